@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * The generic netlink family that controls the module. It is visible in every network
+ * namespace, and every command needs CAP_SYS_ADMIN in the initial user namespace. Unknown
+ * attributes and flags are refused. Each refusal carries a message in its extended ack.
+ *
+ * A recording is an open /dev/appfp. Its first read starts it with the configured defaults,
+ * unless START came first, and closing it ends it. A command for a recording names it by
+ * APPFP_ATTR_FD, a descriptor of the sender's.
+ */
+#ifndef _UAPI_APPFP_NETLINK_H
+#define _UAPI_APPFP_NETLINK_H
+
+#include <appfp/trace.h>
+
+#define APPFP_DEVICE "/dev/appfp"
+#define APPFP_GENL_NAME "appfp"
+#define APPFP_GENL_VERSION 1
+
+#define APPFP_MAX_EVENTS 4096	      /* counted, beside the reference */
+#define APPFP_MAX_SOFTWARE_EVENTS 256 /* of those: each is read at every context switch */
+#define APPFP_MAX_SAMPLED_EVENTS 8
+#define APPFP_MAX_EVENT_NAME 255
+#define APPFP_MIN_INTERVAL_MS 1
+#define APPFP_MAX_INTERVAL_MS 1000
+#define APPFP_DEFAULT_INTERVAL_MS 5
+
+enum appfp_command {
+	APPFP_CMD_UNSPEC,
+	/*
+	 * Reply: TRACE_VERSION, MACHINE_FLAGS and, while the device is open, HOLDER_PID,
+	 * HOLDER_COMM and, once it has started, SCOPE, INTERVAL_MS and NR_EVENTS.
+	 */
+	APPFP_CMD_STATUS,
+	/* A dump of the defaults: a message with INTERVAL_MS and GENERIC, then one an EVENT. */
+	APPFP_CMD_GET_CONFIG,
+	/*
+	 * Replaces the defaults whole: INTERVAL_MS, GENERIC and any number of EVENT, none of
+	 * them sampled. With no attribute, the defaults are those of a freshly loaded module.
+	 */
+	APPFP_CMD_SET_CONFIG,
+	/*
+	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT. The defaults play no part.
+	 *
+	 * With no reference among the events, it is `instructions`, or `user-share` where that
+	 * cannot be counted. With no counted event among them, GENERIC is implied. A counted
+	 * event that does not open has its errno in its EVENT record. A reference or a sampled
+	 * event that does not open fails the command with the PMU driver's errno, and the message
+	 * names it. After a failure the command can be tried again.
+	 */
+	APPFP_CMD_START,
+	/*
+	 * FD and PID: adds a root to a started recording whose scope is not the machine. For
+	 * APPFP_SCOPE_COMMAND, that is a child which waits to call exec until this has returned.
+	 */
+	APPFP_CMD_FOLLOW,
+	/*
+	 * FD. Waits for the last context switch of the threads that have exited, closes the open
+	 * slices and writes END. Reads then drain the stream and come to end of file.
+	 */
+	APPFP_CMD_STOP,
+	__APPFP_CMD_COUNT
+};
+
+enum appfp_attr {
+	APPFP_ATTR_UNSPEC,
+	APPFP_ATTR_FD,		/* u32 */
+	APPFP_ATTR_SCOPE,	/* u32, enum appfp_scope; the machine if absent */
+	APPFP_ATTR_INTERVAL_MS, /* u32 */
+	/*
+	 * Flag: adds each of perf's generic hardware, cache and software events that opens, and
+	 * `syscalls` where there is no PMU. One that the message holds already is not added.
+	 */
+	APPFP_ATTR_GENERIC,
+	/* Nested, enum appfp_event_attr. Repeated: a nest of them all could not hold 4,096. */
+	APPFP_ATTR_EVENT,
+	APPFP_ATTR_PID,		  /* u32, in the sender's namespace */
+	APPFP_ATTR_TRACE_VERSION, /* u32 */
+	APPFP_ATTR_MACHINE_FLAGS, /* u32, APPFP_MACHINE_* */
+	APPFP_ATTR_HOLDER_PID,	  /* u32, in the initial namespace */
+	APPFP_ATTR_HOLDER_COMM,	  /* string */
+	APPFP_ATTR_NR_EVENTS,	  /* u32, that opened */
+	APPFP_ATTR_PAD,
+	__APPFP_ATTR_COUNT
+};
+
+/* The fields of struct appfp_event_info. NAME and TYPE are required; the rest default to 0. */
+enum appfp_event_attr {
+	APPFP_EVENT_ATTR_UNSPEC,
+	APPFP_EVENT_ATTR_NAME,	  /* string, which means nothing to the module */
+	APPFP_EVENT_ATTR_TYPE,	  /* u32 */
+	APPFP_EVENT_ATTR_CONFIG,  /* u64 */
+	APPFP_EVENT_ATTR_CONFIG1, /* u64 */
+	APPFP_EVENT_ATTR_CONFIG2, /* u64 */
+	APPFP_EVENT_ATTR_FLAGS,	  /* u32, APPFP_EVENT_NO_* */
+	APPFP_EVENT_ATTR_ROLE,	  /* u8, enum appfp_role */
+	APPFP_EVENT_ATTR_PRECISE, /* u8, 0 to 3; for a sampled event only */
+	APPFP_EVENT_ATTR_PERIOD,  /* u64, above 0; for a sampled event only, which needs it */
+	APPFP_EVENT_ATTR_PAD,
+	__APPFP_EVENT_ATTR_COUNT
+};
+
+#endif
