@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "machine.h"
+#include "shell.h"
+
+int perf_open_pinned(__u32 type, __u64 config, int cpu)
+{
+	struct perf_event_attr attr = {
+		.type = type, .size = sizeof(attr), .config = config, .pinned = 1
+	};
+
+	return syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+bool has_pmu(void)
+{
+	int fd = perf_open_pinned(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, usable_cpu(0));
+
+	return fd >= 0 && !close(fd);
+}
+
+bool has_model(void)
+{
+	return !access("/dev/pmumodel", F_OK) && has_program("drive");
+}
+
+bool has_program(const char *name)
+{
+	return g_find_program_in_path(name);
+}
+
+static const cpu_set_t *usable(void)
+{
+	static cpu_set_t set;
+
+	if (!CPU_COUNT(&set))
+		CHECK(!sched_getaffinity(0, sizeof(set), &set));
+	return &set;
+}
+
+int usable_cpus(void)
+{
+	return CPU_COUNT(usable());
+}
+
+int usable_cpu(int nth)
+{
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, usable()) && !nth--)
+			return cpu;
+	fail("too few CPUs");
+}
+
+void pin_to_cpu(int cpu)
+{
+	cpu_set_t set = {};
+
+	CHECK(CPU_ISSET(cpu, usable()));
+	CPU_SET(cpu, &set);
+	CHECK(!sched_setaffinity(0, sizeof(set), &set));
+}

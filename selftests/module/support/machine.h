@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What this machine has, found without the module. */
+#ifndef SUPPORT_MACHINE_H
+#define SUPPORT_MACHINE_H
+
+#include <stdbool.h>
+#include <linux/perf_event.h>
+
+/* perf can open retired instructions. */
+bool has_pmu(void);
+/* The PMU is the Intel model, where events happen only as `drive` orders them. */
+bool has_model(void);
+bool has_program(const char *name);
+
+/* The CPUs that this test could use when it first asked: how many, and the number of each. */
+int usable_cpus(void);
+int usable_cpu(int nth);
+/* Children inherit it. */
+void pin_to_cpu(int cpu);
+
+/* Opens a pinned hardware event of perf's own on a CPU. Returns a descriptor, or -1. */
+int perf_open_pinned(__u32 type, __u64 config, int cpu);
+
+#endif

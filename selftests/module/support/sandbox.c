@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sandbox.h"
+#include "shell.h"
+
+static char *undo_script;
+static pid_t test;
+
+void undo(const char *format, ...)
+{
+	char *command = FORMATTED(format);
+
+	write_text(undo_script,
+		   g_strdup_printf("(%s) || failed=1\n%s", command, read_text(undo_script)));
+}
+
+void set_knob(const char *path, const char *value)
+{
+	undo("echo %s >%s", g_shell_quote(g_strchomp(read_text(path))), path);
+	write_text(path, value);
+}
+
+static void time_out(int number)
+{
+	kill(-test, SIGKILL);
+}
+
+/* Orphans are reaped too, so that none holds the device when the next test starts. */
+static int wait_for_test(void)
+{
+	int status;
+
+	signal(SIGALRM, time_out);
+	alarm(SANDBOX_SECONDS);
+	while (wait(&status) != test)
+		;
+	if (!alarm(0))
+		fprintf(stderr, "# the test ran for more than %d s\n", SANDBOX_SECONDS);
+	kill(-test, SIGKILL);
+	while (waitpid(-test, NULL, 0) > 0)
+		;
+	return status;
+}
+
+void sandbox_enter(void)
+{
+	char *top = g_build_filename(g_get_tmp_dir(), "appfp-test.XXXXXX", NULL);
+	int status;
+
+	/* Other users get as far as the working directory, and cannot touch the script. */
+	CHECK(g_mkdtemp(top) && !chmod(top, 0711) && !chdir(top));
+	CHECK(!mkdir("work", 0700) && !chmod("work", 01777) && !chdir("work"));
+	undo_script = g_build_filename(top, "undo", NULL);
+	write_text(undo_script, "");
+	CHECK(!prctl(PR_SET_CHILD_SUBREAPER, 1));
+	test = fork();
+	CHECK(test >= 0);
+	if (!test) {
+		CHECK(!setpgid(0, 0));
+		return;
+	}
+	status = wait_for_test();
+	must_run(". %s; cd / && rm -r %s && [ -z \"$failed\" ]", undo_script, top);
+	if (WIFSIGNALED(status))
+		raise(WTERMSIG(status));
+	_exit(WEXITSTATUS(status));
+}
