@@ -10,9 +10,14 @@ TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wsh
 	-Wmissing-prototypes -Iuapi -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+NO_LIBRARIES = $(PKG_CONFIG) does not find all of $(PACKAGES): on Debian, run \
+	"selftests/scripts/packages compiler libraries"
 
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(1)))
-link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOLS_LIBS)
+link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(TOOLS_LIBS)
+# Rewrites the target only when the text differs, so that what depends on it follows the text.
+remember = mkdir -p $(@D) && echo '$(subst ','\'',$(1))' >$@.new && \
+	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 LIBRARY := $(O)/libappfp.a
 PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
@@ -25,14 +30,22 @@ $(BIN)/appfp: $(call objects,tools/appfp/*.c) $(LIBRARY)
 $(BIN)/appfp-read: $(call objects,tools/read/*.c) $(LIBRARY)
 	$(link)
 
-$(LIBRARY): $(call objects,tools/lib/*/*.c)
+$(LIBRARY): $(call objects,tools/lib/*/*.c) $(O)/sources
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) rcs $@ $(filter %.o,$^)
 
-$(O)/%.o: %.c
+$(O)/%.o: %.c $(O)/flags tools/build.mk
 	@mkdir -p $(@D)
 	$(CC) $(TOOLS_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
--include $(wildcard $(O)/*/*.d $(O)/*/*/*.d $(O)/*/*/*/*.d)
+$(O)/flags: FORCE
+	$(if $(shell $(PKG_CONFIG) --exists $(PACKAGES) && echo found),,$(error $(NO_LIBRARIES)))
+	@$(call remember,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 
-.PHONY: tools
+# Relinks when a source file goes away.
+$(O)/sources: FORCE
+	@$(call remember,$(sort $(wildcard tools/*/*.c tools/lib/*/*.c selftests/*/support/*.c)))
+
+-include $(shell find $(O)/tools $(O)/selftests -name '*.d' 2>/dev/null)
+
+.PHONY: tools FORCE

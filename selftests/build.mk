@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Building and running the tests. Paths are from the top of the tree.
+SCRIPTS := selftests/scripts
+GUESTS ?= 6.1 6.12 arm64 intel
+
+# The kselftest headers and checkpatch, which Debian ships only in the kernel's source.
+LINUX := .build/linux
+SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/intel -pthread
+
+programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
+chosen = $(if $(TESTS),$(filter $(addprefix %/,$(TESTS)),$(1)),$(1))
+test = TESTS='$(TESTS)' $(SCRIPTS)/test $(1)
+
+UNIT_PROGRAMS := $(call programs,selftests/unit/*.c)
+MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
+WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
+UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
+MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))
+BUILT_PROGRAMS = $(if $(wildcard tools/appfp/*.c),$(BIN)/appfp) \
+	$(if $(wildcard tools/read/*.c),$(BIN)/appfp-read)
+
+$(LINUX):
+	@mkdir -p $(@D)
+	dir=$$($(SCRIPTS)/linux-files) && ln -sfn "$$dir" $@
+
+$(O)/selftests/%.o: TOOLS_CFLAGS += $(SELFTEST_CFLAGS)
+$(call objects,selftests/module/*.c selftests/module/support/*.c): | $(LINUX)
+
+$(UNIT_PROGRAMS): %: %.o $(call objects,selftests/unit/support/*.c) $(LIBRARY)
+	$(link) -pthread
+
+$(MODULE_PROGRAMS): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRARY)
+	$(link) -pthread
+
+$(WORKLOADS): %: %.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
+
+selftests-all: $(BUILT_PROGRAMS) $(WORKLOADS) $(MODULE_TESTS)
+
+selftests-install: selftests-all
+	$(if $(INSTALL_PATH),,$(error name a directory with INSTALL_PATH=))
+	install -d $(INSTALL_PATH)/bin $(INSTALL_PATH)/tests
+	install $(BUILT_PROGRAMS) $(WORKLOADS) $(SCRIPTS)/run-tap $(INSTALL_PATH)/bin
+	$(if $(MODULE_TESTS),install $(MODULE_TESTS) $(INSTALL_PATH)/tests)
+
+selftests-run_tests:
+	$(if $(wildcard /sys/module/appfp),,$(error the module is not loaded: run "insmod appfp.ko"))
+	@$(call test,here)
+
+unit-programs: $(BUILT_PROGRAMS) $(UNIT_TESTS)
+
+test:
+	@$(call test,unit $(GUESTS))
+
+test-unit:
+	@$(call test,unit)
+
+test-guests:
+	@$(call test,$(GUESTS))
+
+demo:
+	@selftests/demo/run
+
+.PHONY: selftests-all selftests-install selftests-run_tests
+.PHONY: unit-programs test test-unit test-guests demo
