@@ -231,7 +231,10 @@ struct appfp_rename {
 	char comm[APPFP_COMM_LEN];
 };
 
-/* Written at the thread's last context switch, after its last slice. */
+/*
+ * Written at the thread's last context switch. A slice that it left open on another CPU follows
+ * when that CPU ends the interval. The same goes for a slice of an old image after an EXEC.
+ */
 struct appfp_exit {
 	struct appfp_record head;
 	__u64 thread;
