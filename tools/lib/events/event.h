@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An event as the module is asked for it. */
+#ifndef APPFP_EVENTS_EVENT_H
+#define APPFP_EVENTS_EVENT_H
+
+#include <appfp/netlink.h>
+#include <glib.h>
+#include <stdbool.h>
+
+#define EVENT_ERROR (event_error_quark())
+
+enum event_error {
+	EVENT_ERROR_UNKNOWN,   /* no event has this name */
+	EVENT_ERROR_INVALID,   /* it cannot be written or used in this way */
+	EVENT_ERROR_NO_ACCESS, /* the name could not be looked up */
+};
+
+GQuark event_error_quark(void);
+
+/* A plain value: lists of events are GArrays of it. */
+struct event {
+	char name[APPFP_MAX_EVENT_NAME + 1]; /* as it was typed */
+	guint32 type;
+	guint64 config[3];
+	guint32 flags; /* APPFP_EVENT_NO_* */
+	guint8 role;   /* enum appfp_role */
+	guint8 precise;
+	guint64 period;
+};
+
+/* Whether both count the same thing, whatever their names and roles. */
+bool event_same(const struct event *a, const struct event *b);
+
+bool event_is_own(const struct event *event, enum appfp_own_event which);
+
+/* In words, why the kernel answers `errnum` when an event of this type is opened. */
+const char *event_failure_cause(guint32 type, int errnum, bool has_pmu);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The names that mean the same on every machine: perf's generic events, and the module's own. */
+#ifndef APPFP_EVENTS_GENERIC_H
+#define APPFP_EVENTS_GENERIC_H
+
+#include "events/event.h"
+
+/* Sets the type and the config, and nothing else. False if `name` is not one of them. */
+bool generic_lookup(const char *name, struct event *event);
+
+/* Appends the usual spelling of each, as strings that the array must free. */
+void generic_list(GPtrArray *names);
+
+#endif

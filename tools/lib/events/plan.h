@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a recording counts, and how often it rotates. */
+#ifndef APPFP_EVENTS_PLAN_H
+#define APPFP_EVENTS_PLAN_H
+
+#include "events/tracefs.h"
+
+struct plan {
+	guint32 interval_ms; /* 0 leaves it to the module */
+	bool generic;	     /* the module adds its own list */
+	GArray *events;	     /* of struct event, in any role */
+};
+
+/* An empty plan: the module chooses everything. */
+struct plan *plan_new(void);
+void plan_free(struct plan *plan);
+
+typedef struct plan Plan;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline struct event *plan_event(const struct plan *plan, guint index)
+{
+	return &g_array_index(plan->events, struct event, index);
+}
+
+/* The first event in this role, or NULL. */
+const struct event *plan_find(const struct plan *plan, enum appfp_role role);
+
+/* Parses a list of events and adds them in this role. Of equal events, the first name stays. */
+bool plan_add(struct plan *plan, struct tracefs *tracefs, const char *list, enum appfp_role role,
+	      GError **error);
+
+/* Takes from `earlier` the interval, the reference and the counted events, where it has none. */
+void plan_inherit(struct plan *plan, const struct plan *earlier);
+
+/*
+ * Makes the plan ready for a machine: the reference, named or implied, is not counted a second
+ * time. Fails if user-share is among the counted events and is not the reference.
+ */
+bool plan_settle(struct plan *plan, bool has_pmu, GError **error);
+
+/* Adds those that this kernel has of the tracepoints that explain a program with no PMU. */
+void plan_add_useful_tracepoints(struct plan *plan, struct tracefs *tracefs);
+
+#endif
