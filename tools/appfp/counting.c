@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "counting.h"
+
+#include "cli.h"
+
+void counting_add_options(struct counting *counting, GOptionContext *context)
+{
+	const GOptionEntry entries[] = {
+		CLI_TEXTS("event", 'e', &counting->events, "EVENT,...",
+			  "Count these, not the generic events; may be repeated"),
+		CLI_TEXT("interval", 'I', &counting->interval, "MS",
+			 "Rotate the events this often, 1 to 1000 (default 5)"),
+		CLI_TEXT("reference", 0, &counting->reference, "EVENT",
+			 "Rank against this (default instructions; with no PMU, user-share)"),
+		G_OPTION_ENTRY_NULL,
+	};
+
+	g_option_context_add_main_entries(context, entries, NULL);
+}
+
+bool counting_take(struct counting *counting, struct tracefs *tracefs, struct plan *plan,
+		   GError **error)
+{
+	g_auto(GStrv) lists = g_steal_pointer(&counting->events);
+	g_autofree char *interval = g_steal_pointer(&counting->interval);
+	g_autofree char *reference = g_steal_pointer(&counting->reference);
+
+	for (char **list = lists; list && *list; list++)
+		if (!plan_add(plan, tracefs, *list, APPFP_ROLE_COUNTED, error))
+			return false;
+	if (reference && !plan_add(plan, tracefs, reference, APPFP_ROLE_REFERENCE, error))
+		return false;
+	return cli_number("-I (milliseconds)", interval, APPFP_MIN_INTERVAL_MS,
+			  APPFP_MAX_INTERVAL_MS, &plan->interval_ms, error);
+}

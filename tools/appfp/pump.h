@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Copies the device to the output, and blocks on neither. */
+#ifndef APPFP_PUMP_H
+#define APPFP_PUMP_H
+
+#include <poll.h>
+
+#include "output.h"
+#include "tally.h"
+
+struct pump {
+	int device; /* -1 once the stream has ended, or the copy has failed */
+	const struct output *output;
+	struct tally *tally;
+	size_t filled;
+	size_t written;
+	char buffer[256 * 1024];
+};
+
+/* It takes the device over. */
+struct pump *pump_new(int device, const struct output *output, struct tally *tally);
+void pump_free(struct pump *pump);
+
+/* What the next step waits for. poll() ignores it once the pump has ended. */
+struct pollfd pump_wanted(const struct pump *pump);
+
+/* At most one read and one write. A failure closes the device, which ends the recording. */
+bool pump_step(struct pump *pump, GError **error);
+
+#endif

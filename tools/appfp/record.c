@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* appfp record: everything that can fail is tried before the command runs. */
+#include <unistd.h>
+
+#include "cli.h"
+#include "session.h"
+#include "signals.h"
+
+static void summarize(const struct request *request, const struct tally *tally)
+{
+	g_autofree char *totals = tally_describe(tally);
+	bool one = tally->survivors == 1;
+
+	if (request->command && tally->survivors)
+		cli_say("%u process%s of the command still run%s, no longer recorded",
+			tally->survivors, one ? "" : "es", one ? "s" : "");
+	cli_say("%s: %s", g_str_equal(request->output, "-") ? "standard output" : request->output,
+		totals);
+}
+
+/* Gives the exit status, unless it sets `error`. */
+static int record_session(struct session *session, GError **error)
+{
+	int status = EXIT_FAILURE;
+
+	session->signals = signals_take(error);
+	if (session->signals < 0)
+		return status;
+	session->tally = tally_new(session->request->named_events);
+	if (session_start(session, error)) {
+		status = session_run(session);
+		summarize(session->request, session->tally);
+	}
+	session_clear(session);
+	tally_free(session->tally);
+	close(session->signals);
+	return status;
+}
+
+static int record(struct request *request, GError **error)
+{
+	g_autoptr(Control) control = control_open(error);
+	struct session session = { .request = request, .control = control };
+	struct control_status machine;
+	int status;
+
+	if (!control || !control_status(control, &machine, error) ||
+	    !request_fit_machine(request, machine.machine_flags & APPFP_MACHINE_PMU, error))
+		return EXIT_FAILURE;
+	session.output = output_open(request->output, request->account, error);
+	if (!session.output)
+		return EXIT_FAILURE;
+	status = record_session(&session, error);
+	output_close(session.output, *error ? NULL : error);
+	return status;
+}
+
+int record_main(GOptionContext *context, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	struct request request;
+	int status = EXIT_FAILURE;
+
+	if (request_parse(&request, context, argv, &error))
+		status = record(&request, &error);
+	request_clear(&request);
+	if (!error)
+		return status;
+	status = cli_fail(error);
+	return error->domain == COMMAND_ERROR ? error->code : status;
+}

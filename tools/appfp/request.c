@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "request.h"
+
+#include <math.h>
+
+#include "cli.h"
+#include "counting.h"
+
+#define DEFAULT_OUTPUT "trace.bin"
+#define MAX_SECONDS 1e9
+#define MAX_PID (4 * 1024 * 1024)
+
+/* The options that need more than parsing, as typed. */
+struct typed {
+	struct counting counting;
+	char **pids;
+	gboolean machine;
+	char *duration;
+	char *user;
+};
+
+static void add_options(struct request *request, struct typed *typed, GOptionContext *context)
+{
+	const GOptionEntry entries[] = {
+		CLI_TEXTS("pid", 'p', &typed->pids, "PID",
+			  "Record this process and its descendants until it exits"),
+		CLI_FLAG("all", 'a', &typed->machine, "Record the whole machine until Ctrl-C"),
+		CLI_TEXT("duration", 0, &typed->duration, "SECONDS",
+			 "Stop after this long; a COMMAND then gets SIGTERM"),
+		CLI_TEXT("output", 'o', &request->output, "FILE",
+			 "Write the trace here (default " DEFAULT_OUTPUT "); - is standard output"),
+		CLI_TEXT("user", 0, &typed->user, "NAME",
+			 "Run COMMAND as this user, who then owns the trace"),
+		CLI_TEXTS(G_OPTION_REMAINING, 0, &request->command, NULL, NULL),
+		G_OPTION_ENTRY_NULL,
+	};
+
+	g_option_context_add_main_entries(context, entries, NULL);
+	counting_add_options(&typed->counting, context);
+}
+
+static bool choose_target(struct request *request, const struct typed *typed, GError **error)
+{
+	guint pids = typed->pids ? g_strv_length(typed->pids) : 0;
+	guint targets = pids + !!typed->machine + !!request->command;
+	guint32 pid = 0;
+
+	if (!targets)
+		return cli_misuse(error, "nothing to record: give -- COMMAND, -p PID or -a");
+	if (targets > 1)
+		return cli_misuse(error, "more than one target: give one of -- COMMAND, -p PID "
+					 "and -a (--duration limits the last two)");
+	if (pids && !cli_number("-p", typed->pids[0], 1, MAX_PID, &pid, error))
+		return false;
+	request->pid = (pid_t)pid;
+	if (!typed->machine)
+		request->scope = pids ? APPFP_SCOPE_PROCESS : APPFP_SCOPE_COMMAND;
+	return true;
+}
+
+static bool parse_duration(const char *text, gint64 *duration_us, GError **error)
+{
+	char *end;
+	double seconds = g_ascii_strtod(text, &end);
+
+	if (*end || isnan(seconds) || seconds <= 0 || seconds > MAX_SECONDS)
+		return cli_misuse(error, "--duration takes seconds above 0, such as 2.5, not '%s'",
+				  text);
+	*duration_us = (gint64)ceil(seconds * G_USEC_PER_SEC);
+	return true;
+}
+
+static bool check(struct request *request, struct typed *typed, GError **error)
+{
+	request->named_events = typed->counting.events;
+	if (!counting_take(&typed->counting, &request->tracefs, request->plan, error) ||
+	    !choose_target(request, typed, error))
+		return false;
+	if (typed->duration && !parse_duration(typed->duration, &request->duration_us, error))
+		return false;
+	if (!request->output)
+		request->output = g_strdup(DEFAULT_OUTPUT);
+	if (!*request->output)
+		return cli_misuse(error, "-o takes a file's name, or - for standard output");
+	if (typed->user)
+		request->account = account_find(typed->user, error);
+	return !typed->user || request->account;
+}
+
+bool request_parse(struct request *request, GOptionContext *context, char **argv, GError **error)
+{
+	struct typed typed = { 0 };
+	bool valid;
+
+	*request = (struct request){ .scope = APPFP_SCOPE_MACHINE, .plan = plan_new() };
+	add_options(request, &typed, context);
+	valid = cli_parse(context, argv, error) && check(request, &typed, error);
+	g_strfreev(typed.pids);
+	g_free(typed.duration);
+	g_free(typed.user);
+	return valid;
+}
+
+void request_clear(struct request *request)
+{
+	g_strfreev(request->command);
+	g_free(request->output);
+	g_clear_pointer(&request->account, account_free);
+	plan_free(request->plan);
+	tracefs_close(&request->tracefs);
+}
+
+bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
+{
+	request->plan->generic = !request->named_events;
+	if (request->plan->generic && !has_pmu)
+		plan_add_useful_tracepoints(request->plan, &request->tracefs);
+	return plan_settle(request->plan, has_pmu, error);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What `appfp record` was asked to do, checked as far as it can be without the module. */
+#ifndef APPFP_REQUEST_H
+#define APPFP_REQUEST_H
+
+#include "account.h"
+#include "events/plan.h"
+
+struct request {
+	enum appfp_scope scope;
+	char **command;
+	pid_t pid;
+	gint64 duration_us; /* 0 for no limit */
+	char *output;
+	struct account *account; /* NULL without --user */
+	struct plan *plan;
+	bool named_events; /* -e was given */
+	struct tracefs tracefs;
+};
+
+/* Clear the request afterwards, even if this fails. */
+bool request_parse(struct request *request, GOptionContext *context, char **argv, GError **error);
+void request_clear(struct request *request);
+
+/* Chooses the events that were left to it. */
+bool request_fit_machine(struct request *request, bool has_pmu, GError **error);
+
+#endif

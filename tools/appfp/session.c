@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "session.h"
+
+#include <unistd.h>
+
+#include "cli.h"
+#include "signals.h"
+
+/* How long a command may take to exit when told to, and an output to drain after a signal. */
+#define GRACE_MS 2000
+#define NEVER G_MAXINT64
+
+enum source {
+	PUMP,
+	SIGNALS,
+	WATCH,
+	SOURCES
+};
+
+static bool prepare_target(struct session *session, GError **error)
+{
+	const struct request *request = session->request;
+
+	if (request->scope == APPFP_SCOPE_MACHINE)
+		return true;
+	session->command = (struct command){
+		.argv = request->command,
+		.account = request->account,
+		.stdout_is_trace = session->output->is_stdout,
+	};
+	if (request->command && !command_prepare(&session->command, error))
+		return false;
+	session->watch = watch_new(session->command.pid ?: request->pid, error);
+	return session->watch;
+}
+
+static bool start_module(struct session *session, GError **error)
+{
+	const struct request *request = session->request;
+	int device = control_open_device(session->control, error);
+	pid_t root = session->command.pid ?: request->pid;
+
+	if (device < 0)
+		return false;
+	session->pump = pump_new(device, session->output, session->tally);
+	return control_start(session->control, device, request->scope, request->plan, error) &&
+	       (!root || control_follow(session->control, device, root, error));
+}
+
+/* A file that has its header is a readable trace, and a disk that is full is found in time. */
+static bool copy_header(struct session *session, GError **error)
+{
+	do {
+		struct pollfd fds[] = { pump_wanted(session->pump),
+					{ session->signals, POLLIN, 0 } };
+
+		poll(fds, G_N_ELEMENTS(fds), -1);
+		if (fds[SIGNALS].revents) {
+			g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INTR,
+				    "interrupted before the recording began");
+			return false;
+		}
+		if (!pump_step(session->pump, error))
+			return false;
+	} while (session->tally->bytes < sizeof(struct appfp_trace_header));
+	return true;
+}
+
+bool session_start(struct session *session, GError **error)
+{
+	return prepare_target(session, error) && start_module(session, error) &&
+	       copy_header(session, error) &&
+	       (!session->command.pid || command_release(&session->command, error));
+}
+
+static void fail(struct session *session, const char *cause, const char *consequence)
+{
+	progress_erase(&session->progress);
+	cli_say("%s%s", cause, consequence);
+	session->failed = true;
+}
+
+/* A command is the user's work, so the loss of its recording does not end it. */
+static void copy(struct session *session)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (pump_step(session->pump, &error))
+		return;
+	session->over |= !session->command.pid;
+	session->progress.due = NEVER;
+	fail(session, error->message,
+	     session->over ? "; the recording ends here" :
+			     "; the recording ends here, and the command runs on");
+}
+
+/* The recording goes on while a command exits. A second call waits no longer. */
+static void end_target(struct session *session, int number)
+{
+	if (!session->command.pid || session->ending_signal) {
+		session->over = true;
+		return;
+	}
+	session->ending_signal = number;
+	session->deadline = g_get_monotonic_time() + GRACE_MS * G_TIME_SPAN_MILLISECOND;
+	watch_signal_tree(session->watch, session->command.pid, number);
+}
+
+/* What Ctrl-C and Ctrl-\ mean is for a command to decide: it may well go on. */
+static void handle_signal(struct session *session)
+{
+	bool from_keyboard = false;
+	int number = signals_next(session->signals, &from_keyboard);
+	bool interrupt = number == SIGINT || number == SIGQUIT;
+
+	if (!number)
+		return;
+	session->signalled = true;
+	if (!interrupt || !session->command.pid || signals_ignored(number))
+		end_target(session, interrupt ? SIGTERM : number);
+	else if (!from_keyboard)
+		kill(session->command.pid, number);
+}
+
+static int milliseconds_until(gint64 time)
+{
+	gint64 left = time - g_get_monotonic_time();
+
+	return time == NEVER ? -1 : (int)CLAMP(left / G_TIME_SPAN_MILLISECOND + 1, 0, G_MAXINT);
+}
+
+static void turn(struct session *session)
+{
+	struct pollfd fds[SOURCES] = {
+		[PUMP] = pump_wanted(session->pump),
+		[SIGNALS] = { session->signals, POLLIN, 0 },
+		[WATCH] = { session->watch ? watch_fd(session->watch) : -1, POLLIN, 0 },
+	};
+	gint64 now;
+
+	poll(fds, SOURCES, milliseconds_until(MIN(session->deadline, session->progress.due)));
+	if (fds[PUMP].revents)
+		copy(session);
+	if (fds[SIGNALS].revents)
+		handle_signal(session);
+	if (fds[WATCH].revents) {
+		watch_next(session->watch);
+		session->over |= watch_fd(session->watch) < 0;
+	}
+	now = g_get_monotonic_time();
+	if (!session->over && now >= session->deadline) {
+		session->timed_out |= !session->ending_signal;
+		end_target(session, SIGTERM);
+	}
+	progress_update(&session->progress, session->tally, now);
+}
+
+/* A slow reader of a pipe gets the whole trace, unless a signal has asked for an end. */
+static void drain(struct session *session)
+{
+	bool from_keyboard;
+
+	while (session->pump->device >= 0) {
+		struct pollfd fds[] = { pump_wanted(session->pump),
+					{ session->signals, POLLIN, 0 } };
+		bool stalled = session->signalled && fds[PUMP].events == POLLOUT;
+
+		if (!poll(fds, G_N_ELEMENTS(fds), stalled ? GRACE_MS : -1)) {
+			fail(session, "nothing reads the output", ": the trace is cut short");
+			return;
+		}
+		if (fds[SIGNALS].revents && signals_next(session->signals, &from_keyboard))
+			session->signalled = true;
+		if (fds[PUMP].revents)
+			copy(session);
+	}
+}
+
+static void stop(struct session *session)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (session->pump->device < 0)
+		return;
+	if (control_stop(session->control, session->pump->device, &error))
+		drain(session);
+	else
+		fail(session, error->message, ": the trace is cut short");
+}
+
+/* A command that ran for the whole --duration did what was asked, however it then ended. */
+static int command_status(struct session *session)
+{
+	int status = EXIT_SIGNALLED + session->ending_signal;
+
+	if (!session->ending_signal || command_has_ended(&session->command))
+		status = command_wait(&session->command);
+	return session->timed_out ? EXIT_SUCCESS : status;
+}
+
+int session_run(struct session *session)
+{
+	const struct request *request = session->request;
+	g_autoptr(GError) error = NULL;
+	int status;
+
+	progress_start(&session->progress, request->command);
+	if (!output_commit(session->output, &error))
+		fail(session, error->message, "");
+	session->deadline = request->duration_us ? g_get_monotonic_time() + request->duration_us :
+						   NEVER;
+	while (!session->over)
+		turn(session);
+	progress_erase(&session->progress);
+	stop(session);
+	status = request->command ? command_status(session) : EXIT_SUCCESS;
+	return session->failed ? EXIT_FAILURE : status;
+}
+
+void session_clear(struct session *session)
+{
+	g_clear_pointer(&session->pump, pump_free);
+	g_clear_pointer(&session->watch, watch_free);
+	if (session->command.pid && !session->ending_signal)
+		command_wait(&session->command);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One recording, from the open of the device to the end of its stream. */
+#ifndef APPFP_SESSION_H
+#define APPFP_SESSION_H
+
+#include "command.h"
+#include "control/control.h"
+#include "progress.h"
+#include "pump.h"
+#include "request.h"
+#include "watch.h"
+
+struct session {
+	/* The caller sets these, and they outlive the session. */
+	const struct request *request;
+	struct control *control;
+	struct output *output;
+	struct tally *tally;
+	int signals;
+
+	struct command command;
+	struct watch *watch; /* NULL for the whole machine */
+	struct pump *pump;
+	struct progress progress;
+	gint64 deadline;
+	int ending_signal; /* that the command was sent to end it, or 0 */
+	bool signalled;
+	bool timed_out;
+	bool over;
+	bool failed; /* after the start; the cause has been said */
+};
+
+/* Until this has succeeded, no command has run and no earlier file is touched. */
+bool session_start(struct session *session, GError **error);
+
+/* Records until the target's end, a signal or the deadline. Gives the exit status. */
+int session_run(struct session *session);
+
+/* After session_start(), whether or not that succeeded. */
+void session_clear(struct session *session);
+
+#endif

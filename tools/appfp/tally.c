@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "tally.h"
+
+#include "cli.h"
+#include "events/event.h"
+#include "text/text.h"
+
+/* The stream comes straight from a module of our version, so each record is whole. */
+
+struct tally *tally_new(bool named_events)
+{
+	struct tally *tally = g_new0(struct tally, 1);
+
+	tally->framer = framer_new();
+	tally->processes = g_hash_table_new(NULL, NULL);
+	tally->named_events = named_events;
+	return tally;
+}
+
+void tally_free(struct tally *tally)
+{
+	framer_free(tally->framer);
+	g_hash_table_unref(tally->processes);
+	g_free(tally);
+}
+
+static void see_event(const struct tally *tally, const struct appfp_event_info *event)
+{
+	if (event->error && tally->named_events && !(event->flags & APPFP_EVENT_IMPLIED))
+		cli_say("'%s' is not counted: %s", event->name,
+			event_failure_cause(event->type, (int)event->error, tally->has_pmu));
+}
+
+static void see_loss(struct tally *tally, const struct appfp_lost *lost)
+{
+	if (lost->kind == APPFP_LOSS_RECORDS)
+		tally->lost_records += lost->count;
+	else if (lost->kind == APPFP_LOSS_THREADS)
+		tally->lost_threads += lost->count;
+}
+
+static void see(struct tally *tally, const void *record)
+{
+	const struct appfp_record *head = record;
+
+	tally->end_ns = MAX(tally->end_ns, head->time);
+	switch (head->type) {
+	case APPFP_RECORD_SLICE:
+		tally->slices += !(((struct appfp_slice *)record)->flags & APPFP_SLICE_PROVISIONAL);
+		break;
+	case APPFP_RECORD_THREAD:
+	case APPFP_RECORD_FORK:
+	case APPFP_RECORD_EXEC:
+		g_hash_table_add(tally->processes,
+				 GSIZE_TO_POINTER(((struct appfp_task *)record)->process));
+		break;
+	case APPFP_RECORD_MACHINE:
+		tally->has_pmu = ((struct appfp_machine *)record)->flags & APPFP_MACHINE_PMU;
+		break;
+	case APPFP_RECORD_RECORDING:
+		tally->start_ns = head->time;
+		break;
+	case APPFP_RECORD_EVENT:
+		see_event(tally, record);
+		break;
+	case APPFP_RECORD_LOST:
+		see_loss(tally, record);
+		break;
+	case APPFP_RECORD_END:
+		tally->survivors = ((struct appfp_end *)record)->survivors;
+		break;
+	default:
+		break;
+	}
+}
+
+void tally_feed(struct tally *tally, const void *bytes, size_t size)
+{
+	const struct appfp_record *record;
+
+	tally->bytes += size;
+	framer_feed(tally->framer, bytes, size);
+	while ((record = framer_next(tally->framer, NULL)))
+		see(tally, record);
+}
+
+static void append_count(GString *text, guint64 count, const char *noun, const char *verb)
+{
+	g_string_append_printf(text, ", %" G_GUINT64_FORMAT " %s%s%s", count, noun,
+			       text_plural(count), verb);
+}
+
+char *tally_describe(const struct tally *tally)
+{
+	GString *text = g_string_new(text_duration((double)(tally->end_ns - tally->start_ns)).text);
+	guint processes = g_hash_table_size(tally->processes);
+
+	g_string_append_printf(text, ", %u process%s", processes, processes == 1 ? "" : "es");
+	append_count(text, tally->slices, "slice", "");
+	g_string_append_printf(text, ", %s%sB", text_count((double)tally->bytes).text,
+			       tally->bytes < 1000 ? " " : "");
+	if (tally->lost_records)
+		append_count(text, tally->lost_records, "record", " lost");
+	if (tally->lost_threads)
+		append_count(text, tally->lost_threads, "thread", " not followed");
+	if (!tally->lost_records && !tally->lost_threads)
+		g_string_append(text, ", nothing lost");
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the recorder learns from the stream as it passes: its totals, and the events that failed. */
+#ifndef APPFP_TALLY_H
+#define APPFP_TALLY_H
+
+#include <stdbool.h>
+
+#include "trace/framer.h"
+
+struct tally {
+	struct framer *framer;
+	GHashTable *processes;
+	bool has_pmu;
+	bool named_events;
+	guint64 start_ns;
+	guint64 end_ns;
+	guint64 bytes;
+	guint64 slices;
+	guint64 lost_records;
+	guint64 lost_threads;
+	guint32 survivors;
+};
+
+/* With `named_events`, each event that was asked for and did not open is said on stderr. */
+struct tally *tally_new(bool named_events);
+void tally_free(struct tally *tally);
+
+/* Takes the bytes that the output has accepted. */
+void tally_feed(struct tally *tally, const void *bytes, size_t size);
+
+/* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
+char *tally_describe(const struct tally *tally);
+
+#endif
