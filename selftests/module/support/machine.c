@@ -54,11 +54,30 @@ int usable_cpu(int nth)
 	fail("too few CPUs");
 }
 
-void pin_to_cpu(int cpu)
+void move_to_cpu(pid_t pid, int cpu)
 {
 	cpu_set_t set = {};
 
 	CHECK(CPU_ISSET(cpu, usable()));
 	CPU_SET(cpu, &set);
-	CHECK(!sched_setaffinity(0, sizeof(set), &set));
+	CHECK(!sched_setaffinity(pid, sizeof(set), &set));
+}
+
+void pin_to_cpu(int cpu)
+{
+	move_to_cpu(0, cpu);
+}
+
+pid_t module_thread(int cpu)
+{
+	char *wanted = g_strdup_printf("appfp/%d\n", cpu), *comm;
+	g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+	const char *name;
+
+	while ((name = g_dir_read_name(proc)))
+		if (g_file_get_contents(g_strdup_printf("/proc/%s/comm", name), &comm, NULL,
+					NULL) &&
+		    !strcmp(comm, wanted))
+			return atoi(name);
+	return 0;
 }

@@ -4,6 +4,7 @@
 #define SUPPORT_MACHINE_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 #include <linux/perf_event.h>
 
 /* perf can open retired instructions. */
@@ -17,6 +18,10 @@ int usable_cpus(void);
 int usable_cpu(int nth);
 /* Children inherit it. */
 void pin_to_cpu(int cpu);
+void move_to_cpu(pid_t pid, int cpu);
+
+/* The pid of the module's thread for a CPU, or 0. */
+pid_t module_thread(int cpu);
 
 /* Opens a pinned hardware event of perf's own on a CPU. Returns a descriptor, or -1. */
 int perf_open_pinned(__u32 type, __u64 config, int cpu);

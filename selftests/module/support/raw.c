@@ -128,6 +128,15 @@ __u64 raw_lost(const struct raw *raw, enum appfp_loss kind)
 	return count;
 }
 
+unsigned int raw_most_room(const struct raw *raw)
+{
+	unsigned int room = 0;
+
+	for_each_record(appfp_cpu_info, cpu, raw, APPFP_RECORD_CPU)
+		room = MAX(room, cpu->room);
+	return room;
+}
+
 gint64 slice_count(const struct appfp_slice *slice, unsigned int event)
 {
 	for (int i = 0; i < slice->nr_counts; i++)

@@ -38,6 +38,8 @@ const struct appfp_task *raw_task(const struct raw *raw, unsigned int type, pid_
 const struct appfp_task *raw_exec(const struct raw *raw, const char *program);
 const struct appfp_exit *raw_exit(const struct raw *raw, __u64 thread);
 __u64 raw_lost(const struct raw *raw, enum appfp_loss kind);
+/* The largest `room` in any CPU record. */
+unsigned int raw_most_room(const struct raw *raw);
 
 /* An event's count in a slice, or -1 if it was not counted there. */
 gint64 slice_count(const struct appfp_slice *slice, unsigned int event);

@@ -68,6 +68,25 @@ pid_t start(const char *format, ...)
 	return spawn(g_strconcat("exec ", FORMATTED(format), NULL), STDOUT_FILENO, STDERR_FILENO);
 }
 
+void wait_for_stop(pid_t pid)
+{
+	int status;
+
+	CHECK(waitpid(pid, &status, WUNTRACED) == pid && WIFSTOPPED(status));
+}
+
+pid_t fork_stopped(void)
+{
+	pid_t pid = fork();
+
+	CHECK(pid >= 0);
+	if (pid)
+		wait_for_stop(pid);
+	else
+		raise(SIGSTOP);
+	return pid;
+}
+
 int finish(pid_t pid)
 {
 	int status;
@@ -124,6 +143,18 @@ double number_after(const char *text, const char *label)
 	if (!found || sscanf(found + strlen(label), "%lf", &number) != 1)
 		fail("no number after \"%s\" in:\n%s", label, text);
 	return number;
+}
+
+static int compare(const void *a, const void *b)
+{
+	return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b);
+}
+
+double median(double *values, size_t count)
+{
+	CHECK(count);
+	qsort(values, count, sizeof(*values), compare);
+	return values[count / 2];
 }
 
 void wait_a_moment(gint64 since, const char *what)

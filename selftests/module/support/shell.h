@@ -36,6 +36,10 @@ char *must_run(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Starts one simple command in the background. The pid is the command's own, not a shell's. */
 pid_t start(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Forks a child that has stopped itself by the time that the parent returns. */
+pid_t fork_stopped(void);
+/* Waits for a child to stop. */
+void wait_for_stop(pid_t pid);
 /* Waits for a child, and returns its status as run() does. */
 int finish(pid_t pid);
 /* Sends a signal first. */
@@ -49,6 +53,9 @@ off_t file_size(const char *path);
 unsigned int count_lines(const char *text);
 /* The number after the first `label` in the text. */
 double number_after(const char *text, const char *label);
+
+/* Sorts the values. A stall of the machine spoils a few measurements, but not their median. */
+double median(double *values, size_t count);
 
 void wait_a_moment(gint64 since, const char *what);
 

@@ -14,7 +14,9 @@
 
 #include "kselftest_harness.h"
 
+#include "live.h"
 #include "machine.h"
+#include "model.h"
 #include "raw.h"
 #include "report.h"
 #include "sandbox.h"
@@ -32,6 +34,8 @@ static inline void skip_unless(struct __test_metadata *_metadata, bool met, cons
 
 /* Ends the test as skipped unless the condition holds. */
 #define REQUIRE(condition, reason) skip_unless(_metadata, condition, reason)
+#define REQUIRE_PMU() REQUIRE(has_pmu(), "needs a PMU")
+#define REQUIRE_MODEL() REQUIRE(has_model(), "needs the Intel model")
 
 /* A TEST() that needs root and the module, and runs in a sandbox. */
 #define MODULE_TEST(name)                                                         \
@@ -68,6 +72,8 @@ static inline void expect_contains(struct __test_metadata *_metadata, const char
 /* The harness's own comparisons print real numbers as integers. The bounds are included. */
 #define EXPECT_BETWEEN(seen, low, high) \
 	expect_between(_metadata, G_STRLOC ": " #seen, seen, low, high)
+#define EXPECT_NEAR(seen, truth, share) \
+	EXPECT_BETWEEN((double)(seen) / (truth), 1 - (share), 1 + (share))
 #define EXPECT_CONTAINS(text, part) expect_contains(_metadata, G_STRLOC ": " #text, text, part)
 
 #endif

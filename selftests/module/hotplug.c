@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* CPUs that come and go during a recording. */
+#include "support/test.h"
+
+static char *online_knob(struct __test_metadata *_metadata, int cpu)
+{
+	char *knob = g_strdup_printf("/sys/devices/system/cpu/cpu%d/online", cpu);
+
+	REQUIRE(usable_cpus() > 1 && !access(knob, W_OK), "needs a CPU that can go offline");
+	return knob;
+}
+
+static void expect_counting_on(struct __test_metadata *_metadata, int cpu, pid_t recorder)
+{
+	struct sums *sums;
+	struct raw raw;
+	double faults;
+
+	pin_to_cpu(cpu);
+	faults = number_after(must_run("storms 3"), "faults");
+	raw = recorder_stop(recorder);
+	sums = SUM(&raw, .program = "storms", .event = "page-faults");
+	EXPECT_BETWEEN(sums->count, faults - 500, faults + 20);
+	if (has_pmu()) {
+		EXPECT_LT(0, SUM(&raw, .program = "storms")->count);
+		EXPECT_LT(0, SUM(&raw, .program = "storms", .event = "cycles")->counted_ns);
+	}
+}
+
+MODULE_TEST(cpu_goes_offline_and_comes_back)
+{
+	int cpu = usable_cpu(usable_cpus() - 1);
+	char *knob = online_knob(_metadata, cpu);
+	pid_t recorder = recorder_start("-a");
+	pid_t spinner = start("spin");
+
+	move_to_cpu(spinner, cpu);
+	for (int lap = 0; lap < 2; lap++) {
+		set_knob(knob, "0");
+		write_text(knob, "1");
+	}
+	finish_with(spinner, SIGKILL);
+	expect_counting_on(_metadata, cpu, recorder);
+}
+
+MODULE_TEST(cpu_that_was_offline_at_the_start_joins)
+{
+	int cpu = usable_cpu(usable_cpus() - 1);
+	char *knob = online_knob(_metadata, cpu);
+	pid_t recorder;
+
+	set_knob(knob, "0");
+	recorder = recorder_start("-a -e page-faults,cycles");
+	write_text(knob, "1");
+	expect_counting_on(_metadata, cpu, recorder);
+}
+
+MODULE_TEST(recording_stops_with_a_cpu_offline)
+{
+	char *knob = online_knob(_metadata, usable_cpu(usable_cpus() - 1));
+	pid_t recorder = recorder_start("-a");
+	struct raw raw;
+
+	set_knob(knob, "0");
+	raw = recorder_stop(recorder);
+	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_END));
+}
+
+TEST_HARNESS_MAIN
