@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <sys/wait.h>
 
-static int appfp(const char *arguments, char **out, char **err)
+static int run(const char *arguments, char **out, char **err)
 {
 	g_autofree char *line = g_strconcat("appfp ", arguments, NULL);
 	int status;
@@ -17,7 +17,7 @@ static void refused(const char *arguments, int status, const char *part)
 {
 	g_autofree char *out = NULL, *err = NULL;
 
-	g_assert_cmpint(appfp(arguments, &out, &err), ==, status);
+	g_assert_cmpint(run(arguments, &out, &err), ==, status);
 	g_assert_cmpstr(out, ==, "");
 	g_assert_true(g_regex_match_simple("^appfp: [ -~]+\n\\z", err, 0, 0));
 	g_assert_nonnull(strstr(err, part));
@@ -27,7 +27,7 @@ static void prints(const char *arguments, int status, const char *part)
 {
 	g_autofree char *out = NULL, *err = NULL;
 
-	g_assert_cmpint(appfp(arguments, &out, &err), ==, status);
+	g_assert_cmpint(run(arguments, &out, &err), ==, status);
 	g_assert_nonnull(strstr(out, part));
 }
 

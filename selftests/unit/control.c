@@ -7,7 +7,7 @@
 static void test_open_agrees_with_sysfs(void)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Control) control = control_open(&error);
+	control_autoclose struct control *control = control_open(&error);
 
 	if (g_file_test("/sys/module/appfp", G_FILE_TEST_EXISTS)) {
 		g_assert_nonnull(control);

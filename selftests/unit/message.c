@@ -7,8 +7,8 @@
 
 static void test_largest_plan_comes_back_whole(void)
 {
-	g_autoptr(Plan) sent = plan_new();
-	g_autoptr(Plan) got = plan_new();
+	plan_autofree struct plan *sent = plan_new();
+	plan_autofree struct plan *got = plan_new();
 	struct event event = { .type = 4, .config = { 0, G_MAXUINT64, 3 }, .flags = 6 };
 	struct nl_msg *message;
 

@@ -29,7 +29,7 @@ static void check(const struct plan *plan, const char *expected)
 static void check_settled(const char *counted, const char *reference, bool has_pmu,
 			  const char *expected)
 {
-	g_autoptr(Plan) plan = make(counted, reference);
+	plan_autofree struct plan *plan = make(counted, reference);
 
 	g_assert_cmpint(plan_settle(plan, has_pmu, NULL), ==, !!expected);
 	if (expected)
@@ -52,7 +52,7 @@ static void test_reference_is_not_counted_twice(void)
 
 static void test_refusals(void)
 {
-	g_autoptr(Plan) plan = plan_new();
+	plan_autofree struct plan *plan = plan_new();
 
 	g_assert_false(plan_add(plan, fake_tracefs(), " ,", APPFP_ROLE_COUNTED, NULL));
 	g_assert_false(plan_add(plan, fake_tracefs(), "cycles:p", APPFP_ROLE_COUNTED, NULL));
@@ -61,7 +61,7 @@ static void test_refusals(void)
 
 static void test_limit(void)
 {
-	g_autoptr(Plan) plan = make(NULL, "cycles");
+	plan_autofree struct plan *plan = make(NULL, "cycles");
 
 	for (int i = 1; i <= 4097; i++) {
 		g_autofree char *name = g_strdup_printf("r%x", i);
@@ -73,9 +73,9 @@ static void test_limit(void)
 
 static void test_inherits_what_it_lacks(void)
 {
-	g_autoptr(Plan) earlier = make("faults", "cycles");
-	g_autoptr(Plan) events = make("cs", NULL);
-	g_autoptr(Plan) reference = make(NULL, "task-clock");
+	plan_autofree struct plan *earlier = make("faults", "cycles");
+	plan_autofree struct plan *events = make("cs", NULL);
+	plan_autofree struct plan *reference = make(NULL, "task-clock");
 
 	earlier->interval_ms = 20;
 	earlier->generic = true;
@@ -90,7 +90,7 @@ static void test_inherits_what_it_lacks(void)
 
 static void test_useful_tracepoints_are_those_present(void)
 {
-	g_autoptr(Plan) plan = plan_new();
+	plan_autofree struct plan *plan = plan_new();
 
 	plan_add_useful_tracepoints(plan, fake_tracefs());
 	check(plan, "kmem:mm_page_alloc sched:sched_waking");

@@ -34,11 +34,17 @@ bool cli_number(const char *option, const char *text, guint32 low, guint32 high,
 void cli_row(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* GLib's FILENAME arguments are bytes; its STRING ones must be valid in the locale. */
-#define CLI_TEXT(name, letter, place, value, help) \
-	((GOptionEntry){ name, letter, 0, G_OPTION_ARG_FILENAME, place, help, value })
-#define CLI_TEXTS(name, letter, place, value, help) \
-	((GOptionEntry){ name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value })
-#define CLI_FLAG(name, letter, place, help) \
-	((GOptionEntry){ name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL })
+#define CLI_TEXT(name, letter, place, value, help)                         \
+	{                                                                  \
+		name, letter, 0, G_OPTION_ARG_FILENAME, place, help, value \
+	}
+#define CLI_TEXTS(name, letter, place, value, help)                              \
+	{                                                                        \
+		name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value \
+	}
+#define CLI_FLAG(name, letter, place, help)                           \
+	{                                                             \
+		name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL \
+	}
 
 #endif

@@ -19,7 +19,7 @@ static void show_events(const struct plan *plan)
 
 static bool show(struct control *control, bool has_pmu, GError **error)
 {
-	g_autoptr(Plan) plan = plan_new();
+	plan_autofree struct plan *plan = plan_new();
 	const struct event *reference;
 
 	if (!control_get_config(control, plan, error))
@@ -37,7 +37,7 @@ static bool show(struct control *control, bool has_pmu, GError **error)
 static bool change(struct control *control, struct plan *plan, bool reset, bool has_pmu,
 		   GError **error)
 {
-	g_autoptr(Plan) earlier = plan_new();
+	plan_autofree struct plan *earlier = plan_new();
 
 	if (!reset && !control_get_config(control, earlier, error))
 		return false;
@@ -47,7 +47,7 @@ static bool change(struct control *control, struct plan *plan, bool reset, bool 
 
 static bool configure(struct plan *plan, bool reset, GError **error)
 {
-	g_autoptr(Control) control = control_open(error);
+	control_autoclose struct control *control = control_open(error);
 	bool changes = reset || plan->interval_ms || plan->events->len;
 	struct control_status status;
 	bool has_pmu;
@@ -62,7 +62,7 @@ static bool configure(struct plan *plan, bool reset, GError **error)
 
 int config_main(GOptionContext *context, char **argv)
 {
-	g_autoptr(Plan) plan = plan_new();
+	plan_autofree struct plan *plan = plan_new();
 	g_autoptr(GError) error = NULL;
 	struct counting counting = { 0 };
 	struct tracefs tracefs = { 0 };

@@ -43,7 +43,7 @@ static bool is_planted(const struct place *place, const struct account *owner)
 {
 	uid_t uid = place->file.stx_uid;
 
-	return (place->parent.stx_mode & S_IWOTH) && uid != geteuid() &&
+	return (place->parent.stx_mode & 0002) && uid != geteuid() &&
 	       uid != place->parent.stx_uid && (!owner || uid != owner->uid);
 }
 
@@ -106,7 +106,7 @@ static bool set_up(struct output *output, const struct account *owner, GError **
 		return failed(output, error);
 	if (S_ISREG(file.st_mode)) {
 		/* Some file systems, such as FAT, have no modes. */
-		if (fchmod(output->fd, PRIVATE_MODE) && (file.st_mode & (S_IRWXG | S_IRWXO)))
+		if (fchmod(output->fd, PRIVATE_MODE) && (file.st_mode & 0077))
 			cli_say("others can read '%s': cannot change its mode: %m", output->name);
 		if (owner && fchown(output->fd, owner->uid, owner->gid))
 			return cli_errno(error, "cannot give '%s' to %s", output->name,

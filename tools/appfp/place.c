@@ -44,7 +44,7 @@ static bool step(struct place *place, const char *path)
 static bool only_we_can_write(const struct statx *directory)
 {
 	return (!directory->stx_uid || directory->stx_uid == geteuid()) &&
-	       !(directory->stx_mode & (S_IWGRP | S_IWOTH));
+	       !(directory->stx_mode & 0022);
 }
 
 static bool follow(struct place *place)
@@ -64,9 +64,8 @@ bool place_find(struct place *place, const char *path, GError **error)
 	for (int links = 0; found && place->exists && S_ISLNK(place->file.stx_mode); links++) {
 		if (!only_we_can_write(&place->parent)) {
 			g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_PERM,
-				    "cannot write '%s': it is a symbolic link in a directory that "
-				    "others can write; give -o the file itself",
-				    path);
+				    "cannot write '%s': %s; give -o the file itself", path,
+				    "it is a symbolic link in a directory that others can write");
 			return false;
 		}
 		errno = ELOOP;

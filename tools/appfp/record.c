@@ -39,7 +39,7 @@ static int record_session(struct session *session, GError **error)
 
 static int record(struct request *request, GError **error)
 {
-	g_autoptr(Control) control = control_open(error);
+	control_autoclose struct control *control = control_open(error);
 	struct session session = { .request = request, .control = control };
 	struct control_status machine;
 	int status;

@@ -48,8 +48,8 @@ static bool choose_target(struct request *request, const struct typed *typed, GE
 	if (!targets)
 		return cli_misuse(error, "nothing to record: give -- COMMAND, -p PID or -a");
 	if (targets > 1)
-		return cli_misuse(error, "more than one target: give one of -- COMMAND, -p PID "
-					 "and -a (--duration limits the last two)");
+		return cli_misuse(error,
+				  "more than one target: give one of -- COMMAND, -p PID or -a");
 	if (pids && !cli_number("-p", typed->pids[0], 1, MAX_PID, &pid, error))
 		return false;
 	request->pid = (pid_t)pid;
@@ -112,6 +112,7 @@ void request_clear(struct request *request)
 
 bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
 {
+	request->has_pmu = has_pmu;
 	request->plan->generic = !request->named_events;
 	if (request->plan->generic && !has_pmu)
 		plan_add_useful_tracepoints(request->plan, &request->tracefs);

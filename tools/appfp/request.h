@@ -16,6 +16,7 @@ struct request {
 	struct plan *plan;
 	bool named_events; /* -e was given */
 	struct tracefs tracefs;
+	bool has_pmu; /* set by request_fit_machine() */
 };
 
 /* Clear the request afterwards, even if this fails. */

@@ -34,17 +34,32 @@ static bool prepare_target(struct session *session, GError **error)
 	return session->watch;
 }
 
+/* The module names an event that it cannot do without, and leaves the cause to the errno. */
+static bool explain_refusal(const struct request *request, const GError *refusal, GError **error)
+{
+	const struct event *reference = plan_find(request->plan, APPFP_ROLE_REFERENCE);
+	const char *cause = NULL;
+
+	if (reference && strstr(refusal->message, reference->name))
+		cause = event_failure_cause(reference->type, refusal->code, request->has_pmu);
+	g_set_error(error, refusal->domain, refusal->code, "%s%s%s", refusal->message,
+		    cause ? ": " : "", cause ?: "");
+	return false;
+}
+
 static bool start_module(struct session *session, GError **error)
 {
 	const struct request *request = session->request;
 	int device = control_open_device(session->control, error);
 	pid_t root = session->command.pid ?: request->pid;
+	g_autoptr(GError) refusal = NULL;
 
 	if (device < 0)
 		return false;
 	session->pump = pump_new(device, session->output, session->tally);
-	return control_start(session->control, device, request->scope, request->plan, error) &&
-	       (!root || control_follow(session->control, device, root, error));
+	if (!control_start(session->control, device, request->scope, request->plan, &refusal))
+		return explain_refusal(request, refusal, error);
+	return !root || control_follow(session->control, device, root, error);
 }
 
 /* A file that has its header is a readable trace, and a disk that is full is found in time. */

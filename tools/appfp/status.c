@@ -83,7 +83,7 @@ static void show_watchdog(void)
 
 static bool show_module(GError **error)
 {
-	g_autoptr(Control) control = control_open(error);
+	control_autoclose struct control *control = control_open(error);
 	struct control_status status;
 
 	if (!control) {

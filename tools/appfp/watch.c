@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/pidfd.h>
 #include <unistd.h>
 
@@ -62,27 +61,42 @@ static bool proc_is_ours(void)
 	return self && g_ascii_strtoll(self, NULL, 10) == getpid();
 }
 
-static void list_thread_children(const char *tasks, const char *thread, GArray *pids)
-{
-	g_autofree char *path = g_build_filename(tasks, thread, "children", NULL);
-	g_autofree char *text = NULL;
-	char *next;
+struct kinship {
 	pid_t pid;
+	pid_t parent;
+};
 
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		return;
-	for (next = text; (pid = (pid_t)g_ascii_strtoll(next, &next, 10)) > 0;)
-		g_array_append_val(pids, pid);
+/* The line is "pid (name) state parent ...", and the name may hold anything. */
+static bool read_kinship(const char *pid, struct kinship *kinship)
+{
+	g_autofree char *path = g_build_filename("/proc", pid, "stat", NULL);
+	g_autofree char *line = NULL;
+
+	if (!g_ascii_isdigit(*pid) || !g_file_get_contents(path, &line, NULL, NULL) ||
+	    !strrchr(line, ')'))
+		return false;
+	kinship->pid = (pid_t)g_ascii_strtoll(pid, NULL, 10);
+	kinship->parent = (pid_t)g_ascii_strtoll(strrchr(line, ')') + strlen(") S "), NULL, 10);
+	return true;
 }
 
-static void list_children(pid_t parent, GArray *pids)
+static void add_descendants(GArray *pids)
 {
-	g_autofree char *tasks = g_strdup_printf("/proc/%d/task", parent);
-	g_autoptr(GDir) threads = g_dir_open(tasks, 0, NULL);
-	const char *thread;
+	g_autoptr(GArray) everyone = g_array_new(FALSE, FALSE, sizeof(struct kinship));
+	g_autoptr(GDir) proc = g_dir_open("/proc", 0, NULL);
+	struct kinship kinship;
+	const char *name;
 
-	while (threads && (thread = g_dir_read_name(threads)))
-		list_thread_children(tasks, thread, pids);
+	while (proc && (name = g_dir_read_name(proc)))
+		if (read_kinship(name, &kinship))
+			g_array_append_val(everyone, kinship);
+	for (guint i = 0; i < pids->len; i++) {
+		for (guint j = 0; j < everyone->len; j++) {
+			kinship = g_array_index(everyone, struct kinship, j);
+			if (kinship.parent == g_array_index(pids, pid_t, i))
+				g_array_append_val(pids, kinship.pid);
+		}
+	}
 }
 
 /* The whole tree is listed first: the children of a process that has died are init's. */
@@ -92,8 +106,7 @@ void watch_signal_tree(struct watch *watch, pid_t pid, int number)
 
 	g_array_append_val(pids, pid);
 	if (proc_is_ours())
-		for (guint i = 0; i < pids->len; i++)
-			list_children(g_array_index(pids, pid_t, i), pids);
+		add_descendants(pids);
 	for (guint i = 0; i < pids->len; i++) {
 		int pidfd = pidfd_open(g_array_index(pids, pid_t, i), 0);
 

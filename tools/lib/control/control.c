@@ -39,18 +39,16 @@ static bool netlink_failed(int result, GError **error)
 
 static GError *other_version(void)
 {
-	return g_error_new_literal(CONTROL_ERROR, EPROTO,
-				   "the loaded module is of another version than this program: "
-				   "run 'rmmod appfp' and load the appfp.ko that came with it");
+	return g_error_new(CONTROL_ERROR, EPROTO, "the loaded module is of another version: %s",
+			   "run 'rmmod appfp' and load the appfp.ko that came with this program");
 }
 
 static GError *not_root(void)
 {
-	return g_error_new_literal(CONTROL_ERROR, EPERM,
-				   geteuid() ?
-					   "not root: run this with sudo" :
-					   "not permitted: this needs the host's root, with "
-					   "CAP_SYS_ADMIN, on a kernel that is not locked down");
+	if (geteuid())
+		return g_error_new(CONTROL_ERROR, EPERM, "not root: run this with sudo");
+	return g_error_new(CONTROL_ERROR, EPERM,
+			   "not permitted: this needs the host's CAP_SYS_ADMIN, and no lockdown");
 }
 
 static bool connect_family(struct control *control, GError **error)
@@ -76,7 +74,7 @@ static bool connect_family(struct control *control, GError **error)
 
 struct control *control_open(GError **error)
 {
-	g_autoptr(Control) control = g_new0(struct control, 1);
+	control_autoclose struct control *control = g_new0(struct control, 1);
 
 	control->socket = nl_socket_alloc();
 	return connect_family(control, error) ? g_steal_pointer(&control) : NULL;

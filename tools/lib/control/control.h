@@ -27,13 +27,18 @@ struct control_status {
 	guint32 nr_events;
 };
 
-typedef struct control Control;
+struct control;
 
 /* Succeeds for any user if the module is loaded; the commands need root. */
 struct control *control_open(GError **error);
 void control_close(struct control *control);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Control, control_close)
+static inline void control_cleanup(struct control **control)
+{
+	g_clear_pointer(control, control_close);
+}
+
+#define control_autoclose __attribute__((cleanup(control_cleanup)))
 
 /* Fails if the module speaks another version of the protocol or of the trace: call it first. */
 bool control_status(struct control *control, struct control_status *status, GError **error);

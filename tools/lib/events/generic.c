@@ -3,8 +3,6 @@
 
 #include <linux/perf_event.h>
 
-#define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id
-#define SOFTWARE(id) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id
 #define MAX_SPELLINGS 5
 
 static const struct {
@@ -13,26 +11,29 @@ static const struct {
 	const char *name;
 	const char *alias;
 } plain_events[] = {
-	{ HARDWARE(CPU_CYCLES), "cycles", "cpu-cycles" },
-	{ HARDWARE(INSTRUCTIONS), "instructions", NULL },
-	{ HARDWARE(CACHE_REFERENCES), "cache-references", NULL },
-	{ HARDWARE(CACHE_MISSES), "cache-misses", NULL },
-	{ HARDWARE(BRANCH_INSTRUCTIONS), "branches", "branch-instructions" },
-	{ HARDWARE(BRANCH_MISSES), "branch-misses", NULL },
-	{ HARDWARE(BUS_CYCLES), "bus-cycles", NULL },
-	{ HARDWARE(STALLED_CYCLES_FRONTEND), "stalled-cycles-frontend", "idle-cycles-frontend" },
-	{ HARDWARE(STALLED_CYCLES_BACKEND), "stalled-cycles-backend", "idle-cycles-backend" },
-	{ HARDWARE(REF_CPU_CYCLES), "ref-cycles", NULL },
-	{ SOFTWARE(CPU_CLOCK), "cpu-clock", NULL },
-	{ SOFTWARE(TASK_CLOCK), "task-clock", NULL },
-	{ SOFTWARE(PAGE_FAULTS), "page-faults", "faults" },
-	{ SOFTWARE(CONTEXT_SWITCHES), "context-switches", "cs" },
-	{ SOFTWARE(CPU_MIGRATIONS), "cpu-migrations", "migrations" },
-	{ SOFTWARE(PAGE_FAULTS_MIN), "minor-faults", NULL },
-	{ SOFTWARE(PAGE_FAULTS_MAJ), "major-faults", NULL },
-	{ SOFTWARE(ALIGNMENT_FAULTS), "alignment-faults", NULL },
-	{ SOFTWARE(EMULATION_FAULTS), "emulation-faults", NULL },
-	{ SOFTWARE(CGROUP_SWITCHES), "cgroup-switches", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, "cycles", "cpu-cycles" },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, "instructions", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES, "cache-references", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES, "cache-misses", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, "branches",
+	  "branch-instructions" },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES, "branch-misses", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_BUS_CYCLES, "bus-cycles", NULL },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_FRONTEND, "stalled-cycles-frontend",
+	  "idle-cycles-frontend" },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "stalled-cycles-backend",
+	  "idle-cycles-backend" },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES, "ref-cycles", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, "cpu-clock", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, "task-clock", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS, "page-faults", "faults" },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES, "context-switches", "cs" },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS, "cpu-migrations", "migrations" },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN, "minor-faults", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ, "major-faults", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_ALIGNMENT_FAULTS, "alignment-faults", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_EMULATION_FAULTS, "emulation-faults", NULL },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES, "cgroup-switches", NULL },
 	{ APPFP_TYPE_OWN, APPFP_OWN_USER_SHARE, "user-share", NULL },
 	{ APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS, "syscalls", NULL },
 };

@@ -16,7 +16,7 @@ static bool invalid(const struct event *event, const char *why, GError **error)
 	return false;
 }
 
-static bool unknown(struct tracefs *tracefs, const char *name, GError **error)
+static bool no_such_event(struct tracefs *tracefs, const char *name, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *nearest = NULL;
@@ -49,7 +49,7 @@ static bool lookup_tracepoint(struct tracefs *tracefs, const char *name, struct 
 	if (tracefs_lookup(tracefs, name, &event->config[0], &failure))
 		return true;
 	if (failure->code == EVENT_ERROR_UNKNOWN)
-		return unknown(tracefs, name, error);
+		return no_such_event(tracefs, name, error);
 	g_propagate_error(error, g_steal_pointer(&failure));
 	return false;
 }
@@ -109,7 +109,7 @@ bool event_parse(struct tracefs *tracefs, const char *text, struct event *event,
 		       (!parts[2] || apply_modifiers(parts[2], event, error));
 	}
 	if (!known)
-		return unknown(tracefs, parts[0], error);
+		return no_such_event(tracefs, parts[0], error);
 	return !parts[1] || apply_modifiers(strchr(text, ':') + 1, event, error);
 }
 

@@ -15,8 +15,12 @@ struct plan {
 struct plan *plan_new(void);
 void plan_free(struct plan *plan);
 
-typedef struct plan Plan;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+static inline void plan_cleanup(struct plan **plan)
+{
+	g_clear_pointer(plan, plan_free);
+}
+
+#define plan_autofree __attribute__((cleanup(plan_cleanup)))
 
 static inline struct event *plan_event(const struct plan *plan, guint index)
 {

@@ -47,7 +47,7 @@ static bool open_events(struct tracefs *tracefs)
 	return tracefs->open;
 }
 
-/* Gives 0 or an errno. */
+/* Gives 0 or a negative errno. */
 static int read_id(int events, const char *name, guint64 *id)
 {
 	g_autofree char *path = g_strdelimit(g_strconcat(name, "/id", NULL), ":", '/');
@@ -55,15 +55,15 @@ static int read_id(int events, const char *name, guint64 *id)
 	int fd, errnum;
 
 	if (strpbrk(name, "/.") || *name == ':')
-		return ENOENT;
+		return -ENOENT;
 	fd = openat(events, path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
-		return errno == ENOTDIR ? ENOENT : errno;
+		return errno == ENOTDIR ? -ENOENT : -errno;
 	errnum = read(fd, text, sizeof(text) - 1) < 0 ? errno : 0;
 	close(fd);
 	if (!errnum && !g_ascii_string_to_unsigned(g_strchomp(text), 10, 0, G_MAXUINT64, id, NULL))
-		return EINVAL;
-	return errnum;
+		return -EINVAL;
+	return -errnum;
 }
 
 static bool no_access(const char *name, int errnum, GError **error)
@@ -82,7 +82,7 @@ bool tracefs_lookup(struct tracefs *tracefs, const char *name, guint64 *id, GErr
 
 	if (!open_events(tracefs))
 		return no_access(name, errno, error);
-	errnum = read_id(tracefs->events, name, id);
+	errnum = -read_id(tracefs->events, name, id);
 	if (errnum && errnum != ENOENT)
 		return no_access(name, errnum, error);
 	if (errnum)
