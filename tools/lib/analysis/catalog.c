@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/catalog.h"
+
+#include <math.h>
+
+static void event_free(void *data)
+{
+	struct catalog_event *event = data;
+
+	g_free(event->name);
+	g_free(event);
+}
+
+struct catalog *catalog_new(const char *reference, gboolean user_share)
+{
+	struct catalog *catalog = g_new(struct catalog, 1);
+
+	*catalog = (struct catalog){
+		.reference = g_strdup(reference),
+		.user_share = user_share,
+		.reference_id = CATALOG_NONE,
+		.syscalls_id = CATALOG_NONE,
+		.events = g_ptr_array_new_with_free_func(event_free),
+		.by_name = g_hash_table_new(g_str_hash, g_str_equal),
+	};
+	return catalog;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	g_hash_table_unref(catalog->by_name);
+	g_ptr_array_unref(catalog->events);
+	g_free(catalog->reference);
+	g_free(catalog);
+}
+
+struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
+				  int error)
+{
+	struct catalog_event *event = g_hash_table_lookup(catalog->by_name, name);
+
+	if (event) {
+		if (!error)
+			event->error = 0;
+		return event;
+	}
+	event = g_new(struct catalog_event, 1);
+	*event = (struct catalog_event){ catalog->events->len, g_strdup(name), kind, error, TRUE };
+	g_ptr_array_add(catalog->events, event);
+	g_hash_table_insert(catalog->by_name, event->name, event);
+	if (!catalog->user_share && g_str_equal(name, catalog->reference))
+		catalog->reference_id = event->id;
+	if (kind == CATALOG_SYSCALLS && catalog->syscalls_id == CATALOG_NONE)
+		catalog->syscalls_id = event->id;
+	return event;
+}
+
+double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen)
+{
+	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
+
+	if (seen->cpu_ns < CATALOG_LEAST_NS)
+		return NAN;
+	if (catalog->user_share)
+		return ticks ? seen->user_ticks / ticks : NAN;
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->counts[i].event == catalog->reference_id)
+			return (double)seen->counts[i].count * 1e9 / (double)seen->cpu_ns;
+	return NAN;
+}

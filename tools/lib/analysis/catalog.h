@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The events, by name, of all the inputs that share a reference. */
+#ifndef APPFP_ANALYSIS_CATALOG_H
+#define APPFP_ANALYSIS_CATALOG_H
+
+#include "analysis/observation.h"
+
+#define CATALOG_NONE G_MAXUINT
+
+/* A briefer slice is mostly the cost of switching to it, and has wild rates. */
+#define CATALOG_LEAST_NS 50000
+
+enum catalog_kind {
+	CATALOG_COUNTER,
+	CATALOG_CLOCK,
+	CATALOG_SYSCALLS, /* the sum of the calls */
+	CATALOG_CALL,	  /* one system call: zero wherever the sum was counted without it */
+};
+
+struct catalog_event {
+	guint id;
+	char *name;
+	enum catalog_kind kind;
+	int error;	  /* why it opened in no input, or 0 */
+	gboolean implied; /* nobody asked for it by name */
+};
+
+struct catalog {
+	char *reference;
+	gboolean user_share; /* the reference is a share of ticks, and no event */
+	guint reference_id;  /* or CATALOG_NONE */
+	guint syscalls_id;   /* or CATALOG_NONE */
+	GPtrArray *events;   /* by id */
+	GHashTable *by_name;
+};
+
+struct catalog *catalog_new(const char *reference, gboolean user_share);
+void catalog_free(struct catalog *catalog);
+
+/* Returns the event of that name, which it adds if it is new. */
+struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
+				  int error);
+
+static inline const struct catalog_event *catalog_event(const struct catalog *catalog, guint id)
+{
+	return catalog->events->pdata[id];
+}
+
+/*
+ * What events are correlated with in an observation: the reference's count for each second on
+ * the CPU, or the share of user ticks. NaN if the observation is too brief or has no reference,
+ * and then it adds only to the totals.
+ */
+double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen);
+
+#endif

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/rank.h"
+
+#include "text/text.h"
+
+#include <math.h>
+
+/* Above this, the kernel's part is too small to explain the program's speed. */
+#define ONLY_COMPUTES 0.97
+/* A deviation below this part of the mean is the rounding of counts and times. */
+#define CONSTANT_SPREAD 1e-3
+
+static enum rank_verdict judge_spread(const struct tally *tally)
+{
+	static const enum rank_verdict verdicts[] = {
+		[SPREAD_VARIES] = RANK_RANKED,
+		[SPREAD_STEADY] = RANK_STEADY,
+		[SPREAD_UNCLEAR] = RANK_TOO_BRIEF,
+	};
+
+	if (!tally->catalog->user_share)
+		return verdicts[spread_judge_rate(&tally->spread)];
+	if (tally_user_share(&tally->time) >= ONLY_COMPUTES)
+		return RANK_STEADY;
+	return verdicts[spread_judge_share(&tally->spread)];
+}
+
+enum rank_verdict rank_judge(const struct tally *tally)
+{
+	double total = tally_reference_total(tally);
+
+	if (tally->slices < RANK_PROGRAM_SLICES)
+		return RANK_TOO_SHORT;
+	if (!tally->catalog->user_share && isnan(total))
+		return RANK_NO_REFERENCE;
+	if (total == 0 &&
+	    (!tally->catalog->user_share || tally->used_slices >= RANK_PROGRAM_SLICES))
+		return RANK_ZERO_REFERENCE;
+	if (tally->used_slices < RANK_PROGRAM_SLICES)
+		return 2 * tally->used_slices < tally->slices ? RANK_TOO_BRIEF : RANK_TOO_SHORT;
+	return judge_spread(tally);
+}
+
+static gboolean is_constant(double mean, double squares, double weight)
+{
+	return sqrt(squares / weight) <= CONSTANT_SPREAD * mean;
+}
+
+static enum rank_verdict judge_event(const struct rank_event *row, enum rank_verdict program)
+{
+	const struct moments *m = &row->result.moments;
+
+	if (row->event->error)
+		return RANK_NOT_OPENED;
+	if (row->event->kind == CATALOG_CLOCK)
+		return RANK_CLOCK;
+	if (isnan(row->total))
+		return RANK_NOT_COUNTED;
+	if (program != RANK_RANKED)
+		return program;
+	if (m->n < RANK_EVENT_SLICES)
+		return RANK_FEW_SLICES;
+	if (!row->total)
+		return RANK_ZERO;
+	if (row->result.nonzero < RANK_NONZERO_SLICES)
+		return RANK_RARE;
+	if (is_constant(m->mean_x, m->xx, m->weight))
+		return RANK_CONSTANT;
+	return is_constant(m->mean_y, m->yy, m->weight) ? RANK_STEADY_THERE : RANK_RANKED;
+}
+
+static const struct correlation *correlation_of(const struct tally *tally, guint id)
+{
+	static const struct correlation empty;
+	const struct tally_event *event = tally_event(tally, id);
+
+	return event && event->correlation ? event->correlation : &empty;
+}
+
+static void add_event(struct ranking *ranking, const struct catalog_event *event)
+{
+	const struct tally *tally = ranking->tally;
+	const struct correlation *whole = NULL;
+	struct rank_event row = { .event = event, .total = tally_total(tally, event->id) };
+
+	if (event->kind == CATALOG_CALL) {
+		if (!tally_event(tally, event->id))
+			return;
+		whole = correlation_of(tally, tally->catalog->syscalls_id);
+	}
+	row.result = correlation_result(correlation_of(tally, event->id), whole);
+	row.verdict = judge_event(&row, ranking->verdict);
+	g_array_append_val(row.verdict == RANK_RANKED ? ranking->ranked : ranking->unranked, row);
+}
+
+double rank_strength(const struct rank_event *event)
+{
+	return fmax(0, fmax(event->result.low, -event->result.high));
+}
+
+/* Rounding must not decide between events that count the same: they keep the catalog's order. */
+static int compare(double left, double right)
+{
+	return (int)(lround(right * 1e9) - lround(left * 1e9));
+}
+
+static int best_first(const void *a, const void *b)
+{
+	const struct rank_event *left = a, *right = b;
+
+	return compare(rank_strength(left), rank_strength(right)) ?:
+		       compare(fabs(left->result.r), fabs(right->result.r));
+}
+
+struct ranking *rank_new(const struct tally *tally)
+{
+	const struct catalog *catalog = tally->catalog;
+	struct ranking *ranking = g_new(struct ranking, 1);
+
+	*ranking = (struct ranking){
+		.tally = tally,
+		.verdict = rank_judge(tally),
+		.ranked = g_array_new(FALSE, FALSE, sizeof(struct rank_event)),
+		.unranked = g_array_new(FALSE, FALSE, sizeof(struct rank_event)),
+	};
+	for (guint id = 0; id < catalog->events->len; id++)
+		if (id != catalog->reference_id)
+			add_event(ranking, catalog_event(catalog, id));
+	g_array_sort(ranking->ranked, best_first);
+	return ranking;
+}
+
+void rank_free(struct ranking *ranking)
+{
+	g_array_unref(ranking->ranked);
+	g_array_unref(ranking->unranked);
+	g_free(ranking);
+}
+
+static char *too_few(const char *lead, double slices, int needed)
+{
+	return g_strdup_printf("%s %.0f slice%s of the %d needed", lead, slices,
+			       text_plural((guint64)slices), needed);
+}
+
+static char *steady_reason(const struct tally *tally)
+{
+	if (tally->catalog->user_share)
+		return g_strdup_printf("the reference barely varies: %s in user mode",
+				       text_percent(tally_user_share(&tally->time)).text);
+	return g_strdup_printf("the reference barely varies: its rate stays within %s of its mean",
+			       text_percent(fmax(spread_of_rate(&tally->spread), 0.01)).text);
+}
+
+char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
+{
+	switch (verdict) {
+	case RANK_TOO_SHORT:
+		return too_few("too short:", tally->used_slices, RANK_PROGRAM_SLICES);
+	case RANK_TOO_BRIEF:
+		return g_strdup_printf("its slices are too short: %s on average",
+				       text_duration(tally->time.cpu_ns / tally->slices).text);
+	case RANK_NO_REFERENCE:
+		return g_strdup("the reference was never counted");
+	case RANK_ZERO_REFERENCE:
+		return g_strdup("the reference stayed at zero while it ran");
+	case RANK_STEADY:
+		return steady_reason(tally);
+	default:
+		return NULL;
+	}
+}
+
+char *rank_event_reason(const struct ranking *ranking, const struct rank_event *event)
+{
+	switch (event->verdict) {
+	case RANK_NOT_OPENED:
+		return g_strdup_printf("did not open: %s", g_strerror(event->event->error));
+	case RANK_NOT_COUNTED:
+		return g_strdup(ranking->verdict == RANK_TOO_SHORT ?
+					"never counted: the run was too short" :
+					"never counted while the program ran");
+	case RANK_CLOCK:
+		return g_strdup("a clock, which only measures the slice");
+	case RANK_FEW_SLICES:
+		return too_few("too short: counted in", event->result.moments.n, RANK_EVENT_SLICES);
+	case RANK_ZERO:
+		return g_strdup("constant: zero in every slice");
+	case RANK_RARE:
+		return too_few("too rare: above zero in", event->result.nonzero,
+			       RANK_NONZERO_SLICES);
+	case RANK_CONSTANT:
+		return g_strdup("constant: its rate does not vary");
+	case RANK_STEADY_THERE:
+		return g_strdup("the reference barely varies in this event's slices");
+	default:
+		return rank_program_reason(ranking->tally, event->verdict);
+	}
+}

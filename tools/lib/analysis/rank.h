@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Orders events by how surely they move with the reference. See Documentation/ranking.rst. */
+#ifndef APPFP_ANALYSIS_RANK_H
+#define APPFP_ANALYSIS_RANK_H
+
+#include "analysis/tally.h"
+
+#define RANK_PROGRAM_SLICES 30
+#define RANK_EVENT_SLICES 8
+#define RANK_NONZERO_SLICES 5
+
+enum rank_verdict {
+	RANK_RANKED,
+	/* About the program. */
+	RANK_TOO_SHORT,
+	RANK_TOO_BRIEF, /* it has slices enough, but they hold too little */
+	RANK_NO_REFERENCE,
+	RANK_ZERO_REFERENCE,
+	RANK_STEADY,
+	/* About one event. */
+	RANK_NOT_OPENED,
+	RANK_NOT_COUNTED,
+	RANK_CLOCK,
+	RANK_FEW_SLICES,
+	RANK_ZERO,
+	RANK_RARE,
+	RANK_CONSTANT,
+	RANK_STEADY_THERE, /* the reference was constant in this event's slices */
+};
+
+struct rank_event {
+	const struct catalog_event *event;
+	enum rank_verdict verdict;
+	struct correlation_result result; /* r and its interval mean something only if ranked */
+	double total;			  /* NaN if it was not counted */
+};
+
+struct ranking {
+	const struct tally *tally;
+	enum rank_verdict verdict;
+	GArray *ranked;	  /* struct rank_event, best first */
+	GArray *unranked; /* in the catalog's order; no system call that was never made */
+};
+
+/* `tally` was made with `correlate`, its spread is settled, and it outlasts the result. */
+struct ranking *rank_new(const struct tally *tally);
+void rank_free(struct ranking *ranking);
+
+/* Whether rank_new() would rank the program, and if not, why. */
+enum rank_verdict rank_judge(const struct tally *tally);
+
+/* How far from zero r is known to be: the nearer end of its interval, or 0. */
+double rank_strength(const struct rank_event *event);
+
+/* Why a program, or an event, is not ranked. Free the words with g_free(). */
+char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict);
+char *rank_event_reason(const struct ranking *ranking, const struct rank_event *event);
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The running sums of one program on one type of core. */
+#ifndef APPFP_ANALYSIS_TALLY_H
+#define APPFP_ANALYSIS_TALLY_H
+
+#include "analysis/catalog.h"
+#include "analysis/correlation.h"
+#include "analysis/spread.h"
+
+struct tally_time {
+	double cpu_ns;
+	double wait_ns;
+	double user_ticks;
+	double kernel_ticks;
+};
+
+/* One event's sums. It exists only once the event has been counted. */
+struct tally_event {
+	double count;
+	double counted_ns;		 /* unused for a system call */
+	struct correlation *correlation; /* NULL until a slice is fit to correlate */
+};
+
+struct tally {
+	const struct catalog *catalog;
+	const char *core;
+	struct tally_time time;
+	double slices;
+	double used_slices; /* those that were fit to correlate */
+	struct spread spread;
+	/* The first events of a catalog are in most slices. The rest may be thousands. */
+	GPtrArray *first;
+	GHashTable *rest;
+	struct correlation_shares calls;
+};
+
+struct tally *tally_new(const struct catalog *catalog, const char *core);
+void tally_free(struct tally *tally);
+
+/* Adds to the totals and, if `correlate`, to the correlations. */
+void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
+
+/* Pools another run with the same catalog. Neither may be added to afterwards. */
+void tally_merge(struct tally *tally, struct tally *other);
+
+/* NULL if the event was never counted or, for a system call, never made. */
+const struct tally_event *tally_event(const struct tally *tally, guint id);
+
+/* An event's count, scaled by time to the whole run. NaN if it was never counted. */
+double tally_total(const struct tally *tally, guint id);
+
+/* The exact sum of the reference, or the overall user share. NaN if it was not measured. */
+double tally_reference_total(const struct tally *tally);
+
+void tally_time_add(struct tally_time *time, const struct tally_time *other);
+
+/* The share of the ticks that found user mode. NaN with no ticks. */
+double tally_user_share(const struct tally_time *time);
+
+#endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "trace/check.h"
+
+#include <string.h>
+
+#define DAY (TRACE_SECOND * 24 * 3600)
+#define LONGEST_RECORDING (DAY * 366 * 5)
+#define MAX_ERRNO 4095
+
+#define ABSURD "an absurd value"
+#define ENDLESS "a string with no end"
+#define UNDEFINED "an event that is not defined"
+
+#define FIELD_ENDS(field) memchr(field, 0, sizeof(field))
+
+static const char *check_tail(const struct appfp_record *record, const char *tail)
+{
+	return memchr(tail, 0, (const char *)record + record->size - tail) ? NULL : ENDLESS;
+}
+
+static const char *check_machine(const struct trace *trace, const void *record)
+{
+	const struct appfp_machine *machine = record;
+
+	if (FIELD_ENDS(machine->arch) && FIELD_ENDS(machine->kernel) &&
+	    FIELD_ENDS(machine->cpu_name))
+		return NULL;
+	return ENDLESS;
+}
+
+static const char *check_recording(const struct trace *trace, const void *record)
+{
+	const struct appfp_recording_info *recording = record;
+
+	return recording->interval_ns && recording->interval_ns <= DAY ? NULL : ABSURD;
+}
+
+static const char *check_event(const struct trace *trace, const void *record)
+{
+	const struct appfp_event_info *event = record;
+
+	if (event->index >= TRACE_MAX_EVENTS || event->error > MAX_ERRNO)
+		return ABSURD;
+	return check_tail(record, event->name);
+}
+
+static const char *check_cpu(const struct trace *trace, const void *record)
+{
+	const struct appfp_cpu_info *cpu = record;
+
+	if (cpu->head.cpu >= TRACE_MAX_CPUS)
+		return ABSURD;
+	return FIELD_ENDS(cpu->pmu) && FIELD_ENDS(cpu->model) ? NULL : ENDLESS;
+}
+
+static const char *check_lost(const struct trace *trace, const void *record)
+{
+	const struct appfp_lost *lost = record;
+
+	return lost->count <= APPFP_ENTRY_VALUE_MAX ? NULL : ABSURD;
+}
+
+static const char *check_name(const struct trace *trace, const void *record)
+{
+	const struct appfp_name *name = record;
+
+	return check_tail(record, name->name);
+}
+
+static const char *check_task(const struct trace *trace, const void *record)
+{
+	const struct appfp_task *task = record;
+
+	if (!task->thread || !task->process)
+		return ABSURD;
+	return FIELD_ENDS(task->comm) ? NULL : ENDLESS;
+}
+
+static const char *check_rename(const struct trace *trace, const void *record)
+{
+	const struct appfp_rename *rename = record;
+
+	return FIELD_ENDS(rename->comm) ? NULL : ENDLESS;
+}
+
+static const char *check_slice(const struct trace *trace, const void *record)
+{
+	const struct appfp_slice *slice = record;
+	guint entries = slice->nr_counts + slice->nr_calls;
+
+	if (sizeof(*slice) + entries * sizeof(slice->entries[0]) > slice->head.size)
+		return "more counts than it has room for";
+	if (!slice->thread || slice->cpu_ns > DAY || slice->wait_ns > LONGEST_RECORDING ||
+	    slice->start > slice->head.time + DAY)
+		return ABSURD;
+	for (guint i = 0; i < slice->nr_counts; i++)
+		if (!trace_event(trace, APPFP_ENTRY_KEY(slice->entries[i])))
+			return UNDEFINED;
+	for (guint i = slice->nr_counts; i < entries; i++)
+		if (APPFP_ENTRY_KEY(slice->entries[i]) >= CHECK_CALL_KEYS)
+			return ABSURD;
+	return NULL;
+}
+
+static const char *check_sample(const struct trace *trace, const void *record)
+{
+	const struct appfp_sample *sample = record;
+
+	return trace_event(trace, sample->event) ? NULL : UNDEFINED;
+}
+
+static const char *check_map(const struct trace *trace, const void *record)
+{
+	const struct appfp_map *map = record;
+
+	return check_tail(record, map->path);
+}
+
+static const struct rule {
+	size_t size;
+	const char *(*check)(const struct trace *trace, const void *record);
+} rules[] = {
+	[APPFP_RECORD_MACHINE] = { sizeof(struct appfp_machine), check_machine },
+	[APPFP_RECORD_RECORDING] = { sizeof(struct appfp_recording_info), check_recording },
+	[APPFP_RECORD_EVENT] = { sizeof(struct appfp_event_info), check_event },
+	[APPFP_RECORD_CPU] = { sizeof(struct appfp_cpu_info), check_cpu },
+	[APPFP_RECORD_CLOCK] = { sizeof(struct appfp_clock), NULL },
+	[APPFP_RECORD_LOST] = { sizeof(struct appfp_lost), check_lost },
+	[APPFP_RECORD_END] = { sizeof(struct appfp_end), NULL },
+	[APPFP_RECORD_IMAGE] = { sizeof(struct appfp_name), check_name },
+	[APPFP_RECORD_CGROUP] = { sizeof(struct appfp_name), check_name },
+	[APPFP_RECORD_THREAD] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_FORK] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_EXEC] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_RENAME] = { sizeof(struct appfp_rename), check_rename },
+	[APPFP_RECORD_EXIT] = { sizeof(struct appfp_exit), NULL },
+	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
+	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
+	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
+};
+
+const char *check_record(const struct trace *trace, const struct appfp_record *record)
+{
+	const struct rule *rule;
+
+	if (record->time > G_MAXINT64 ||
+	    (trace->interval_ns && record->time > trace->start + LONGEST_RECORDING))
+		return "an absurd time";
+	if (record->type >= G_N_ELEMENTS(rules))
+		return NULL;
+	rule = &rules[record->type];
+	if (record->size < rule->size)
+		return "too few bytes for its type";
+	return rule->check ? rule->check(trace, record) : NULL;
+}

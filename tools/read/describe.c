@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "describe.h"
+
+#include "notes.h"
+
+#include <math.h>
+
+void describe_id(json_t *object, const char *key, guint32 id)
+{
+	data_set_number(object, key, id ? (double)id : NAN);
+}
+
+json_t *describe_group(const struct series_group *group)
+{
+	json_t *object = json_object();
+
+	data_set_text(object, "name", group->name);
+	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
+		describe_id(object, "pid", group->pid);
+		describe_id(object, "parent", group->parent_pid);
+	}
+	if (group->kind == SERIES_THREAD) {
+		describe_id(object, "tid", group->tid);
+		data_set_text(object, "thread_name", group->comm);
+	}
+	data_set_text(object, "reference", group->catalog->reference);
+	return object;
+}
+
+void describe_time(json_t *object, const struct series_group *group)
+{
+	struct series_time time = series_group_time(group);
+
+	data_set_number(object, "cpu_ns", time.cpu_ns);
+	data_set_number(object, "user_ns", time.user_ns);
+	data_set_number(object, "kernel_ns", time.kernel_ns);
+	data_set_number(object, "blocked_ns", time.blocked_ns);
+	data_set_number(object, "waiting_ns", time.wait_ns);
+}
+
+json_t *describe_study(const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_new(study);
+	json_t *object = json_object(), *list = json_array();
+	double lost = 0, damaged = 0;
+
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study->inputs->pdata[i];
+
+		lost += (double)trace_lost_records(input->trace);
+		damaged += (double)input->trace->damaged;
+	}
+	for (guint i = 0; i < notes->len; i++)
+		json_array_append_new(list, json_string(notes->pdata[i]));
+	data_set_number(object, "lost", lost);
+	data_set_number(object, "damaged", damaged);
+	json_object_set_new(object, "notes", list);
+	return object;
+}
+
+char *describe_title(const struct series_group *group)
+{
+	if (group->kind == SERIES_PROCESS)
+		return g_strdup_printf("%s (pid %u)", group->name, group->pid);
+	if (group->kind == SERIES_THREAD)
+		return g_strdup_printf("%s (pid %u, tid %u, %s)", group->name, group->pid,
+				       group->tid, group->comm);
+	return g_strdup(group->name);
+}
+
+struct text_number describe_reference_total(const struct catalog *catalog, double total)
+{
+	if (isnan(total))
+		return (struct text_number){ "unknown" };
+	return catalog->user_share ? text_percent(total) : text_count(total);
+}
+
+const char **describe_columns(const char *const *fixed, guint count, const struct series *series)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *columns = g_ptr_array_new();
+
+	for (guint i = 0; i < count; i++)
+		g_ptr_array_add(columns, (char *)fixed[i]);
+	for (guint i = 0; i < series->catalogs->len; i++) {
+		const struct catalog *catalog = series->catalogs->pdata[i];
+
+		for (guint id = 0; id < catalog->events->len; id++) {
+			const struct catalog_event *event = catalog_event(catalog, id);
+
+			if (!event->error && g_hash_table_add(seen, event->name))
+				g_ptr_array_add(columns, event->name);
+		}
+	}
+	g_ptr_array_add(columns, NULL);
+	return (const char **)g_ptr_array_free(columns, FALSE);
+}

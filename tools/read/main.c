@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input.h"
+#include "notes.h"
+#include "options.h"
+#include "text/text.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum status {
+	STATUS_DONE,
+	STATUS_FAILED,
+	STATUS_USAGE
+};
+
+static const struct view *const views[] = { &summary_view, &rank_view, &series_view, NULL };
+
+static gboolean check_output(GError **error)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return TRUE;
+	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_IO, "cannot write the output: %s",
+		    g_strerror(errno));
+	return FALSE;
+}
+
+/* What came before the damage has been shown, but a script must not take it for the whole. */
+static gboolean check_inputs(const struct study *study, GError **error)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study->inputs->pdata[i];
+
+		if (!input->trace->unreadable)
+			continue;
+		g_set_error(error, TRACE_ERROR, TRACE_ERROR_DAMAGED,
+			    "%s: %s; only the records before that were read", input->name,
+			    input->trace->unreadable);
+		return FALSE;
+	}
+	return TRUE;
+}
+
+static gboolean run(struct study *study, GError **error)
+{
+	study->series->correlate = study->view->correlates;
+	if (study->view->prepare && !study->view->prepare(study, error))
+		return FALSE;
+	for (char **path = study->paths; *path; path++)
+		if (!input_read(study, *path, error))
+			return FALSE;
+	if (!notes_check_selection(study, error))
+		return FALSE;
+	series_sort(study->series);
+	if (!study->view->show(study, error) || !check_output(error))
+		return FALSE;
+	if (study->format != FORMAT_TABLE)
+		notes_warn(study);
+	return check_inputs(study, error);
+}
+
+int main(int argc, char **argv)
+{
+	struct study study = { .series = series_new() };
+	enum status status = STATUS_DONE;
+	g_autoptr(GError) error = NULL;
+
+	/* Output is UTF-8 with a decimal point, whatever the user's locale. */
+	(void)setlocale(LC_CTYPE, "C.UTF-8");
+	/* A reader that has seen enough, such as head(1), ends this program without a word. */
+	(void)signal(SIGPIPE, SIG_DFL);
+	study.inputs = g_ptr_array_new_with_free_func(input_free);
+	if (!options_parse(&study, views, argv, &error))
+		status = STATUS_USAGE;
+	else if (!run(&study, &error))
+		status = STATUS_FAILED;
+	if (error) {
+		g_autofree char *message = text_clean(error->message);
+
+		g_printerr("appfp-read: %s%s\n", message,
+			   status == STATUS_USAGE ? "; see 'appfp-read --help'" : "");
+	}
+	series_free(study.series);
+	g_ptr_array_unref(study.inputs);
+	options_clear(&study);
+	return status;
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "notes.h"
+
+#include "table.h"
+#include "text/text.h"
+
+#include <stdio.h>
+
+#define MOST_CHOICES 12
+
+#define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
+
+void notes_list(GString *list, const char *format, ...)
+{
+	va_list arguments;
+
+	if (list->len)
+		g_string_append(list, ", ");
+	va_start(arguments, format);
+	g_string_append_vprintf(list, format, arguments);
+	va_end(arguments);
+}
+
+char *notes_losses(const struct trace *trace)
+{
+	static const struct {
+		const char *noun;
+		const char *rest;
+	} kinds[] = {
+		[APPFP_LOSS_RECORDS] = { "record", "" },
+		[APPFP_LOSS_SAMPLES] = { "sample", "" },
+		[APPFP_LOSS_THREADS] = { "thread", " that the module had no room to follow" },
+		[APPFP_LOSS_DRIVER] = { "sample", " that the PMU's driver dropped" },
+		[APPFP_LOSS_THROTTLES] = { "tick", " of sampling that the kernel throttled" },
+		[APPFP_LOSS_UNSAMPLED_EXECS] = { "set-id program", " not sampled" },
+		[APPFP_LOSS_MAPS] = { "mapping", "" },
+		[TRACE_LOSS_OTHER] = { "item", " of a kind that only a newer appfp knows" },
+	};
+	GString *list = g_string_new(NULL);
+
+	for (guint kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+		unsigned long long count = trace->lost[kind];
+
+		if (count && kind == APPFP_LOSS_UNSAMPLED_NS)
+			notes_list(list, "%s of sampling with no counter",
+				   text_duration((double)count).text);
+		else if (count)
+			notes_list(list, "%llu %s%s%s", count, kinds[kind].noun, text_plural(count),
+				   kinds[kind].rest);
+	}
+	return g_string_free(list, !list->len);
+}
+
+static void add_warnings(GPtrArray *notes, const struct input *input)
+{
+	const struct trace *trace = input->trace;
+	g_autofree char *losses = notes_losses(trace);
+
+	if (losses)
+		add_note(
+			notes, "%s lost %s.%s", input->name, losses,
+			!trace->lost[APPFP_LOSS_RECORDS] ?
+				"" :
+				" Times and totals are too low. Record to a faster disk, or with a longer interval (appfp record -I).");
+	if (trace->damaged)
+		add_note(notes,
+			 "%s has %" G_GUINT64_FORMAT
+			 " damaged record%s, which the results leave out. The first has %s.",
+			 input->name, trace->damaged, text_plural(trace->damaged),
+			 trace->first_damage);
+}
+
+static GPtrArray *warnings_new(const struct study *study)
+{
+	GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+
+	for (guint i = 0; i < study->inputs->len; i++)
+		add_warnings(notes, study->inputs->pdata[i]);
+	return notes;
+}
+
+static void add_reference(GPtrArray *notes, const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct trace *trace = ((struct input *)study->inputs->pdata[i])->trace;
+
+		if (!trace->reference ||
+		    !trace_event_is_own(trace->reference, APPFP_OWN_USER_SHARE))
+			continue;
+		add_note(notes,
+			 "The reference is user-share, the share of CPU time spent in user mode%s.",
+			 trace->machine_flags & APPFP_MACHINE_PMU ?
+				 "" :
+				 ", because the machine has no PMU to count instructions");
+		return;
+	}
+}
+
+GPtrArray *notes_new(const struct study *study)
+{
+	GPtrArray *notes = warnings_new(study);
+
+	add_reference(notes, study);
+	if (study->series->catalogs->len > 1)
+		add_note(notes, "Inputs with different references are not pooled.");
+	if (!study->series->groups->len)
+		add_note(notes, "Nothing ran before the trace ended. Record for longer.");
+	return notes;
+}
+
+void notes_print(const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_new(study);
+
+	for (guint i = 0; i < notes->len; i++)
+		table_paragraph("", "%s", (char *)notes->pdata[i]);
+}
+
+void notes_warn(const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = warnings_new(study);
+
+	for (guint i = 0; i < notes->len; i++)
+		g_printerr("appfp-read: %s\n", (char *)notes->pdata[i]);
+}
+
+static void list_choices(GString *list, const struct study *study)
+{
+	g_autoptr(GList) members = series_group_members(&study->series->unselected);
+	GList *link = members;
+
+	for (guint i = 0; link && i < MOST_CHOICES; i++, link = link->next) {
+		const struct series_member *member = link->data;
+
+		notes_list(list, "%s", member->name);
+		if (study->selection.pid)
+			g_string_append_printf(list, " (pid %u)", member->pid);
+	}
+	if (link)
+		g_string_append_printf(list, " and %u more, which --by %s --all lists",
+				       g_list_length(link),
+				       study->selection.pid ? "process" : "program");
+}
+
+static double longest_ns(const struct study *study)
+{
+	guint64 longest = 0;
+
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct trace *trace = ((struct input *)study->inputs->pdata[i])->trace;
+
+		longest = MAX(longest, trace->latest - trace->start);
+	}
+	return (double)longest;
+}
+
+gboolean notes_check_selection(const struct study *study, GError **error)
+{
+	const struct selection *selection = &study->selection;
+	g_autoptr(GString) asked = g_string_new(NULL);
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	if (selection->program)
+		g_string_append_printf(asked, " --program '%s'", selection->program);
+	if (selection->pid)
+		g_string_append_printf(asked, " --pid %u", selection->pid);
+	if (selection->from_ns)
+		g_string_append_printf(asked, " --from %g", (double)selection->from_ns / 1e9);
+	if (selection->to_ns != G_MAXUINT64)
+		g_string_append_printf(asked, " --to %g", (double)selection->to_ns / 1e9);
+	if (study->series->groups->len || !asked->len)
+		return TRUE;
+	list_choices(choices, study);
+	g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+		    "nothing matches%s; the recording lasts %s%s%s", asked->str,
+		    text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
+		    choices->str);
+	return FALSE;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a user should know about the inputs, whatever the view, and what to do about it. */
+#ifndef APPFP_READ_NOTES_H
+#define APPFP_READ_NOTES_H
+
+#include "view.h"
+
+/* Sentences on what was lost or damaged, and on the reference. */
+GPtrArray *notes_new(const struct study *study);
+
+/* Prints them, under a table. */
+void notes_print(const struct study *study);
+
+/* Prints those on loss and damage to standard error. */
+void notes_warn(const struct study *study);
+
+/* "12 records, 3 samples", or NULL if nothing was lost. Free it with g_free(). */
+char *notes_losses(const struct trace *trace);
+
+/* Fails, and says what there is, if the user made a selection that matches nothing. */
+gboolean notes_check_selection(const struct study *study, GError **error);
+
+/* Appends an item to a list with commas. */
+void notes_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "options.h"
+
+#include "text/text.h"
+#include "version.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MOST_SECONDS 1e9
+
+/* GLib converts a string from the locale's encoding, and leaves a file name's bytes alone. */
+#define BYTES G_OPTION_ARG_FILENAME
+
+static const char description[] =
+	"FILE is a trace from 'appfp record' or 'cat /dev/appfp', or - for standard input.\n"
+	"Several are pooled by program. Exit status: 0 done, 1 failed, 2 wrong usage.\n";
+
+static struct {
+	char *program;
+	char *pid;
+	char *from;
+	char *to;
+	char *by;
+	gboolean json;
+	gboolean csv;
+	gboolean all;
+	gboolean version;
+} given;
+
+static const GOptionEntry entries[] = {
+	{ "program", 0, 0, BYTES, &given.program, "Select the runs of one executed file", "NAME" },
+	{ "pid", 0, 0, BYTES, &given.pid, "Select one process", "N" },
+	{ "from", 0, 0, BYTES, &given.from, "Select from this many seconds after the start", "S" },
+	{ "to", 0, 0, BYTES, &given.to, "Select up to this many seconds after the start", "S" },
+	{ "by", 0, 0, BYTES, &given.by, "Split by program, process, thread or cgroup", "WHAT" },
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &given.json, "Print JSON", NULL },
+	{ "csv", 0, 0, G_OPTION_ARG_NONE, &given.csv, "Print CSV, with a header row", NULL },
+	{ "all", 0, 0, G_OPTION_ARG_NONE, &given.all, "Fold and cut no rows of a table", NULL },
+	{ "version", 0, 0, G_OPTION_ARG_NONE, &given.version, "Print the version", NULL },
+	G_OPTION_ENTRY_NULL,
+};
+
+#define refuse(error, ...) \
+	(g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
+
+static gboolean parse_time(const char *option, const char *text, guint64 *ns, GError **error)
+{
+	double seconds;
+	char *end;
+
+	if (!text)
+		return TRUE;
+	seconds = g_ascii_strtod(text, &end);
+	if (end == text || *end || !(seconds >= 0 && seconds <= MOST_SECONDS))
+		return refuse(error, "%s takes seconds from the start, such as 1.5, not '%s'",
+			      option, text);
+	*ns = llround(seconds * 1e9);
+	return TRUE;
+}
+
+static gboolean parse_split(enum series_kind *by, GError **error)
+{
+	static const char *const names[] = {
+		[SERIES_PROGRAM] = "program",
+		[SERIES_PROCESS] = "process",
+		[SERIES_THREAD] = "thread",
+		[SERIES_CGROUP] = "cgroup",
+	};
+
+	for (*by = 0; *by < G_N_ELEMENTS(names); ++*by)
+		if (!g_strcmp0(given.by, names[*by]))
+			return TRUE;
+	return refuse(error, "--by takes program, process, thread or cgroup, not '%s'", given.by);
+}
+
+static gboolean parse_selection(struct selection *selection, GError **error)
+{
+	guint64 pid = 0;
+
+	if (given.pid && !g_ascii_string_to_unsigned(given.pid, 10, 1, G_MAXINT32, &pid, NULL))
+		return refuse(error, "--pid takes a process id, not '%s'", given.pid);
+	selection->pid = pid;
+	selection->program = given.program ? text_clean(given.program) : NULL;
+	selection->to_ns = G_MAXUINT64;
+	if (!parse_time("--from", given.from, &selection->from_ns, error) ||
+	    !parse_time("--to", given.to, &selection->to_ns, error))
+		return FALSE;
+	if (selection->from_ns >= selection->to_ns)
+		return refuse(error, "--to must be later than --from");
+	return parse_split(&selection->by, error);
+}
+
+static gboolean choose_view(struct study *study, const struct view *const *views,
+			    const gboolean *chosen, GError **error)
+{
+	for (guint i = 0; views[i]; i++) {
+		if (chosen[i] && study->view)
+			return refuse(error, "choose one of --%s and --%s", study->view->option,
+				      views[i]->option);
+		if (chosen[i])
+			study->view = views[i];
+	}
+	study->view = study->view ?: views[0];
+	return TRUE;
+}
+
+static gboolean run_parser(struct study *study, const struct view *const *views, char **argv,
+			   GError **error)
+{
+	g_autoptr(GOptionContext) context = g_option_context_new("FILE...");
+	guint nr_views = g_strv_length((char **)views);
+	g_autofree gboolean *chosen = g_new0(gboolean, nr_views);
+	const GOptionEntry files[] = {
+		{ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &study->paths, NULL,
+		  NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	g_auto(GStrv) words = g_strdupv(argv);
+
+	g_option_context_set_summary(context, "Analyses the traces that appfp records.");
+	g_option_context_set_description(context, description);
+	for (guint i = 0; i < nr_views; i++) {
+		const GOptionEntry entry[] = {
+			{ views[i]->option, 0, 0, G_OPTION_ARG_NONE, &chosen[i], views[i]->help,
+			  NULL },
+			G_OPTION_ENTRY_NULL,
+		};
+
+		g_option_context_add_main_entries(context, entry, NULL);
+	}
+	g_option_context_add_main_entries(context, entries, NULL);
+	g_option_context_add_main_entries(context, files, NULL);
+	return g_option_context_parse_strv(context, &words, error) &&
+	       choose_view(study, views, chosen, error);
+}
+
+gboolean options_parse(struct study *study, const struct view *const *views, char **argv,
+		       GError **error)
+{
+	if (!run_parser(study, views, argv, error))
+		return FALSE;
+	if (given.version) {
+		puts("appfp-read " APPFP_VERSION);
+		exit(EXIT_SUCCESS);
+	}
+	if (!study->paths)
+		return refuse(error, "name a trace, or - for standard input");
+	if (given.json && given.csv)
+		return refuse(error, "choose one of --json and --csv");
+	study->format = given.json ? FORMAT_JSON : given.csv ? FORMAT_CSV : FORMAT_TABLE;
+	study->all = given.all;
+	return parse_selection(&study->selection, error);
+}
+
+void options_clear(struct study *study)
+{
+	g_free((char *)study->selection.program);
+	g_strfreev(study->paths);
+}

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/rank.h"
+#include "describe.h"
+#include "rank_table.h"
+
+#include <math.h>
+
+static const char *const columns[] = {
+	"program", "pid",  "tid",    "core",  "reference",	"event",  "r",
+	"low",	   "high", "slices", "total", "per_cpu_second", "reason", NULL,
+};
+
+static json_t *describe_event(const struct ranking *ranking, const struct rank_event *event)
+{
+	json_t *object = json_object();
+
+	data_set_text(object, "name", event->event->name);
+	if (event->verdict == RANK_RANKED) {
+		json_object_set_new(object, "r", json_real(event->result.r));
+		json_object_set_new(object, "low", json_real(event->result.low));
+		json_object_set_new(object, "high", json_real(event->result.high));
+		data_set_number(object, "slices", event->result.moments.n);
+		data_set_number(object, "effective_slices", event->result.effective_n);
+	} else {
+		g_autofree char *reason = rank_event_reason(ranking, event);
+
+		data_set_text(object, "reason", reason);
+	}
+	if (!isnan(event->total)) {
+		data_set_number(object, "total", event->total);
+		data_set_number(object, "per_cpu_second",
+				event->total * 1e9 / ranking->tally->time.cpu_ns);
+	}
+	return object;
+}
+
+static json_t *describe_events(const struct ranking *ranking, const GArray *events)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < events->len; i++)
+		json_array_append_new(list,
+				      describe_event(ranking,
+						     &g_array_index(events, struct rank_event, i)));
+	return list;
+}
+
+static json_t *describe_ranking(const struct series_group *group, const struct tally *tally)
+{
+	struct ranking *ranking = rank_new(tally);
+	g_autofree char *reason = rank_program_reason(tally, ranking->verdict);
+	json_t *object = describe_group(group), *time = json_object();
+
+	data_set_text(object, "core", *tally->core ? tally->core : NULL);
+	data_set_number(object, "reference_total", tally_reference_total(tally));
+	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
+	data_set_number(object, "slices", tally->slices);
+	data_set_number(object, "used_slices", tally->used_slices);
+	describe_time(time, group);
+	json_object_set_new(object, "time", time);
+	data_set_text(object, "reason", reason);
+	json_object_set_new(object, "events", describe_events(ranking, ranking->ranked));
+	json_object_set_new(object, "unranked", describe_events(ranking, ranking->unranked));
+	rank_free(ranking);
+	return object;
+}
+
+static void print_rows(json_t *program)
+{
+	json_t *events = json_object_get(program, "events"), *event;
+	size_t i;
+
+	json_array_extend(events, json_object_get(program, "unranked"));
+	json_array_foreach(events, i, event) {
+		static const char *const shared[] = { "pid", "tid", "core", "reference" };
+
+		json_object_set(event, "event", json_object_get(event, "name"));
+		json_object_set(event, "program", json_object_get(program, "name"));
+		for (guint key = 0; key < G_N_ELEMENTS(shared); key++)
+			json_object_set(event, shared[key], json_object_get(program, shared[key]));
+		data_csv_row(columns, event);
+	}
+	json_decref(program);
+}
+
+static void print_rankings(const struct series *series, void (*print)(json_t *program))
+{
+	for (guint i = 0; i < series->groups->len; i++) {
+		const struct series_group *group = series->groups->pdata[i];
+
+		for (guint core = 0; core < group->tallies->len; core++)
+			print(describe_ranking(group, group->tallies->pdata[core]));
+	}
+}
+
+static gboolean show(struct study *study, GError **error)
+{
+	if (study->format == FORMAT_JSON) {
+		data_json_begin(describe_study(study), "programs");
+		print_rankings(study->series, data_json_item);
+		data_json_end();
+	} else if (study->format == FORMAT_CSV) {
+		data_csv_header(columns);
+		print_rankings(study->series, print_rows);
+	} else {
+		rank_table_print(study);
+	}
+	return TRUE;
+}
+
+const struct view rank_view = {
+	.option = "rank",
+	.help = "Rank the events that move with each program's speed",
+	.correlates = TRUE,
+	.show = show,
+};

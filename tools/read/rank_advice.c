@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "rank_advice.h"
+
+#include "notes.h"
+#include "table.h"
+
+#include <stdio.h>
+
+#define MOST_NAMES 6
+#define SHORTEST_INTERVAL_NS 1000000
+
+static const struct trace *trace_at(const struct study *study, guint index)
+{
+	return ((const struct input *)study->inputs->pdata[index])->trace;
+}
+
+static gboolean has_pmu(const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++)
+		if (trace_at(study, i)->machine_flags & APPFP_MACHINE_PMU)
+			return TRUE;
+	return FALSE;
+}
+
+static const char *steady_advice(const struct study *study, const struct tally *tally)
+{
+	if (!tally->catalog->user_share)
+		return "The program runs at one speed, so no event can be seen to move with it.";
+	if (has_pmu(study))
+		return "To see more, record with --reference instructions.";
+	if (tally_user_share(&tally->time) >= 0.9)
+		return "A PMU is needed to see more.";
+	return "The work is the same throughout, so the rates below describe all of it.";
+}
+
+static const char *program_advice(const struct study *study, const struct ranking *ranking)
+{
+	switch (ranking->verdict) {
+	case RANK_TOO_SHORT:
+		if (trace_at(study, 0)->interval_ns <= SHORTEST_INTERVAL_NS)
+			return "Record a longer run, or give several traces.";
+		return "Record a longer run or shorter slices (appfp record -I 1), or give several traces.";
+	case RANK_TOO_BRIEF:
+		return "Record with a longer interval (such as appfp record -I 100), so that each holds more.";
+	case RANK_STEADY:
+		return steady_advice(study, ranking->tally);
+	default:
+		if (ranking->tally->catalog->user_share)
+			return "It never left the kernel.";
+		return "If this is a virtual machine whose PMU does not count, use appfp record --reference user-share.";
+	}
+}
+
+void rank_advice_program(const struct study *study, const struct ranking *ranking)
+{
+	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
+
+	table_paragraph("  ", "No ranking: %s. %s", reason, program_advice(study, ranking));
+}
+
+/* The module's own choice of reference fails on every machine with no PMU, which a note says. */
+static gboolean is_worth_naming(const struct study *study, const struct rank_event *event)
+{
+	if (event->verdict == RANK_NOT_OPENED)
+		return !event->event->implied || has_pmu(study);
+	return event->event->kind != CATALOG_CALL;
+}
+
+static char *list_names(const struct study *study, const struct ranking *ranking,
+			enum rank_verdict verdict)
+{
+	GString *list = g_string_new(NULL);
+	guint count = 0;
+
+	for (guint i = 0; i < ranking->unranked->len; i++) {
+		const struct rank_event *row = &g_array_index(ranking->unranked, struct rank_event,
+							      i);
+
+		if (row->verdict != verdict || !is_worth_naming(study, row) || ++count > MOST_NAMES)
+			continue;
+		notes_list(list, "%s", row->event->name);
+		if (verdict == RANK_NOT_OPENED)
+			g_string_append_printf(list, " (%s)", g_strerror(row->event->error));
+	}
+	if (count > MOST_NAMES)
+		g_string_append_printf(list, " and %u more", count - MOST_NAMES);
+	return g_string_free(list, !count);
+}
+
+void rank_advice_events(const struct study *study, const struct ranking *ranking)
+{
+	static const struct {
+		enum rank_verdict verdict;
+		const char *lead;
+		const char *advice;
+	} reasons[] = {
+		{ RANK_NOT_OPENED, "Did not open", "" },
+		{ RANK_NOT_COUNTED, "Never counted",
+		  " Record a longer run, or fewer events (appfp record -e)." },
+		{ RANK_FEW_SLICES, "Counted in too few slices",
+		  " Record a longer run, or fewer events (appfp record -e)." },
+		{ RANK_RARE, "Too rare to rank", "" },
+		{ RANK_CONSTANT, "Constant", "" },
+		{ RANK_STEADY_THERE, "Counted only while the reference was constant", "" },
+		{ RANK_ZERO, "Always zero", "" },
+	};
+
+	for (guint i = 0; i < G_N_ELEMENTS(reasons); i++) {
+		g_autofree char *names = list_names(study, ranking, reasons[i].verdict);
+
+		if (names)
+			table_paragraph("  ", "%s: %s.%s", reasons[i].lead, names,
+					reasons[i].advice);
+	}
+}
+
+static gboolean only_generic(const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct trace *trace = trace_at(study, i);
+
+		if (!(trace->flags & APPFP_RECORDING_GENERIC))
+			return FALSE;
+		for (guint index = 0; index < trace->events->len; index++) {
+			const struct trace_event *event = trace_event(trace, index);
+
+			if (event && event->role == APPFP_ROLE_COUNTED &&
+			    (event->flags & APPFP_EVENT_HARDWARE) &&
+			    !(event->flags & APPFP_EVENT_IMPLIED))
+				return FALSE;
+		}
+	}
+	return TRUE;
+}
+
+void rank_advice_study(const struct study *study)
+{
+	notes_print(study);
+	if (!study->series->groups->len || !only_generic(study))
+		return;
+	table_paragraph(
+		"", "Only generic events were tried. To try %s, name them with appfp record -e.",
+		has_pmu(study) ? "this CPU's own" : "other tracepoints");
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What stands under a ranking: what was left out, and what to do about it. */
+#ifndef APPFP_READ_RANK_ADVICE_H
+#define APPFP_READ_RANK_ADVICE_H
+
+#include "analysis/rank.h"
+#include "view.h"
+
+/* Why a program has no ranking. */
+void rank_advice_program(const struct study *study, const struct ranking *ranking);
+
+/* Its unranked events, by reason. */
+void rank_advice_events(const struct study *study, const struct ranking *ranking);
+
+/* What holds for every program. */
+void rank_advice_study(const struct study *study);
+
+#endif

@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "rank_table.h"
+
+#include "describe.h"
+#include "rank_advice.h"
+#include "table.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BAR 10 /* characters for an r of 1 */
+#define MOST_EVENTS 20
+#define MOST_CALLS 5
+#define MOST_PROGRAMS 5
+#define MOST_OTHERS 10
+
+static struct rank_event *event_at(const GArray *events, guint index)
+{
+	return &g_array_index(events, struct rank_event, index);
+}
+
+static void add_time(struct table *table, double ns, double whole)
+{
+	if (isnan(ns))
+		table_cell(table, "unknown");
+	else if (whole > 0)
+		table_cellf(table, "%s (%s)", text_duration(ns).text,
+			    text_percent(ns / whole).text);
+	else
+		table_cell(table, text_duration(ns).text);
+}
+
+static void print_time(const struct series_group *group)
+{
+	struct series_time time = series_group_time(group);
+	double whole = time.cpu_ns + time.wait_ns + time.blocked_ns;
+	struct table *table = table_new(2);
+
+	table_column(table, "user", TABLE_LEFT);
+	table_column(table, "kernel", TABLE_LEFT);
+	table_column(table, "blocked", TABLE_LEFT);
+	table_column(table, "waiting for a CPU", TABLE_LEFT);
+	add_time(table, time.user_ns, whole);
+	add_time(table, time.kernel_ns, whole);
+	add_time(table, time.blocked_ns, whole);
+	add_time(table, time.wait_ns, whole);
+	table_print(table);
+}
+
+static void print_heading(const struct series_group *group)
+{
+	const struct catalog *catalog = group->catalog;
+	g_autofree char *title = describe_title(group);
+	g_autoptr(GString) size = g_string_new(NULL);
+
+	if (group->processes > 1)
+		g_string_append_printf(size, " in %.0f processes", group->processes);
+	if (group->threads > MAX(group->processes, 1))
+		g_string_append_printf(size, " %s %.0f threads", size->len ? "with" : "in",
+				       group->threads);
+	table_paragraph("", "%s: %s on a CPU%s; %s %s", title,
+			text_duration(series_group_time(group).cpu_ns).text, size->str,
+			catalog->reference,
+			describe_reference_total(catalog, series_reference_total(group)).text);
+	print_time(group);
+}
+
+static void add_bar(struct table *table, double r)
+{
+	size_t length = lround(fabs(r) * BAR);
+	char bar[2 * BAR + 2];
+
+	g_snprintf(bar, sizeof(bar), "%*s|%*s", BAR, "", BAR, "");
+	memset(r < 0 ? bar + BAR - length : bar + BAR + 1, r < 0 ? '-' : '+', length);
+	table_cell(table, bar);
+}
+
+/* A program makes dozens of system calls, and most of them say nothing. */
+static gboolean is_shown(const struct rank_event *event, guint rows, guint *calls)
+{
+	if (rows >= MOST_EVENTS)
+		return FALSE;
+	if (event->event->kind != CATALOG_CALL)
+		return TRUE;
+	if (event->verdict == RANK_RANKED && !rank_strength(event))
+		return FALSE;
+	return ++*calls <= MOST_CALLS;
+}
+
+static void print_ranked(const struct study *study, const struct ranking *ranking)
+{
+	struct table *table = table_new(2);
+	guint rows = 0, calls = 0;
+
+	table_column(table, "event", TABLE_NAME);
+	table_column(table, "r", TABLE_RIGHT);
+	table_column(table, "-1        0        +1", TABLE_LEFT);
+	table_column(table, "95% interval", TABLE_RIGHT);
+	table_column(table, "slices", TABLE_RIGHT);
+	table_column(table, "total", TABLE_RIGHT);
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		const struct rank_event *event = event_at(ranking->ranked, i);
+
+		if (!study->all && !is_shown(event, rows, &calls))
+			continue;
+		table_cell(table, event->event->name);
+		table_cellf(table, "%+.2f", event->result.r);
+		add_bar(table, event->result.r);
+		table_cellf(table, "%+.2f to %+.2f", event->result.low, event->result.high);
+		table_cellf(table, "%.0f", event->result.moments.n);
+		table_cell(table, text_count(event->total).text);
+		rows++;
+	}
+	table_print_folded(table, ranking->ranked->len - rows);
+	if (!ranking->ranked->len)
+		puts("  No event can be ranked.");
+	else if (!rank_strength(event_at(ranking->ranked, 0)))
+		puts("  Every interval includes zero: no event is known to move with the reference.");
+}
+
+static int most_first(const void *a, const void *b)
+{
+	const struct rank_event *left = a, *right = b;
+
+	return (right->total > left->total) - (right->total < left->total);
+}
+
+static void print_rates(const struct study *study, const struct ranking *ranking)
+{
+	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct rank_event));
+	struct table *table = table_new(2);
+	guint rows = 0, calls = 0;
+
+	for (guint i = 0; i < ranking->unranked->len; i++) {
+		const struct rank_event *event = event_at(ranking->unranked, i);
+
+		if (event->verdict == ranking->verdict && ranking->tally->time.cpu_ns)
+			g_array_append_val(events, *event);
+	}
+	g_array_sort(events, most_first);
+	table_column(table, "event", TABLE_NAME);
+	table_column(table, "per CPU second", TABLE_RIGHT);
+	table_column(table, "total", TABLE_RIGHT);
+	for (guint i = 0; i < events->len; i++) {
+		const struct rank_event *event = event_at(events, i);
+
+		if (!study->all && !(event->total && is_shown(event, rows, &calls)))
+			continue;
+		table_cell(table, event->event->name);
+		table_cell(table,
+			   text_count(event->total * 1e9 / ranking->tally->time.cpu_ns).text);
+		table_cell(table, text_count(event->total).text);
+		rows++;
+	}
+	if (rows)
+		putchar('\n');
+	table_print_folded(table, events->len - rows);
+}
+
+static void print_unranked(const struct ranking *ranking)
+{
+	struct table *table = table_new(2);
+
+	table_column(table, "not ranked", TABLE_NAME);
+	table_column(table, "total", TABLE_RIGHT);
+	table_column(table, "reason", TABLE_LEFT);
+	for (guint i = 0; i < ranking->unranked->len; i++) {
+		const struct rank_event *event = event_at(ranking->unranked, i);
+		g_autofree char *reason = rank_event_reason(ranking, event);
+
+		if (event->verdict == ranking->verdict)
+			continue;
+		table_cell(table, event->event->name);
+		table_cell(table, isnan(event->total) ? "" : text_count(event->total).text);
+		table_cell(table, reason);
+	}
+	putchar('\n');
+	table_print(table);
+}
+
+static void print_tally(const struct study *study, const struct tally *tally, gboolean one_of_many)
+{
+	struct ranking *ranking = rank_new(tally);
+
+	putchar('\n');
+	if (one_of_many)
+		printf("  On %s: %s\n", *tally->core ? tally->core : "cores with no PMU",
+		       text_duration(tally->time.cpu_ns).text);
+	if (ranking->verdict == RANK_RANKED) {
+		print_ranked(study, ranking);
+	} else {
+		rank_advice_program(study, ranking);
+		print_rates(study, ranking);
+	}
+	if (study->all)
+		print_unranked(ranking);
+	else
+		rank_advice_events(study, ranking);
+	rank_free(ranking);
+}
+
+static void print_group(const struct study *study, const struct series_group *group)
+{
+	print_heading(group);
+	for (guint i = 0; i < group->tallies->len; i++)
+		print_tally(study, group->tallies->pdata[i], group->tallies->len > 1);
+	putchar('\n');
+}
+
+static void add_other(struct table *table, const struct series_group *group)
+{
+	g_autofree char *title = describe_title(group);
+	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
+	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
+	const struct rank_event *best = ranking->ranked->len ? event_at(ranking->ranked, 0) : NULL;
+
+	table_cell(table, title);
+	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
+	if (best && rank_strength(best))
+		table_cellf(table, "%s, r %+.2f", best->event->name, best->result.r);
+	else
+		table_cell(table, reason ?: "no event is known to move with the reference");
+	rank_free(ranking);
+}
+
+static void print_others(const GPtrArray *groups)
+{
+	struct table *table = table_new(0);
+	guint rows = 0;
+
+	table_column(table, "Also recorded", TABLE_NAME);
+	table_column(table, "CPU time", TABLE_RIGHT);
+	table_column(table, "ranking", TABLE_LEFT);
+	while (rows < MIN(groups->len, MOST_OTHERS))
+		add_other(table, groups->pdata[rows++]);
+	table_print_folded(table, groups->len - rows);
+	putchar('\n');
+}
+
+static gboolean has_enough_slices(const struct series_group *group)
+{
+	for (guint i = 0; i < group->tallies->len; i++)
+		if (rank_judge(group->tallies->pdata[i]) != RANK_TOO_SHORT)
+			return TRUE;
+	return FALSE;
+}
+
+void rank_table_print(const struct study *study)
+{
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	const GPtrArray *groups = study->series->groups;
+
+	for (guint i = 0; i < groups->len; i++) {
+		struct series_group *group = groups->pdata[i];
+
+		if (study->all || !i ||
+		    (i - others->len < MOST_PROGRAMS && has_enough_slices(group)))
+			print_group(study, group);
+		else
+			g_ptr_array_add(others, group);
+	}
+	if (others->len)
+		print_others(others);
+	rank_advice_study(study);
+}

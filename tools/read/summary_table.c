@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "summary_table.h"
+
+#include "describe.h"
+#include "notes.h"
+#include "table.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#define MOST_ROWS 25
+#define TOTALS_COLUMNS 4
+
+const char *summary_scope(const struct trace *trace)
+{
+	static const char *const scopes[] = {
+		[APPFP_SCOPE_MACHINE] = "machine",
+		[APPFP_SCOPE_COMMAND] = "command",
+		[APPFP_SCOPE_PROCESS] = "process",
+	};
+
+	return trace->scope < G_N_ELEMENTS(scopes) ? scopes[trace->scope] : "other";
+}
+
+char *summary_start(const struct trace *trace)
+{
+	g_autoptr(GDateTime)
+		start = g_date_time_new_from_unix_utc((gint64)(trace->realtime_ns / TRACE_SECOND));
+
+	return trace->realtime_ns && start ? g_date_time_format_iso8601(start) : NULL;
+}
+
+static void print_machine(const struct trace *trace)
+{
+	table_paragraph("  Machine    ", "%s, Linux %s, %u CPU%s%s%s, %s%s", trace->arch,
+			trace->kernel, trace->nr_cpus, text_plural(trace->nr_cpus),
+			*trace->cpu_name ? ": " : "", trace->cpu_name,
+			trace->machine_flags & APPFP_MACHINE_PMU ? "with a PMU" : "no PMU",
+			trace->machine_flags & APPFP_MACHINE_GUEST ? ", virtual" : "");
+}
+
+static void print_recording(const struct trace *trace)
+{
+	g_autofree char *start = summary_start(trace);
+
+	table_paragraph("  Recording  ",
+			"%s %s for %s%s%s; %" G_GUINT64_FORMAT " slice%s of up to %s",
+			trace->scope == APPFP_SCOPE_MACHINE ? "the whole" : "a",
+			summary_scope(trace),
+			text_duration((double)(trace->latest - trace->start)).text,
+			start ? " from " : "", start ?: "", trace->slices,
+			text_plural(trace->slices), text_duration((double)trace->interval_ns).text);
+}
+
+static void print_events(const struct trace *trace)
+{
+	g_autoptr(GString) failed = g_string_new(NULL);
+	guint counted = 0;
+
+	for (guint index = 0; index < trace->events->len; index++) {
+		const struct trace_event *event = trace_event(trace, index);
+
+		if (event && event->error)
+			notes_list(failed, "%s (%s)", event->name, g_strerror((int)event->error));
+		else if (event && event->role == APPFP_ROLE_COUNTED)
+			counted++;
+	}
+	table_paragraph("  Events     ", "%u, against the reference %s", counted,
+			trace->reference ? trace->reference->name : "(missing)");
+	if (failed->len)
+		table_paragraph("  Not opened ", "%s", failed->str);
+}
+
+static void print_ending(const struct trace *trace)
+{
+	const char *lead = "  Ending     ";
+
+	if (trace->unreadable)
+		table_paragraph(lead, "unreadable: %s", trace->unreadable);
+	else if (trace->ended && trace->survivors && trace->scope != APPFP_SCOPE_MACHINE)
+		table_paragraph(lead, "stopped, with %u process%s still running", trace->survivors,
+				trace->survivors == 1 ? "" : "es");
+	else if (trace->ended)
+		table_paragraph(lead, "stopped");
+	else if (trace->cut_bytes)
+		table_paragraph(lead, "cut inside a record; every whole record was read");
+	else
+		table_paragraph(lead, "no end record, as when cat is interrupted");
+}
+
+static void print_input(const struct input *input)
+{
+	const struct trace *trace = input->trace;
+	g_autofree char *losses = notes_losses(trace);
+
+	puts(input->name);
+	if (trace->arch)
+		print_machine(trace);
+	if (trace->interval_ns) {
+		print_recording(trace);
+		print_events(trace);
+	}
+	print_ending(trace);
+	table_paragraph("  Lost       ", "%s", losses ?: "nothing");
+	putchar('\n');
+}
+
+static guint rows_of(const struct study *study, guint count)
+{
+	return study->all ? count : MIN(count, MOST_ROWS);
+}
+
+static void add_id(struct table *table, guint32 id)
+{
+	if (id)
+		table_cellf(table, "%u", id);
+	else
+		table_cell(table, "-");
+}
+
+static void add_exit(struct table *table, gint64 status)
+{
+	if (status == SERIES_RUNNING)
+		table_cell(table, "running");
+	else if (WIFEXITED(status))
+		table_cellf(table, "%d", (int)WEXITSTATUS(status));
+	else
+		table_cellf(table, "signal %d", (int)WTERMSIG(status));
+}
+
+static void add_columns(struct table *table, const struct series *series, enum series_kind kind)
+{
+	const struct catalog *catalog = series->catalogs->pdata[0];
+
+	table_column(table, kind == SERIES_CGROUP ? "cgroup" : "program", TABLE_NAME);
+	if (kind == SERIES_THREAD) {
+		table_column(table, "thread", TABLE_NAME);
+		table_column(table, "tid", TABLE_RIGHT);
+	}
+	if (kind == SERIES_PROCESS || kind == SERIES_THREAD) {
+		table_column(table, "pid", TABLE_RIGHT);
+		table_column(table, "parent", TABLE_RIGHT);
+		table_column(table, "exit", TABLE_RIGHT);
+	} else {
+		table_column(table, "processes", TABLE_RIGHT);
+	}
+	if (kind != SERIES_THREAD)
+		table_column(table, "threads", TABLE_RIGHT);
+	table_column(table, "CPU time", TABLE_RIGHT);
+	table_column(table, series->catalogs->len > 1 ? "reference" : catalog->reference,
+		     TABLE_RIGHT);
+}
+
+static void add_group(struct table *table, const struct series *series,
+		      const struct series_group *group)
+{
+	gboolean mixed = series->catalogs->len > 1;
+
+	table_cell(table, group->name);
+	if (group->kind == SERIES_THREAD) {
+		table_cell(table, group->comm);
+		add_id(table, group->tid);
+	}
+	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
+		add_id(table, group->pid);
+		add_id(table, group->parent_pid);
+		add_exit(table, group->status);
+	} else {
+		table_cellf(table, "%.0f", group->processes);
+	}
+	if (group->kind != SERIES_THREAD)
+		table_cellf(table, "%.0f", group->threads);
+	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
+	table_cellf(table, "%s%s%s",
+		    describe_reference_total(group->catalog, series_reference_total(group)).text,
+		    mixed ? " " : "", mixed ? group->catalog->reference : "");
+}
+
+static void print_groups(const struct study *study)
+{
+	const GPtrArray *groups = study->series->groups;
+	struct table *table = table_new(0);
+	guint rows = rows_of(study, groups->len);
+
+	add_columns(table, study->series, ((struct series_group *)groups->pdata[0])->kind);
+	for (guint i = 0; i < rows; i++)
+		add_group(table, study->series, groups->pdata[i]);
+	table_print_folded(table, groups->len - rows);
+	putchar('\n');
+}
+
+static void print_members(const struct study *study, const struct series_group *group)
+{
+	g_autoptr(GList) members = series_group_members(group);
+	guint count = g_list_length(members), rows = rows_of(study, count);
+	g_autofree char *heading = g_strdup_printf("run by %s", group->name);
+	const GList *link = members;
+	struct table *table;
+
+	if (count < 2)
+		return;
+	table = table_new(0);
+	table_column(table, heading, TABLE_NAME);
+	table_column(table, "processes", TABLE_RIGHT);
+	table_column(table, "CPU time", TABLE_RIGHT);
+	for (guint i = 0; i < rows; i++, link = link->next) {
+		const struct series_member *member = link->data;
+
+		table_cell(table, member->name);
+		table_cellf(table, "%.0f", member->processes);
+		table_cell(table, text_duration(member->cpu_ns).text);
+	}
+	table_print_folded(table, count - rows);
+	putchar('\n');
+}
+
+static void add_total(struct table *table, const struct series_group *group,
+		      const struct catalog_event *event)
+{
+	double total = series_group_total(group, event->id);
+
+	if (isnan(total))
+		table_cell(table, "not counted");
+	else if (event->kind == CATALOG_CLOCK)
+		table_cell(table, text_duration(total).text);
+	else
+		table_cell(table, text_count(total).text);
+}
+
+/* A column for each of a few groups with one catalog. Returns how many it took. */
+static guint print_totals(const struct study *study, struct series_group **groups, guint count)
+{
+	const struct catalog *catalog = groups[0]->catalog;
+	struct table *table = table_new(0);
+	guint columns = 0, rows = 0, folded = 0;
+	size_t room = TABLE_WIDTH / 2;
+
+	table_column(table, "totals", TABLE_NAME);
+	for (; columns < MIN(count, TOTALS_COLUMNS) && groups[columns]->catalog == catalog;
+	     columns++) {
+		g_autofree char *title = describe_title(groups[columns]);
+
+		if (columns && text_width(title) > room)
+			break;
+		room -= MIN(room, text_width(title));
+		table_column(table, title, TABLE_RIGHT);
+	}
+	for (guint id = 0; id < catalog->events->len; id++) {
+		const struct catalog_event *event = catalog_event(catalog, id);
+
+		if (event->error)
+			continue;
+		if (!study->all && (event->kind == CATALOG_CALL || ++rows > MOST_ROWS)) {
+			folded++;
+			continue;
+		}
+		table_cell(table, event->name);
+		for (guint i = 0; i < columns; i++)
+			add_total(table, groups[i], event);
+	}
+	table_print_folded(table, folded);
+	putchar('\n');
+	return columns;
+}
+
+void summary_table_print(const struct study *study)
+{
+	struct series_group **groups = (struct series_group **)study->series->groups->pdata;
+	guint count = study->series->groups->len;
+
+	for (guint i = 0; i < study->inputs->len; i++)
+		print_input(study->inputs->pdata[i]);
+	if (count)
+		print_groups(study);
+	for (guint i = 0; i < rows_of(study, count); i++)
+		print_members(study, groups[i]);
+	for (guint i = 0; i < count && (study->all || !i);)
+		i += print_totals(study, groups + i, count - i);
+	notes_print(study);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The summary, for people. */
+#ifndef APPFP_READ_SUMMARY_TABLE_H
+#define APPFP_READ_SUMMARY_TABLE_H
+
+#include "view.h"
+
+void summary_table_print(const struct study *study);
+
+/* "machine", "command" or "process". */
+const char *summary_scope(const struct trace *trace);
+
+/* "2026-01-31T12:00:00Z", or NULL if the trace does not say. Free it with g_free(). */
+char *summary_start(const struct trace *trace);
+
+#endif
