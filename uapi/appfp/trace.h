@@ -178,6 +178,7 @@ enum appfp_loss {
 	APPFP_LOSS_UNSAMPLED_NS = 5, /* CPU time for which a sampled event had no counter */
 	APPFP_LOSS_UNSAMPLED_EXECS = 6, /* set-id programs, on which the kernel ends sampling */
 	APPFP_LOSS_MAPS = 7,		/* new mappings that the hook missed */
+	APPFP_LOSS_CPUS = 8, /* CPUs that came online and are not recorded, for lack of memory */
 };
 
 /* What was lost since the last such record. */

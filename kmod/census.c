@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Finds and announces the tasks that no fork hook has seen. A scan enters them as FOUND, and the
+ * hooks keep such an entry up to date in silence, its children's too, until it is announced.
+ */
+
+#include <linux/delay.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
+#include "census.h"
+#include "cpus.h"
+#include "names.h"
+#include "recording.h"
+#include "tasks.h"
+
+/* A pass misses only the children born, during it, of tasks that it had not reached. */
+#define MAX_PASSES 16
+#define EXIT_WAIT (2 * HZ)
+
+/* Returns -ESRCH if the task is on its way out. @like gains the process's id. */
+static int enter(struct appfp_recording *rec, struct task_struct *task, struct appfp_member *like)
+{
+	struct appfp_members *members = &rec->members;
+	struct appfp_member *member;
+	int err = 0;
+
+	raw_spin_lock_irq(&members->lock);
+	if (READ_ONCE(task->flags) & PF_EXITING) {
+		err = -ESRCH;
+	} else if (appfp_members_find(members, task)) {
+		err = -EEXIST;
+	} else {
+		member = appfp_members_add(members, task, like);
+		if (member)
+			like->process = member->process;
+		else
+			err = -ENOSPC;
+	}
+	raw_spin_unlock_irq(&members->lock);
+	return err;
+}
+
+/* What the threads of a process have in common. Under RCU. */
+static struct appfp_member process_like(struct appfp_recording *rec, struct task_struct *process,
+					enum appfp_joined joined)
+{
+	struct appfp_member like = { .state = APPFP_MEMBER_FOUND, .joined = joined }, known;
+	struct task_struct *thread;
+
+	if (appfp_members_copy(&rec->members, rcu_dereference(process->real_parent), &known))
+		like.parent = known.state == APPFP_MEMBER_HIDDEN ? 0 : known.thread;
+	for_each_thread(process, thread) {
+		if (appfp_members_copy(&rec->members, thread, &known)) {
+			like.process = known.process;
+			like.image = known.image;
+			like.joined = known.joined;
+			return like;
+		}
+	}
+	like.image = process->flags & PF_KTHREAD ? rec->kernel_image :
+						   appfp_members_new_id(&rec->members);
+	return like;
+}
+
+/* Under RCU. */
+static bool descends_from(struct task_struct *task, struct task_struct *root)
+{
+	while (task->pid && !same_thread_group(task, root))
+		task = rcu_dereference(task->real_parent);
+	return task->pid;
+}
+
+/* Enters @root's tree, or with none every task. Returns how many it added. */
+static u32 scan(struct appfp_recording *rec, struct task_struct *root, u32 *no_room)
+{
+	struct task_struct *process, *thread;
+	u32 added = 0;
+
+	*no_room = 0;
+	rcu_read_lock();
+	for_each_process(process) {
+		enum appfp_joined joined = APPFP_JOINED_MACHINE;
+		struct appfp_member like;
+
+		if (root && !descends_from(process, root))
+			continue;
+		if (root)
+			joined = same_thread_group(process, root) ? APPFP_JOINED_ROOT :
+								    APPFP_JOINED_FORK;
+		like = process_like(rec, process, joined);
+		for_each_thread(process, thread) {
+			int err = enter(rec, thread, &like);
+
+			added += !err;
+			*no_room += err == -ENOSPC;
+		}
+	}
+	rcu_read_unlock();
+	return added;
+}
+
+/* An announcement names an image, and a cgroup, once for each run of threads that share it. */
+struct announcement {
+	u64 time;
+	u64 image;
+	u64 cgroup;
+	int err;
+};
+
+static void note(struct appfp_recording *rec, struct announcement *state,
+		 const struct appfp_record *record)
+{
+	state->err = appfp_stream_note(&rec->stream, record) ?: state->err;
+}
+
+/* Returns false if the task has moved on to another image, which the name may belong to. */
+static bool note_image(struct appfp_recording *rec, struct announcement *state,
+		       const struct appfp_member *member)
+{
+	struct appfp_named image = {};
+	struct appfp_member now;
+
+	if (state->image == member->image)
+		return true;
+	appfp_name_program(member->task, image.name);
+	if (!appfp_members_copy(&rec->members, member->task, &now) || now.image != member->image)
+		return false;
+	note(rec, state, appfp_named_seal(&image, APPFP_RECORD_IMAGE, member->image, state->time));
+	state->image = member->image;
+	return true;
+}
+
+static void note_thread(struct appfp_recording *rec, struct announcement *state,
+			const struct appfp_member *member)
+{
+	struct appfp_named cgroup = {};
+	struct appfp_task record;
+	u64 id = appfp_name_cgroup(member->task, cgroup.name);
+
+	if (id != state->cgroup)
+		note(rec, state, appfp_named_seal(&cgroup, APPFP_RECORD_CGROUP, id, state->time));
+	state->cgroup = id;
+	appfp_task_describe(&record, APPFP_RECORD_THREAD, member, state->time);
+	note(rec, state, &record.head);
+}
+
+/* Moves an entry on from FOUND, unless it has changed since @copy was taken. */
+static bool settle(struct appfp_members *members, const struct appfp_member *copy,
+		   enum appfp_member_state state)
+{
+	struct appfp_member *member;
+	bool unchanged;
+
+	raw_spin_lock_irq(&members->lock);
+	member = appfp_members_find(members, copy->task);
+	unchanged = member && member->state == APPFP_MEMBER_FOUND && member->image == copy->image;
+	if (unchanged) {
+		member->announced = state == APPFP_MEMBER_RECORDED;
+		WRITE_ONCE(member->state, state);
+	}
+	raw_spin_unlock_irq(&members->lock);
+	return unchanged;
+}
+
+/* Returns whether it met any entry that was still FOUND. */
+static bool announce_found(struct appfp_recording *rec, struct announcement *state)
+{
+	struct appfp_member member;
+	bool any = false;
+
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
+		if (member.state != APPFP_MEMBER_FOUND)
+			continue;
+		any = true;
+		if (!note_image(rec, state, &member))
+			continue;
+		if (same_thread_group(member.task, current) || appfp_rotation_owns(member.task)) {
+			settle(&rec->members, &member, APPFP_MEMBER_HIDDEN);
+		} else if (settle(&rec->members, &member, APPFP_MEMBER_RECORDED)) {
+			note_thread(rec, state, &member);
+			state->err = appfp_samples_follow(rec, member.task, false) ?: state->err;
+		}
+	}
+	return any;
+}
+
+static int follow_tree(struct appfp_recording *rec, struct task_struct *root, u64 time)
+{
+	struct announcement state = { .time = time };
+	u32 no_room;
+
+	for (int pass = 0; pass < MAX_PASSES && scan(rec, root, &no_room); pass++)
+		cond_resched();
+	appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, no_room);
+	/* Only a chain of forks or execs that outruns every pass can keep this going. */
+	while (announce_found(rec, &state))
+		if (fatal_signal_pending(current))
+			return -EINTR;
+	appfp_cpus_refresh(rec);
+	return state.err;
+}
+
+int appfp_census_follow_all(struct appfp_recording *rec)
+{
+	return follow_tree(rec, NULL, rec->start);
+}
+
+/* The result may be dead by the time that it is returned, and is only to be compared. */
+static const struct task_struct *first_living_thread(struct task_struct *process)
+{
+	struct task_struct *thread, *first = NULL;
+
+	rcu_read_lock();
+	for_each_thread(process, thread) {
+		if (!(READ_ONCE(thread->flags) & PF_EXITING)) {
+			first = thread;
+			break;
+		}
+	}
+	rcu_read_unlock();
+	return first;
+}
+
+int appfp_census_follow(struct appfp_recording *rec, struct task_struct *root)
+{
+	struct appfp_member like = { .state = APPFP_MEMBER_WAITING, .joined = APPFP_JOINED_ROOT };
+
+	if (rec->scope == APPFP_SCOPE_COMMAND)
+		return enter(rec, root, &like) ?: appfp_samples_follow(rec, root, true);
+	return first_living_thread(root) ? follow_tree(rec, root, local_clock()) : -ESRCH;
+}
+
+void appfp_census_announce_again(struct appfp_recording *rec)
+{
+	struct announcement state = {};
+	struct appfp_member member;
+
+	/* Each is stamped before it is copied, and so before its exit. */
+	state.time = local_clock();
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
+		if (member.state != APPFP_MEMBER_WAITING && note_image(rec, &state, &member) &&
+		    appfp_member_is_recorded(&member))
+			note_thread(rec, &state, &member);
+		state.time = local_clock();
+	}
+}
+
+void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process)
+{
+	struct appfp_members *members = &rec->members;
+	struct task_struct *thread;
+
+	rcu_read_lock();
+	for_each_thread(process, thread) {
+		struct appfp_member *member;
+
+		raw_spin_lock_irq(&members->lock);
+		member = appfp_members_find(members, thread);
+		if (appfp_member_is_recorded(member))
+			WRITE_ONCE(member->state, APPFP_MEMBER_HIDDEN);
+		raw_spin_unlock_irq(&members->lock);
+	}
+	rcu_read_unlock();
+}
+
+void appfp_census_wait_for_exits(struct appfp_recording *rec)
+{
+	unsigned long deadline = jiffies + EXIT_WAIT;
+	struct appfp_member member, now;
+
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);)
+		while (READ_ONCE(member.task->exit_state) && time_before(jiffies, deadline) &&
+		       appfp_members_copy(&rec->members, member.task, &now))
+			usleep_range(100, 200);
+}
+
+u32 appfp_census_count_processes(struct appfp_recording *rec)
+{
+	struct appfp_member member;
+	u32 count = 0;
+
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);)
+		count += appfp_member_is_recorded(&member) &&
+			 first_living_thread(member.task) == member.task;
+	return count;
+}

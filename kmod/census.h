@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_CENSUS_H
+#define APPFP_CENSUS_H
+
+/* Work on the tasks that exist already. It all sleeps, and needs a running recording's hooks. */
+
+#include <linux/types.h>
+
+struct appfp_recording;
+struct task_struct;
+
+/* These two announce what they add, and need the recording's lock. The caller is left hidden. */
+int appfp_census_follow_all(struct appfp_recording *rec);
+int appfp_census_follow(struct appfp_recording *rec, struct task_struct *root);
+/* Needs the recording's lock. */
+void appfp_census_announce_again(struct appfp_recording *rec);
+
+/* Records nothing more of a task's process, but goes on following its children. */
+void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process);
+/* A parent can reap a task before that task's last context switch. */
+void appfp_census_wait_for_exits(struct appfp_recording *rec);
+u32 appfp_census_count_processes(struct appfp_recording *rec);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_CONFIG_H
+#define APPFP_CONFIG_H
+
+#include <linux/types.h>
+#include <appfp/netlink.h>
+
+#define APPFP_EVENT_MODES (APPFP_EVENT_NO_USER | APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV)
+
+/* Where an event's counts come from. */
+enum appfp_source {
+	APPFP_SOURCE_NONE,     /* it has none: it failed, it is sampled, or it is user-share */
+	APPFP_SOURCE_STEADY,   /* a perf event that is always on */
+	APPFP_SOURCE_ROTATING, /* a perf event that takes turns on the hardware counters */
+	APPFP_SOURCE_TIME,     /* this and the rest: what a slice knows anyway */
+	APPFP_SOURCE_SWITCHES,
+	APPFP_SOURCE_CGROUP_SWITCHES,
+	APPFP_SOURCE_CALLS,
+};
+
+/* Up to `error`, the fields are those of struct appfp_event_info. */
+struct appfp_event {
+	u32 type;
+	u32 flags;
+	u64 config[3];
+	u64 period;
+	u8 role;
+	u8 precise;
+	int error;
+	enum appfp_source source;
+	char name[APPFP_MAX_EVENT_NAME + 1];
+};
+
+/* What a recording is asked to count. Free it with kvfree(). */
+struct appfp_config {
+	u32 interval_ms;
+	bool generic;
+	bool add_samples; /* add samples of cycles, with no addresses, where they are precise */
+	u32 count;
+	struct appfp_event events[];
+};
+
+struct appfp_config *appfp_config_alloc(u32 capacity);
+struct appfp_config *appfp_config_copy(const struct appfp_config *config, u32 spare);
+bool appfp_config_has_role(const struct appfp_config *config, enum appfp_role role);
+
+/* The defaults are what a recording gets when a read starts it. Getting gives a copy. */
+struct appfp_config *appfp_config_get_defaults(void);
+/* Takes @config over; NULL restores the built-in ones. */
+void appfp_config_set_defaults(struct appfp_config *config);
+
+#endif

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_COUNTERS_H
+#define APPFP_COUNTERS_H
+
+/* The perf events that one CPU counts. */
+
+#include "pmu.h"
+
+struct appfp_cpu;
+
+#define APPFP_MAX_GROUP 32
+/* Set in a sum that misses a part of its time, or in a reading that failed. */
+#define APPFP_GAP BIT_ULL(63)
+
+struct appfp_counter {
+	struct perf_event *event;
+	u64 last;
+	u16 index;
+	bool self_updating; /* perf adds to its count as things happen */
+};
+
+/*
+ * The steady events and then the current group. The hooks read the first `published`, with
+ * interrupts off. Those beyond belong to whoever sets the CPU up, or rotates it.
+ */
+struct appfp_counters {
+	struct appfp_counter *at;
+	u32 published;
+	u32 steady;
+	u32 count;
+	struct perf_event *anchor;
+};
+
+int appfp_counters_alloc(struct appfp_cpu *cpu);
+void appfp_counters_free(struct appfp_cpu *cpu);
+/* Opens the steady events. One that this CPU cannot count is left out. */
+int appfp_counters_open_steady(struct appfp_cpu *cpu);
+/* Appends an event, whether or not it finds a hardware counter. */
+int appfp_counters_push(struct appfp_cpu *cpu, u16 index);
+/* Closes all but the first @count, which must include every published one. */
+void appfp_counters_trim(struct appfp_counters *counters, u32 count);
+/*
+ * Ends the CPU's open slices, and has the first @count counters read from then on. Their
+ * baselines, the reference's among them, are taken at one moment.
+ */
+void appfp_counters_publish(struct appfp_cpu *cpu, u32 count);
+
+/* The rest need interrupts off, on the counters' CPU. */
+
+static inline u64 appfp_counter_read(const struct appfp_counter *counter)
+{
+	u64 value;
+
+	return appfp_pmu_read(counter->event, counter->self_updating, &value) ? value : APPFP_GAP;
+}
+
+static inline void appfp_counters_rebase(struct appfp_counters *counters)
+{
+	for (u32 i = 0; i < counters->published; i++)
+		counters->at[i].last = appfp_counter_read(&counters->at[i]);
+}
+
+/* Adds what each counter has gained since it was last read. */
+static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *sums)
+{
+	struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+
+	for (; counter < end; counter++, sums++) {
+		u64 value = appfp_counter_read(counter), gain = value - counter->last;
+
+		/* The gain has that bit too if the counter went backwards. */
+		if (unlikely((value | counter->last | gain) & APPFP_GAP))
+			*sums |= APPFP_GAP;
+		else
+			*sums += gain;
+		counter->last = value;
+	}
+}
+
+static inline bool appfp_counters_all_on(const struct appfp_counters *counters)
+{
+	for (u32 i = 0; i < counters->published; i++)
+		if (!appfp_pmu_is_on(counters->at[i].event))
+			return false;
+	return true;
+}
+
+#endif

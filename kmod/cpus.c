@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Follows CPUs as they come and go. perf drops a CPU's events for good when it goes offline, but
+ * opening and closing events takes the hotplug lock, which the hotplug callbacks run under. So
+ * the callbacks only start and stop the slices, and a work item makes the events anew.
+ */
+
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+#include "arch.h"
+#include "compat.h"
+#include "cpus.h"
+#include "recording.h"
+
+static struct appfp_cpu __percpu *hotplug_cpus;
+static int hotplug_state;
+
+void appfp_cpu_get_info(const struct appfp_cpu *cpu, struct appfp_cpu_info *info, u64 time)
+{
+	*info = (struct appfp_cpu_info){
+		.head = appfp_head(APPFP_RECORD_CPU, sizeof(*info), time),
+		.core_type = cpu->core_type,
+		.room = READ_ONCE(cpu->rotation.room),
+	};
+	info->head.cpu = cpu->id;
+	strscpy(info->pmu, cpu->pmu, sizeof(info->pmu));
+	strscpy(info->model, cpu->model, sizeof(info->model));
+}
+
+void appfp_cpu_put_info(struct appfp_cpu *cpu)
+{
+	struct appfp_cpu_info info;
+
+	/* Until the start, the stream's description has yet to cover it. */
+	if (!READ_ONCE(cpu->rec->start))
+		return;
+	appfp_cpu_get_info(cpu, &info, 0);
+	appfp_stream_put(cpu->rec, &info.head);
+}
+
+/* Closes all but the steady events, whose tracepoints make them slow to close. */
+static void take_down(struct appfp_cpu *cpu)
+{
+	appfp_rotation_stop(cpu);
+	appfp_counters_publish(cpu, 0);
+	appfp_counters_trim(&cpu->counters, cpu->counters.steady);
+	appfp_samples_close_cpu(cpu);
+}
+
+static void set_up(struct work_struct *work)
+{
+	struct appfp_cpu *cpu = container_of(work, struct appfp_cpu, set_up);
+	int err;
+
+	take_down(cpu);
+	appfp_counters_trim(&cpu->counters, 0);
+	err = appfp_counters_open_steady(cpu) ?: appfp_samples_open_cpu(cpu);
+	err = appfp_rotation_prepare(cpu) ?: err;
+	if (!cpu->rotation.enough_for_samples)
+		err = -ENOSPC;
+	/* A CPU that starts to count now is described either here or with the recording. */
+	smp_store_mb(cpu->counting, true);
+	appfp_cpu_put_info(cpu);
+	appfp_counters_publish(cpu, cpu->counters.count);
+	cpu->error = appfp_rotation_start(cpu) ?: err;
+}
+
+static int allocate(struct appfp_cpu *cpu)
+{
+	struct appfp_recording *rec = cpu->rec;
+	int err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_RECORDS], rec->stream.ring_size);
+
+	if (!err && rec->plan->sampled.count)
+		err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_SAMPLES], rec->stream.ring_size);
+	return err ?: appfp_counters_alloc(cpu) ?: appfp_slices_alloc(cpu);
+}
+
+/* These two run on the CPU itself. They never fail, since that would veto the hotplug. */
+static int on_online(unsigned int id)
+{
+	struct appfp_cpu *cpu = per_cpu_ptr(hotplug_cpus, id);
+
+	cpu->error = allocate(cpu);
+	if (cpu->error) {
+		appfp_stream_lose(&cpu->rec->stream, APPFP_LOSS_CPUS, 1);
+		return 0;
+	}
+	appfp_arch_this_model(cpu->model, sizeof(cpu->model));
+	local_irq_disable();
+	cpu->counters.published = 0;
+	cpu->slices.active = true;
+	appfp_slices_resume(cpu);
+	local_irq_enable();
+	schedule_work_on(id, &cpu->set_up);
+	return 0;
+}
+
+static int on_offline(unsigned int id)
+{
+	struct appfp_cpu *cpu = per_cpu_ptr(hotplug_cpus, id);
+
+	local_irq_disable();
+	appfp_slices_pause(cpu);
+	cpu->slices.active = false;
+	local_irq_enable();
+	appfp_timers_cancel(cpu);
+	return 0;
+}
+
+int appfp_cpus_alloc(struct appfp_recording *rec)
+{
+	int id;
+
+	rec->cpus = alloc_percpu(struct appfp_cpu);
+	if (!rec->cpus)
+		return -ENOMEM;
+	for_each_possible_cpu(id) {
+		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
+
+		cpu->rec = rec;
+		cpu->id = id;
+		INIT_WORK(&cpu->set_up, set_up);
+		appfp_timers_init(cpu);
+	}
+	return 0;
+}
+
+void appfp_cpus_free(struct appfp_recording *rec)
+{
+	int id;
+
+	for_each_possible_cpu(id) {
+		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
+
+		appfp_counters_free(cpu);
+		appfp_slices_free(cpu);
+		for (int i = 0; i < APPFP_LANES; i++)
+			appfp_lane_free(&cpu->lanes[i]);
+	}
+	free_percpu(rec->cpus);
+}
+
+int appfp_cpus_start(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	int id, err = 0;
+
+	hotplug_cpus = rec->cpus;
+	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "appfp:online", on_online,
+					  on_offline);
+	if (hotplug_state < 0) {
+		NL_SET_ERR_MSG_MOD(ack, "the kernel has no CPU hotplug state to spare");
+		return hotplug_state;
+	}
+	for_each_possible_cpu(id) {
+		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
+
+		flush_work(&cpu->set_up);
+		err = err ?: cpu->error;
+	}
+	if (err == -ENOSPC)
+		NL_SET_ERR_MSG_MOD(ack,
+				   "too few hardware counters are free for the sampled events");
+	else if (err)
+		NL_SET_ERR_MSG_MOD(ack, "a CPU could not be set up to count");
+	return err;
+}
+
+void appfp_cpus_stop(struct appfp_recording *rec)
+{
+	int id;
+
+	if (hotplug_state > 0)
+		cpuhp_remove_state(hotplug_state);
+	hotplug_state = 0;
+	for_each_possible_cpu(id) {
+		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
+
+		cancel_work_sync(&cpu->set_up);
+		take_down(cpu);
+	}
+}
+
+static void refresh_here(void *arg)
+{
+	struct appfp_recording *rec = arg;
+	struct appfp_cpu *cpu = this_cpu_ptr(rec->cpus);
+
+	if (!cpu->slices.running)
+		appfp_slices_resume(cpu);
+}
+
+void appfp_cpus_refresh(struct appfp_recording *rec)
+{
+	on_each_cpu(refresh_here, rec, true);
+}

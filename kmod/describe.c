@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writes what a reader must know of the machine and the recording. */
+
+#include <linux/sched/clock.h>
+#include <linux/timekeeping.h>
+#include <linux/utsname.h>
+#include "arch.h"
+#include "cpus.h"
+#include "describe.h"
+#include "recording.h"
+
+static int describe_format(struct appfp_recording *rec)
+{
+	struct appfp_trace_header header = { .version = APPFP_TRACE_VERSION,
+					     .size = sizeof(header) };
+
+	memcpy(header.magic, APPFP_TRACE_MAGIC, sizeof(header.magic));
+	return appfp_stream_note_bytes(&rec->stream, &header, sizeof(header));
+}
+
+static int describe_machine(struct appfp_recording *rec)
+{
+	struct appfp_machine machine = {
+		.head = appfp_head(APPFP_RECORD_MACHINE, sizeof(machine), rec->start),
+		.flags = rec->plan->machine_flags,
+		.cpus = num_online_cpus(),
+		.native_abi = APPFP_NATIVE_ABI,
+		.compat_abi = APPFP_COMPAT_ABI,
+	};
+
+	strscpy(machine.arch, init_utsname()->machine, sizeof(machine.arch));
+	strscpy(machine.kernel, init_utsname()->release, sizeof(machine.kernel));
+	strscpy(machine.cpu_name, appfp_arch_cpu_name(), sizeof(machine.cpu_name));
+	return appfp_stream_note(&rec->stream, &machine.head);
+}
+
+static int describe_settings(struct appfp_recording *rec)
+{
+	struct appfp_recording_info info = {
+		.head = appfp_head(APPFP_RECORD_RECORDING, sizeof(info), rec->start),
+		.interval_ns = rec->interval_ns,
+		.scope = rec->scope,
+		.flags = (rec->plan->config->generic ? APPFP_RECORDING_GENERIC : 0) |
+			 (rec->plan->addresses ? APPFP_RECORDING_ADDRESSES : 0) |
+			 (rec->maps.attached ? APPFP_RECORDING_MAPS : 0),
+	};
+
+	return appfp_stream_note(&rec->stream, &info.head);
+}
+
+static int describe_event(struct appfp_recording *rec, u16 index)
+{
+	const struct appfp_event *event = appfp_plan_event(rec->plan, index);
+	u64 space[(sizeof(struct appfp_event_info) + sizeof(event->name)) / sizeof(u64)] = {};
+	struct appfp_event_info *info = (void *)space;
+	size_t length = strlen(event->name);
+
+	info->head = appfp_head(APPFP_RECORD_EVENT, sizeof(*info) + length + 1, rec->start);
+	info->index = index;
+	info->role = event->role;
+	info->precise = event->precise;
+	info->flags = event->flags;
+	info->error = event->error;
+	info->type = event->type;
+	info->period = event->period;
+	memcpy(info->config, event->config, sizeof(info->config));
+	memcpy(info->name, event->name, length);
+	return appfp_stream_note(&rec->stream, &info->head);
+}
+
+int appfp_describe_cpus(struct appfp_recording *rec, u64 time)
+{
+	struct appfp_cpu_info info;
+	int id, err = 0;
+
+	for_each_possible_cpu(id) {
+		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
+
+		if (!READ_ONCE(cpu->counting))
+			continue;
+		appfp_cpu_get_info(cpu, &info, time);
+		err = appfp_stream_note(&rec->stream, &info.head) ?: err;
+	}
+	return err;
+}
+
+int appfp_describe_recording(struct appfp_recording *rec)
+{
+	int err = describe_format(rec) ?: describe_machine(rec) ?: describe_settings(rec);
+
+	for (u32 i = 0; i < rec->plan->config->count && !err; i++)
+		err = describe_event(rec, i);
+	return err ?: appfp_describe_cpus(rec, rec->start);
+}
+
+void appfp_describe_clock(struct appfp_recording *rec)
+{
+	struct appfp_clock clock;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	clock.head = appfp_head(APPFP_RECORD_CLOCK, sizeof(clock), local_clock());
+	clock.monotonic_ns = ktime_get_ns();
+	clock.realtime_ns = ktime_get_real_ns();
+	local_irq_restore(flags);
+	appfp_stream_note(&rec->stream, &clock.head);
+}

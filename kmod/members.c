@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of the threads that a recording follows. */
+
+#include <linux/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include "members.h"
+
+/* The table holds this many, and twice the threads that the machine has at the start. */
+#define SPARE_THREADS 65536
+
+static u32 count_threads(void)
+{
+	struct task_struct *process;
+	u32 count = 0;
+
+	rcu_read_lock();
+	for_each_process(process)
+		count += get_nr_threads(process);
+	rcu_read_unlock();
+	return count;
+}
+
+int appfp_members_init(struct appfp_members *members)
+{
+	const u32 buckets = 1 << APPFP_MEMBER_HASH_BITS;
+
+	*members = (struct appfp_members){ .capacity = 2 * count_threads() + SPARE_THREADS };
+	raw_spin_lock_init(&members->lock);
+	members->buckets = kvmalloc_array(buckets, sizeof(*members->buckets), GFP_KERNEL);
+	members->entries = kvmalloc_array(members->capacity, sizeof(*members->entries), GFP_KERNEL);
+	if (!members->buckets || !members->entries) {
+		appfp_members_destroy(members);
+		return -ENOMEM;
+	}
+	for (u32 i = 0; i < buckets; i++)
+		INIT_HLIST_NULLS_HEAD(&members->buckets[i], i);
+	return 0;
+}
+
+void appfp_members_destroy(struct appfp_members *members)
+{
+	kvfree(members->entries);
+	kvfree(members->buckets);
+}
+
+static struct appfp_member *take_entry(struct appfp_members *members)
+{
+	struct appfp_member *member = members->free;
+
+	if (member)
+		members->free = member->next_free;
+	else if (members->used < members->capacity)
+		member = &members->entries[members->used++];
+	return member;
+}
+
+struct appfp_member *appfp_members_add(struct appfp_members *members, struct task_struct *task,
+				       const struct appfp_member *like)
+{
+	struct appfp_member *member = take_entry(members);
+
+	lockdep_assert_held(&members->lock);
+	if (!member)
+		return NULL;
+	/* A lookup may still be passing through the entry, so its node is left alone. */
+	member->thread = appfp_members_new_id(members);
+	member->process = like->process ?: member->thread;
+	member->image = like->image;
+	member->parent = like->parent;
+	member->cgroup = like->cgroup;
+	member->runnable_since = like->runnable_since;
+	member->state = like->state;
+	member->joined = like->joined;
+	member->announced = like->state == APPFP_MEMBER_RECORDED;
+	member->displaced = false;
+	/* Such a lookup may find it as soon as it has a task. */
+	smp_store_release(&member->task, task);
+	hlist_nulls_add_head_rcu(&member->node,
+				 &members->buckets[hash_ptr(task, APPFP_MEMBER_HASH_BITS)]);
+	return member;
+}
+
+void appfp_members_remove(struct appfp_members *members, struct appfp_member *member)
+{
+	lockdep_assert_held(&members->lock);
+	WRITE_ONCE(member->task, NULL);
+	hlist_nulls_del_rcu(&member->node);
+	member->next_free = members->free;
+	members->free = member;
+}
+
+bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
+			struct appfp_member *copy)
+{
+	struct appfp_member *member;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&members->lock, flags);
+	member = appfp_members_find(members, task);
+	if (member)
+		*copy = *member;
+	raw_spin_unlock_irqrestore(&members->lock, flags);
+	return member;
+}
+
+bool appfp_members_next(struct appfp_members *members, u32 *cursor, struct appfp_member *copy)
+{
+	bool more = true;
+
+	if (*cursor)
+		put_task_struct(copy->task);
+	for (copy->task = NULL; more && !copy->task; cond_resched()) {
+		raw_spin_lock_irq(&members->lock);
+		more = *cursor < members->used;
+		if (more)
+			*copy = members->entries[(*cursor)++];
+		if (copy->task)
+			get_task_struct(copy->task);
+		raw_spin_unlock_irq(&members->lock);
+	}
+	return more;
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_MEMBERS_H
+#define APPFP_MEMBERS_H
+
+#include <linux/hash.h>
+#include <linux/rculist_nulls.h>
+#include <linux/sched.h>
+#include <linux/spinlock.h>
+
+enum appfp_member_state {
+	APPFP_MEMBER_FOUND,   /* by a scan, and not announced yet */
+	APPFP_MEMBER_WAITING, /* a command, before its exec */
+	APPFP_MEMBER_RECORDED,
+	APPFP_MEMBER_HIDDEN, /* the reader, or one of the module's threads */
+};
+
+/*
+ * A thread that the recording follows. It leaves the table only at its own last context switch.
+ * So a member stays put for the thread itself, and for the scheduler's hooks on that thread;
+ * anyone else must hold the table's lock, which also keeps `task` alive.
+ */
+struct appfp_member {
+	struct hlist_nulls_node node;
+	struct task_struct *task; /* NULL while the entry is free */
+	union {
+		u64 thread;
+		struct appfp_member *next_free;
+	};
+	u64 process;
+	u64 image;
+	u64 parent;
+	u64 cgroup;	    /* the last that was named for it */
+	u64 runnable_since; /* 0 while it runs or sleeps */
+	u8 state;
+	u8 joined;
+	bool announced; /* the stream knows of it, and so must hear of its exit */
+	bool displaced; /* it was last switched out for a rotation */
+};
+
+#define APPFP_MEMBER_HASH_BITS 13
+
+/* The entries come from one block, since a hook cannot allocate on every kernel. */
+struct appfp_members {
+	raw_spinlock_t lock; /* is taken under the run queue's, with interrupts off */
+	struct hlist_nulls_head *buckets;
+	struct appfp_member *entries;
+	struct appfp_member *free;
+	u32 capacity;
+	u32 used; /* entries from here on have never been handed out */
+	atomic64_t last_id;
+};
+
+int appfp_members_init(struct appfp_members *members);
+void appfp_members_destroy(struct appfp_members *members);
+/*
+ * With the lock held: enters a task that is not in the table, as a copy of @like with a new id.
+ * If @like has no process, the task starts one. Returns NULL if the table is full.
+ */
+struct appfp_member *appfp_members_add(struct appfp_members *members, struct task_struct *task,
+				       const struct appfp_member *like);
+void appfp_members_remove(struct appfp_members *members, struct appfp_member *member);
+
+/* Copies a task's entry, if it has one. */
+bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
+			struct appfp_member *copy);
+/*
+ * Walks the table from process context. *@cursor starts at 0. Each call copies the next entry,
+ * and holds its task until the call after. Walk on until it returns false.
+ */
+bool appfp_members_next(struct appfp_members *members, u32 *cursor, struct appfp_member *copy);
+
+static inline u64 appfp_members_new_id(struct appfp_members *members)
+{
+	return atomic64_inc_return(&members->last_id);
+}
+
+/* Takes no lock, and works in an NMI. */
+static inline struct appfp_member *appfp_members_find(struct appfp_members *members,
+						      const struct task_struct *task)
+{
+	u32 bucket = hash_ptr(task, APPFP_MEMBER_HASH_BITS);
+	struct hlist_nulls_node *node;
+	struct appfp_member *member;
+
+	/* An entry that is reused under us can lead into another bucket's chain. */
+	do {
+		hlist_nulls_for_each_entry_rcu(member, node, &members->buckets[bucket], node)
+			if (READ_ONCE(member->task) == task)
+				return member;
+	} while (get_nulls_value(node) != bucket);
+	return NULL;
+}
+
+static inline bool appfp_member_is_recorded(const struct appfp_member *member)
+{
+	return member && READ_ONCE(member->state) == APPFP_MEMBER_RECORDED;
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_NAMES_H
+#define APPFP_NAMES_H
+
+/* Names for the stream, each into a zeroed buffer of NAME_MAX + 1 bytes. None has a directory. */
+
+#include <linux/cgroup.h>
+
+struct linux_binprm;
+
+/* The program that the current task is executing. It does not sleep. */
+void appfp_name_exec(const struct linux_binprm *bprm, char *name);
+/* What appfp_name_exec() would have given for a task's last exec. It sleeps. */
+void appfp_name_program(struct task_struct *task, char *name);
+/* Returns the cgroup's id. It works under the run queue's lock. */
+u64 appfp_name_cgroup(struct task_struct *task, char *name);
+
+static inline u64 appfp_cgroup_id(struct task_struct *task)
+{
+	u64 id = 0;
+
+#ifdef CONFIG_CGROUPS
+	/* Interrupts are off, which holds up a grace period too. */
+	lockdep_assert_irqs_disabled();
+	id = cgroup_id(rcu_dereference_sched(task->cgroups)->dfl_cgrp);
+#endif
+	return id;
+}
+
+#endif

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns the events that were asked for into those that this machine will count. */
+
+#include <linux/slab.h>
+#include "compat.h"
+#include "plan.h"
+#include "pmu.h"
+
+#define MAX_CORE_TYPES 8
+
+/* One CPU of each type. An event is usable if it opens on any of them. */
+struct cores {
+	struct appfp_place place[MAX_CORE_TYPES];
+	struct perf_event *anchor[MAX_CORE_TYPES];
+	u32 count;
+};
+
+static bool has_core_type(const struct cores *cores, u32 type)
+{
+	for (u32 i = 0; i < cores->count; i++)
+		if (cores->place[i].core_type == type)
+			return true;
+	return false;
+}
+
+static void find_cores(struct cores *cores)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu) {
+		struct perf_event *anchor = appfp_pmu_anchor(cpu);
+		u32 type = anchor ? anchor->pmu->type : 0;
+
+		if (cores->count == MAX_CORE_TYPES || has_core_type(cores, type)) {
+			appfp_pmu_close(anchor);
+			continue;
+		}
+		cores->anchor[cores->count] = anchor;
+		cores->place[cores->count++] =
+			(struct appfp_place){ .cpu = cpu, .core_type = type, .disabled = true };
+	}
+}
+
+static enum appfp_source derived_source(const struct appfp_event *event)
+{
+	if (event->type == APPFP_TYPE_OWN)
+		return event->config[0] == APPFP_OWN_SYSCALLS ? APPFP_SOURCE_CALLS :
+								APPFP_SOURCE_NONE;
+	if (event->type != PERF_TYPE_SOFTWARE)
+		return APPFP_SOURCE_NONE;
+	if (event->config[0] == PERF_COUNT_SW_CPU_CLOCK ||
+	    event->config[0] == PERF_COUNT_SW_TASK_CLOCK)
+		return APPFP_SOURCE_TIME;
+	/* perf raises these after the switch's tracepoint, so the incoming task would get them. */
+	if (event->flags & APPFP_EVENT_NO_KERNEL)
+		return APPFP_SOURCE_NONE;
+	if (event->config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES)
+		return APPFP_SOURCE_SWITCHES;
+	if (event->config[0] == PERF_COUNT_SW_CGROUP_SWITCHES)
+		return APPFP_SOURCE_CGROUP_SWITCHES;
+	return APPFP_SOURCE_NONE;
+}
+
+static struct perf_event *open_anywhere(const struct appfp_event *event, const struct cores *cores)
+{
+	struct perf_event *trial = ERR_PTR(-ENODEV);
+
+	for (u32 i = 0; i < cores->count && IS_ERR(trial); i++)
+		trial = appfp_pmu_open(event, &cores->place[i]);
+	/* Such a PMU counts for a whole package, which no thread can be charged with. */
+	if (!IS_ERR(trial) && trial->pmu->task_ctx_nr == perf_invalid_context &&
+	    event->role != APPFP_ROLE_SAMPLED) {
+		appfp_pmu_close(trial);
+		trial = ERR_PTR(-EOPNOTSUPP);
+	}
+	return trial;
+}
+
+static void try_event(struct appfp_plan *plan, struct appfp_event *event, const struct cores *cores)
+{
+	struct perf_event *trial;
+
+	if (event->role != APPFP_ROLE_SAMPLED)
+		event->source = derived_source(event);
+	if (event->source == APPFP_SOURCE_TIME)
+		event->flags |= APPFP_EVENT_CLOCK;
+	if (event->source || event->type == APPFP_TYPE_OWN)
+		return;
+	trial = open_anywhere(event, cores);
+	if (IS_ERR(trial)) {
+		event->error = -PTR_ERR(trial);
+		return;
+	}
+	if (!is_software_event(trial))
+		event->flags |= APPFP_EVENT_HARDWARE;
+	if (event->role == APPFP_ROLE_COUNTED && !is_software_event(trial))
+		event->source = APPFP_SOURCE_ROTATING;
+	else if (event->role != APPFP_ROLE_SAMPLED)
+		event->source = APPFP_SOURCE_STEADY;
+	if (is_software_event(trial) && plan->nr_trials < ARRAY_SIZE(plan->trials))
+		plan->trials[plan->nr_trials++] = trial;
+	else
+		appfp_pmu_close(trial);
+}
+
+static void add_implied(struct appfp_plan *plan)
+{
+	struct appfp_config *config = plan->config;
+	bool pmu = plan->machine_flags & APPFP_MACHINE_PMU;
+	struct appfp_event *named, sampled;
+
+	if (!appfp_config_has_role(config, APPFP_ROLE_REFERENCE)) {
+		named = appfp_generic_find(config, &appfp_instructions);
+		if (!named)
+			appfp_generic_imply(config, &appfp_instructions, APPFP_ROLE_REFERENCE);
+		else if (pmu)
+			named->role = APPFP_ROLE_REFERENCE;
+		if (!pmu)
+			appfp_generic_imply(config, &appfp_user_share, APPFP_ROLE_REFERENCE);
+	}
+	if (config->generic)
+		appfp_generic_add(config, !pmu);
+	if (config->add_samples && (plan->machine_flags & APPFP_MACHINE_PRECISE)) {
+		appfp_pmu_default_sampled(&sampled);
+		appfp_generic_imply(config, &sampled, APPFP_ROLE_SAMPLED);
+	}
+}
+
+static int check_tried(const struct appfp_plan *plan, const struct appfp_event *event,
+		       struct netlink_ext_ack *ack)
+{
+	bool has_stand_in = (event->flags & APPFP_EVENT_IMPLIED) &&
+			    !(plan->machine_flags & APPFP_MACHINE_PMU);
+
+	if (event->error == ENOMEM)
+		return -ENOMEM;
+	if (event->error && event->role == APPFP_ROLE_REFERENCE && !has_stand_in) {
+		NL_SET_ERR_MSG_FMT(ack, "the reference %.32s cannot be counted", event->name);
+		return -event->error;
+	}
+	if (event->error && event->role == APPFP_ROLE_SAMPLED &&
+	    !(event->flags & APPFP_EVENT_IMPLIED)) {
+		NL_SET_ERR_MSG_FMT(ack, "%.48s cannot be sampled", event->name);
+		return -event->error;
+	}
+	return 0;
+}
+
+/* Drops the implied events that do not open, but for the reference. */
+static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
+{
+	struct appfp_config *config = plan->config;
+	struct cores cores = {};
+	u32 kept = 0;
+	int err = 0;
+
+	find_cores(&cores);
+	for (u32 i = 0; i < config->count && !err; i++) {
+		struct appfp_event *event = &config->events[i];
+
+		try_event(plan, event, &cores);
+		err = check_tried(plan, event, ack);
+		if (!event->error || !(event->flags & APPFP_EVENT_IMPLIED) ||
+		    event->role == APPFP_ROLE_REFERENCE)
+			config->events[kept++] = *event;
+		cond_resched();
+	}
+	config->count = kept;
+	for (u32 i = 0; i < cores.count; i++)
+		appfp_pmu_close(cores.anchor[i]);
+	return err;
+}
+
+static void append(struct appfp_indexes *list, u16 index)
+{
+	list->at[list->count++] = index;
+}
+
+static void sort_event(struct appfp_plan *plan, u16 index)
+{
+	const struct appfp_event *event = appfp_plan_event(plan, index);
+
+	if (event->error)
+		return;
+	if (event->role == APPFP_ROLE_SAMPLED) {
+		append(&plan->sampled, index);
+		plan->hardware_sampled += !!(event->flags & APPFP_EVENT_HARDWARE);
+		plan->addresses |= !(event->flags & APPFP_EVENT_IMPLIED);
+		plan->precise |= event->precise > 0;
+	} else if (event->source == APPFP_SOURCE_NONE) {
+		plan->user_share = true;
+	} else if (event->source == APPFP_SOURCE_ROTATING) {
+		append(&plan->rotating, index);
+	} else if (event->source == APPFP_SOURCE_STEADY) {
+		append(&plan->steady, index);
+		if (event->role == APPFP_ROLE_REFERENCE)
+			swap(plan->steady.at[0], plan->steady.at[plan->steady.count - 1]);
+	} else {
+		append(&plan->derived, index);
+		plan->calls |= event->source == APPFP_SOURCE_CALLS;
+	}
+}
+
+static int check_limits(const struct appfp_plan *plan, struct netlink_ext_ack *ack)
+{
+	u32 software = 0;
+
+	for (u32 i = 0; i < plan->config->count; i++) {
+		const struct appfp_event *event = appfp_plan_event(plan, i);
+
+		software += event->role == APPFP_ROLE_COUNTED && event->source &&
+			    !(event->flags & (APPFP_EVENT_HARDWARE | APPFP_EVENT_IMPLIED));
+	}
+	if (software <= APPFP_MAX_SOFTWARE_EVENTS)
+		return 0;
+	NL_SET_ERR_MSG_FMT(ack, "%u software events and tracepoints: the limit is %u", software,
+			   APPFP_MAX_SOFTWARE_EVENTS);
+	return -E2BIG;
+}
+
+static int sort_events(struct appfp_plan *plan)
+{
+	u32 count = plan->config->count;
+
+	/* One block holds the four lists. */
+	plan->steady.at = kvcalloc(4 * count, sizeof(u16), GFP_KERNEL);
+	if (!plan->steady.at)
+		return -ENOMEM;
+	plan->rotating.at = plan->steady.at + count;
+	plan->derived.at = plan->rotating.at + count;
+	plan->sampled.at = plan->derived.at + count;
+	for (u32 i = 0; i < count; i++)
+		sort_event(plan, i);
+	return 0;
+}
+
+struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct netlink_ext_ack *ack)
+{
+	struct appfp_plan *plan = kzalloc(sizeof(*plan), GFP_KERNEL);
+	int err = -ENOMEM;
+
+	if (!plan)
+		return ERR_PTR(err);
+	plan->config = appfp_config_copy(config, APPFP_MAX_IMPLIED);
+	if (plan->config) {
+		plan->machine_flags = appfp_pmu_machine_flags();
+		add_implied(plan);
+		err = try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);
+	}
+	if (!err)
+		return plan;
+	appfp_plan_free(plan);
+	return ERR_PTR(err);
+}
+
+void appfp_plan_end_trials(struct appfp_plan *plan)
+{
+	while (plan->nr_trials)
+		appfp_pmu_close(plan->trials[--plan->nr_trials]);
+}
+
+void appfp_plan_free(struct appfp_plan *plan)
+{
+	appfp_plan_end_trials(plan);
+	kvfree(plan->steady.at);
+	kvfree(plan->config);
+	kfree(plan);
+}

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Starts and stops the parts of a recording, in order. */
+
+#include <linux/sched/clock.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include "census.h"
+#include "compat.h"
+#include "cpus.h"
+#include "describe.h"
+#include "recording.h"
+#include "switch.h"
+#include "tasks.h"
+
+struct appfp_recording *appfp_recording_create(void)
+{
+	struct appfp_recording *rec = kzalloc(sizeof(*rec), GFP_KERNEL);
+
+	if (rec) {
+		mutex_init(&rec->lock);
+		appfp_stream_init(&rec->stream);
+	}
+	return rec;
+}
+
+static int allocate(struct appfp_recording *rec, const struct appfp_config *config,
+		    struct netlink_ext_ack *ack)
+{
+	int err;
+
+	rec->plan = appfp_plan_make(config, ack);
+	if (IS_ERR(rec->plan))
+		return PTR_ERR(rec->plan);
+	err = appfp_members_init(&rec->members);
+	if (err)
+		goto err_plan;
+	err = appfp_cpus_alloc(rec);
+	if (err)
+		goto err_members;
+	rec->kernel_image = appfp_members_new_id(&rec->members);
+	return 0;
+
+err_members:
+	appfp_members_destroy(&rec->members);
+err_plan:
+	appfp_plan_free(rec->plan);
+	return err;
+}
+
+static void release(struct appfp_recording *rec)
+{
+	appfp_stream_destroy(&rec->stream);
+	appfp_cpus_free(rec);
+	appfp_members_destroy(&rec->members);
+	appfp_plan_free(rec->plan);
+}
+
+/* The switch hook comes first and goes last: without it, the table would keep dead tasks. */
+static int attach_hooks(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	int err = appfp_switch_attach(rec) ?: appfp_tasks_attach(rec);
+
+	if (err == -EOPNOTSUPP)
+		NL_SET_ERR_MSG_MOD(ack, "this kernel lacks a task or system call tracepoint");
+	else if (err)
+		NL_SET_ERR_MSG_MOD(ack, "a tracepoint refused its probe");
+	return err;
+}
+
+static void detach_hooks(struct appfp_recording *rec)
+{
+	appfp_tasks_detach();
+	appfp_switch_detach();
+	appfp_hooks_wait();
+	rec->end = local_clock();
+	appfp_stream_stop(&rec->stream);
+}
+
+static void stop_counting(struct appfp_recording *rec)
+{
+	appfp_cpus_stop(rec);
+	appfp_samples_stop(rec);
+	appfp_maps_stop(rec);
+}
+
+static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	int err;
+
+	appfp_samples_start(rec);
+	appfp_maps_start(rec);
+	err = appfp_cpus_start(rec, ack);
+	appfp_plan_end_trials(rec->plan);
+	if (err)
+		return err;
+	WRITE_ONCE(rec->start, local_clock());
+	err = appfp_describe_recording(rec);
+	if (!err && rec->scope == APPFP_SCOPE_MACHINE)
+		err = appfp_census_follow_all(rec);
+	return err;
+}
+
+int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config *config,
+			  enum appfp_scope scope, struct netlink_ext_ack *ack)
+{
+	int err;
+
+	if (rec->state != APPFP_IDLE) {
+		NL_SET_ERR_MSG_MOD(ack, "the recording has been started already");
+		return -EALREADY;
+	}
+	rec->scope = scope;
+	rec->interval_ns = (u64)config->interval_ms * NSEC_PER_MSEC;
+	rec->start = 0;
+	err = allocate(rec, config, ack);
+	if (err)
+		return err;
+	appfp_stream_start(&rec->stream);
+	err = attach_hooks(rec, ack);
+	if (err)
+		goto err_hooks;
+	err = start_counting(rec, ack);
+	if (err)
+		goto err_counting;
+	/* Pairs with the status command, which reads the settings without the lock. */
+	smp_store_release(&rec->state, APPFP_RUNNING);
+	return 0;
+
+err_counting:
+	stop_counting(rec);
+err_hooks:
+	detach_hooks(rec);
+	release(rec);
+	return err;
+}
+
+static int check_running(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	if (rec->state == APPFP_RUNNING)
+		return 0;
+	NL_SET_ERR_MSG_FMT(ack, "the recording has %s",
+			   rec->state == APPFP_IDLE ? "not been started" : "been stopped");
+	return -EINVAL;
+}
+
+static struct task_struct *find_task(pid_t nr)
+{
+	struct pid *pid = find_get_pid(nr);
+	struct task_struct *task = get_pid_task(pid, PIDTYPE_PID);
+
+	put_pid(pid);
+	return task;
+}
+
+int appfp_recording_follow(struct appfp_recording *rec, pid_t pid, struct netlink_ext_ack *ack)
+{
+	int err = check_running(rec, ack);
+	struct task_struct *task;
+
+	if (err)
+		return err;
+	if (rec->scope == APPFP_SCOPE_MACHINE) {
+		NL_SET_ERR_MSG_MOD(ack, "the whole machine is being recorded");
+		return -EINVAL;
+	}
+	task = find_task(pid);
+	err = task ? appfp_census_follow(rec, task) : -ESRCH;
+	if (task)
+		put_task_struct(task);
+	if (err == -ESRCH)
+		NL_SET_ERR_MSG_FMT(ack, "there is no running process %d", pid);
+	else if (err == -EEXIST)
+		NL_SET_ERR_MSG_FMT(ack, "process %d is followed already", pid);
+	else if (err && err != -ENOMEM)
+		NL_SET_ERR_MSG_FMT(ack, "process %d cannot be followed or sampled", pid);
+	return err;
+}
+
+int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	int err = check_running(rec, ack);
+
+	if (err)
+		return err;
+	appfp_census_wait_for_exits(rec);
+	rec->survivors = appfp_census_count_processes(rec);
+	stop_counting(rec);
+	appfp_reader_last_call(rec);
+	WRITE_ONCE(rec->state, APPFP_STOPPED);
+	detach_hooks(rec);
+	return 0;
+}
+
+void appfp_recording_destroy(struct appfp_recording *rec)
+{
+	if (rec->state == APPFP_RUNNING) {
+		stop_counting(rec);
+		detach_hooks(rec);
+	}
+	if (rec->state != APPFP_IDLE)
+		release(rec);
+	mutex_destroy(&rec->lock);
+	kfree(rec);
+}

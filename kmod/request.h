@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_REQUEST_H
+#define APPFP_REQUEST_H
+
+/* Settings as netlink attributes. */
+
+#include <net/genetlink.h>
+#include "config.h"
+
+extern const struct nla_policy appfp_event_policy[__APPFP_EVENT_ATTR_COUNT];
+
+/* Reads INTERVAL_MS, GENERIC and every EVENT. Returns an error pointer with a message. */
+struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_sample);
+int appfp_request_put_event(struct sk_buff *skb, const struct appfp_event *event);
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Takes the events through a CPU's hardware counters, a group at a time. Starting and stopping
+ * a perf event sleeps, so each CPU has a thread for it. Only the current group exists as perf
+ * events: perf walks the disabled ones too each time that it enables one.
+ */
+
+#include <linux/kthread.h>
+#include <linux/sched/clock.h>
+#include <linux/slab.h>
+#include "census.h"
+#include "compat.h"
+#include "cpus.h"
+#include "recording.h"
+
+/* Other pinned users of the PMU come and go without notice. */
+#define SIZING_NS NSEC_PER_SEC
+/* Events that may be passed over for one group, because they need a counter that is taken. */
+#define MAX_PASSED_OVER 8
+
+/* How many more events the CPU could count. Cycles can go on any counter but the other fixed. */
+static u32 count_free_counters(struct appfp_cpu *cpu)
+{
+	struct appfp_place place = { .cpu = cpu->id, .core_type = cpu->core_type };
+	struct perf_event *trials[APPFP_MAX_GROUP + 1];
+	u32 opened = 0, fit = 0;
+
+	while (fit == opened && opened < ARRAY_SIZE(trials)) {
+		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
+
+		trials[opened++] = trial;
+		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
+	}
+	while (opened)
+		appfp_pmu_close(trials[--opened]);
+	return fit;
+}
+
+/*
+ * One counter for cycles stays spare: an NMI watchdog that is switched on and finds none fails
+ * for good. So do those of the sampled events that follow tasks, which are not on the CPU now.
+ */
+static void size_groups(struct appfp_cpu *cpu)
+{
+	struct appfp_rotation *rotation = &cpu->rotation;
+	struct appfp_recording *rec = cpu->rec;
+	u32 kept = 1 + (rec->scope == APPFP_SCOPE_MACHINE ? 0 : rec->plan->hardware_sampled);
+	u32 free = count_free_counters(cpu);
+
+	rotation->enough_for_samples = kept == 1 || free >= kept;
+	rotation->room = rotation->length && free > kept ? free - kept : 0;
+	rotation->next_sizing = local_clock() + SIZING_NS;
+}
+
+/* A new order on each lap keeps a periodic program from falling in step with the rotation. */
+static void start_lap(struct appfp_rotation *rotation)
+{
+	for (u32 i = rotation->length; i > 1; i--) {
+		u32 other = get_random_u32_below(i);
+
+		swap(rotation->order[i - 1], rotation->order[other]);
+	}
+	rotation->next = 0;
+}
+
+enum offer {
+	OFFER_SERVED, /* it is in the group, or it cannot be counted on this lap even alone */
+	OFFER_LATER,
+	OFFER_NEVER, /* it is for another type of core */
+};
+
+static enum offer offer(struct appfp_cpu *cpu, u16 index)
+{
+	struct appfp_counters *counters = &cpu->counters;
+	int err;
+
+	for (u32 i = counters->steady; i < counters->count; i++)
+		if (counters->at[i].index == index)
+			return OFFER_LATER;
+	err = appfp_counters_push(cpu, index);
+	if (err == -ENOENT || err == -EINVAL || err == -EOPNOTSUPP)
+		return OFFER_NEVER;
+	if (!err && appfp_pmu_is_on(counters->at[counters->count - 1].event))
+		return OFFER_SERVED;
+	if (!err)
+		appfp_counters_trim(counters, counters->count - 1);
+	return counters->count > counters->steady ? OFFER_LATER : OFFER_SERVED;
+}
+
+/* Events that are passed over stay at the head of the lap, so none starves. */
+static void fill_group(struct appfp_cpu *cpu)
+{
+	struct appfp_rotation *rotation = &cpu->rotation;
+	struct appfp_counters *counters = &cpu->counters;
+	u32 passed = 0, offers = rotation->room + MAX_PASSED_OVER;
+
+	while (counters->count - counters->steady < rotation->room && rotation->length && offers) {
+		u16 *candidate;
+
+		if (rotation->next == rotation->length)
+			start_lap(rotation);
+		if (rotation->next + passed == rotation->length)
+			break;
+		candidate = &rotation->order[rotation->next + passed];
+		switch (offer(cpu, *candidate)) {
+		case OFFER_SERVED:
+			swap(*candidate, rotation->order[rotation->next]);
+			rotation->next++;
+			offers--;
+			break;
+		case OFFER_LATER:
+			passed++;
+			offers--;
+			break;
+		case OFFER_NEVER:
+			*candidate = rotation->order[--rotation->length];
+			break;
+		}
+	}
+	rotation->rotates = counters->count - counters->steady < rotation->length;
+}
+
+static void rotate(struct appfp_cpu *cpu)
+{
+	struct appfp_rotation *rotation = &cpu->rotation;
+	struct appfp_counters *counters = &cpu->counters;
+	u32 room = rotation->room;
+
+	appfp_counters_publish(cpu, counters->steady);
+	appfp_counters_trim(counters, counters->steady);
+	/* A reference that has lost its counter stays off until it is enabled again. */
+	if (counters->steady && !appfp_pmu_is_on(counters->at[0].event))
+		perf_event_enable(counters->at[0].event);
+	if (local_clock() >= rotation->next_sizing)
+		size_groups(cpu);
+	if (rotation->room != room)
+		appfp_cpu_put_info(cpu);
+	fill_group(cpu);
+	appfp_counters_publish(cpu, counters->count);
+}
+
+static int rotation_thread(void *arg)
+{
+	struct appfp_cpu *cpu = arg;
+
+	for (;;) {
+		set_current_state(TASK_IDLE);
+		if (kthread_should_stop())
+			break;
+		if (!READ_ONCE(cpu->rotation.requested)) {
+			schedule();
+			continue;
+		}
+		__set_current_state(TASK_RUNNING);
+		rotate(cpu);
+		/* The timer, which may ask again at once, sees the new group's state. */
+		smp_store_release(&cpu->rotation.requested, false);
+	}
+	__set_current_state(TASK_RUNNING);
+	return 0;
+}
+
+bool appfp_rotation_request(struct appfp_cpu *cpu, u64 now)
+{
+	struct appfp_rotation *rotation = &cpu->rotation;
+	struct task_struct *thread = READ_ONCE(rotation->thread);
+
+	/* Pairs with the thread. A request that still stands means that it is being starved. */
+	if (!thread || smp_load_acquire(&rotation->requested))
+		return false;
+	if (!(rotation->rotates && (rotation->room || now >= rotation->next_sizing)) &&
+	    appfp_counters_all_on(&cpu->counters))
+		return false;
+	WRITE_ONCE(rotation->requested, true);
+	wake_up_process(thread);
+	return true;
+}
+
+bool appfp_rotation_owns(struct task_struct *task)
+{
+	return kthread_func(task) == rotation_thread;
+}
+
+static int create_thread(struct appfp_cpu *cpu)
+{
+	struct task_struct *thread = kthread_create_on_cpu(rotation_thread, cpu, cpu->id,
+							   "appfp/%u");
+
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	appfp_census_hide(cpu->rec, thread);
+	/* It must not wait behind the very task whose slice it is to end. */
+	sched_set_fifo_low(thread);
+	wake_up_process(thread);
+	/* The timer may use the thread, and the thread the rest, from here on. */
+	smp_store_release(&cpu->rotation.thread, thread);
+	return 0;
+}
+
+int appfp_rotation_prepare(struct appfp_cpu *cpu)
+{
+	const struct appfp_indexes *rotating = &cpu->rec->plan->rotating;
+	struct appfp_rotation *rotation = &cpu->rotation;
+
+	*rotation = (struct appfp_rotation){ .enough_for_samples = true };
+	if (!cpu->counters.anchor)
+		return 0;
+	rotation->order = kmemdup(rotating->at, rotating->count * sizeof(u16), GFP_KERNEL);
+	if (!rotation->order)
+		return -ENOMEM;
+	rotation->length = rotating->count;
+	start_lap(rotation);
+	size_groups(cpu);
+	fill_group(cpu);
+	return 0;
+}
+
+int appfp_rotation_start(struct appfp_cpu *cpu)
+{
+	return cpu->rotation.order ? create_thread(cpu) : 0;
+}
+
+void appfp_rotation_stop(struct appfp_cpu *cpu)
+{
+	struct task_struct *thread = cpu->rotation.thread;
+
+	if (thread) {
+		WRITE_ONCE(cpu->rotation.thread, NULL);
+		/* The call waits for a timer that has the thread in hand. */
+		appfp_counters_publish(cpu, 0);
+		kthread_stop(thread);
+	}
+	kfree(cpu->rotation.order);
+	cpu->rotation.order = NULL;
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Takes samples, with the hardware's own time wherever the PMU's driver gives it. */
+
+#include <linux/sched/clock.h>
+#include <linux/sched/coredump.h>
+#include <linux/slab.h>
+#include "arch.h"
+#include "cpus.h"
+#include "recording.h"
+
+/* What perf leaves in hw.interrupts of an event that it has throttled. */
+#define THROTTLED (~0ULL)
+
+struct task_event {
+	struct list_head link;
+	struct perf_event *event;
+};
+
+/* A field of @data holds rubbish unless its flag is set. */
+static void add_addresses(struct appfp_sample *sample, const struct perf_sample_data *data,
+			  struct pt_regs *regs)
+{
+	sample->ip = instruction_pointer(regs);
+	sample->flags |= APPFP_SAMPLE_IP;
+	if ((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr) {
+		sample->address = data->addr;
+		sample->flags |= APPFP_SAMPLE_ADDRESS;
+	}
+	if ((data->sample_flags & PERF_SAMPLE_WEIGHT_TYPE) && data->weight.var1_dw) {
+		sample->latency = data->weight.var1_dw;
+		sample->flags |= APPFP_SAMPLE_LATENCY;
+	}
+	if ((data->sample_flags & PERF_SAMPLE_DATA_SRC) && data->data_src.val != PERF_MEM_NA) {
+		sample->source = data->data_src.val;
+		sample->flags |= APPFP_SAMPLE_SOURCE;
+	}
+}
+
+/* Often an NMI. If it is slow, perf lowers the highest sample rate for the whole machine. */
+static void on_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	const struct appfp_sampler *sampler = event->overflow_handler_context;
+	struct appfp_recording *rec = sampler->rec;
+	struct appfp_member *member = appfp_members_find(&rec->members, current);
+	struct appfp_sample sample = {
+		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
+		.pid = current->tgid,
+		.tid = current->pid,
+		.event = sampler->index,
+		.period = data->period,
+	};
+
+	if (event->hw.interrupts == THROTTLED)
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_THROTTLES, 1);
+	if (!appfp_member_is_recorded(member))
+		return;
+	sample.thread = member->thread;
+	sample.image = member->image;
+	if (data->sample_flags & PERF_SAMPLE_TIME) {
+		sample.head.time = data->time;
+		sample.flags |= APPFP_SAMPLE_HARDWARE_TIME;
+	}
+	if (!user_mode(regs))
+		sample.flags |= APPFP_SAMPLE_KERNEL;
+	if (event->attr.precise_ip && appfp_arch_exact_ip(regs))
+		sample.flags |= APPFP_SAMPLE_EXACT;
+	if (rec->plan->addresses)
+		add_addresses(&sample, data, regs);
+	appfp_stream_put_sample(rec, &sample);
+}
+
+/*
+ * When something else makes Intel's driver drain its buffer, it sends our records to a perf
+ * buffer that a kernel counter does not have, and counts no loss.
+ */
+static int on_bypass(struct kprobe *probe, struct pt_regs *regs)
+{
+	struct appfp_recording *rec = container_of(probe, struct appfp_recording, samples.bypass);
+	const struct perf_event *event = (void *)regs_get_kernel_argument(regs, 0);
+
+	if (event->overflow_handler == on_sample)
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_DRIVER, 1);
+	return 0;
+}
+
+void appfp_samples_start(struct appfp_recording *rec)
+{
+	struct appfp_samples *samples = &rec->samples;
+
+	*samples = (struct appfp_samples){
+		.bypass = { .symbol_name = "perf_event_output", .pre_handler = on_bypass },
+	};
+	INIT_LIST_HEAD(&samples->on_tasks);
+	for (u32 i = 0; i < rec->plan->sampled.count; i++)
+		samples->samplers[i] = (struct appfp_sampler){ rec, rec->plan->sampled.at[i] };
+	if (rec->plan->precise && (rec->plan->machine_flags & APPFP_MACHINE_PRECISE))
+		samples->bypass_attached = !register_kprobe(&samples->bypass);
+}
+
+static struct perf_event *open_sampled(struct appfp_recording *rec, u32 i, struct appfp_place place)
+{
+	struct appfp_sampler *sampler = &rec->samples.samplers[i];
+
+	place.handler = on_sample;
+	place.context = sampler;
+	return appfp_pmu_open(appfp_plan_event(rec->plan, sampler->index), &place);
+}
+
+/* An event that is for another type of core is left out. */
+int appfp_samples_open_cpu(struct appfp_cpu *cpu)
+{
+	struct appfp_place place = { .cpu = cpu->id, .core_type = cpu->core_type };
+	struct appfp_recording *rec = cpu->rec;
+	int err = 0;
+
+	if (rec->scope != APPFP_SCOPE_MACHINE)
+		return 0;
+	cpu->samples.since = local_clock();
+	for (u32 i = 0; i < rec->plan->sampled.count; i++) {
+		struct perf_event *event = open_sampled(rec, i, place);
+
+		if (event == ERR_PTR(-ENOMEM))
+			err = -ENOMEM;
+		if (IS_ERR(event))
+			continue;
+		cpu->samples.events[i] = event;
+		/* Samples that nobody asked for must not keep the counts from starting. */
+		if (!appfp_pmu_is_on(event) && rec->plan->addresses)
+			err = -ENOSPC;
+	}
+	return err;
+}
+
+static void close_sampled(struct appfp_recording *rec, struct perf_event *event, u64 since)
+{
+	u64 enabled, running;
+
+	perf_event_read_value(event, &enabled, &running);
+	/* A pinned event's clocks both stop when it loses its counter. */
+	if (since && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+		enabled = local_clock() - since;
+	if (enabled > running)
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_UNSAMPLED_NS, enabled - running);
+	appfp_pmu_close(event);
+}
+
+void appfp_samples_close_cpu(struct appfp_cpu *cpu)
+{
+	for (u32 i = 0; i < APPFP_MAX_SAMPLED_EVENTS; i++) {
+		if (cpu->samples.events[i])
+			close_sampled(cpu->rec, cpu->samples.events[i], cpu->samples.since);
+		cpu->samples.events[i] = NULL;
+	}
+}
+
+int appfp_samples_follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
+{
+	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
+
+	if (rec->scope == APPFP_SCOPE_MACHINE)
+		return 0;
+	for (u32 i = 0; i < rec->plan->sampled.count; i++) {
+		struct task_event *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
+		struct perf_event *event = entry ? open_sampled(rec, i, place) : ERR_PTR(-ENOMEM);
+
+		if (IS_ERR(event)) {
+			kfree(entry);
+			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
+		}
+		entry->event = event;
+		list_add(&entry->link, &rec->samples.on_tasks);
+	}
+	return 0;
+}
+
+void appfp_samples_check_exec(struct appfp_recording *rec)
+{
+	/* The test by which begin_new_exec() has taken all of the task's events away. */
+	if (rec->plan->sampled.count && rec->scope != APPFP_SCOPE_MACHINE &&
+	    get_dumpable(current->mm) != SUID_DUMP_USER)
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_UNSAMPLED_EXECS, 1);
+}
+
+void appfp_samples_stop(struct appfp_recording *rec)
+{
+	struct appfp_samples *samples = &rec->samples;
+	struct task_event *entry, *next;
+
+	list_for_each_entry_safe(entry, next, &samples->on_tasks, link) {
+		close_sampled(rec, entry->event, 0);
+		kfree(entry);
+	}
+	INIT_LIST_HEAD(&samples->on_tasks);
+	if (samples->bypass_attached)
+		unregister_kprobe(&samples->bypass);
+	/* A software event's handler can outlast its event. */
+	if (rec->plan->sampled.count)
+		synchronize_rcu();
+}

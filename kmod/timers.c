@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The timers that end a CPU's intervals, and that sample the mode that a member is in. */
+
+#include <linux/sched/clock.h>
+#include <asm/irq_regs.h>
+#include "compat.h"
+#include "cpus.h"
+#include "recording.h"
+
+/* About 4 kHz, and in step neither with the scheduler's tick nor with round periods. */
+#define TICK_NS 251357
+/* With the reader's 50 ms, this brings the growth of a long slice out within 100 ms. */
+#define SHOW_NS (40 * NSEC_PER_MSEC)
+
+static void sample_mode(struct appfp_slot *slot)
+{
+	struct pt_regs *regs = get_irq_regs();
+
+	if (regs && user_mode(regs))
+		slot->user_ticks++;
+	else
+		slot->kernel_ticks++;
+}
+
+static enum hrtimer_restart on_tick(struct hrtimer *timer)
+{
+	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.ticker);
+
+	if (!cpu->slices.running) {
+		cpu->timers.ticker_on = false;
+		return HRTIMER_NORESTART;
+	}
+	sample_mode(cpu->slices.running);
+	hrtimer_forward_now(timer, TICK_NS);
+	return HRTIMER_RESTART;
+}
+
+static u64 until_next_duty(const struct appfp_cpu *cpu, u64 now)
+{
+	u64 boundary = cpu->slices.boundary, interval_ns = cpu->rec->interval_ns;
+	/* The boundary is past while the slices wait for the rotation thread to end them. */
+	u64 ns = now < boundary ? boundary - now : interval_ns - (now - boundary) % interval_ns;
+
+	ns = min_t(u64, ns, SHOW_NS);
+	/* The timer's clock may be slewed against local_clock(), and firing early means twice. */
+	return ns + ns / 1024;
+}
+
+static enum hrtimer_restart on_interval(struct hrtimer *timer)
+{
+	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.interval);
+	struct appfp_slices *slices = &cpu->slices;
+	u64 now = local_clock();
+
+	if (slices->running && !cpu->rec->plan->user_share)
+		sample_mode(slices->running);
+	if (slices->count && now >= slices->boundary && !appfp_rotation_request(cpu, now))
+		appfp_slices_end_interval(cpu, now);
+	else if (now < slices->boundary && cpu->rec->interval_ns > SHOW_NS)
+		appfp_slices_show(cpu, now);
+	if (!slices->count) {
+		cpu->timers.interval_on = false;
+		return HRTIMER_NORESTART;
+	}
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), until_next_duty(cpu, now)));
+	return HRTIMER_RESTART;
+}
+
+void appfp_timers_start(struct appfp_cpu *cpu, u64 now)
+{
+	struct appfp_timers *timers = &cpu->timers;
+
+	if (!timers->interval_on)
+		hrtimer_start(&timers->interval, until_next_duty(cpu, now),
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	/* Ticks keep to a grid of their own, so that a short run has its fair chance of one. */
+	if (!timers->ticker_on)
+		hrtimer_start(&timers->ticker, TICK_NS - now % TICK_NS,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	timers->interval_on = true;
+	timers->ticker_on = true;
+}
+
+void appfp_timers_cancel(struct appfp_cpu *cpu)
+{
+	hrtimer_cancel(&cpu->timers.interval);
+	hrtimer_cancel(&cpu->timers.ticker);
+	cpu->timers.interval_on = false;
+	cpu->timers.ticker_on = !cpu->rec->plan->user_share;
+}
+
+void appfp_timers_init(struct appfp_cpu *cpu)
+{
+	struct appfp_timers *timers = &cpu->timers;
+
+	hrtimer_setup(&timers->interval, on_interval, CLOCK_MONOTONIC,
+		      HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_setup(&timers->ticker, on_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	timers->ticker_on = !cpu->rec->plan->user_share;
+}
