@@ -67,15 +67,13 @@ static bool open_stream(struct output *output, const struct account *owner, GErr
 	return true;
 }
 
-static bool is_stdout(const struct place *place)
+static bool is_open_as(const struct statx *file, int fd)
 {
 	struct statx ours;
 
-	return place->exists && place->is_descriptor &&
-	       !statx(STDOUT_FILENO, "", AT_EMPTY_PATH, STATX_INO, &ours) &&
-	       ours.stx_ino == place->file.stx_ino &&
-	       ours.stx_dev_major == place->file.stx_dev_major &&
-	       ours.stx_dev_minor == place->file.stx_dev_minor;
+	return !statx(fd, "", AT_EMPTY_PATH, STATX_INO, &ours) && ours.stx_ino == file->stx_ino &&
+	       ours.stx_dev_major == file->stx_dev_major &&
+	       ours.stx_dev_minor == file->stx_dev_minor;
 }
 
 static bool open_path(struct output *output, const struct account *owner, GError **error)
@@ -85,7 +83,8 @@ static bool open_path(struct output *output, const struct account *owner, GError
 
 	if (!dash && !place_find(place, output->name, error))
 		return false;
-	if (dash || is_stdout(place)) {
+	if (dash ||
+	    (place->exists && place->is_descriptor && is_open_as(&place->file, STDOUT_FILENO))) {
 		output->is_stdout = true;
 		output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 		return output->fd >= 0 || failed(output, error);
@@ -98,15 +97,17 @@ static bool open_path(struct output *output, const struct account *owner, GError
 /* A pipe whose reader has stalled must not keep the recorder from its signals and its deadline. */
 static bool set_up(struct output *output, const struct account *owner, GError **error)
 {
-	struct stat file;
+	struct statx file;
 
 	if (isatty(output->fd))
 		return refuse(output, "it is a terminal; use a pipe or a file", error);
-	if (fstat(output->fd, &file))
+	if (statx(output->fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS, &file))
 		return failed(output, error);
-	if (S_ISREG(file.st_mode)) {
+	if (!S_ISCHR(file.stx_mode) && is_open_as(&file, STDERR_FILENO))
+		return refuse(output, "messages would be mixed into it; drop the 2>&1", error);
+	if (S_ISREG(file.stx_mode)) {
 		/* Some file systems, such as FAT, have no modes. */
-		if (fchmod(output->fd, PRIVATE_MODE) && (file.st_mode & 0077))
+		if (fchmod(output->fd, PRIVATE_MODE) && (file.stx_mode & 0077))
 			cli_say("others can read '%s': cannot change its mode: %m", output->name);
 		if (owner && fchown(output->fd, owner->uid, owner->gid))
 			return cli_errno(error, "cannot give '%s' to %s", output->name,

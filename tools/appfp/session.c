@@ -88,11 +88,12 @@ bool session_start(struct session *session, GError **error)
 	       (!session->command.pid || command_release(&session->command, error));
 }
 
-static void fail(struct session *session, const char *cause, const char *consequence)
+static void cut_short(struct session *session, const char *cause, const char *consequence)
 {
 	progress_erase(&session->progress);
+	session->progress.due = NEVER;
+	session->tally->cut_short = true;
 	cli_say("%s%s", cause, consequence);
-	session->failed = true;
 }
 
 /* A command is the user's work, so the loss of its recording does not end it. */
@@ -103,10 +104,9 @@ static void copy(struct session *session)
 	if (pump_step(session->pump, &error))
 		return;
 	session->over |= !session->command.pid;
-	session->progress.due = NEVER;
-	fail(session, error->message,
-	     session->over ? "; the recording ends here" :
-			     "; the recording ends here, and the command runs on");
+	cut_short(session, error->message,
+		  session->over ? "; the recording ends here" :
+				  "; the recording ends here, and the command runs on");
 }
 
 /* The recording goes on while a command exits. A second call waits no longer. */
@@ -181,7 +181,7 @@ static void drain(struct session *session)
 		bool stalled = session->signalled && fds[PUMP].events == POLLOUT;
 
 		if (!poll(fds, G_N_ELEMENTS(fds), stalled ? GRACE_MS : -1)) {
-			fail(session, "nothing reads the output", ": the trace is cut short");
+			cut_short(session, "nothing reads the output", "; the recording ends here");
 			return;
 		}
 		if (fds[SIGNALS].revents && signals_next(session->signals, &from_keyboard))
@@ -200,7 +200,7 @@ static void stop(struct session *session)
 	if (control_stop(session->control, session->pump->device, &error))
 		drain(session);
 	else
-		fail(session, error->message, ": the trace is cut short");
+		cut_short(session, error->message, "; the recording ends here");
 }
 
 /* A command that ran for the whole --duration did what was asked, however it then ended. */
@@ -221,7 +221,7 @@ int session_run(struct session *session)
 
 	progress_start(&session->progress, request->command);
 	if (!output_commit(session->output, &error))
-		fail(session, error->message, "");
+		cli_say("%s", error->message);
 	session->deadline = request->duration_us ? g_get_monotonic_time() + request->duration_us :
 						   NEVER;
 	while (!session->over)
@@ -229,7 +229,7 @@ int session_run(struct session *session)
 	progress_erase(&session->progress);
 	stop(session);
 	status = request->command ? command_status(session) : EXIT_SUCCESS;
-	return session->failed ? EXIT_FAILURE : status;
+	return error || session->tally->cut_short ? EXIT_FAILURE : status;
 }
 
 void session_clear(struct session *session)

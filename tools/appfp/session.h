@@ -27,7 +27,6 @@ struct session {
 	bool signalled;
 	bool timed_out;
 	bool over;
-	bool failed; /* after the start; the cause has been said */
 };
 
 /* Until this has succeeded, no command has run and no earlier file is touched. */

@@ -103,7 +103,9 @@ char *tally_describe(const struct tally *tally)
 		append_count(text, tally->lost_records, "record", " lost");
 	if (tally->lost_threads)
 		append_count(text, tally->lost_threads, "thread", " not followed");
-	if (!tally->lost_records && !tally->lost_threads)
+	if (tally->cut_short)
+		g_string_append(text, ", cut short");
+	else if (!tally->lost_records && !tally->lost_threads)
 		g_string_append(text, ", nothing lost");
 	return g_string_free(text, FALSE);
 }

@@ -19,6 +19,7 @@ struct tally {
 	guint64 lost_records;
 	guint64 lost_threads;
 	guint32 survivors;
+	bool cut_short; /* the rest of the stream was never written */
 };
 
 /* With `named_events`, each event that was asked for and did not open is said on stderr. */
