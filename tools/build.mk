@@ -39,7 +39,7 @@ $(O)/%.o: %.c $(O)/flags tools/build.mk
 	$(CC) $(TOOLS_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/flags: FORCE
-	$(if $(shell $(PKG_CONFIG) --exists $(PACKAGES) && echo found),,$(error $(NO_LIBRARIES)))
+	$(if $(shell $(PKG_CONFIG) --exists $(PACKAGES) 2>&- && echo y),,$(error $(NO_LIBRARIES)))
 	@$(call remember,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 
 # Relinks when a source file goes away.
