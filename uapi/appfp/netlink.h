@@ -11,7 +11,7 @@
 #ifndef _UAPI_APPFP_NETLINK_H
 #define _UAPI_APPFP_NETLINK_H
 
-#include <appfp/trace.h>
+#include <appfp/discovery.h>
 
 #define APPFP_DEVICE "/dev/appfp"
 #define APPFP_GENL_NAME "appfp"
@@ -24,6 +24,7 @@
 #define APPFP_MIN_INTERVAL_MS 1
 #define APPFP_MAX_INTERVAL_MS 1000
 #define APPFP_DEFAULT_INTERVAL_MS 5
+#define APPFP_MAX_DATA_BYTES 4096
 
 enum appfp_command {
 	APPFP_CMD_UNSPEC,
@@ -40,7 +41,8 @@ enum appfp_command {
 	 */
 	APPFP_CMD_SET_CONFIG,
 	/*
-	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT. The defaults play no part.
+	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES. The
+	 * defaults play no part.
 	 *
 	 * With no reference among the events, it is `instructions`, or `user-share` where that
 	 * cannot be counted. With no counted event among them, GENERIC is implied. A counted
@@ -59,6 +61,8 @@ enum appfp_command {
 	 * slices and writes END. Reads then drain the stream and come to end of file.
 	 */
 	APPFP_CMD_STOP,
+	/* TEXT: puts a note into whichever recording is running, or fails with ENOENT. */
+	APPFP_CMD_MARK,
 	__APPFP_CMD_COUNT
 };
 
@@ -81,6 +85,14 @@ enum appfp_attr {
 	APPFP_ATTR_HOLDER_COMM,	  /* string */
 	APPFP_ATTR_NR_EVENTS,	  /* u32, that opened */
 	APPFP_ATTR_PAD,
+	APPFP_ATTR_WATCH, /* u32, APPFP_WATCH_*; objects cannot be watched on PREEMPT_RT */
+	/*
+	 * u8, 1 if absent: how many steps from the root's tree an outsider may be, to be adopted.
+	 * APPFP_HOPS_ALL also adopts whoever opens a file that a member wrote.
+	 */
+	APPFP_ATTR_HOPS,
+	APPFP_ATTR_DATA_BYTES, /* u32; not for the whole machine, nor on PREEMPT_RT */
+	APPFP_ATTR_TEXT,       /* string of 1 to APPFP_MAX_MARK bytes */
 	__APPFP_ATTR_COUNT
 };
 

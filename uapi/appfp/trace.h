@@ -74,6 +74,8 @@ enum appfp_record_type {
 	APPFP_RECORD_SAMPLE = 33, /* struct appfp_sample */
 	APPFP_RECORD_MAP = 34,	  /* struct appfp_map */
 
+	/* Types from 48 are in <appfp/discovery.h>. */
+
 	/* Types from here up belong to the recorder: the module never writes them. */
 	APPFP_RECORD_RECORDER = 0x8000,
 };
@@ -120,6 +122,8 @@ enum appfp_own_event {
 	APPFP_OWN_USER_SHARE = 0,
 	/* Counts system calls, and makes slices list the count of each. */
 	APPFP_OWN_SYSCALLS = 1,
+	/* The units of work that members report with APPFP_MARK_PROGRESS. */
+	APPFP_OWN_PROGRESS = 2,
 };
 
 enum appfp_role {
@@ -178,7 +182,9 @@ enum appfp_loss {
 	APPFP_LOSS_UNSAMPLED_NS = 5, /* CPU time for which a sampled event had no counter */
 	APPFP_LOSS_UNSAMPLED_EXECS = 6, /* set-id programs, on which the kernel ends sampling */
 	APPFP_LOSS_MAPS = 7,		/* new mappings that the hook missed */
-	APPFP_LOSS_CPUS = 8, /* CPUs that came online and are not recorded, for lack of memory */
+	APPFP_LOSS_CPUS = 8,   /* CPUs that came online and are not recorded, for lack of memory */
+	APPFP_LOSS_MARKS = 9,  /* marks beyond the limit on their rate, or that were unreadable */
+	APPFP_LOSS_FACTS = 10, /* things that discovery missed, or had to forget */
 };
 
 /* What was lost since the last such record. */
@@ -196,7 +202,7 @@ struct appfp_end {
 	__u32 reserved;
 };
 
-/* It may come more than once. Kernel threads share one image, "[kernel]". */
+/* It may come more than once, and the last holds. Kernel threads share one image, "[kernel]". */
 struct appfp_name {
 	struct appfp_record head;
 	__u64 id;
@@ -207,6 +213,14 @@ enum appfp_joined {
 	APPFP_JOINED_MACHINE = 0, /* it was there when a recording of the whole machine began */
 	APPFP_JOINED_ROOT = 1,
 	APPFP_JOINED_FORK = 2,
+	/* The outsiders that discovery adopts. */
+	APPFP_JOINED_SIGNAL = 3,
+	APPFP_JOINED_FIFO = 4,
+	APPFP_JOINED_PIPE = 5,
+	APPFP_JOINED_SHM = 6,
+	APPFP_JOINED_SOCKET = 7,
+	APPFP_JOINED_LOCK = 8,
+	APPFP_JOINED_FILE = 9, /* it opened a file that a member wrote */
 };
 
 #define APPFP_COMM_LEN 16
