@@ -37,6 +37,8 @@ static void see_loss(struct tally *tally, const struct appfp_lost *lost)
 		tally->lost_records += lost->count;
 	else if (lost->kind == APPFP_LOSS_THREADS)
 		tally->lost_threads += lost->count;
+	else if (lost->kind == APPFP_LOSS_CPUS)
+		tally->lost_cpus += lost->count;
 }
 
 static void see(struct tally *tally, const void *record)
@@ -103,9 +105,11 @@ char *tally_describe(const struct tally *tally)
 		append_count(text, tally->lost_records, "record", " lost");
 	if (tally->lost_threads)
 		append_count(text, tally->lost_threads, "thread", " not followed");
+	if (tally->lost_cpus)
+		append_count(text, tally->lost_cpus, "CPU", " not recorded");
 	if (tally->cut_short)
 		g_string_append(text, ", cut short");
-	else if (!tally->lost_records && !tally->lost_threads)
+	else if (!tally->lost_records && !tally->lost_threads && !tally->lost_cpus)
 		g_string_append(text, ", nothing lost");
 	return g_string_free(text, FALSE);
 }

@@ -18,6 +18,7 @@ struct tally {
 	guint64 slices;
 	guint64 lost_records;
 	guint64 lost_threads;
+	guint64 lost_cpus;
 	guint32 survivors;
 	bool cut_short; /* the rest of the stream was never written */
 };

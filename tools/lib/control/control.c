@@ -116,10 +116,10 @@ static GError *refusal(int errnum, const char *text)
 
 	if (text && g_str_has_prefix(text, prefix))
 		text += strlen(prefix);
+	if (errnum == EPERM && (geteuid() || !text))
+		return not_root();
 	if (text)
 		return g_error_new_literal(CONTROL_ERROR, errnum, text);
-	if (errnum == EPERM)
-		return not_root();
 	if (errnum == EOPNOTSUPP)
 		return other_version();
 	return g_error_new(CONTROL_ERROR, errnum, "the module refused: %s", g_strerror(errnum));
