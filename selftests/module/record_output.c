@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* appfp record: where the trace goes, and what is never lost on the way. */
+#include <poll.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+
+#include "support/test.h"
+
+#define EARLIER "an earlier file\n"
+#define BUSY "sh -c 'while :; do :; done'"
+
+static bool ends_properly(const char *path)
+{
+	struct raw raw = raw_load(path);
+
+	return raw_count(&raw, APPFP_RECORD_END) == 1;
+}
+
+static void expect_refusal(struct __test_metadata *_metadata, const char *arguments, int status,
+			   const char *cause)
+{
+	char *before = must_run("ls -A");
+	struct outcome outcome = run("appfp record %s", arguments);
+
+	EXPECT_EQ(status, outcome.status);
+	EXPECT_EQ(1, count_lines(outcome.err));
+	EXPECT_CONTAINS(outcome.err, cause);
+	EXPECT_STREQ(before, must_run("ls -A"));
+}
+
+static void mount_small_disk(void)
+{
+	CHECK(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+	CHECK(!mkdir("disk", 0700) && !mount("tmpfs", "disk", "tmpfs", 0, "nr_blocks=4"));
+}
+
+MODULE_TEST(a_failed_start_keeps_the_earlier_file)
+{
+	write_text("trace.bin", EARLIER);
+	expect_refusal(_metadata, "-- no-such-command", 127, "'no-such-command'");
+	expect_refusal(_metadata, "-- ./trace.bin", 126, "Permission denied");
+	expect_refusal(_metadata, "-p 4194304", 1, "no such process");
+	expect_refusal(_metadata, "-e no-such-event -- touch ran", 2, "unknown event");
+	EXPECT_STREQ(EARLIER, read_text("trace.bin"));
+}
+
+MODULE_TEST(a_bad_place_is_found_before_the_command_runs)
+{
+	mount_small_disk();
+	write_text("disk/t", EARLIER);
+	run("cat /dev/zero >disk/filler");
+	expect_refusal(_metadata, "-o disk/t -- touch ran", 1, "No space left");
+	EXPECT_STREQ(EARLIER, read_text("disk/t"));
+	EXPECT_STREQ("filler\nt\n", must_run("ls -A disk"));
+	expect_refusal(_metadata, "-o missing/t -- touch ran", 1, "No such file");
+	expect_refusal(_metadata, "-o disk -- touch ran", 1, "Is a directory");
+	CHECK(!mount(NULL, "disk", NULL, MS_REMOUNT | MS_RDONLY, NULL));
+	expect_refusal(_metadata, "-o disk/t -- touch ran", 1, "Read-only");
+}
+
+MODULE_TEST(the_file_is_private)
+{
+	must_run("echo >trace.bin; chmod 644 trace.bin; umask 0; appfp record -- true");
+	must_run("umask 0; appfp record -o - -- true >redirected.bin");
+	EXPECT_STREQ("600\n600\n", must_run("stat -c %%a trace.bin redirected.bin"));
+	EXPECT_TRUE(ends_properly("trace.bin"));
+}
+
+MODULE_TEST(a_link_is_followed_only_where_others_cannot_write)
+{
+	write_text("precious", EARLIER);
+	must_run("ln -s precious trace.bin; mkdir -m 755 own");
+	must_run("ln -s ../trace.bin own/indirect; ln -s ../target own/link");
+	expect_refusal(_metadata, "-- true", 1, "symbolic link");
+	expect_refusal(_metadata, "-o own/indirect -- true", 1, "symbolic link");
+	EXPECT_STREQ(EARLIER, read_text("precious"));
+	must_run("appfp record -o own/link -- true && [ -L own/link ]");
+	EXPECT_TRUE(ends_properly("target"));
+}
+
+MODULE_TEST(pipes_get_the_trace_and_nothing_else)
+{
+	static const char *const names[] = { "-", "/dev/stdout" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+		struct outcome outcome = run("appfp record -o %s -- echo hello | cat >t", names[i]);
+
+		EXPECT_CONTAINS(outcome.err, "hello\n");
+		EXPECT_TRUE(ends_properly("t"));
+	}
+	EXPECT_CONTAINS(run("appfp record -o - -- true 2>&1 | cat").out, "drop the 2>&1");
+	must_run("appfp record -o closed.bin -e cycles -- true <&- >&- 2>&-");
+	EXPECT_TRUE(ends_properly("closed.bin"));
+}
+
+MODULE_TEST(special_files_stay_what_they_are)
+{
+	pid_t reader;
+
+	must_run("mkfifo fifo");
+	reader = start("cat fifo >t");
+	must_run("appfp record -o fifo -- true && [ -p fifo ]");
+	EXPECT_EQ(0, finish(reader));
+	EXPECT_TRUE(ends_properly("t"));
+	must_run("appfp record -o /dev/null -- true");
+	EXPECT_STREQ("crw-rw-rw-\n", must_run("stat -c %%A /dev/null"));
+	expect_refusal(_metadata, "-o - -- touch ran >/dev/ptmx", 1, "terminal");
+}
+
+MODULE_TEST(a_stalled_pipe_does_not_hold_off_sigterm)
+{
+	struct pollfd full = { .events = POLLOUT };
+	pid_t recorder;
+
+	CHECK(!mkfifo("fifo", 0600));
+	full.fd = open("fifo", O_RDWR | O_CLOEXEC);
+	CHECK(fcntl(full.fd, F_SETPIPE_SZ, 4096) > 0);
+	recorder = start("appfp record -I 1 -o fifo -- sh -c '%s' 2>err",
+			 "touch ready; while :; do :; done");
+	WAIT_UNTIL(!access("ready", F_OK) && !poll(&full, 1, 0));
+	sleep(1);
+	EXPECT_EQ(1, finish_with(recorder, SIGTERM));
+	EXPECT_CONTAINS(read_text("err"), "nothing reads the output");
+}
+
+MODULE_TEST(a_killed_recorder_leaves_a_readable_trace)
+{
+	pid_t recorder = start("appfp record -- " BUSY);
+
+	WAIT_UNTIL(file_size("trace.bin") > 8192);
+	finish_with(recorder, SIGKILL);
+	EXPECT_STREQ("trace.bin\n", must_run("ls -A"));
+	EXPECT_CONTAINS(must_run("appfp-read trace.bin"), "sh");
+	EXPECT_CONTAINS(must_run("appfp status"), " idle\n");
+}
+
+MODULE_TEST(a_full_disk_ends_the_recording_and_not_the_command)
+{
+	struct outcome outcome;
+
+	mount_small_disk();
+	outcome = run("appfp record -I 1 -o disk/t 2>err -- sh -c '%s'",
+		      "until grep -q space err; do :; done; appfp status");
+	EXPECT_EQ(1, outcome.status);
+	EXPECT_CONTAINS(read_text("err"), "No space left on device; the recording ends here");
+	EXPECT_CONTAINS(read_text("err"), "B, cut short\n");
+	EXPECT_CONTAINS(outcome.out, " idle\n");
+	EXPECT_CONTAINS(must_run("appfp-read disk/t"), "sh");
+}
+
+TEST_HARNESS_MAIN
