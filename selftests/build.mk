@@ -16,8 +16,6 @@ MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
 WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
 UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
 MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))
-BUILT_PROGRAMS = $(if $(wildcard tools/appfp/*.c),$(BIN)/appfp) \
-	$(if $(wildcard tools/read/*.c),$(BIN)/appfp-read)
 
 $(LINUX):
 	@mkdir -p $(@D)
@@ -35,19 +33,19 @@ $(MODULE_PROGRAMS): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRAR
 $(WORKLOADS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
 
-selftests-all: $(BUILT_PROGRAMS) $(WORKLOADS) $(MODULE_TESTS)
+selftests-all: $(PROGRAMS) $(WORKLOADS) $(MODULE_TESTS)
 
 selftests-install: selftests-all
 	$(if $(INSTALL_PATH),,$(error name a directory with INSTALL_PATH=))
 	install -d $(INSTALL_PATH)/bin $(INSTALL_PATH)/tests
-	install $(BUILT_PROGRAMS) $(WORKLOADS) $(SCRIPTS)/run-tap $(INSTALL_PATH)/bin
+	install $(PROGRAMS) $(WORKLOADS) $(SCRIPTS)/run-tap $(INSTALL_PATH)/bin
 	$(if $(MODULE_TESTS),install $(MODULE_TESTS) $(INSTALL_PATH)/tests)
 
 selftests-run_tests:
 	$(if $(wildcard /sys/module/appfp),,$(error the module is not loaded: run "insmod appfp.ko"))
 	@$(call test,here)
 
-unit-programs: $(BUILT_PROGRAMS) $(UNIT_TESTS)
+unit-programs: $(PROGRAMS) $(UNIT_TESTS)
 
 test:
 	@$(call test,unit $(GUESTS))

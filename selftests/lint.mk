@@ -34,7 +34,8 @@ USER_IGNORES := $(USER_IGNORES),LINE_SPACING
 IGNORES := LEADING_SPACE,SUSPECT_CODE_INDENT
 # Outside C, these take "mount -t proc proc" and a makefile's own name for mistakes.
 TEXT_IGNORES := EMBEDDED_FILENAME,REPEATED_WORD
-KERNEL_FILES := kmod/% uapi/% selftests/vm/intel/pmumodel%
+KERNEL_FILES := kmod/% uapi/% selftests/vm/intel/pmumodel% selftests/vm/stale_int3.c
+USER_OPTIONS := --ignore $(USER_IGNORES) --typedefsfile selftests/typedefs.checkpatch
 
 lint-files: $(call stamps,format,$(C_FILES)) $(call stamps,checkpatch,$(TEXT_FILES)) \
 	$(call stamps,shellcheck,$(SHELL_FILES)) $(call stamps,rst,$(filter %.rst,$(LINTED))) \
@@ -46,9 +47,9 @@ $(LINT)/%.format: % .clang-format
 	clang-format --dry-run -Werror --ferror-limit=1 $<
 	$(stamp)
 
-$(LINT)/%.checkpatch: % selftests/lint.mk | $(LINUX)
+$(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINUX)
 	perl $(LINUX)/scripts/checkpatch.pl --no-tree --quiet --terse --no-summary --show-types \
-		--ignore $(IGNORES) $(if $(filter $(KERNEL_FILES),$<),,--ignore $(USER_IGNORES)) \
+		--ignore $(IGNORES) $(if $(filter $(KERNEL_FILES),$<),,$(USER_OPTIONS)) \
 		$(if $(filter %.c %.h,$<),,--ignore $(TEXT_IGNORES)) -f $<
 	$(stamp)
 

@@ -50,7 +50,7 @@ locked() (
 
 # entry NAME COMMAND...: prints the cache's directory NAME, which COMMAND has filled from inside.
 entry() {
-	[[ -e $cache/$1/.complete ]] || locked "$cache/locks/$1" fill "$@" >&2
+	[[ -e $cache/$1/.complete ]] || locked "$cache/locks/${1//\//-}" fill "$@" >&2
 	echo "$cache/$1"
 }
 
