@@ -148,8 +148,8 @@ static char *steady_reason(const struct tally *tally)
 	if (tally->catalog->user_share)
 		return g_strdup_printf("the reference barely varies: %s in user mode",
 				       text_percent(tally_user_share(&tally->time)).text);
-	return g_strdup_printf("the reference barely varies: its rate stays within %s of its mean",
-			       text_percent(fmax(spread_of_rate(&tally->spread), 0.01)).text);
+	return g_strdup_printf("the reference barely varies: its rate deviates by %s of its mean",
+			       text_percent(spread_of_rate(&tally->spread)).text);
 }
 
 char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)

@@ -57,7 +57,7 @@ size_t text_width(const char *text)
 
 static const char *three_digits(double value)
 {
-	if (fabs(value) >= NEXT_UNIT || fabs(value) < 1)
+	if (fabs(value) >= NEXT_UNIT || fabs(value) < NEXT_UNIT / 1000)
 		return "%.3g";
 	if (fabs(value) >= NEXT_UNIT / 10)
 		return "%.0f";
