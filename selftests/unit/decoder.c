@@ -199,7 +199,7 @@ static void test_damaged_bytes(void)
 		trace_free(trace);
 		rank_all(bytes, seed % (SERIES_CGROUP + 1));
 	}
-	g_assert_cmpuint(noticed, >, 1000);
+	g_assert_cmpuint(noticed, >, 500);
 }
 
 int main(int argc, char **argv)

@@ -23,30 +23,16 @@ void notes_list(GString *list, const char *format, ...)
 
 char *notes_losses(const struct trace *trace)
 {
-	static const struct {
-		const char *noun;
-		const char *rest;
-	} kinds[] = {
-		[APPFP_LOSS_RECORDS] = { "record", "" },
-		[APPFP_LOSS_SAMPLES] = { "sample", "" },
-		[APPFP_LOSS_THREADS] = { "thread", " that the module had no room to follow" },
-		[APPFP_LOSS_DRIVER] = { "sample", " that the PMU's driver dropped" },
-		[APPFP_LOSS_THROTTLES] = { "tick", " of sampling that the kernel throttled" },
-		[APPFP_LOSS_UNSAMPLED_EXECS] = { "set-id program", " not sampled" },
-		[APPFP_LOSS_MAPS] = { "mapping", "" },
-		[TRACE_LOSS_OTHER] = { "item", " of a kind that only a newer appfp knows" },
-	};
 	GString *list = g_string_new(NULL);
 
-	for (guint kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+	for (guint kind = 0; kind < G_N_ELEMENTS(trace_losses); kind++) {
+		const struct trace_loss *loss = &trace_losses[kind];
 		unsigned long long count = trace->lost[kind];
 
-		if (count && kind == APPFP_LOSS_UNSAMPLED_NS)
-			notes_list(list, "%s of sampling with no counter",
-				   text_duration((double)count).text);
+		if (count && loss->noun)
+			notes_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count), loss->rest);
 		else if (count)
-			notes_list(list, "%llu %s%s%s", count, kinds[kind].noun, text_plural(count),
-				   kinds[kind].rest);
+			notes_list(list, "%s%s", text_duration((double)count).text, loss->rest);
 	}
 	return g_string_free(list, !list->len);
 }

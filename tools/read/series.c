@@ -143,7 +143,7 @@ static void print_table_row(const struct study *study, const struct row *row)
 	const struct catalog *catalog = row->group->catalog;
 	const struct observation *seen = &row->seen;
 	double rate = catalog_reference_rate(catalog, seen);
-	int pad = NAME_WIDTH - (int)text_width(row->group->name);
+	const char *name = row->group->name;
 	g_autoptr(GString) counts = g_string_new(NULL);
 	g_autofree char *lead = NULL;
 
@@ -156,8 +156,12 @@ static void print_table_row(const struct study *study, const struct row *row)
 					       catalog_event(catalog, count->event)->name,
 					       count->count);
 	}
+	if (text_width(name) > NAME_WIDTH) {
+		printf("%12s%s\n", "", name);
+		name = "";
+	}
 	lead = g_strdup_printf("%10.4f  %s%*s %7u %3u %8s %9s%s", (double)seen->time_ns / 1e9,
-			       row->group->name, MAX(pad, 0), "", seen->tid, seen->cpu,
+			       name, NAME_WIDTH - (int)text_width(name), "", seen->tid, seen->cpu,
 			       text_duration((double)seen->cpu_ns).text,
 			       isnan(rate) ? "-" : describe_reference_total(catalog, rate).text,
 			       counts->len ? "  " : "");

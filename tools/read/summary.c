@@ -15,7 +15,7 @@ static json_t *describe_machine(const struct trace *trace)
 {
 	if (!trace->arch)
 		return json_null();
-	return json_pack("{ss ss ss sI sb sb}", "arch", trace->arch, "kernel", trace->kernel, "cpu",
+	return json_pack("{s:s, s:s, s:s, s:I, s:b, s:b}", "arch", trace->arch, "kernel", trace->kernel, "cpu",
 			 trace->cpu_name, "cpus", (json_int_t)trace->nr_cpus, "pmu",
 			 (trace->machine_flags & APPFP_MACHINE_PMU) != 0, "guest",
 			 (trace->machine_flags & APPFP_MACHINE_GUEST) != 0);
@@ -31,7 +31,7 @@ static json_t *describe_events(const struct trace *trace)
 		if (event)
 			json_array_append_new(
 				list,
-				json_pack("{ss sb ss?}", "name", event->name, "sampled",
+				json_pack("{s:s, s:b, s:s?}", "name", event->name, "sampled",
 					  event->role == APPFP_ROLE_SAMPLED, "error",
 					  event->error ? g_strerror((int)event->error) : NULL));
 	}
@@ -40,21 +40,10 @@ static json_t *describe_events(const struct trace *trace)
 
 static json_t *describe_losses(const struct trace *trace)
 {
-	static const char *const keys[] = {
-		[APPFP_LOSS_RECORDS] = "records",
-		[APPFP_LOSS_SAMPLES] = "samples",
-		[APPFP_LOSS_THREADS] = "threads",
-		[APPFP_LOSS_DRIVER] = "driver_samples",
-		[APPFP_LOSS_THROTTLES] = "throttles",
-		[APPFP_LOSS_UNSAMPLED_NS] = "unsampled_ns",
-		[APPFP_LOSS_UNSAMPLED_EXECS] = "unsampled_execs",
-		[APPFP_LOSS_MAPS] = "maps",
-		[TRACE_LOSS_OTHER] = "other",
-	};
 	json_t *object = json_object();
 
-	for (guint kind = 0; kind < G_N_ELEMENTS(keys); kind++)
-		data_set_number(object, keys[kind], (double)trace->lost[kind]);
+	for (guint kind = 0; kind < G_N_ELEMENTS(trace_losses); kind++)
+		data_set_number(object, trace_losses[kind].key, (double)trace->lost[kind]);
 	return object;
 }
 
@@ -106,7 +95,7 @@ static json_t *describe_members(const struct series_group *group)
 	for (GList *link = members; link; link = link->next) {
 		const struct series_member *member = link->data;
 
-		json_array_append_new(list, json_pack("{ss so so}", "name", member->name,
+		json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "name", member->name,
 						      "processes", data_number(member->processes),
 						      "cpu_ns", data_number(member->cpu_ns)));
 	}

@@ -246,6 +246,7 @@ static void describe_task(struct series_group *group, struct trace_thread *threa
 	const struct trace_process *process = thread->process;
 	gboolean is_thread = group->kind == SERIES_THREAD;
 
+	group->processes = 1;
 	group->pid = process->pid;
 	group->parent_pid = process->parent_pid;
 	if (is_thread) {

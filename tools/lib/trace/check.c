@@ -8,14 +8,14 @@
 #define MAX_ERRNO 4095
 
 #define ABSURD "an absurd value"
-#define ENDLESS "a string with no end"
+#define NO_END "a string with no end"
 #define UNDEFINED "an event that is not defined"
 
 #define FIELD_ENDS(field) memchr(field, 0, sizeof(field))
 
 static const char *check_tail(const struct appfp_record *record, const char *tail)
 {
-	return memchr(tail, 0, (const char *)record + record->size - tail) ? NULL : ENDLESS;
+	return memchr(tail, 0, (const char *)record + record->size - tail) ? NULL : NO_END;
 }
 
 static const char *check_machine(const struct trace *trace, const void *record)
@@ -25,7 +25,7 @@ static const char *check_machine(const struct trace *trace, const void *record)
 	if (FIELD_ENDS(machine->arch) && FIELD_ENDS(machine->kernel) &&
 	    FIELD_ENDS(machine->cpu_name))
 		return NULL;
-	return ENDLESS;
+	return NO_END;
 }
 
 static const char *check_recording(const struct trace *trace, const void *record)
@@ -50,7 +50,7 @@ static const char *check_cpu(const struct trace *trace, const void *record)
 
 	if (cpu->head.cpu >= TRACE_MAX_CPUS)
 		return ABSURD;
-	return FIELD_ENDS(cpu->pmu) && FIELD_ENDS(cpu->model) ? NULL : ENDLESS;
+	return FIELD_ENDS(cpu->pmu) && FIELD_ENDS(cpu->model) ? NULL : NO_END;
 }
 
 static const char *check_lost(const struct trace *trace, const void *record)
@@ -73,14 +73,14 @@ static const char *check_task(const struct trace *trace, const void *record)
 
 	if (!task->thread || !task->process)
 		return ABSURD;
-	return FIELD_ENDS(task->comm) ? NULL : ENDLESS;
+	return FIELD_ENDS(task->comm) ? NULL : NO_END;
 }
 
 static const char *check_rename(const struct trace *trace, const void *record)
 {
 	const struct appfp_rename *rename = record;
 
-	return FIELD_ENDS(rename->comm) ? NULL : ENDLESS;
+	return FIELD_ENDS(rename->comm) ? NULL : NO_END;
 }
 
 static const char *check_slice(const struct trace *trace, const void *record)

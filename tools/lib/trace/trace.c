@@ -3,6 +3,21 @@
 
 #include "text/text.h"
 
+const struct trace_loss trace_losses[] = {
+	[APPFP_LOSS_RECORDS] = { "records", "record", "" },
+	[APPFP_LOSS_SAMPLES] = { "samples", "sample", "" },
+	[APPFP_LOSS_THREADS] = { "threads", "thread", " that the module had no room to follow" },
+	[APPFP_LOSS_DRIVER] = { "driver_samples", "sample", " that the PMU's driver dropped" },
+	[APPFP_LOSS_THROTTLES] = { "throttles", "tick", " of sampling that the kernel throttled" },
+	[APPFP_LOSS_UNSAMPLED_NS] = { "unsampled_ns", NULL, " of sampling with no counter" },
+	[APPFP_LOSS_UNSAMPLED_EXECS] = { "unsampled_execs", "set-id program", " not sampled" },
+	[APPFP_LOSS_MAPS] = { "maps", "mapping", "" },
+	[APPFP_LOSS_CPUS] = { "cpus", "CPU", " that came online when memory was short" },
+	[APPFP_LOSS_MARKS] = { "marks", "mark", "" },
+	[APPFP_LOSS_FACTS] = { "facts", "fact", " of discovery" },
+	[TRACE_LOSS_OTHER] = { "other", "item", " of a kind that only a newer appfp knows" },
+};
+
 static void event_free(void *data)
 {
 	struct trace_event *event = data;

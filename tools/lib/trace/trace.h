@@ -13,7 +13,14 @@
 #define TRACE_MAX_CPUS 65536
 
 /* Where the losses of a kind that this reader does not know are counted. */
-#define TRACE_LOSS_OTHER (APPFP_LOSS_MAPS + 1)
+#define TRACE_LOSS_OTHER (APPFP_LOSS_FACTS + 1)
+
+/* How to speak of each kind of loss. */
+extern const struct trace_loss {
+	const char *key;  /* for programs */
+	const char *noun; /* singular; NULL if the count is nanoseconds */
+	const char *rest; /* what follows the noun */
+} trace_losses[TRACE_LOSS_OTHER + 1];
 
 /* Every string in this file has been through text_clean(). */
 struct trace_event {
