@@ -111,7 +111,7 @@ def coverage(rho: float, threads: int, stride: int) -> float:
     """Each of many programs has threads with phases of their own, and counts every so often."""
     random = Random(6)
     trace = Trace(["instructions", "event"], MACHINE_SCOPE)
-    for program in range(100):
+    for program in range(600):
         sources = {program * threads + n + 1: phases(random, rho) for n in range(threads)}
         for thread in sources:
             trace.start(thread, b"%d" % program)
