@@ -13,6 +13,7 @@ struct truth {
 	struct rusage usage;
 	double cpu_ns;
 	double wall_ns; /* at least the child's life */
+	pid_t pid;
 	__u64 thread;
 	struct raw raw;
 };
@@ -38,6 +39,7 @@ static struct truth observe(const char *options, void (*work)(void))
 	truth.raw = recorder_stop(recorder);
 	task = raw_task(&truth.raw, APPFP_RECORD_FORK, child);
 	CHECK(task);
+	truth.pid = child;
 	truth.thread = task->thread;
 	return truth;
 }
@@ -153,6 +155,28 @@ MODULE_TEST(time_asleep_is_neither_running_nor_waiting)
 	struct sums *sums = sums_of(&truth, NULL);
 
 	EXPECT_BETWEEN(sums->cpu_ns + sums->wait_ns, 1, truth.wall_ns - 0.8 * NAPS * NAP_MS * 1e6);
+}
+
+static double reported(const struct truth *truth, const char *key)
+{
+	json_t *programs = get_array(read_json("trace --rank --pid %d", truth->pid), "programs");
+
+	return get_number(json_object_get(json_array_get(programs, 0), "time"), key);
+}
+
+MODULE_TEST(ranking_says_where_the_time_went)
+{
+	double asleep_ns = NAPS * NAP_MS * 1e6;
+	struct truth truth;
+
+	pin_to_cpu(usable_cpu(0));
+	start("spin");
+	truth = observe("-e page-faults", nap_and_compute);
+	EXPECT_NEAR(reported(&truth, "user_ns") + reported(&truth, "kernel_ns"), truth.cpu_ns, 0.2);
+	EXPECT_BETWEEN(reported(&truth, "blocked_ns"), 0.8 * asleep_ns,
+		       truth.wall_ns - truth.cpu_ns);
+	EXPECT_BETWEEN(reported(&truth, "waiting_ns"), 0.2 * truth.cpu_ns,
+		       truth.wall_ns - 0.8 * (truth.cpu_ns + asleep_ns));
 }
 
 TEST_HARNESS_MAIN

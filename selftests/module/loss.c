@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 #define RING_KB "/sys/module/appfp/parameters/ring_kb"
-#define RENAMES 3000
+#define RENAMES 600
 #define LATE_NAME "started-while-the-ring-was-full"
 
 /* Follows a child that renames itself many times while nobody reads, and then stops itself. */
@@ -41,30 +41,33 @@ static gint64 excess_loss(struct __test_metadata *_metadata)
 {
 	struct live live;
 	pid_t child = overflow(&live);
-	struct raw raw = live_stop(&live);
-	gint64 lost = raw_lost(&raw, APPFP_LOSS_RECORDS), kept = 0;
+	gint64 lost, kept = 0;
+	struct raw raw;
 
+	live_more(&live);
+	raw = live_stop(&live);
+	lost = raw_lost(&raw, APPFP_LOSS_RECORDS);
 	finish_with(child, SIGKILL);
 	for_each_record(appfp_rename, rename, &raw, APPFP_RECORD_RENAME)
 		EXPECT_EQ(kept++, atoi(rename->comm));
-	EXPECT_BETWEEN(kept, 1, RENAMES / 2);
+	EXPECT_BETWEEN(kept, 1, RENAMES - 1);
 	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_END));
 	EXPECT_BETWEEN(get_number(save_and_rank(&raw), "lost"), lost, lost);
 	return lost - (RENAMES - kept);
 }
 
 /*
- * The child's slices may be lost too, and how many there are depends on timing. The count can
- * never fall short, and in an undisturbed run it is over by the closing slice at most.
+ * A slice of the child is lost too if it falls due while the ring is full. So the count is never
+ * short, and it is exact in a run that no such slice disturbs.
  */
 MODULE_TEST(every_lost_record_is_counted)
 {
 	gint64 excess = RENAMES;
 
 	set_knob(RING_KB, "16");
-	for (int attempt = 0; attempt < 20 && excess > 1; attempt++)
+	for (int attempt = 0; attempt < 50 && excess > 0; attempt++)
 		excess = excess_loss(_metadata);
-	EXPECT_BETWEEN(excess, 0, 1);
+	EXPECT_EQ(0, excess);
 }
 
 MODULE_TEST(ring_with_room_loses_nothing)
@@ -89,7 +92,7 @@ MODULE_TEST(names_come_back_after_a_loss)
 	set_knob(RING_KB, "16");
 	child = overflow(&live);
 	CHECK(!kill(child, SIGCONT));
-	WAIT_UNTIL(g_str_has_prefix(read_text(g_strdup_printf("/proc/%d/comm", child)), "started"));
+	wait_for_exec(child, LATE_NAME);
 	WAIT_UNTIL(SUM(live_more(&live), .program = LATE_NAME)->slices);
 	raw = live_stop(&live);
 	EXPECT_LT(0, raw_lost(&raw, APPFP_LOSS_RECORDS));

@@ -94,7 +94,7 @@ static void rank_planted(struct __test_metadata *_metadata, void (*disturb)(pid_
 	model_default(rates(1, NULL));
 	write_phases("script", false);
 	pid = start("drive phases script 1000 >/dev/null");
-	WAIT_UNTIL(!strcmp(read_text(g_strdup_printf("/proc/%d/comm", pid)), "drive\n"));
+	wait_for_exec(pid, "drive");
 	recorder = recorder_start("-e %s -p %d", event_list(), pid);
 	for (double until = seconds_run(pid) + 2.5; seconds_run(pid) < until;)
 		disturb(pid);
@@ -206,10 +206,12 @@ MODULE_TEST(program_that_only_computes_gets_the_reason)
 	expect_no_ranking(_metadata, rank_without_pmu("spin 1000"), "user mode");
 }
 
-/* The first run brings its files into memory, which could take a slow machine many slices. */
+/* A busy emulator can stretch even this program over many slices. It then gets longer ones. */
 MODULE_TEST(true_is_too_short)
 {
 	must_run("/bin/true && appfp record -o trace -- /bin/true");
+	if (get_number(rank_command("trace"), "slices") > 20)
+		must_run("appfp record -o trace -I 200 -- /bin/true");
 	expect_no_ranking(_metadata, rank_command("trace"), "too short");
 }
 

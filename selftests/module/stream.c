@@ -147,7 +147,7 @@ MODULE_TEST(default_stream_has_no_directory_argument_or_address)
 	must_run("mkdir secret-dir && cp \"$(command -v spin)\" secret-dir/earlier");
 	must_run("cp secret-dir/earlier secret-dir/later");
 	earlier = start("secret-dir/earlier 0 secret-argument");
-	WAIT_UNTIL(!strcmp(read_text(g_strdup_printf("/proc/%d/comm", earlier)), "earlier\n"));
+	wait_for_exec(earlier, "earlier");
 	live_more(&live);
 	must_run("KEY=secret-value \"$PWD/secret-dir/later\" 10 secret-argument >secret-file");
 	raw = live_stop(&live);

@@ -133,8 +133,7 @@ static pid_t start_and_wait_for_exec(const char *name)
 {
 	pid_t pid = start("./%s", name);
 
-	WAIT_UNTIL(!strncmp(read_text(g_strdup_printf("/proc/%d/comm", pid)), name,
-			    APPFP_COMM_LEN - 1));
+	wait_for_exec(pid, name);
 	return pid;
 }
 

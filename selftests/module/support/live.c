@@ -10,10 +10,11 @@
 
 pid_t recorder_start(const char *format, ...)
 {
-	pid_t recorder = start("appfp record -o trace %s 2>recorder.err", FORMATTED(format));
-	struct nl_msg *status = request(APPFP_CMD_STATUS);
+	pid_t recorder;
 
-	WAIT_UNTIL(must_ask(status).attrs[APPFP_ATTR_SCOPE]);
+	unlink("trace");
+	recorder = start("appfp record -o trace %s 2>recorder.err", FORMATTED(format));
+	WAIT_UNTIL(file_size("trace"));
 	return recorder;
 }
 

@@ -68,6 +68,17 @@ pid_t start(const char *format, ...)
 	return spawn(g_strconcat("exec ", FORMATTED(format), NULL), STDOUT_FILENO, STDERR_FILENO);
 }
 
+/* The name changes before the exec is complete, and the environment appears at its end. */
+void wait_for_exec(pid_t pid, const char *program)
+{
+	char *comm = g_strdup_printf("/proc/%d/comm", pid);
+	char *environment = g_strdup_printf("/proc/%d/environ", pid);
+	char *wanted = g_strdup_printf("%.15s\n", program);
+
+	WAIT_UNTIL(!strcmp(read_text(comm), wanted));
+	WAIT_UNTIL(*read_text(environment));
+}
+
 void wait_for_stop(pid_t pid)
 {
 	int status;

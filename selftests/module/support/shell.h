@@ -38,6 +38,8 @@ char *must_run(const char *format, ...) G_GNUC_PRINTF(1, 2);
 pid_t start(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Forks a child that has stopped itself by the time that the parent returns. */
 pid_t fork_stopped(void);
+/* Waits until a process has executed the program. */
+void wait_for_exec(pid_t pid, const char *program);
 /* Waits for a child to stop. */
 void wait_for_stop(pid_t pid);
 /* Waits for a child, and returns its status as run() does. */
