@@ -179,4 +179,11 @@ MODULE_TEST(ranking_says_where_the_time_went)
 		       truth.wall_ns - 0.8 * (truth.cpu_ns + asleep_ns));
 }
 
+MODULE_TEST(rotation_is_not_taken_for_blocking)
+{
+	struct truth truth = observe("", compute);
+
+	EXPECT_BETWEEN(reported(&truth, "blocked_ns"), 0, 0.2 * truth.wall_ns);
+}
+
 TEST_HARNESS_MAIN

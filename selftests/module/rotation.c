@@ -74,6 +74,8 @@ MODULE_TEST(every_event_has_its_turn_over_the_same_time_as_the_reference)
 			int copy = raw_event(&raw, g_strdup_printf("copy%d", i))->index;
 			double ratio = slice_count(slice, copy) / reference;
 
+			if (copy == raw_reference(&raw)->index)
+				continue;
 			counted += slice_count(slice, copy) >= 0;
 			if (reference > 0 && ratio >= 0)
 				g_array_append_val(ratios, ratio);

@@ -41,7 +41,7 @@ static void expect_right(struct __test_metadata *_metadata, const struct raw *ra
 {
 	double truth = number_after(read_text("truth"), "total r00c0");
 
-	TH_LOG("room %u; %llu instructions of %.0f", raw_most_room(raw), SUM(raw)->count, truth);
+	TH_LOG("%llu instructions of %.0f", SUM(raw)->count, truth);
 	EXPECT_NEAR(SUM(raw)->count, truth, 0.01);
 	EXPECT_NEAR(get_number(rank_command("trace"), "reference_total"), truth, 0.01);
 	for (size_t i = 0; i < ARRAY_SIZE(planted); i++)
@@ -150,7 +150,7 @@ MODULE_TEST(watchdog_that_was_on_before_still_fires)
 	prepare(_metadata);
 	room = record_and_check(_metadata);
 	write_text(WATCHDOG, "1");
-	EXPECT_GE(room, record_and_check(_metadata));
+	EXPECT_GT(room, record_and_check(_metadata));
 	EXPECT_TRUE(watchdog_fires());
 }
 
