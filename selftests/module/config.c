@@ -75,6 +75,8 @@ MODULE_TEST(a_refused_change_changes_nothing)
 	from_defaults();
 	before = must_run("appfp config -e cs -I 7");
 	EXPECT_EQ(2, run("appfp config --reset -I 9 -e no-such-event").status);
+	if (!has_pmu())
+		EXPECT_CONTAINS(run("appfp config -I 9 --reference cycles").err, "no PMU");
 	EXPECT_STREQ(before, must_run("appfp config"));
 }
 

@@ -213,6 +213,10 @@ MODULE_TEST(events_are_named_as_typed_and_counted_once)
 	EXPECT_EQ(3, raw_count(&raw, APPFP_RECORD_EVENT));
 	EXPECT_EQ(APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV, raw_event(&raw, "faults:u")->flags);
 	EXPECT_GT(SUM(&raw, .event = "faults:u")->count, 0);
+	must_run("appfp record -e %s,cs -- true", has_pmu() ? "instructions" : "user-share");
+	raw = raw_load("trace.bin");
+	/* With no PMU, instructions stays in the list with its error. */
+	EXPECT_EQ(has_pmu() ? 2 : 3, raw_count(&raw, APPFP_RECORD_EVENT));
 }
 
 static const char *absent_event(void)

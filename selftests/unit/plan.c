@@ -44,7 +44,7 @@ static void test_duplicates_keep_the_first_name(void)
 static void test_reference_is_not_counted_twice(void)
 {
 	check_settled("cpu-cycles,instructions", "cycles", true, "instructions *cycles");
-	check_settled("instructions,cs", NULL, true, "cs");
+	check_settled("instructions,cs", NULL, true, "instructions cs");
 	check_settled("instructions,user-share", NULL, false, "instructions");
 	check_settled("user-share", "user-share", true, "*user-share");
 	check_settled("user-share", NULL, true, NULL);

@@ -42,7 +42,9 @@ static bool change(struct control *control, struct plan *plan, bool reset, bool 
 	if (!reset && !control_get_config(control, earlier, error))
 		return false;
 	plan_inherit(plan, earlier);
-	return plan_settle(plan, has_pmu, error) && control_set_config(control, plan, error);
+	if (!plan_settle(plan, has_pmu, error))
+		return false;
+	return control_set_config(control, plan, error) || counting_explain(plan, has_pmu, error);
 }
 
 static bool configure(struct plan *plan, bool reset, GError **error)

@@ -3,6 +3,9 @@
 
 #include "cli.h"
 
+/* An extended ack is short, so it may hold no more of a name than this. */
+#define QUOTED_LENGTH 32
+
 void counting_add_options(struct counting *counting, GOptionContext *context)
 {
 	const GOptionEntry entries[] = {
@@ -32,4 +35,18 @@ bool counting_take(struct counting *counting, struct tracefs *tracefs, struct pl
 		return false;
 	return cli_number("-I (milliseconds)", interval, APPFP_MIN_INTERVAL_MS,
 			  APPFP_MAX_INTERVAL_MS, &plan->interval_ms, error);
+}
+
+bool counting_explain(const struct plan *plan, bool has_pmu, GError **error)
+{
+	const struct event *reference = plan_find(plan, APPFP_ROLE_REFERENCE);
+	g_autofree char *name = reference ? g_strndup(reference->name, QUOTED_LENGTH) : NULL;
+	g_autoptr(GError) refusal = NULL;
+
+	if (!name || !strstr((*error)->message, name))
+		return false;
+	refusal = g_steal_pointer(error);
+	g_set_error(error, refusal->domain, refusal->code, "%s: %s", refusal->message,
+		    event_failure_cause(reference->type, refusal->code, has_pmu));
+	return false;
 }

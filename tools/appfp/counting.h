@@ -18,4 +18,7 @@ void counting_add_options(struct counting *counting, GOptionContext *context);
 bool counting_take(struct counting *counting, struct tracefs *tracefs, struct plan *plan,
 		   GError **error);
 
+/* If the module's refusal of `plan` names the reference, adds the cause to it. Gives false. */
+bool counting_explain(const struct plan *plan, bool has_pmu, GError **error);
+
 #endif

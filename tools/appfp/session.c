@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "counting.h"
 #include "signals.h"
 
 /* How long a command may take to exit when told to, and an output to drain after a signal. */
@@ -34,31 +35,17 @@ static bool prepare_target(struct session *session, GError **error)
 	return session->watch;
 }
 
-/* The module names an event that it cannot do without, and leaves the cause to the errno. */
-static bool explain_refusal(const struct request *request, const GError *refusal, GError **error)
-{
-	const struct event *reference = plan_find(request->plan, APPFP_ROLE_REFERENCE);
-	const char *cause = NULL;
-
-	if (reference && strstr(refusal->message, reference->name))
-		cause = event_failure_cause(reference->type, refusal->code, request->has_pmu);
-	g_set_error(error, refusal->domain, refusal->code, "%s%s%s", refusal->message,
-		    cause ? ": " : "", cause ?: "");
-	return false;
-}
-
 static bool start_module(struct session *session, GError **error)
 {
 	const struct request *request = session->request;
 	int device = control_open_device(session->control, error);
 	pid_t root = session->command.pid ?: request->pid;
-	g_autoptr(GError) refusal = NULL;
 
 	if (device < 0)
 		return false;
 	session->pump = pump_new(device, session->output, session->tally);
-	if (!control_start(session->control, device, request->scope, request->plan, &refusal))
-		return explain_refusal(request, refusal, error);
+	if (!control_start(session->control, device, request->scope, request->plan, error))
+		return counting_explain(request->plan, request->has_pmu, error);
 	return !root || control_follow(session->control, device, root, error);
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/plan.h"
 
-#include "events/generic.h"
 #include "events/parse.h"
 
 struct plan *plan_new(void)
@@ -96,18 +95,17 @@ void plan_inherit(struct plan *plan, const struct plan *earlier)
 bool plan_settle(struct plan *plan, bool has_pmu, GError **error)
 {
 	const struct event *named = plan_find(plan, APPFP_ROLE_REFERENCE);
-	struct event reference = { 0 };
+	struct event reference = { .type = APPFP_TYPE_OWN, .config = { APPFP_OWN_USER_SHARE } };
+	bool has_reference = named || !has_pmu;
 
 	if (named)
 		reference = *named;
-	else
-		generic_lookup(has_pmu ? "instructions" : "user-share", &reference);
 	for (guint i = plan->events->len; i-- > 0;) {
 		const struct event *event = plan_event(plan, i);
 
 		if (event->role != APPFP_ROLE_COUNTED)
 			continue;
-		if (event_same(event, &reference))
+		if (has_reference && event_same(event, &reference))
 			g_array_remove_index(plan->events, i);
 		else if (event_is_own(event, APPFP_OWN_USER_SHARE))
 			return refuse(event->name, "has no count: give it to --reference", error);

@@ -38,8 +38,9 @@ bool plan_add(struct plan *plan, struct tracefs *tracefs, const char *list, enum
 void plan_inherit(struct plan *plan, const struct plan *earlier);
 
 /*
- * Makes the plan ready for a machine: the reference, named or implied, is not counted a second
- * time. Fails if user-share is among the counted events and is not the reference.
+ * Makes the plan ready for a machine: the reference is not counted a second time. With no
+ * reference named, `instructions` stays: the module makes that very event the reference. Fails if
+ * user-share is among the counted events and is not the reference.
  */
 bool plan_settle(struct plan *plan, bool has_pmu, GError **error);
 
