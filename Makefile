@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 KDIR ?= /lib/modules/$(shell uname -r)/build
-KO ?= appfp.ko
+KO := appfp.ko
+OBJECTS := modules
 
 all: module tools
 
@@ -10,7 +11,7 @@ include selftests/lint.mk
 
 # kbuild puts objects beside their sources, so each kernel gets its own tree of links to them.
 MODULE_SOURCES := Kbuild $(wildcard uapi/*/*.h kmod/*.[ch] kmod/*/*.[ch])
-MODULE_DIR ?= .build/module/$(firstword $(shell echo $(realpath $(KDIR)) | cksum))
+MODULE_DIR := .build/module/$(firstword $(shell echo $(realpath $(KDIR)) | cksum))
 NO_HEADERS = no kernel headers in $(KDIR): install them (on Debian, linux-headers-$(shell \
 	uname -r)), name others with KDIR=, or run "make tools" for the programs alone
 
@@ -23,7 +24,7 @@ module-objects:
 	@find $(MODULE_DIR) -xtype l -delete
 	@for f in $(MODULE_SOURCES); do \
 		[ $$f -ef $(MODULE_DIR)/$$f ] || ln -sfr $$f $(MODULE_DIR)/$$f; done
-	$(MAKE) -C $(KDIR) O= M=$(abspath $(MODULE_DIR)) $(or $(OBJECTS),modules)
+	$(MAKE) -C $(KDIR) O= M=$(abspath $(MODULE_DIR)) $(OBJECTS)
 
 clean:
 	rm -rf .build $(PROGRAMS) appfp.ko
