@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/catalog.h"
 
-#include <errno.h>
 #include <math.h>
 
 static void test_one_event_for_a_name(void)
 {
 	struct catalog *catalog = catalog_new("instructions", FALSE);
-	const struct catalog_event *event = catalog_add(catalog, "a", CATALOG_COUNTER, EINVAL);
+	const struct catalog_event *event = catalog_add(catalog, "a", CATALOG_COUNTER, "no room");
 
-	g_assert_cmpint(event->error, ==, EINVAL);
-	g_assert_true(catalog_add(catalog, "a", CATALOG_COUNTER, 0) == event);
-	catalog_add(catalog, "a", CATALOG_COUNTER, EINVAL);
-	g_assert_cmpint(event->error, ==, 0);
+	g_assert_cmpstr(event->failure, ==, "no room");
+	g_assert_true(catalog_add(catalog, "a", CATALOG_COUNTER, NULL) == event);
+	catalog_add(catalog, "a", CATALOG_COUNTER, "no room");
+	g_assert_null(event->failure);
 	g_assert_cmpuint(catalog->events->len, ==, 1);
 	catalog_free(catalog);
 }
@@ -23,8 +22,8 @@ static void test_counted_reference(void)
 	struct observed_count counts[] = { { 0, 7 }, { 1, 3000 } };
 	struct observation seen = { .cpu_ns = 2000000, .nr_counts = 2, .counts = counts };
 
-	catalog_add(catalog, "a", CATALOG_COUNTER, 0);
-	catalog_add(catalog, "instructions", CATALOG_COUNTER, 0);
+	catalog_add(catalog, "a", CATALOG_COUNTER, NULL);
+	catalog_add(catalog, "instructions", CATALOG_COUNTER, NULL);
 	g_assert_cmpfloat(catalog_reference_rate(catalog, &seen), ==, 1.5e6);
 	seen.nr_counts = 1;
 	g_assert_true(isnan(catalog_reference_rate(catalog, &seen)));

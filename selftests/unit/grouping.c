@@ -98,7 +98,8 @@ static void test_cgroups(void)
 	build_name(bytes, APPFP_RECORD_CGROUP, 0, 6, "db");
 	for (guint id = 1; id <= 3; id++) {
 		build_program(bytes, 0, id, 0, "a");
-		build_slice(bytes, (struct built_slice){ id, id, 5 + id / 3, 10 * MS, 1 * MS });
+		build_slice(bytes,
+			    (struct built_slice){ id, id, 5 + id / 3, 10 * MS, .cpu_ns = MS });
 	}
 	expect(bytes, (struct selection){ .by = SERIES_CGROUP }, "web:2:2:2:18 db:1:1:1:9");
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/rank.h"
 
-#include <errno.h>
 #include <math.h>
 
 enum {
@@ -27,7 +26,7 @@ static struct tally *new_tally(gboolean user_share)
 	for (guint id = 0; id < NR_EVENTS; id++)
 		catalog_add(catalog, (char[]){ (char)('0' + id), 0 },
 			    id == CLOCK ? CATALOG_CLOCK : CATALOG_COUNTER,
-			    id == BROKEN ? EACCES : 0);
+			    id == BROKEN ? "no room" : NULL);
 	return tally_new(catalog, "");
 }
 
@@ -93,7 +92,7 @@ static void test_event_reasons(void)
 		"too rare*4 slices*",
 		"too short*7 slices*",
 		"never counted*",
-		"did not open: Permission denied",
+		"did not open: no room",
 	};
 	struct tally *tally = simulate(500, 1000, 1000);
 	struct ranking *ranking = rank_new(tally);
@@ -113,12 +112,14 @@ static void test_event_reasons(void)
 
 static void test_program_reasons(void)
 {
-	expect_verdict(simulate(0, 0, 0), RANK_TOO_SHORT, "too short: 0 slices of the 30 needed");
-	expect_verdict(simulate(29, 9, 9), RANK_TOO_SHORT, "too short: 29 slices of the 30 needed");
-	expect_verdict(simulate(30, 9, 9), RANK_RANKED, NULL);
+	expect_verdict(simulate(0, 0, 0), RANK_TOO_SHORT, "too short: 0 slices of the 50 needed");
+	expect_verdict(simulate(49, 9, 9), RANK_TOO_SHORT, "too short: 49 slices of the 50 needed");
+	expect_verdict(simulate(50, 9, 9), RANK_RANKED, NULL);
 	expect_verdict(simulate(99, 0, 0), RANK_ZERO_REFERENCE,
 		       "the reference stayed at zero while it ran");
-	expect_verdict(simulate(99, 100000, 1000), RANK_STEADY,
+	expect_verdict(simulate(99, 9, 0), RANK_TOO_SHORT,
+		       "too short: 99 slices of the 100 needed");
+	expect_verdict(simulate(100, 100000, 1000), RANK_STEADY,
 		       "the reference barely varies: its rate deviates by <1% of its mean");
 }
 
@@ -140,8 +141,8 @@ static struct tally *kernel_between(guint from, guint to, guint64 cpu_ns)
 
 static void test_user_share(void)
 {
-	expect_verdict(kernel_between(0, 20, 5000000), RANK_STEADY,
-		       "the reference barely varies: 89% in user mode");
+	expect_verdict(kernel_between(0, 45, 5000000), RANK_STEADY,
+		       "the reference barely varies: 77% in user mode");
 	expect_verdict(kernel_between(100, 102, 5000000), RANK_STEADY,
 		       "the reference barely varies: 98% in user mode");
 	expect_verdict(kernel_between(100, 120, 5000000), RANK_RANKED, NULL);

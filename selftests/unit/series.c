@@ -8,7 +8,7 @@ static struct series_group *run(struct series *series, const char *reference, en
 {
 	struct catalog *catalog = series_catalog(series, reference, FALSE);
 	struct series_group *group = series_group_new(series, catalog, kind, name);
-	struct observed_count count = { catalog_add(catalog, reference, CATALOG_COUNTER, 0)->id,
+	struct observed_count count = { catalog_add(catalog, reference, CATALOG_COUNTER, NULL)->id,
 					5 };
 	struct observation seen = {
 		.cpu_ns = 400,

@@ -13,7 +13,7 @@ static struct catalog *many_events(void)
 	for (guint id = 0; id < EVENTS; id++) {
 		g_autofree char *name = g_strdup_printf("%u", id);
 
-		catalog_add(catalog, name, CATALOG_COUNTER, 0);
+		catalog_add(catalog, name, CATALOG_COUNTER, NULL);
 	}
 	return catalog;
 }

@@ -59,7 +59,7 @@ def test_rank_json() -> None:
     assert first["total"] == sum(int(row["faults"])
                                  for row in as_csv(trace, "--series", "--program", "big"))
     unranked = {event["name"]: event for event in big["unranked"]}
-    assert "No such file" in unranked["broken"]["reason"] and "total" not in unranked["broken"]
+    assert "no PMU" in unranked["broken"]["reason"] and "total" not in unranked["broken"]
     assert "never counted" in unranked["unseen"]["reason"] and "total" not in unranked["unseen"]
 
 

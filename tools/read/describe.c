@@ -88,7 +88,7 @@ const char **describe_columns(const char *const *fixed, guint count, const struc
 		for (guint id = 0; id < catalog->events->len; id++) {
 			const struct catalog_event *event = catalog_event(catalog, id);
 
-			if (!event->error && g_hash_table_add(seen, event->name))
+			if (!event->failure && g_hash_table_add(seen, event->name))
 				g_ptr_array_add(columns, event->name);
 		}
 	}

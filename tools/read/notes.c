@@ -30,7 +30,8 @@ char *notes_losses(const struct trace *trace)
 		unsigned long long count = trace->lost[kind];
 
 		if (count && loss->noun)
-			notes_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count), loss->rest);
+			notes_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count),
+				   loss->rest);
 		else if (count)
 			notes_list(list, "%s%s", text_duration((double)count).text, loss->rest);
 	}

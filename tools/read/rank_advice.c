@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define MOST_NAMES 6
+#define MOSTLY_USER 0.85
 #define SHORTEST_INTERVAL_NS 1000000
 
 static const struct trace *trace_at(const struct study *study, guint index)
@@ -28,9 +29,9 @@ static const char *steady_advice(const struct study *study, const struct tally *
 		return "The program runs at one speed, so no event can be seen to move with it.";
 	if (has_pmu(study))
 		return "To see more, record with --reference instructions.";
-	if (tally_user_share(&tally->time) >= 0.9)
+	if (tally->spread.middle.mean_y >= MOSTLY_USER)
 		return "A PMU is needed to see more.";
-	return "The work is the same throughout, so the rates below describe all of it.";
+	return "Between start-up and exit that share stays level, so no event can be seen to move with it.";
 }
 
 static const char *program_advice(const struct study *study, const struct ranking *ranking)
@@ -80,7 +81,7 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 			continue;
 		notes_list(list, "%s", row->event->name);
 		if (verdict == RANK_NOT_OPENED)
-			g_string_append_printf(list, " (%s)", g_strerror(row->event->error));
+			g_string_append_printf(list, " (%s)", row->event->failure);
 	}
 	if (count > MOST_NAMES)
 		g_string_append_printf(list, " and %u more", count - MOST_NAMES);

@@ -160,8 +160,8 @@ static void print_table_row(const struct study *study, const struct row *row)
 		printf("%12s%s\n", "", name);
 		name = "";
 	}
-	lead = g_strdup_printf("%10.4f  %s%*s %7u %3u %8s %9s%s", (double)seen->time_ns / 1e9,
-			       name, NAME_WIDTH - (int)text_width(name), "", seen->tid, seen->cpu,
+	lead = g_strdup_printf("%10.4f  %s%*s %7u %3u %8s %9s%s", (double)seen->time_ns / 1e9, name,
+			       NAME_WIDTH - (int)text_width(name), "", seen->tid, seen->cpu,
 			       text_duration((double)seen->cpu_ns).text,
 			       isnan(rate) ? "-" : describe_reference_total(catalog, rate).text,
 			       counts->len ? "  " : "");

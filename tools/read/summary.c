@@ -15,9 +15,9 @@ static json_t *describe_machine(const struct trace *trace)
 {
 	if (!trace->arch)
 		return json_null();
-	return json_pack("{s:s, s:s, s:s, s:I, s:b, s:b}", "arch", trace->arch, "kernel", trace->kernel, "cpu",
-			 trace->cpu_name, "cpus", (json_int_t)trace->nr_cpus, "pmu",
-			 (trace->machine_flags & APPFP_MACHINE_PMU) != 0, "guest",
+	return json_pack("{s:s, s:s, s:s, s:I, s:b, s:b}", "arch", trace->arch, "kernel",
+			 trace->kernel, "cpu", trace->cpu_name, "cpus", (json_int_t)trace->nr_cpus,
+			 "pmu", (trace->machine_flags & APPFP_MACHINE_PMU) != 0, "guest",
 			 (trace->machine_flags & APPFP_MACHINE_GUEST) != 0);
 }
 
@@ -29,11 +29,10 @@ static json_t *describe_events(const struct trace *trace)
 		const struct trace_event *event = trace_event(trace, index);
 
 		if (event)
-			json_array_append_new(
-				list,
-				json_pack("{s:s, s:b, s:s?}", "name", event->name, "sampled",
-					  event->role == APPFP_ROLE_SAMPLED, "error",
-					  event->error ? g_strerror((int)event->error) : NULL));
+			json_array_append_new(list, json_pack("{s:s, s:b, s:s?}", "name",
+							      event->name, "sampled",
+							      event->role == APPFP_ROLE_SAMPLED,
+							      "error", event->failure));
 	}
 	return list;
 }

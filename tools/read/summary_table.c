@@ -62,10 +62,13 @@ static void print_events(const struct trace *trace)
 	for (guint index = 0; index < trace->events->len; index++) {
 		const struct trace_event *event = trace_event(trace, index);
 
-		if (event && event->error)
-			notes_list(failed, "%s (%s)", event->name, g_strerror((int)event->error));
-		else if (event && event->role == APPFP_ROLE_COUNTED)
-			counted++;
+		if (!event)
+			continue;
+		counted += !event->failure && event->role == APPFP_ROLE_COUNTED;
+		/* That the module's choice of reference failed is what "no PMU" means. */
+		if (event->failure && (trace->machine_flags & APPFP_MACHINE_PMU ||
+				       !(event->flags & APPFP_EVENT_IMPLIED)))
+			notes_list(failed, "%s (%s)", event->name, event->failure);
 	}
 	table_paragraph("  Events     ", "%u, against the reference %s", counted,
 			trace->reference ? trace->reference->name : "(missing)");
@@ -195,7 +198,7 @@ static void print_members(const struct study *study, const struct series_group *
 {
 	g_autoptr(GList) members = series_group_members(group);
 	guint count = g_list_length(members), rows = rows_of(study, count);
-	g_autofree char *heading = g_strdup_printf("run by %s", group->name);
+	g_autofree char *heading = g_strdup_printf("programs in %s", group->name);
 	const GList *link = members;
 	struct table *table;
 
@@ -250,7 +253,7 @@ static guint print_totals(const struct study *study, struct series_group **group
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);
 
-		if (event->error)
+		if (event->failure)
 			continue;
 		if (!study->all && (event->kind == CATALOG_CALL || ++rows > MOST_ROWS)) {
 			folded++;

@@ -20,6 +20,7 @@ struct catalog *catalog_new(const char *reference, gboolean user_share)
 		.user_share = user_share,
 		.reference_id = CATALOG_NONE,
 		.syscalls_id = CATALOG_NONE,
+		.faults_id = CATALOG_NONE,
 		.events = g_ptr_array_new_with_free_func(event_free),
 		.by_name = g_hash_table_new(g_str_hash, g_str_equal),
 	};
@@ -35,21 +36,24 @@ void catalog_free(struct catalog *catalog)
 }
 
 struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
-				  int error)
+				  const char *failure)
 {
 	struct catalog_event *event = g_hash_table_lookup(catalog->by_name, name);
 
 	if (event) {
-		if (!error)
-			event->error = 0;
+		if (!failure)
+			event->failure = NULL;
 		return event;
 	}
 	event = g_new(struct catalog_event, 1);
-	*event = (struct catalog_event){ catalog->events->len, g_strdup(name), kind, error, TRUE };
+	*event = (struct catalog_event){ catalog->events->len, g_strdup(name), kind, failure,
+					 TRUE };
 	g_ptr_array_add(catalog->events, event);
 	g_hash_table_insert(catalog->by_name, event->name, event);
 	if (!catalog->user_share && g_str_equal(name, catalog->reference))
 		catalog->reference_id = event->id;
+	if (g_str_equal(name, "page-faults"))
+		catalog->faults_id = event->id;
 	if (kind == CATALOG_SYSCALLS && catalog->syscalls_id == CATALOG_NONE)
 		catalog->syscalls_id = event->id;
 	return event;

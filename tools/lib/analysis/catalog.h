@@ -21,16 +21,18 @@ struct catalog_event {
 	guint id;
 	char *name;
 	enum catalog_kind kind;
-	int error;	  /* why it opened in no input, or 0 */
-	gboolean implied; /* nobody asked for it by name */
+	const char *failure; /* why it opened in no input, in static words, or NULL */
+	gboolean implied;    /* nobody asked for it by name */
 };
 
 struct catalog {
 	char *reference;
 	gboolean user_share; /* the reference is a share of ticks, and no event */
-	guint reference_id;  /* or CATALOG_NONE */
-	guint syscalls_id;   /* or CATALOG_NONE */
-	GPtrArray *events;   /* by id */
+	/* Each is CATALOG_NONE if there is no such event. */
+	guint reference_id;
+	guint syscalls_id;
+	guint faults_id;
+	GPtrArray *events; /* by id */
 	GHashTable *by_name;
 };
 
@@ -39,7 +41,7 @@ void catalog_free(struct catalog *catalog);
 
 /* Returns the event of that name, which it adds if it is new. */
 struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
-				  int error);
+				  const char *failure);
 
 static inline const struct catalog_event *catalog_event(const struct catalog *catalog, guint id)
 {

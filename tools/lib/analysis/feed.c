@@ -60,10 +60,10 @@ static guint add_event(struct feed *feed, const struct trace_event *event)
 		kind = CATALOG_CLOCK;
 	else if (trace_event_is_own(event, APPFP_OWN_SYSCALLS))
 		kind = CATALOG_SYSCALLS;
-	added = catalog_add(feed->catalog, event->name, kind, (int)event->error);
+	added = catalog_add(feed->catalog, event->name, kind, event->failure);
 	if (!(event->flags & APPFP_EVENT_IMPLIED))
 		added->implied = FALSE;
-	return event->error ? CATALOG_NONE : added->id;
+	return event->failure ? CATALOG_NONE : added->id;
 }
 
 static void begin(void *data)
@@ -86,7 +86,7 @@ static guint call_id(struct feed *feed, guint key)
 		g_autofree char *call = syscalls_name(feed->trace, key);
 		g_autofree char *name = g_strconcat("syscalls:", call, NULL);
 
-		feed->call_ids[key] = catalog_add(feed->catalog, name, CATALOG_CALL, 0)->id;
+		feed->call_ids[key] = catalog_add(feed->catalog, name, CATALOG_CALL, NULL)->id;
 		g_array_set_size(feed->slots, feed->catalog->events->len);
 	}
 	return feed->call_ids[key];

@@ -12,17 +12,17 @@
 
 static enum rank_verdict judge_spread(const struct tally *tally)
 {
-	static const enum rank_verdict verdicts[] = {
-		[SPREAD_VARIES] = RANK_RANKED,
-		[SPREAD_STEADY] = RANK_STEADY,
-		[SPREAD_UNCLEAR] = RANK_TOO_BRIEF,
-	};
+	gboolean share = tally->catalog->user_share;
+	enum spread_verdict verdict = share ? spread_judge_share(&tally->spread) :
+					      spread_judge_rate(&tally->spread);
 
-	if (!tally->catalog->user_share)
-		return verdicts[spread_judge_rate(&tally->spread)];
-	if (tally_user_share(&tally->time) >= ONLY_COMPUTES)
+	if (share && tally_user_share(&tally->time) >= ONLY_COMPUTES)
 		return RANK_STEADY;
-	return verdicts[spread_judge_share(&tally->spread)];
+	if (verdict == SPREAD_VARIES)
+		return RANK_RANKED;
+	if (tally->used_slices < RANK_STEADY_SLICES)
+		return RANK_TOO_SHORT;
+	return verdict == SPREAD_STEADY ? RANK_STEADY : RANK_TOO_BRIEF;
 }
 
 enum rank_verdict rank_judge(const struct tally *tally)
@@ -50,7 +50,7 @@ static enum rank_verdict judge_event(const struct rank_event *row, enum rank_ver
 {
 	const struct moments *m = &row->result.moments;
 
-	if (row->event->error)
+	if (row->event->failure)
 		return RANK_NOT_OPENED;
 	if (row->event->kind == CATALOG_CLOCK)
 		return RANK_CLOCK;
@@ -156,7 +156,9 @@ char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
 {
 	switch (verdict) {
 	case RANK_TOO_SHORT:
-		return too_few("too short:", tally->used_slices, RANK_PROGRAM_SLICES);
+		return too_few("too short:", tally->used_slices,
+			       tally->used_slices < RANK_PROGRAM_SLICES ? RANK_PROGRAM_SLICES :
+									  RANK_STEADY_SLICES);
 	case RANK_TOO_BRIEF:
 		return g_strdup_printf("its slices are too short: %s on average",
 				       text_duration(tally->time.cpu_ns / tally->slices).text);
@@ -175,7 +177,7 @@ char *rank_event_reason(const struct ranking *ranking, const struct rank_event *
 {
 	switch (event->verdict) {
 	case RANK_NOT_OPENED:
-		return g_strdup_printf("did not open: %s", g_strerror(event->event->error));
+		return g_strdup_printf("did not open: %s", event->event->failure);
 	case RANK_NOT_COUNTED:
 		return g_strdup(ranking->verdict == RANK_TOO_SHORT ?
 					"never counted: the run was too short" :

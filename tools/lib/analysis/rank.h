@@ -5,7 +5,9 @@
 
 #include "analysis/tally.h"
 
-#define RANK_PROGRAM_SLICES 30
+#define RANK_PROGRAM_SLICES 50
+/* It takes more to show that the reference does not vary than that it does. */
+#define RANK_STEADY_SLICES 100
 #define RANK_EVENT_SLICES 8
 #define RANK_NONZERO_SLICES 5
 

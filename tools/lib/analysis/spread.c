@@ -4,54 +4,60 @@
 #include <math.h>
 
 #define LEAST_RATE_SPREAD 0.03
-#define LEAST_SHARE_DEVIATION 0.05
+#define LEAST_SHARE_DEVIATION 0.1
 /* How many standard errors above the binomial variance rule out chance. */
 #define BEYOND_CHANCE 3
 /* At a mean of 1 / ticks above this, noise hides all but the largest swings. */
 #define MOST_COARSENESS 0.5
 
-struct value {
-	double reference;
-	float coarseness;
-	float weight;
-};
-
-static void add_to_middle(struct spread *spread, const struct value *value)
+static void add_to_middle(struct spread *spread, const struct spread_slice *slice)
 {
-	moments_add(&spread->middle, value->coarseness, value->reference, value->weight);
+	moments_add(&spread->middle, slice->coarseness, slice->reference, slice->weight);
 }
 
-static struct value *value_at(const struct spread *spread, guint64 index)
+static struct spread_slice *slice_at(const struct spread *spread, guint64 index)
 {
 	if (index >= SPREAD_END_SLICES)
 		index = SPREAD_END_SLICES + index % SPREAD_END_SLICES;
-	return &g_array_index(spread->ends, struct value, index);
+	return &g_array_index(spread->ends, struct spread_slice, index);
 }
 
-void spread_add(struct spread *spread, double reference, double ticks, double weight)
+void spread_add(struct spread *spread, struct spread_slice slice)
 {
-	struct value value = { reference, ticks ? (float)(1 / ticks) : 0, (float)weight };
-
 	if (!spread->ends)
-		spread->ends = g_array_new(FALSE, FALSE, sizeof(value));
+		spread->ends = g_array_new(FALSE, FALSE, sizeof(slice));
 	if (spread->ends->len < 2 * SPREAD_END_SLICES) {
-		g_array_append_val(spread->ends, value);
+		g_array_append_val(spread->ends, slice);
 	} else {
-		add_to_middle(spread, value_at(spread, spread->n));
-		*value_at(spread, spread->n) = value;
+		add_to_middle(spread, slice_at(spread, spread->n));
+		*slice_at(spread, spread->n) = slice;
 	}
 	spread->n++;
 }
 
+static guint64 end_length(const struct spread *spread, gboolean last)
+{
+	guint64 most = MIN(spread->n / SPREAD_END_PART, SPREAD_END_SLICES), length;
+	double work = 0;
+
+	for (length = 0; length < most; length++) {
+		work += slice_at(spread, last ? spread->n - 1 - length : length)->work;
+		if (work > SPREAD_END_WORK)
+			break;
+	}
+	return length;
+}
+
 void spread_settle(struct spread *spread)
 {
-	guint64 end = MIN(spread->n / SPREAD_END_PART, SPREAD_END_SLICES);
+	guint64 dropped, end;
 
 	if (!spread->ends)
 		return;
-	for (guint64 i = end; i < spread->n - end && end < SPREAD_END_SLICES; i++)
-		if (i < SPREAD_END_SLICES || i + SPREAD_END_SLICES >= spread->n)
-			add_to_middle(spread, value_at(spread, i));
+	dropped = spread->n - spread->ends->len;
+	end = spread->ends->len - end_length(spread, TRUE);
+	for (guint64 i = end_length(spread, FALSE); i < end; i++)
+		add_to_middle(spread, slice_at(spread, i < SPREAD_END_SLICES ? i : i + dropped));
 	g_clear_pointer(&spread->ends, g_array_unref);
 }
 

@@ -7,13 +7,25 @@
 
 #include <glib.h>
 
-/* Each end of a run is this part of its slices, up to this many. */
-#define SPREAD_END_PART 6
-#define SPREAD_END_SLICES 64
+/*
+ * Start-up and exit are each taken to last for this part of a run's slices, for this many, or
+ * for this much work, whichever is least. Loading a program takes a few hundred page faults and
+ * system calls on any machine, and a phase with many more is the program's own.
+ */
+#define SPREAD_END_PART 4
+#define SPREAD_END_SLICES 128
+#define SPREAD_END_WORK 2000
+
+struct spread_slice {
+	float reference;
+	float weight;
+	float coarseness; /* 1 / ticks for a share, and 0 for a rate */
+	float work;	  /* page faults and system calls */
+};
 
 /* All zero when empty. */
 struct spread {
-	struct moments middle; /* y is the reference, and x is 1 / ticks */
+	struct moments middle; /* y is the reference, and x its coarseness */
 	GArray *ends;	       /* the first slices, and then a ring of the latest */
 	guint64 n;
 };
@@ -24,8 +36,7 @@ enum spread_verdict {
 	SPREAD_UNCLEAR, /* slices have too few ticks to tell variation from chance */
 };
 
-/* `ticks` is the number of samples behind a share, and 0 for a rate. */
-void spread_add(struct spread *spread, double reference, double ticks, double weight);
+void spread_add(struct spread *spread, struct spread_slice slice);
 
 /* Ends the run and frees what it held. It must come before the functions below. */
 void spread_settle(struct spread *spread);

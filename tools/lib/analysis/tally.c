@@ -109,18 +109,34 @@ static void add_counts(struct tally *tally, const struct observation *seen, doub
 	}
 }
 
+static void add_to_spread(struct tally *tally, const struct observation *seen, double reference)
+{
+	struct spread_slice slice = { (float)reference, (float)seen->cpu_ns, 0, 0 };
+	const struct catalog *catalog = tally->catalog;
+
+	/* A hypervisor's stall adds time to a slice, but no ticks and so no evidence. */
+	if (catalog->user_share) {
+		slice.weight = (float)seen->user_ticks + (float)seen->kernel_ticks;
+		slice.coarseness = 1 / slice.weight;
+	}
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->counts[i].event == catalog->faults_id ||
+		    seen->counts[i].event == catalog->syscalls_id)
+			slice.work += (float)seen->counts[i].count;
+	spread_add(&tally->spread, slice);
+}
+
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
 	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
 				   seen->kernel_ticks };
 	double reference = correlate ? catalog_reference_rate(tally->catalog, seen) : NAN;
-	double ticks = tally->catalog->user_share ? time.user_ticks + time.kernel_ticks : 0;
 
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
 	if (!isnan(reference)) {
 		tally->used_slices++;
-		spread_add(&tally->spread, reference, ticks, time.cpu_ns);
+		add_to_spread(tally, seen, reference);
 	}
 	add_counts(tally, seen, reference);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/trace.h"
 
+#include "events/event.h"
 #include "text/text.h"
 
 const struct trace_loss trace_losses[] = {
@@ -90,12 +91,14 @@ static void note_event(struct trace *trace, const struct appfp_event_info *info)
 		.name = text_clean(info->name),
 		.role = info->role,
 		.flags = info->flags,
-		.error = info->error,
 		.type = info->type,
 		.config = info->config[0],
 	};
+	if (info->error)
+		event->failure = event_failure_cause(info->type, (int)info->error,
+						     trace->machine_flags & APPFP_MACHINE_PMU);
 	*slot(trace->events, info->index) = event;
-	if (event->role == APPFP_ROLE_REFERENCE && !event->error && !trace->reference)
+	if (event->role == APPFP_ROLE_REFERENCE && !event->failure && !trace->reference)
 		trace->reference = event;
 }
 

@@ -27,7 +27,7 @@ struct trace_event {
 	char *name;
 	enum appfp_role role;
 	guint32 flags;
-	guint32 error;
+	const char *failure; /* why it did not open, in static words, or NULL */
 	guint32 type;
 	guint64 config;
 };
