@@ -4,6 +4,7 @@
 
 /* What differs between x86-64 and arm64. */
 
+#include <linux/compat.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 #include <linux/ptrace.h>
@@ -21,6 +22,12 @@ static inline u32 appfp_arch_flags(void)
 {
 	return (boot_cpu_has(X86_FEATURE_HYPERVISOR) ? APPFP_MACHINE_GUEST : 0) |
 	       (check_tsc_unstable() ? APPFP_MACHINE_UNSTABLE_TSC : 0);
+}
+
+/* Not in_compat_syscall(), which takes any number with bit 30 for a call of x32. */
+static inline bool appfp_arch_in_compat_call(void)
+{
+	return in_ia32_syscall();
 }
 
 static inline const char *appfp_arch_cpu_name(void)
@@ -46,10 +53,10 @@ static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
 }
 
 /* Intel's driver takes every branch from the branch trace store, which calls no handler. */
-static inline bool appfp_arch_bypasses_handler(struct perf_event *event)
+static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
 {
 	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL && event->attr.sample_period == 1 &&
-	       !is_software_event(event) && (event->hw.config & INTEL_ARCH_EVENT_MASK) == 0x00c4;
+	       (event->hw.config & INTEL_ARCH_EVENT_MASK) == 0x00c4;
 }
 
 #elif defined(CONFIG_ARM64) && !defined(CONFIG_CPU_BIG_ENDIAN)
@@ -61,6 +68,11 @@ static inline bool appfp_arch_bypasses_handler(struct perf_event *event)
 static inline u32 appfp_arch_flags(void)
 {
 	return 0;
+}
+
+static inline bool appfp_arch_in_compat_call(void)
+{
+	return in_compat_syscall();
 }
 
 static inline const char *appfp_arch_cpu_name(void)
@@ -84,7 +96,7 @@ static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
 	return false;
 }
 
-static inline bool appfp_arch_bypasses_handler(struct perf_event *event)
+static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
 {
 	return false;
 }

@@ -17,34 +17,14 @@
 #define MAX_PASSES 16
 #define EXIT_WAIT (2 * HZ)
 
-/* Returns -ESRCH if the task is on its way out. @like gains the process's id. */
-static int enter(struct appfp_recording *rec, struct task_struct *task, struct appfp_member *like)
-{
-	struct appfp_members *members = &rec->members;
-	struct appfp_member *member;
-	int err = 0;
-
-	raw_spin_lock_irq(&members->lock);
-	if (READ_ONCE(task->flags) & PF_EXITING) {
-		err = -ESRCH;
-	} else if (appfp_members_find(members, task)) {
-		err = -EEXIST;
-	} else {
-		member = appfp_members_add(members, task, like);
-		if (member)
-			like->process = member->process;
-		else
-			err = -ENOSPC;
-	}
-	raw_spin_unlock_irq(&members->lock);
-	return err;
-}
-
 /* What the threads of a process have in common. Under RCU. */
 static struct appfp_member process_like(struct appfp_recording *rec, struct task_struct *process,
 					enum appfp_joined joined)
 {
-	struct appfp_member like = { .state = APPFP_MEMBER_FOUND, .joined = joined }, known;
+	struct appfp_member like = { .state = APPFP_MEMBER_FOUND,
+				     .joined = joined,
+				     .newcomer = true };
+	struct appfp_member known;
 	struct task_struct *thread;
 
 	if (appfp_members_copy(&rec->members, rcu_dereference(process->real_parent), &known))
@@ -54,6 +34,7 @@ static struct appfp_member process_like(struct appfp_recording *rec, struct task
 			like.process = known.process;
 			like.image = known.image;
 			like.joined = known.joined;
+			like.hops = known.hops;
 			return like;
 		}
 	}
@@ -80,7 +61,7 @@ static u32 scan(struct appfp_recording *rec, struct task_struct *root, u32 *no_r
 	rcu_read_lock();
 	for_each_process(process) {
 		enum appfp_joined joined = APPFP_JOINED_MACHINE;
-		struct appfp_member like;
+		struct appfp_member like, entered;
 
 		if (root && !descends_from(process, root))
 			continue;
@@ -89,8 +70,10 @@ static u32 scan(struct appfp_recording *rec, struct task_struct *root, u32 *no_r
 								    APPFP_JOINED_FORK;
 		like = process_like(rec, process, joined);
 		for_each_thread(process, thread) {
-			int err = enter(rec, thread, &like);
+			int err = appfp_members_enter(&rec->members, thread, &like, &entered);
 
+			if (!err)
+				like.process = entered.process;
 			added += !err;
 			*no_room += err == -ENOSPC;
 		}
@@ -113,21 +96,49 @@ static void note(struct appfp_recording *rec, struct announcement *state,
 	state->err = appfp_stream_note(&rec->stream, record) ?: state->err;
 }
 
-/* Returns false if the task has moved on to another image, which the name may belong to. */
+bool appfp_census_name_image(struct appfp_recording *rec, const struct appfp_member *member,
+			     struct appfp_named *image)
+{
+	struct appfp_member now;
+
+	if (member->image == rec->kernel_image)
+		strscpy(image->name, "[kernel]", sizeof(image->name));
+	else if (!appfp_name_program(member->task, image->name))
+		return false;
+	/* An exec has its new memory long before its hook gives it a new image. */
+	else if (member->task->in_execve ||
+		 !appfp_members_copy(&rec->members, member->task, &now) ||
+		 now.image != member->image)
+		return false;
+	appfp_named_seal(image, APPFP_RECORD_IMAGE, member->image, 0);
+	return true;
+}
+
 static bool note_image(struct appfp_recording *rec, struct announcement *state,
 		       const struct appfp_member *member)
 {
 	struct appfp_named image = {};
-	struct appfp_member now;
 
 	if (state->image == member->image)
 		return true;
-	appfp_name_program(member->task, image.name);
-	if (!appfp_members_copy(&rec->members, member->task, &now) || now.image != member->image)
+	if (!appfp_census_name_image(rec, member, &image))
 		return false;
-	note(rec, state, appfp_named_seal(&image, APPFP_RECORD_IMAGE, member->image, state->time));
+	image.head.time = state->time;
+	note(rec, state, &image.head);
 	state->image = member->image;
 	return true;
+}
+
+/* A task in the midst of an exec or an exit gets an image to itself, under its thread's name. */
+static u64 note_stand_in(struct appfp_recording *rec, struct announcement *state,
+			 const struct appfp_member *member)
+{
+	u64 id = appfp_members_new_id(&rec->members);
+	struct appfp_named image = {};
+
+	strscpy_pad(image.name, member->task->comm, TASK_COMM_LEN);
+	note(rec, state, appfp_named_seal(&image, APPFP_RECORD_IMAGE, id, state->time));
+	return id;
 }
 
 static void note_thread(struct appfp_recording *rec, struct announcement *state,
@@ -145,7 +156,7 @@ static void note_thread(struct appfp_recording *rec, struct announcement *state,
 }
 
 /* Moves an entry on from FOUND, unless it has changed since @copy was taken. */
-static bool settle(struct appfp_members *members, const struct appfp_member *copy,
+static bool settle(struct appfp_members *members, const struct appfp_member *copy, u64 image,
 		   enum appfp_member_state state)
 {
 	struct appfp_member *member;
@@ -155,33 +166,41 @@ static bool settle(struct appfp_members *members, const struct appfp_member *cop
 	member = appfp_members_find(members, copy->task);
 	unchanged = member && member->state == APPFP_MEMBER_FOUND && member->image == copy->image;
 	if (unchanged) {
+		member->image = image;
 		member->announced = state == APPFP_MEMBER_RECORDED;
 		WRITE_ONCE(member->state, state);
+		members->found--;
 	}
 	raw_spin_unlock_irq(&members->lock);
 	return unchanged;
 }
 
-/* Returns whether it met any entry that was still FOUND. */
-static bool announce_found(struct appfp_recording *rec, struct announcement *state)
+static void announce(struct appfp_recording *rec, struct announcement *state,
+		     struct appfp_member *member)
+{
+	bool hidden = same_thread_group(member->task, current) || appfp_rotation_owns(member->task);
+	u64 image = note_image(rec, state, member) ? member->image :
+						     note_stand_in(rec, state, member);
+
+	/* Until it has its events, the children that it forks must stay newcomers too. */
+	state->err = appfp_samples_welcome(rec, member) ?: state->err;
+	if (!settle(&rec->members, member, image,
+		    hidden ? APPFP_MEMBER_HIDDEN : APPFP_MEMBER_RECORDED) ||
+	    hidden)
+		return;
+	member->image = image;
+	note_thread(rec, state, member);
+	if (rec->scope != APPFP_SCOPE_MACHINE && member->thread == member->process)
+		appfp_discover_root(rec, member);
+}
+
+static void announce_found(struct appfp_recording *rec, struct announcement *state)
 {
 	struct appfp_member member;
-	bool any = false;
 
-	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
-		if (member.state != APPFP_MEMBER_FOUND)
-			continue;
-		any = true;
-		if (!note_image(rec, state, &member))
-			continue;
-		if (same_thread_group(member.task, current) || appfp_rotation_owns(member.task)) {
-			settle(&rec->members, &member, APPFP_MEMBER_HIDDEN);
-		} else if (settle(&rec->members, &member, APPFP_MEMBER_RECORDED)) {
-			note_thread(rec, state, &member);
-			state->err = appfp_samples_follow(rec, member.task, false) ?: state->err;
-		}
-	}
-	return any;
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);)
+		if (member.state == APPFP_MEMBER_FOUND)
+			announce(rec, state, &member);
 }
 
 static int follow_tree(struct appfp_recording *rec, struct task_struct *root, u64 time)
@@ -193,9 +212,11 @@ static int follow_tree(struct appfp_recording *rec, struct task_struct *root, u6
 		cond_resched();
 	appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, no_room);
 	/* Only a chain of forks or execs that outruns every pass can keep this going. */
-	while (announce_found(rec, &state))
+	while (READ_ONCE(rec->members.found)) {
 		if (fatal_signal_pending(current))
 			return -EINTR;
+		announce_found(rec, &state);
+	}
 	appfp_cpus_refresh(rec);
 	return state.err;
 }
@@ -224,9 +245,11 @@ static const struct task_struct *first_living_thread(struct task_struct *process
 int appfp_census_follow(struct appfp_recording *rec, struct task_struct *root)
 {
 	struct appfp_member like = { .state = APPFP_MEMBER_WAITING, .joined = APPFP_JOINED_ROOT };
+	struct appfp_member entered;
 
 	if (rec->scope == APPFP_SCOPE_COMMAND)
-		return enter(rec, root, &like) ?: appfp_samples_follow(rec, root, true);
+		return appfp_members_enter(&rec->members, root, &like, &entered) ?:
+			       appfp_samples_follow_exec(rec, root);
 	return first_living_thread(root) ? follow_tree(rec, root, local_clock()) : -ESRCH;
 }
 
@@ -238,8 +261,9 @@ void appfp_census_announce_again(struct appfp_recording *rec)
 	/* Each is stamped before it is copied, and so before its exit. */
 	state.time = local_clock();
 	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
-		if (member.state != APPFP_MEMBER_WAITING && note_image(rec, &state, &member) &&
-		    appfp_member_is_recorded(&member))
+		if (member.state != APPFP_MEMBER_WAITING)
+			note_image(rec, &state, &member);
+		if (appfp_member_is_recorded(&member))
 			note_thread(rec, &state, &member);
 		state.time = local_clock();
 	}
@@ -280,7 +304,7 @@ u32 appfp_census_count_processes(struct appfp_recording *rec)
 	u32 count = 0;
 
 	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);)
-		count += appfp_member_is_recorded(&member) &&
+		count += appfp_member_is_recorded(&member) && appfp_member_is_of_root(&member) &&
 			 first_living_thread(member.task) == member.task;
 	return count;
 }

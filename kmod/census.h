@@ -6,6 +6,8 @@
 
 #include <linux/types.h>
 
+struct appfp_member;
+struct appfp_named;
 struct appfp_recording;
 struct task_struct;
 
@@ -15,10 +17,15 @@ int appfp_census_follow(struct appfp_recording *rec, struct task_struct *root);
 /* Needs the recording's lock. */
 void appfp_census_announce_again(struct appfp_recording *rec);
 
+/* Makes an IMAGE record with no time in a zeroed @image, unless the name is not to be had now. */
+bool appfp_census_name_image(struct appfp_recording *rec, const struct appfp_member *member,
+			     struct appfp_named *image);
+
 /* Records nothing more of a task's process, but goes on following its children. */
 void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process);
 /* A parent can reap a task before that task's last context switch. */
 void appfp_census_wait_for_exits(struct appfp_recording *rec);
+/* Those of the roots' trees. */
 u32 appfp_census_count_processes(struct appfp_recording *rec);
 
 #endif

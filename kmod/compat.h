@@ -46,6 +46,18 @@ static inline struct file *appfp_compat_get_file_rcu(struct file __rcu **place)
 #define get_file_rcu appfp_compat_get_file_rcu
 #endif
 
+#if __has_include(<linux/filelock.h>)
+#include <linux/filelock.h>
+#else
+#define locks_inode_context(inode) READ_ONCE((inode)->i_flctx)
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)
+#define file_lock_core file_lock
+#define flc_list fl_list
+#define flc_owner fl_owner
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 7, 0)
 #define file_user_path(file) (&(file)->f_path)
 #endif

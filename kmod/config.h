@@ -16,6 +16,7 @@ enum appfp_source {
 	APPFP_SOURCE_SWITCHES,
 	APPFP_SOURCE_CGROUP_SWITCHES,
 	APPFP_SOURCE_CALLS,
+	APPFP_SOURCE_PROGRESS,
 };
 
 /* Up to `error`, the fields are those of struct appfp_event_info. */
@@ -36,6 +37,9 @@ struct appfp_config {
 	u32 interval_ms;
 	bool generic;
 	bool add_samples; /* add samples of cycles, with no addresses, where they are precise */
+	u32 watch;
+	u32 data_bytes;
+	u8 hops;
 	u32 count;
 	struct appfp_event events[];
 };

@@ -101,6 +101,7 @@ static int on_offline(unsigned int id)
 
 	local_irq_disable();
 	appfp_slices_pause(cpu);
+	appfp_traffic_flush(cpu);
 	cpu->slices.active = false;
 	local_irq_enable();
 	appfp_timers_cancel(cpu);
@@ -183,10 +184,8 @@ void appfp_cpus_stop(struct appfp_recording *rec)
 static void refresh_here(void *arg)
 {
 	struct appfp_recording *rec = arg;
-	struct appfp_cpu *cpu = this_cpu_ptr(rec->cpus);
 
-	if (!cpu->slices.running)
-		appfp_slices_resume(cpu);
+	appfp_slices_notice(this_cpu_ptr(rec->cpus));
 }
 
 void appfp_cpus_refresh(struct appfp_recording *rec)

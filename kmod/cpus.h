@@ -4,6 +4,8 @@
 
 #include <linux/workqueue.h>
 #include "counters.h"
+#include "discover/traffic.h"
+#include "marks.h"
 #include "rotation.h"
 #include "samples.h"
 #include "slices.h"
@@ -22,12 +24,16 @@ struct appfp_cpu {
 	struct appfp_rotation rotation;
 	struct appfp_lane lanes[APPFP_LANES];
 	struct appfp_cpu_samples samples;
+	struct appfp_mark_budget marks;
+	struct appfp_sums sums;
 	struct work_struct set_up;
 	int error;     /* of the last set-up */
 	bool counting; /* it has been set up, and the next three are filled in */
 	u32 core_type;
 	char pmu[sizeof_field(struct appfp_cpu_info, pmu)];
 	char model[sizeof_field(struct appfp_cpu_info, model)];
+	/* For a record with a path or data in it. It needs a task's context, and preemption off. */
+	char scratch[128 + PATH_MAX] __aligned(APPFP_RECORD_ALIGN);
 };
 
 int appfp_cpus_alloc(struct appfp_recording *rec);

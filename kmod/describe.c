@@ -2,7 +2,7 @@
 /* Writes what a reader must know of the machine and the recording. */
 
 #include <linux/sched/clock.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 #include <linux/utsname.h>
 #include "arch.h"
 #include "cpus.h"
@@ -42,7 +42,7 @@ static int describe_settings(struct appfp_recording *rec)
 		.scope = rec->scope,
 		.flags = (rec->plan->config->generic ? APPFP_RECORDING_GENERIC : 0) |
 			 (rec->plan->addresses ? APPFP_RECORDING_ADDRESSES : 0) |
-			 (rec->maps.attached ? APPFP_RECORDING_MAPS : 0),
+			 (rec->maps ? APPFP_RECORDING_MAPS : 0),
 	};
 
 	return appfp_stream_note(&rec->stream, &info.head);
@@ -68,6 +68,20 @@ static int describe_event(struct appfp_recording *rec, u16 index)
 	return appfp_stream_note(&rec->stream, &info->head);
 }
 
+static int describe_discovery(struct appfp_recording *rec)
+{
+	struct appfp_discovery_info info = {
+		.head = appfp_head(APPFP_RECORD_DISCOVERY, sizeof(info), rec->start),
+		.watch = rec->watch,
+		.hops = rec->plan->config->hops,
+		.data_bytes = rec->data_bytes,
+		.blind = rec->discovery.blind,
+		.recorder_pid = rec->recorder_pid,
+	};
+
+	return rec->watch || rec->data_bytes ? appfp_stream_note(&rec->stream, &info.head) : 0;
+}
+
 int appfp_describe_cpus(struct appfp_recording *rec, u64 time)
 {
 	struct appfp_cpu_info info;
@@ -90,7 +104,7 @@ int appfp_describe_recording(struct appfp_recording *rec)
 
 	for (u32 i = 0; i < rec->plan->config->count && !err; i++)
 		err = describe_event(rec, i);
-	return err ?: appfp_describe_cpus(rec, rec->start);
+	return err ?: describe_discovery(rec) ?: appfp_describe_cpus(rec, rec->start);
 }
 
 void appfp_describe_clock(struct appfp_recording *rec)

@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 #include "census.h"
 #include "device.h"
+#include "marks.h"
 #include "recording.h"
 
 /* Held throughout a teardown, so that an open which follows a close waits and does not fail. */
@@ -86,8 +87,7 @@ static ssize_t read_ready(struct appfp_recording *rec, char __user *buffer, size
 	become_holder();
 	if (rec->state == APPFP_IDLE)
 		result = start_with_defaults(rec);
-	else if (rec->state == APPFP_RUNNING &&
-		 appfp_member_is_recorded(appfp_members_find(&rec->members, current)))
+	else if (rec->state == APPFP_RUNNING && appfp_members_current(&rec->members))
 		appfp_census_hide(rec, current);
 	if (!result)
 		result = appfp_reader_read(rec, buffer, size);
@@ -161,6 +161,24 @@ void appfp_device_get_holder(struct appfp_holder *holder)
 	if (holder->started)
 		get_settings(recording, holder);
 	mutex_unlock(&open_lock);
+}
+
+int appfp_device_mark(const char *text)
+{
+	int err;
+
+	if (mutex_lock_killable(&open_lock))
+		return -EINTR;
+	err = recording ? mutex_lock_killable(&recording->lock) : -ENOENT;
+	if (!err) {
+		if (recording->state == APPFP_RUNNING)
+			appfp_marks_note(recording, text);
+		else
+			err = -ENOENT;
+		mutex_unlock(&recording->lock);
+	}
+	mutex_unlock(&open_lock);
+	return err;
 }
 
 int __init appfp_device_init(void)

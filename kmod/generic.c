@@ -23,6 +23,12 @@ const struct appfp_event appfp_user_share = {
 	.name = "user-share",
 };
 
+const struct appfp_event appfp_syscalls = {
+	.type = APPFP_TYPE_OWN,
+	.config = { APPFP_OWN_SYSCALLS },
+	.name = "syscalls",
+};
+
 static const char *const hardware[] = {
 	[PERF_COUNT_HW_CPU_CYCLES] = "cycles",
 	[PERF_COUNT_HW_INSTRUCTIONS] = "instructions",
@@ -122,7 +128,7 @@ static void add_cache(struct appfp_config *config, u32 cache)
 	}
 }
 
-void appfp_generic_add(struct appfp_config *config, bool with_syscalls)
+void appfp_generic_add(struct appfp_config *config)
 {
 	for (u32 i = 0; i < ARRAY_SIZE(hardware); i++)
 		add(config, PERF_TYPE_HARDWARE, i, hardware[i]);
@@ -131,6 +137,4 @@ void appfp_generic_add(struct appfp_config *config, bool with_syscalls)
 	for (u32 i = 0; i < ARRAY_SIZE(software); i++)
 		if (software[i])
 			add(config, PERF_TYPE_SOFTWARE, i, software[i]);
-	if (with_syscalls)
-		add(config, APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS, "syscalls");
 }

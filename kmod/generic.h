@@ -7,7 +7,7 @@
 /* No fewer than the events that the calls below can add to one list. */
 #define APPFP_MAX_IMPLIED 64
 
-extern const struct appfp_event appfp_instructions, appfp_cycles, appfp_user_share;
+extern const struct appfp_event appfp_instructions, appfp_cycles, appfp_user_share, appfp_syscalls;
 
 /* Appends a copy of @event, marked as implied. */
 struct appfp_event *appfp_generic_imply(struct appfp_config *config,
@@ -15,6 +15,6 @@ struct appfp_event *appfp_generic_imply(struct appfp_config *config,
 /* Finds an event, not a sampled one, that counts the same as @like. */
 struct appfp_event *appfp_generic_find(struct appfp_config *config, const struct appfp_event *like);
 /* Appends perf's generic events, but for those that are there already. */
-void appfp_generic_add(struct appfp_config *config, bool with_syscalls);
+void appfp_generic_add(struct appfp_config *config);
 
 #endif

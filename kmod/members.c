@@ -73,8 +73,12 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	member->runnable_since = like->runnable_since;
 	member->state = like->state;
 	member->joined = like->joined;
+	member->hops = like->hops;
+	member->barren = like->barren;
+	member->newcomer = like->newcomer;
 	member->announced = like->state == APPFP_MEMBER_RECORDED;
 	member->displaced = false;
+	members->found += like->state == APPFP_MEMBER_FOUND;
 	/* Such a lookup may find it as soon as it has a task. */
 	smp_store_release(&member->task, task);
 	hlist_nulls_add_head_rcu(&member->node,
@@ -85,10 +89,34 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 void appfp_members_remove(struct appfp_members *members, struct appfp_member *member)
 {
 	lockdep_assert_held(&members->lock);
+	members->found -= member->state == APPFP_MEMBER_FOUND;
 	WRITE_ONCE(member->task, NULL);
 	hlist_nulls_del_rcu(&member->node);
 	member->next_free = members->free;
 	members->free = member;
+}
+
+int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
+			const struct appfp_member *like, struct appfp_member *copy)
+{
+	struct appfp_member *member;
+	unsigned long flags;
+	int err = 0;
+
+	raw_spin_lock_irqsave(&members->lock, flags);
+	if (READ_ONCE(task->flags) & PF_EXITING) {
+		err = -ESRCH;
+	} else if (appfp_members_find(members, task)) {
+		err = -EEXIST;
+	} else {
+		member = appfp_members_add(members, task, like);
+		if (member)
+			*copy = *member;
+		else
+			err = -ENOSPC;
+	}
+	raw_spin_unlock_irqrestore(&members->lock, flags);
+	return err;
 }
 
 bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,

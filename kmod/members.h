@@ -3,6 +3,7 @@
 #define APPFP_MEMBERS_H
 
 #include <linux/hash.h>
+#include <linux/rculist.h>
 #include <linux/rculist_nulls.h>
 #include <linux/sched.h>
 #include <linux/spinlock.h>
@@ -33,6 +34,9 @@ struct appfp_member {
 	u64 runnable_since; /* 0 while it runs or sleeps */
 	u8 state;
 	u8 joined;
+	u8 hops;       /* how many adoptions lie between it and a root */
+	bool barren;   /* its children are not followed */
+	bool newcomer; /* it was there before the recording knew it, and has no sampled events yet */
 	bool announced; /* the stream knows of it, and so must hear of its exit */
 	bool displaced; /* it was last switched out for a rotation */
 };
@@ -46,7 +50,8 @@ struct appfp_members {
 	struct appfp_member *entries;
 	struct appfp_member *free;
 	u32 capacity;
-	u32 used; /* entries from here on have never been handed out */
+	u32 used;  /* entries from here on have never been handed out */
+	u32 found; /* how many are in that state */
 	atomic64_t last_id;
 };
 
@@ -60,6 +65,12 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 				       const struct appfp_member *like);
 void appfp_members_remove(struct appfp_members *members, struct appfp_member *member);
 
+/*
+ * Enters a task that may be running, and copies its entry. Returns -ESRCH if it is on its way
+ * out, -EEXIST if it has an entry, or -ENOSPC.
+ */
+int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
+			const struct appfp_member *like, struct appfp_member *copy);
 /* Copies a task's entry, if it has one. */
 bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
 			struct appfp_member *copy);
@@ -94,6 +105,19 @@ static inline struct appfp_member *appfp_members_find(struct appfp_members *memb
 static inline bool appfp_member_is_recorded(const struct appfp_member *member)
 {
 	return member && READ_ONCE(member->state) == APPFP_MEMBER_RECORDED;
+}
+
+/* The current task's entry, if it is recorded. */
+static inline struct appfp_member *appfp_members_current(struct appfp_members *members)
+{
+	struct appfp_member *member = appfp_members_find(members, current);
+
+	return appfp_member_is_recorded(member) ? member : NULL;
+}
+
+static inline bool appfp_member_is_of_root(const struct appfp_member *member)
+{
+	return !member->hops;
 }
 
 #endif

@@ -7,11 +7,20 @@
 #include <linux/cgroup.h>
 
 struct linux_binprm;
+struct path;
 
 /* The program that the current task is executing. It does not sleep. */
 void appfp_name_exec(const struct linux_binprm *bprm, char *name);
-/* What appfp_name_exec() would have given for a task's last exec. It sleeps. */
-void appfp_name_program(struct task_struct *task, char *name);
+/* What appfp_name_exec() would have given for a task's last exec, if it has memory. It sleeps. */
+bool appfp_name_program(struct task_struct *task, char *name);
+/* The same for the current task, from a hook, with PATH_MAX bytes to work in. It fails more. */
+bool appfp_name_current(char *name, char *scratch);
+/*
+ * Unlike the rest, a whole path as the current task sees it, or none if it is too long. It needs
+ * PATH_MAX + APPFP_RECORD_ALIGN bytes, pads with zeros, and returns the length. It works in a
+ * hook, but not on PREEMPT_RT.
+ */
+size_t appfp_name_path(const struct path *path, char *text);
 /* Returns the cgroup's id. It works under the run queue's lock. */
 u64 appfp_name_cgroup(struct task_struct *task, char *name);
 

@@ -93,7 +93,8 @@ static int start(struct appfp_recording *rec, struct genl_info *info)
 
 	if (IS_ERR(config))
 		return PTR_ERR(config);
-	err = appfp_recording_start(rec, config, scope, info->extack);
+	err = appfp_request_get_watch(info, scope, config) ?:
+		      appfp_recording_start(rec, config, scope, info->extack);
 	kvfree(config);
 	return err;
 }
@@ -110,6 +111,21 @@ static int follow(struct appfp_recording *rec, struct genl_info *info)
 static int stop(struct appfp_recording *rec, struct genl_info *info)
 {
 	return appfp_recording_stop(rec, info->extack);
+}
+
+static int mark(struct genl_info *info)
+{
+	const struct nlattr *text = info->attrs[APPFP_ATTR_TEXT];
+	int err;
+
+	if (!text || !*(char *)nla_data(text)) {
+		NL_SET_ERR_MSG_MOD(info->extack, "the mark has no text");
+		return -EINVAL;
+	}
+	err = appfp_device_mark(nla_data(text));
+	if (err == -ENOENT)
+		NL_SET_ERR_MSG_MOD(info->extack, "no recording is running");
+	return err;
 }
 
 static int with_recording(struct genl_info *info,
@@ -138,6 +154,8 @@ static int dispatch(struct genl_info *info)
 		return reply_status(info);
 	case APPFP_CMD_SET_CONFIG:
 		return set_config(info);
+	case APPFP_CMD_MARK:
+		return mark(info);
 	case APPFP_CMD_START:
 		return with_recording(info, start);
 	case APPFP_CMD_FOLLOW:
@@ -216,6 +234,9 @@ static const struct nla_policy config_policy[__APPFP_ATTR_COUNT] = { CONFIG_POLI
 static const struct nla_policy start_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_FD] = { .type = NLA_U32 },
 	[APPFP_ATTR_SCOPE] = NLA_POLICY_MAX(NLA_U32, APPFP_SCOPE_PROCESS),
+	[APPFP_ATTR_WATCH] = NLA_POLICY_MASK(NLA_U32, APPFP_WATCH_OBJECTS | APPFP_WATCH_CALLS),
+	[APPFP_ATTR_HOPS] = { .type = NLA_U8 },
+	[APPFP_ATTR_DATA_BYTES] = NLA_POLICY_MAX(NLA_U32, APPFP_MAX_DATA_BYTES),
 	CONFIG_POLICY,
 };
 
@@ -226,6 +247,10 @@ static const struct nla_policy follow_policy[__APPFP_ATTR_COUNT] = {
 
 static const struct nla_policy stop_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_FD] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy mark_policy[__APPFP_ATTR_COUNT] = {
+	[APPFP_ATTR_TEXT] = { .type = NLA_NUL_STRING, .len = APPFP_MAX_MARK },
 };
 
 #define COMMAND(number, attrs)                                          \
@@ -248,6 +273,7 @@ static const struct genl_ops commands[] = {
 	COMMAND(APPFP_CMD_START, start_policy),
 	COMMAND(APPFP_CMD_FOLLOW, follow_policy),
 	COMMAND(APPFP_CMD_STOP, stop_policy),
+	COMMAND(APPFP_CMD_MARK, mark_policy),
 };
 
 static struct genl_family family __ro_after_init = {

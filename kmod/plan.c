@@ -43,9 +43,10 @@ static void find_cores(struct cores *cores)
 
 static enum appfp_source derived_source(const struct appfp_event *event)
 {
-	if (event->type == APPFP_TYPE_OWN)
-		return event->config[0] == APPFP_OWN_SYSCALLS ? APPFP_SOURCE_CALLS :
-								APPFP_SOURCE_NONE;
+	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_SYSCALLS)
+		return APPFP_SOURCE_CALLS;
+	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_PROGRESS)
+		return APPFP_SOURCE_PROGRESS;
 	if (event->type != PERF_TYPE_SOFTWARE)
 		return APPFP_SOURCE_NONE;
 	if (event->config[0] == PERF_COUNT_SW_CPU_CLOCK ||
@@ -61,15 +62,22 @@ static enum appfp_source derived_source(const struct appfp_event *event)
 	return APPFP_SOURCE_NONE;
 }
 
+static bool is_usable(const struct appfp_event *event, const struct pmu *pmu)
+{
+	/* Their settings are addresses, some of them in the sender's memory. */
+	if (pmu->name && (!strcmp(pmu->name, "kprobe") || !strcmp(pmu->name, "uprobe")))
+		return false;
+	/* A PMU with no tasks counts for a whole package, which no thread can be charged with. */
+	return pmu->task_ctx_nr != perf_invalid_context || event->role == APPFP_ROLE_SAMPLED;
+}
+
 static struct perf_event *open_anywhere(const struct appfp_event *event, const struct cores *cores)
 {
 	struct perf_event *trial = ERR_PTR(-ENODEV);
 
 	for (u32 i = 0; i < cores->count && IS_ERR(trial); i++)
 		trial = appfp_pmu_open(event, &cores->place[i]);
-	/* Such a PMU counts for a whole package, which no thread can be charged with. */
-	if (!IS_ERR(trial) && trial->pmu->task_ctx_nr == perf_invalid_context &&
-	    event->role != APPFP_ROLE_SAMPLED) {
+	if (!IS_ERR(trial) && !is_usable(event, trial->pmu)) {
 		appfp_pmu_close(trial);
 		trial = ERR_PTR(-EOPNOTSUPP);
 	}
@@ -89,15 +97,18 @@ static void try_event(struct appfp_plan *plan, struct appfp_event *event, const 
 	trial = open_anywhere(event, cores);
 	if (IS_ERR(trial)) {
 		event->error = -PTR_ERR(trial);
+		/* They could be addresses, which the default stream never holds. */
+		event->config[1] = 0;
+		event->config[2] = 0;
 		return;
 	}
-	if (!is_software_event(trial))
+	if (appfp_pmu_is_hardware(trial))
 		event->flags |= APPFP_EVENT_HARDWARE;
-	if (event->role == APPFP_ROLE_COUNTED && !is_software_event(trial))
+	if (event->role == APPFP_ROLE_COUNTED && appfp_pmu_is_hardware(trial))
 		event->source = APPFP_SOURCE_ROTATING;
 	else if (event->role != APPFP_ROLE_SAMPLED)
 		event->source = APPFP_SOURCE_STEADY;
-	if (is_software_event(trial) && plan->nr_trials < ARRAY_SIZE(plan->trials))
+	if (!appfp_pmu_is_hardware(trial) && plan->nr_trials < ARRAY_SIZE(plan->trials))
 		plan->trials[plan->nr_trials++] = trial;
 	else
 		appfp_pmu_close(trial);
@@ -119,7 +130,10 @@ static void add_implied(struct appfp_plan *plan)
 			appfp_generic_imply(config, &appfp_user_share, APPFP_ROLE_REFERENCE);
 	}
 	if (config->generic)
-		appfp_generic_add(config, !pmu);
+		appfp_generic_add(config);
+	if (((config->generic && !pmu) || (config->watch & APPFP_WATCH_OBJECTS)) &&
+	    !appfp_generic_find(config, &appfp_syscalls))
+		appfp_generic_imply(config, &appfp_syscalls, APPFP_ROLE_COUNTED);
 	if (config->add_samples && (plan->machine_flags & APPFP_MACHINE_PRECISE)) {
 		appfp_pmu_default_sampled(&sampled);
 		appfp_generic_imply(config, &sampled, APPFP_ROLE_SAMPLED);
@@ -198,6 +212,7 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 	} else {
 		append(&plan->derived, index);
 		plan->calls |= event->source == APPFP_SOURCE_CALLS;
+		plan->progress |= event->source == APPFP_SOURCE_PROGRESS;
 	}
 }
 

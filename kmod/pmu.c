@@ -59,7 +59,8 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 		attr.exclude_guest = 0;
 		opened = create(&attr, place);
 	}
-	if (!IS_ERR(opened) && appfp_arch_bypasses_handler(opened)) {
+	if (!IS_ERR(opened) && appfp_pmu_is_hardware(opened) &&
+	    appfp_arch_bypasses_handler(opened)) {
 		perf_event_release_kernel(opened);
 		return ERR_PTR(-EINVAL);
 	}

@@ -34,6 +34,12 @@ u32 appfp_pmu_machine_flags(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */
 void appfp_pmu_default_sampled(struct appfp_event *event);
 
+/* Not is_software_event(): Linux 6.1 does not set that for the kernel's own counters. */
+static inline bool appfp_pmu_is_hardware(const struct perf_event *event)
+{
+	return event->pmu->task_ctx_nr != perf_sw_context;
+}
+
 static inline bool appfp_pmu_is_on(const struct perf_event *event)
 {
 	return READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE;

@@ -76,6 +76,7 @@ static void announce_again(struct appfp_recording *rec, u64 now)
 	reader->next_announcement = now + ANNOUNCEMENT_NS;
 	appfp_describe_cpus(rec, now);
 	appfp_census_announce_again(rec);
+	appfp_discover_forget_names(rec);
 }
 
 void appfp_reader_last_call(struct appfp_recording *rec)

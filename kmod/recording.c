@@ -4,10 +4,12 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
+#include "calls.h"
 #include "census.h"
 #include "compat.h"
 #include "cpus.h"
 #include "describe.h"
+#include "maps.h"
 #include "recording.h"
 #include "switch.h"
 #include "tasks.h"
@@ -50,16 +52,14 @@ err_plan:
 static void release(struct appfp_recording *rec)
 {
 	appfp_stream_destroy(&rec->stream);
+	appfp_objects_destroy(&rec->discovery.objects);
 	appfp_cpus_free(rec);
 	appfp_members_destroy(&rec->members);
 	appfp_plan_free(rec->plan);
 }
 
-/* The switch hook comes first and goes last: without it, the table would keep dead tasks. */
-static int attach_hooks(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+static int explain_hooks(int err, struct netlink_ext_ack *ack)
 {
-	int err = appfp_switch_attach(rec) ?: appfp_tasks_attach(rec);
-
 	if (err == -EOPNOTSUPP)
 		NL_SET_ERR_MSG_MOD(ack, "this kernel lacks a task or system call tracepoint");
 	else if (err)
@@ -67,7 +67,14 @@ static int attach_hooks(struct appfp_recording *rec, struct netlink_ext_ack *ack
 	return err;
 }
 
-static void detach_hooks(struct appfp_recording *rec)
+/* The switch hook comes first and goes last: without it, the table would keep dead tasks. */
+static int follow_tasks(struct appfp_recording *rec, struct netlink_ext_ack *ack)
+{
+	appfp_stream_start(&rec->stream);
+	return explain_hooks(appfp_switch_attach(rec) ?: appfp_tasks_attach(rec), ack);
+}
+
+static void unfollow_tasks(struct appfp_recording *rec)
 {
 	appfp_tasks_detach();
 	appfp_switch_detach();
@@ -76,20 +83,14 @@ static void detach_hooks(struct appfp_recording *rec)
 	appfp_stream_stop(&rec->stream);
 }
 
-static void stop_counting(struct appfp_recording *rec)
-{
-	appfp_cpus_stop(rec);
-	appfp_samples_stop(rec);
-	appfp_maps_stop(rec);
-}
-
 static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
 	int err;
 
 	appfp_samples_start(rec);
-	appfp_maps_start(rec);
-	err = appfp_cpus_start(rec, ack);
+	rec->maps = appfp_maps_start(rec);
+	err = appfp_discover_start(rec, rec->plan->config->hops) ?: appfp_calls_attach(rec);
+	err = explain_hooks(err, ack) ?: appfp_cpus_start(rec, ack);
 	appfp_plan_end_trials(rec->plan);
 	if (err)
 		return err;
@@ -98,6 +99,16 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	if (!err && rec->scope == APPFP_SCOPE_MACHINE)
 		err = appfp_census_follow_all(rec);
 	return err;
+}
+
+/* It also undoes a start that failed. */
+static void stop_counting(struct appfp_recording *rec)
+{
+	appfp_cpus_stop(rec);
+	appfp_calls_detach();
+	appfp_discover_stop(rec);
+	appfp_maps_stop(rec);
+	appfp_samples_stop(rec);
 }
 
 int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config *config,
@@ -110,13 +121,15 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 		return -EALREADY;
 	}
 	rec->scope = scope;
+	rec->watch = config->watch;
+	rec->data_bytes = config->data_bytes;
+	rec->recorder_pid = current->tgid;
 	rec->interval_ns = (u64)config->interval_ms * NSEC_PER_MSEC;
 	rec->start = 0;
 	err = allocate(rec, config, ack);
 	if (err)
 		return err;
-	appfp_stream_start(&rec->stream);
-	err = attach_hooks(rec, ack);
+	err = follow_tasks(rec, ack);
 	if (err)
 		goto err_hooks;
 	err = start_counting(rec, ack);
@@ -129,7 +142,7 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 err_counting:
 	stop_counting(rec);
 err_hooks:
-	detach_hooks(rec);
+	unfollow_tasks(rec);
 	release(rec);
 	return err;
 }
@@ -187,7 +200,7 @@ int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ac
 	stop_counting(rec);
 	appfp_reader_last_call(rec);
 	WRITE_ONCE(rec->state, APPFP_STOPPED);
-	detach_hooks(rec);
+	unfollow_tasks(rec);
 	return 0;
 }
 
@@ -195,7 +208,7 @@ void appfp_recording_destroy(struct appfp_recording *rec)
 {
 	if (rec->state == APPFP_RUNNING) {
 		stop_counting(rec);
-		detach_hooks(rec);
+		unfollow_tasks(rec);
 	}
 	if (rec->state != APPFP_IDLE)
 		release(rec);

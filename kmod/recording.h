@@ -3,7 +3,7 @@
 #define APPFP_RECORDING_H
 
 #include <linux/mutex.h>
-#include "maps.h"
+#include "discover/discover.h"
 #include "members.h"
 #include "plan.h"
 #include "reader.h"
@@ -26,6 +26,10 @@ struct appfp_recording {
 	struct mutex lock; /* serialises commands and reads; is not held while a read waits */
 	enum appfp_state state;
 	enum appfp_scope scope;
+	u32 watch;
+	u32 data_bytes;
+	pid_t recorder_pid; /* of the process that started it */
+	bool maps;	    /* are reported */
 	u64 interval_ns;
 	u64 start; /* 0 until the stream has been described */
 	u64 end;
@@ -37,7 +41,7 @@ struct appfp_recording {
 	struct appfp_stream stream;
 	struct appfp_reader reader;
 	struct appfp_samples samples;
-	struct appfp_maps maps;
+	struct appfp_discovery discovery;
 };
 
 struct appfp_recording *appfp_recording_create(void);

@@ -34,7 +34,7 @@ static const char *fault_of(const struct appfp_event *event)
 		return "only a sampled event can have a period or be precise";
 	if (event->type != APPFP_TYPE_OWN)
 		return NULL;
-	if (event->config[0] > APPFP_OWN_SYSCALLS || event->config[1] || event->config[2])
+	if (event->config[0] > APPFP_OWN_PROGRESS || event->config[1] || event->config[2])
 		return "the module has no such event of its own";
 	if (event->config[0] == APPFP_OWN_USER_SHARE && event->role != APPFP_ROLE_REFERENCE)
 		return "user-share can only be the reference";
@@ -121,6 +121,25 @@ struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_s
 	}
 	config->generic |= !appfp_config_has_role(config, APPFP_ROLE_COUNTED);
 	return config;
+}
+
+int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
+			    struct appfp_config *config)
+{
+	config->watch = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
+	config->hops = nla_get_u8_default(info->attrs[APPFP_ATTR_HOPS], 1);
+	config->data_bytes = nla_get_u32_default(info->attrs[APPFP_ATTR_DATA_BYTES], 0);
+	if (config->data_bytes && scope == APPFP_SCOPE_MACHINE) {
+		NL_SET_ERR_MSG_MOD(info->extack, "data is kept only for a command or a process");
+		return -EINVAL;
+	}
+	/* There, the locks that a hook needs for descriptors and paths can sleep. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) &&
+	    (config->data_bytes || (config->watch & APPFP_WATCH_OBJECTS))) {
+		NL_SET_ERR_MSG_MOD(info->extack, "a PREEMPT_RT kernel allows no discovery or data");
+		return -EOPNOTSUPP;
+	}
+	return 0;
 }
 
 int appfp_request_put_event(struct sk_buff *skb, const struct appfp_event *event)

@@ -164,13 +164,21 @@ bool appfp_rotation_request(struct appfp_cpu *cpu, u64 now)
 {
 	struct appfp_rotation *rotation = &cpu->rotation;
 	struct task_struct *thread = READ_ONCE(rotation->thread);
+	u64 busy_ns = cpu->slices.busy_ns + (cpu->slices.running ? now - cpu->slices.since : 0);
 
 	/* Pairs with the thread. A request that still stands means that it is being starved. */
 	if (!thread || smp_load_acquire(&rotation->requested))
 		return false;
+	/*
+	 * A group stays until members have run a while under it. Closing events makes work for RCU's
+	 * threads, which would otherwise keep an idle CPU rotating.
+	 */
+	if (busy_ns - rotation->busy_ns < cpu->rec->interval_ns / 4)
+		return false;
 	if (!(rotation->rotates && (rotation->room || now >= rotation->next_sizing)) &&
 	    appfp_counters_all_on(&cpu->counters))
 		return false;
+	rotation->busy_ns = busy_ns;
 	WRITE_ONCE(rotation->requested, true);
 	wake_up_process(thread);
 	return true;
@@ -228,6 +236,9 @@ void appfp_rotation_stop(struct appfp_cpu *cpu)
 		WRITE_ONCE(cpu->rotation.thread, NULL);
 		/* The call waits for a timer that has the thread in hand. */
 		appfp_counters_publish(cpu, 0);
+		/* A real-time task could keep it from its CPU for ever. */
+		sched_set_normal(thread, 0);
+		set_cpus_allowed_ptr(thread, cpu_possible_mask);
 		kthread_stop(thread);
 	}
 	kfree(cpu->rotation.order);

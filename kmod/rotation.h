@@ -15,6 +15,7 @@ struct appfp_rotation {
 	u32 next; /* those before it have had their turn */
 	u32 room;
 	u64 next_sizing;
+	u64 busy_ns; /* the members' time on the CPU, as of the last request */
 	bool enough_for_samples;
 	bool rotates; /* the group leaves some event out */
 	bool requested;

@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 #include "arch.h"
 #include "cpus.h"
+#include "probes.h"
 #include "recording.h"
 
 /* What perf leaves in hw.interrupts of an event that it has throttled. */
@@ -41,7 +42,7 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 {
 	const struct appfp_sampler *sampler = event->overflow_handler_context;
 	struct appfp_recording *rec = sampler->rec;
-	struct appfp_member *member = appfp_members_find(&rec->members, current);
+	const struct appfp_member *member = appfp_members_current(&rec->members);
 	struct appfp_sample sample = {
 		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
 		.pid = current->tgid,
@@ -52,11 +53,12 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 
 	if (event->hw.interrupts == THROTTLED)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_THROTTLES, 1);
-	if (!appfp_member_is_recorded(member))
+	if (!member)
 		return;
 	sample.thread = member->thread;
 	sample.image = member->image;
-	if (data->sample_flags & PERF_SAMPLE_TIME) {
+	/* Software events share their data, and another user of perf may have put a time in it. */
+	if ((data->sample_flags & PERF_SAMPLE_TIME) && appfp_pmu_is_hardware(event)) {
 		sample.head.time = data->time;
 		sample.flags |= APPFP_SAMPLE_HARDWARE_TIME;
 	}
@@ -73,28 +75,24 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
  * When something else makes Intel's driver drain its buffer, it sends our records to a perf
  * buffer that a kernel counter does not have, and counts no loss.
  */
-static int on_bypass(struct kprobe *probe, struct pt_regs *regs)
+static void on_bypass(struct appfp_recording *rec, void *event, void *unused)
 {
-	struct appfp_recording *rec = container_of(probe, struct appfp_recording, samples.bypass);
-	const struct perf_event *event = (void *)regs_get_kernel_argument(regs, 0);
-
-	if (event->overflow_handler == on_sample)
+	if (((struct perf_event *)event)->overflow_handler == on_sample)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_DRIVER, 1);
-	return 0;
 }
+
+static struct appfp_probe bypass = { "perf_event_output", on_bypass };
 
 void appfp_samples_start(struct appfp_recording *rec)
 {
 	struct appfp_samples *samples = &rec->samples;
 
-	*samples = (struct appfp_samples){
-		.bypass = { .symbol_name = "perf_event_output", .pre_handler = on_bypass },
-	};
+	mutex_init(&samples->lock);
 	INIT_LIST_HEAD(&samples->on_tasks);
 	for (u32 i = 0; i < rec->plan->sampled.count; i++)
 		samples->samplers[i] = (struct appfp_sampler){ rec, rec->plan->sampled.at[i] };
 	if (rec->plan->precise && (rec->plan->machine_flags & APPFP_MACHINE_PRECISE))
-		samples->bypass_attached = !register_kprobe(&samples->bypass);
+		appfp_probe_attach(&bypass, rec);
 }
 
 static struct perf_event *open_sampled(struct appfp_recording *rec, u32 i, struct appfp_place place)
@@ -153,7 +151,7 @@ void appfp_samples_close_cpu(struct appfp_cpu *cpu)
 	}
 }
 
-int appfp_samples_follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
+static int follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
 {
 	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
 
@@ -168,9 +166,30 @@ int appfp_samples_follow(struct appfp_recording *rec, struct task_struct *task, 
 			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
 		}
 		entry->event = event;
+		mutex_lock(&rec->samples.lock);
 		list_add(&entry->link, &rec->samples.on_tasks);
+		mutex_unlock(&rec->samples.lock);
 	}
 	return 0;
+}
+
+int appfp_samples_follow_exec(struct appfp_recording *rec, struct task_struct *task)
+{
+	return follow(rec, task, true);
+}
+
+int appfp_samples_welcome(struct appfp_recording *rec, const struct appfp_member *member)
+{
+	struct appfp_members *members = &rec->members;
+	struct appfp_member *entry;
+	int err = member->newcomer ? follow(rec, member->task, false) : 0;
+
+	raw_spin_lock_irq(&members->lock);
+	entry = appfp_members_find(members, member->task);
+	if (entry)
+		entry->newcomer = false;
+	raw_spin_unlock_irq(&members->lock);
+	return err;
 }
 
 void appfp_samples_check_exec(struct appfp_recording *rec)
@@ -190,9 +209,8 @@ void appfp_samples_stop(struct appfp_recording *rec)
 		close_sampled(rec, entry->event, 0);
 		kfree(entry);
 	}
-	INIT_LIST_HEAD(&samples->on_tasks);
-	if (samples->bypass_attached)
-		unregister_kprobe(&samples->bypass);
+	mutex_destroy(&samples->lock);
+	appfp_probes_detach(&bypass, 1);
 	/* A software event's handler can outlast its event. */
 	if (rec->plan->sampled.count)
 		synchronize_rcu();

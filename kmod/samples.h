@@ -2,11 +2,12 @@
 #ifndef APPFP_SAMPLES_H
 #define APPFP_SAMPLES_H
 
-#include <linux/kprobes.h>
 #include <linux/list.h>
+#include <linux/mutex.h>
 #include <appfp/netlink.h>
 
 struct appfp_cpu;
+struct appfp_member;
 struct appfp_recording;
 struct perf_event;
 
@@ -18,9 +19,8 @@ struct appfp_sampler {
 
 struct appfp_samples {
 	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
-	struct list_head on_tasks; /* under the recording's lock */
-	struct kprobe bypass;
-	bool bypass_attached;
+	struct mutex lock; /* of the list */
+	struct list_head on_tasks;
 };
 
 struct appfp_cpu_samples {
@@ -36,7 +36,10 @@ void appfp_samples_start(struct appfp_recording *rec);
 void appfp_samples_stop(struct appfp_recording *rec);
 int appfp_samples_open_cpu(struct appfp_cpu *cpu);
 void appfp_samples_close_cpu(struct appfp_cpu *cpu);
-int appfp_samples_follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec);
+/* Samples a task from its next exec. */
+int appfp_samples_follow_exec(struct appfp_recording *rec, struct task_struct *task);
+/* Samples a newcomer from now on, after which it is none. @member is a copy that holds its task. */
+int appfp_samples_welcome(struct appfp_recording *rec, const struct appfp_member *member);
 /* From the exec hook, for a recorded task. */
 void appfp_samples_check_exec(struct appfp_recording *rec);
 

@@ -56,6 +56,8 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 		return slot->switches;
 	case APPFP_SOURCE_CGROUP_SWITCHES:
 		return slot->cgroup_switches;
+	case APPFP_SOURCE_PROGRESS:
+		return slot->progress;
 	case APPFP_SOURCE_CALLS:
 		for (u32 i = 0; i < slot->nr_calls; i++)
 			calls += APPFP_ENTRY_VALUE(slot->calls[i]);
@@ -108,6 +110,7 @@ static void charge(struct appfp_cpu *cpu, u64 now)
 
 	appfp_counters_charge(&cpu->counters, slices->running->sums);
 	slices->running->cpu_ns += now - slices->since;
+	slices->busy_ns += now - slices->since;
 	slices->since = now;
 }
 
@@ -229,17 +232,21 @@ void appfp_slices_pause(struct appfp_cpu *cpu)
 void appfp_slices_resume(struct appfp_cpu *cpu)
 {
 	struct appfp_slices *slices = &cpu->slices;
-	struct appfp_member *member;
 
 	/* The table holds dead tasks once the hooks are gone, which is after the last CPU stops. */
 	if (!slices->active)
 		return;
-	member = appfp_members_find(&cpu->rec->members, current);
-	slices->member = appfp_member_is_recorded(member) ? member : NULL;
+	slices->member = appfp_members_current(&cpu->rec->members);
 	if (slices->member) {
 		appfp_counters_rebase(&cpu->counters);
-		appfp_slices_enter(cpu, member, local_clock());
+		appfp_slices_enter(cpu, slices->member, local_clock());
 	}
+}
+
+void appfp_slices_notice(struct appfp_cpu *cpu)
+{
+	if (!cpu->slices.running)
+		appfp_slices_resume(cpu);
 }
 
 void appfp_slices_close_running(struct appfp_cpu *cpu)

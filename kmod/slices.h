@@ -22,6 +22,7 @@ struct appfp_slot {
 	u64 cpu_ns;
 	u64 wait_ns;
 	u64 shown_ns; /* its cpu_ns when it was last written as provisional */
+	u64 progress;
 	u32 user_ticks;
 	u32 kernel_ticks;
 	u32 switches;
@@ -37,6 +38,7 @@ struct appfp_slices {
 	struct appfp_member *member; /* the current task, if it is recorded */
 	struct appfp_slot *running;  /* its slot, if the CPU is active */
 	u64 since;		     /* it has been charged up to here */
+	u64 busy_ns;		     /* all that members have been charged */
 	bool active;
 	u32 count;
 	u64 interval;				   /* that the open slots are in */
@@ -60,6 +62,8 @@ void appfp_slices_close_running(struct appfp_cpu *cpu);
 void appfp_slices_pause(struct appfp_cpu *cpu);
 /* Looks the current task up afresh, and runs its slot. None may be running. */
 void appfp_slices_resume(struct appfp_cpu *cpu);
+/* Resumes, in case the current task has just become a member, unless a slot is running. */
+void appfp_slices_notice(struct appfp_cpu *cpu);
 /* Closes every slot, and lets the running thread go on in a new one with no count dropped. */
 void appfp_slices_end_interval(struct appfp_cpu *cpu, u64 now);
 /* Writes the slots that have grown as provisional slices. */

@@ -85,7 +85,7 @@ static inline void appfp_stream_lose(struct appfp_stream *stream, enum appfp_los
 	atomic64_add(count, &stream->lost[kind]);
 }
 
-static inline struct appfp_record appfp_head(enum appfp_record_type type, size_t size, u64 time)
+static inline struct appfp_record appfp_head(u16 type, size_t size, u64 time)
 {
 	return (struct appfp_record){
 		.type = type,

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The hot hooks, which charge the counters, waiting and system calls to the right thread. */
+/* The hooks on the scheduler, which charge the counters and the time spent waiting to the right thread. */
 
-#include <linux/compat.h>
+#include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <trace/events/sched.h>
-#include <trace/events/syscalls.h>
 #include "cpus.h"
 #include "names.h"
 #include "recording.h"
@@ -42,6 +41,19 @@ static void switch_in(struct appfp_cpu *cpu, struct task_struct *prev, u64 now)
 	slot->switches += member->displaced && prev != cpu->rotation.thread;
 }
 
+static noinline void put_switch(struct appfp_cpu *cpu, const struct appfp_member *incoming,
+				bool preempted)
+{
+	struct appfp_switch record = {
+		.head = appfp_head(APPFP_RECORD_SWITCH, sizeof(record), 0),
+		.thread = cpu->slices.member ? cpu->slices.member->thread : 0,
+		.next = incoming ? incoming->thread : 0,
+		.preempted = preempted,
+	};
+
+	appfp_stream_put(cpu->rec, &record.head);
+}
+
 /* Interrupts are off and the run queue is locked: nothing here may wake a task. */
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
@@ -61,6 +73,8 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 			appfp_counters_rebase(&cpu->counters);
 		if (slices->member)
 			switch_out(cpu, preempt, dead, next, now);
+		if (unlikely(rec->watch & APPFP_WATCH_CALLS))
+			put_switch(cpu, incoming, preempt || task_is_running(prev));
 		slices->member = incoming;
 		if (incoming && slices->active)
 			switch_in(cpu, prev, now);
@@ -80,60 +94,14 @@ static void on_wakeup(void *data, struct task_struct *task)
 		member->runnable_since = local_clock();
 }
 
-static noinline void count_new_call(struct appfp_cpu *cpu, u16 key)
-{
-	struct appfp_slot *slot = cpu->slices.running;
-	u32 i = 0;
-
-	while (i < slot->nr_calls && APPFP_ENTRY_KEY(slot->calls[i]) != key)
-		i++;
-	if (i == APPFP_SLOT_CALLS) {
-		appfp_slices_close_running(cpu);
-		appfp_slices_resume(cpu);
-		slot = cpu->slices.running;
-		if (!slot)
-			return;
-		i = 0;
-	}
-	if (i == slot->nr_calls)
-		slot->calls[slot->nr_calls++] = APPFP_ENTRY(key, 0);
-	slot->calls[i]++;
-	slot->call_hint[(u8)key] = i;
-}
-
-static void on_syscall(void *data, struct pt_regs *regs, long number)
-{
-	struct appfp_recording *rec = data;
-	struct appfp_slot *slot;
-	struct appfp_cpu *cpu;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	cpu = this_cpu_ptr(rec->cpus);
-	slot = cpu->slices.running;
-	if (slot) {
-		u16 key = min_t(unsigned long, number, APPFP_CALL_OTHER) |
-			  (in_compat_syscall() ? APPFP_CALL_COMPAT : 0);
-		u32 i = slot->call_hint[(u8)key];
-
-		if (likely(i < slot->nr_calls && APPFP_ENTRY_KEY(slot->calls[i]) == key))
-			slot->calls[i]++;
-		else
-			count_new_call(cpu, key);
-	}
-	local_irq_restore(flags);
-}
-
-/* The last slows every task's system calls, so it is attached only when they are counted. */
 static struct appfp_hook hooks[] = {
 	APPFP_HOOK(sched_switch, on_switch),
 	APPFP_HOOK(sched_wakeup, on_wakeup),
-	APPFP_HOOK(sys_enter, on_syscall),
 };
 
 int appfp_switch_attach(struct appfp_recording *rec)
 {
-	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks) - !rec->plan->calls, rec);
+	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks), rec);
 }
 
 void appfp_switch_detach(void)

@@ -6,7 +6,6 @@
 
 struct appfp_recording;
 
-/* The hooks on the scheduler and, if system calls are counted, on those. */
 int appfp_switch_attach(struct appfp_recording *rec);
 void appfp_switch_detach(void);
 

@@ -6,6 +6,7 @@
 #include <linux/sched/clock.h>
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
+#include "calls.h"
 #include "compat.h"
 #include "cpus.h"
 #include "hooks.h"
@@ -66,7 +67,7 @@ static struct appfp_member *add_child(struct appfp_recording *rec, struct task_s
 	struct appfp_members *members = &rec->members;
 	struct appfp_member *parent = appfp_members_find(members, current), *child = NULL;
 
-	if (!parent)
+	if (!parent || (parent->barren && !thread))
 		return NULL;
 	raw_spin_lock(&members->lock);
 	if (parent->state != APPFP_MEMBER_WAITING && !appfp_members_find(members, task)) {
@@ -100,20 +101,21 @@ static void on_fork(void *data, struct task_struct *task, appfp_clone_flags_t cl
 	local_irq_restore(flags);
 }
 
-/* Returns whether the stream is to hear of it; if not, an announcement will name the image. */
-static bool begin_image(struct appfp_members *members, struct appfp_member *member)
+/* Returns the state that it was in. */
+static enum appfp_member_state begin_image(struct appfp_members *members,
+					   struct appfp_member *member)
 {
-	bool told;
+	enum appfp_member_state state;
 
 	raw_spin_lock(&members->lock);
+	state = member->state;
 	member->image = appfp_members_new_id(members);
-	if (member->state == APPFP_MEMBER_WAITING) {
+	if (state == APPFP_MEMBER_WAITING) {
 		member->announced = true;
 		WRITE_ONCE(member->state, APPFP_MEMBER_RECORDED);
 	}
-	told = member->state != APPFP_MEMBER_FOUND;
 	raw_spin_unlock(&members->lock);
-	return told;
+	return state;
 }
 
 static void tell_exec(struct appfp_recording *rec, struct appfp_member *member,
@@ -135,20 +137,26 @@ static void tell_exec(struct appfp_recording *rec, struct appfp_member *member,
 static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
 {
 	struct appfp_recording *rec = data;
-	struct appfp_member *member;
+	struct appfp_member *member = appfp_members_find(&rec->members, task);
+	enum appfp_member_state was;
+	struct appfp_cpu *cpu;
 	unsigned long flags;
 
+	if (!member)
+		return;
 	local_irq_save(flags);
-	member = appfp_members_find(&rec->members, task);
-	if (member) {
-		struct appfp_cpu *cpu = this_cpu_ptr(rec->cpus);
-
-		appfp_slices_close_running(cpu);
-		if (begin_image(&rec->members, member))
-			tell_exec(rec, member, bprm);
-		appfp_slices_resume(cpu);
-	}
+	cpu = this_cpu_ptr(rec->cpus);
+	appfp_slices_close_running(cpu);
+	was = begin_image(&rec->members, member);
+	/* Otherwise its announcement will name the image. */
+	if (was != APPFP_MEMBER_FOUND)
+		tell_exec(rec, member, bprm);
+	appfp_slices_resume(cpu);
+	if (was == APPFP_MEMBER_WAITING)
+		appfp_calls_count_current(cpu);
 	local_irq_restore(flags);
+	if (was == APPFP_MEMBER_WAITING)
+		appfp_discover_root(rec, member);
 }
 
 static void on_rename(void *data, struct task_struct *task, const char *comm)

@@ -58,6 +58,10 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 		appfp_slices_end_interval(cpu, now);
 	else if (now < slices->boundary && cpu->rec->interval_ns > SHOW_NS)
 		appfp_slices_show(cpu, now);
+	if (cpu->sums.open && (!slices->count || now - cpu->sums.since >= SHOW_NS / 2)) {
+		appfp_traffic_flush(cpu);
+		cpu->sums.since = now;
+	}
 	if (!slices->count) {
 		cpu->timers.interval_on = false;
 		return HRTIMER_NORESTART;

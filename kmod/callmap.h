@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_CALLMAP_H
+#define APPFP_CALLMAP_H
+
+/* What a system call does, whatever its number in whichever ABI. */
+
+#include "arch.h"
+
+enum appfp_deed {
+	APPFP_DEED_NONE,
+	/* These move data through the descriptor that is their first argument. */
+	APPFP_DEED_READ,
+	APPFP_DEED_READV,
+	APPFP_DEED_RECV,
+	APPFP_DEED_RECVMSG,
+	APPFP_DEED_RECVMMSG,
+	APPFP_DEED_WRITE,
+	APPFP_DEED_WRITEV,
+	APPFP_DEED_SENDMSG,
+	APPFP_DEED_SENDMMSG,
+	APPFP_DEED_VMSPLICE,
+	/* These move it between two. */
+	APPFP_DEED_SENDFILE,
+	APPFP_DEED_SPLICE,
+	APPFP_DEED_TEE,
+
+	APPFP_DEED_OPEN,
+	APPFP_DEED_PIPE,
+	APPFP_DEED_SOCKET,
+	APPFP_DEED_SOCKETPAIR,
+	APPFP_DEED_ACCEPT,
+	APPFP_DEED_BIND,
+	APPFP_DEED_LISTEN,
+	APPFP_DEED_CONNECT,
+	APPFP_DEED_DUP,
+	APPFP_DEED_CLOSE_RANGE,
+	APPFP_DEED_SHMGET,
+	APPFP_DEED_SHMDT,
+	APPFP_DEED_MPROTECT,
+	APPFP_DEED_FORK,
+	/* These two stand for others, which appfp_call_decode() finds. */
+	APPFP_DEED_SOCKETCALL,
+	APPFP_DEED_IPC,
+	/* From here on, a call matters on entry. */
+	APPFP_DEED_CLOSE,
+	APPFP_DEED_FLOCK,
+	APPFP_DEED_FCNTL, /* once decoded, one that sets a lock */
+	APPFP_DEED_PRCTL,
+	APPFP_DEED_EXEC,
+	APPFP_DEED_NO_RETURN,
+};
+
+/* A call that the current task is in. */
+struct appfp_syscall {
+	unsigned long args[6];
+	enum appfp_deed deed;
+	bool compat;
+};
+
+extern const u8 appfp_deeds[2 * APPFP_CALL_COMPAT];
+
+/* The key under which slices count a call of the current task. */
+static inline u16 appfp_call_key(long number)
+{
+	return min_t(unsigned long, number, APPFP_CALL_OTHER) |
+	       (appfp_arch_in_compat_call() ? APPFP_CALL_COMPAT : 0);
+}
+
+/* On entry or on exit. After an exec or a sigreturn the arguments are gone. */
+void appfp_call_decode(struct appfp_syscall *call, struct pt_regs *regs, u16 key);
+/* For a hook inside a call. Its deed is NONE if the task is in none. */
+void appfp_call_decode_current(struct appfp_syscall *call);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The hooks on system calls. They count the calls, and hand on those that someone wants. */
+
+#include <linux/sched/task_stack.h>
+#include <asm/syscall.h>
+#include <trace/events/syscalls.h>
+#include "callmap.h"
+#include "calls.h"
+#include "cpus.h"
+#include "discover/transfers.h"
+#include "hooks.h"
+#include "marks.h"
+#include "recording.h"
+
+static noinline void count_new_call(struct appfp_cpu *cpu, u16 key)
+{
+	struct appfp_slot *slot = cpu->slices.running;
+	u32 i = 0;
+
+	while (i < slot->nr_calls && APPFP_ENTRY_KEY(slot->calls[i]) != key)
+		i++;
+	if (i == APPFP_SLOT_CALLS) {
+		appfp_slices_close_running(cpu);
+		appfp_slices_resume(cpu);
+		slot = cpu->slices.running;
+		if (!slot)
+			return;
+		i = 0;
+	}
+	if (i == slot->nr_calls)
+		slot->calls[slot->nr_calls++] = APPFP_ENTRY(key, 0);
+	slot->calls[i]++;
+	slot->call_hint[(u8)key] = i;
+}
+
+static __always_inline void count(struct appfp_cpu *cpu, u16 key)
+{
+	struct appfp_slot *slot = cpu->slices.running;
+	u32 i;
+
+	if (!slot || !cpu->rec->plan->calls)
+		return;
+	i = slot->call_hint[(u8)key];
+	if (likely(i < slot->nr_calls && APPFP_ENTRY_KEY(slot->calls[i]) == key))
+		slot->calls[i]++;
+	else
+		count_new_call(cpu, key);
+}
+
+void appfp_calls_count_current(struct appfp_cpu *cpu)
+{
+	count(cpu, appfp_call_key(syscall_get_nr(current, task_pt_regs(current))));
+}
+
+static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result,
+		     u32 flags)
+{
+	const struct appfp_member *member = appfp_members_current(&rec->members);
+	unsigned long args[6] = {};
+	struct appfp_call record;
+
+	if (!member)
+		return;
+	if (!(flags & APPFP_CALL_NO_ARGUMENTS))
+		syscall_get_arguments(current, regs, args);
+	record.head = appfp_head(APPFP_RECORD_CALL, sizeof(record), 0);
+	record.thread = member->thread;
+	for (int i = 0; i < ARRAY_SIZE(args); i++)
+		record.arguments[i] = key & APPFP_CALL_COMPAT ? (u32)args[i] : args[i];
+	record.result = result;
+	record.number = key;
+	record.flags = flags;
+	appfp_stream_put(rec, &record.head);
+}
+
+static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u16 key)
+{
+	struct appfp_syscall call;
+
+	appfp_call_decode(&call, regs, key);
+	preempt_disable();
+	if (call.deed == APPFP_DEED_PRCTL)
+		appfp_marks_hear(rec, &call);
+	else if (call.deed >= APPFP_DEED_EXEC && (rec->watch & APPFP_WATCH_CALLS))
+		put_call(rec, regs, key, 0, APPFP_CALL_NO_RESULT);
+	else if (rec->watch & APPFP_WATCH_OBJECTS)
+		appfp_discover_enter(rec, &call);
+	preempt_enable();
+}
+
+static void on_enter(void *data, struct pt_regs *regs, long number)
+{
+	struct appfp_recording *rec = data;
+	u16 key = appfp_call_key(number);
+	unsigned long flags;
+
+	local_irq_save(flags);
+	count(this_cpu_ptr(rec->cpus), key);
+	local_irq_restore(flags);
+	if (appfp_deeds[key] >= APPFP_DEED_CLOSE)
+		enter(rec, regs, key);
+}
+
+/* A call that was blocked before the recording began comes here too, so this needs no state. */
+static void on_exit(void *data, struct pt_regs *regs, long result)
+{
+	struct appfp_recording *rec = data;
+	long number = syscall_get_nr(current, regs);
+	u16 key = appfp_call_key(number);
+	enum appfp_deed deed = appfp_deeds[key];
+	struct appfp_syscall call;
+
+	/* A sigreturn leaves no number, and a new child returns from a call that it never made. */
+	if (number < 0 || (deed == APPFP_DEED_FORK && !result))
+		return;
+	preempt_disable();
+	if (deed && (rec->data_bytes || (rec->watch & APPFP_WATCH_OBJECTS))) {
+		appfp_call_decode(&call, regs, key);
+		if (call.deed && call.deed <= APPFP_DEED_TEE)
+			appfp_transfers_exit(rec, &call, result);
+		else if (rec->watch & APPFP_WATCH_OBJECTS)
+			appfp_discover_exit(rec, &call, result);
+	}
+	if (rec->watch & APPFP_WATCH_CALLS)
+		put_call(rec, regs, key, result,
+			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
+	preempt_enable();
+}
+
+static struct appfp_hook hooks[] = {
+	APPFP_HOOK(sys_enter, on_enter),
+	APPFP_HOOK(sys_exit, on_exit),
+};
+
+int appfp_calls_attach(struct appfp_recording *rec)
+{
+	if (rec->watch || rec->data_bytes)
+		return appfp_hooks_attach(hooks, 2, rec);
+	return appfp_hooks_attach(hooks, rec->plan->calls || rec->plan->progress, rec);
+}
+
+void appfp_calls_detach(void)
+{
+	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The descriptors that members gain and give up. */
+
+#include <linux/close_range.h>
+#include <linux/fdtable.h>
+#include <linux/file.h>
+#include <linux/sched/task.h>
+#include "callmap.h"
+#include "descriptors.h"
+#include "files.h"
+
+/* What the exec hook walks, at most. Any more are seen when they are used. */
+#define MAX_INHERITED 1024
+
+static void put(struct appfp_recording *rec, const struct appfp_member *member,
+		enum appfp_descriptor_op op, int fd, int other, u64 object, u32 flags)
+{
+	struct appfp_descriptor record = {
+		.head = appfp_head(APPFP_RECORD_DESCRIPTOR, sizeof(record), 0),
+		.thread = member->thread,
+		.object = object,
+		.fd = fd,
+		.other = other,
+		.op = op,
+		.flags = flags,
+	};
+
+	appfp_stream_put(rec, &record.head);
+}
+
+static void put_file(struct appfp_recording *rec, const struct appfp_member *member,
+		     enum appfp_descriptor_op op, int fd, int other, struct file *file)
+{
+	struct appfp_object object;
+
+	appfp_file_see(rec, member, file, 0, &object);
+	put(rec, member, op, fd, other, object.id, appfp_file_flags(file));
+}
+
+struct found {
+	struct file *file;
+	unsigned int fd;
+};
+
+static int take_first(const void *arg, struct file *file, unsigned int fd)
+{
+	*(struct found *)arg = (struct found){ get_file(file), fd };
+	return 1;
+}
+
+struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd)
+{
+	struct found found = {};
+
+	task_lock(task);
+	iterate_fd(task->files, *fd, take_first, &found);
+	task_unlock(task);
+	*fd = found.fd;
+	return found.file;
+}
+
+void appfp_descriptors_bar_recorders(struct appfp_recording *rec)
+{
+	struct file *file;
+
+	for (unsigned int fd = 0; (file = appfp_descriptors_next(current, &fd)); fd++) {
+		struct appfp_object object = { .uses = APPFP_USE_RECORDERS };
+		struct appfp_key key;
+
+		appfp_file_key(file, true, &key);
+		appfp_objects_merge(rec, &key, &object);
+		fput(file);
+		cond_resched();
+	}
+}
+
+void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root)
+{
+	bool in_hook = root->task == current;
+	unsigned int count = 0;
+	struct file *file;
+
+	for (unsigned int fd = 0; (file = appfp_descriptors_next(root->task, &fd)); fd++) {
+		preempt_disable();
+		put_file(rec, root, APPFP_FD_INHERIT, fd, -1, file);
+		preempt_enable();
+		fput(file);
+		if (!in_hook)
+			cond_resched();
+		else if (++count == MAX_INHERITED)
+			break;
+	}
+}
+
+static enum appfp_descriptor_op op_of(enum appfp_deed deed)
+{
+	switch (deed) {
+	case APPFP_DEED_OPEN:
+		return APPFP_FD_OPEN;
+	case APPFP_DEED_PIPE:
+		return APPFP_FD_PIPE;
+	case APPFP_DEED_SOCKET:
+		return APPFP_FD_SOCKET;
+	case APPFP_DEED_SOCKETPAIR:
+		return APPFP_FD_SOCKETPAIR;
+	case APPFP_DEED_ACCEPT:
+		return APPFP_FD_ACCEPT;
+	case APPFP_DEED_DUP:
+		return APPFP_FD_DUP;
+	case APPFP_DEED_RECVMSG:
+	case APPFP_DEED_RECVMMSG:
+		return APPFP_FD_RECEIVE;
+	default:
+		return APPFP_FD_OTHER;
+	}
+}
+
+/* The descriptor is not in the table yet, and so its process cannot have forked with it. */
+void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file)
+{
+	const struct appfp_member *member;
+	enum appfp_descriptor_op op;
+	struct appfp_syscall call;
+	struct appfp_object object;
+	u32 use;
+
+	appfp_call_decode_current(&call);
+	op = op_of(call.deed);
+	/* dup2 and dup3 do not come here, so every dup is taken at its exit. */
+	if (op == APPFP_FD_DUP)
+		return;
+	use = (op == APPFP_FD_OPEN ? APPFP_JUST_OPENED : 0) |
+	      (op == APPFP_FD_PIPE ? APPFP_JUST_MADE : 0);
+	member = appfp_file_use(rec, file, use, &object);
+	if (member)
+		put(rec, member, op, (long)fd,
+		    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
+		    appfp_file_flags(file));
+}
+
+/* The open may block, and its peer can come, write and go before a member gets to run again. */
+void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file)
+{
+	struct appfp_object object;
+
+	appfp_file_use(rec, file, APPFP_JUST_OPENED, &object);
+}
+
+static void put_descriptor(struct appfp_recording *rec, enum appfp_descriptor_op op, int fd,
+			   int other)
+{
+	const struct appfp_member *member = appfp_members_current(&rec->members);
+	struct file *file = member ? fget_raw(fd) : NULL;
+
+	if (file) {
+		put_file(rec, member, op, fd, other, file);
+		fput(file);
+	}
+}
+
+void appfp_descriptors_close(struct appfp_recording *rec, int fd)
+{
+	put_descriptor(rec, APPFP_FD_CLOSE, fd, -1);
+}
+
+void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+			    long result)
+{
+	const struct appfp_member *member = appfp_members_current(&rec->members);
+
+	if (call->deed == APPFP_DEED_DUP)
+		put_descriptor(rec, APPFP_FD_DUP, result, call->args[0]);
+	else if (member && !(call->args[2] & CLOSE_RANGE_CLOEXEC))
+		put(rec, member, APPFP_FD_CLOSE_RANGE, call->args[0], call->args[1], 0, 0);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_DISCOVER_DESCRIPTORS_H
+#define APPFP_DISCOVER_DESCRIPTORS_H
+
+#include <linux/types.h>
+
+struct appfp_member;
+struct appfp_recording;
+struct appfp_syscall;
+struct file;
+struct task_struct;
+
+/* Returns a reference to a task's open file with the lowest descriptor from *@fd on, or NULL. */
+struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd);
+/* Keeps what the current task, the recorder, has open from ever adopting anyone. It sleeps. */
+void appfp_descriptors_bar_recorders(struct appfp_recording *rec);
+void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root);
+
+void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file);
+void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file);
+/* On entry: the file is gone by the exit. */
+void appfp_descriptors_close(struct appfp_recording *rec, int fd);
+/* After a dup or a close_range that succeeded. */
+void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+			    long result);
+
+#endif

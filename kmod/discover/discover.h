@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_DISCOVER_DISCOVER_H
+#define APPFP_DISCOVER_DISCOVER_H
+
+/* Discovery, as the rest of the module sees it. Each call does nothing unless it is on. */
+
+#include <linux/workqueue.h>
+#include "objects.h"
+
+struct appfp_member;
+struct appfp_syscall;
+
+struct appfp_discovery {
+	struct appfp_objects objects;
+	raw_spinlock_t join_lock; /* after a signal's lock, before the members' */
+	struct delayed_work work;
+	unsigned long next_search; /* in jiffies */
+	int search_wanted;
+	bool ending;
+	u8 hops;
+	u8 epoch; /* an object is named once in each */
+	u32 blind;
+};
+
+int appfp_discover_start(struct appfp_recording *rec, u8 hops);
+/*
+ * Once the hooks on system calls are detached, and while the members are still followed. It also
+ * undoes a start that failed.
+ */
+void appfp_discover_stop(struct appfp_recording *rec);
+/* Has each object named again when it is next used. */
+void appfp_discover_forget_names(struct appfp_recording *rec);
+/* Takes in what a root holds already. Unless that is the current task, it sleeps. */
+void appfp_discover_root(struct appfp_recording *rec, const struct appfp_member *root);
+
+/* From the hooks on system calls, with preemption off, and only while it is on. */
+void appfp_discover_enter(struct appfp_recording *rec, const struct appfp_syscall *call);
+void appfp_discover_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+			 long result);
+
+#endif

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Tells files apart, and names them. */
+
+#include <linux/magic.h>
+#include <linux/major.h>
+#include <linux/net.h>
+#include <linux/tty.h>
+#include "compat.h"
+#include "cpus.h"
+#include "files.h"
+#include "holders.h"
+#include "names.h"
+#include "sockets.h"
+
+#define PTMX MKDEV(TTYAUX_MAJOR, 2)
+
+/* The slave's side of a pseudo-terminal, from either end. A tty outlives its open files. */
+static struct tty_struct *pty_of(const struct file *file)
+{
+	const struct tty_file_private *private = file->private_data;
+	const struct inode *inode = file_inode(file);
+
+	if (!S_ISCHR(inode->i_mode) || (file->f_mode & FMODE_PATH) || !private)
+		return NULL;
+	if (inode->i_rdev == PTMX)
+		return private->tty->link;
+	return MAJOR(inode->i_rdev) == UNIX98_PTY_SLAVE_MAJOR ? private->tty : NULL;
+}
+
+static struct sock *sock_of(struct file *file)
+{
+	struct socket *socket = S_ISSOCK(file_inode(file)->i_mode) ? sock_from_file(file) : NULL;
+
+	return socket ? socket->sk : NULL;
+}
+
+bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
+{
+	const struct inode *inode = file_inode(file);
+	const struct qstr *name = &file->f_path.dentry->d_name;
+	struct tty_struct *pty = pty_of(file);
+	struct sock *sk = sock_of(file);
+
+	if (sk)
+		*key = appfp_socket_key(APPFP_KEY_SOCKET, appfp_socket_cookie(sk, for_member));
+	else if (pty)
+		*key = (struct appfp_key){ (unsigned long)pty, pty->index, APPFP_KEY_PTY };
+	else if (inode->i_sb->s_magic == ANON_INODE_FS_MAGIC)
+		*key = (struct appfp_key){ full_name_hash(NULL, name->name, name->len), 0,
+					   APPFP_KEY_ANONYMOUS };
+	else
+		*key = (struct appfp_key){ inode->i_ino,
+					   (u64)inode->i_sb->s_dev << 32 | inode->i_generation,
+					   APPFP_KEY_INODE };
+	return !sk || key->high;
+}
+
+static bool is_pipe(const struct file *file)
+{
+	return file_inode(file)->i_sb->s_magic == PIPEFS_MAGIC;
+}
+
+enum appfp_joined appfp_pipe_reason(const struct file *file)
+{
+	return is_pipe(file) ? APPFP_JOINED_PIPE : APPFP_JOINED_FIFO;
+}
+
+/* memfds, System V segments and anonymous memory are on mounts that only the kernel has. */
+static bool is_memory(const struct file *file, const char *name)
+{
+	const struct super_block *sb = file_inode(file)->i_sb;
+
+	if (sb->s_magic != TMPFS_MAGIC && sb->s_magic != HUGETLBFS_MAGIC)
+		return false;
+	return (sb->s_flags & SB_KERNMOUNT) || str_has_prefix(name, "/dev/shm/") ||
+	       str_has_prefix(name, "/run/shm/");
+}
+
+static enum appfp_object_kind kind_of(struct file *file, const char *name)
+{
+	switch (file_inode(file)->i_mode & S_IFMT) {
+	case S_IFREG:
+		if (file_inode(file)->i_sb->s_magic == ANON_INODE_FS_MAGIC)
+			return APPFP_OBJECT_OTHER;
+		return is_memory(file, name) ? APPFP_OBJECT_SHM : APPFP_OBJECT_FILE;
+	case S_IFDIR:
+	case S_IFLNK:
+		return APPFP_OBJECT_FILE;
+	case S_IFIFO:
+		return is_pipe(file) ? APPFP_OBJECT_PIPE : APPFP_OBJECT_FIFO;
+	default:
+		if (sock_of(file))
+			return APPFP_OBJECT_SOCKET;
+		return pty_of(file) ? APPFP_OBJECT_PTY : APPFP_OBJECT_OTHER;
+	}
+}
+
+/* It changes with the name, its directory or its mount. It is never 0. */
+static u32 name_hash(const struct file *file)
+{
+	return (READ_ONCE(file->f_path.dentry->d_name.hash) ^ hash32_ptr(file->f_path.mnt)) | 1;
+}
+
+/* Where an inode has no generation, only its creation shows that its number is being reused. */
+static bool replaces_namesake(const struct file *file)
+{
+	const struct inode *inode = file_inode(file);
+
+	return S_ISCHR(inode->i_mode) ? inode->i_rdev == PTMX :
+					(file->f_mode & FMODE_CREATED) && !inode->i_generation;
+}
+
+static struct appfp_object_info *describe(struct appfp_recording *rec, struct file *file)
+{
+	struct appfp_object_info *info = (void *)this_cpu_ptr(rec->cpus)->scratch;
+	const struct inode *inode = file_inode(file);
+	struct tty_struct *pty = pty_of(file);
+	size_t length;
+
+	*info = (struct appfp_object_info){
+		.inode = inode->i_ino,
+		.major = MAJOR(inode->i_sb->s_dev),
+		.minor = MINOR(inode->i_sb->s_dev),
+		.mode = inode->i_mode,
+	};
+	if (pty) {
+		length = sprintf(info->name, "/dev/pts/%d", pty->index);
+		memset(info->name + length, 0, APPFP_RECORD_ALIGN);
+	} else {
+		length = appfp_name_path(file_user_path(file), info->name);
+	}
+	info->head = appfp_head(APPFP_RECORD_OBJECT, sizeof(*info) + length + 1, 0);
+	info->kind = kind_of(file, info->name);
+	return info;
+}
+
+/* Of the uses that are asked for, those that can adopt anyone through an object of this kind. */
+static u8 adopting_uses(const struct appfp_recording *rec, const struct appfp_member *member,
+			enum appfp_object_kind kind, u32 use)
+{
+	u8 uses = use & APPFP_USE_LOCKED;
+
+	if (!appfp_may_adopt(rec, member))
+		return 0;
+	if (kind == APPFP_OBJECT_PIPE || kind == APPFP_OBJECT_FIFO || kind == APPFP_OBJECT_SOCKET)
+		return uses | APPFP_USE_HELD;
+	if (kind == APPFP_OBJECT_SHM)
+		uses |= use & APPFP_USE_MAPPED;
+	else if (kind != APPFP_OBJECT_FILE)
+		return 0;
+	return uses | (rec->discovery.hops == APPFP_HOPS_ALL ? use & APPFP_USE_WRITTEN : 0);
+}
+
+static noinline void update(struct appfp_recording *rec, const struct appfp_member *member,
+			    struct file *file, u32 use, bool unnamed, const struct appfp_key *key,
+			    struct appfp_object *object)
+{
+	struct appfp_object_info *info = unnamed ? describe(rec, file) : NULL;
+	enum appfp_object_kind kind = info ? info->kind : object->kind;
+	struct appfp_object old;
+
+	*object = (struct appfp_object){
+		.name = info ? name_hash(file) : 0,
+		.epoch = READ_ONCE(rec->discovery.epoch),
+		.kind = kind,
+		.uses = adopting_uses(rec, member, kind, use),
+		.hops = member->hops,
+	};
+	old = appfp_objects_merge(rec, key, object);
+	if (info) {
+		info->id = object->id;
+		info->flags = object->uses & APPFP_USE_RECORDERS ? APPFP_OBJECT_RECORDERS : 0;
+		appfp_stream_put(rec, &info->head);
+	}
+	if (kind != APPFP_OBJECT_SOCKET && !(use & APPFP_JUST_MADE) &&
+	    appfp_object_adopts(object, ~old.uses & (APPFP_USE_HELD | APPFP_USE_MAPPED)))
+		appfp_holders_search(rec);
+}
+
+bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *member,
+		       struct file *file, u32 use, struct appfp_object *object)
+{
+	struct appfp_key key;
+	bool unnamed;
+	u8 uses;
+
+	appfp_file_key(file, true, &key);
+	if ((use & APPFP_JUST_OPENED) && replaces_namesake(file))
+		appfp_objects_forget(rec, &key);
+	appfp_objects_find(rec, &key, object);
+	unnamed = object->epoch != READ_ONCE(rec->discovery.epoch) ||
+		  ((use & APPFP_JUST_OPENED) && object->name != name_hash(file));
+	uses = adopting_uses(rec, member, object->kind, use);
+	if (likely(!unnamed && !(uses & ~object->uses) && (!uses || object->hops <= member->hops)))
+		return false;
+	update(rec, member, file, use, unnamed, &key, object);
+	return true;
+}
+
+void appfp_file_see(struct appfp_recording *rec, const struct appfp_member *member,
+		    struct file *file, u32 use, struct appfp_object *object)
+{
+	if (appfp_file_object(rec, member, file, use, object) && sock_of(file))
+		appfp_socket_describe(rec, member, object, sock_of(file), APPFP_SOCKET_SEEN);
+}
+
+static void meet(struct appfp_recording *rec, struct file *file, u32 use)
+{
+	umode_t mode = file_inode(file)->i_mode;
+	struct sock *sk = sock_of(file);
+	struct appfp_key key;
+
+	if (sk)
+		appfp_socket_meet(rec, sk);
+	else if (S_ISFIFO(mode) && !(file->f_mode & FMODE_PATH) &&
+		 appfp_file_key(file, false, &key))
+		appfp_join_by(rec, &key, APPFP_USE_HELD, appfp_pipe_reason(file));
+	else if (S_ISREG(mode) && (use & APPFP_JUST_OPENED) && !(file->f_mode & FMODE_CREATED) &&
+		 rec->discovery.hops == APPFP_HOPS_ALL && appfp_file_key(file, false, &key))
+		appfp_join_by(rec, &key, APPFP_USE_WRITTEN, APPFP_JOINED_FILE);
+}
+
+const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
+					  struct appfp_object *object)
+{
+	const struct appfp_member *member = appfp_members_find(&rec->members, current);
+
+	if (appfp_may_join(member)) {
+		meet(rec, file, use);
+		member = appfp_members_find(&rec->members, current);
+	}
+	if (!appfp_member_is_recorded(member))
+		return NULL;
+	appfp_file_see(rec, member, file, use, object);
+	return member;
+}
+
+u32 appfp_file_flags(const struct file *file)
+{
+	return (file->f_mode & FMODE_READ ? APPFP_OPEN_READ : 0) |
+	       (file->f_mode & FMODE_WRITE ? APPFP_OPEN_WRITE : 0) |
+	       (file->f_flags & O_APPEND ? APPFP_OPEN_APPEND : 0) |
+	       (file->f_mode & FMODE_CREATED ? APPFP_OPEN_CREATED : 0);
+}

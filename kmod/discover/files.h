@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_DISCOVER_FILES_H
+#define APPFP_DISCOVER_FILES_H
+
+/* From an open file to its object. All of it needs preemption off, in a task's context. */
+
+#include <linux/fs.h>
+#include "join.h"
+
+/* How a file is being used, beside APPFP_USE_*. */
+#define APPFP_JUST_OPENED BIT(8) /* so this is a name for it, and perhaps a new file */
+#define APPFP_JUST_MADE BIT(9)	 /* so nobody can have been there first */
+
+/* Returns false for a socket that nobody has given a cookie, and so that no member has used. */
+bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key);
+/*
+ * Gives the object for a member's use of a file, and names it in the stream if need be. Returns
+ * whether it did, or whether the object has come nearer to the root.
+ */
+bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *member,
+		       struct file *file, u32 use, struct appfp_object *object);
+/* The same, and describes a socket that is new. It takes a Unix socket's lock. */
+void appfp_file_see(struct appfp_recording *rec, const struct appfp_member *member,
+		    struct file *file, u32 use, struct appfp_object *object);
+/*
+ * The current task opens, reads or writes a file. If that makes it a member, or it was one, this
+ * returns its entry and gives the object.
+ */
+const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
+					  struct appfp_object *object);
+/* For a pipe or a FIFO. */
+enum appfp_joined appfp_pipe_reason(const struct file *file);
+/* APPFP_OPEN_* */
+u32 appfp_file_flags(const struct file *file);
+
+#endif

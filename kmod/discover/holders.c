@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds those who came to an object before any member, and who may never make another call. */
+
+#include <linux/file.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/task.h>
+#include "descriptors.h"
+#include "files.h"
+#include "holders.h"
+#include "locks.h"
+#include "memory.h"
+
+/* A search covers the whole machine, so the next one waits this many times as long as it took. */
+#define REST 20
+
+static void search_file(struct appfp_recording *rec, struct task_struct *task, struct file *file)
+{
+	umode_t mode = file_inode(file)->i_mode;
+	struct appfp_object object;
+	struct appfp_key key;
+
+	if ((file->f_mode & FMODE_PATH) || !appfp_file_key(file, false, &key) ||
+	    !appfp_objects_find(rec, &key, &object))
+		return;
+	preempt_disable();
+	if (S_ISFIFO(mode) && appfp_object_adopts(&object, APPFP_USE_HELD))
+		appfp_join(rec, task, &object, appfp_pipe_reason(file), false);
+	else if (appfp_object_adopts(&object, APPFP_USE_LOCKED) && appfp_locks_are_held(task, file))
+		appfp_join(rec, task, &object, APPFP_JOINED_LOCK, false);
+	preempt_enable();
+}
+
+static void search_process(struct appfp_recording *rec, struct task_struct *task)
+{
+	struct appfp_member member;
+	struct file *file;
+
+	if ((task->flags & PF_KTHREAD) ||
+	    (appfp_members_copy(&rec->members, task, &member) && !appfp_may_join(&member)))
+		return;
+	for (unsigned int fd = 0; (file = appfp_descriptors_next(task, &fd)); fd++) {
+		search_file(rec, task, file);
+		fput(file);
+		cond_resched();
+	}
+	appfp_memory_search(rec, task);
+}
+
+/* Returns a reference to the process with the lowest pid from *@nr on, or NULL. */
+static struct task_struct *next_process(int *nr)
+{
+	struct task_struct *task = NULL;
+	struct pid *pid;
+
+	rcu_read_lock();
+	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
+		*nr = pid_nr(pid) + 1;
+		task = get_pid_task(pid, PIDTYPE_TGID);
+	}
+	rcu_read_unlock();
+	return task;
+}
+
+static void search(struct appfp_recording *rec)
+{
+	unsigned long start = jiffies;
+	struct task_struct *task;
+
+	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
+		search_process(rec, task);
+		put_task_struct(task);
+	}
+	WRITE_ONCE(rec->discovery.next_search, jiffies + REST * (jiffies - start));
+}
+
+static void queue(struct appfp_discovery *discovery)
+{
+	long rest = READ_ONCE(discovery->next_search) - jiffies;
+
+	queue_delayed_work(system_unbound_wq, &discovery->work, max(rest, 0L));
+}
+
+void appfp_holders_search(struct appfp_recording *rec)
+{
+	/* The worker sees the object's new use once it sees this. */
+	smp_store_release(&rec->discovery.search_wanted, true);
+	queue(&rec->discovery);
+}
+
+void appfp_holders_work(struct work_struct *work)
+{
+	struct appfp_recording *rec = container_of(work, struct appfp_recording,
+						   discovery.work.work);
+	struct appfp_discovery *discovery = &rec->discovery;
+	bool resting = !READ_ONCE(discovery->ending) &&
+		       time_before(jiffies, READ_ONCE(discovery->next_search));
+
+	if (!resting && xchg(&discovery->search_wanted, false))
+		search(rec);
+	appfp_join_welcome(rec);
+	if (READ_ONCE(discovery->search_wanted))
+		queue(discovery);
+}

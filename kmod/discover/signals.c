@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Signals from one process to another. */
+
+#include <linux/sched/signal.h>
+#include "join.h"
+#include "signals.h"
+
+/* The kernel's own come with no information, or with another code, and often from an interrupt. */
+static bool is_from_current(const struct kernel_siginfo *info)
+{
+	if (info == SEND_SIG_NOINFO || info == SEND_SIG_PRIV || !in_task() ||
+	    (current->flags & (PF_KTHREAD | PF_EXITING)))
+		return false;
+	return info->si_code == SI_USER || info->si_code == SI_QUEUE || info->si_code == SI_TKILL;
+}
+
+/* A process that is signalled may have lost the thread that stands for it. */
+static bool copy_end(struct appfp_recording *rec, struct task_struct *task,
+		     struct appfp_member *end)
+{
+	struct task_struct *thread;
+	bool found = appfp_members_copy(&rec->members, task, end);
+
+	rcu_read_lock();
+	if (!found && task->exit_state)
+		for_each_thread(task, thread)
+			found = found || appfp_members_copy(&rec->members, thread, end);
+	rcu_read_unlock();
+	return found && appfp_member_is_recorded(end);
+}
+
+static void adopt(struct appfp_recording *rec, const struct appfp_member *member,
+		  struct task_struct *other)
+{
+	struct appfp_object nothing = { .hops = member->hops };
+	/* The sender is often a shell, whose later children have nothing to do with it. */
+	bool barren = other == current && member->hops + 1 >= rec->discovery.hops &&
+		      rec->discovery.hops != APPFP_HOPS_ALL;
+
+	if (appfp_may_adopt(rec, member))
+		appfp_join(rec, other, &nothing, APPFP_JOINED_SIGNAL, barren);
+}
+
+/* The target's signal lock is held, with interrupts off. */
+void appfp_signals_on_generate(void *data, int signal, struct kernel_siginfo *info,
+			       struct task_struct *target, int group, int result)
+{
+	struct appfp_recording *rec = data;
+	struct appfp_member from, to;
+	struct appfp_signal record;
+	bool sends, receives;
+
+	if (!is_from_current(info) || same_thread_group(current, target))
+		return;
+	sends = copy_end(rec, current, &from);
+	receives = copy_end(rec, target, &to);
+	if (!sends && !receives)
+		return;
+	if (sends && appfp_may_join(receives ? &to : NULL))
+		adopt(rec, &from, target);
+	if (receives && appfp_may_join(sends ? &from : NULL))
+		adopt(rec, &to, current);
+	record = (struct appfp_signal){
+		.head = appfp_head(APPFP_RECORD_SIGNAL, sizeof(record), 0),
+		.thread = copy_end(rec, current, &from) ? from.thread : 0,
+		.target = copy_end(rec, target, &to) ? to.thread : 0,
+		.pid = current->tgid,
+		.target_pid = target->tgid,
+		.signal = signal,
+	};
+	appfp_stream_put(rec, &record.head);
+}

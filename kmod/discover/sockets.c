@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Leads each socket to the file for its family. */
+
+#include <linux/file.h>
+#include <net/tcp_states.h>
+#include "callmap.h"
+#include "files.h"
+#include "inet.h"
+#include "sockets.h"
+#include "unix.h"
+
+static bool is_inet(const struct sock *sk)
+{
+	return sk->sk_family == AF_INET || sk->sk_family == AF_INET6;
+}
+
+struct file *appfp_socket_file(const struct sock *sk)
+{
+	return in_task() && sk && sk->sk_socket ? sk->sk_socket->file : NULL;
+}
+
+void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *member,
+			const struct appfp_object *object, struct sock *sk, enum appfp_socket_op op)
+{
+	*record = (struct appfp_socket){
+		.head = appfp_head(APPFP_RECORD_SOCKET, sizeof(*record), 0),
+		.thread = member->thread,
+		.object = object->id,
+		.cookie = appfp_socket_cookie(sk, true),
+		.netns = sock_net(sk)->net_cookie,
+		.op = op,
+		.flags = READ_ONCE(sk->sk_state) == TCP_LISTEN ? APPFP_SOCKET_LISTENING : 0,
+		.family = sk->sk_family,
+		.protocol = sk->sk_protocol,
+		.type = sk->sk_type,
+	};
+}
+
+void appfp_socket_describe(struct appfp_recording *rec, const struct appfp_member *member,
+			   const struct appfp_object *object, struct sock *sk,
+			   enum appfp_socket_op op)
+{
+	struct appfp_socket record;
+
+	if (sk->sk_family == AF_UNIX) {
+		appfp_unix_describe(rec, member, object, sk, op);
+		return;
+	}
+	appfp_socket_begin(&record, member, object, sk, op);
+	if (is_inet(sk))
+		appfp_inet_describe(rec, &record, object, sk);
+	appfp_stream_put(rec, &record.head);
+}
+
+void appfp_socket_meet(struct appfp_recording *rec, struct sock *sk)
+{
+	u64 cookie = appfp_socket_cookie(sk, false);
+	struct appfp_key held = appfp_socket_key(APPFP_KEY_SOCKET, cookie);
+
+	if (cookie && appfp_join_by(rec, &held, APPFP_USE_HELD, APPFP_JOINED_SOCKET))
+		return;
+	if (sk->sk_family == AF_UNIX)
+		appfp_unix_meet(rec, sk);
+	else if (is_inet(sk) && sk->sk_type == SOCK_STREAM)
+		appfp_tcp_meet(rec, sk);
+}
+
+static enum appfp_socket_op op_of(enum appfp_deed deed)
+{
+	if (deed == APPFP_DEED_CONNECT)
+		return APPFP_SOCKET_CONNECT;
+	return deed == APPFP_DEED_BIND ? APPFP_SOCKET_BIND : APPFP_SOCKET_LISTEN;
+}
+
+/* An address that a member once had may now be this socket's, which adopts nobody. */
+static void disown_address(struct appfp_recording *rec, struct sock *sk)
+{
+	if (sk->sk_family == AF_UNIX)
+		appfp_unix_disown(rec, sk);
+	else if (is_inet(sk))
+		appfp_inet_disown(rec, sk);
+}
+
+void appfp_sockets_exit(struct appfp_recording *rec, const struct appfp_syscall *call)
+{
+	struct file *file = fget(call->args[0]);
+	struct socket *socket = file ? sock_from_file(file) : NULL;
+
+	if (socket && socket->sk) {
+		struct appfp_object object = {};
+		const struct appfp_member *member = appfp_file_use(rec, file, 0, &object);
+
+		if (call->deed != APPFP_DEED_CONNECT &&
+		    !appfp_object_adopts(&object, APPFP_USE_HELD))
+			disown_address(rec, socket->sk);
+		if (member)
+			appfp_socket_describe(rec, member, &object, socket->sk, op_of(call->deed));
+	}
+	if (file)
+		fput(file);
+}

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * TCP. A server can accept and fork before the client's connect has returned, so a member's end
+ * is published as the handshake completes, and the outsider looks for it from its own end.
+ */
+
+#include <net/tcp_states.h>
+#include "inet.h"
+
+void appfp_tcp_meet(struct appfp_recording *rec, const struct sock *sk)
+{
+	struct appfp_flow flow = appfp_flow_of(sk), reverse = appfp_flow_reverse(&flow);
+	struct appfp_key key;
+
+	if (!flow.far_port)
+		return;
+	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &reverse);
+	appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
+}
+
+/* An end that is yet to be accepted stands under its listener. */
+static bool find_owner(struct appfp_recording *rec, const struct sock *sk, int old,
+		       const struct appfp_flow *flow, struct appfp_object *object)
+{
+	struct appfp_key key = appfp_socket_key(APPFP_KEY_SOCKET, atomic64_read(&sk->sk_cookie));
+
+	if (key.high && appfp_objects_find(rec, &key, object))
+		return appfp_object_adopts(object, APPFP_USE_HELD);
+	return old == TCP_SYN_RECV && appfp_inet_find_owner(rec, flow, object);
+}
+
+/* Mostly in a softirq, on behalf of no task. At SYN_SENT a socket has no port yet. */
+void appfp_tcp_on_state(void *data, const struct sock *sk, const int old, const int new)
+{
+	struct appfp_recording *rec = data;
+	struct appfp_object object;
+	struct appfp_flow flow;
+	struct appfp_key key;
+
+	if (new != TCP_ESTABLISHED || sk->sk_protocol != IPPROTO_TCP)
+		return;
+	flow = appfp_flow_of(sk);
+	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+	/* An earlier connection of a member's may have had the same addresses. */
+	if (find_owner(rec, sk, old, &flow, &object))
+		appfp_objects_alias(rec, &key, &object, 0);
+	else
+		appfp_objects_forget(rec, &key);
+}

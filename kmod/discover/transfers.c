@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds what a read or a write of any sort has moved, and through which descriptors. */
+
+#include <linux/file.h>
+#include <linux/socket.h>
+#include <linux/uio.h>
+#include "callmap.h"
+#include "cpus.h"
+#include "files.h"
+#include "transfers.h"
+#include "user.h"
+
+/* Where a struct msghdr has its vector, and a struct mmsghdr its length and end, in words. */
+#define MSG_IOV 2
+#define MSG_IOVLEN 3
+#define MMSG_LEN 7
+#define MMSG_WORDS 8
+/* How many parts of a vector are searched for the first bytes. */
+#define MAX_PARTS 64
+
+static_assert(APPFP_MAX_DATA_BYTES <= PATH_MAX);
+
+struct transfer {
+	const struct appfp_syscall *call;
+	int fd;
+	bool written;
+	u64 bytes;
+};
+
+/* The kernel has just written these lengths, so they are in memory. */
+static u64 message_bytes(struct appfp_recording *rec, const struct appfp_syscall *call, u32 count)
+{
+	size_t word = call->compat ? sizeof(u32) : sizeof(long);
+	u64 bytes = 0;
+
+	for (u32 i = 0; i < min_t(u32, count, UIO_MAXIOV); i++) {
+		u32 length = 0;
+
+		if (!appfp_user_copy(&length, call->args[1] + (i * MMSG_WORDS + MMSG_LEN) * word,
+				     sizeof(length)))
+			appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+		bytes += length;
+	}
+	return bytes;
+}
+
+static size_t copy_vector(u8 *to, size_t size, unsigned long vector, unsigned long parts,
+			  bool compat)
+{
+	unsigned long base, length;
+	size_t done = 0;
+
+	for (size_t i = 0; i < min_t(size_t, parts, MAX_PARTS) && done < size; i++) {
+		size_t copied;
+
+		if (!appfp_user_word(&base, vector, 2 * i, compat) ||
+		    !appfp_user_word(&length, vector, 2 * i + 1, compat))
+			break;
+		length = min_t(size_t, length, size - done);
+		copied = appfp_user_copy(to + done, base, length);
+		done += copied;
+		if (copied < length)
+			break;
+	}
+	return done;
+}
+
+/* Of several messages, only the first is kept. */
+static size_t copy_bytes(struct appfp_recording *rec, const struct appfp_syscall *call, u8 *to,
+			 size_t *size)
+{
+	unsigned long vector, parts;
+
+	switch (call->deed) {
+	case APPFP_DEED_READ:
+	case APPFP_DEED_RECV:
+	case APPFP_DEED_WRITE:
+		/* With MSG_TRUNC, a call returns more than its buffer holds. */
+		*size = min_t(size_t, *size, call->args[2]);
+		return appfp_user_copy(to, call->args[1], *size);
+	case APPFP_DEED_READV:
+	case APPFP_DEED_WRITEV:
+	case APPFP_DEED_VMSPLICE:
+		return copy_vector(to, *size, call->args[1], call->args[2], call->compat);
+	case APPFP_DEED_RECVMMSG:
+	case APPFP_DEED_SENDMMSG:
+		*size = min_t(size_t, *size, message_bytes(rec, call, 1));
+		fallthrough;
+	default:
+		if (!appfp_user_word(&vector, call->args[1], MSG_IOV, call->compat) ||
+		    !appfp_user_word(&parts, call->args[1], MSG_IOVLEN, call->compat))
+			return 0;
+		return copy_vector(to, *size, vector, parts, call->compat);
+	}
+}
+
+static noinline void keep_data(struct appfp_recording *rec, const struct appfp_member *member,
+			       const struct transfer *transfer, u64 object)
+{
+	struct appfp_data *data = (void *)this_cpu_ptr(rec->cpus)->scratch;
+	size_t size = min_t(u64, transfer->bytes, rec->data_bytes);
+	size_t length = copy_bytes(rec, transfer->call, data->bytes, &size);
+
+	*data = (struct appfp_data){
+		.head = appfp_head(APPFP_RECORD_DATA, sizeof(*data) + length, 0),
+		.thread = member->thread,
+		.object = object,
+		.size = transfer->bytes,
+		.fd = transfer->fd,
+		.flags = (transfer->written ? APPFP_DATA_WRITTEN : 0) |
+			 (length < size ? APPFP_DATA_FAULT : 0),
+		.length = length,
+	};
+	memset(data->bytes + length, 0, APPFP_RECORD_ALIGN);
+	appfp_stream_put(rec, &data->head);
+}
+
+static void account(struct appfp_recording *rec, struct transfer *transfer)
+{
+	const struct appfp_member *member = NULL;
+	struct file *file = fget_raw(transfer->fd);
+	struct appfp_object object = {};
+
+	if (file && transfer->call->deed == APPFP_DEED_VMSPLICE)
+		transfer->written = file->f_mode & FMODE_WRITE;
+	if (file && (rec->watch & APPFP_WATCH_OBJECTS))
+		member = appfp_file_use(rec, file, transfer->written ? APPFP_USE_WRITTEN : 0,
+					&object);
+	else
+		member = appfp_members_current(&rec->members);
+	if (file)
+		fput(file);
+	if (!member)
+		return;
+	if (object.id)
+		appfp_traffic_add(rec, member->process, object.id, transfer->written,
+				  transfer->bytes);
+	else if (rec->watch & APPFP_WATCH_OBJECTS) /* another thread has closed it */
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, transfer->bytes > 0);
+	if (rec->data_bytes && transfer->bytes && transfer->call->deed <= APPFP_DEED_VMSPLICE &&
+	    appfp_member_is_of_root(member))
+		keep_data(rec, member, transfer, object.id);
+}
+
+static bool only_peeks(const struct appfp_syscall *call)
+{
+	if (call->deed == APPFP_DEED_RECVMSG)
+		return call->args[2] & MSG_PEEK;
+	return (call->deed == APPFP_DEED_RECV || call->deed == APPFP_DEED_RECVMMSG) &&
+	       (call->args[3] & MSG_PEEK);
+}
+
+static void account_both(struct appfp_recording *rec, const struct appfp_syscall *call, int from,
+			 int to, u64 bytes)
+{
+	/* tee leaves in its source what it copies. */
+	struct transfer in = { call, from, false, call->deed == APPFP_DEED_TEE ? 0 : bytes };
+	struct transfer out = { call, to, true, bytes };
+	bool outsider = !appfp_members_current(&rec->members);
+
+	account(rec, &in);
+	outsider &= !appfp_members_current(&rec->members);
+	account(rec, &out);
+	/* It is the destination that has made it a member. */
+	if (outsider && appfp_members_current(&rec->members))
+		account(rec, &in);
+}
+
+void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+			  long result)
+{
+	struct transfer transfer = { call, call->args[0], call->deed >= APPFP_DEED_WRITE, result };
+
+	if (result < 0)
+		return;
+	switch (call->deed) {
+	case APPFP_DEED_SENDFILE:
+		account_both(rec, call, call->args[1], call->args[0], result);
+		return;
+	case APPFP_DEED_SPLICE:
+		account_both(rec, call, call->args[0], call->args[2], result);
+		return;
+	case APPFP_DEED_TEE:
+		account_both(rec, call, call->args[0], call->args[1], result);
+		return;
+	case APPFP_DEED_RECVMMSG:
+	case APPFP_DEED_SENDMMSG:
+		transfer.bytes = message_bytes(rec, call, result);
+		break;
+	default:
+		break;
+	}
+	if (only_peeks(call))
+		transfer.bytes = 0;
+	account(rec, &transfer);
+}

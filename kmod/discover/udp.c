@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* UDP. A socket need have no peer, so the addresses come from each datagram's own headers. */
+
+#include <linux/ip.h>
+#include <linux/udp.h>
+#include <net/dst.h>
+#include <net/ipv6.h>
+#include "files.h"
+#include "inet.h"
+
+/* As its sender sees it. */
+static struct appfp_flow datagram_flow(const struct sock *sk, const struct sk_buff *skb)
+{
+	struct appfp_flow flow = {
+		.netns = sock_net(sk)->net_cookie,
+		.near_port = ntohs(udp_hdr(skb)->source),
+		.far_port = ntohs(udp_hdr(skb)->dest),
+		.type = SOCK_DGRAM,
+	};
+
+	if (ip_hdr(skb)->version == 4) {
+		ipv6_addr_set_v4mapped(ip_hdr(skb)->saddr, &flow.near);
+		ipv6_addr_set_v4mapped(ip_hdr(skb)->daddr, &flow.far);
+	} else {
+		flow.near = ipv6_hdr(skb)->saddr;
+		flow.far = ipv6_hdr(skb)->daddr;
+	}
+	return flow;
+}
+
+static bool is_udp(const struct sock *sk)
+{
+	return appfp_socket_file(sk) && sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP;
+}
+
+/*
+ * Tells the stream of a member's first datagram with a peer, and returns its socket's object. A
+ * peer elsewhere can never join, so to forget its alias is no loss.
+ */
+static bool put_first(struct appfp_recording *rec, const struct appfp_member *member,
+		      struct sock *sk, const struct appfp_flow *flow, bool sent, bool local,
+		      struct appfp_object *object)
+{
+	struct appfp_key key = appfp_flow_key(rec, sent ? APPFP_KEY_OUTBOUND : APPFP_KEY_INBOUND,
+					      flow);
+	bool may_loop_back = local || ipv6_addr_is_multicast(&flow->far) ||
+			     (ipv6_addr_v4mapped(&flow->far) && flow->far.s6_addr[12] >= 224);
+	struct appfp_object alias;
+	struct appfp_socket record;
+
+	appfp_file_see(rec, member, appfp_socket_file(sk), 0, object);
+	if (appfp_objects_find(rec, &key, &alias) && alias.id == object->id &&
+	    alias.epoch == object->epoch)
+		return false;
+	alias = *object;
+	alias.uses = sent && may_loop_back ? alias.uses : 0;
+	appfp_objects_alias(rec, &key, &alias, 0);
+	appfp_socket_begin(&record, member, object, sk,
+			   sent ? APPFP_SOCKET_SEND_TO : APPFP_SOCKET_RECEIVE_FROM);
+	appfp_flow_describe(flow, &record);
+	record.flags |= local ? APPFP_SOCKET_LOCAL_PEER : 0;
+	appfp_stream_put(rec, &record.head);
+	return true;
+}
+
+static bool is_routed_to_loopback(const struct sk_buff *skb)
+{
+	bool local;
+
+	rcu_read_lock();
+	local = skb_dst(skb) && (READ_ONCE(skb_dst(skb)->dev)->flags & IFF_LOOPBACK);
+	rcu_read_unlock();
+	return local;
+}
+
+static void on_send(struct appfp_recording *rec, const struct sk_buff *skb)
+{
+	struct appfp_flow flow = datagram_flow(skb->sk, skb), reverse = appfp_flow_reverse(&flow);
+	bool local = is_routed_to_loopback(skb);
+	const struct appfp_member *member;
+	struct appfp_object object;
+	struct appfp_key key;
+
+	if (local && appfp_may_join(appfp_members_find(&rec->members, current)) &&
+	    appfp_inet_find_owner(rec, &reverse, &object))
+		appfp_join(rec, current, &object, APPFP_JOINED_SOCKET, false);
+	member = appfp_members_current(&rec->members);
+	/* Its first datagram may have given the socket its port. */
+	if (member && put_first(rec, member, skb->sk, &flow, true, local, &object))
+		appfp_inet_own(rec, &object, skb->sk);
+	if (member || !local)
+		return;
+	/* These addresses are an outsider's now, whoever had them before. */
+	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+	appfp_objects_forget(rec, &key);
+	appfp_inet_disown(rec, skb->sk);
+}
+
+/* In the sender's context, with the headers filled in. Other protocols come here too. */
+void appfp_udp_on_send6(struct appfp_recording *rec, void *skb, void *unused)
+{
+	if (is_udp(((struct sk_buff *)skb)->sk))
+		on_send(rec, skb);
+}
+
+void appfp_udp_on_send(struct appfp_recording *rec, void *net, void *skb)
+{
+	appfp_udp_on_send6(rec, skb, NULL);
+}
+
+/* In the receiver's context, which has just read the same headers for the sender's address. */
+void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb)
+{
+	const struct appfp_member *member;
+	struct appfp_flow flow, reverse;
+	struct appfp_object object;
+	struct appfp_key key;
+
+	if (!is_udp(sk))
+		return;
+	flow = datagram_flow(sk, skb);
+	if (appfp_may_join(appfp_members_find(&rec->members, current))) {
+		key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
+	}
+	member = appfp_members_current(&rec->members);
+	reverse = appfp_flow_reverse(&flow);
+	if (member)
+		put_first(rec, member, sk, &reverse, false,
+			  ((struct sk_buff *)skb)->skb_iif == LOOPBACK_IFINDEX ||
+				  ipv6_addr_equal(&flow.near, &flow.far),
+			  &object);
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What programs say about themselves. Any member can speak, so none may crowd out the rest. */
+
+#include <linux/sched/clock.h>
+#include "callmap.h"
+#include "cpus.h"
+#include "marks.h"
+#include "recording.h"
+#include "user.h"
+
+#define MARKS_PER_SECOND 1000 /* on each CPU */
+
+struct mark {
+	struct appfp_record head;
+	u64 thread;
+	u32 kind;
+	u32 reserved;
+	char text[APPFP_MAX_MARK + 1];
+};
+
+static_assert(offsetof(struct mark, text) == sizeof(struct appfp_mark_info));
+
+static void put_mark(struct appfp_recording *rec, struct mark *mark)
+{
+	size_t length = strlen(mark->text);
+
+	memset(mark->text + length, 0, sizeof(mark->text) - length);
+	mark->head = appfp_head(APPFP_RECORD_MARK, offsetof(struct mark, text) + length + 1, 0);
+	appfp_stream_put(rec, &mark->head);
+}
+
+static bool may_mark(struct appfp_cpu *cpu)
+{
+	struct appfp_ring *ring = &cpu->lanes[APPFP_LANE_RECORDS].ring;
+	struct appfp_mark_budget *budget = &cpu->marks;
+	u64 now = local_clock();
+
+	if (now >= budget->until)
+		*budget = (struct appfp_mark_budget){ now + NSEC_PER_SEC, MARKS_PER_SECOND };
+	if (!budget->left || appfp_ring_used(ring) > ring->size / 3)
+		return false;
+	budget->left--;
+	return true;
+}
+
+static void hear_text(struct appfp_recording *rec, const struct appfp_member *member,
+		      const struct appfp_syscall *call)
+{
+	struct mark mark = { .thread = member->thread, .kind = call->args[1] };
+	size_t length = min_t(size_t, call->args[3], APPFP_MAX_MARK);
+
+	if (may_mark(this_cpu_ptr(rec->cpus)) &&
+	    appfp_user_copy(mark.text, call->args[2], length) == length)
+		put_mark(rec, &mark);
+	else
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_MARKS, 1);
+}
+
+static void hear_progress(struct appfp_recording *rec, u64 units)
+{
+	struct appfp_slot *slot;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	slot = this_cpu_ptr(rec->cpus)->slices.running;
+	if (slot)
+		slot->progress = min(slot->progress + min(units, APPFP_ENTRY_VALUE_MAX),
+				     APPFP_ENTRY_VALUE_MAX);
+	local_irq_restore(flags);
+}
+
+void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *call)
+{
+	const struct appfp_member *member;
+
+	if ((u32)call->args[0] != APPFP_PR_MARK)
+		return;
+	member = appfp_members_current(&rec->members);
+	if (call->args[1] == APPFP_MARK_PROGRESS)
+		hear_progress(rec, call->args[2]);
+	else if (member && call->args[1] < APPFP_MARK_PROGRESS)
+		hear_text(rec, member, call);
+}
+
+void appfp_marks_note(struct appfp_recording *rec, const char *text)
+{
+	struct mark mark = { .kind = APPFP_MARK_NOTE };
+
+	strscpy(mark.text, text, sizeof(mark.text));
+	put_mark(rec, &mark);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_MARKS_H
+#define APPFP_MARKS_H
+
+#include <linux/types.h>
+
+struct appfp_recording;
+struct appfp_syscall;
+
+/* How many marks a CPU has taken lately. */
+struct appfp_mark_budget {
+	u64 until;
+	u32 left;
+};
+
+/* From the hook on prctl, with preemption off. */
+void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *call);
+/* For root, through netlink. The recording must be running, and its lock held. */
+void appfp_marks_note(struct appfp_recording *rec, const char *text);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_PROBES_H
+#define APPFP_PROBES_H
+
+#include <linux/kprobes.h>
+
+struct appfp_recording;
+
+/* A kprobe on a function's entry. Its handler runs with preemption off. */
+struct appfp_probe {
+	const char *symbol;
+	void (*handler)(struct appfp_recording *rec, void *first, void *second);
+	struct appfp_recording *rec; /* while it is attached */
+	struct kprobe kprobe;
+};
+
+/* A kernel may lack the function, or kprobes, so the caller must be able to do without. */
+bool appfp_probe_attach(struct appfp_probe *probe, struct appfp_recording *rec);
+/* Passes over those that are not attached. Returns how many calls the others have missed. */
+u64 appfp_probes_detach(struct appfp_probe *probes, size_t count);
+
+#define APPFP_MAX_PROBES 8
+
+#endif
