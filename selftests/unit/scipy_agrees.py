@@ -52,7 +52,7 @@ def scipy_r(rows: list[dict[str, str]], event: str, unit_ns: int) -> tuple[float
 
 def test_r_is_that_of_the_series() -> None:
     for reference in ("instructions", "user-share"):
-        trace = phased(1, reference, [3000, 100_000, MS, 3 * MS, 5 * MS])
+        trace = phased(1, reference, [3000, 100_000, MS, 3 * MS, 5 * MS, 30 * MS])
         rows = as_csv(trace, "--series")
         events = as_json(trace, "--rank")["programs"][0]["events"]
         assert len(rows) == 900

@@ -103,6 +103,27 @@ def test_too_short() -> None:
     assert "too short" in table and "unknown" in table and "nan" not in table.lower()
 
 
+def stalling(stall_ns: int, against: bool) -> Trace:
+    """Eight events at fixed rates. In one slice of ten, time passes and nothing is counted."""
+    events = [f"e{number}" for number in range(8)]
+    trace = Trace(["instructions", "against", *events])
+    trace.start(1, b"app")
+    for index in range(400):
+        speed = index // 20 % 2 if against else 0
+        counts = {"instructions": 9000 + 3000 * speed, "against": 900 - 300 * speed}
+        trace.run(1, 5 * MS + (0 if index % 10 else stall_ns), counts | dict.fromkeys(events, 500))
+    return trace
+
+
+def test_stolen_time_correlates_nothing() -> None:
+    trace = stalling(20 * MS, True)
+    [program] = as_json(trace, "--rank")["programs"]
+    assert [(e["name"], round(e["r"], 6)) for e in program["events"]] == [("against", -1)]
+    assert "40 of 400 slices" in text(trace, "--rank")
+    [program] = as_json(stalling(3 * MS, False), "--rank")["programs"]
+    assert program["events"] == [] and "fixed ratio" in program["reason"]
+
+
 def test_a_thousand_children() -> None:
     trace = Trace(["instructions"])
     trace.start(1, b"make")

@@ -75,6 +75,13 @@ struct text_number describe_reference_total(const struct catalog *catalog, doubl
 	return catalog->user_share ? text_percent(total) : text_count(total);
 }
 
+struct text_number describe_total(const struct catalog_event *event, double total)
+{
+	if (isnan(total))
+		return (struct text_number){ "not counted" };
+	return event->kind == CATALOG_CLOCK ? text_duration(total) : text_count(total);
+}
+
 const char **describe_columns(const char *const *fixed, guint count, const struct series *series)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

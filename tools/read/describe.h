@@ -28,6 +28,9 @@ char *describe_title(const struct series_group *group);
 /* The reference's total for people: a count, a percentage or "unknown". */
 struct text_number describe_reference_total(const struct catalog *catalog, double total);
 
+/* An event's total for people: a count, a time or "not counted". */
+struct text_number describe_total(const struct catalog_event *event, double total);
+
 /* CSV columns: the fixed ones, each event that opened, and NULL. Free the array alone. */
 const char **describe_columns(const char *const *fixed, guint count, const struct series *series);
 

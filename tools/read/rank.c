@@ -56,6 +56,7 @@ static json_t *describe_ranking(const struct series_group *group, const struct t
 	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
 	data_set_number(object, "slices", tally->slices);
 	data_set_number(object, "used_slices", tally->used_slices);
+	data_set_number(object, "stalled_slices", tally->stalled_slices);
 	describe_time(time, group);
 	json_object_set_new(object, "time", time);
 	data_set_text(object, "reason", reason);

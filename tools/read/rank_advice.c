@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define MOST_NAMES 6
+#define NOTABLE_STALLS 0.02
 #define MOSTLY_USER 0.85
 #define SHORTEST_INTERVAL_NS 1000000
 
@@ -45,6 +46,8 @@ static const char *program_advice(const struct study *study, const struct rankin
 		return "Record with a longer interval (such as appfp record -I 100), so that each holds more.";
 	case RANK_STEADY:
 		return steady_advice(study, ranking->tally);
+	case RANK_IN_STEP:
+		return "The work is the same throughout, and only the CPU's speed varies, as under a busy hypervisor.";
 	default:
 		if (ranking->tally->catalog->user_share)
 			return "It never left the kernel.";
@@ -86,6 +89,15 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 	if (count > MOST_NAMES)
 		g_string_append_printf(list, " and %u more", count - MOST_NAMES);
 	return g_string_free(list, !count);
+}
+
+void rank_advice_stalls(const struct tally *tally)
+{
+	if (tally->stalled_slices > NOTABLE_STALLS * tally->slices)
+		table_paragraph(
+			"  ",
+			"%.0f of %.0f slices ran far past their interval, and count only in totals: a hypervisor or a real-time task held the CPU. A longer interval (appfp record -I) loses fewer.",
+			tally->stalled_slices, tally->slices);
 }
 
 void rank_advice_events(const struct study *study, const struct ranking *ranking)

@@ -9,6 +9,9 @@
 /* Why a program has no ranking. */
 void rank_advice_program(const struct study *study, const struct ranking *ranking);
 
+/* How many of its slices were stalled, if that is more than a few. */
+void rank_advice_stalls(const struct tally *tally);
+
 /* Its unranked events, by reason. */
 void rank_advice_events(const struct study *study, const struct ranking *ranking);
 

@@ -160,23 +160,18 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 
 static void print_unranked(const struct ranking *ranking)
 {
-	struct table *table = table_new(2);
-
-	table_column(table, "not ranked", TABLE_NAME);
-	table_column(table, "total", TABLE_RIGHT);
-	table_column(table, "reason", TABLE_LEFT);
 	for (guint i = 0; i < ranking->unranked->len; i++) {
 		const struct rank_event *event = event_at(ranking->unranked, i);
 		g_autofree char *reason = rank_event_reason(ranking, event);
 
 		if (event->verdict == ranking->verdict)
 			continue;
-		table_cell(table, event->event->name);
-		table_cell(table, isnan(event->total) ? "" : text_count(event->total).text);
-		table_cell(table, reason);
+		if (event->total > 0)
+			table_paragraph("  ", "%s (%s): %s", event->event->name,
+					describe_total(event->event, event->total).text, reason);
+		else
+			table_paragraph("  ", "%s: %s", event->event->name, reason);
 	}
-	putchar('\n');
-	table_print(table);
 }
 
 static void print_tally(const struct study *study, const struct tally *tally, gboolean one_of_many)
@@ -197,6 +192,7 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 		print_unranked(ranking);
 	else
 		rank_advice_events(study, ranking);
+	rank_advice_stalls(tally);
 	rank_free(ranking);
 }
 

@@ -219,19 +219,6 @@ static void print_members(const struct study *study, const struct series_group *
 	putchar('\n');
 }
 
-static void add_total(struct table *table, const struct series_group *group,
-		      const struct catalog_event *event)
-{
-	double total = series_group_total(group, event->id);
-
-	if (isnan(total))
-		table_cell(table, "not counted");
-	else if (event->kind == CATALOG_CLOCK)
-		table_cell(table, text_duration(total).text);
-	else
-		table_cell(table, text_count(total).text);
-}
-
 /* A column for each of a few groups with one catalog. Returns how many it took. */
 static guint print_totals(const struct study *study, struct series_group **groups, guint count)
 {
@@ -261,7 +248,8 @@ static guint print_totals(const struct study *study, struct series_group **group
 		}
 		table_cell(table, event->name);
 		for (guint i = 0; i < columns; i++)
-			add_total(table, groups[i], event);
+			table_cell(table,
+				   describe_total(event, series_group_total(groups[i], id)).text);
 	}
 	table_print_folded(table, folded);
 	putchar('\n');

@@ -50,8 +50,8 @@ static inline const struct catalog_event *catalog_event(const struct catalog *ca
 
 /*
  * What events are correlated with in an observation: the reference's count for each second on
- * the CPU, or the share of user ticks. NaN if the observation is too brief or has no reference,
- * and then it adds only to the totals.
+ * the CPU, or the share of user ticks. NaN if the observation is too brief, is stalled or has no
+ * reference, and then it adds only to the totals.
  */
 double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen);
 

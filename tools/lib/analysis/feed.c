@@ -4,6 +4,8 @@
 #include "trace/check.h"
 #include "trace/syscalls.h"
 
+#define STALL_INTERVALS 2
+
 /* An event of the catalog, and where it stands in the observation that is being made. */
 struct slot {
 	guint64 serial;
@@ -146,6 +148,7 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 		.cpu = record->head.cpu,
 		.user_ticks = record->user_ticks,
 		.kernel_ticks = record->kernel_ticks,
+		.stalled = record->cpu_ns > STALL_INTERVALS * feed->trace->interval_ns,
 		.counts = feed->counts,
 		.core = trace_core(feed->trace, record->head.cpu),
 	};

@@ -20,6 +20,8 @@ struct observation {
 	guint32 cpu;
 	guint32 user_ticks;
 	guint32 kernel_ticks;
+	/* It ran far past its interval, as when a hypervisor stops the CPU but not the clock. */
+	gboolean stalled;
 	/*
 	 * The events that were counted, the reference included, and then the system calls that
 	 * were made. No event comes twice, and calls come only with the event that sums them.

@@ -9,6 +9,45 @@
 #define ONLY_COMPUTES 0.97
 /* A deviation below this part of the mean is the rounding of counts and times. */
 #define CONSTANT_SPREAD 1e-3
+/* How many events it takes to say that all are in step, and how closely each must be. */
+#define IN_STEP_EVENTS 8
+#define IN_STEP_R 0.9
+#define IN_STEP_SLACK 0.25
+
+static const struct correlation *correlation_of(const struct tally *tally, guint id)
+{
+	static const struct correlation empty;
+	const struct tally_event *event = tally_event(tally, id);
+
+	return event && event->correlation ? event->correlation : &empty;
+}
+
+static gboolean is_proportional(const struct moments *m)
+{
+	return moments_r(m) >= IN_STEP_R &&
+	       fabs(m->xy / m->yy * m->mean_y / m->mean_x - 1) <= IN_STEP_SLACK;
+}
+
+/*
+ * Time in which the counters stand still scales every rate alike, so that a program that does
+ * one thing throughout would give every event an r of 1.
+ */
+static gboolean is_in_step(const struct tally *tally)
+{
+	guint count = 0;
+
+	for (guint id = 0; id < tally->catalog->events->len; id++) {
+		const struct correlation *c = correlation_of(tally, id);
+
+		if (catalog_event(tally->catalog, id)->kind != CATALOG_COUNTER ||
+		    c->moments.n < RANK_EVENT_SLICES || c->nonzero < c->moments.n)
+			continue;
+		if (!is_proportional(&c->moments))
+			return FALSE;
+		count++;
+	}
+	return count >= IN_STEP_EVENTS;
+}
 
 static enum rank_verdict judge_spread(const struct tally *tally)
 {
@@ -19,7 +58,7 @@ static enum rank_verdict judge_spread(const struct tally *tally)
 	if (share && tally_user_share(&tally->time) >= ONLY_COMPUTES)
 		return RANK_STEADY;
 	if (verdict == SPREAD_VARIES)
-		return RANK_RANKED;
+		return !share && is_in_step(tally) ? RANK_IN_STEP : RANK_RANKED;
 	if (tally->used_slices < RANK_STEADY_SLICES)
 		return RANK_TOO_SHORT;
 	return verdict == SPREAD_STEADY ? RANK_STEADY : RANK_TOO_BRIEF;
@@ -37,7 +76,9 @@ enum rank_verdict rank_judge(const struct tally *tally)
 	    (!tally->catalog->user_share || tally->used_slices >= RANK_PROGRAM_SLICES))
 		return RANK_ZERO_REFERENCE;
 	if (tally->used_slices < RANK_PROGRAM_SLICES)
-		return 2 * tally->used_slices < tally->slices ? RANK_TOO_BRIEF : RANK_TOO_SHORT;
+		return 2 * tally->used_slices < tally->slices - tally->stalled_slices ?
+			       RANK_TOO_BRIEF :
+			       RANK_TOO_SHORT;
 	return judge_spread(tally);
 }
 
@@ -67,14 +108,6 @@ static enum rank_verdict judge_event(const struct rank_event *row, enum rank_ver
 	if (is_constant(m->mean_x, m->xx, m->weight))
 		return RANK_CONSTANT;
 	return is_constant(m->mean_y, m->yy, m->weight) ? RANK_STEADY_THERE : RANK_RANKED;
-}
-
-static const struct correlation *correlation_of(const struct tally *tally, guint id)
-{
-	static const struct correlation empty;
-	const struct tally_event *event = tally_event(tally, id);
-
-	return event && event->correlation ? event->correlation : &empty;
 }
 
 static void add_event(struct ranking *ranking, const struct catalog_event *event)
@@ -168,6 +201,8 @@ char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
 		return g_strdup("the reference stayed at zero while it ran");
 	case RANK_STEADY:
 		return steady_reason(tally);
+	case RANK_IN_STEP:
+		return g_strdup("every event keeps a fixed ratio to the reference");
 	default:
 		return NULL;
 	}

@@ -19,6 +19,7 @@ enum rank_verdict {
 	RANK_NO_REFERENCE,
 	RANK_ZERO_REFERENCE,
 	RANK_STEADY,
+	RANK_IN_STEP, /* every event keeps a fixed ratio to the reference */
 	/* About one event. */
 	RANK_NOT_OPENED,
 	RANK_NOT_COUNTED,

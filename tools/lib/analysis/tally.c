@@ -134,6 +134,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
+	tally->stalled_slices += seen->stalled;
 	if (!isnan(reference)) {
 		tally->used_slices++;
 		add_to_spread(tally, seen, reference);
@@ -159,6 +160,7 @@ void tally_merge(struct tally *tally, struct tally *other)
 {
 	tally_time_add(&tally->time, &other->time);
 	tally->slices += other->slices;
+	tally->stalled_slices += other->stalled_slices;
 	tally->used_slices += other->used_slices;
 	spread_settle(&tally->spread);
 	spread_settle(&other->spread);

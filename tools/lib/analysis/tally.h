@@ -27,6 +27,7 @@ struct tally {
 	struct tally_time time;
 	double slices;
 	double used_slices; /* those that were fit to correlate */
+	double stalled_slices;
 	struct spread spread;
 	/* The first events of a catalog are in most slices. The rest may be thousands. */
 	GPtrArray *first;
