@@ -57,8 +57,9 @@ static gboolean read_all(int fd, const struct stat *status, struct decoder *deco
 	return !*error;
 }
 
-static gboolean decode(struct study *study, int fd, struct trace *trace, GError **error)
+static gboolean decode(struct study *study, int fd, struct input *input, GError **error)
 {
+	struct trace *trace = input->trace;
 	struct decoder *decoder;
 	struct stat status;
 	struct feed *feed;
@@ -66,8 +67,11 @@ static gboolean decode(struct study *study, int fd, struct trace *trace, GError 
 
 	if (fd < 0 || fstat(fd, &status))
 		return fail(error, errno);
+	input->mode = S_ISREG(status.st_mode) ? status.st_mode & 0666 : 0600;
 	feed = feed_new(study->series, trace, &study->selection);
 	decoder = decoder_new(trace, &feed_ops, feed);
+	if (study->view->listen)
+		study->view->listen(study, input, decoder);
 	ok = read_all(fd, &status, decoder, error);
 	ok &= decoder_finish(decoder, ok ? error : NULL);
 	feed_finish(feed);
@@ -81,10 +85,11 @@ gboolean input_read(struct study *study, const char *path, GError **error)
 	gboolean ok;
 	int fd;
 
-	*input = (struct input){ text_clean(standard ? "standard input" : path), trace_new() };
+	*input = (struct input){ text_clean(standard ? "standard input" : path), trace_new(),
+				 0600 };
 	g_ptr_array_add(study->inputs, input);
 	fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	ok = decode(study, fd, input->trace, error);
+	ok = decode(study, fd, input, error);
 	if (!standard && fd >= 0)
 		close(fd);
 	if (!ok)

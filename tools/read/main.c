@@ -12,10 +12,16 @@
 enum status {
 	STATUS_DONE,
 	STATUS_FAILED,
-	STATUS_USAGE
+	STATUS_USAGE,
+	STATUS_UNMET
 };
 
-static const struct view *const views[] = { &summary_view, &rank_view, &series_view, NULL };
+static const struct view *const views[] = {
+	&summary_view,
+	&rank_view,
+	&series_view,
+	NULL,
+};
 
 static gboolean check_output(GError **error)
 {
@@ -71,16 +77,18 @@ int main(int argc, char **argv)
 	/* A reader that has seen enough, such as head(1), ends this program without a word. */
 	(void)signal(SIGPIPE, SIG_DFL);
 	study.inputs = g_ptr_array_new_with_free_func(input_free);
-	if (!options_parse(&study, views, argv, &error))
-		status = STATUS_USAGE;
-	else if (!run(&study, &error))
-		status = STATUS_FAILED;
+	if (!options_parse(&study, views, argv, &error) || !run(&study, &error))
+		status = error->domain == G_OPTION_ERROR ? STATUS_USAGE : STATUS_FAILED;
+	else if (study.unmet)
+		status = STATUS_UNMET;
 	if (error) {
 		g_autofree char *message = text_clean(error->message);
 
 		g_printerr("appfp-read: %s%s\n", message,
 			   status == STATUS_USAGE ? "; see 'appfp-read --help'" : "");
 	}
+	if (study.view && study.view->clear)
+		study.view->clear(&study);
 	series_free(study.series);
 	g_ptr_array_unref(study.inputs);
 	options_clear(&study);

@@ -15,7 +15,8 @@
 
 static const char description[] =
 	"FILE is a trace from 'appfp record' or 'cat /dev/appfp', or - for standard input.\n"
-	"Several are pooled by program. Exit status: 0 done, 1 failed, 2 wrong usage.\n";
+	"Several are pooled by program. Exit status: 0 done, 1 failed, 2 wrong usage,\n"
+	"3 an expectation was not met.\n";
 
 static struct {
 	char *program;
@@ -92,15 +93,56 @@ static gboolean parse_selection(struct selection *selection, GError **error)
 	return parse_split(&selection->by, error);
 }
 
+union choice {
+	gboolean flag;
+	char *argument;
+};
+
+static gboolean is_given(const GOptionEntry *entry)
+{
+	return entry->arg == G_OPTION_ARG_NONE ? *(gboolean *)entry->arg_data :
+						 !!*(void **)entry->arg_data;
+}
+
+static gboolean check_own_options(const struct study *study, const struct view *const *views,
+				  GError **error)
+{
+	for (; *views; views++)
+		for (const GOptionEntry *entry = (*views)->options; entry && entry->long_name;
+		     entry++)
+			if (*views != study->view && is_given(entry))
+				return refuse(error, "--%s goes with --%s", entry->long_name,
+					      (*views)->option);
+	if (study->output && !study->view->saves)
+		return refuse(error, "--%s prints to standard output, and takes no -o",
+			      study->view->option);
+	return TRUE;
+}
+
+static void add_view(GOptionContext *context, const struct view *view, union choice *choice)
+{
+	const GOptionEntry entry[] = {
+		{ view->option, 0, 0, view->argument ? BYTES : G_OPTION_ARG_NONE, choice,
+		  view->help, view->argument },
+		G_OPTION_ENTRY_NULL,
+	};
+
+	g_option_context_add_main_entries(context, entry, NULL);
+	if (view->options)
+		g_option_context_add_main_entries(context, view->options, NULL);
+}
+
 static gboolean choose_view(struct study *study, const struct view *const *views,
-			    const gboolean *chosen, GError **error)
+			    const union choice *chosen, GError **error)
 {
 	for (guint i = 0; views[i]; i++) {
-		if (chosen[i] && study->view)
+		if (!(views[i]->argument ? !!chosen[i].argument : chosen[i].flag))
+			continue;
+		if (study->view)
 			return refuse(error, "choose one of --%s and --%s", study->view->option,
 				      views[i]->option);
-		if (chosen[i])
-			study->view = views[i];
+		study->view = views[i];
+		study->argument = views[i]->argument ? chosen[i].argument : NULL;
 	}
 	study->view = study->view ?: views[0];
 	return TRUE;
@@ -111,8 +153,10 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 {
 	g_autoptr(GOptionContext) context = g_option_context_new("FILE...");
 	guint nr_views = g_strv_length((char **)views);
-	g_autofree gboolean *chosen = g_new0(gboolean, nr_views);
+	g_autofree union choice *chosen = g_new0(union choice, nr_views);
 	const GOptionEntry files[] = {
+		{ "output", 'o', 0, BYTES, &study->output,
+		  "Write to this file, in a view that makes one", "FILE" },
 		{ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &study->paths, NULL,
 		  NULL },
 		G_OPTION_ENTRY_NULL,
@@ -121,19 +165,12 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 
 	g_option_context_set_summary(context, "Analyses the traces that appfp records.");
 	g_option_context_set_description(context, description);
-	for (guint i = 0; i < nr_views; i++) {
-		const GOptionEntry entry[] = {
-			{ views[i]->option, 0, 0, G_OPTION_ARG_NONE, &chosen[i], views[i]->help,
-			  NULL },
-			G_OPTION_ENTRY_NULL,
-		};
-
-		g_option_context_add_main_entries(context, entry, NULL);
-	}
+	for (guint i = 0; i < nr_views; i++)
+		add_view(context, views[i], &chosen[i]);
 	g_option_context_add_main_entries(context, entries, NULL);
 	g_option_context_add_main_entries(context, files, NULL);
 	return g_option_context_parse_strv(context, &words, error) &&
-	       choose_view(study, views, chosen, error);
+	       choose_view(study, views, chosen, error) && check_own_options(study, views, error);
 }
 
 gboolean options_parse(struct study *study, const struct view *const *views, char **argv,
@@ -158,4 +195,6 @@ void options_clear(struct study *study)
 {
 	g_free((char *)study->selection.program);
 	g_strfreev(study->paths);
+	g_free(study->argument);
+	g_free(study->output);
 }

@@ -5,6 +5,8 @@
 
 #include "analysis/grouping.h"
 
+#include <sys/types.h>
+
 enum format {
 	FORMAT_TABLE,
 	FORMAT_JSON,
@@ -14,6 +16,7 @@ enum format {
 struct input {
 	char *name; /* clean text */
 	struct trace *trace;
+	mode_t mode; /* its permissions; the owner's alone if it is not a regular file */
 };
 
 /* What the user asked for, and what has been read. */
@@ -23,19 +26,31 @@ struct study {
 	gboolean all; /* a table neither folds nor cuts rows */
 	struct selection selection;
 	char **paths;
+	char *argument; /* of the view's option */
+	char *output;	/* of -o, or NULL */
 
 	struct series *series;
 	GPtrArray *inputs;
+	void *data;	/* the view's */
+	gboolean unmet; /* the view has found that an expectation is not met */
 };
 
 struct view {
 	const char *option;
 	const char *help;
+	const char *argument; /* what its option takes, or NULL */
+	/* Flags and strings, which start as zero, that only this view takes. May be NULL. */
+	const GOptionEntry *options;
+	gboolean saves; /* it takes -o */
 	gboolean correlates;
-	/* Before the first input is read. May be NULL. */
+	/* Before the first input is read. A G_OPTION_ERROR is wrong usage. May be NULL. */
 	gboolean (*prepare)(struct study *study, GError **error);
+	/* Before each trace is read, to add listeners to its decoder. May be NULL. */
+	void (*listen)(struct study *study, struct input *input, struct decoder *decoder);
 	/* After the last, with the busiest group first. */
 	gboolean (*show)(struct study *study, GError **error);
+	/* At the very end, whatever failed, to free the study's `data`. May be NULL. */
+	void (*clear)(struct study *study);
 };
 
 extern const struct view summary_view;

@@ -16,9 +16,20 @@ struct decoder {
 	GQueue held; /* slices whose thread, image or cgroup has no name yet */
 	size_t held_bytes;
 	gboolean begun;
-	const struct decoder_ops *ops;
-	void *data;
+	struct {
+		const struct decoder_ops *ops;
+		void *data;
+	} listeners[DECODER_LISTENERS];
+	guint nr_listeners;
 };
+
+#define tell(decoder, op, ...)                                                                 \
+	do {                                                                                   \
+		for (guint i = 0; i < (decoder)->nr_listeners; i++)                            \
+			if ((decoder)->listeners[i].ops->op)                                   \
+				(decoder)->listeners[i].ops->op(__VA_ARGS__,                   \
+								(decoder)->listeners[i].data); \
+	} while (0)
 
 static struct trace_slice resolve(struct decoder *decoder, struct trace_thread *thread,
 				  const struct appfp_slice *record)
@@ -40,8 +51,7 @@ static gboolean is_named(const struct trace_slice *slice)
 static void deliver(struct decoder *decoder, const struct trace_slice *slice)
 {
 	decoder->trace->slices++;
-	if (decoder->ops->slice)
-		decoder->ops->slice(slice, decoder->data);
+	tell(decoder, slice, slice);
 }
 
 /* Delivers held slices in order, as far as they have their names or have waited long enough. */
@@ -96,8 +106,7 @@ static void end_span(struct decoder *decoder, struct trace_thread *thread, guint
 {
 	struct trace_span span = { thread, thread->since, MAX(end, thread->since), last };
 
-	if (decoder->ops->span)
-		decoder->ops->span(&span, decoder->data);
+	tell(decoder, span, &span);
 	thread->since = span.end;
 }
 
@@ -127,14 +136,14 @@ static void take_other(struct decoder *decoder, const struct appfp_record *recor
 
 	if (record->type == APPFP_RECORD_LOST && lost->kind == APPFP_LOSS_RECORDS)
 		tasks_lose(decoder->tasks, record->time);
-	if (decoder->ops->other)
-		decoder->ops->other(record, decoder->tasks, decoder->data);
+	tell(decoder, other, record, decoder->tasks);
 }
 
 static void begin(struct decoder *decoder)
 {
-	if (!decoder->begun && decoder->ops->begin)
-		decoder->ops->begin(decoder->data);
+	for (guint i = 0; i < decoder->nr_listeners && !decoder->begun; i++)
+		if (decoder->listeners[i].ops->begin)
+			decoder->listeners[i].ops->begin(decoder->listeners[i].data);
 	decoder->begun = TRUE;
 }
 
@@ -167,8 +176,8 @@ static void take_ordered(const struct appfp_record *record, void *data)
 	default:
 		take_other(decoder, record);
 	}
-	if (thread && decoder->ops->task)
-		decoder->ops->task(thread, record, decoder->data);
+	if (thread)
+		tell(decoder, task, thread, record);
 	if (decoder->held.length)
 		release_held(decoder, record->time);
 	if (record->type != APPFP_RECORD_SLICE)
@@ -184,10 +193,16 @@ struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, 
 		.framer = framer_new(),
 		.order = order_new(take_ordered, decoder),
 		.tasks = tasks_new(forget_thread, decoder),
-		.ops = ops,
-		.data = data,
 	};
+	decoder_listen(decoder, ops, data);
 	return decoder;
+}
+
+void decoder_listen(struct decoder *decoder, const struct decoder_ops *ops, void *data)
+{
+	g_assert(decoder->nr_listeners < DECODER_LISTENERS);
+	decoder->listeners[decoder->nr_listeners].ops = ops;
+	decoder->listeners[decoder->nr_listeners++].data = data;
 }
 
 static void take_record(struct decoder *decoder, const struct appfp_record *record)

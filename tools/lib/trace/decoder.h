@@ -42,6 +42,11 @@ struct decoder;
 /* Fills in `trace` as it goes, with the damage that it meets. */
 struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, void *data);
 
+#define DECODER_LISTENERS 8
+
+/* Adds callbacks, which run after those that it has, before the first bytes are fed. */
+void decoder_listen(struct decoder *decoder, const struct decoder_ops *ops, void *data);
+
 /*
  * Takes the next bytes. Returns FALSE if more would be of no use: with `error` set if this is not
  * a trace that can be read, and otherwise with the reason in the trace's `unreadable`.
