@@ -123,7 +123,7 @@ def coverage(rho: float, threads: int, stride: int) -> float:
                     trace.run(thread, ns, {"instructions": int(ns * (10 + reference)),
                                            "event": int(ns * (10 + event))})
     events = [program["events"][0] for program in as_json(trace, "--rank")["programs"]]
-    return sum(event["low"] <= rho <= event["high"] for event in events) / len(events)
+    return len([event for event in events if event["low"] <= rho <= event["high"]]) / len(events)
 
 
 def test_intervals_cover_the_true_r() -> None:

@@ -85,8 +85,8 @@ def test_every_view_says_user_share_and_loss() -> None:
     trace.lose(7)
     trace.record(32, b"short")
     for view in VIEWS:
-        for form in ([], ["--json"], ["--csv"]):
-            done = read(trace.data, view, *form)
+        for form in ("", "--json", "--csv"):
+            done = read(trace.data, view, *form.split())
             said = (done.stderr if form else done.stdout).decode()
             assert done.returncode == 0 and b"user-share" in done.stdout
             assert "lost 7 records" in said and "1 damaged record" in said
@@ -147,8 +147,8 @@ def test_hostile_names() -> None:
              b'a,"b', b"x;@SUM(1)", b" +1")
     trace = stormy(*names)
     for view in VIEWS:
-        for options in ([], ["--json"], ["--csv"], ["--by", "thread", "--all"]):
-            output = text(trace, view, *options).replace("\n", "")
+        for options in ("", "--json", "--csv", "--by thread --all"):
+            output = text(trace, view, *options.split()).replace("\n", "")
             assert not any(unicodedata.category(c) in ("Cc", "Cf") for c in output)
         for delimiter in ",;":
             rows = list(csv.reader(io.StringIO(text(trace, view, "--csv")), delimiter=delimiter))
@@ -161,8 +161,8 @@ def test_tables_fit_and_align() -> None:
     wide = "\u6f22\u5b57"
     trace = stormy(wide.encode(), b"ascii", b"n" * 60)
     for view in VIEWS:
-        for options in ([], ["--all"], ["--by", "thread"]):
-            widest = max(text(trace, view, *options).splitlines(), key=width)
+        for options in ("", "--all", "--by thread"):
+            widest = max(text(trace, view, *options.split()).splitlines(), key=width)
             assert width(widest) <= 100, widest
     rows = [line for line in text(trace).splitlines() if line.startswith((wide, "ascii"))]
     assert len(rows) == 2 and width(rows[0]) == width(rows[1])

@@ -208,7 +208,8 @@ struct series_group *grouping_slice(struct grouping *grouping, const struct trac
 	if (start < grouping->selection->from_ns || start >= grouping->selection->to_ns)
 		return NULL;
 	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
-		last->cached = slice->image->known && slice->thread->cgroup->known;
+		last->cached = slice->image->known &&
+			       (slice->thread->cgroup->known || !record->cgroup);
 		last->image = record->image;
 		last->cgroup = record->cgroup;
 		last->group = find_group(grouping, slice->thread, slice->image);
@@ -235,7 +236,8 @@ static void count_task(struct series_group *group, struct trace_thread *thread)
 	if (group->kind == SERIES_COMMAND) {
 		struct series_member *member = series_group_member(group, thread->image->text);
 
-		member->processes += process->counted_as != member;
+		if (process->counted_as != member)
+			member->processes++;
 		process->counted_as = member;
 	}
 }

@@ -11,8 +11,9 @@
 #define CONSTANT_SPREAD 1e-3
 /* How many events it takes to say that all are in step, and how closely each must be. */
 #define IN_STEP_EVENTS 8
-#define IN_STEP_R 0.9
-#define IN_STEP_SLACK 0.25
+#define IN_STEP_R 0.8
+#define IN_STEP_MEAN_R 0.95
+#define IN_STEP_SLACK 0.5
 
 static const struct correlation *correlation_of(const struct tally *tally, guint id)
 {
@@ -34,6 +35,7 @@ static gboolean is_proportional(const struct moments *m)
  */
 static gboolean is_in_step(const struct tally *tally)
 {
+	double sum = 0;
 	guint count = 0;
 
 	for (guint id = 0; id < tally->catalog->events->len; id++) {
@@ -44,9 +46,10 @@ static gboolean is_in_step(const struct tally *tally)
 			continue;
 		if (!is_proportional(&c->moments))
 			return FALSE;
+		sum += moments_r(&c->moments);
 		count++;
 	}
-	return count >= IN_STEP_EVENTS;
+	return count >= IN_STEP_EVENTS && sum >= IN_STEP_MEAN_R * count;
 }
 
 static enum rank_verdict judge_spread(const struct tally *tally)

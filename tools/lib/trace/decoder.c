@@ -74,7 +74,9 @@ static void release_held(struct decoder *decoder, guint64 now)
 
 static void drop_open_slice(struct trace_thread *thread, guint32 cpu)
 {
-	for (GSList *link = thread->open; link; link = link->next) {
+	GSList *link;
+
+	for (link = thread->open; link; link = link->next) {
 		struct appfp_record *open = link->data;
 
 		if (open->cpu == cpu) {
@@ -112,7 +114,9 @@ static void end_span(struct decoder *decoder, struct trace_thread *thread, guint
 
 static void forget_thread(struct trace_thread *thread, guint64 end, void *data)
 {
-	for (GSList *link = thread->open; link; link = link->next) {
+	GSList *link;
+
+	for (link = thread->open; link; link = link->next) {
 		struct trace_slice slice = resolve(data, thread, link->data);
 
 		deliver(data, &slice);
