@@ -8,6 +8,7 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include "census.h"
+#include "cgroups.h"
 #include "cpus.h"
 #include "names.h"
 #include "recording.h"
@@ -51,7 +52,19 @@ static bool descends_from(struct task_struct *task, struct task_struct *root)
 	return task->pid;
 }
 
-/* Enters @root's tree, or with none every task. Returns how many it added. */
+/* How a process comes to be recorded, if it does. Under RCU. */
+static bool is_wanted(struct appfp_recording *rec, struct task_struct *process,
+		      struct task_struct *root, enum appfp_joined *joined)
+{
+	*joined = rec->scope == APPFP_SCOPE_MACHINE ? APPFP_JOINED_MACHINE : APPFP_JOINED_ROOT;
+	if (!root)
+		return rec->scope == APPFP_SCOPE_MACHINE || appfp_cgroups_hold(rec, process);
+	if (!same_thread_group(process, root))
+		*joined = APPFP_JOINED_FORK;
+	return descends_from(process, root);
+}
+
+/* Enters @root's tree, or with none the whole scope. Returns how many it added. */
 static u32 scan(struct appfp_recording *rec, struct task_struct *root, u32 *no_room)
 {
 	struct task_struct *process, *thread;
@@ -60,14 +73,11 @@ static u32 scan(struct appfp_recording *rec, struct task_struct *root, u32 *no_r
 	*no_room = 0;
 	rcu_read_lock();
 	for_each_process(process) {
-		enum appfp_joined joined = APPFP_JOINED_MACHINE;
 		struct appfp_member like, entered;
+		enum appfp_joined joined;
 
-		if (root && !descends_from(process, root))
+		if (!is_wanted(rec, process, root, &joined))
 			continue;
-		if (root)
-			joined = same_thread_group(process, root) ? APPFP_JOINED_ROOT :
-								    APPFP_JOINED_FORK;
 		like = process_like(rec, process, joined);
 		for_each_thread(process, thread) {
 			int err = appfp_members_enter(&rec->members, thread, &like, &entered);
@@ -271,20 +281,7 @@ void appfp_census_announce_again(struct appfp_recording *rec)
 
 void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process)
 {
-	struct appfp_members *members = &rec->members;
-	struct task_struct *thread;
-
-	rcu_read_lock();
-	for_each_thread(process, thread) {
-		struct appfp_member *member;
-
-		raw_spin_lock_irq(&members->lock);
-		member = appfp_members_find(members, thread);
-		if (appfp_member_is_recorded(member))
-			WRITE_ONCE(member->state, APPFP_MEMBER_HIDDEN);
-		raw_spin_unlock_irq(&members->lock);
-	}
-	rcu_read_unlock();
+	appfp_members_change(&rec->members, process, APPFP_MEMBER_RECORDED, APPFP_MEMBER_HIDDEN);
 }
 
 void appfp_census_wait_for_exits(struct appfp_recording *rec)

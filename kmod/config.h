@@ -19,6 +19,8 @@ enum appfp_source {
 	APPFP_SOURCE_PROGRESS,
 };
 
+#define APPFP_FULL_STRIDE 4096
+
 /* Up to `error`, the fields are those of struct appfp_event_info. */
 struct appfp_event {
 	u32 type;
@@ -29,6 +31,7 @@ struct appfp_event {
 	u8 precise;
 	int error;
 	enum appfp_source source;
+	u16 stride; /* its turns on the counters for each APPFP_FULL_STRIDE laps */
 	char name[APPFP_MAX_EVENT_NAME + 1];
 };
 
@@ -37,12 +40,18 @@ struct appfp_config {
 	u32 interval_ms;
 	bool generic;
 	bool add_samples; /* add samples of cycles, with no addresses, where they are precise */
+	u64 cgroup;
 	u32 watch;
 	u32 data_bytes;
 	u8 hops;
 	u32 count;
 	struct appfp_event events[];
 };
+
+static inline bool appfp_scope_has_roots(enum appfp_scope scope)
+{
+	return scope == APPFP_SCOPE_COMMAND || scope == APPFP_SCOPE_PROCESS;
+}
 
 struct appfp_config *appfp_config_alloc(u32 capacity);
 struct appfp_config *appfp_config_copy(const struct appfp_config *config, u32 spare);

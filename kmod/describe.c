@@ -3,6 +3,7 @@
 
 #include <linux/sched/clock.h>
 #include <linux/ktime.h>
+#include <linux/slab.h>
 #include <linux/utsname.h>
 #include "arch.h"
 #include "cpus.h"
@@ -105,6 +106,23 @@ int appfp_describe_recording(struct appfp_recording *rec)
 	for (u32 i = 0; i < rec->plan->config->count && !err; i++)
 		err = describe_event(rec, i);
 	return err ?: describe_discovery(rec) ?: appfp_describe_cpus(rec, rec->start);
+}
+
+int appfp_describe_weights(struct appfp_recording *rec, const u8 *weights, u32 count)
+{
+	struct appfp_record head = appfp_head(APPFP_RECORD_WEIGHTS,
+					      sizeof(struct appfp_weights) + count, local_clock());
+	struct appfp_weights *record = kzalloc(head.size, GFP_KERNEL);
+	int err;
+
+	if (!record)
+		return -ENOMEM;
+	record->head = head;
+	record->count = count;
+	memcpy(record->weights, weights, count);
+	err = appfp_stream_note(&rec->stream, &record->head);
+	kfree(record);
+	return err;
 }
 
 void appfp_describe_clock(struct appfp_recording *rec)

@@ -150,3 +150,22 @@ bool appfp_members_next(struct appfp_members *members, u32 *cursor, struct appfp
 	}
 	return more;
 }
+
+void appfp_members_change(struct appfp_members *members, struct task_struct *process,
+			  enum appfp_member_state from, enum appfp_member_state to)
+{
+	struct task_struct *thread;
+	unsigned long flags;
+
+	rcu_read_lock();
+	for_each_thread(process, thread) {
+		struct appfp_member *member;
+
+		raw_spin_lock_irqsave(&members->lock, flags);
+		member = appfp_members_find(members, thread);
+		if (member && member->state == from)
+			WRITE_ONCE(member->state, to);
+		raw_spin_unlock_irqrestore(&members->lock, flags);
+	}
+	rcu_read_unlock();
+}

@@ -12,6 +12,7 @@ enum appfp_member_state {
 	APPFP_MEMBER_FOUND,   /* by a scan, and not announced yet */
 	APPFP_MEMBER_WAITING, /* a command, before its exec */
 	APPFP_MEMBER_RECORDED,
+	APPFP_MEMBER_AWAY,   /* it has been moved out of the recorded cgroup */
 	APPFP_MEMBER_HIDDEN, /* the reader, or one of the module's threads */
 };
 
@@ -71,6 +72,9 @@ void appfp_members_remove(struct appfp_members *members, struct appfp_member *me
  */
 int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
 			const struct appfp_member *like, struct appfp_member *copy);
+/* Changes the state of those threads of a process that are in one. Neither may be FOUND. */
+void appfp_members_change(struct appfp_members *members, struct task_struct *process,
+			  enum appfp_member_state from, enum appfp_member_state to);
 /* Copies a task's entry, if it has one. */
 bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
 			struct appfp_member *copy);

@@ -108,6 +108,14 @@ static int follow(struct appfp_recording *rec, struct genl_info *info)
 	return appfp_recording_follow(rec, nla_get_u32(info->attrs[APPFP_ATTR_PID]), info->extack);
 }
 
+static int weigh(struct appfp_recording *rec, struct genl_info *info)
+{
+	const struct nlattr *weights = info->attrs[APPFP_ATTR_WEIGHTS];
+
+	return appfp_recording_weigh(rec, weights ? nla_data(weights) : NULL,
+				     weights ? nla_len(weights) : 0, info->extack);
+}
+
 static int stop(struct appfp_recording *rec, struct genl_info *info)
 {
 	return appfp_recording_stop(rec, info->extack);
@@ -158,6 +166,8 @@ static int dispatch(struct genl_info *info)
 		return mark(info);
 	case APPFP_CMD_START:
 		return with_recording(info, start);
+	case APPFP_CMD_WEIGH:
+		return with_recording(info, weigh);
 	case APPFP_CMD_FOLLOW:
 		return with_recording(info, follow);
 	default:
@@ -233,7 +243,9 @@ static const struct nla_policy config_policy[__APPFP_ATTR_COUNT] = { CONFIG_POLI
 
 static const struct nla_policy start_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_FD] = { .type = NLA_U32 },
-	[APPFP_ATTR_SCOPE] = NLA_POLICY_MAX(NLA_U32, APPFP_SCOPE_PROCESS),
+	[APPFP_ATTR_SCOPE] = NLA_POLICY_MAX(NLA_U32, APPFP_SCOPE_CGROUP),
+	[APPFP_ATTR_CGROUP_ID] = { .type = NLA_U64 },
+	[APPFP_ATTR_PAD] = { .type = NLA_FLAG },
 	[APPFP_ATTR_WATCH] = NLA_POLICY_MASK(NLA_U32, APPFP_WATCH_OBJECTS | APPFP_WATCH_CALLS),
 	[APPFP_ATTR_HOPS] = { .type = NLA_U8 },
 	[APPFP_ATTR_DATA_BYTES] = NLA_POLICY_MAX(NLA_U32, APPFP_MAX_DATA_BYTES),
@@ -251,6 +263,11 @@ static const struct nla_policy stop_policy[__APPFP_ATTR_COUNT] = {
 
 static const struct nla_policy mark_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_TEXT] = { .type = NLA_NUL_STRING, .len = APPFP_MAX_MARK },
+};
+
+static const struct nla_policy weigh_policy[__APPFP_ATTR_COUNT] = {
+	[APPFP_ATTR_FD] = { .type = NLA_U32 },
+	[APPFP_ATTR_WEIGHTS] = { .type = NLA_BINARY },
 };
 
 #define COMMAND(number, attrs)                                          \
@@ -274,6 +291,7 @@ static const struct genl_ops commands[] = {
 	COMMAND(APPFP_CMD_FOLLOW, follow_policy),
 	COMMAND(APPFP_CMD_STOP, stop_policy),
 	COMMAND(APPFP_CMD_MARK, mark_policy),
+	COMMAND(APPFP_CMD_WEIGH, weigh_policy),
 };
 
 static struct genl_family family __ro_after_init = {

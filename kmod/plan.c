@@ -160,7 +160,7 @@ static int check_tried(const struct appfp_plan *plan, const struct appfp_event *
 	return 0;
 }
 
-/* Drops the implied events that do not open, but for the reference. */
+/* Drops the implied and optional events that do not open, but for the reference. */
 static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 {
 	struct appfp_config *config = plan->config;
@@ -174,7 +174,8 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 
 		try_event(plan, event, &cores);
 		err = check_tried(plan, event, ack);
-		if (!event->error || !(event->flags & APPFP_EVENT_IMPLIED) ||
+		if (!event->error ||
+		    !(event->flags & (APPFP_EVENT_IMPLIED | APPFP_EVENT_OPTIONAL)) ||
 		    event->role == APPFP_ROLE_REFERENCE)
 			config->events[kept++] = *event;
 		cond_resched();
@@ -205,6 +206,7 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 		plan->user_share = true;
 	} else if (event->source == APPFP_SOURCE_ROTATING) {
 		append(&plan->rotating, index);
+		plan->config->events[index].stride = APPFP_FULL_STRIDE;
 	} else if (event->source == APPFP_SOURCE_STEADY) {
 		append(&plan->steady, index);
 		if (event->role == APPFP_ROLE_REFERENCE)
@@ -266,6 +268,18 @@ struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct net
 		return plan;
 	appfp_plan_free(plan);
 	return ERR_PTR(err);
+}
+
+void appfp_plan_weigh(struct appfp_plan *plan, const u8 *weights)
+{
+	const struct appfp_indexes *rotating = &plan->rotating;
+	u8 heaviest = 1;
+
+	for (u32 i = 0; i < rotating->count; i++)
+		heaviest = max(heaviest, weights[rotating->at[i]]);
+	for (u32 i = 0; i < rotating->count; i++)
+		WRITE_ONCE(plan->config->events[rotating->at[i]].stride,
+			   APPFP_FULL_STRIDE * weights[rotating->at[i]] / heaviest);
 }
 
 void appfp_plan_end_trials(struct appfp_plan *plan)

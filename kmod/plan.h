@@ -39,6 +39,8 @@ struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct net
  * were opened on trial stay until the CPUs have their own. This closes them.
  */
 void appfp_plan_end_trials(struct appfp_plan *plan);
+/* Takes a weight for each event. The rotation threads read the result with no lock. */
+void appfp_plan_weigh(struct appfp_plan *plan, const u8 *weights);
 void appfp_plan_free(struct appfp_plan *plan);
 
 static inline const struct appfp_event *appfp_plan_event(const struct appfp_plan *plan, u32 index)

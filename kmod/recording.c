@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 #include "calls.h"
 #include "census.h"
+#include "cgroups.h"
 #include "compat.h"
 #include "cpus.h"
 #include "describe.h"
@@ -52,6 +53,7 @@ err_plan:
 static void release(struct appfp_recording *rec)
 {
 	appfp_stream_destroy(&rec->stream);
+	appfp_cgroups_release(rec);
 	appfp_objects_destroy(&rec->discovery.objects);
 	appfp_cpus_free(rec);
 	appfp_members_destroy(&rec->members);
@@ -90,13 +92,14 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	appfp_samples_start(rec);
 	rec->maps = appfp_maps_start(rec);
 	err = appfp_discover_start(rec, rec->plan->config->hops) ?: appfp_calls_attach(rec);
-	err = explain_hooks(err, ack) ?: appfp_cpus_start(rec, ack);
+	err = explain_hooks(err, ack) ?: appfp_cgroups_start(rec, rec->plan->config->cgroup, ack);
+	err = err ?: appfp_cpus_start(rec, ack);
 	appfp_plan_end_trials(rec->plan);
 	if (err)
 		return err;
 	WRITE_ONCE(rec->start, local_clock());
 	err = appfp_describe_recording(rec);
-	if (!err && rec->scope == APPFP_SCOPE_MACHINE)
+	if (!err && !appfp_scope_has_roots(rec->scope))
 		err = appfp_census_follow_all(rec);
 	return err;
 }
@@ -106,6 +109,7 @@ static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_cpus_stop(rec);
 	appfp_calls_detach();
+	appfp_cgroups_detach();
 	appfp_discover_stop(rec);
 	appfp_maps_stop(rec);
 	appfp_samples_stop(rec);
@@ -172,8 +176,8 @@ int appfp_recording_follow(struct appfp_recording *rec, pid_t pid, struct netlin
 
 	if (err)
 		return err;
-	if (rec->scope == APPFP_SCOPE_MACHINE) {
-		NL_SET_ERR_MSG_MOD(ack, "the whole machine is being recorded");
+	if (!appfp_scope_has_roots(rec->scope)) {
+		NL_SET_ERR_MSG_MOD(ack, "a whole machine or cgroup is being recorded");
 		return -EINVAL;
 	}
 	task = find_task(pid);
@@ -186,6 +190,24 @@ int appfp_recording_follow(struct appfp_recording *rec, pid_t pid, struct netlin
 		NL_SET_ERR_MSG_FMT(ack, "process %d is followed already", pid);
 	else if (err && err != -ENOMEM)
 		NL_SET_ERR_MSG_FMT(ack, "process %d cannot be followed or sampled", pid);
+	return err;
+}
+
+int appfp_recording_weigh(struct appfp_recording *rec, const u8 *weights, u32 count,
+			  struct netlink_ext_ack *ack)
+{
+	int err = check_running(rec, ack);
+
+	if (err)
+		return err;
+	if (count != rec->plan->config->count || memchr(weights, 0, count)) {
+		NL_SET_ERR_MSG_FMT(ack, "each of the %u events needs a weight above 0",
+				   rec->plan->config->count);
+		return -EINVAL;
+	}
+	err = appfp_describe_weights(rec, weights, count);
+	if (!err)
+		appfp_plan_weigh(rec->plan, weights);
 	return err;
 }
 

@@ -35,6 +35,7 @@ struct appfp_recording {
 	u64 end;
 	u32 survivors;
 	u64 kernel_image;
+	struct cgroup *cgroup; /* in that scope */
 	struct appfp_plan *plan;
 	struct appfp_cpu __percpu *cpus;
 	struct appfp_members members;
@@ -51,6 +52,8 @@ void appfp_recording_destroy(struct appfp_recording *rec);
 int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config *config,
 			  enum appfp_scope scope, struct netlink_ext_ack *ack);
 int appfp_recording_follow(struct appfp_recording *rec, pid_t pid, struct netlink_ext_ack *ack);
+int appfp_recording_weigh(struct appfp_recording *rec, const u8 *weights, u32 count,
+			  struct netlink_ext_ack *ack);
 int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ack);
 
 #endif

@@ -12,7 +12,8 @@ const struct nla_policy appfp_event_policy[__APPFP_EVENT_ATTR_COUNT] = {
 	[APPFP_EVENT_ATTR_CONFIG] = { .type = NLA_U64 },
 	[APPFP_EVENT_ATTR_CONFIG1] = { .type = NLA_U64 },
 	[APPFP_EVENT_ATTR_CONFIG2] = { .type = NLA_U64 },
-	[APPFP_EVENT_ATTR_FLAGS] = NLA_POLICY_MASK(NLA_U32, APPFP_EVENT_MODES),
+	[APPFP_EVENT_ATTR_FLAGS] = NLA_POLICY_MASK(NLA_U32,
+						   APPFP_EVENT_MODES | APPFP_EVENT_OPTIONAL),
 	[APPFP_EVENT_ATTR_ROLE] = NLA_POLICY_MAX(NLA_U8, APPFP_ROLE_SAMPLED),
 	[APPFP_EVENT_ATTR_PRECISE] = NLA_POLICY_MAX(NLA_U8, 3),
 	[APPFP_EVENT_ATTR_PERIOD] = { .type = NLA_U64 },
@@ -32,6 +33,8 @@ static const char *fault_of(const struct appfp_event *event)
 		return "a sampled event needs a period from 1 to 2^63 - 1";
 	if (!sampled && (event->period || event->precise))
 		return "only a sampled event can have a period or be precise";
+	if ((event->flags & APPFP_EVENT_OPTIONAL) && event->role != APPFP_ROLE_COUNTED)
+		return "only a counted event can be optional";
 	if (event->type != APPFP_TYPE_OWN)
 		return NULL;
 	if (event->config[0] > APPFP_OWN_PROGRESS || event->config[1] || event->config[2])
@@ -129,7 +132,13 @@ int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
 	config->watch = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
 	config->hops = nla_get_u8_default(info->attrs[APPFP_ATTR_HOPS], 1);
 	config->data_bytes = nla_get_u32_default(info->attrs[APPFP_ATTR_DATA_BYTES], 0);
-	if (config->data_bytes && scope == APPFP_SCOPE_MACHINE) {
+	if ((scope == APPFP_SCOPE_CGROUP) != !!info->attrs[APPFP_ATTR_CGROUP_ID]) {
+		NL_SET_ERR_MSG_MOD(info->extack,
+				   "a cgroup's id goes with that scope, and no other");
+		return -EINVAL;
+	}
+	config->cgroup = nla_get_u64_default(info->attrs[APPFP_ATTR_CGROUP_ID], 0);
+	if (config->data_bytes && !appfp_scope_has_roots(scope)) {
 		NL_SET_ERR_MSG_MOD(info->extack, "data is kept only for a command or a process");
 		return -EINVAL;
 	}

@@ -64,7 +64,7 @@ static void start_lap(struct appfp_rotation *rotation)
 }
 
 enum offer {
-	OFFER_SERVED, /* it is in the group, or it cannot be counted on this lap even alone */
+	OFFER_SERVED, /* it is in the group, has no turn on this lap, or does not fit even alone */
 	OFFER_LATER,
 	OFFER_NEVER, /* it is for another type of core */
 };
@@ -95,18 +95,22 @@ static void fill_group(struct appfp_cpu *cpu)
 	u32 passed = 0, offers = rotation->room + MAX_PASSED_OVER;
 
 	while (counters->count - counters->steady < rotation->room && rotation->length && offers) {
-		u16 *candidate;
+		struct appfp_turn *candidate;
+		u32 credit;
 
 		if (rotation->next == rotation->length)
 			start_lap(rotation);
 		if (rotation->next + passed == rotation->length)
 			break;
 		candidate = &rotation->order[rotation->next + passed];
-		switch (offer(cpu, *candidate)) {
+		credit = candidate->credit +
+			 READ_ONCE(appfp_plan_event(cpu->rec->plan, candidate->index)->stride);
+		switch (credit < APPFP_FULL_STRIDE ? OFFER_SERVED : offer(cpu, candidate->index)) {
 		case OFFER_SERVED:
+			offers -= credit >= APPFP_FULL_STRIDE;
+			candidate->credit = credit % APPFP_FULL_STRIDE;
 			swap(*candidate, rotation->order[rotation->next]);
 			rotation->next++;
-			offers--;
 			break;
 		case OFFER_LATER:
 			passed++;
@@ -213,9 +217,12 @@ int appfp_rotation_prepare(struct appfp_cpu *cpu)
 	*rotation = (struct appfp_rotation){ .enough_for_samples = true };
 	if (!cpu->counters.anchor)
 		return 0;
-	rotation->order = kmemdup(rotating->at, rotating->count * sizeof(u16), GFP_KERNEL);
+	rotation->order = kmalloc_array(rotating->count, sizeof(*rotation->order), GFP_KERNEL);
 	if (!rotation->order)
 		return -ENOMEM;
+	for (u32 i = 0; i < rotating->count; i++)
+		rotation->order[i] = (struct appfp_turn){ rotating->at[i],
+							  get_random_u32_below(APPFP_FULL_STRIDE) };
 	rotation->length = rotating->count;
 	start_lap(rotation);
 	size_groups(cpu);

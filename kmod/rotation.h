@@ -7,10 +7,15 @@
 struct appfp_cpu;
 struct task_struct;
 
+struct appfp_turn {
+	u16 index;
+	u16 credit; /* gains the event's stride on each lap, and pays for a turn when it is full */
+};
+
 /* Only the CPU's rotation thread changes this, once it runs; the timer sets `requested`. */
 struct appfp_rotation {
 	struct task_struct *thread;
-	u16 *order; /* this lap: the events that this CPU can open */
+	struct appfp_turn *order; /* this lap: the events that this CPU can open */
 	u32 length;
 	u32 next; /* those before it have had their turn */
 	u32 room;

@@ -245,6 +245,8 @@ void appfp_slices_resume(struct appfp_cpu *cpu)
 
 void appfp_slices_notice(struct appfp_cpu *cpu)
 {
+	if (cpu->slices.running && !appfp_member_is_recorded(cpu->slices.member))
+		appfp_slices_close_running(cpu);
 	if (!cpu->slices.running)
 		appfp_slices_resume(cpu);
 }

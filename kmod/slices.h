@@ -62,7 +62,7 @@ void appfp_slices_close_running(struct appfp_cpu *cpu);
 void appfp_slices_pause(struct appfp_cpu *cpu);
 /* Looks the current task up afresh, and runs its slot. None may be running. */
 void appfp_slices_resume(struct appfp_cpu *cpu);
-/* Resumes, in case the current task has just become a member, unless a slot is running. */
+/* For when the current task may have begun, or ceased, to be recorded. */
 void appfp_slices_notice(struct appfp_cpu *cpu);
 /* Closes every slot, and lets the running thread go on in a new one with no count dropped. */
 void appfp_slices_end_interval(struct appfp_cpu *cpu, u64 now);

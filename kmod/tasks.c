@@ -7,6 +7,7 @@
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 #include "calls.h"
+#include "cgroups.h"
 #include "compat.h"
 #include "cpus.h"
 #include "hooks.h"
@@ -69,6 +70,10 @@ static struct appfp_member *add_child(struct appfp_recording *rec, struct task_s
 
 	if (!parent || (parent->barren && !thread))
 		return NULL;
+	/* The members that discovery has adopted are followed wherever they are. */
+	if (rec->cgroup && !thread && appfp_member_is_of_root(parent) &&
+	    (parent->state == APPFP_MEMBER_AWAY || !appfp_cgroups_hold(rec, task)))
+		return NULL;
 	raw_spin_lock(&members->lock);
 	if (parent->state != APPFP_MEMBER_WAITING && !appfp_members_find(members, task)) {
 		struct appfp_member like = child_of(parent, thread);
@@ -97,6 +102,9 @@ static void on_fork(void *data, struct task_struct *task, appfp_clone_flags_t cl
 		appfp_task_describe(&record, APPFP_RECORD_FORK, child, 0);
 		record.clone_flags = clone_flags;
 		appfp_stream_put(data, &record.head);
+	} else if (appfp_cgroups_hold(data, task)) {
+		/* An outsider has cloned it straight into the cgroup. */
+		appfp_cgroups_admit(data, task);
 	}
 	local_irq_restore(flags);
 }

@@ -55,10 +55,10 @@ int appfp_discover_start(struct appfp_recording *rec, u8 hops)
 		.epoch = 1,
 		.next_search = jiffies,
 	};
-	if (!is_on(rec))
-		return 0;
 	raw_spin_lock_init(&discovery->join_lock);
 	INIT_DELAYED_WORK(&discovery->work, appfp_holders_work);
+	if (!is_on(rec))
+		return 0;
 	err = appfp_objects_init(&discovery->objects);
 	if (err)
 		return err;
@@ -73,13 +73,13 @@ int appfp_discover_start(struct appfp_recording *rec, u8 hops)
 
 void appfp_discover_stop(struct appfp_recording *rec)
 {
-	if (!is_on(rec))
+	if (!is_on(rec) && !rec->cgroup)
 		return;
 	appfp_hooks_detach(&signal_hook, 1);
 	appfp_hooks_detach(&tcp_hook, 1);
 	appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS,
 			  appfp_probes_detach(probes, ARRAY_SIZE(probes)));
-	/* The exec hook, which stays, would queue the work again for a root's pipes. */
+	/* The hooks on fork and exec, which stay, would queue the work again. */
 	WRITE_ONCE(rec->discovery.ending, true);
 	appfp_hooks_wait();
 	/* A short command may be over before the search that it asked for has run. */

@@ -85,36 +85,54 @@ static void put_join(struct appfp_recording *rec, const struct appfp_member *lik
 	appfp_stream_put(rec, &record.head);
 }
 
-void appfp_join(struct appfp_recording *rec, struct task_struct *task,
-		const struct appfp_object *object, enum appfp_joined reason, bool barren)
+static void join(struct appfp_recording *rec, struct task_struct *task, struct appfp_member like,
+		 u64 object)
 {
 	struct appfp_discovery *discovery = &rec->discovery;
-	struct appfp_member like = {
-		.state = APPFP_MEMBER_RECORDED,
-		.joined = reason,
-		.hops = min(object->hops + 1, APPFP_HOPS_ALL - 1),
-		.barren = barren,
-		.newcomer = true,
-	};
 	unsigned long flags;
 
 	if (never_joins(rec, task))
 		return;
+	like.state = APPFP_MEMBER_RECORDED;
+	like.newcomer = true;
 	rcu_read_lock();
 	raw_spin_lock_irqsave(&discovery->join_lock, flags);
 	if (!bring_nearer(&rec->members, task, &like)) {
 		like.image = appfp_members_new_id(&rec->members);
 		enter_threads(rec, task, &like);
 	}
-	if (like.process)
-		put_join(rec, &like, object->id);
+	if (like.process && like.hops)
+		put_join(rec, &like, object);
 	raw_spin_unlock(&discovery->join_lock);
 	if (like.process)
 		appfp_slices_notice(this_cpu_ptr(rec->cpus));
 	local_irq_restore(flags);
 	rcu_read_unlock();
 	if (like.process)
-		mod_delayed_work(system_unbound_wq, &discovery->work, 0);
+		appfp_join_refresh(rec);
+}
+
+void appfp_join_refresh(struct appfp_recording *rec)
+{
+	mod_delayed_work(system_unbound_wq, &rec->discovery.work, 0);
+}
+
+void appfp_join(struct appfp_recording *rec, struct task_struct *task,
+		const struct appfp_object *object, enum appfp_joined reason, bool barren)
+{
+	struct appfp_member like = {
+		.joined = reason,
+		.hops = min(object->hops + 1, APPFP_HOPS_ALL - 1),
+		.barren = barren,
+	};
+
+	join(rec, task, like, object->id);
+}
+
+void appfp_join_as_root(struct appfp_recording *rec, struct task_struct *task)
+{
+	if (!READ_ONCE(rec->discovery.ending))
+		join(rec, task, (struct appfp_member){ .joined = APPFP_JOINED_ROOT }, 0);
 }
 
 bool appfp_join_by(struct appfp_recording *rec, const struct appfp_key *key, u8 use,
@@ -138,7 +156,7 @@ static bool welcome_newcomers(struct appfp_recording *rec)
 	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
 		struct appfp_named image = {};
 
-		if (!member.newcomer || appfp_member_is_of_root(&member))
+		if (!member.newcomer || !appfp_member_is_recorded(&member))
 			continue;
 		any = true;
 		if (member.image != named && appfp_census_name_image(rec, &member, &image))
@@ -152,6 +170,7 @@ static bool welcome_newcomers(struct appfp_recording *rec)
 
 void appfp_join_welcome(struct appfp_recording *rec)
 {
+	appfp_cpus_refresh(rec);
 	for (int pass = 0; pass < MAX_PASSES && welcome_newcomers(rec); pass++)
-		appfp_cpus_refresh(rec);
+		cond_resched();
 }

@@ -12,6 +12,10 @@
  */
 void appfp_join(struct appfp_recording *rec, struct task_struct *task,
 		const struct appfp_object *object, enum appfp_joined reason, bool barren);
+/* For a process that comes into the recorded cgroup. Discovery need not be on. */
+void appfp_join_as_root(struct appfp_recording *rec, struct task_struct *task);
+/* Has the worker tell each CPU that the task on it may have joined, or left. */
+void appfp_join_refresh(struct appfp_recording *rec);
 /* Adopts the current process if @key leads to an object that has had @use. Returns whether. */
 bool appfp_join_by(struct appfp_recording *rec, const struct appfp_key *key, u8 use,
 		   enum appfp_joined reason);

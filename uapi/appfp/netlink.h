@@ -41,7 +41,8 @@ enum appfp_command {
 	 */
 	APPFP_CMD_SET_CONFIG,
 	/*
-	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES. The
+	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES;
+	 * CGROUP_ID for that scope. The
 	 * defaults play no part.
 	 *
 	 * With no reference among the events, it is `instructions`, or `user-share` where that
@@ -52,7 +53,7 @@ enum appfp_command {
 	 */
 	APPFP_CMD_START,
 	/*
-	 * FD and PID: adds a root to a started recording whose scope is not the machine. For
+	 * FD and PID: adds a root to a started recording of a command or a process. For
 	 * APPFP_SCOPE_COMMAND, that is a child which waits to call exec until this has returned.
 	 */
 	APPFP_CMD_FOLLOW,
@@ -63,6 +64,8 @@ enum appfp_command {
 	APPFP_CMD_STOP,
 	/* TEXT: puts a note into whichever recording is running, or fails with ENOENT. */
 	APPFP_CMD_MARK,
+	/* FD and WEIGHTS: shares the counters out anew, and writes a WEIGHTS record. */
+	APPFP_CMD_WEIGH,
 	__APPFP_CMD_COUNT
 };
 
@@ -93,6 +96,8 @@ enum appfp_attr {
 	APPFP_ATTR_HOPS,
 	APPFP_ATTR_DATA_BYTES, /* u32; not for the whole machine, nor on PREEMPT_RT */
 	APPFP_ATTR_TEXT,       /* string of 1 to APPFP_MAX_MARK bytes */
+	APPFP_ATTR_CGROUP_ID,  /* u64: the inode number of its directory in the unified hierarchy */
+	APPFP_ATTR_WEIGHTS,    /* a byte, 1 or more, for each EVENT record of the stream */
 	__APPFP_ATTR_COUNT
 };
 
@@ -104,7 +109,7 @@ enum appfp_event_attr {
 	APPFP_EVENT_ATTR_CONFIG,  /* u64 */
 	APPFP_EVENT_ATTR_CONFIG1, /* u64 */
 	APPFP_EVENT_ATTR_CONFIG2, /* u64 */
-	APPFP_EVENT_ATTR_FLAGS,	  /* u32, APPFP_EVENT_NO_* */
+	APPFP_EVENT_ATTR_FLAGS, /* u32, APPFP_EVENT_NO_* and, if it is counted, APPFP_EVENT_OPTIONAL */
 	APPFP_EVENT_ATTR_ROLE,	  /* u8, enum appfp_role */
 	APPFP_EVENT_ATTR_PRECISE, /* u8, 0 to 3; for a sampled event only */
 	APPFP_EVENT_ATTR_PERIOD,  /* u64, above 0; for a sampled event only, which needs it */

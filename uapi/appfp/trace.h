@@ -70,9 +70,10 @@ enum appfp_record_type {
 	APPFP_RECORD_RENAME = 21, /* struct appfp_rename */
 	APPFP_RECORD_EXIT = 22,	  /* struct appfp_exit */
 
-	APPFP_RECORD_SLICE = 32,  /* struct appfp_slice */
-	APPFP_RECORD_SAMPLE = 33, /* struct appfp_sample */
-	APPFP_RECORD_MAP = 34,	  /* struct appfp_map */
+	APPFP_RECORD_SLICE = 32,   /* struct appfp_slice */
+	APPFP_RECORD_SAMPLE = 33,  /* struct appfp_sample */
+	APPFP_RECORD_MAP = 34,	   /* struct appfp_map */
+	APPFP_RECORD_WEIGHTS = 35, /* struct appfp_weights */
 
 	/* Types from 48 are in <appfp/discovery.h>. */
 
@@ -100,6 +101,7 @@ enum appfp_scope {
 	APPFP_SCOPE_MACHINE = 0, /* every task */
 	APPFP_SCOPE_COMMAND = 1, /* each root from its next exec, and its descendants */
 	APPFP_SCOPE_PROCESS = 2, /* each root from now, and its descendants, present and future */
+	APPFP_SCOPE_CGROUP = 3,	 /* each process for as long as it is in a cgroup, or below it */
 };
 
 #define APPFP_RECORDING_GENERIC (1U << 0)   /* the module's own list of events was added */
@@ -135,6 +137,7 @@ enum appfp_role {
 #define APPFP_EVENT_NO_USER (1U << 0)	/* perf's exclude_user */
 #define APPFP_EVENT_NO_KERNEL (1U << 1) /* exclude_kernel */
 #define APPFP_EVENT_NO_HV (1U << 2)	/* exclude_hv */
+#define APPFP_EVENT_OPTIONAL (1U << 3)	/* counted if it opens, and left out if not */
 /* The module sets the rest. */
 #define APPFP_EVENT_HARDWARE (1U << 16) /* it takes a hardware counter */
 #define APPFP_EVENT_CLOCK (1U << 17)	/* it counts nanoseconds on the CPU */
@@ -300,6 +303,17 @@ struct appfp_slice {
 
 #define APPFP_CALL_OTHER 0x3ffU	 /* stands for every number from here up, and negative ones */
 #define APPFP_CALL_COMPAT 0x400U /* added to the number of a 32-bit call */
+
+/*
+ * From this time on, each rotating event gets turns on the counters in proportion to its weight,
+ * up to one turn in every group. Until the first such record, all have the same.
+ */
+struct appfp_weights {
+	struct appfp_record head;
+	__u32 count;
+	__u32 reserved;
+	__u8 weights[]; /* by event index, each 1 or more */
+};
 
 #define APPFP_SAMPLE_HARDWARE_TIME (1U << 0) /* else the interrupt handler read the clock */
 #define APPFP_SAMPLE_KERNEL (1U << 1)	     /* taken in kernel mode */

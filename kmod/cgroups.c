@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Follows the processes of a cgroup as they are moved in and out. */
+
+#include <linux/cgroup.h>
+#include "cgroups.h"
+#include "compat.h"
+#include "discover/join.h"
+#include "hooks.h"
+
+void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task)
+{
+	appfp_members_change(&rec->members, task, APPFP_MEMBER_AWAY, APPFP_MEMBER_RECORDED);
+	appfp_join_as_root(rec, task);
+}
+
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+
+bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task)
+{
+	bool holds;
+
+	/* Until the start, the stream is not ready to hear of any task. */
+	if (!rec->cgroup || !READ_ONCE(rec->start))
+		return false;
+	rcu_read_lock();
+	holds = task_under_cgroup_hierarchy(task, rec->cgroup);
+	rcu_read_unlock();
+	return holds;
+}
+
+/* The task has been moved, perhaps in another hierarchy. */
+static void on_move(void *data, struct cgroup *to, const char *path, struct task_struct *task,
+		    bool whole_process)
+{
+	struct appfp_recording *rec = data;
+
+	preempt_disable();
+	if (appfp_cgroups_hold(rec, task))
+		appfp_cgroups_admit(rec, task);
+	else if (whole_process && !to->root->hierarchy_id)
+		appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
+	preempt_enable();
+	appfp_join_refresh(rec);
+}
+
+static struct appfp_hook hook = APPFP_HOOK(cgroup_attach_task, on_move);
+
+int appfp_cgroups_start(struct appfp_recording *rec, u64 id, struct netlink_ext_ack *ack)
+{
+	struct cgroup *cgroup;
+
+	if (rec->scope != APPFP_SCOPE_CGROUP)
+		return 0;
+	cgroup = cgroup_get_from_id(id);
+	if (IS_ERR_OR_NULL(cgroup)) {
+		NL_SET_ERR_MSG_MOD(ack, "the unified hierarchy has no such cgroup");
+		return -ENOENT;
+	}
+	rec->cgroup = cgroup;
+	return appfp_hooks_attach(&hook, 1, rec);
+}
+
+void appfp_cgroups_detach(void)
+{
+	appfp_hooks_detach(&hook, 1);
+}
+
+void appfp_cgroups_release(struct appfp_recording *rec)
+{
+	if (rec->cgroup)
+		cgroup_put(rec->cgroup);
+	rec->cgroup = NULL;
+}
+#else
+bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task)
+{
+	return false;
+}
+
+int appfp_cgroups_start(struct appfp_recording *rec, u64 id, struct netlink_ext_ack *ack)
+{
+	if (rec->scope != APPFP_SCOPE_CGROUP)
+		return 0;
+	NL_SET_ERR_MSG_MOD(ack, "this kernel has no cgroups");
+	return -ENOENT;
+}
+
+void appfp_cgroups_detach(void)
+{
+}
+
+void appfp_cgroups_release(struct appfp_recording *rec)
+{
+}
+#endif

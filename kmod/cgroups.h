@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_CGROUPS_H
+#define APPFP_CGROUPS_H
+
+/* A recording of a cgroup. Each call does nothing, or says no, in any other. */
+
+#include <linux/types.h>
+
+struct appfp_recording;
+struct netlink_ext_ack;
+struct task_struct;
+
+/* From here on, a process that is moved into the cgroup joins, and one that is moved out leaves. */
+int appfp_cgroups_start(struct appfp_recording *rec, u64 id, struct netlink_ext_ack *ack);
+/* Its probe may run on until appfp_hooks_wait(). */
+void appfp_cgroups_detach(void);
+/* Once no hook can run. */
+void appfp_cgroups_release(struct appfp_recording *rec);
+/* Whether a task is in the cgroup, or below it. */
+bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task);
+/* Makes a task's process a member, as a root. It needs preemption off. */
+void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task);
+
+#endif
