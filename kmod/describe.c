@@ -10,6 +10,8 @@
 #include "describe.h"
 #include "recording.h"
 
+#define CLOCK_NS (10 * NSEC_PER_SEC)
+
 static int describe_format(struct appfp_recording *rec)
 {
 	struct appfp_trace_header header = { .version = APPFP_TRACE_VERSION,
@@ -105,7 +107,8 @@ int appfp_describe_recording(struct appfp_recording *rec)
 
 	for (u32 i = 0; i < rec->plan->config->count && !err; i++)
 		err = describe_event(rec, i);
-	return err ?: describe_discovery(rec) ?: appfp_describe_cpus(rec, rec->start);
+	err = err ?: describe_discovery(rec) ?: appfp_describe_cpus(rec, rec->start);
+	return err ?: appfp_describe_clock(rec);
 }
 
 int appfp_describe_weights(struct appfp_recording *rec, const u8 *weights, u32 count)
@@ -125,7 +128,7 @@ int appfp_describe_weights(struct appfp_recording *rec, const u8 *weights, u32 c
 	return err;
 }
 
-void appfp_describe_clock(struct appfp_recording *rec)
+int appfp_describe_clock(struct appfp_recording *rec)
 {
 	struct appfp_clock clock;
 	unsigned long flags;
@@ -135,5 +138,6 @@ void appfp_describe_clock(struct appfp_recording *rec)
 	clock.monotonic_ns = ktime_get_ns();
 	clock.realtime_ns = ktime_get_real_ns();
 	local_irq_restore(flags);
-	appfp_stream_note(&rec->stream, &clock.head);
+	rec->reader.next_clock = clock.head.time + CLOCK_NS;
+	return appfp_stream_note(&rec->stream, &clock.head);
 }

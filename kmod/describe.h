@@ -8,10 +8,10 @@
 
 struct appfp_recording;
 
-/* The trace's header, the machine, the recording, its events and its CPUs. */
+/* The trace's header, the machine, the recording, its events, its CPUs and the clocks. */
 int appfp_describe_recording(struct appfp_recording *rec);
 int appfp_describe_cpus(struct appfp_recording *rec, u64 time);
 int appfp_describe_weights(struct appfp_recording *rec, const u8 *weights, u32 count);
-void appfp_describe_clock(struct appfp_recording *rec);
+int appfp_describe_clock(struct appfp_recording *rec);
 
 #endif

@@ -13,7 +13,6 @@
 
 /* An unstable scheduler clock differs between CPUs by up to a tick, and PEBS times are late. */
 #define PROMISE_SLACK_NS (10 * NSEC_PER_MSEC)
-#define CLOCK_NS (10 * NSEC_PER_SEC)
 /* Announcing takes time, which a reader that keeps losing records lacks. */
 #define ANNOUNCEMENT_NS NSEC_PER_SEC
 
@@ -106,10 +105,8 @@ static void end_round(struct appfp_recording *rec)
 		report_losses(rec, now);
 		if (now >= reader->next_announcement)
 			announce_again(rec, now);
-		if (now >= reader->next_clock) {
+		if (now >= reader->next_clock)
 			appfp_describe_clock(rec);
-			reader->next_clock = now + CLOCK_NS;
-		}
 		appfp_stream_note(&rec->stream, &round);
 	}
 	WRITE_ONCE(reader->in_round, false);

@@ -45,7 +45,8 @@ enum appfp_command {
 	 * CGROUP_ID for that scope. The
 	 * defaults play no part.
 	 *
-	 * With no reference among the events, it is `instructions`, or `user-share` where that
+	 * With no reference among the events, it is `instructions` (under the name of a counted
+	 * event that is the same), or `user-share` where that
 	 * cannot be counted. With no counted event among them, GENERIC is implied. A counted
 	 * event that does not open has its errno in its EVENT record. A reference or a sampled
 	 * event that does not open fails the command with the PMU driver's errno, and the message
