@@ -158,7 +158,7 @@ gboolean notes_check_selection(const struct study *study, GError **error)
 	if (study->series->groups->len || !asked->len)
 		return TRUE;
 	list_choices(choices, study);
-	g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
 		    "nothing matches%s; the recording lasts %s%s%s", asked->str,
 		    text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
 		    choices->str);
