@@ -62,6 +62,14 @@ static inline struct file *appfp_compat_get_file_rcu(struct file __rcu **place)
 #define file_user_path(file) (&(file)->f_path)
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)
+#define inode_get_ctime(inode) ((inode)->i_ctime)
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0)
+#define file_user_inode(file) file_inode(file)
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
 static inline void appfp_compat_hrtimer_setup(struct hrtimer *timer,
 					      enum hrtimer_restart (*function)(struct hrtimer *),

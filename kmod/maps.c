@@ -9,22 +9,37 @@
 #include "probes.h"
 #include "recording.h"
 
-/* Returns the path's length. */
+#define SPECIAL_NAME_SIZE 32
+
+/* Each returns the path's length. */
 static size_t add_file(struct appfp_map *map, struct file *file)
 {
-	const struct path *path = file_user_path(file);
-	const struct inode *inode = d_inode(path->dentry);
+	/* On overlayfs, the one has the numbers that /proc shows and the other the contents. */
+	const struct inode *shown = file_user_inode(file), *real = file_inode(file);
+	struct timespec64 ctime = inode_get_ctime(real);
 
-	map->inode = inode->i_ino;
-	map->major = MAJOR(inode->i_sb->s_dev);
-	map->minor = MINOR(inode->i_sb->s_dev);
-	return appfp_name_path(path, map->path);
+	map->file = (struct appfp_file_id){
+		.inode = shown->i_ino,
+		.major = MAJOR(shown->i_sb->s_dev),
+		.minor = MINOR(shown->i_sb->s_dev),
+		.size = i_size_read(real),
+		.ctime_ns = (u64)ctime.tv_sec * NSEC_PER_SEC + ctime.tv_nsec,
+	};
+	return appfp_name_path(file_user_path(file), map->path);
+}
+
+static size_t add_special(struct appfp_map *map, struct vm_area_struct *vma)
+{
+	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
+
+	strscpy_pad(map->path, name ?: "", SPECIAL_NAME_SIZE);
+	return strlen(map->path);
 }
 
 static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
 {
 	struct appfp_map *map = (void *)this_cpu_ptr(rec->cpus)->scratch;
-	size_t length = 0;
+	size_t length;
 
 	*map = (struct appfp_map){
 		.start = vma->vm_start,
@@ -32,11 +47,9 @@ static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
 		.pid = current->tgid,
 		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
 	};
-	memset(map->path, 0, APPFP_RECORD_ALIGN);
-	if (vma->vm_file) {
+	if (vma->vm_file)
 		map->offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
-		length = add_file(map, vma->vm_file);
-	}
+	length = vma->vm_file ? add_file(map, vma->vm_file) : add_special(map, vma);
 	map->head = appfp_head(APPFP_RECORD_MAP, sizeof(*map) + length + 1, 0);
 	appfp_stream_put(rec, &map->head);
 }

@@ -14,6 +14,7 @@ struct pump *pump_new(int device, const struct output *output, struct tally *tal
 	pump->device = device;
 	pump->output = output;
 	pump->tally = tally;
+	pump->inserter = inserter_new();
 	return pump;
 }
 
@@ -27,12 +28,18 @@ static void end(struct pump *pump)
 void pump_free(struct pump *pump)
 {
 	end(pump);
+	inserter_free(pump->inserter);
 	g_free(pump);
+}
+
+static size_t unwritten(const struct pump *pump)
+{
+	return inserter_output(pump->inserter)->len - pump->written;
 }
 
 struct pollfd pump_wanted(const struct pump *pump)
 {
-	if (pump->device >= 0 && pump->written < pump->filled)
+	if (pump->device >= 0 && unwritten(pump))
 		return (struct pollfd){ .fd = pump->output->fd, .events = POLLOUT };
 	return (struct pollfd){ .fd = pump->device, .events = POLLIN };
 }
@@ -46,15 +53,16 @@ static bool fill(struct pump *pump, GError **error)
 		       cli_errno(error, "cannot read " APPFP_DEVICE);
 	if (!size)
 		end(pump);
-	pump->filled = size;
+	g_byte_array_set_size(inserter_output(pump->inserter), 0);
 	pump->written = 0;
+	inserter_feed(pump->inserter, pump->buffer, size);
 	return true;
 }
 
 static bool flush(struct pump *pump, GError **error)
 {
-	const char *bytes = pump->buffer + pump->written;
-	ssize_t size = write(pump->output->fd, bytes, pump->filled - pump->written);
+	const guint8 *bytes = inserter_output(pump->inserter)->data + pump->written;
+	ssize_t size = write(pump->output->fd, bytes, unwritten(pump));
 
 	if (size < 0)
 		return errno == EAGAIN || errno == EINTR ||
@@ -66,8 +74,7 @@ static bool flush(struct pump *pump, GError **error)
 
 bool pump_step(struct pump *pump, GError **error)
 {
-	if ((pump->written < pump->filled || fill(pump, error)) &&
-	    (pump->written == pump->filled || flush(pump, error)))
+	if ((unwritten(pump) || fill(pump, error)) && (!unwritten(pump) || flush(pump, error)))
 		return true;
 	end(pump);
 	return false;

@@ -7,13 +7,14 @@
 
 #include "output.h"
 #include "tally.h"
+#include "trace/inserter.h"
 
 struct pump {
 	int device; /* -1 once the stream has ended, or the copy has failed */
 	const struct output *output;
 	struct tally *tally;
-	size_t filled;
-	size_t written;
+	struct inserter *inserter; /* for whoever adds records to the trace */
+	size_t written;		   /* of its output */
 	char buffer[256 * 1024];
 };
 

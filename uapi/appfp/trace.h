@@ -77,7 +77,7 @@ enum appfp_record_type {
 
 	/* Types from 48 are in <appfp/discovery.h>. */
 
-	/* Types from here up belong to the recorder: the module never writes them. */
+	/* Types from here up are in <appfp/recorder.h>: the module never writes them. */
 	APPFP_RECORD_RECORDER = 0x8000,
 };
 
@@ -339,24 +339,31 @@ struct appfp_sample {
 	__u64 source;  /* a union perf_mem_data_src */
 };
 
+/* One version of one file. All of it is zero for none. */
+struct appfp_file_id {
+	__u64 inode; /* these three as in /proc/PID/maps, which may not be as stat() gives them */
+	__u32 major;
+	__u32 minor;
+	__u64 size;
+	__u64 ctime_ns;
+};
+
 /* Made during an exec: it belongs to the image of the process's next EXEC record. */
 #define APPFP_MAP_EXEC (1U << 0)
 
 /*
  * An executable mapping, which takes the place of whatever it overlaps. A child starts with
- * its parent's, and an exec ends them all. The recorder writes these for earlier mappings.
+ * its parent's, and an exec ends them all.
  */
 struct appfp_map {
 	struct appfp_record head;
 	__u64 start;
 	__u64 end;
 	__u64 offset; /* in the file, in bytes */
-	__u64 inode;
-	__u32 major;
-	__u32 minor;
+	struct appfp_file_id file;
 	__u32 pid;
 	__u32 flags;
-	char path[]; /* as the process sees it; empty if there is no file */
+	char path[]; /* as the process sees it; with no file, empty or such as "[vdso]" */
 };
 
 #endif
