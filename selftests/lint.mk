@@ -47,6 +47,9 @@ $(LINT)/%.format: % .clang-format
 	clang-format --dry-run -Werror --ferror-limit=1 $<
 	$(stamp)
 
+# Version tests are this file's job.
+$(LINT)/kmod/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
+
 $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINUX)
 	perl $(LINUX)/scripts/checkpatch.pl --no-tree --quiet --terse --no-summary --show-types \
 		--ignore $(IGNORES) $(if $(filter $(KERNEL_FILES),$<),,$(USER_OPTIONS)) \
