@@ -62,6 +62,8 @@ char *describe_title(const struct series_group *group)
 {
 	if (group->kind == SERIES_PROCESS)
 		return g_strdup_printf("%s (pid %u)", group->name, group->pid);
+	if (group->kind == SERIES_THREAD && !group->pid)
+		return g_strdup_printf("%s (tid %u)", group->name, group->tid);
 	if (group->kind == SERIES_THREAD)
 		return g_strdup_printf("%s (pid %u, tid %u, %s)", group->name, group->pid,
 				       group->tid, group->comm);

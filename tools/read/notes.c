@@ -43,6 +43,8 @@ static void add_warnings(GPtrArray *notes, const struct input *input)
 	const struct trace *trace = input->trace;
 	g_autofree char *losses = notes_losses(trace);
 
+	for (guint i = 0; i < input->warnings->len; i++)
+		add_note(notes, "%s", (char *)input->warnings->pdata[i]);
 	if (losses)
 		add_note(
 			notes, "%s lost %s.%s", input->name, losses,
@@ -83,11 +85,27 @@ static void add_reference(GPtrArray *notes, const struct study *study)
 	}
 }
 
+static void add_elapsed(GPtrArray *notes, const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study->inputs->pdata[i];
+
+		if (!input->elapsed)
+			continue;
+		add_note(
+			notes,
+			"%s gives no time on a CPU, so elapsed time stands in for it. If the program waits or has threads, add task-clock to perf's events.",
+			input->name);
+		return;
+	}
+}
+
 GPtrArray *notes_new(const struct study *study)
 {
 	GPtrArray *notes = warnings_new(study);
 
 	add_reference(notes, study);
+	add_elapsed(notes, study);
 	if (study->series->catalogs->len > 1)
 		add_note(notes, "Inputs with different references are not pooled.");
 	if (!study->series->groups->len)

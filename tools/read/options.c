@@ -14,9 +14,9 @@
 #define BYTES G_OPTION_ARG_FILENAME
 
 static const char description[] =
-	"FILE is a trace from 'appfp record' or 'cat /dev/appfp', or - for standard input.\n"
-	"Several are pooled by program. Exit status: 0 done, 1 failed, 2 wrong usage,\n"
-	"3 an expectation was not met.\n";
+	"FILE is a trace from 'appfp record' or 'cat /dev/appfp', the output of 'perf stat -I',\n"
+	"or - for standard input. Several are pooled by program.\n"
+	"Exit status: 0 done, 1 failed, 2 wrong usage, 3 an expectation was not met.\n";
 
 static struct {
 	char *program;
@@ -24,6 +24,7 @@ static struct {
 	char *from;
 	char *to;
 	char *by;
+	char *reference;
 	gboolean json;
 	gboolean csv;
 	gboolean all;
@@ -36,6 +37,8 @@ static const GOptionEntry entries[] = {
 	{ "from", 0, 0, BYTES, &given.from, "Select from this many seconds after the start", "S" },
 	{ "to", 0, 0, BYTES, &given.to, "Select up to this many seconds after the start", "S" },
 	{ "by", 0, 0, BYTES, &given.by, "Split by program, process, thread or cgroup", "WHAT" },
+	{ "reference", 0, 0, BYTES, &given.reference,
+	  "The event that measures work in perf's output (default: instructions)", "EVENT" },
 	{ "json", 0, 0, G_OPTION_ARG_NONE, &given.json, "Print JSON", NULL },
 	{ "csv", 0, 0, G_OPTION_ARG_NONE, &given.csv, "Print CSV, with a header row", NULL },
 	{ "all", 0, 0, G_OPTION_ARG_NONE, &given.all, "Fold and cut no rows of a table", NULL },
@@ -188,6 +191,7 @@ gboolean options_parse(struct study *study, const struct view *const *views, cha
 		return refuse(error, "choose one of --json and --csv");
 	study->format = given.json ? FORMAT_JSON : given.csv ? FORMAT_CSV : FORMAT_TABLE;
 	study->all = given.all;
+	study->reference = given.reference;
 	return parse_selection(&study->selection, error);
 }
 

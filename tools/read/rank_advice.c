@@ -37,6 +37,10 @@ static const char *steady_advice(const struct study *study, const struct tally *
 
 static const char *program_advice(const struct study *study, const struct ranking *ranking)
 {
+	if (ranking->tally->coarse && ranking->verdict != RANK_STEADY)
+		return ranking->verdict == RANK_IN_STEP ?
+			       "The work is the same throughout, or the program was partly idle: count task-clock too." :
+			       "Count a longer run or shorter intervals (perf stat -I 20), or pool several files with --program NAME.";
 	switch (ranking->verdict) {
 	case RANK_TOO_SHORT:
 		if (trace_at(study, 0)->interval_ns <= SHORTEST_INTERVAL_NS)
@@ -123,7 +127,7 @@ void rank_advice_events(const struct study *study, const struct ranking *ranking
 
 		if (names)
 			table_paragraph("  ", "%s: %s.%s", reasons[i].lead, names,
-					reasons[i].advice);
+					ranking->tally->coarse ? "" : reasons[i].advice);
 	}
 }
 

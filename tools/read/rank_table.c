@@ -63,7 +63,8 @@ static void print_heading(const struct series_group *group)
 			text_duration(series_group_time(group).cpu_ns).text, size->str,
 			catalog->reference,
 			describe_reference_total(catalog, series_reference_total(group)).text);
-	print_time(group);
+	if (!isnan(series_group_time(group).wait_ns))
+		print_time(group);
 }
 
 static void add_bar(struct table *table, double r)

@@ -101,6 +101,11 @@ static json_t *describe_counts(const struct row *row)
 	return counts;
 }
 
+static double of_slice(const struct observation *seen, guint64 value)
+{
+	return seen->coarse ? NAN : (double)value;
+}
+
 static json_t *describe_row(const struct row *row)
 {
 	const struct observation *seen = &row->seen;
@@ -110,12 +115,12 @@ static json_t *describe_row(const struct row *row)
 	data_set_text(object, "program", row->group->name);
 	describe_id(object, "pid", seen->pid);
 	describe_id(object, "tid", seen->tid);
-	data_set_number(object, "cpu", seen->cpu);
+	data_set_number(object, "cpu", of_slice(seen, seen->cpu));
 	data_set_text(object, "core", *seen->core ? seen->core : NULL);
 	data_set_number(object, "cpu_ns", (double)seen->cpu_ns);
-	data_set_number(object, "waiting_ns", (double)seen->wait_ns);
-	data_set_number(object, "user_ticks", seen->user_ticks);
-	data_set_number(object, "kernel_ticks", seen->kernel_ticks);
+	data_set_number(object, "waiting_ns", of_slice(seen, seen->wait_ns));
+	data_set_number(object, "user_ticks", of_slice(seen, seen->user_ticks));
+	data_set_number(object, "kernel_ticks", of_slice(seen, seen->kernel_ticks));
 	data_set_text(object, "reference", row->group->catalog->reference);
 	data_set_number(object, "reference_rate",
 			catalog_reference_rate(row->group->catalog, seen));
@@ -145,6 +150,8 @@ static void print_table_row(const struct study *study, const struct row *row)
 	double rate = catalog_reference_rate(catalog, seen);
 	const char *name = row->group->name;
 	g_autoptr(GString) counts = g_string_new(NULL);
+	g_autofree char *place = seen->coarse ? g_strdup("-   -") :
+						g_strdup_printf("%u %3u", seen->tid, seen->cpu);
 	g_autofree char *lead = NULL;
 
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
@@ -160,8 +167,8 @@ static void print_table_row(const struct study *study, const struct row *row)
 		printf("%12s%s\n", "", name);
 		name = "";
 	}
-	lead = g_strdup_printf("%10.4f  %s%*s %7u %3u %8s %9s%s", (double)seen->time_ns / 1e9, name,
-			       NAME_WIDTH - (int)text_width(name), "", seen->tid, seen->cpu,
+	lead = g_strdup_printf("%10.4f  %s%*s %11s %8s %9s%s", (double)seen->time_ns / 1e9, name,
+			       NAME_WIDTH - (int)text_width(name), "", place,
 			       text_duration((double)seen->cpu_ns).text,
 			       isnan(rate) ? "-" : describe_reference_total(catalog, rate).text,
 			       counts->len ? "  " : "");

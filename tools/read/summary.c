@@ -53,6 +53,7 @@ static json_t *describe_input(const struct input *input)
 	json_t *object = json_object();
 
 	data_set_text(object, "name", input->name);
+	data_set_text(object, "format", input->kind == INPUT_PERF ? "perf-stat" : "trace");
 	json_object_set_new(object, "machine", describe_machine(trace));
 	data_set_text(object, "scope", trace->interval_ns ? summary_scope(trace) : NULL);
 	data_set_text(object, "start", start);

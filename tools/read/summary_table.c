@@ -93,6 +93,25 @@ static void print_ending(const struct trace *trace)
 		table_paragraph(lead, "no end record, as when cat is interrupted");
 }
 
+static void print_perf(const struct input *input)
+{
+	const struct trace *trace = input->trace;
+
+	puts(input->name);
+	table_paragraph("  Recording  ",
+			"perf stat; %u run%s of up to %s; %" G_GUINT64_FORMAT " interval%s of %s",
+			input->runs, text_plural(input->runs),
+			text_duration((double)trace->latest).text, trace->slices,
+			text_plural(trace->slices), text_duration((double)trace->interval_ns).text);
+	print_events(trace);
+	if (input->idle)
+		table_paragraph("  Idle       ", "%" G_GUINT64_FORMAT " interval%s, in totals only",
+				input->idle, text_plural(input->idle));
+	if (trace->cut_bytes)
+		table_paragraph("  Ending     ", "cut inside a line; every whole line was read");
+	putchar('\n');
+}
+
 static void print_input(const struct input *input)
 {
 	const struct trace *trace = input->trace;
@@ -121,6 +140,14 @@ static void add_id(struct table *table, guint32 id)
 		table_cellf(table, "%u", id);
 	else
 		table_cell(table, "-");
+}
+
+static void add_number(struct table *table, double number)
+{
+	if (isnan(number))
+		table_cell(table, "-");
+	else
+		table_cellf(table, "%.0f", number);
 }
 
 static void add_exit(struct table *table, gint64 status)
@@ -169,12 +196,15 @@ static void add_group(struct table *table, const struct series *series,
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
 		add_id(table, group->pid);
 		add_id(table, group->parent_pid);
-		add_exit(table, group->status);
+		if (isnan(group->processes))
+			table_cell(table, "-");
+		else
+			add_exit(table, group->status);
 	} else {
-		table_cellf(table, "%.0f", group->processes);
+		add_number(table, group->processes);
 	}
 	if (group->kind != SERIES_THREAD)
-		table_cellf(table, "%.0f", group->threads);
+		add_number(table, group->threads);
 	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
 	table_cellf(table, "%s%s%s",
 		    describe_reference_total(group->catalog, series_reference_total(group)).text,
@@ -261,8 +291,14 @@ void summary_table_print(const struct study *study)
 	struct series_group **groups = (struct series_group **)study->series->groups->pdata;
 	guint count = study->series->groups->len;
 
-	for (guint i = 0; i < study->inputs->len; i++)
-		print_input(study->inputs->pdata[i]);
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study->inputs->pdata[i];
+
+		if (input->kind == INPUT_PERF)
+			print_perf(input);
+		else
+			print_input(input);
+	}
 	if (count)
 		print_groups(study);
 	for (guint i = 0; i < rows_of(study, count); i++)

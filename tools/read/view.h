@@ -13,9 +13,23 @@ enum format {
 	FORMAT_CSV
 };
 
+enum input_kind {
+	INPUT_TRACE,
+	INPUT_PERF, /* its trace has the events, the interval and the length, and no machine */
+	INPUT_FINGERPRINT, /* its trace is empty */
+};
+
 struct input {
+	enum input_kind kind;
 	char *name; /* clean text */
 	struct trace *trace;
+	gboolean live;	     /* it is not a regular file */
+	GPtrArray *warnings; /* sentences, beyond those on the trace's loss and damage */
+	/* These four are for perf's output: see struct perfstat_source. */
+	char *program;
+	guint runs;
+	guint64 idle;
+	gboolean elapsed;
 	mode_t mode; /* its permissions; the owner's alone if it is not a regular file */
 };
 
@@ -25,6 +39,7 @@ struct study {
 	enum format format;
 	gboolean all; /* a table neither folds nor cuts rows */
 	struct selection selection;
+	char *reference; /* for perf's output, or NULL */
 	char **paths;
 	char *argument; /* of the view's option */
 	char *output;	/* of -o, or NULL */
@@ -43,10 +58,15 @@ struct view {
 	const GOptionEntry *options;
 	gboolean saves; /* it takes -o */
 	gboolean correlates;
+	gboolean streams;	 /* it prints while it reads */
+	gboolean counts_suffice; /* it has `listen`, and yet takes perf's output */
 	/* Before the first input is read. A G_OPTION_ERROR is wrong usage. May be NULL. */
 	gboolean (*prepare)(struct study *study, GError **error);
 	/* Before each trace is read, to add listeners to its decoder. May be NULL. */
 	void (*listen)(struct study *study, struct input *input, struct decoder *decoder);
+	/* Takes the text of an input that is a JSON document. NULL refuses such an input. */
+	gboolean (*fingerprint)(struct study *study, struct input *input, const char *text,
+				size_t size, GError **error);
 	/* After the last, with the busiest group first. */
 	gboolean (*show)(struct study *study, GError **error);
 	/* At the very end, whatever failed, to free the study's `data`. May be NULL. */

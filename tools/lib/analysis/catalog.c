@@ -63,7 +63,7 @@ double catalog_reference_rate(const struct catalog *catalog, const struct observ
 {
 	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
 
-	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->stalled)
+	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->stalled || seen->partial)
 		return NAN;
 	if (catalog->user_share)
 		return ticks ? seen->user_ticks / ticks : NAN;

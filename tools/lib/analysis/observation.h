@@ -22,6 +22,9 @@ struct observation {
 	guint32 kernel_ticks;
 	/* It ran far past its interval, as when a hypervisor stops the CPU but not the clock. */
 	gboolean stalled;
+	/* It is an interval of perf stat: long, and with no pid, CPU, ticks or waiting time. */
+	gboolean coarse;
+	gboolean partial; /* the program was starting, ending or idle for much of it */
 	/*
 	 * The events that were counted, the reference included, and then the system calls that
 	 * were made. No event comes twice, and calls come only with the event that sums them.

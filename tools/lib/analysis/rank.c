@@ -15,6 +15,14 @@
 #define IN_STEP_MEAN_R 0.95
 #define IN_STEP_SLACK 0.5
 
+/* The least variation of a rate that counts with perf stat's intervals, which average it away. */
+#define COARSE_SPREAD 0.002
+
+static int needed(const struct tally *tally, int slices)
+{
+	return tally->coarse ? RANK_INTERVALS : slices;
+}
+
 static const struct correlation *correlation_of(const struct tally *tally, guint id)
 {
 	static const struct correlation empty;
@@ -58,11 +66,13 @@ static enum rank_verdict judge_spread(const struct tally *tally)
 	enum spread_verdict verdict = share ? spread_judge_share(&tally->spread) :
 					      spread_judge_rate(&tally->spread);
 
+	if (tally->coarse && spread_of_rate(&tally->spread) >= COARSE_SPREAD)
+		verdict = SPREAD_VARIES;
 	if (share && tally_user_share(&tally->time) >= ONLY_COMPUTES)
 		return RANK_STEADY;
 	if (verdict == SPREAD_VARIES)
 		return !share && is_in_step(tally) ? RANK_IN_STEP : RANK_RANKED;
-	if (tally->used_slices < RANK_STEADY_SLICES)
+	if (tally->used_slices < needed(tally, RANK_STEADY_SLICES))
 		return RANK_TOO_SHORT;
 	return verdict == SPREAD_STEADY ? RANK_STEADY : RANK_TOO_BRIEF;
 }
@@ -71,15 +81,16 @@ enum rank_verdict rank_judge(const struct tally *tally)
 {
 	double total = tally_reference_total(tally);
 
-	if (tally->slices < RANK_PROGRAM_SLICES)
+	if (tally->slices < needed(tally, RANK_PROGRAM_SLICES))
 		return RANK_TOO_SHORT;
 	if (!tally->catalog->user_share && isnan(total))
 		return RANK_NO_REFERENCE;
 	if (total == 0 &&
 	    (!tally->catalog->user_share || tally->used_slices >= RANK_PROGRAM_SLICES))
 		return RANK_ZERO_REFERENCE;
-	if (tally->used_slices < RANK_PROGRAM_SLICES)
-		return 2 * tally->used_slices < tally->slices - tally->stalled_slices ?
+	if (tally->used_slices < needed(tally, RANK_PROGRAM_SLICES))
+		return !tally->coarse && 2 * tally->used_slices <
+						 tally->slices - tally->stalled_slices ?
 			       RANK_TOO_BRIEF :
 			       RANK_TOO_SHORT;
 	return judge_spread(tally);
@@ -90,7 +101,7 @@ static gboolean is_constant(double mean, double squares, double weight)
 	return sqrt(squares / weight) <= CONSTANT_SPREAD * mean;
 }
 
-static enum rank_verdict judge_event(const struct rank_event *row, enum rank_verdict program)
+static enum rank_verdict judge_event(const struct rank_event *row, const struct ranking *ranking)
 {
 	const struct moments *m = &row->result.moments;
 
@@ -100,13 +111,15 @@ static enum rank_verdict judge_event(const struct rank_event *row, enum rank_ver
 		return RANK_CLOCK;
 	if (isnan(row->total))
 		return RANK_NOT_COUNTED;
-	if (program != RANK_RANKED)
-		return program;
-	if (m->n < RANK_EVENT_SLICES)
+	if (ranking->verdict != RANK_RANKED)
+		return ranking->verdict;
+	if (m->n < needed(ranking->tally, RANK_EVENT_SLICES))
 		return RANK_FEW_SLICES;
 	if (!row->total)
 		return RANK_ZERO;
-	if (row->result.nonzero < RANK_NONZERO_SLICES)
+	if (ranking->tally->coarse && !row->result.nonzero)
+		return RANK_CONSTANT;
+	if (row->result.nonzero < needed(ranking->tally, RANK_NONZERO_SLICES))
 		return RANK_RARE;
 	if (is_constant(m->mean_x, m->xx, m->weight))
 		return RANK_CONSTANT;
@@ -125,7 +138,7 @@ static void add_event(struct ranking *ranking, const struct catalog_event *event
 		whole = correlation_of(tally, tally->catalog->syscalls_id);
 	}
 	row.result = correlation_result(correlation_of(tally, event->id), whole);
-	row.verdict = judge_event(&row, ranking->verdict);
+	row.verdict = judge_event(&row, ranking);
 	g_array_append_val(row.verdict == RANK_RANKED ? ranking->ranked : ranking->unranked, row);
 }
 
@@ -173,10 +186,10 @@ void rank_free(struct ranking *ranking)
 	g_free(ranking);
 }
 
-static char *too_few(const char *lead, double slices, int needed)
+static char *too_few(const char *lead, double slices, int least)
 {
 	return g_strdup_printf("%s %.0f slice%s of the %d needed", lead, slices,
-			       text_plural((guint64)slices), needed);
+			       text_plural((guint64)slices), least);
 }
 
 static char *steady_reason(const struct tally *tally)
@@ -193,8 +206,9 @@ char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
 	switch (verdict) {
 	case RANK_TOO_SHORT:
 		return too_few("too short:", tally->used_slices,
-			       tally->used_slices < RANK_PROGRAM_SLICES ? RANK_PROGRAM_SLICES :
-									  RANK_STEADY_SLICES);
+			       needed(tally, tally->used_slices < RANK_PROGRAM_SLICES ?
+						     RANK_PROGRAM_SLICES :
+						     RANK_STEADY_SLICES));
 	case RANK_TOO_BRIEF:
 		return g_strdup_printf("its slices are too short: %s on average",
 				       text_duration(tally->time.cpu_ns / tally->slices).text);
@@ -223,12 +237,13 @@ char *rank_event_reason(const struct ranking *ranking, const struct rank_event *
 	case RANK_CLOCK:
 		return g_strdup("a clock, which only measures the slice");
 	case RANK_FEW_SLICES:
-		return too_few("too short: counted in", event->result.moments.n, RANK_EVENT_SLICES);
+		return too_few("too short: counted in", event->result.moments.n,
+			       needed(ranking->tally, RANK_EVENT_SLICES));
 	case RANK_ZERO:
 		return g_strdup("constant: zero in every slice");
 	case RANK_RARE:
 		return too_few("too rare: above zero in", event->result.nonzero,
-			       RANK_NONZERO_SLICES);
+			       needed(ranking->tally, RANK_NONZERO_SLICES));
 	case RANK_CONSTANT:
 		return g_strdup("constant: its rate does not vary");
 	case RANK_STEADY_THERE:

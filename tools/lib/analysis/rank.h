@@ -10,6 +10,8 @@
 #define RANK_STEADY_SLICES 100
 #define RANK_EVENT_SLICES 8
 #define RANK_NONZERO_SLICES 5
+/* For all four, with perf stat's intervals: each is long, and r's interval says how sure it is. */
+#define RANK_INTERVALS 4
 
 enum rank_verdict {
 	RANK_RANKED,

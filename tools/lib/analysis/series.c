@@ -180,6 +180,8 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 
 static void end_group(struct series *series, struct series_group *group)
 {
+	if (series->end)
+		series->end(group, series->data);
 	if (group->kind != SERIES_PROCESS && group->kind != SERIES_THREAD) {
 		struct series_group *pool = g_hash_table_lookup(series->pools, group);
 

@@ -54,9 +54,12 @@ struct series_time {
 
 typedef void series_fn(struct series_group *group, const struct observation *seen, void *data);
 
+typedef void series_end_fn(struct series_group *group, void *data);
+
 struct series {
 	gboolean correlate; /* else only totals are kept */
 	series_fn *observe; /* if set, it sees each observation */
+	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
 	void *data;
 	GPtrArray *groups;		/* of the inputs that have ended, pooled */
 	struct series_group unselected; /* only its members: the programs that were passed over */

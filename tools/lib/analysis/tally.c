@@ -123,7 +123,11 @@ static void add_to_spread(struct tally *tally, const struct observation *seen, d
 		if (seen->counts[i].event == catalog->faults_id ||
 		    seen->counts[i].event == catalog->syscalls_id)
 			slice.work += (float)seen->counts[i].count;
-	spread_add(&tally->spread, slice);
+	/* Start-up and exit lie in perf's first and last intervals, which never come here. */
+	if (seen->coarse)
+		moments_add(&tally->spread.middle, 0, reference, slice.weight);
+	else
+		spread_add(&tally->spread, slice);
 }
 
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
@@ -132,6 +136,9 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 				   seen->kernel_ticks };
 	double reference = correlate ? catalog_reference_rate(tally->catalog, seen) : NAN;
 
+	if (seen->coarse)
+		time.wait_ns = NAN;
+	tally->coarse |= seen->coarse;
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled;
@@ -159,6 +166,7 @@ static void merge_event(void *key, void *value, void *tally)
 void tally_merge(struct tally *tally, struct tally *other)
 {
 	tally_time_add(&tally->time, &other->time);
+	tally->coarse |= other->coarse;
 	tally->slices += other->slices;
 	tally->stalled_slices += other->stalled_slices;
 	tally->used_slices += other->used_slices;

@@ -28,6 +28,7 @@ struct tally {
 	double slices;
 	double used_slices; /* those that were fit to correlate */
 	double stalled_slices;
+	gboolean coarse; /* some of its slices are intervals of perf stat */
 	struct spread spread;
 	/* The first events of a catalog are in most slices. The rest may be thousands. */
 	GPtrArray *first;

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "perfstat/perfstat.h"
+
+#include "perfstat/run.h"
+
+#include <math.h>
+
+/* A row is far shorter. What comes before it on such a line is the program's own output. */
+#define LONGEST_LINE 2048
+/* Input with no row in this much is taken to have none, since it may have no end. */
+#define MOST_BYTES_BEFORE (64 << 20)
+
+struct perfstat {
+	struct perfstat_source *source;
+	GString *text; /* of the line so far */
+	guint64 line;
+	guint64 bytes;
+	struct perfstat_run *run; /* NULL between runs */
+	GArray *lines;		  /* the rows of the interval so far */
+	GHashTable *names;	  /* of the run's events */
+	gboolean first;		  /* this is the run's first interval */
+	gboolean headed;	  /* a header has come since the last row */
+	gboolean loose;		  /* the last row was */
+	gboolean totals;	  /* there was a summary */
+	gboolean failed;
+};
+
+GQuark perfstat_error_quark(void)
+{
+	return g_quark_from_static_string("appfp-perfstat-error");
+}
+
+struct perfstat *perfstat_new(struct perfstat_source *source)
+{
+	struct perfstat *reader = g_new0(struct perfstat, 1);
+
+	reader->source = source;
+	reader->text = g_string_new(NULL);
+	reader->line = 1;
+	reader->lines = g_array_new(FALSE, FALSE, sizeof(struct perfstat_line));
+	g_array_set_clear_func(reader->lines, (GDestroyNotify)perfstat_line_clear);
+	reader->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	return reader;
+}
+
+static gboolean end_interval(struct perfstat *reader, gboolean last, GError **error)
+{
+	if (!reader->run)
+		reader->run = perfstat_run_new(reader->source, reader->lines, error);
+	if (reader->run)
+		perfstat_run_add(reader->run, reader->lines, reader->first || last);
+	g_array_set_size(reader->lines, 0);
+	reader->first = FALSE;
+	return reader->run != NULL;
+}
+
+static gboolean end_run(struct perfstat *reader, const char *command, GError **error)
+{
+	if (!reader->lines->len)
+		return TRUE;
+	g_hash_table_remove_all(reader->names);
+	return end_interval(reader, TRUE, error) &&
+	       perfstat_run_finish(g_steal_pointer(&reader->run), command, error);
+}
+
+static guint64 current_time(const struct perfstat *reader)
+{
+	return g_array_index(reader->lines, struct perfstat_line, 0).time_ns;
+}
+
+/*
+ * Each interval has the same events. In a line of text, which has little form, a new one is the
+ * program's own output or has been broken by it. In a line with no end, it has been cut.
+ */
+static gboolean is_expected(const struct perfstat *reader, const struct perfstat_line *line,
+			    gboolean whole)
+{
+	if (!reader->lines->len || g_hash_table_contains(reader->names, line->name->printed))
+		return TRUE;
+	if (reader->first && line->time_ns == current_time(reader))
+		return TRUE;
+	return whole && (reader->headed || line->tid || !isnan(line->run_ns));
+}
+
+/* Takes over the line's strings. */
+static gboolean take_row(struct perfstat *reader, struct perfstat_line *line, GError **error)
+{
+	if (reader->lines->len && line->time_ns != current_time(reader) &&
+	    !(line->time_ns > current_time(reader) ? end_interval(reader, FALSE, error) :
+						     end_run(reader, NULL, error)))
+		return FALSE;
+	reader->first = !reader->run;
+	reader->headed = FALSE;
+	reader->loose = line->loose;
+	reader->source->trace->records++;
+	g_hash_table_add(reader->names, g_strdup(line->name->printed));
+	g_array_append_val(reader->lines, *line);
+	*line = (struct perfstat_line){ 0 };
+	return TRUE;
+}
+
+static void skip_line(struct perfstat *reader, const struct perfstat_line *line, gboolean whole)
+{
+	if (line->loose && !reader->loose)
+		return;
+	if (!whole)
+		reader->source->trace->cut_bytes = reader->text->len;
+	else if (!reader->source->unreadable++)
+		reader->source->first_unreadable = reader->line;
+}
+
+static gboolean take_line(struct perfstat *reader, gboolean whole, GError **error)
+{
+	struct perfstat_line line;
+	enum perfstat_kind kind = perfstat_line_parse(reader->text->str, &line);
+	gboolean ok = TRUE;
+
+	/* A percentage that has lost digits, as 10 has of 100, would stretch the time. */
+	if (!whole && kind == PERFSTAT_ROW && line.percent <= 10)
+		kind = PERFSTAT_UNREADABLE;
+	if (kind == PERFSTAT_ROW && is_expected(reader, &line, whole))
+		ok = take_row(reader, &line, error);
+	else if (kind == PERFSTAT_ROW || kind == PERFSTAT_UNREADABLE)
+		skip_line(reader, &line, whole);
+	else if (kind == PERFSTAT_START || kind == PERFSTAT_SUMMARY)
+		ok = end_run(reader, line.comm, error);
+	reader->headed |= kind == PERFSTAT_HEADER;
+	reader->totals |= kind == PERFSTAT_SUMMARY;
+	perfstat_line_clear(&line);
+	g_string_truncate(reader->text, 0);
+	return ok;
+}
+
+static gboolean refuse(const struct perfstat *reader, GError **error)
+{
+	const char *what = "not an appfp trace, and no intervals of perf stat are in it";
+
+	if (reader->totals)
+		what = "perf stat's totals alone, with no intervals";
+	else if (reader->source->unreadable)
+		what = "no line has an event and its count as perf stat prints them";
+	g_set_error(error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_INTERVALS,
+		    "%s; use 'appfp record', or '" PERFSTAT_COMMAND "'", what);
+	return FALSE;
+}
+
+static gboolean take_byte(struct perfstat *reader, char byte, GError **error)
+{
+	gboolean ok = TRUE;
+
+	if (byte == '\n' || byte == '\r')
+		ok = !reader->text->len || take_line(reader, TRUE, error);
+	else if (reader->text->len < 2 * (gsize)LONGEST_LINE)
+		g_string_append_c(reader->text, byte ?: '?');
+	else
+		g_string_append_c(g_string_erase(reader->text, 0, LONGEST_LINE), byte ?: '?');
+	reader->line += byte == '\n';
+	return ok;
+}
+
+gboolean perfstat_feed(struct perfstat *reader, const void *bytes, size_t size, GError **error)
+{
+	for (size_t i = 0; i < size && !reader->failed; i++)
+		reader->failed = !take_byte(reader, ((const char *)bytes)[i], error);
+	reader->bytes += size;
+	if (!reader->source->trace->records && reader->bytes > MOST_BYTES_BEFORE)
+		reader->failed = !refuse(reader, error);
+	return !reader->failed;
+}
+
+gboolean perfstat_finish(struct perfstat *reader, GError **error)
+{
+	gboolean ok = !reader->failed && take_line(reader, FALSE, error) &&
+		      end_run(reader, NULL, error) &&
+		      (reader->source->runs || refuse(reader, error));
+
+	g_hash_table_unref(reader->names);
+	g_array_unref(reader->lines);
+	g_string_free(reader->text, TRUE);
+	g_free(reader);
+	return ok;
+}

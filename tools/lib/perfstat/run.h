@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns the intervals of one run of perf stat into observations of a series' groups. */
+#ifndef APPFP_PERFSTAT_RUN_H
+#define APPFP_PERFSTAT_RUN_H
+
+#include "perfstat/events.h"
+
+struct perfstat_run;
+
+/* `lines` are the rows of the first interval, which is yet to be added. */
+struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GArray *lines,
+				      GError **error);
+
+/* A partial interval counts only in totals. */
+void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean partial);
+
+/*
+ * Ends the series' input and frees the run. `command` is its name, or NULL or empty. Fails if
+ * the reference was never counted.
+ */
+gboolean perfstat_run_finish(struct perfstat_run *run, const char *command, GError **error);
+
+#endif
