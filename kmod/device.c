@@ -163,7 +163,7 @@ void appfp_device_get_holder(struct appfp_holder *holder)
 	mutex_unlock(&open_lock);
 }
 
-int appfp_device_mark(const char *text)
+int appfp_device_mark(u32 kind, const char *text)
 {
 	int err;
 
@@ -172,7 +172,7 @@ int appfp_device_mark(const char *text)
 	err = recording ? mutex_lock_killable(&recording->lock) : -ENOENT;
 	if (!err) {
 		if (recording->state == APPFP_RUNNING)
-			appfp_marks_note(recording, text);
+			appfp_marks_put(recording, kind, text);
 		else
 			err = -ENOENT;
 		mutex_unlock(&recording->lock);

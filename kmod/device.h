@@ -23,7 +23,7 @@ int appfp_device_check_lockdown(void);
 /* NULL for a file that is not the device. */
 struct appfp_recording *appfp_device_recording(const struct file *file);
 /* Puts a note into the running recording, or returns -ENOENT. */
-int appfp_device_mark(const char *text);
+int appfp_device_mark(u32 kind, const char *text);
 void appfp_device_get_holder(struct appfp_holder *holder);
 
 #endif

@@ -48,12 +48,16 @@ static void hear_text(struct appfp_recording *rec, const struct appfp_member *me
 {
 	struct mark mark = { .thread = member->thread, .kind = call->args[1] };
 	size_t length = min_t(size_t, call->args[3], APPFP_MAX_MARK);
+	const int taken = 1;
 
-	if (may_mark(this_cpu_ptr(rec->cpus)) &&
-	    appfp_user_copy(mark.text, call->args[2], length) == length)
-		put_mark(rec, &mark);
-	else
+	if (!may_mark(this_cpu_ptr(rec->cpus)) ||
+	    appfp_user_copy(mark.text, call->args[2], length) != length) {
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_MARKS, 1);
+		return;
+	}
+	put_mark(rec, &mark);
+	if (call->args[4])
+		copy_to_user_nofault((void __user *)call->args[4], &taken, sizeof(taken));
 }
 
 static void hear_progress(struct appfp_recording *rec, u64 units)
@@ -82,9 +86,9 @@ void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *c
 		hear_text(rec, member, call);
 }
 
-void appfp_marks_note(struct appfp_recording *rec, const char *text)
+void appfp_marks_put(struct appfp_recording *rec, u32 kind, const char *text)
 {
-	struct mark mark = { .kind = APPFP_MARK_NOTE };
+	struct mark mark = { .kind = kind };
 
 	strscpy(mark.text, text, sizeof(mark.text));
 	put_mark(rec, &mark);

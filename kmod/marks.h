@@ -16,6 +16,6 @@ struct appfp_mark_budget {
 /* From the hook on prctl, with preemption off. */
 void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *call);
 /* For root, through netlink. The recording must be running, and its lock held. */
-void appfp_marks_note(struct appfp_recording *rec, const char *text);
+void appfp_marks_put(struct appfp_recording *rec, u32 kind, const char *text);
 
 #endif

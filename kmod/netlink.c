@@ -123,6 +123,7 @@ static int stop(struct appfp_recording *rec, struct genl_info *info)
 
 static int mark(struct genl_info *info)
 {
+	u8 kind = nla_get_u8_default(info->attrs[APPFP_ATTR_MARK_KIND], APPFP_MARK_NOTE);
 	const struct nlattr *text = info->attrs[APPFP_ATTR_TEXT];
 	int err;
 
@@ -130,7 +131,7 @@ static int mark(struct genl_info *info)
 		NL_SET_ERR_MSG_MOD(info->extack, "the mark has no text");
 		return -EINVAL;
 	}
-	err = appfp_device_mark(nla_data(text));
+	err = appfp_device_mark(kind, nla_data(text));
 	if (err == -ENOENT)
 		NL_SET_ERR_MSG_MOD(info->extack, "no recording is running");
 	return err;
@@ -263,6 +264,7 @@ static const struct nla_policy stop_policy[__APPFP_ATTR_COUNT] = {
 
 static const struct nla_policy mark_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_TEXT] = { .type = NLA_NUL_STRING, .len = APPFP_MAX_MARK },
+	[APPFP_ATTR_MARK_KIND] = NLA_POLICY_MAX(NLA_U8, APPFP_MARK_PHASE),
 };
 
 static const struct nla_policy weigh_policy[__APPFP_ATTR_COUNT] = {

@@ -12,6 +12,7 @@
 int record_main(GOptionContext *context, char **argv);
 int status_main(GOptionContext *context, char **argv);
 int config_main(GOptionContext *context, char **argv);
+int mark_main(GOptionContext *context, char **argv);
 
 /* One line on stderr. Whatever the arguments hold, it cannot disturb a terminal. */
 void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

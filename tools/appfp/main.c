@@ -18,6 +18,7 @@ static const struct subcommand {
 	{ "status", NULL, "Show the module, who is recording, and what this machine can count",
 	  status_main },
 	{ "config", NULL, "Show or change what a plain 'cat /dev/appfp' records", config_main },
+	{ "mark", "TEXT...", "Put a note or the start of a phase into the recording", mark_main },
 };
 
 static int usage(FILE *stream, int status)

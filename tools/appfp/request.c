@@ -5,6 +5,7 @@
 
 #include "cli.h"
 #include "counting.h"
+#include "discovery.h"
 
 #define DEFAULT_OUTPUT "trace.bin"
 #define MAX_SECONDS 1e9
@@ -13,6 +14,7 @@
 /* The options that need more than parsing, as typed. */
 struct typed {
 	struct counting counting;
+	struct discovery discovery;
 	char **pids;
 	gboolean machine;
 	char *duration;
@@ -37,6 +39,7 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 
 	g_option_context_add_main_entries(context, entries, NULL);
 	counting_add_options(&typed->counting, context);
+	discovery_add_options(&typed->discovery, context);
 }
 
 static bool choose_target(struct request *request, const struct typed *typed, GError **error)
@@ -74,7 +77,8 @@ static bool check(struct request *request, struct typed *typed, GError **error)
 {
 	request->named_events = typed->counting.events;
 	if (!counting_take(&typed->counting, &request->tracefs, request->plan, error) ||
-	    !choose_target(request, typed, error))
+	    !choose_target(request, typed, error) ||
+	    !discovery_take(&typed->discovery, request->scope, request->plan, error))
 		return false;
 	if (typed->duration && !parse_duration(typed->duration, &request->duration_us, error))
 		return false;
@@ -95,6 +99,7 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 	*request = (struct request){ .scope = APPFP_SCOPE_MACHINE, .plan = plan_new() };
 	add_options(request, &typed, context);
 	valid = cli_parse(context, argv, error) && check(request, &typed, error);
+	discovery_clear(&typed.discovery);
 	g_strfreev(typed.pids);
 	g_free(typed.duration);
 	g_free(typed.user);

@@ -33,12 +33,8 @@ static void see_event(const struct tally *tally, const struct appfp_event_info *
 
 static void see_loss(struct tally *tally, const struct appfp_lost *lost)
 {
-	if (lost->kind == APPFP_LOSS_RECORDS)
-		tally->lost_records += lost->count;
-	else if (lost->kind == APPFP_LOSS_THREADS)
-		tally->lost_threads += lost->count;
-	else if (lost->kind == APPFP_LOSS_CPUS)
-		tally->lost_cpus += lost->count;
+	if (lost->kind < G_N_ELEMENTS(tally->lost))
+		tally->lost[lost->kind] += lost->count;
 }
 
 static void see(struct tally *tally, const void *record)
@@ -92,6 +88,24 @@ static void append_count(GString *text, guint64 count, const char *noun, const c
 			       text_plural(count), verb);
 }
 
+/* Says whether there was any. */
+static bool append_losses(GString *text, const struct tally *tally)
+{
+	static const char *const words[G_N_ELEMENTS(tally->lost)][2] = {
+		[APPFP_LOSS_RECORDS] = { "record", " lost" },
+		[APPFP_LOSS_THREADS] = { "thread", " not followed" },
+		[APPFP_LOSS_CPUS] = { "CPU", " not recorded" },
+		[APPFP_LOSS_MARKS] = { "mark", " lost" },
+		[APPFP_LOSS_FACTS] = { "fact", " of discovery lost" },
+	};
+	gsize before = text->len;
+
+	for (size_t kind = 0; kind < G_N_ELEMENTS(words); kind++)
+		if (tally->lost[kind] && words[kind][0])
+			append_count(text, tally->lost[kind], words[kind][0], words[kind][1]);
+	return text->len > before;
+}
+
 char *tally_describe(const struct tally *tally)
 {
 	GString *text = g_string_new(text_duration((double)(tally->end_ns - tally->start_ns)).text);
@@ -101,15 +115,9 @@ char *tally_describe(const struct tally *tally)
 	append_count(text, tally->slices, "slice", "");
 	g_string_append_printf(text, ", %s%sB", text_count((double)tally->bytes).text,
 			       tally->bytes < 1000 ? " " : "");
-	if (tally->lost_records)
-		append_count(text, tally->lost_records, "record", " lost");
-	if (tally->lost_threads)
-		append_count(text, tally->lost_threads, "thread", " not followed");
-	if (tally->lost_cpus)
-		append_count(text, tally->lost_cpus, "CPU", " not recorded");
+	if (!append_losses(text, tally) && !tally->cut_short)
+		g_string_append(text, ", nothing lost");
 	if (tally->cut_short)
 		g_string_append(text, ", cut short");
-	else if (!tally->lost_records && !tally->lost_threads && !tally->lost_cpus)
-		g_string_append(text, ", nothing lost");
 	return g_string_free(text, FALSE);
 }

@@ -16,9 +16,7 @@ struct tally {
 	guint64 end_ns;
 	guint64 bytes;
 	guint64 slices;
-	guint64 lost_records;
-	guint64 lost_threads;
-	guint64 lost_cpus;
+	guint64 lost[APPFP_LOSS_FACTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
 	bool cut_short; /* the rest of the stream was never written */
 };

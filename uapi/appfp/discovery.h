@@ -8,6 +8,7 @@
 #ifndef _UAPI_APPFP_DISCOVERY_H
 #define _UAPI_APPFP_DISCOVERY_H
 
+#include <appfp/mark.h>
 #include <appfp/trace.h>
 
 enum appfp_discovery_record_type {
@@ -26,7 +27,8 @@ enum appfp_discovery_record_type {
 	APPFP_RECORD_MARK = 60,	      /* struct appfp_mark_info */
 };
 
-#define APPFP_WATCH_OBJECTS (1U << 0) /* OBJECT to JOIN; it implies the event `syscalls` */
+/* Each implies the event `syscalls`. */
+#define APPFP_WATCH_OBJECTS (1U << 0) /* OBJECT to JOIN */
 #define APPFP_WATCH_CALLS (1U << 1)   /* CALL and SWITCH */
 
 #define APPFP_HOPS_ALL 255
@@ -269,24 +271,10 @@ struct appfp_data {
 	__u8 bytes[];
 };
 
-enum appfp_mark_kind {
-	APPFP_MARK_NOTE = 0,
-	APPFP_MARK_PHASE = 1,	 /* of its process, until the next */
-	APPFP_MARK_ROLE = 2,	 /* of its thread */
-	APPFP_MARK_PROGRESS = 3, /* has no record: it adds to the event APPFP_OWN_PROGRESS */
-};
-
-/*
- * prctl(APPFP_PR_MARK, kind, text, length) or prctl(APPFP_PR_MARK, APPFP_MARK_PROGRESS, units).
- * The kernel refuses it, and any recording that has a hook on system calls hears it.
- */
-#define APPFP_PR_MARK 0x41504650
-#define APPFP_MAX_MARK 255
-
 struct appfp_mark_info {
 	struct appfp_record head;
 	__u64 thread; /* 0 for one that came through netlink */
-	__u32 kind;
+	__u32 kind;   /* enum appfp_mark_kind */
 	__u32 reserved;
 	char text[];
 };

@@ -63,7 +63,7 @@ enum appfp_command {
 	 * slices and writes END. Reads then drain the stream and come to end of file.
 	 */
 	APPFP_CMD_STOP,
-	/* TEXT: puts a note into whichever recording is running, or fails with ENOENT. */
+	/* TEXT and MARK_KIND: marks whichever recording is running, or fails with ENOENT. */
 	APPFP_CMD_MARK,
 	/* FD and WEIGHTS: shares the counters out anew, and writes a WEIGHTS record. */
 	APPFP_CMD_WEIGH,
@@ -99,6 +99,7 @@ enum appfp_attr {
 	APPFP_ATTR_TEXT,       /* string of 1 to APPFP_MAX_MARK bytes */
 	APPFP_ATTR_CGROUP_ID,  /* u64: the inode number of its directory in the unified hierarchy */
 	APPFP_ATTR_WEIGHTS,    /* a byte, 1 or more, for each EVENT record of the stream */
+	APPFP_ATTR_MARK_KIND,  /* u8: APPFP_MARK_NOTE, if it is absent, or APPFP_MARK_PHASE */
 	__APPFP_ATTR_COUNT
 };
 

@@ -247,3 +247,13 @@ bool control_stop(struct control *control, int device, GError **error)
 	nla_put_u32(request, APPFP_ATTR_FD, device);
 	return command(control, request, error);
 }
+
+bool control_mark(struct control *control, enum appfp_mark_kind kind, const char *text,
+		  GError **error)
+{
+	struct nl_msg *request = message_new(control->family, APPFP_CMD_MARK, NULL);
+
+	nla_put_u8(request, APPFP_ATTR_MARK_KIND, kind);
+	nla_put_string(request, APPFP_ATTR_TEXT, text);
+	return command(control, request, error);
+}

@@ -55,4 +55,8 @@ bool control_start(struct control *control, int device, enum appfp_scope scope,
 bool control_follow(struct control *control, int device, pid_t pid, GError **error);
 bool control_stop(struct control *control, int device, GError **error);
 
+/* `text` has 1 to APPFP_MAX_MARK bytes. ENOENT: no recording is running. */
+bool control_mark(struct control *control, enum appfp_mark_kind kind, const char *text,
+		  GError **error);
+
 #endif

@@ -5,7 +5,7 @@
 #include <netlink/genl/genl.h>
 
 /* Upper bounds, so that no nla_put() can fail. */
-#define FIXED_ROOM 256
+#define FIXED_ROOM (256 + APPFP_MAX_MARK)
 #define EVENT_ROOM (APPFP_MAX_EVENT_NAME + 1 + 16 * __APPFP_EVENT_ATTR_COUNT)
 
 static const struct nla_policy policy[__APPFP_ATTR_COUNT] = {
@@ -48,6 +48,12 @@ static void put_plan(struct nl_msg *message, const struct plan *plan)
 		nla_put_u32(message, APPFP_ATTR_INTERVAL_MS, plan->interval_ms);
 	if (plan->generic)
 		nla_put_flag(message, APPFP_ATTR_GENERIC);
+	if (plan->watch)
+		nla_put_u32(message, APPFP_ATTR_WATCH, plan->watch);
+	if (plan->watch & APPFP_WATCH_OBJECTS)
+		nla_put_u8(message, APPFP_ATTR_HOPS, plan->hops);
+	if (plan->data_bytes)
+		nla_put_u32(message, APPFP_ATTR_DATA_BYTES, plan->data_bytes);
 	for (guint i = 0; i < plan->events->len; i++)
 		put_event(message, plan_event(plan, i));
 }

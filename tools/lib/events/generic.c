@@ -36,6 +36,7 @@ static const struct {
 	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CGROUP_SWITCHES, "cgroup-switches", NULL },
 	{ APPFP_TYPE_OWN, APPFP_OWN_USER_SHARE, "user-share", NULL },
 	{ APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS, "syscalls", NULL },
+	{ APPFP_TYPE_OWN, APPFP_OWN_PROGRESS, "progress", NULL },
 };
 
 /* A cache event is CACHE[-OPERATION][-RESULT]. A row's index is its value in the config. */

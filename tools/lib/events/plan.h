@@ -9,6 +9,9 @@ struct plan {
 	guint32 interval_ms; /* 0 leaves it to the module */
 	bool generic;	     /* the module adds its own list */
 	GArray *events;	     /* of struct event, in any role */
+	guint32 watch;	     /* APPFP_WATCH_* */
+	guint32 hops;	     /* with APPFP_WATCH_OBJECTS */
+	guint32 data_bytes;
 };
 
 /* An empty plan: the module chooses everything. */
