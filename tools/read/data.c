@@ -43,6 +43,12 @@ void data_json_item(json_t *item)
 	json_decref(item);
 }
 
+void data_json_next(const char *list)
+{
+	printf("\n], \"%s\": [", list);
+	list_has_items = FALSE;
+}
+
 void data_json_end(void)
 {
 	puts("\n]}");

@@ -21,6 +21,8 @@ void data_set_text(json_t *object, const char *key, const char *text);
  */
 void data_json_begin(json_t *head, const char *list);
 void data_json_item(json_t *item);
+/* Ends the list, and starts another. */
+void data_json_next(const char *list);
 void data_json_end(void);
 
 /* `columns` ends with NULL. A row has the members of those names; the rest of it is empty. */

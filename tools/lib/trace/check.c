@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/check.h"
 
+#include <appfp/discovery.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #define DAY (TRACE_SECOND * 24 * 3600)
 #define LONGEST_RECORDING (DAY * 366 * 5)
 #define MAX_ERRNO 4095
 
 #define ABSURD "an absurd value"
+#define SHORT "too few bytes for its type"
 #define NO_END "a string with no end"
 #define UNDEFINED "an event that is not defined"
 
@@ -116,6 +119,74 @@ static const char *check_map(const struct trace *trace, const void *record)
 	return check_tail(record, map->path);
 }
 
+static const char *check_object(const struct trace *trace, const void *record)
+{
+	const struct appfp_object_info *object = record;
+
+	return object->id ? check_tail(record, object->name) : ABSURD;
+}
+
+/* These records all start with the id of the thread or the process that acted. */
+static const char *check_actor(const struct trace *trace, const void *record)
+{
+	const __u64 *actor = (const void *)((const struct appfp_record *)record + 1);
+
+	return *actor ? NULL : ABSURD;
+}
+
+static const char *check_traffic(const struct trace *trace, const void *record)
+{
+	const struct appfp_traffic *traffic = record;
+
+	if (!traffic->object || traffic->read_bytes > APPFP_ENTRY_VALUE_MAX ||
+	    traffic->written_bytes > APPFP_ENTRY_VALUE_MAX)
+		return ABSURD;
+	return check_actor(trace, record);
+}
+
+static const char *check_socket(const struct trace *trace, const void *record)
+{
+	const struct appfp_socket *socket = record;
+
+	if (!socket->thread || !socket->object)
+		return ABSURD;
+	if (socket->family != AF_UNIX)
+		return NULL;
+	if (socket->head.size < sizeof(*socket) + 2 * sizeof(socket->names[0]))
+		return SHORT;
+	return FIELD_ENDS(socket->names[0]) && FIELD_ENDS(socket->names[1]) ? NULL : NO_END;
+}
+
+static const char *check_lock(const struct trace *trace, const void *record)
+{
+	const struct appfp_lock *lock = record;
+
+	return lock->error <= MAX_ERRNO ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_call(const struct trace *trace, const void *record)
+{
+	const struct appfp_call *call = record;
+
+	return call->number < CHECK_CALL_KEYS ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_data(const struct trace *trace, const void *record)
+{
+	const struct appfp_data *data = record;
+
+	if (sizeof(*data) + data->length > data->head.size)
+		return "more data than it has room for";
+	return data->length <= data->size ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_mark(const struct trace *trace, const void *record)
+{
+	const struct appfp_mark_info *mark = record;
+
+	return check_tail(record, mark->text);
+}
+
 static const struct rule {
 	size_t size;
 	const char *(*check)(const struct trace *trace, const void *record);
@@ -137,6 +208,19 @@ static const struct rule {
 	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
 	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
+	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
+	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
+	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },
+	[APPFP_RECORD_TRAFFIC] = { sizeof(struct appfp_traffic), check_traffic },
+	[APPFP_RECORD_SOCKET] = { sizeof(struct appfp_socket), check_socket },
+	[APPFP_RECORD_LOCK] = { sizeof(struct appfp_lock), check_lock },
+	[APPFP_RECORD_MEMORY] = { sizeof(struct appfp_memory), check_actor },
+	[APPFP_RECORD_SIGNAL] = { sizeof(struct appfp_signal), NULL },
+	[APPFP_RECORD_JOIN] = { sizeof(struct appfp_join), check_actor },
+	[APPFP_RECORD_CALL] = { sizeof(struct appfp_call), check_call },
+	[APPFP_RECORD_SWITCH] = { sizeof(struct appfp_switch), NULL },
+	[APPFP_RECORD_DATA] = { sizeof(struct appfp_data), check_data },
+	[APPFP_RECORD_MARK] = { sizeof(struct appfp_mark_info), check_mark },
 };
 
 const char *check_record(const struct trace *trace, const struct appfp_record *record)
@@ -150,6 +234,6 @@ const char *check_record(const struct trace *trace, const struct appfp_record *r
 		return NULL;
 	rule = &rules[record->type];
 	if (record->size < rule->size)
-		return "too few bytes for its type";
+		return SHORT;
 	return rule->check ? rule->check(trace, record) : NULL;
 }
