@@ -16,6 +16,8 @@ MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
 WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
 UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
 MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))
+BENCHMARKS = $(or $(BENCH:%=selftests/bench/%.sh), \
+	$(sort $(shell find selftests/bench -maxdepth 1 -name '*.sh' -executable)))
 
 $(LINUX):
 	@mkdir -p $(@D)
@@ -59,5 +61,9 @@ test-guests:
 demo:
 	@selftests/demo/run
 
+bench:
+	@status=0; for script in $(BENCHMARKS); do \
+		echo "== $$script"; $$script || status=1; done; exit $$status
+
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: unit-programs test test-unit test-guests demo
+.PHONY: unit-programs test test-unit test-guests demo bench
