@@ -6,6 +6,7 @@
 #include "cli.h"
 #include "counting.h"
 #include "discovery.h"
+#include "sampling.h"
 
 #define DEFAULT_OUTPUT "trace.bin"
 #define MAX_SECONDS 1e9
@@ -14,6 +15,7 @@
 /* The options that need more than parsing, as typed. */
 struct typed {
 	struct counting counting;
+	struct sampling sampling;
 	struct discovery discovery;
 	char **pids;
 	gboolean machine;
@@ -39,6 +41,7 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 
 	g_option_context_add_main_entries(context, entries, NULL);
 	counting_add_options(&typed->counting, context);
+	sampling_add_options(&typed->sampling, context);
 	discovery_add_options(&typed->discovery, context);
 }
 
@@ -77,6 +80,7 @@ static bool check(struct request *request, struct typed *typed, GError **error)
 {
 	request->named_events = typed->counting.events;
 	if (!counting_take(&typed->counting, &request->tracefs, request->plan, error) ||
+	    !sampling_take(&typed->sampling, &request->tracefs, request->plan, error) ||
 	    !choose_target(request, typed, error) ||
 	    !discovery_take(&typed->discovery, request->scope, request->plan, error))
 		return false;
@@ -99,6 +103,7 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 	*request = (struct request){ .scope = APPFP_SCOPE_MACHINE, .plan = plan_new() };
 	add_options(request, &typed, context);
 	valid = cli_parse(context, argv, error) && check(request, &typed, error);
+	sampling_clear(&typed.sampling);
 	discovery_clear(&typed.discovery);
 	g_strfreev(typed.pids);
 	g_free(typed.duration);

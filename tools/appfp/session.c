@@ -5,6 +5,7 @@
 
 #include "cli.h"
 #include "counting.h"
+#include "sampling.h"
 #include "signals.h"
 
 /* How long a command may take to exit when told to, and an output to drain after a signal. */
@@ -44,8 +45,11 @@ static bool start_module(struct session *session, GError **error)
 	if (device < 0)
 		return false;
 	session->pump = pump_new(device, session->output, session->tally);
+	session->mappings = mappings_new(session->pump->inserter, request->pid);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
-		return counting_explain(request->plan, request->has_pmu, error);
+		return !sampling_explain(session->control, device, request->plan, request->has_pmu,
+					 error) &&
+		       counting_explain(request->plan, request->has_pmu, error);
 	return !root || control_follow(session->control, device, root, error);
 }
 
@@ -222,6 +226,7 @@ int session_run(struct session *session)
 void session_clear(struct session *session)
 {
 	g_clear_pointer(&session->pump, pump_free);
+	g_clear_pointer(&session->mappings, mappings_free);
 	g_clear_pointer(&session->watch, watch_free);
 	if (session->command.pid && !session->ending_signal)
 		command_wait(&session->command);

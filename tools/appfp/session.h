@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "control/control.h"
+#include "mappings.h"
 #include "progress.h"
 #include "pump.h"
 #include "request.h"
@@ -21,6 +22,7 @@ struct session {
 	struct command command;
 	struct watch *watch; /* NULL for the whole machine */
 	struct pump *pump;
+	struct mappings *mappings;
 	struct progress progress;
 	gint64 deadline;
 	int ending_signal; /* that the command was sent to end it, or 0 */

@@ -8,6 +8,7 @@
 
 #include "cli.h"
 #include "control/control.h"
+#include "sampling.h"
 #include "text/text.h"
 
 static const char *scope_name(guint32 scope)
@@ -95,6 +96,7 @@ static bool show_module(GError **error)
 		return false;
 	show_holder(&status);
 	show_pmu(status.machine_flags);
+	sampling_show_status(status.machine_flags);
 	return true;
 }
 

@@ -24,8 +24,9 @@ void tally_free(struct tally *tally)
 	g_free(tally);
 }
 
-static void see_event(const struct tally *tally, const struct appfp_event_info *event)
+static void see_event(struct tally *tally, const struct appfp_event_info *event)
 {
+	tally->sampling |= event->role == APPFP_ROLE_SAMPLED;
 	if (event->error && tally->named_events && !(event->flags & APPFP_EVENT_IMPLIED))
 		cli_say("'%s' is not counted: %s", event->name,
 			event_failure_cause(event->type, (int)event->error, tally->has_pmu));
@@ -45,6 +46,9 @@ static void see(struct tally *tally, const void *record)
 	switch (head->type) {
 	case APPFP_RECORD_SLICE:
 		tally->slices += !(((struct appfp_slice *)record)->flags & APPFP_SLICE_PROVISIONAL);
+		break;
+	case APPFP_RECORD_SAMPLE:
+		tally->samples++;
 		break;
 	case APPFP_RECORD_THREAD:
 	case APPFP_RECORD_FORK:
@@ -93,7 +97,12 @@ static bool append_losses(GString *text, const struct tally *tally)
 {
 	static const char *const words[G_N_ELEMENTS(tally->lost)][2] = {
 		[APPFP_LOSS_RECORDS] = { "record", " lost" },
+		[APPFP_LOSS_SAMPLES] = { "sample", " lost" },
 		[APPFP_LOSS_THREADS] = { "thread", " not followed" },
+		[APPFP_LOSS_DRIVER] = { "sample", " dropped by the PMU's driver" },
+		[APPFP_LOSS_THROTTLES] = { "throttle", " by the kernel (raise --period)" },
+		[APPFP_LOSS_UNSAMPLED_EXECS] = { "set-id program", " not sampled" },
+		[APPFP_LOSS_MAPS] = { "mapping", " lost" },
 		[APPFP_LOSS_CPUS] = { "CPU", " not recorded" },
 		[APPFP_LOSS_MARKS] = { "mark", " lost" },
 		[APPFP_LOSS_FACTS] = { "fact", " of discovery lost" },
@@ -103,6 +112,10 @@ static bool append_losses(GString *text, const struct tally *tally)
 	for (size_t kind = 0; kind < G_N_ELEMENTS(words); kind++)
 		if (tally->lost[kind] && words[kind][0])
 			append_count(text, tally->lost[kind], words[kind][0], words[kind][1]);
+	if (tally->lost[APPFP_LOSS_UNSAMPLED_NS])
+		g_string_append_printf(
+			text, ", %s of sampling with no counter",
+			text_duration((double)tally->lost[APPFP_LOSS_UNSAMPLED_NS]).text);
 	return text->len > before;
 }
 
@@ -113,6 +126,8 @@ char *tally_describe(const struct tally *tally)
 
 	g_string_append_printf(text, ", %u process%s", processes, processes == 1 ? "" : "es");
 	append_count(text, tally->slices, "slice", "");
+	if (tally->sampling)
+		append_count(text, tally->samples, "sample", "");
 	g_string_append_printf(text, ", %s%sB", text_count((double)tally->bytes).text,
 			       tally->bytes < 1000 ? " " : "");
 	if (!append_losses(text, tally) && !tally->cut_short)

@@ -16,6 +16,8 @@ struct tally {
 	guint64 end_ns;
 	guint64 bytes;
 	guint64 slices;
+	bool sampling;
+	guint64 samples;
 	guint64 lost[APPFP_LOSS_FACTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
 	bool cut_short; /* the rest of the stream was never written */

@@ -54,6 +54,14 @@ void data_json_end(void)
 	puts("\n]}");
 }
 
+void data_json_end_with(json_t *tail)
+{
+	printf("\n], ");
+	json_dumpf(tail, stdout, JSON_EMBED);
+	puts("}");
+	json_decref(tail);
+}
+
 static gboolean starts_formula(const char *text)
 {
 	text += strspn(text, " \"");

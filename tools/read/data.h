@@ -24,6 +24,8 @@ void data_json_item(json_t *item);
 /* Ends the list, and starts another. */
 void data_json_next(const char *list);
 void data_json_end(void);
+/* The same, with the members of `tail` after the list. */
+void data_json_end_with(json_t *tail);
 
 /* `columns` ends with NULL. A row has the members of those names; the rest of it is empty. */
 void data_csv_header(const char *const *columns);

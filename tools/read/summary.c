@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "describe.h"
+#include "sampled.h"
 #include "summary_table.h"
 
 #include <math.h>
@@ -62,6 +63,7 @@ static json_t *describe_input(const struct input *input)
 			trace->interval_ns ? (double)trace->interval_ns : NAN);
 	data_set_text(object, "reference", trace->reference ? trace->reference->name : NULL);
 	json_object_set_new(object, "events", describe_events(trace));
+	json_object_set_new(object, "sampled", sampled_describe(trace));
 	data_set_number(object, "records", (double)trace->records);
 	data_set_number(object, "slices", (double)trace->slices);
 	json_object_set_new(object, "stopped", json_boolean(trace->ended));

@@ -3,6 +3,7 @@
 
 #include "describe.h"
 #include "notes.h"
+#include "sampled.h"
 #include "table.h"
 
 #include <math.h>
@@ -123,6 +124,7 @@ static void print_input(const struct input *input)
 	if (trace->interval_ns) {
 		print_recording(trace);
 		print_events(trace);
+		sampled_print(trace);
 	}
 	print_ending(trace);
 	table_paragraph("  Lost       ", "%s", losses ?: "nothing");

@@ -41,7 +41,8 @@ static bool add_event(struct plan *plan, const struct event *event, GError **err
 	for (guint i = 0; i < plan->events->len; i++) {
 		if (plan_event(plan, i)->role != event->role)
 			continue;
-		if (event_same(plan_event(plan, i), event))
+		if (event_same(plan_event(plan, i), event) &&
+		    plan_event(plan, i)->precise == event->precise)
 			return true;
 		in_role++;
 	}

@@ -2,6 +2,7 @@
 #include "trace/check.h"
 
 #include <appfp/discovery.h>
+#include <appfp/recorder.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -116,7 +117,14 @@ static const char *check_map(const struct trace *trace, const void *record)
 {
 	const struct appfp_map *map = record;
 
-	return check_tail(record, map->path);
+	return map->start < map->end ? check_tail(record, map->path) : ABSURD;
+}
+
+static const char *check_build_id(const struct trace *trace, const void *record)
+{
+	const struct appfp_build_id *id = record;
+
+	return id->length && id->length <= sizeof(id->bytes) ? NULL : ABSURD;
 }
 
 static const char *check_object(const struct trace *trace, const void *record)
@@ -223,16 +231,30 @@ static const struct rule {
 	[APPFP_RECORD_MARK] = { sizeof(struct appfp_mark_info), check_mark },
 };
 
+#define RECORDERS(type) ((type)-APPFP_RECORD_RECORDER)
+
+static const struct rule recorder_rules[] = {
+	[RECORDERS(APPFP_RECORD_EARLIER_MAP)] = { sizeof(struct appfp_map), check_map },
+	[RECORDERS(APPFP_RECORD_BUILD_ID)] = { sizeof(struct appfp_build_id), check_build_id },
+};
+
+static const struct rule *rule_for(guint type)
+{
+	if (type < G_N_ELEMENTS(rules))
+		return &rules[type];
+	return RECORDERS(type) < G_N_ELEMENTS(recorder_rules) ? &recorder_rules[RECORDERS(type)] :
+								NULL;
+}
+
 const char *check_record(const struct trace *trace, const struct appfp_record *record)
 {
-	const struct rule *rule;
+	const struct rule *rule = rule_for(record->type);
 
 	if (record->time > G_MAXINT64 ||
 	    (trace->interval_ns && record->time > trace->start + LONGEST_RECORDING))
 		return "an absurd time";
-	if (record->type >= G_N_ELEMENTS(rules))
+	if (!rule)
 		return NULL;
-	rule = &rules[record->type];
 	if (record->size < rule->size)
 		return SHORT;
 	return rule->check ? rule->check(trace, record) : NULL;

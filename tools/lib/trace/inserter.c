@@ -17,6 +17,7 @@ struct inserter {
 	GByteArray *output;
 	GByteArray *added; /* and not in the output yet */
 	size_t header_left;
+	guint64 feeds;
 	guint64 promise;
 	guint64 latest;
 	guint64 hold;
@@ -116,6 +117,7 @@ void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
 
 	g_byte_array_append(inserter->output, bytes, header);
 	inserter->header_left -= header;
+	inserter->feeds++;
 	framer_feed(inserter->framer, bytes, size);
 	while ((record = framer_next(inserter->framer, NULL)))
 		take(inserter, record);
@@ -149,6 +151,11 @@ gboolean inserter_add(struct inserter *inserter, guint16 type, const void *recor
 guint64 inserter_latest(const struct inserter *inserter)
 {
 	return inserter->latest;
+}
+
+guint64 inserter_feeds(const struct inserter *inserter)
+{
+	return inserter->feeds;
 }
 
 void inserter_hold(struct inserter *inserter, guint64 time)

@@ -41,6 +41,9 @@ gboolean inserter_add(struct inserter *inserter, guint16 type, const void *recor
 /* The latest time in the stream so far, which is the recorder's nearest thing to now. */
 guint64 inserter_latest(const struct inserter *inserter);
 
+/* How many times it has been fed. What one feed brings was read before a listener saw any of it. */
+guint64 inserter_feeds(const struct inserter *inserter);
+
 /*
  * Keeps the rounds from promising more than `time`, so that a record of that time can still be
  * added. A reader waits meanwhile, so end it soon, with INSERTER_NO_HOLD. It has one user at most.

@@ -93,6 +93,8 @@ static void note_event(struct trace *trace, const struct appfp_event_info *info)
 		.flags = info->flags,
 		.type = info->type,
 		.config = info->config[0],
+		.precise = info->precise,
+		.period = info->period,
 	};
 	if (info->error)
 		event->failure = event_failure_cause(info->type, (int)info->error,
@@ -137,6 +139,14 @@ static void note_loss(struct trace *trace, const struct appfp_lost *lost)
 	trace->lost[MIN(lost->kind, TRACE_LOSS_OTHER)] += lost->count;
 }
 
+static void note_sample(struct trace *trace, const struct appfp_sample *sample)
+{
+	struct trace_event *event = trace->events->pdata[sample->event];
+
+	event->samples++;
+	event->hardware_times += !!(sample->flags & APPFP_SAMPLE_HARDWARE_TIME);
+}
+
 gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 {
 	const void *body = record;
@@ -159,6 +169,9 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 		return TRUE;
 	case APPFP_RECORD_CLOCK:
 		note_clock(trace, body);
+		return FALSE;
+	case APPFP_RECORD_SAMPLE:
+		note_sample(trace, body);
 		return FALSE;
 	case APPFP_RECORD_LOST:
 		note_loss(trace, body);

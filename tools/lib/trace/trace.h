@@ -30,6 +30,11 @@ struct trace_event {
 	const char *failure; /* why it did not open, in static words, or NULL */
 	guint32 type;
 	guint64 config;
+	/* Of a sampled event. */
+	guint8 precise;
+	guint64 period;
+	guint64 samples;
+	guint64 hardware_times; /* how many of those have one */
 };
 
 struct trace_cpu {

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "sampling.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include "cli.h"
+#include "events/periods.h"
+#include "events/stamps.h"
+
+void sampling_add_options(struct sampling *sampling, GOptionContext *context)
+{
+	const GOptionEntry entries[] = {
+		CLI_TEXTS("sample", 0, &sampling->events, "EVENT,...",
+			  "Also sample these; :p, :pp or :ppp makes one precise"),
+		CLI_TEXT("period", 0, &sampling->period, "N",
+			 "Sample every Nth occurrence, or every N ns of a clock"),
+		G_OPTION_ENTRY_NULL,
+	};
+
+	g_option_context_add_main_entries(context, entries, NULL);
+}
+
+void sampling_clear(struct sampling *sampling)
+{
+	g_strfreev(sampling->events);
+	g_free(sampling->period);
+}
+
+static bool set_period(struct event *event, guint64 period, GError **error)
+{
+	event->period = period ?: periods_default(event);
+	if (event->type == APPFP_TYPE_OWN)
+		return cli_misuse(error,
+				  "'%s' can only be counted: sample cpu-clock or a tracepoint",
+				  event->name);
+	if (periods_is_clock(event) && event->period < PERIODS_LEAST_CLOCK_NS)
+		return cli_misuse(
+			error, "the period of '%s' is in nanoseconds: the nearest that works is %d",
+			event->name, PERIODS_LEAST_CLOCK_NS);
+	return true;
+}
+
+bool sampling_take(const struct sampling *sampling, struct tracefs *tracefs, struct plan *plan,
+		   GError **error)
+{
+	guint first = plan->events->len;
+	guint64 period = 0;
+
+	if (sampling->period && !sampling->events)
+		return cli_misuse(error, "--period goes with --sample EVENT,...");
+	if (sampling->period &&
+	    !g_ascii_string_to_unsigned(sampling->period, 10, 1, G_MAXINT64, &period, NULL))
+		return cli_misuse(error,
+				  "--period takes a whole number from 1 to 2^63 - 1, not '%s'",
+				  sampling->period);
+	for (char **list = sampling->events; list && *list; list++)
+		if (!plan_add(plan, tracefs, *list, APPFP_ROLE_SAMPLED, error))
+			return false;
+	if (plan->events->len - first > APPFP_MAX_SAMPLED_EVENTS)
+		return cli_misuse(error, "--sample takes at most %d events, not %u",
+				  APPFP_MAX_SAMPLED_EVENTS, plan->events->len - first);
+	for (guint i = first; i < plan->events->len; i++)
+		if (!set_period(plan_event(plan, i), period, error))
+			return false;
+	return true;
+}
+
+struct trial {
+	struct control *control;
+	int device;
+	int errnum; /* of the last refusal */
+};
+
+/*
+ * The module tries events in order and names the first that fails. One that never opens comes
+ * second, so the answer is the module's own and yet no recording starts.
+ */
+static bool works(const struct event *event, void *data)
+{
+	static const struct event stopper = { .name = "the end of a trial",
+					      .type = PERF_TYPE_SOFTWARE,
+					      .config = { G_MAXUINT32 },
+					      .role = APPFP_ROLE_SAMPLED,
+					      .period = 1 };
+	plan_autofree struct plan *plan = plan_new();
+	g_autoptr(GError) refusal = NULL;
+	struct trial *trial = data;
+
+	g_array_append_vals(plan->events, event, 1);
+	g_array_append_vals(plan->events, &stopper, 1);
+	if (control_start(trial->control, trial->device, APPFP_SCOPE_COMMAND, plan, &refusal))
+		return true;
+	trial->errnum = refusal->code;
+	return strstr(refusal->message, stopper.name);
+}
+
+static char *advise(const struct event *asked, const struct event *nearest)
+{
+	static const char *const precisions[] = { "none: drop the p", ":p", ":pp", ":ppp" };
+	GString *text = g_string_new(NULL);
+
+	if (nearest->precise != asked->precise)
+		g_string_printf(text, "the nearest precision that works is %s",
+				precisions[nearest->precise]);
+	if (nearest->period != asked->period)
+		g_string_append_printf(text,
+				       "%sthe nearest period that works is %" G_GUINT64_FORMAT,
+				       text->len ? ", and then " : "", nearest->period);
+	return g_string_free(text, FALSE);
+}
+
+static GError *explain_event(const struct event *event, struct trial *trial, bool has_pmu)
+{
+	struct event nearest = *event;
+	g_autofree char *advice = NULL;
+	int errnum = trial->errnum;
+
+	if (!periods_find_nearest(&nearest, works, trial))
+		return g_error_new(CONTROL_ERROR, errnum, "'%s' cannot be sampled: %s%s",
+				   event->name, event_failure_cause(event->type, errnum, has_pmu),
+				   has_pmu ? "" : "; try --sample cpu-clock");
+	advice = advise(event, &nearest);
+	return g_error_new(CONTROL_ERROR, errnum,
+			   "this CPU refuses to sample '%s' with a period of %" G_GUINT64_FORMAT
+			   ": %s",
+			   event->name, event->period, advice);
+}
+
+bool sampling_explain(struct control *control, int device, const struct plan *plan, bool has_pmu,
+		      GError **error)
+{
+	struct trial trial = { control, device, 0 };
+
+	if (!strstr((*error)->message, "cannot be sampled"))
+		return false;
+	for (guint i = 0; i < plan->events->len; i++) {
+		const struct event *event = plan_event(plan, i);
+
+		if (event->role != APPFP_ROLE_SAMPLED || works(event, &trial))
+			continue;
+		g_clear_error(error);
+		*error = explain_event(event, &trial, has_pmu);
+		return true;
+	}
+	return false;
+}
+
+/* As in a CPU record, as far as it bears on times. */
+static char *this_model(void)
+{
+#ifdef __x86_64__
+	unsigned int vendor[3], version, unused;
+
+	__cpuid(0, unused, vendor[0], vendor[2], vendor[1]);
+	__cpuid(1, version, unused, unused, unused);
+	return g_strdup_printf("%.12s-%u-%X", (char *)vendor,
+			       (version >> 8 & 0xf) + (version >> 20 & 0xff),
+			       (version >> 4 & 0xf) | (version >> 12 & 0xf0));
+#else
+	return g_strdup("0x");
+#endif
+}
+
+/* On x86, perf sets cap_user_time on the very condition on which it converts PEBS times. */
+static bool ask_for_tsc_clock(bool *tsc_clock)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.size = sizeof(attr),
+					.config = PERF_COUNT_SW_DUMMY,
+					.exclude_kernel = 1 };
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	struct perf_event_mmap_page *page;
+
+	if (fd < 0)
+		return false;
+	page = mmap(NULL, sizeof(*page), PROT_READ, MAP_SHARED, fd, 0);
+	close(fd);
+	if (page == MAP_FAILED)
+		return false;
+	*tsc_clock = page->cap_user_time;
+	munmap(page, sizeof(*page));
+	return true;
+}
+
+void sampling_show_status(guint32 flags)
+{
+	g_autofree char *model = this_model();
+	const char *obstacle = stamps_machine_obstacle(model, flags, true);
+	bool tsc_clock = false;
+
+	if (!obstacle && !ask_for_tsc_clock(&tsc_clock)) {
+		cli_row("sample times", "unknown (perf_event_open: %m)");
+		return;
+	}
+	obstacle = obstacle ?: stamps_machine_obstacle(model, flags, tsc_clock);
+	if (obstacle)
+		cli_row("sample times", "software: %s", obstacle);
+	else
+		cli_row("sample times", "hardware, for precise events such as cycles:p");
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* --sample and --period, and what this machine can sample. */
+#ifndef APPFP_SAMPLING_H
+#define APPFP_SAMPLING_H
+
+#include "control/control.h"
+
+/* As typed; NULL where an option was not given. */
+struct sampling {
+	char **events;
+	char *period;
+};
+
+void sampling_add_options(struct sampling *sampling, GOptionContext *context);
+void sampling_clear(struct sampling *sampling);
+
+/* Adds to `plan` what was given. */
+bool sampling_take(const struct sampling *sampling, struct tracefs *tracefs, struct plan *plan,
+		   GError **error);
+
+/*
+ * After the module has refused to start `plan` on `device`. If a sampled event is the cause, it
+ * replaces `error` with one that names the nearest settings that work, and returns true.
+ */
+bool sampling_explain(struct control *control, int device, const struct plan *plan, bool has_pmu,
+		      GError **error);
+
+/* The row of `appfp status`. `flags` are APPFP_MACHINE_*. */
+void sampling_show_status(guint32 flags);
+
+#endif

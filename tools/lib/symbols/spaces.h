@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The executable mappings of each process of a trace, as of the latest record. */
+#ifndef APPFP_SYMBOLS_SPACES_H
+#define APPFP_SYMBOLS_SPACES_H
+
+#include "trace/tasks.h"
+
+struct spaces_mapping {
+	guint64 start;
+	guint64 end;
+	guint64 offset;
+	void *file; /* the caller's */
+};
+
+struct spaces;
+
+struct spaces *spaces_new(void);
+void spaces_free(struct spaces *spaces);
+
+/* These three take what the decoder hands out, in its order. */
+void spaces_task(struct spaces *spaces, const struct trace_thread *thread,
+		 const struct appfp_record *record);
+void spaces_map(struct spaces *spaces, const struct appfp_map *map, void *file);
+/* Records were lost, so any mapping may have been replaced unseen. */
+void spaces_forget(struct spaces *spaces);
+
+/* The mapping that holds the sample's ip, or NULL. It lasts until the next change. */
+const struct spaces_mapping *spaces_find(const struct spaces *spaces,
+					 const struct appfp_sample *sample);
+
+/* For hash tables whose keys are struct appfp_file_id. */
+guint spaces_file_hash(const void *file);
+gboolean spaces_file_equal(const void *a, const void *b);
+
+#endif
