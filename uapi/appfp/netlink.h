@@ -41,16 +41,14 @@ enum appfp_command {
 	 */
 	APPFP_CMD_SET_CONFIG,
 	/*
-	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES;
-	 * CGROUP_ID for that scope. The
-	 * defaults play no part.
+	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES; and
+	 * CGROUP_ID for that scope. The defaults play no part.
 	 *
-	 * With no reference among the events, it is `instructions` (under the name of a counted
-	 * event that is the same), or `user-share` where that
-	 * cannot be counted. With no counted event among them, GENERIC is implied. A counted
-	 * event that does not open has its errno in its EVENT record. A reference or a sampled
-	 * event that does not open fails the command with the PMU driver's errno, and the message
-	 * names it. After a failure the command can be tried again.
+	 * With no reference among the events, it is `instructions`, under the name of a counted
+	 * event if that is the same, or `user-share` where there is no PMU. With no counted event
+	 * among them, GENERIC is implied. A counted event that does not open has its errno in its
+	 * EVENT record. A reference or a sampled event that does not open fails the command with
+	 * the PMU driver's errno, and the message names it. After a failure it can be tried again.
 	 */
 	APPFP_CMD_START,
 	/*
