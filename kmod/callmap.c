@@ -11,92 +11,105 @@
 #include "callmap.h"
 #include "user.h"
 
-#define NATIVE(deed, name) [__NR_##name] = APPFP_DEED_##deed
-#define COMPAT(deed, number) [APPFP_CALL_COMPAT | (number)] = APPFP_DEED_##deed
-#define BOTH(deed, native, compat) [native] = (deed), [APPFP_CALL_COMPAT | (compat)] = (deed)
-/* A call of every ABI, and one that arm64 has only for 32-bit programs. */
-#ifdef CONFIG_X86_64
-#define CALL(deed, name, i386, arm) BOTH(APPFP_DEED_##deed, __NR_##name, i386)
-#define OLD_CALL(deed, name, number) BOTH(APPFP_DEED_##deed, __NR_##name, number)
-#else
-#define CALL(deed, name, i386, arm) BOTH(APPFP_DEED_##deed, __NR_##name, arm)
-#define OLD_CALL(deed, name, number) [APPFP_CALL_COMPAT | (number)] = APPFP_DEED_##deed
-#endif
-
+#define NONE (-1)
 #define COMPAT_SETLK64 13
 #define COMPAT_SETLKW64 14
 
-const u8 appfp_deeds[2 * APPFP_CALL_COMPAT] = {
-	CALL(READ, read, 3, 3),
-	CALL(READ, pread64, 180, 180),
-	CALL(READV, readv, 145, 145),
-	CALL(READV, preadv, 333, 361),
-	CALL(READV, preadv2, 378, 392),
-	CALL(RECV, recvfrom, 371, 292),
-	CALL(RECVMSG, recvmsg, 372, 297),
-	CALL(RECVMMSG, recvmmsg, 337, 365),
-	COMPAT(RECVMMSG, 417), /* recvmmsg_time64 */
-	CALL(WRITE, write, 4, 4),
-	CALL(WRITE, pwrite64, 181, 181),
-	CALL(WRITE, sendto, 369, 290),
-	CALL(WRITEV, writev, 146, 146),
-	CALL(WRITEV, pwritev, 334, 362),
-	CALL(WRITEV, pwritev2, 379, 393),
-	CALL(SENDMSG, sendmsg, 370, 296),
-	CALL(SENDMMSG, sendmmsg, 345, 374),
-	CALL(VMSPLICE, vmsplice, 316, 343),
-	CALL(SENDFILE, sendfile, 187, 187),
-	COMPAT(SENDFILE, 239), /* sendfile64 */
-	CALL(SPLICE, splice, 313, 340),
-	CALL(SPLICE, copy_file_range, 377, 391),
-	CALL(TEE, tee, 315, 342),
-	OLD_CALL(OPEN, open, 5),
-	OLD_CALL(OPEN, creat, 8),
-	CALL(OPEN, openat, 295, 322),
-	CALL(OPEN, openat2, 437, 437),
-	CALL(OPEN, open_by_handle_at, 342, 371),
-	CALL(OPEN, memfd_create, 356, 385),
-	OLD_CALL(PIPE, pipe, 42),
-	CALL(PIPE, pipe2, 331, 359),
-	CALL(SOCKET, socket, 359, 281),
-	CALL(SOCKETPAIR, socketpair, 360, 288),
-	NATIVE(ACCEPT, accept),
-	CALL(ACCEPT, accept4, 364, 366),
-	CALL(BIND, bind, 361, 282),
-	CALL(LISTEN, listen, 363, 284),
-	CALL(CONNECT, connect, 362, 283),
-	CALL(DUP, dup, 41, 41),
-	OLD_CALL(DUP, dup2, 63),
-	CALL(DUP, dup3, 330, 358),
-	CALL(CLOSE_RANGE, close_range, 436, 436),
-	CALL(SHMGET, shmget, 395, 307),
-	CALL(SHMDT, shmdt, 398, 306),
-	CALL(MPROTECT, mprotect, 125, 125),
-	CALL(MPROTECT, pkey_mprotect, 380, 394),
-	OLD_CALL(FORK, fork, 2),
-	OLD_CALL(FORK, vfork, 190),
-	CALL(FORK, clone, 120, 120),
-	CALL(FORK, clone3, 435, 435),
-	CALL(CLOSE, close, 6, 6),
-	CALL(FLOCK, flock, 143, 143),
-	CALL(FCNTL, fcntl, 55, 55),
-	COMPAT(FCNTL, 221), /* fcntl64 */
-	CALL(PRCTL, prctl, 172, 172),
-	CALL(EXEC, execve, 11, 11),
-	CALL(EXEC, execveat, 358, 387),
-	CALL(NO_RETURN, exit, 1, 1),
-	CALL(NO_RETURN, exit_group, 252, 248),
-	CALL(NO_RETURN, rt_sigreturn, 173, 173),
-	COMPAT(NO_RETURN, 119), /* sigreturn */
+static const struct {
+	u8 deed;
+	s16 native;
+	s16 on_i386;
+	s16 on_arm;
+} calls[] __initconst = {
+	{ APPFP_DEED_READ, __NR_read, 3, 3 },
+	{ APPFP_DEED_READ, __NR_pread64, 180, 180 },
+	{ APPFP_DEED_READV, __NR_readv, 145, 145 },
+	{ APPFP_DEED_READV, __NR_preadv, 333, 361 },
+	{ APPFP_DEED_READV, __NR_preadv2, 378, 392 },
+	{ APPFP_DEED_RECV, __NR_recvfrom, 371, 292 },
+	{ APPFP_DEED_RECVMSG, __NR_recvmsg, 372, 297 },
+	{ APPFP_DEED_RECVMMSG, __NR_recvmmsg, 337, 365 },
+	{ APPFP_DEED_RECVMMSG, NONE, 417, 417 }, /* recvmmsg_time64 */
+	{ APPFP_DEED_WRITE, __NR_write, 4, 4 },
+	{ APPFP_DEED_WRITE, __NR_pwrite64, 181, 181 },
+	{ APPFP_DEED_WRITE, __NR_sendto, 369, 290 },
+	{ APPFP_DEED_WRITEV, __NR_writev, 146, 146 },
+	{ APPFP_DEED_WRITEV, __NR_pwritev, 334, 362 },
+	{ APPFP_DEED_WRITEV, __NR_pwritev2, 379, 393 },
+	{ APPFP_DEED_SENDMSG, __NR_sendmsg, 370, 296 },
+	{ APPFP_DEED_SENDMMSG, __NR_sendmmsg, 345, 374 },
+	{ APPFP_DEED_VMSPLICE, __NR_vmsplice, 316, 343 },
+	{ APPFP_DEED_SENDFILE, __NR_sendfile, 187, 187 },
+	{ APPFP_DEED_SENDFILE, NONE, 239, 239 }, /* sendfile64 */
+	{ APPFP_DEED_SPLICE, __NR_splice, 313, 340 },
+	{ APPFP_DEED_SPLICE, __NR_copy_file_range, 377, 391 },
+	{ APPFP_DEED_TEE, __NR_tee, 315, 342 },
+	{ APPFP_DEED_OPEN, __NR_openat, 295, 322 },
+	{ APPFP_DEED_OPEN, __NR_openat2, 437, 437 },
+	{ APPFP_DEED_OPEN, __NR_open_by_handle_at, 342, 371 },
+	{ APPFP_DEED_OPEN, __NR_memfd_create, 356, 385 },
+	{ APPFP_DEED_PIPE, __NR_pipe2, 331, 359 },
+	{ APPFP_DEED_SOCKET, __NR_socket, 359, 281 },
+	{ APPFP_DEED_SOCKETPAIR, __NR_socketpair, 360, 288 },
+	{ APPFP_DEED_ACCEPT, __NR_accept, NONE, 285 },
+	{ APPFP_DEED_ACCEPT, __NR_accept4, 364, 366 },
+	{ APPFP_DEED_BIND, __NR_bind, 361, 282 },
+	{ APPFP_DEED_LISTEN, __NR_listen, 363, 284 },
+	{ APPFP_DEED_CONNECT, __NR_connect, 362, 283 },
+	{ APPFP_DEED_DUP, __NR_dup, 41, 41 },
+	{ APPFP_DEED_DUP, __NR_dup3, 330, 358 },
+	{ APPFP_DEED_CLOSE_RANGE, __NR_close_range, 436, 436 },
+	{ APPFP_DEED_SHMGET, __NR_shmget, 395, 307 },
+	{ APPFP_DEED_SHMDT, __NR_shmdt, 398, 306 },
+	{ APPFP_DEED_MPROTECT, __NR_mprotect, 125, 125 },
+	{ APPFP_DEED_MPROTECT, __NR_pkey_mprotect, 380, 394 },
+	{ APPFP_DEED_FORK, __NR_clone, 120, 120 },
+	{ APPFP_DEED_FORK, __NR_clone3, 435, 435 },
+	{ APPFP_DEED_CLOSE, __NR_close, 6, 6 },
+	{ APPFP_DEED_FLOCK, __NR_flock, 143, 143 },
+	{ APPFP_DEED_FCNTL, __NR_fcntl, 55, 55 },
+	{ APPFP_DEED_FCNTL, NONE, 221, 221 }, /* fcntl64 */
+	{ APPFP_DEED_PRCTL, __NR_prctl, 172, 172 },
+	{ APPFP_DEED_EXEC, __NR_execve, 11, 11 },
+	{ APPFP_DEED_EXEC, __NR_execveat, 358, 387 },
+	{ APPFP_DEED_NO_RETURN, __NR_exit, 1, 1 },
+	{ APPFP_DEED_NO_RETURN, __NR_exit_group, 252, 248 },
+	{ APPFP_DEED_NO_RETURN, __NR_rt_sigreturn, 173, 173 },
+	{ APPFP_DEED_NO_RETURN, NONE, 119, 119 }, /* sigreturn */
+	{ APPFP_DEED_WRITE, NONE, NONE, 289 },	  /* send */
+	{ APPFP_DEED_RECV, NONE, NONE, 291 },	  /* recv */
+	{ APPFP_DEED_SOCKETCALL, NONE, 102, NONE },
+	{ APPFP_DEED_IPC, NONE, 117, NONE },
+	/* arm64 has these only for 32-bit programs. */
+	{ APPFP_DEED_OPEN, NONE, 5, 5 },     /* open */
+	{ APPFP_DEED_OPEN, NONE, 8, 8 },     /* creat */
+	{ APPFP_DEED_PIPE, NONE, 42, 42 },   /* pipe */
+	{ APPFP_DEED_DUP, NONE, 63, 63 },    /* dup2 */
+	{ APPFP_DEED_FORK, NONE, 2, 2 },     /* fork */
+	{ APPFP_DEED_FORK, NONE, 190, 190 }, /* vfork */
 #ifdef CONFIG_X86_64
-	COMPAT(SOCKETCALL, 102),
-	COMPAT(IPC, 117),
-#else
-	COMPAT(ACCEPT, 285),
-	COMPAT(WRITE, 289), /* send */
-	COMPAT(RECV, 291),  /* recv */
+	{ APPFP_DEED_OPEN, __NR_open, NONE, NONE },
+	{ APPFP_DEED_OPEN, __NR_creat, NONE, NONE },
+	{ APPFP_DEED_PIPE, __NR_pipe, NONE, NONE },
+	{ APPFP_DEED_DUP, __NR_dup2, NONE, NONE },
+	{ APPFP_DEED_FORK, __NR_fork, NONE, NONE },
+	{ APPFP_DEED_FORK, __NR_vfork, NONE, NONE },
 #endif
 };
+
+u8 appfp_deeds[2 * APPFP_CALL_COMPAT] __ro_after_init;
+
+void __init appfp_callmap_init(void)
+{
+	for (int i = 0; i < ARRAY_SIZE(calls); i++) {
+		s16 compat = IS_ENABLED(CONFIG_X86_64) ? calls[i].on_i386 : calls[i].on_arm;
+
+		if (calls[i].native != NONE)
+			appfp_deeds[calls[i].native] = calls[i].deed;
+		if (compat != NONE)
+			appfp_deeds[APPFP_CALL_COMPAT | compat] = calls[i].deed;
+	}
+}
 
 static const u8 socket_deeds[] = {
 	[SYS_SOCKET] = APPFP_DEED_SOCKET,     [SYS_SOCKETPAIR] = APPFP_DEED_SOCKETPAIR,

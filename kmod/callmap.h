@@ -57,7 +57,10 @@ struct appfp_syscall {
 	bool compat;
 };
 
-extern const u8 appfp_deeds[2 * APPFP_CALL_COMPAT];
+/* By key. */
+extern u8 appfp_deeds[2 * APPFP_CALL_COMPAT];
+
+void appfp_callmap_init(void);
 
 /* The key under which slices count a call of the current task. */
 static inline u16 appfp_call_key(long number)

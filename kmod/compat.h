@@ -46,10 +46,11 @@ static inline struct file *appfp_compat_get_file_rcu(struct file __rcu **place)
 #define get_file_rcu appfp_compat_get_file_rcu
 #endif
 
-#if __has_include(<linux/filelock.h>)
-#include <linux/filelock.h>
-#else
+/* The locks were moved out of <linux/fs.h>. */
+#ifdef FL_POSIX
 #define locks_inode_context(inode) READ_ONCE((inode)->i_flctx)
+#else
+#include <linux/filelock.h>
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)

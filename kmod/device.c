@@ -142,6 +142,7 @@ struct appfp_recording *appfp_device_recording(const struct file *file)
 
 static void get_settings(const struct appfp_recording *rec, struct appfp_holder *holder)
 {
+	holder->started = true;
 	holder->scope = rec->scope;
 	holder->interval_ms = rec->plan->config->interval_ms;
 	for (u32 i = 0; i < rec->plan->config->count; i++)
@@ -156,10 +157,9 @@ void appfp_device_get_holder(struct appfp_holder *holder)
 		holder->pid = READ_ONCE(holder_pid);
 		strscpy(holder->comm, holder_comm, sizeof(holder->comm));
 		/* Pairs with the start. The recording's own lock may be held for long. */
-		holder->started = smp_load_acquire(&recording->state) != APPFP_IDLE;
+		if (smp_load_acquire(&recording->state) != APPFP_IDLE)
+			get_settings(recording, holder);
 	}
-	if (holder->started)
-		get_settings(recording, holder);
 	mutex_unlock(&open_lock);
 }
 

@@ -2,14 +2,17 @@
 /* Loading attaches no hook and opens no counter: that waits for a recording. */
 
 #include <linux/module.h>
+#include "callmap.h"
 #include "config.h"
 #include "device.h"
 #include "netlink.h"
 
 static int __init appfp_init(void)
 {
-	int err = appfp_netlink_init();
+	int err;
 
+	appfp_callmap_init();
+	err = appfp_netlink_init();
 	if (err)
 		return err;
 	err = appfp_device_init();

@@ -121,7 +121,7 @@ static int stop(struct appfp_recording *rec, struct genl_info *info)
 	return appfp_recording_stop(rec, info->extack);
 }
 
-static int mark(struct genl_info *info)
+static int add_note(struct genl_info *info)
 {
 	u8 kind = nla_get_u8_default(info->attrs[APPFP_ATTR_MARK_KIND], APPFP_MARK_NOTE);
 	const struct nlattr *text = info->attrs[APPFP_ATTR_TEXT];
@@ -164,7 +164,7 @@ static int dispatch(struct genl_info *info)
 	case APPFP_CMD_SET_CONFIG:
 		return set_config(info);
 	case APPFP_CMD_MARK:
-		return mark(info);
+		return add_note(info);
 	case APPFP_CMD_START:
 		return with_recording(info, start);
 	case APPFP_CMD_WEIGH:

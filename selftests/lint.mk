@@ -56,6 +56,9 @@ $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINU
 		$(if $(filter %.c %.h,$<),,--ignore $(TEXT_IGNORES)) -f $<
 	$(stamp)
 
+# Testing the kernel's version is what this one file is for.
+$(LINT)/kmod/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
+
 $(LINT)/%.shellcheck: % $(SCRIPTS)/lib.sh .shellcheckrc
 	shellcheck -f gcc $<
 	$(stamp)

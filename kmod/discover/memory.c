@@ -108,8 +108,7 @@ static void walk_mappings(struct appfp_recording *rec, struct task_struct *task,
 	VMA_ITERATOR(iterator, mm, 0);
 	struct vm_area_struct *vma;
 
-	for_each_vma(iterator, vma)
-	{
+	for_each_vma(iterator, vma) {
 		if (!shared_file(vma))
 			continue;
 		preempt_disable();
