@@ -1,5 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "graph_dot.h"
+#include "graph_tree.h"
 #include "parts.h"
+#include "save.h"
+
+#include <stdio.h>
+
+static gboolean as_dot;
+
+static const GOptionEntry options[] = {
+	{ "dot", 0, 0, G_OPTION_ARG_NONE, &as_dot, "Print the graph for Graphviz", NULL },
+	G_OPTION_ENTRY_NULL,
+};
+
+static const char *const columns[] = {
+	"pid",	"program", "joined_by",	 "parent",	  "object",
+	"kind", "name",	   "read_bytes", "written_bytes", NULL,
+};
+
+static gboolean prepare(struct study *study, GError **error)
+{
+	const char *fault = NULL;
+
+	if (as_dot + !!study->output + (study->format != FORMAT_TABLE) > 1)
+		fault = "choose one of --json, --csv, --dot and -o";
+	else if (study->output && !g_str_has_suffix(study->output, ".svg"))
+		fault = "--graph -o takes FILE.svg; for another format, pipe --dot to Graphviz's dot";
+	if (fault)
+		g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
+	return !fault && parts_prepare(study, error);
+}
 
 static json_t *describe_signal(const struct comp_signal *signal)
 {
@@ -29,16 +59,77 @@ static void print_json(const struct study *study, const struct computation *comp
 	data_json_end();
 }
 
+/* A row for each edge, and one for a process that has none. */
+static void print_rows(const struct comp_process *process)
+{
+	g_autoptr(json_t) row = parts_process(process);
+
+	data_set_text(row, "program", process->name);
+	data_set_text(row, "name", NULL);
+	if (!process->edges->len)
+		data_csv_row(columns, row);
+	for (guint i = 0; i < process->edges->len; i++) {
+		const struct comp_edge *edge = process->edges->pdata[i];
+
+		json_object_update_new(row, parts_edge(edge));
+		data_set_text(row, "kind", computation_kind(edge->object->kind));
+		data_set_text(row, "name", edge->object->name);
+		data_csv_row(columns, row);
+	}
+}
+
+static gboolean draw(const struct study *study, const struct outline *outline, GError **error)
+{
+	g_autofree char *caption = parts_gaps(parts_finish(study));
+	g_autoptr(GString) dot = graph_dot_new(outline, caption);
+	g_autofree char *svg = NULL;
+
+	if (as_dot) {
+		printf("%s", dot->str);
+		return TRUE;
+	}
+	svg = graph_dot_draw(dot, error);
+	return svg && save_output(study, svg, strlen(svg), error);
+}
+
+static gboolean show_outline(const struct study *study, GError **error)
+{
+	struct outline *outline = outline_new(parts_finish(study), study->all);
+	gboolean ok = TRUE;
+
+	if (as_dot || study->output)
+		ok = draw(study, outline, error);
+	else
+		graph_tree_print(outline);
+	outline_free(outline);
+	return ok;
+}
+
 static gboolean show(struct study *study, GError **error)
 {
-	print_json(study, parts_finish(study));
+	const struct computation *computation = parts_finish(study);
+
+	if (study->format == FORMAT_JSON) {
+		print_json(study, computation);
+		return TRUE;
+	}
+	if (study->format == FORMAT_CSV) {
+		data_csv_header(columns);
+		for (guint i = 0; i < computation->processes->len; i++)
+			print_rows(computation->processes->pdata[i]);
+	} else if (!show_outline(study, error)) {
+		return FALSE;
+	}
+	parts_print_gaps(study, study->format == FORMAT_TABLE && !as_dot && !study->output);
 	return TRUE;
 }
 
 const struct view graph_view = {
 	.option = "graph",
 	.help = "Draw the processes and the objects between them",
-	.prepare = parts_prepare,
+	.options = options,
+	.saves = TRUE,
+	.prepare = prepare,
 	.listen = parts_listen,
 	.show = show,
 	.clear = parts_clear,

@@ -175,11 +175,11 @@ char *parts_gaps(const struct computation *computation)
 	return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
-void parts_print_gaps(const struct study *study)
+void parts_print_gaps(const struct study *study, gboolean under_table)
 {
 	g_autofree char *gaps = parts_gaps(parts_finish(study));
 
-	if (gaps && study->format == FORMAT_TABLE && !study->output) {
+	if (gaps && under_table) {
 		putchar('\n');
 		table_paragraph("", "%s", gaps);
 	} else if (gaps) {

@@ -31,6 +31,6 @@ struct text_number parts_bytes(guint64 bytes);
 char *parts_gaps(const struct computation *computation);
 
 /* Prints that sentence under a table, or beside other output to standard error. */
-void parts_print_gaps(const struct study *study);
+void parts_print_gaps(const struct study *study, gboolean under_table);
 
 #endif

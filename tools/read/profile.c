@@ -173,7 +173,7 @@ static gboolean show(struct study *study, GError **error)
 		print_csv(computation);
 	else
 		profile_table_print(computation, study->all);
-	parts_print_gaps(study);
+	parts_print_gaps(study, study->format == FORMAT_TABLE);
 	return TRUE;
 }
 

@@ -77,6 +77,7 @@ extern const struct view summary_view;
 extern const struct view rank_view;
 extern const struct view series_view;
 extern const struct view samples_view;
+extern const struct view actions_view;
 extern const struct view profile_view;
 extern const struct view graph_view;
 

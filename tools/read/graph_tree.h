@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The graph in a terminal: the tree of processes, and under each what it used. */
+#ifndef APPFP_READ_GRAPH_TREE_H
+#define APPFP_READ_GRAPH_TREE_H
+
+#include "computation/outline.h"
+
+void graph_tree_print(const struct outline *outline);
+
+#endif
