@@ -14,6 +14,7 @@ test = TESTS='$(TESTS)' $(SCRIPTS)/test $(1)
 UNIT_PROGRAMS := $(call programs,selftests/unit/*.c)
 MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
 WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
+SIMULATIONS := $(call programs,selftests/bench/simulated/*.c)
 UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
 MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))
 BENCHMARKS = $(or $(BENCH:%=selftests/bench/%.sh), \
@@ -26,7 +27,7 @@ $(LINUX):
 $(O)/selftests/%.o: TOOLS_CFLAGS += $(SELFTEST_CFLAGS)
 $(call objects,selftests/module/*.c selftests/module/support/*.c): | $(LINUX)
 
-$(UNIT_PROGRAMS): %: %.o $(call objects,selftests/unit/support/*.c) $(LIBRARY)
+$(UNIT_PROGRAMS) $(SIMULATIONS): %: %.o $(call objects,selftests/unit/support/*.c) $(LIBRARY)
 	$(link) -pthread
 
 $(MODULE_PROGRAMS): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRARY)

@@ -60,6 +60,18 @@ static void test_command_is_one_program(void)
 	expect(bytes, (struct selection){ 0 }, "app:3:4:16:nan");
 }
 
+static void test_runs_are_one_program(void)
+{
+	g_autoptr(GByteArray) bytes = build_trace(APPFP_SCOPE_COMMAND);
+
+	for (guint run = 1; run <= 3; run++) {
+		build_program(bytes, 2 * MS * run, run, 0, run == 1 ? "cc" : "app");
+		build_run(bytes, 2 * MS * run + MS, run, run, MS);
+		build_exit(bytes, 2 * MS * run + MS, run, 0);
+	}
+	expect(bytes, (struct selection){ 0 }, "app:3:3:3:0");
+}
+
 static void test_machine_is_split_by_program(void)
 {
 	g_autoptr(GByteArray) bytes = script(APPFP_SCOPE_MACHINE);
@@ -108,6 +120,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/grouping/command-is-one-program", test_command_is_one_program);
+	g_test_add_func("/grouping/runs-are-one-program", test_runs_are_one_program);
 	g_test_add_func("/grouping/machine-is-split-by-program", test_machine_is_split_by_program);
 	g_test_add_func("/grouping/splits", test_splits);
 	g_test_add_func("/grouping/selections", test_selections);

@@ -39,7 +39,7 @@ static int usable_columns(void)
 	return (size.ws_col ?: DEFAULT_COLUMNS) - 1;
 }
 
-void progress_update(struct progress *progress, const struct tally *tally, gint64 now)
+void progress_update(struct progress *progress, const struct ledger *ledger, gint64 now)
 {
 	g_autofree char *totals = NULL, *text = NULL;
 	int columns, column;
@@ -49,7 +49,7 @@ void progress_update(struct progress *progress, const struct tally *tally, gint6
 	progress->due = now + PERIOD_US;
 	if (in_background())
 		return;
-	totals = tally_describe(tally);
+	totals = ledger_describe(ledger);
 	text = g_strconcat("recording: ", totals, NULL);
 	columns = usable_columns();
 	column = progress->at_right ? MAX(columns - (int)strlen(text), 0) + 1 : 1;

@@ -3,7 +3,7 @@
 #ifndef APPFP_PROGRESS_H
 #define APPFP_PROGRESS_H
 
-#include "tally.h"
+#include "ledger.h"
 
 struct progress {
 	gint64 due; /* in g_get_monotonic_time(); G_MAXINT64 if it is never shown */
@@ -13,7 +13,7 @@ struct progress {
 
 /* `at_right` keeps it out of the way of a command that writes to the same terminal. */
 void progress_start(struct progress *progress, bool at_right);
-void progress_update(struct progress *progress, const struct tally *tally, gint64 now);
+void progress_update(struct progress *progress, const struct ledger *ledger, gint64 now);
 void progress_erase(struct progress *progress);
 
 #endif

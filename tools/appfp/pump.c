@@ -7,13 +7,13 @@
 
 #include "cli.h"
 
-struct pump *pump_new(int device, const struct output *output, struct tally *tally)
+struct pump *pump_new(int device, const struct output *output, struct ledger *ledger)
 {
 	struct pump *pump = g_new0(struct pump, 1);
 
 	pump->device = device;
 	pump->output = output;
-	pump->tally = tally;
+	pump->ledger = ledger;
 	pump->inserter = inserter_new();
 	return pump;
 }
@@ -67,7 +67,7 @@ static bool flush(struct pump *pump, GError **error)
 	if (size < 0)
 		return errno == EAGAIN || errno == EINTR ||
 		       cli_errno(error, "cannot write the trace to '%s'", pump->output->name);
-	tally_feed(pump->tally, bytes, size);
+	ledger_feed(pump->ledger, bytes, size);
 	pump->written += size;
 	return true;
 }

@@ -6,20 +6,20 @@
 #include <poll.h>
 
 #include "output.h"
-#include "tally.h"
+#include "ledger.h"
 #include "trace/inserter.h"
 
 struct pump {
 	int device; /* -1 once the stream has ended, or the copy has failed */
 	const struct output *output;
-	struct tally *tally;
+	struct ledger *ledger;
 	struct inserter *inserter; /* for whoever adds records to the trace */
 	size_t written;		   /* of its output */
 	char buffer[256 * 1024];
 };
 
 /* It takes the device over. */
-struct pump *pump_new(int device, const struct output *output, struct tally *tally);
+struct pump *pump_new(int device, const struct output *output, struct ledger *ledger);
 void pump_free(struct pump *pump);
 
 /* What the next step waits for. poll() ignores it once the pump has ended. */

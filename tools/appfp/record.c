@@ -6,14 +6,14 @@
 #include "session.h"
 #include "signals.h"
 
-static void summarize(const struct request *request, const struct tally *tally)
+static void summarize(const struct request *request, const struct ledger *ledger)
 {
-	g_autofree char *totals = tally_describe(tally);
-	bool one = tally->survivors == 1;
+	g_autofree char *totals = ledger_describe(ledger);
+	bool one = ledger->survivors == 1;
 
-	if (request->command && tally->survivors)
+	if (request->command && ledger->survivors)
 		cli_say("%u process%s of the command still run%s, no longer recorded",
-			tally->survivors, one ? "" : "es", one ? "s" : "");
+			ledger->survivors, one ? "" : "es", one ? "s" : "");
 	cli_say("%s: %s", g_str_equal(request->output, "-") ? "standard output" : request->output,
 		totals);
 }
@@ -26,13 +26,13 @@ static int record_session(struct session *session, GError **error)
 	session->signals = signals_take(error);
 	if (session->signals < 0)
 		return status;
-	session->tally = tally_new(session->request->named_events);
+	session->ledger = ledger_new(session->request->named_events);
 	if (session_start(session, error)) {
 		status = session_run(session);
-		summarize(session->request, session->tally);
+		summarize(session->request, session->ledger);
 	}
 	session_clear(session);
-	tally_free(session->tally);
+	ledger_free(session->ledger);
 	close(session->signals);
 	return status;
 }

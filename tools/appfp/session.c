@@ -44,7 +44,7 @@ static bool start_module(struct session *session, GError **error)
 
 	if (device < 0)
 		return false;
-	session->pump = pump_new(device, session->output, session->tally);
+	session->pump = pump_new(device, session->output, session->ledger);
 	session->mappings = mappings_new(session->pump->inserter, request->pid);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
 		return !sampling_explain(session->control, device, request->plan, request->has_pmu,
@@ -68,7 +68,7 @@ static bool copy_header(struct session *session, GError **error)
 		}
 		if (!pump_step(session->pump, error))
 			return false;
-	} while (session->tally->bytes < sizeof(struct appfp_trace_header));
+	} while (session->ledger->bytes < sizeof(struct appfp_trace_header));
 	return true;
 }
 
@@ -83,7 +83,7 @@ static void cut_short(struct session *session, const char *cause, const char *co
 {
 	progress_erase(&session->progress);
 	session->progress.due = NEVER;
-	session->tally->cut_short = true;
+	session->ledger->cut_short = true;
 	cli_say("%s%s", cause, consequence);
 }
 
@@ -158,7 +158,7 @@ static void turn(struct session *session)
 		session->timed_out |= !session->ending_signal;
 		end_target(session, SIGTERM);
 	}
-	progress_update(&session->progress, session->tally, now);
+	progress_update(&session->progress, session->ledger, now);
 }
 
 /* A slow reader of a pipe gets the whole trace, unless a signal has asked for an end. */
@@ -220,7 +220,7 @@ int session_run(struct session *session)
 	progress_erase(&session->progress);
 	stop(session);
 	status = request->command ? command_status(session) : EXIT_SUCCESS;
-	return error || session->tally->cut_short ? EXIT_FAILURE : status;
+	return error || session->ledger->cut_short ? EXIT_FAILURE : status;
 }
 
 void session_clear(struct session *session)

@@ -16,7 +16,7 @@ struct session {
 	const struct request *request;
 	struct control *control;
 	struct output *output;
-	struct tally *tally;
+	struct ledger *ledger;
 	int signals;
 
 	struct command command;

@@ -17,6 +17,8 @@ enum appfp_recorder_record_type {
 	 */
 	APPFP_RECORD_EARLIER_MAP = 0x8000,
 	APPFP_RECORD_BUILD_ID = 0x8001, /* struct appfp_build_id */
+
+	APPFP_RECORD_ENDING = 0x8010, /* struct appfp_ending */
 };
 
 #define APPFP_BUILD_ID_MAX 60
@@ -30,6 +32,30 @@ struct appfp_build_id {
 	struct appfp_file_id file;
 	__u32 length; /* from 1 */
 	__u8 bytes[APPFP_BUILD_ID_MAX];
+};
+
+/* A reader takes a reason that it does not know for APPFP_ENDING_NONE. */
+enum appfp_ending_reason {
+	APPFP_ENDING_NONE = 0,	      /* none of those below, as when a write fails */
+	APPFP_ENDING_EXITED = 1,      /* the target exited, or made all the runs asked for */
+	APPFP_ENDING_FAILED = 2,      /* a run failed, or could not start */
+	APPFP_ENDING_DURATION = 3,    /* --duration was over */
+	APPFP_ENDING_INTERRUPTED = 4, /* the recorder got a signal */
+	APPFP_ENDING_MOST_RUNS = 5,   /* --repeat auto reached its bound */
+	/* With these, more of the same would not have improved the ranking. */
+	APPFP_ENDING_SETTLED = 6,      /* the leading events and their order are known */
+	APPFP_ENDING_DRIFTING = 7,     /* some are not, as the program changes too slowly */
+	APPFP_ENDING_STEADY = 8,       /* the program does the same throughout */
+	APPFP_ENDING_NO_REFERENCE = 9, /* the reference stayed at zero, or was never counted */
+	APPFP_ENDING_BRIEF = 10,       /* the program's slices are too short to rank */
+	APPFP_ENDING_IDLE = 11,	       /* the target hardly ran */
+};
+
+/* Why a recording with --repeat or --until-stable stopped. It comes once, near the end. */
+struct appfp_ending {
+	struct appfp_record head;
+	__u32 reason;
+	__u32 runs; /* of the command that were started; 0 without --repeat */
 };
 
 #endif

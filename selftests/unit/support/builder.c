@@ -27,7 +27,7 @@ void build_event(GByteArray *trace, struct appfp_event_info event, const char *n
 	build_record(trace, head_at(APPFP_RECORD_EVENT, 0), &event, sizeof(event), name);
 }
 
-GByteArray *build_trace(enum appfp_scope scope)
+GByteArray *build_preamble(enum appfp_scope scope, guint64 interval_ns)
 {
 	static const struct appfp_trace_header header = { APPFP_TRACE_MAGIC, 1, sizeof(header) };
 	static const struct appfp_machine machine = {
@@ -38,6 +38,18 @@ GByteArray *build_trace(enum appfp_scope scope)
 		.arch = "x86_64",
 		.kernel = "6.1.0",
 	};
+	struct appfp_recording_info recording = { .interval_ns = interval_ns, .scope = scope };
+	GByteArray *trace = g_byte_array_new();
+
+	g_byte_array_append(trace, (const void *)&header, sizeof(header));
+	build_record(trace, head_at(APPFP_RECORD_MACHINE, 0), &machine, sizeof(machine), NULL);
+	build_record(trace, head_at(APPFP_RECORD_RECORDING, 0), &recording, sizeof(recording),
+		     NULL);
+	return trace;
+}
+
+GByteArray *build_trace(enum appfp_scope scope)
+{
 	static const struct appfp_event_info events[] = {
 		{ .index = INSTRUCTIONS, .role = APPFP_ROLE_REFERENCE },
 		{ .index = MISSES },
@@ -47,13 +59,8 @@ GByteArray *build_trace(enum appfp_scope scope)
 	};
 	static const char *const names[] = { "instructions", "misses", "syscalls", "task-clock",
 					     "broken" };
-	struct appfp_recording_info recording = { .interval_ns = 5 * MS, .scope = scope };
-	GByteArray *trace = g_byte_array_new();
+	GByteArray *trace = build_preamble(scope, 5 * MS);
 
-	g_byte_array_append(trace, (const void *)&header, sizeof(header));
-	build_record(trace, head_at(APPFP_RECORD_MACHINE, 0), &machine, sizeof(machine), NULL);
-	build_record(trace, head_at(APPFP_RECORD_RECORDING, 0), &recording, sizeof(recording),
-		     NULL);
 	for (guint i = 0; i < G_N_ELEMENTS(events); i++)
 		build_event(trace, events[i], names[i]);
 	return trace;

@@ -35,7 +35,10 @@ struct built_slice {
 	__u64 entries[8];
 };
 
-/* The header, an x86-64 machine, the recording and the events. */
+/* The header, an x86-64 machine and the recording. */
+GByteArray *build_preamble(enum appfp_scope scope, guint64 interval_ns);
+
+/* The same with an interval of 5 ms, and the events. */
 GByteArray *build_trace(enum appfp_scope scope);
 
 /* Appends `size` bytes and the string, if any, and fills in the head with which they start. */

@@ -12,12 +12,14 @@ struct grouping {
 	GHashTable *by_name;  /* the groups of programs or cgroups */
 	GHashTable *commands; /* by the id of the root */
 	guint64 last_root;
+	struct command *first_run;
 };
 
 struct command {
 	guint64 root;
 	char *name;
 	struct series_group *group; /* NULL until something in it is selected */
+	struct command *first_run;  /* of a repeated command, which stands for this one */
 };
 
 /* Kept with each thread and each process. */
@@ -110,7 +112,7 @@ static struct command *command_of(struct grouping *grouping, const struct trace_
 		command->root = root;
 		g_hash_table_add(grouping->commands, command);
 	}
-	return command;
+	return command->first_run ?: command;
 }
 
 static void name_root(struct grouping *grouping, const struct trace_thread *thread)
@@ -126,11 +128,25 @@ static void name_root(struct grouping *grouping, const struct trace_thread *thre
 	}
 }
 
+/* Every root of a recorded command is one more run of it, whichever file it ends up with. */
+static void note_root(struct grouping *grouping, const struct trace_process *process)
+{
+	struct command *command;
+
+	grouping->last_root = process->id;
+	if (grouping->kind != SERIES_COMMAND || grouping->trace->scope != APPFP_SCOPE_COMMAND)
+		return;
+	command = command_of(grouping, process);
+	if (!grouping->first_run)
+		grouping->first_run = command;
+	command->first_run = grouping->first_run;
+}
+
 void grouping_task(struct grouping *grouping, struct trace_thread *thread)
 {
 	standing_of(&thread->data)->cached = FALSE;
 	if (thread->process->joined == APPFP_JOINED_ROOT)
-		grouping->last_root = thread->process->id;
+		note_root(grouping, thread->process);
 	name_root(grouping, thread);
 }
 

@@ -240,6 +240,16 @@ bool control_follow(struct control *control, int device, pid_t pid, GError **err
 	return command(control, request, error);
 }
 
+bool control_weigh(struct control *control, int device, const GByteArray *weights, GError **error)
+{
+	struct nl_msg *request = message_new(control->family, APPFP_CMD_WEIGH, NULL);
+
+	nla_put_u32(request, APPFP_ATTR_FD, device);
+	nlmsg_expand(request, nlmsg_get_max_size(request) + nla_total_size((int)weights->len));
+	nla_put(request, APPFP_ATTR_WEIGHTS, (int)weights->len, weights->data);
+	return command(control, request, error);
+}
+
 bool control_stop(struct control *control, int device, GError **error)
 {
 	struct nl_msg *request = message_new(control->family, APPFP_CMD_STOP, NULL);

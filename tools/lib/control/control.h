@@ -53,6 +53,7 @@ int control_open_device(struct control *control, GError **error);
 bool control_start(struct control *control, int device, enum appfp_scope scope,
 		   const struct plan *plan, GError **error);
 bool control_follow(struct control *control, int device, pid_t pid, GError **error);
+bool control_weigh(struct control *control, int device, const GByteArray *weights, GError **error);
 bool control_stop(struct control *control, int device, GError **error);
 
 /* `text` has 1 to APPFP_MAX_MARK bytes. ENOENT: no recording is running. */

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What the recorder learns from the stream as it passes: its totals, and the events that failed. */
-#ifndef APPFP_TALLY_H
-#define APPFP_TALLY_H
+#ifndef APPFP_LEDGER_H
+#define APPFP_LEDGER_H
 
 #include <stdbool.h>
 
 #include "trace/framer.h"
 
-struct tally {
+struct ledger {
 	struct framer *framer;
 	GHashTable *processes;
 	bool has_pmu;
@@ -24,13 +24,13 @@ struct tally {
 };
 
 /* With `named_events`, each event that was asked for and did not open is said on stderr. */
-struct tally *tally_new(bool named_events);
-void tally_free(struct tally *tally);
+struct ledger *ledger_new(bool named_events);
+void ledger_free(struct ledger *ledger);
 
 /* Takes the bytes that the output has accepted. */
-void tally_feed(struct tally *tally, const void *bytes, size_t size);
+void ledger_feed(struct ledger *ledger, const void *bytes, size_t size);
 
 /* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
-char *tally_describe(const struct tally *tally);
+char *ledger_describe(const struct ledger *ledger);
 
 #endif
