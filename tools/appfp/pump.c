@@ -53,6 +53,8 @@ static bool fill(struct pump *pump, GError **error)
 		       cli_errno(error, "cannot read " APPFP_DEVICE);
 	if (!size)
 		end(pump);
+	else if (pump->tap)
+		pump->tap(pump->buffer, size, pump->tap_data);
 	g_byte_array_set_size(inserter_output(pump->inserter), 0);
 	pump->written = 0;
 	inserter_feed(pump->inserter, pump->buffer, size);

@@ -15,6 +15,9 @@ struct pump {
 	struct ledger *ledger;
 	struct inserter *inserter; /* for whoever adds records to the trace */
 	size_t written;		   /* of its output */
+	/* If set, it sees the module's bytes as they are read. */
+	void (*tap)(const void *bytes, size_t size, void *data);
+	void *tap_data;
 	char buffer[256 * 1024];
 };
 

@@ -29,6 +29,7 @@ static int record_session(struct session *session, GError **error)
 	session->ledger = ledger_new(session->request->named_events);
 	if (session_start(session, error)) {
 		status = session_run(session);
+		steering_report(session->steering);
 		summarize(session->request, session->ledger);
 	}
 	session_clear(session);

@@ -40,6 +40,7 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 	};
 
 	g_option_context_add_main_entries(context, entries, NULL);
+	length_add_options(&request->length, context);
 	counting_add_options(&typed->counting, context);
 	sampling_add_options(&typed->sampling, context);
 	discovery_add_options(&typed->discovery, context);
@@ -82,6 +83,7 @@ static bool check(struct request *request, struct typed *typed, GError **error)
 	if (!counting_take(&typed->counting, &request->tracefs, request->plan, error) ||
 	    !sampling_take(&typed->sampling, &request->tracefs, request->plan, error) ||
 	    !choose_target(request, typed, error) ||
+	    !length_check(&request->length, request->scope, error) ||
 	    !discovery_take(&typed->discovery, request->scope, request->plan, error))
 		return false;
 	if (typed->duration && !parse_duration(typed->duration, &request->duration_us, error))
@@ -115,6 +117,7 @@ void request_clear(struct request *request)
 {
 	g_strfreev(request->command);
 	g_free(request->output);
+	length_clear(&request->length);
 	g_clear_pointer(&request->account, account_free);
 	plan_free(request->plan);
 	tracefs_close(&request->tracefs);
@@ -123,6 +126,7 @@ void request_clear(struct request *request)
 bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
 {
 	request->has_pmu = has_pmu;
+	length_fit_plan(&request->length, request->plan, has_pmu);
 	request->plan->generic = !request->named_events;
 	if (request->plan->generic && !has_pmu)
 		plan_add_useful_tracepoints(request->plan, &request->tracefs);

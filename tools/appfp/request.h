@@ -5,12 +5,14 @@
 
 #include "account.h"
 #include "events/plan.h"
+#include "length.h"
 
 struct request {
 	enum appfp_scope scope;
 	char **command;
 	pid_t pid;
 	gint64 duration_us; /* 0 for no limit */
+	struct length length;
 	char *output;
 	struct account *account; /* NULL without --user */
 	struct plan *plan;

@@ -46,6 +46,7 @@ static bool start_module(struct session *session, GError **error)
 		return false;
 	session->pump = pump_new(device, session->output, session->ledger);
 	session->mappings = mappings_new(session->pump->inserter, request->pid);
+	session->steering = steering_new(&request->length, session->control, session->pump);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
 		return !sampling_explain(session->control, device, request->plan, request->has_pmu,
 					 error) &&
@@ -122,10 +123,66 @@ static void handle_signal(struct session *session)
 	if (!number)
 		return;
 	session->signalled = true;
+	steering_end(session->steering, APPFP_ENDING_INTERRUPTED);
 	if (!interrupt || !session->command.pid || signals_ignored(number))
 		end_target(session, interrupt ? SIGTERM : number);
 	else if (!from_keyboard)
 		kill(session->command.pid, number);
+}
+
+/* A signal that came before the fork has not reached the child, which then never runs. */
+static bool start_again(struct session *session, GError **error)
+{
+	struct command *command = &session->command;
+	bool from_keyboard;
+
+	g_clear_pointer(&session->watch, watch_free);
+	if (!prepare_target(session, error))
+		return false;
+	if (signals_next(session->signals, &from_keyboard)) {
+		session->signalled = true;
+		steering_end(session->steering, APPFP_ENDING_INTERRUPTED);
+		return false;
+	}
+	return control_follow(session->control, session->pump->device, command->pid, error) &&
+	       command_release(command, error);
+}
+
+/* After the target has exited. Returns whether another run is under way. */
+static bool repeat(struct session *session)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!session->request->length.runs || session->ending_signal || session->ledger->cut_short)
+		return false;
+	session->status = command_wait(&session->command);
+	if (g_get_monotonic_time() >= session->deadline && !session->status)
+		steering_end(session->steering, APPFP_ENDING_DURATION);
+	if (!steering_wants_run(session->steering, session->status))
+		return false;
+	if (start_again(session, &error)) {
+		steering_count_run(session->steering);
+		return true;
+	}
+	if (session->command.pid)
+		command_wait(&session->command);
+	if (error) {
+		cli_say("%s", error->message);
+		session->status = error->domain == COMMAND_ERROR ? error->code : EXIT_FAILURE;
+		steering_end(session->steering, APPFP_ENDING_FAILED);
+	}
+	return false;
+}
+
+/* Whether --until-stable or the deadline ends the target now. */
+static bool time_is_up(struct session *session, gint64 now)
+{
+	if (!session->ending_signal && !session->ledger->cut_short &&
+	    steering_is_done(session->steering))
+		return true;
+	if (now >= session->deadline)
+		steering_end(session->steering, APPFP_ENDING_DURATION);
+	return now >= session->deadline;
 }
 
 static int milliseconds_until(gint64 time)
@@ -151,10 +208,10 @@ static void turn(struct session *session)
 		handle_signal(session);
 	if (fds[WATCH].revents) {
 		watch_next(session->watch);
-		session->over |= watch_fd(session->watch) < 0;
+		session->over |= watch_fd(session->watch) < 0 && !repeat(session);
 	}
 	now = g_get_monotonic_time();
-	if (!session->over && now >= session->deadline) {
+	if (!session->over && time_is_up(session, now)) {
 		session->timed_out |= !session->ending_signal;
 		end_target(session, SIGTERM);
 	}
@@ -188,6 +245,8 @@ static void stop(struct session *session)
 
 	if (session->pump->device < 0)
 		return;
+	steering_end(session->steering, APPFP_ENDING_EXITED);
+	steering_record(session->steering);
 	if (control_stop(session->control, session->pump->device, &error))
 		drain(session);
 	else
@@ -199,6 +258,8 @@ static int command_status(struct session *session)
 {
 	int status = EXIT_SIGNALLED + session->ending_signal;
 
+	if (!session->command.pid)
+		return session->status;
 	if (!session->ending_signal || command_has_ended(&session->command))
 		status = command_wait(&session->command);
 	return session->timed_out ? EXIT_SUCCESS : status;
@@ -226,6 +287,7 @@ int session_run(struct session *session)
 void session_clear(struct session *session)
 {
 	g_clear_pointer(&session->pump, pump_free);
+	g_clear_pointer(&session->steering, steering_free);
 	g_clear_pointer(&session->mappings, mappings_free);
 	g_clear_pointer(&session->watch, watch_free);
 	if (session->command.pid && !session->ending_signal)

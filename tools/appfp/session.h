@@ -9,6 +9,7 @@
 #include "progress.h"
 #include "pump.h"
 #include "request.h"
+#include "steering.h"
 #include "watch.h"
 
 struct session {
@@ -23,11 +24,13 @@ struct session {
 	struct watch *watch; /* NULL for the whole machine */
 	struct pump *pump;
 	struct mappings *mappings;
+	struct steering *steering;
 	struct progress progress;
 	gint64 deadline;
 	int ending_signal; /* that the command was sent to end it, or 0 */
+	int status;	   /* of the last run that was waited for */
 	bool signalled;
-	bool timed_out;
+	bool timed_out; /* --duration or --until-stable ended it */
 	bool over;
 };
 

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A program made of phases, in which each event has exactly the r that was planted for it. */
+#ifndef APPFP_SUPPORT_SCRIPT_H
+#define APPFP_SUPPORT_SCRIPT_H
+
+#include <glib.h>
+
+#define SCRIPT_PLANTED 10
+
+struct script_recipe {
+	guint events;
+	guint phases;
+	double shortest_ms;
+	double longest_ms;
+	/* The first SCRIPT_PLANTED events have |r| evenly between these, and alternate in sign. */
+	double strongest;
+	double weakest;
+	double decoys; /* the others' r is uniform within this of zero */
+};
+
+struct script {
+	guint events;
+	guint phases;
+	guint64 *ns;   /* of each phase */
+	double *rates; /* a row for each phase, per microsecond: the reference, then the events */
+	double *r;     /* of each event over one pass, with the phases weighted by their time */
+};
+
+struct script *script_new(const struct script_recipe *recipe, guint seed);
+void script_free(struct script *script);
+
+static inline double *script_row(const struct script *script, guint phase)
+{
+	return script->rates + (size_t)phase * (script->events + 1);
+}
+
+guint64 script_length_ns(const struct script *script);
+
+#endif

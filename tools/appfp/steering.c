@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "steering.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "focus/pilot.h"
+#include "text/text.h"
+#include "trace/ending.h"
+
+struct steering {
+	const struct length *length;
+	struct control *control;
+	struct pump *pump;
+	struct pilot *pilot; /* NULL without --focus */
+	bool weighs;
+	off_t input_at; /* where the first run found standard input; -1 if it cannot seek */
+	struct appfp_ending ending;
+	struct subject_standing standing; /* as it was when the reason was given */
+	int failure;			  /* the status of the run that failed, or 0 */
+};
+
+static void take_stream(const void *bytes, size_t size, void *data)
+{
+	struct steering *steering = data;
+	g_autoptr(GError) error = NULL;
+	const GByteArray *weights;
+
+	if (!pilot_feed(steering->pilot, bytes, size) || !steering->weighs)
+		return;
+	weights = pilot_advice(steering->pilot)->weights;
+	if (!weights || control_weigh(steering->control, steering->pump->device, weights, &error))
+		return;
+	cli_say("%s; the events keep the turns that they have", error->message);
+	steering->weighs = false;
+}
+
+struct steering *steering_new(const struct length *length, struct control *control,
+			      struct pump *pump)
+{
+	struct steering *steering = g_new(struct steering, 1);
+
+	*steering = (struct steering){
+		.length = length,
+		.control = control,
+		.pump = pump,
+		.weighs = true,
+		.input_at = lseek(STDIN_FILENO, 0, SEEK_CUR),
+		.ending.runs = !!length->runs,
+	};
+	if (length->focus) {
+		steering->pilot = pilot_new(!!length->runs);
+		pump->tap = take_stream;
+		pump->tap_data = steering;
+	}
+	return steering;
+}
+
+void steering_free(struct steering *steering)
+{
+	g_clear_pointer(&steering->pilot, pilot_free);
+	g_free(steering);
+}
+
+void steering_end(struct steering *steering, enum appfp_ending_reason reason)
+{
+	if (steering->ending.reason)
+		return;
+	steering->ending.reason = reason;
+	if (steering->pilot)
+		steering->standing = pilot_advice(steering->pilot)->standing;
+}
+
+bool steering_is_done(struct steering *steering)
+{
+	if (!steering->length->until_stable || steering->length->runs ||
+	    !pilot_advice(steering->pilot)->standing.ending)
+		return false;
+	steering_end(steering, pilot_advice(steering->pilot)->standing.ending);
+	return true;
+}
+
+static enum appfp_ending_reason reason_after_run(const struct steering *steering)
+{
+	const struct length *length = steering->length;
+	enum appfp_ending_reason reason = APPFP_ENDING_NONE;
+
+	if (length->runs == LENGTH_AUTO)
+		return pilot_after_run(steering->pilot, steering->ending.runs);
+	if (length->until_stable)
+		reason = pilot_advice(steering->pilot)->standing.ending;
+	return !reason && steering->ending.runs == length->runs ? APPFP_ENDING_EXITED : reason;
+}
+
+static void rewind_input(const struct steering *steering)
+{
+	struct stat input;
+
+	if (steering->input_at >= 0)
+		lseek(STDIN_FILENO, steering->input_at, SEEK_SET);
+	else if (steering->ending.runs == 1 && !fstat(STDIN_FILENO, &input) &&
+		 S_ISFIFO(input.st_mode))
+		cli_say("standard input is a pipe, so each run gets what the last one left; "
+			"redirect it from a file to give all the same");
+}
+
+bool steering_wants_run(struct steering *steering, int status)
+{
+	if (!steering->ending.reason)
+		steering->failure = status;
+	steering_end(steering, status ? APPFP_ENDING_FAILED : reason_after_run(steering));
+	if (steering->ending.reason)
+		return false;
+	rewind_input(steering);
+	return true;
+}
+
+void steering_count_run(struct steering *steering)
+{
+	steering->ending.runs++;
+}
+
+static bool has_option(const struct steering *steering)
+{
+	return steering->length->runs || steering->length->until_stable;
+}
+
+void steering_record(struct steering *steering)
+{
+	struct inserter *inserter = steering->pump->inserter;
+
+	steering->weighs = false;
+	steering->ending.head.time = inserter_latest(inserter);
+	if (has_option(steering))
+		inserter_add(inserter, APPFP_RECORD_ENDING, &steering->ending,
+			     sizeof(steering->ending), NULL);
+}
+
+static void append_doubt(GString *text, const struct subject_standing *standing)
+{
+	const struct contention *contention = &standing->contention;
+
+	g_string_append(text, "; the ranking is not settled: ");
+	if (standing->verdict == RANK_TOO_SHORT || standing->verdict == RANK_TOO_BRIEF)
+		g_string_append(text, "there are too few slices");
+	else if (contention->lacking)
+		g_string_append_printf(text, "too few slices for %u event%s", contention->lacking,
+				       text_plural(contention->lacking));
+	else if (contention->doubtful)
+		g_string_append_printf(text, "%u event%s still in contention", contention->doubtful,
+				       text_plural(contention->doubtful));
+	else
+		g_string_append(text, "a new phase was seen too lately");
+}
+
+void steering_report(const struct steering *steering)
+{
+	const struct subject_standing *standing = &steering->standing;
+	guint32 reason = steering->ending.reason;
+	g_autoptr(GString) text = NULL;
+	g_autofree char *words = NULL;
+
+	if (!has_option(steering) || !reason)
+		return;
+	words = ending_describe(&steering->ending);
+	text = g_string_new(words);
+	if (steering->failure)
+		g_string_append_printf(text, " with status %d", steering->failure);
+	else if (reason == APPFP_ENDING_SETTLED && !standing->contention.nr_leaders)
+		g_string_append_printf(text, ", and no event has an |r| of %g", CONTENTION_LEAST_R);
+	else if (steering->length->until_stable && !standing->ending)
+		append_doubt(text, standing);
+	cli_say("%s", text->str);
+}
