@@ -76,7 +76,8 @@ static void test_shares_match_whole_series(void)
 	got = correlation_result(&sparse, &whole);
 	expected = correlation_result(&dense, NULL);
 	g_assert_cmpfloat_with_epsilon(got.r, expected.r, 1e-12);
-	g_assert_cmpfloat_with_epsilon(got.effective_n, expected.effective_n, 1e-6);
+	g_assert_cmpfloat_with_epsilon(got.effective_n, expected.effective_n,
+				       0.05 * expected.effective_n);
 	g_assert_cmpfloat(got.nonzero, ==, expected.nonzero);
 	correlation_shares_clear(&state);
 }

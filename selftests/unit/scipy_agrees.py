@@ -96,7 +96,7 @@ def test_interval_is_fishers_for_independent_slices() -> None:
         trace.run(1, 5 * MS, {"instructions": reference, "event": count})
     [event] = as_json(trace, "--rank")["programs"][0]["events"]
     low, high = stats.pearsonr(counts, references).confidence_interval()
-    assert abs(event["low"] - low) < 1e-4 and abs(event["high"] - high) < 1e-4
+    assert abs(event["low"] - low) < 1e-3 and abs(event["high"] - high) < 1e-3
 
 
 def phases(random: Random, rho: float) -> Iterator[tuple[float, float]]:

@@ -59,6 +59,14 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 	return event;
 }
 
+double catalog_reference_count(const struct catalog *catalog, const struct observation *seen)
+{
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->counts[i].event == catalog->reference_id)
+			return (double)seen->counts[i].count;
+	return NAN;
+}
+
 double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen)
 {
 	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
@@ -67,8 +75,5 @@ double catalog_reference_rate(const struct catalog *catalog, const struct observ
 		return NAN;
 	if (catalog->user_share)
 		return ticks ? seen->user_ticks / ticks : NAN;
-	for (guint i = 0; i < seen->nr_counts; i++)
-		if (seen->counts[i].event == catalog->reference_id)
-			return (double)seen->counts[i].count * 1e9 / (double)seen->cpu_ns;
-	return NAN;
+	return catalog_reference_count(catalog, seen) * 1e9 / (double)seen->cpu_ns;
 }

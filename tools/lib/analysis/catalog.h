@@ -48,6 +48,9 @@ static inline const struct catalog_event *catalog_event(const struct catalog *ca
 	return catalog->events->pdata[id];
 }
 
+/* The reference's count in an observation. NaN if it has none. */
+double catalog_reference_count(const struct catalog *catalog, const struct observation *seen);
+
 /*
  * What events are correlated with in an observation: the reference's count for each second on
  * the CPU, or the share of user ticks. NaN if the observation is too brief, is stalled or has no

@@ -8,6 +8,10 @@
 #define LEAST_N 4
 /* An autocorrelation from fewer pairs is mostly noise. */
 #define LEAST_PAIRS 5
+/* The part that each point has in the moving average. */
+#define GAIN 0.125
+/* How many standard errors from zero an autocorrelation must be for its decay to be measured. */
+#define CLEAR 3
 #define LEAST_PATIENCE 4
 #define MOST_PATIENCE 4096
 
@@ -59,9 +63,23 @@ static struct step follow_thread(struct correlation *c, const struct correlation
 	return step;
 }
 
+static void remember(struct memory *memory, double value, double weight)
+{
+	double distance = value - memory->average;
+
+	memory->squares += weight * distance * distance;
+	memory->average += GAIN * distance;
+}
+
 static void add_point(struct correlation *c, const struct correlation_point *point, double weight,
 		      struct step steps[NR_LAGS])
 {
+	if (!c->moments.n) {
+		c->x.average = point->x;
+		c->y.average = point->y;
+	}
+	remember(&c->x, point->x, weight);
+	remember(&c->y, point->y, weight);
 	moments_add(&c->moments, point->x, point->y, weight);
 	c->nonzero += point->x > 0;
 	steps[LAG_ANY] = (struct step){ close_pair(&c->lags[LAG_ANY], point), TRUE };
@@ -139,6 +157,8 @@ void correlation_merge(struct correlation *c, const struct correlation *other)
 {
 	moments_merge(&c->moments, &other->moments);
 	c->nonzero += other->nonzero;
+	c->x.squares += other->x.squares;
+	c->y.squares += other->y.squares;
 	for (int which = 0; which < NR_LAGS; which++) {
 		struct lag *lag = &c->lags[which];
 
@@ -158,29 +178,54 @@ static double autocorrelation(const struct lag_sums *sums, double weight, double
 	return variance > 0 ? fmax(-1, fmin(1, (sums->products + shift) / variance)) : 0;
 }
 
-/* The product of the two series' autocorrelations. It is never allowed to add slices. */
-static double persistence(const struct correlation *c, const struct correlation *whole,
-			  const struct moments *m)
+/*
+ * The factor by which the autocorrelation falls with each further lag. Noise lowers the `first`,
+ * and hides how long phases last; the distance from the moving average shows it.
+ */
+static double decay(double first, const struct memory *memory, double squares, double pairs)
 {
-	double most = 0;
+	double with_average = 1 - memory->squares / squares * (2 - GAIN) / 2;
 
-	for (int which = 0; which < NR_LAGS; which++) {
-		const struct lag *lag = &whole->lags[which];
-		double x = autocorrelation(&c->lags[which].x, lag->weight, m->mean_x);
-		double y = autocorrelation(&lag->y, lag->weight, m->mean_y);
+	if (first * sqrt(pairs) < CLEAR || !(with_average > 0))
+		return first;
+	return fmax(first,
+		    fmin(1 - LEAST_N / pairs, (1 - GAIN * first / with_average) / (1 - GAIN)));
+}
 
-		if (lag->pairs >= LEAST_PAIRS)
-			most = fmax(most, x * y);
-	}
-	return most;
+/*
+ * Bartlett's sum of the products of the two autocorrelations, over all lags. Series that change
+ * at the same moments repeat each other as often as one of them does, hence the division by a
+ * decay. A share takes its decay from the whole.
+ */
+static double repetition_at(enum correlation_lag which, const struct correlation *c,
+			    const struct correlation *whole, const struct moments *m)
+{
+	const struct lag *lag = &whole->lags[which];
+	const struct moments *all = &whole->moments;
+	double x = autocorrelation(&c->lags[which].x, lag->weight, m->mean_x);
+	double y = autocorrelation(&lag->y, lag->weight, m->mean_y);
+	double x_decay, y_decay;
+
+	if (lag->pairs < LEAST_PAIRS || x <= 0 || y <= 0)
+		return 1;
+	x_decay = fmax(x, decay(autocorrelation(&lag->x, lag->weight, all->mean_x), &whole->x,
+				all->xx, lag->pairs));
+	y_decay = decay(y, &whole->y, all->yy, lag->pairs);
+	return 1 + 2 * x * y / (fmax(x_decay, y_decay) * (1 - x_decay * y_decay));
+}
+
+/* How many slices it takes to learn as much as from one that is independent of the rest. */
+static double repetition(const struct correlation *c, const struct correlation *whole,
+			 const struct moments *m)
+{
+	return fmax(repetition_at(LAG_ANY, c, whole, m), repetition_at(LAG_OWN, c, whole, m));
 }
 
 struct correlation_result correlation_result(const struct correlation *c,
 					     const struct correlation *whole)
 {
 	struct moments m = whole ? moments_with_zeros(&c->moments, &whole->moments) : c->moments;
-	double a = persistence(c, whole ?: c, &m);
-	double n = moments_effective_n(&m) * (1 - a) / (1 + a);
+	double n = moments_effective_n(&m) / repetition(c, whole ?: c, &m);
 	double reach = Z_95 / sqrt(fmax(n, LEAST_N) - 3);
 	double r = moments_r(&m);
 

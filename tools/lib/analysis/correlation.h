@@ -39,11 +39,19 @@ struct lag {
 	struct correlation_point previous;
 };
 
+/* A series against the moving average of its past, which shows how slowly it forgets. */
+struct memory {
+	double average;
+	double squares; /* the weighted sum of the squared distances from it */
+};
+
 /* All zero when empty. Its size depends on neither the slices nor the threads. */
 struct correlation {
 	struct moments moments;
 	double nonzero; /* points with x above zero */
 	struct lag lags[NR_LAGS];
+	struct memory x;
+	struct memory y;
 	guint waited; /* points since that of the thread which LAG_OWN follows */
 	guint patience;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/feed.h"
 
+#include "analysis/turns.h"
 #include "trace/check.h"
 #include "trace/syscalls.h"
 
@@ -18,6 +19,7 @@ struct feed {
 	const struct selection *selection;
 	struct catalog *catalog;
 	struct grouping *grouping;
+	struct turns *turns; /* NULL until weights come */
 	/* The catalog's ids, by an event's index and by a call's key; else CATALOG_NONE. */
 	guint event_ids[TRACE_MAX_EVENTS];
 	guint call_ids[CHECK_CALL_KEYS];
@@ -25,6 +27,7 @@ struct feed {
 	guint64 serial;
 	guint nr_counts;
 	struct observed_count counts[APPFP_RECORD_MAX / sizeof(__u64)];
+	double stands_for[APPFP_RECORD_MAX / sizeof(__u64)];
 };
 
 struct feed *feed_new(struct series *series, const struct trace *trace,
@@ -46,6 +49,7 @@ void feed_finish(struct feed *feed)
 	if (feed->grouping)
 		grouping_finish(feed->grouping);
 	series_end_input(feed->series);
+	g_clear_pointer(&feed->turns, turns_free);
 	g_array_unref(feed->slots);
 	g_free(feed);
 }
@@ -116,8 +120,12 @@ static void add_events(struct feed *feed, const __u64 *entries, guint count)
 	for (guint i = 0; i < count; i++) {
 		guint id = feed->event_ids[APPFP_ENTRY_KEY(entries[i])];
 
-		if (id != CATALOG_NONE && !is_counted(feed, id))
-			add_count(feed, id, APPFP_ENTRY_VALUE(entries[i]));
+		if (id == CATALOG_NONE || is_counted(feed, id))
+			continue;
+		if (feed->turns)
+			feed->stands_for[feed->nr_counts] =
+				turns_factor(feed->turns, APPFP_ENTRY_KEY(entries[i]));
+		add_count(feed, id, APPFP_ENTRY_VALUE(entries[i]));
 	}
 }
 
@@ -150,6 +158,7 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 		.kernel_ticks = record->kernel_ticks,
 		.stalled = record->cpu_ns > STALL_INTERVALS * feed->trace->interval_ns,
 		.counts = feed->counts,
+		.stands_for = feed->turns ? feed->stands_for : NULL,
 		.core = trace_core(feed->trace, record->head.cpu),
 	};
 
@@ -168,6 +177,8 @@ static void take_slice(const struct trace_slice *slice, void *data)
 	struct feed *feed = data;
 	struct series_group *group = grouping_slice(feed->grouping, slice);
 
+	if (feed->turns)
+		turns_slice(feed->turns, slice->record);
 	if (group)
 		observe(feed, group, slice);
 }
@@ -187,9 +198,21 @@ static void take_span(const struct trace_span *span, void *data)
 	grouping_span(feed->grouping, span);
 }
 
+static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
+{
+	struct feed *feed = data;
+
+	if (record->type != APPFP_RECORD_WEIGHTS)
+		return;
+	if (!feed->turns)
+		feed->turns = turns_new(feed->trace);
+	turns_weigh(feed->turns, (const void *)record);
+}
+
 const struct decoder_ops feed_ops = {
 	.begin = begin,
 	.task = take_task,
 	.span = take_span,
 	.slice = take_slice,
+	.other = take_other,
 };

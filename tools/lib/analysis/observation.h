@@ -32,6 +32,8 @@ struct observation {
 	guint nr_counts;
 	guint nr_calls;
 	const struct observed_count *counts;
+	/* For each event, how many slices of an even rotation this stands for. NULL if 1 for all. */
+	const double *stands_for;
 	const char *core; /* interned; the type of core, or empty */
 };
 

@@ -126,6 +126,18 @@ static enum rank_verdict judge_event(const struct rank_event *row, const struct 
 	return is_constant(m->mean_y, m->yy, m->weight) ? RANK_STEADY_THERE : RANK_RANKED;
 }
 
+static struct cpi_result cpi_of(const struct tally *tally, const struct rank_event *row)
+{
+	struct cpi cpi;
+
+	if (row->verdict != RANK_RANKED || tally->catalog->user_share)
+		return (struct cpi_result){ NAN, NAN, NAN };
+	cpi = tally_event(tally, row->event->id)->cpi;
+	if (row->event->kind == CATALOG_CALL)
+		cpi.one = tally_event(tally, tally->catalog->syscalls_id)->cpi.one;
+	return cpi_result(&cpi, &row->result.moments);
+}
+
 static void add_event(struct ranking *ranking, const struct catalog_event *event)
 {
 	const struct tally *tally = ranking->tally;
@@ -139,6 +151,7 @@ static void add_event(struct ranking *ranking, const struct catalog_event *event
 	}
 	row.result = correlation_result(correlation_of(tally, event->id), whole);
 	row.verdict = judge_event(&row, ranking);
+	row.cpi = cpi_of(tally, &row);
 	g_array_append_val(row.verdict == RANK_RANKED ? ranking->ranked : ranking->unranked, row);
 }
 

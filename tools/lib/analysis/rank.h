@@ -37,6 +37,7 @@ struct rank_event {
 	const struct catalog_event *event;
 	enum rank_verdict verdict;
 	struct correlation_result result; /* r and its interval mean something only if ranked */
+	struct cpi_result cpi;		  /* the same; NaN if the reference is user-share */
 	double total;			  /* NaN if it was not counted */
 };
 

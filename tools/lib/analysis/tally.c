@@ -4,6 +4,20 @@
 #include <math.h>
 
 #define FIRST_EVENTS 128
+/* As a part of the mean speed. A slice with no instructions would have endless time for each. */
+#define SLOWEST 0.01
+
+/* What the events of one observation share. */
+struct slice {
+	const struct observation *seen;
+	double ns;
+	struct exposure exposure;
+	double rate; /* the reference; if it is NaN, the rest is zero */
+	gboolean correlate;
+	double per_second;
+	double root;
+	double slowness;
+};
 
 static void event_free(void *data)
 {
@@ -72,41 +86,97 @@ static struct correlation *need_correlation(struct tally_event *event)
 	return event->correlation;
 }
 
-static void correlate_calls(struct tally *tally, const struct observation *seen,
+static void correlate_calls(struct tally *tally, const struct slice *slice,
 			    struct correlation *whole, const struct correlation_point *point)
 {
+	const struct observation *seen = slice->seen;
 	struct correlation_share *shares = g_newa(struct correlation_share, seen->nr_calls);
 	const struct observed_count *calls = seen->counts + seen->nr_counts;
-	double ns = (double)seen->cpu_ns, per_second = 1e9 / ns;
 
 	for (guint i = 0; i < seen->nr_calls; i++) {
-		shares[i].correlation = need_correlation(need_event(tally, calls[i].event));
-		shares[i].x = (double)calls[i].count * per_second;
+		struct tally_event *event = need_event(tally, calls[i].event);
+
+		shares[i].correlation = need_correlation(event);
+		shares[i].x = (double)calls[i].count * slice->per_second;
+		cpi_add(&event->cpi, shares[i].x, slice->slowness);
 	}
-	correlation_add_shares(whole, point, ns, &tally->calls, shares, seen->nr_calls);
+	correlation_add_shares(whole, point, slice->ns, &tally->calls, shares, seen->nr_calls);
 }
 
-static void add_counts(struct tally *tally, const struct observation *seen, double reference)
+static void add_count(struct tally *tally, const struct slice *slice,
+		      const struct observed_count *observed, double stands_for)
 {
-	const struct catalog *catalog = tally->catalog;
-	double ns = (double)seen->cpu_ns, per_second = ns ? 1e9 / ns : 0;
-	struct correlation_point point = { 0, reference, sqrt(ns), seen->thread };
+	struct tally_event *event = need_event(tally, observed->event);
+	double count = (double)observed->count, weight = stands_for * slice->ns;
+	struct correlation_point point = { count * slice->per_second, slice->rate, slice->root,
+					   slice->seen->thread };
 
-	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
-		guint id = seen->counts[i].event;
-		struct tally_event *event = need_event(tally, id);
-		double count = (double)seen->counts[i].count;
+	event->count += count;
+	event->counted_ns += slice->ns;
+	estimate_add(&event->estimate, slice->exposure, count, stands_for);
+	if (isnan(slice->rate) || observed->event == tally->catalog->reference_id)
+		return;
+	estimate_step(&event->estimate, point.x, point.y, weight);
+	if (!slice->correlate)
+		return;
+	if (stands_for != 1)
+		point.root = sqrt(weight);
+	cpi_add(&event->cpi, point.x, stands_for * slice->slowness);
+	if (observed->event == tally->catalog->syscalls_id)
+		correlate_calls(tally, slice, need_correlation(event), &point);
+	else
+		correlation_add(need_correlation(event), &point, weight);
+}
 
-		event->count += count;
-		event->counted_ns += ns;
-		if (isnan(reference) || i >= seen->nr_counts || id == catalog->reference_id)
-			continue;
-		point.x = count * per_second;
-		if (id == catalog->syscalls_id)
-			correlate_calls(tally, seen, need_correlation(event), &point);
-		else
-			correlation_add(need_correlation(event), &point, ns);
-	}
+static void add_counts(struct tally *tally, const struct slice *slice)
+{
+	const struct observation *seen = slice->seen;
+
+	for (guint i = 0; i < seen->nr_counts; i++)
+		add_count(tally, slice, &seen->counts[i],
+			  seen->stands_for ? seen->stands_for[i] : 1);
+	for (guint i = seen->nr_counts; i < seen->nr_counts + seen->nr_calls; i++)
+		need_event(tally, seen->counts[i].event)->count += (double)seen->counts[i].count;
+}
+
+/*
+ * A slice with no reference is taken to have had the latest speed. So is one that was stalled,
+ * and its count then says for how long it ran.
+ */
+static struct exposure expose(const struct tally *tally, const struct observation *seen,
+			      double rate)
+{
+	double ns = (double)seen->cpu_ns, count;
+
+	if (!isnan(rate))
+		return (struct exposure){ ns, rate * ns };
+	count = catalog_reference_count(tally->catalog, seen);
+	if (isnan(count))
+		return (struct exposure){ ns, tally->latest_rate * ns };
+	if (seen->stalled && tally->latest_rate)
+		ns = fmin(ns, fmax(CATALOG_LEAST_NS, count * 1e9 / tally->latest_rate));
+	return (struct exposure){ ns, count * 1e9 };
+}
+
+static struct slice begin_slice(struct tally *tally, const struct observation *seen,
+				gboolean correlate)
+{
+	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
+	struct slice slice = { .seen = seen, .ns = ns, .rate = rate };
+	struct exposure *all = &tally->exposure;
+
+	slice.exposure = expose(tally, seen, rate);
+	all->ns += slice.exposure.ns;
+	all->reference += slice.exposure.reference;
+	if (isnan(rate))
+		return slice;
+	tally->latest_rate = rate;
+	slice.correlate = correlate;
+	slice.per_second = 1e9 / ns;
+	slice.root = sqrt(ns);
+	if (all->reference)
+		slice.slowness = ns / fmax(rate, SLOWEST * all->reference / all->ns);
+	return slice;
 }
 
 static void add_to_spread(struct tally *tally, const struct observation *seen, double reference)
@@ -134,7 +204,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 {
 	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
 				   seen->kernel_ticks };
-	double reference = correlate ? catalog_reference_rate(tally->catalog, seen) : NAN;
+	struct slice slice = begin_slice(tally, seen, correlate);
 
 	if (seen->coarse)
 		time.wait_ns = NAN;
@@ -142,11 +212,11 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled;
-	if (!isnan(reference)) {
+	if (slice.correlate) {
 		tally->used_slices++;
-		add_to_spread(tally, seen, reference);
+		add_to_spread(tally, seen, slice.rate);
 	}
-	add_counts(tally, seen, reference);
+	add_counts(tally, &slice);
 }
 
 static void merge_event(void *key, void *value, void *tally)
@@ -159,6 +229,8 @@ static void merge_event(void *key, void *value, void *tally)
 	event = need_event(tally, GPOINTER_TO_UINT(key));
 	event->count += other->count;
 	event->counted_ns += other->counted_ns;
+	estimate_merge(&event->estimate, &other->estimate);
+	cpi_merge(&event->cpi, &other->cpi);
 	if (other->correlation)
 		correlation_merge(need_correlation(event), other->correlation);
 }
@@ -167,6 +239,8 @@ void tally_merge(struct tally *tally, struct tally *other)
 {
 	tally_time_add(&tally->time, &other->time);
 	tally->coarse |= other->coarse;
+	tally->exposure.ns += other->exposure.ns;
+	tally->exposure.reference += other->exposure.reference;
 	tally->slices += other->slices;
 	tally->stalled_slices += other->stalled_slices;
 	tally->used_slices += other->used_slices;
@@ -191,7 +265,9 @@ double tally_total(const struct tally *tally, guint id)
 		return 0;
 	if (timed->counted_ns == tally->time.cpu_ns)
 		return event->count;
-	return round(event->count * tally->time.cpu_ns / timed->counted_ns);
+	if (event != timed)
+		return round(event->count * tally->time.cpu_ns / timed->counted_ns);
+	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
 }
 
 void tally_time_add(struct tally_time *time, const struct tally_time *other)

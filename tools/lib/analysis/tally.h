@@ -5,6 +5,8 @@
 
 #include "analysis/catalog.h"
 #include "analysis/correlation.h"
+#include "analysis/cpi.h"
+#include "analysis/estimate.h"
 #include "analysis/spread.h"
 
 struct tally_time {
@@ -17,7 +19,10 @@ struct tally_time {
 /* One event's sums. It exists only once the event has been counted. */
 struct tally_event {
 	double count;
-	double counted_ns;		 /* unused for a system call */
+	/* These two are unused for a system call. */
+	double counted_ns;
+	struct estimate estimate;
+	struct cpi cpi;
 	struct correlation *correlation; /* NULL until a slice is fit to correlate */
 };
 
@@ -29,6 +34,8 @@ struct tally {
 	double used_slices; /* those that were fit to correlate */
 	double stalled_slices;
 	gboolean coarse; /* some of its slices are intervals of perf stat */
+	struct exposure exposure;
+	double latest_rate; /* the reference in the last slice that was fit to correlate */
 	struct spread spread;
 	/* The first events of a catalog are in most slices. The rest may be thousands. */
 	GPtrArray *first;
@@ -48,7 +55,7 @@ void tally_merge(struct tally *tally, struct tally *other);
 /* NULL if the event was never counted or, for a system call, never made. */
 const struct tally_event *tally_event(const struct tally *tally, guint id);
 
-/* An event's count, scaled by time to the whole run. NaN if it was never counted. */
+/* An event's count, or its estimate for the whole run. NaN if it was never counted. */
 double tally_total(const struct tally *tally, guint id);
 
 /* The exact sum of the reference, or the overall user share. NaN if it was not measured. */

@@ -120,6 +120,13 @@ static const char *check_map(const struct trace *trace, const void *record)
 	return map->start < map->end ? check_tail(record, map->path) : ABSURD;
 }
 
+static const char *check_weights(const struct trace *trace, const void *record)
+{
+	const struct appfp_weights *weights = record;
+
+	return weights->count <= weights->head.size - sizeof(*weights) ? NULL : ABSURD;
+}
+
 static const char *check_build_id(const struct trace *trace, const void *record)
 {
 	const struct appfp_build_id *id = record;
@@ -216,6 +223,7 @@ static const struct rule {
 	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
 	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
+	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
 	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
 	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
 	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/turns.h"
+#include "support/builder.h"
+
+#define HEAVY (BROKEN + 1)
+#define LIGHT (HEAVY + 1)
+#define EVENTS (HEAVY + 8)
+
+static struct trace *trace;
+
+/* Eight events rotate through two counters, so that each has a quarter of the slices. */
+static struct trace *rotating_trace(void)
+{
+	g_autoptr(GByteArray) bytes = build_trace(APPFP_SCOPE_MACHINE);
+	struct appfp_record head = { APPFP_RECORD_CPU, 0, 0, BUILD_START };
+	struct appfp_event_info event = { .flags = APPFP_EVENT_HARDWARE };
+	struct appfp_cpu_info cpu = { .room = 2 };
+	static const struct decoder_ops ops;
+
+	for (event.index = HEAVY; event.index < EVENTS; event.index++)
+		build_event(bytes, event, "rotates");
+	build_record(bytes, head, &cpu, sizeof(cpu), NULL);
+	return build_decode(bytes, bytes->len, &ops, NULL);
+}
+
+static void weigh(struct turns *turns, guint8 heavy)
+{
+	g_autofree struct appfp_weights *record = g_malloc0(sizeof(*record) + EVENTS);
+
+	record->count = EVENTS;
+	memset(record->weights, 1, EVENTS);
+	record->weights[HEAVY] = heavy;
+	turns_weigh(turns, record);
+}
+
+/* The shares are of the slices that each event gets under the weights. */
+static void expect(struct turns *turns, guint64 interval, double heavy_share, double light_share)
+{
+	struct appfp_slice slice = { .head.time = (interval + 1) * MS, .start = interval * MS };
+
+	turns_slice(turns, &slice);
+	g_assert_cmpfloat_with_epsilon(turns_factor(turns, HEAVY), 0.25 / heavy_share, 1e-12);
+	g_assert_cmpfloat_with_epsilon(turns_factor(turns, LIGHT), 0.25 / light_share, 1e-12);
+	g_assert_cmpfloat(turns_factor(turns, TASK_CLOCK), ==, 1);
+	g_assert_cmpfloat(turns_factor(turns, EVENTS), ==, 1);
+}
+
+static void test_factors_follow_the_weights(void)
+{
+	struct turns *turns = turns_new(trace);
+
+	weigh(turns, 3);
+	expect(turns, 0, 0.6, 0.25);
+	expect(turns, 0, 0.6, 0.25);
+	expect(turns, 1, 0.6, 0.2);
+	weigh(turns, 20);
+	expect(turns, 2, 1, 0.2);
+	expect(turns, 3, 1, 0.05);
+	weigh(turns, 2);
+	weigh(turns, 1);
+	expect(turns, 900, 1, 0.25);
+	expect(turns, 901, 0.25, 0.25);
+	turns_free(turns);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	trace = rotating_trace();
+	g_test_add_func("/turns/factors-follow-the-weights", test_factors_follow_the_weights);
+	return g_test_run();
+}
