@@ -42,6 +42,18 @@ char *text_clean(const char *bytes)
 	return g_string_free(clean, FALSE);
 }
 
+const char *text_intern(const char *bytes)
+{
+	g_autofree char *clean = NULL;
+	const char *c = bytes;
+
+	while (g_ascii_isprint(*c))
+		c++;
+	if (*c)
+		clean = text_clean(bytes);
+	return g_intern_string(clean ?: bytes);
+}
+
 size_t text_width(const char *text)
 {
 	size_t width = 0;

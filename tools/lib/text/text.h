@@ -13,6 +13,9 @@
  */
 char *text_clean(const char *bytes);
 
+/* The same, from g_intern_string(). */
+const char *text_intern(const char *bytes);
+
 /* The number of terminal columns that clean text takes. */
 size_t text_width(const char *text);
 

@@ -104,13 +104,6 @@ static void note_event(struct trace *trace, const struct appfp_event_info *info)
 		trace->reference = event;
 }
 
-static const char *intern_clean(const char *bytes)
-{
-	g_autofree char *clean = text_clean(bytes);
-
-	return g_intern_string(clean);
-}
-
 static void note_cpu(struct trace *trace, const struct appfp_cpu_info *info)
 {
 	gboolean first = !trace->cpus->len;
@@ -122,8 +115,8 @@ static void note_cpu(struct trace *trace, const struct appfp_cpu_info *info)
 		cpu->room = info->room;
 		*place = cpu;
 	}
-	cpu->pmu = intern_clean(info->pmu);
-	cpu->model = intern_clean(info->model);
+	cpu->pmu = text_intern(info->pmu);
+	cpu->model = text_intern(info->model);
 	cpu->room = MIN(cpu->room, info->room);
 	trace->only_pmu = first || trace->only_pmu == cpu->pmu ? cpu->pmu : NULL;
 }

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A program's start-up makes nearly the same calls on any input, so runs that have one are
+ * compared by their counts. A run without one has only the rates of its steady work to go by.
+ */
+#include "fingerprint/calls.h"
+
+#include <math.h>
+
+/* The share of the logarithms of their counts by which two runs of one program may differ. */
+#define ALIKE_COUNTS 0.045
+/* The typical gap that their rates may have: a factor of 1.2. */
+#define ALIKE_RATES 0.18
+
+/* Added to both sides of a ratio, so that what is too scarce to measure agrees. */
+#define SCARCE_CALLS 3
+#define SCARCE_FAULTS_PER_NS 1e-6
+#define SCARCE_KERNEL_SHARE 0.05
+#define SCARCE_KERNEL_NS 1e6
+/* A call's rate has half its weight at this count. */
+#define TELLING_CALLS 10
+/* The use of memory follows the input more than it does the program. */
+#define MEMORY_WEIGHT 0.5
+/* A shorter stretch than this many parts would offer a stranger too many chances. */
+#define LEAST_PARTS 3
+
+struct stretch {
+	guint from;
+	guint to;
+};
+
+static const struct stretch whole = { 0, RUN_PARTS }, middle = { 1, RUN_PARTS - 1 };
+
+struct pair {
+	const char *name;
+	const double *enrolled; /* by part */
+	double seen;
+	double weight;
+	gboolean grows; /* with the input */
+};
+
+struct comparison {
+	const struct run *enrolled;
+	struct pair *pairs;
+	guint nr_pairs;
+	/* Of the run that was seen. */
+	double ns;
+	double user_ns;
+	double faults;
+};
+
+typedef double measure_fn(const struct comparison *comparison, struct stretch stretch,
+			  GArray *terms);
+
+struct fit {
+	double distance;
+	measure_fn *measure;
+	struct stretch stretch;
+};
+
+enum sort {
+	SORT_MEMORY = 1,
+	SORT_DATA,
+	SORT_START,
+	SORT_EXIT
+};
+
+static void *make_sorts(void *data)
+{
+	static const char *const names[][8] = {
+		[SORT_MEMORY] = { "brk", "mmap", "mmap2", "munmap", "mremap", "madvise", "futex" },
+		[SORT_DATA] = { "read", "write" },
+		[SORT_START] = { "execve", "execveat" },
+		[SORT_EXIT] = { "exit_group" },
+	};
+	GHashTable *sorts = g_hash_table_new(NULL, NULL);
+
+	for (guint sort = 0; sort < G_N_ELEMENTS(names); sort++)
+		for (const char *const *name = names[sort]; *name; name++)
+			g_hash_table_insert(sorts, (char *)g_intern_static_string(*name),
+					    GUINT_TO_POINTER(sort));
+	return sorts;
+}
+
+static enum sort sort_of(const char *name)
+{
+	static GOnce once = G_ONCE_INIT;
+
+	return GPOINTER_TO_UINT(g_hash_table_lookup(g_once(&once, make_sorts, NULL), name));
+}
+
+static double sum(const double *parts, struct stretch stretch)
+{
+	double total = 0;
+
+	for (guint part = stretch.from; part < stretch.to; part++)
+		total += parts[part];
+	return total;
+}
+
+static double count_sort(const struct run *run, enum sort sort, struct stretch stretch)
+{
+	double count = 0;
+
+	for (guint i = 0; i < run->calls->len; i++)
+		if (sort_of(run_call_at(run, i)->name) == sort)
+			count += sum(run_call_at(run, i)->parts, stretch);
+	return count;
+}
+
+static gboolean has_start(const struct run *run)
+{
+	return count_sort(run, SORT_START, (struct stretch){ 0, RUN_PARTS / 2 }) > 0;
+}
+
+static gboolean is_unfinished(const struct run *run)
+{
+	return run->partial &&
+	       count_sort(run, SORT_EXIT, whole) < count_sort(run, SORT_START, whole);
+}
+
+static void add_pair(struct comparison *comparison, const char *name, const double *enrolled,
+		     double seen)
+{
+	enum sort sort = sort_of(name);
+
+	comparison->pairs[comparison->nr_pairs++] = (struct pair){
+		name, enrolled, seen, sort == SORT_MEMORY ? MEMORY_WEIGHT : 1,
+		sort == SORT_MEMORY || sort == SORT_DATA || sum(enrolled, middle) > 0
+	};
+}
+
+static struct comparison compare(const struct run *enrolled, const struct run *seen,
+				 struct stretch stretch)
+{
+	static const double none[RUN_PARTS];
+	struct comparison comparison = {
+		.enrolled = enrolled,
+		.pairs = g_new(struct pair, enrolled->calls->len + seen->calls->len),
+		.ns = sum(seen->parts_ns, stretch),
+		.user_ns = sum(seen->parts_user_ns, stretch),
+		.faults = sum(seen->parts_faults, stretch),
+	};
+
+	for (guint i = 0; i < enrolled->calls->len; i++) {
+		const struct run_call *ours = run_call_at(enrolled, i);
+		const struct run_call *theirs = run_call(seen, ours->name);
+
+		add_pair(&comparison, ours->name, ours->parts,
+			 theirs ? sum(theirs->parts, stretch) : 0);
+	}
+	for (guint i = 0; i < seen->calls->len; i++) {
+		const struct run_call *theirs = run_call_at(seen, i);
+
+		if (!run_call(enrolled, theirs->name))
+			add_pair(&comparison, theirs->name, none, sum(theirs->parts, stretch));
+	}
+	return comparison;
+}
+
+static void note(GArray *terms, const struct pair *pair, double enrolled, double gap)
+{
+	struct distance_term term = { pair->name, TRUE, gap, pair->weight, enrolled, pair->seen };
+
+	if (terms && (enrolled || pair->seen))
+		g_array_append_val(terms, term);
+}
+
+/* A call that grows with the input may have kept its count, or followed the time, or between. */
+static double measure_counts(const struct comparison *comparison, struct stretch stretch,
+			     GArray *terms)
+{
+	double scale = comparison->ns / sum(comparison->enrolled->parts_ns, stretch);
+	double gaps = 0, total = 0;
+
+	for (guint i = 0; i < comparison->nr_pairs; i++) {
+		const struct pair *pair = &comparison->pairs[i];
+		double count = sum(pair->enrolled, stretch),
+		       grown = pair->grows ? count * scale : count;
+		double nearest = CLAMP(pair->seen, MIN(count, grown), MAX(count, grown));
+		double gap = nearest == pair->seen ? 0 :
+						     fabs(log((1 + pair->seen) / (1 + nearest)));
+
+		gaps += pair->weight * gap;
+		total += log(1 + MAX(count, pair->seen));
+		note(terms, pair, count, gap);
+	}
+	return gaps / total / ALIKE_COUNTS;
+}
+
+static double gap_of(double expected, double seen, double scarce)
+{
+	return fabs(log((seen + scarce) / (expected + scarce)));
+}
+
+static double measure_rates(const struct comparison *comparison, struct stretch stretch,
+			    GArray *terms)
+{
+	const struct run *enrolled = comparison->enrolled;
+	double ns = comparison->ns, scale = ns / sum(enrolled->parts_ns, stretch);
+	double kernel = gap_of(fmax(0, ns - scale * sum(enrolled->parts_user_ns, stretch)),
+			       ns - comparison->user_ns,
+			       SCARCE_KERNEL_SHARE * ns + SCARCE_KERNEL_NS);
+	double faults = gap_of(scale * sum(enrolled->parts_faults, stretch), comparison->faults,
+			       SCARCE_FAULTS_PER_NS * ns + SCARCE_CALLS);
+	double gaps = kernel + MEMORY_WEIGHT * faults, total = 1 + MEMORY_WEIGHT;
+
+	for (guint i = 0; i < comparison->nr_pairs; i++) {
+		const struct pair *pair = &comparison->pairs[i];
+		double expected = scale * sum(pair->enrolled, stretch);
+		double most = MAX(expected, pair->seen), weight, gap;
+
+		if (!most)
+			continue;
+		weight = pair->weight * most / (most + TELLING_CALLS);
+		gap = gap_of(expected, pair->seen, SCARCE_CALLS);
+		gaps += weight * gap;
+		total += weight;
+		note(terms, pair, expected, gap);
+	}
+	return gaps / total / ALIKE_RATES;
+}
+
+static void try_fit(struct fit *best, const struct comparison *comparison, measure_fn *measure,
+		    struct stretch stretch)
+{
+	double distance = sum(comparison->enrolled->parts_ns, stretch) ?
+				  measure(comparison, stretch, NULL) :
+				  INFINITY;
+
+	if (distance < best->distance)
+		*best = (struct fit){ distance, measure, stretch };
+}
+
+static void try_rates(struct fit *best, const struct comparison *comparison, guint first)
+{
+	for (guint from = first; from + LEAST_PARTS <= RUN_PARTS; from++)
+		for (guint to = from + LEAST_PARTS; to <= RUN_PARTS; to++)
+			try_fit(best, comparison, measure_rates, (struct stretch){ from, to });
+}
+
+double calls_distance(const struct run *enrolled, const struct run *seen, GArray *terms)
+{
+	gboolean we_start = has_start(enrolled), they_start = has_start(seen);
+	gboolean unfinished = is_unfinished(seen);
+	struct comparison comparison = compare(enrolled, seen,
+					       they_start && !we_start ? middle : whole);
+	struct fit best = { .distance = INFINITY };
+
+	if (we_start && they_start)
+		for (guint to = unfinished ? 1 : RUN_PARTS; to <= RUN_PARTS; to++)
+			try_fit(&best, &comparison, measure_counts, (struct stretch){ 0, to });
+	/* In a part of a command that runs others, a start may be a child's. */
+	if (!we_start || !they_start || (seen->partial && count_sort(seen, SORT_START, whole) > 1))
+		try_rates(&best, &comparison, we_start);
+	if (!best.measure)
+		try_fit(&best, &comparison, measure_rates, whole);
+	if (terms && best.measure)
+		best.measure(&comparison, best.stretch, terms);
+	g_free(comparison.pairs);
+	return best.distance;
+}

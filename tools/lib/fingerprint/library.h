@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A folder of fingerprints. */
+#ifndef APPFP_FINGERPRINT_LIBRARY_H
+#define APPFP_FINGERPRINT_LIBRARY_H
+
+#include "fingerprint/fingerprint.h"
+
+struct library {
+	/* One struct fingerprint for each name, with the runs of all its files, whatever CPU. */
+	GPtrArray *programs;
+	GHashTable *by_name;
+	GPtrArray *skipped; /* clean sentences, each of which names a file and the reason */
+};
+
+/*
+ * Reads each *.fp in a folder and below it, but for hidden ones, or else the one file that
+ * `path` names. Fails if it finds no usable fingerprint.
+ */
+struct library *library_open(const char *path, GError **error);
+
+struct library *library_new(void);
+void library_free(struct library *library);
+
+/* Takes over the fingerprint. */
+void library_add(struct library *library, struct fingerprint *print);
+
+/* NULL if no program has that name. */
+const struct fingerprint *library_find(const struct library *library, const char *name);
+
+#endif

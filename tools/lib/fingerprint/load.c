@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "fingerprint/load.h"
+
+#include "fingerprint/scan.h"
+#include "text/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+/* More than any count, and little enough for sums and ratios to stay finite. */
+#define MOST_AMOUNT 1e30
+
+static const char *load_name(struct scan *scan)
+{
+	return scan_null(scan) ? NULL : text_intern(scan_string(scan));
+}
+
+static double load_within(struct scan *scan, double least, double most)
+{
+	double value = scan_number(scan);
+
+	if (value < least || value > most)
+		scan_fail(scan, "a number is out of range");
+	return value;
+}
+
+static double load_amount(struct scan *scan)
+{
+	return load_within(scan, 0, MOST_AMOUNT);
+}
+
+/* A string of `count` whole numbers, with a space between them. */
+static void load_row(struct scan *scan, double *values, guint count, double most)
+{
+	const char *at = scan_string(scan);
+
+	for (guint i = 0; i < count; i++) {
+		const char *start = at;
+		double value = 0;
+
+		while (*at >= '0' && *at <= '9')
+			value = value * 10 + (*at++ - '0');
+		if (at == start || *at++ != (i + 1 < count ? ' ' : '\0') || value > most) {
+			scan_fail(scan, "a row of numbers is not valid");
+			return;
+		}
+		values[i] = value;
+	}
+}
+
+static void load_deciles(struct scan *scan, struct run_deciles *deciles)
+{
+	double levels[DIGEST_DECILES] = { 0 };
+
+	if (scan_null(scan))
+		return;
+	load_row(scan, levels, DIGEST_DECILES, G_MAXUINT16);
+	for (guint i = 0; i < DIGEST_DECILES; i++) {
+		if (i && levels[i] < levels[i - 1])
+			scan_fail(scan, "deciles are out of order");
+		deciles->levels[i] = (guint16)levels[i];
+	}
+	deciles->known = TRUE;
+}
+
+static void load_starts(struct scan *scan, struct run_event *event)
+{
+	scan_open(scan, '[');
+	for (guint start = 0; scan_item(scan); start++)
+		if (start < RUN_STARTS)
+			load_deciles(scan, &event->starts[start]);
+		else
+			scan_skip(scan);
+}
+
+static void load_event(struct scan *scan, struct run_event *event)
+{
+	const char *key;
+
+	scan_open(scan, '{');
+	while ((key = scan_key(scan)))
+		if (!strcmp(key, "name"))
+			event->name = load_name(scan);
+		else if (!strcmp(key, "r"))
+			event->r = scan_null(scan) ? NAN : (float)load_within(scan, -1, 1);
+		else if (!strcmp(key, "total"))
+			event->total = load_amount(scan);
+		else if (!strcmp(key, "counted"))
+			event->counted = (float)load_within(scan, 0, 1);
+		else if (!strcmp(key, "windows"))
+			event->windows = (float)load_amount(scan);
+		else if (!strcmp(key, "deciles"))
+			load_deciles(scan, &event->whole);
+		else if (!strcmp(key, "starts"))
+			load_starts(scan, event);
+		else
+			scan_skip(scan);
+	if (!event->name || !event->whole.known || event->windows < 1)
+		scan_fail(scan, "an event lacks its name, windows or deciles");
+}
+
+static void load_events(struct scan *scan, struct run *run)
+{
+	scan_open(scan, '[');
+	while (scan_item(scan))
+		load_event(scan, run_add_event(run, NULL));
+}
+
+static void load_total(struct scan *scan, struct run *run, const char *name)
+{
+	run_add_event(run, name)->total = load_amount(scan);
+}
+
+static void load_count(struct scan *scan, struct run *run, const char *name)
+{
+	run_add_shape(run, name, load_amount(scan));
+}
+
+static void load_call(struct scan *scan, struct run *run, const char *name)
+{
+	struct run_call *call = run_add_call(run, name);
+
+	load_row(scan, call->parts, RUN_PARTS, MOST_AMOUNT);
+	for (guint part = 0; part < RUN_PARTS; part++)
+		call->total += call->parts[part];
+}
+
+static void load_by_name(struct scan *scan, struct run *run,
+			 void (*load)(struct scan *scan, struct run *run, const char *name))
+{
+	const char *key;
+
+	scan_open(scan, '{');
+	while ((key = scan_key(scan)))
+		load(scan, run, text_intern(key));
+}
+
+static void load_run_member(struct scan *scan, struct run *run, const char *key)
+{
+	if (!strcmp(key, "program"))
+		run->program = load_name(scan);
+	else if (!strcmp(key, "wall_ns"))
+		run->wall_ns = load_amount(scan);
+	else if (!strcmp(key, "cpu_ns"))
+		run->cpu_ns = load_amount(scan);
+	else if (!strcmp(key, "reference_total"))
+		run->reference_total = scan_null(scan) ? NAN : load_amount(scan);
+	else if (!strcmp(key, "user_share"))
+		run->user_share = scan_null(scan) ? NAN : load_within(scan, 0, 1);
+	else if (!strcmp(key, "speed_deciles"))
+		load_deciles(scan, &run->speed);
+	else if (!strcmp(key, "shape"))
+		load_by_name(scan, run, load_count);
+	else if (!strcmp(key, "events"))
+		load_events(scan, run);
+	else if (!strcmp(key, "totals"))
+		load_by_name(scan, run, load_total);
+	else if (!strcmp(key, "parts_ns"))
+		load_row(scan, run->parts_ns, RUN_PARTS, MOST_AMOUNT);
+	else if (!strcmp(key, "parts_user_ns"))
+		load_row(scan, run->parts_user_ns, RUN_PARTS, MOST_AMOUNT);
+	else if (!strcmp(key, "parts_faults"))
+		load_row(scan, run->parts_faults, RUN_PARTS, MOST_AMOUNT);
+	else if (!strcmp(key, "calls"))
+		load_by_name(scan, run, load_call);
+	else
+		scan_skip(scan);
+}
+
+static void load_runs(struct scan *scan, GPtrArray *runs)
+{
+	scan_open(scan, '[');
+	while (scan_item(scan)) {
+		struct run *run = run_new();
+		const char *key;
+
+		g_ptr_array_add(runs, run);
+		scan_open(scan, '{');
+		while ((key = scan_key(scan)))
+			load_run_member(scan, run, key);
+		if (!run->cpu_ns || (!run_has_deciles(run) && !run_counts_calls(run)))
+			scan_fail(scan, "a run lacks its time or its counts");
+	}
+}
+
+struct head {
+	gboolean ours;
+	double version;
+	struct run_setting setting;
+};
+
+static void load_member(struct scan *scan, struct head *head, struct fingerprint *print,
+			const char *key)
+{
+	if (!strcmp(key, "name"))
+		print->name = load_name(scan);
+	else if (!strcmp(key, "reference"))
+		head->setting.reference = load_name(scan);
+	else if (!strcmp(key, "cpu"))
+		head->setting.cpu = load_name(scan);
+	else if (!strcmp(key, "cpu_name"))
+		head->setting.cpu_name = load_name(scan);
+	else if (!strcmp(key, "core"))
+		head->setting.core = load_name(scan);
+	else if (!strcmp(key, "runs"))
+		load_runs(scan, print->runs);
+	else
+		scan_skip(scan);
+}
+
+/* With no fingerprint to fill, it reads only what every version of the format has. */
+static void load_file(struct scan *scan, struct head *head, struct fingerprint *print)
+{
+	const char *key;
+
+	scan_open(scan, '{');
+	while ((key = scan_key(scan)))
+		if (!strcmp(key, "format"))
+			head->ours = !strcmp(scan_string(scan), FINGERPRINT_FORMAT);
+		else if (!strcmp(key, "version"))
+			head->version = scan_number(scan);
+		else if (print)
+			load_member(scan, head, print, key);
+		else
+			scan_skip(scan);
+	scan_finish(scan);
+}
+
+static const char *find_gap(const struct head *head, const struct fingerprint *print)
+{
+	if (head->version != FINGERPRINT_VERSION)
+		return "version";
+	if (!print->name || !*print->name)
+		return "name";
+	if (!head->setting.reference)
+		return "reference";
+	return print->runs->len ? NULL : "runs";
+}
+
+/* A newer file may have its version after whatever this reader stumbled on. */
+static void explain(const struct scan *failed, const char *gap, GError **error)
+{
+	struct head head = { 0 };
+	struct scan scan;
+
+	scan_init(&scan, failed->start, failed->end - failed->start);
+	load_file(&scan, &head, NULL);
+	if (!head.ours && !strstr(failed->start, FINGERPRINT_FORMAT))
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_FOREIGN, "%s",
+			    failed->end == failed->start ? "it is empty" :
+							   "not a fingerprint in UTF-8 JSON");
+	else if (head.version > FINGERPRINT_VERSION)
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_NEWER,
+			    "a fingerprint of version %g, and this appfp reads %d: update appfp",
+			    head.version, FINGERPRINT_VERSION);
+	else if (failed->fault)
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED,
+			    "damaged at line %u: %s", failed->fault_line, failed->fault);
+	else
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED,
+			    "damaged: it has no %s", gap);
+}
+
+struct fingerprint *load_fingerprint(const char *text, size_t size, GError **error)
+{
+	struct fingerprint *print = fingerprint_new(NULL);
+	struct head head = { 0 };
+	struct scan scan;
+	const char *gap;
+
+	scan_init(&scan, text, size);
+	load_file(&scan, &head, print);
+	gap = head.ours ? find_gap(&head, print) : "format";
+	if (scan.fault || gap) {
+		explain(&scan, gap, error);
+		fingerprint_free(print);
+		return NULL;
+	}
+	for (guint i = 0; i < print->runs->len; i++)
+		fingerprint_run(print, i)->setting = head.setting;
+	return print;
+}
+
+struct fingerprint *load_path(const char *path, GError **error)
+{
+	g_autofree char *text = NULL;
+	size_t size;
+
+	if (g_file_get_contents(path, &text, &size, NULL))
+		return load_fingerprint(text, size, error);
+	g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(errno), g_strerror(errno));
+	return NULL;
+}
