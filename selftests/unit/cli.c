@@ -47,6 +47,8 @@ static void test_wrong_usage(void)
 	refused("record --", 2, "nothing to record");
 	refused("record -a -- true", 2, "more than one target");
 	refused("record -p 1 -p 2", 2, "more than one target");
+	refused("record -a --repeat 2", 2, "--repeat needs -- COMMAND");
+	refused("record --repeat 0 -- true", 2, "auto or a number from 1");
 	refused("record -a --bogus", 2, "--bogus");
 	refused("record -a -o ''", 2, "-o takes");
 	refused("status now", 2, "'now'");

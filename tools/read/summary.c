@@ -2,6 +2,7 @@
 #include "describe.h"
 #include "sampled.h"
 #include "summary_table.h"
+#include "trace/ending.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -67,6 +68,8 @@ static json_t *describe_input(const struct input *input)
 	data_set_number(object, "records", (double)trace->records);
 	data_set_number(object, "slices", (double)trace->slices);
 	json_object_set_new(object, "stopped", json_boolean(trace->ended));
+	data_set_text(object, "ending", ending_key(&trace->ending));
+	data_set_number(object, "runs", trace->ending.runs ? (double)trace->ending.runs : NAN);
 	data_set_number(object, "survivors", trace->ended ? (double)trace->survivors : NAN);
 	data_set_number(object, "cut_bytes", (double)trace->cut_bytes);
 	data_set_number(object, "damaged", (double)trace->damaged);

@@ -5,6 +5,7 @@
 #include "notes.h"
 #include "sampled.h"
 #include "table.h"
+#include "trace/ending.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -79,15 +80,16 @@ static void print_events(const struct trace *trace)
 
 static void print_ending(const struct trace *trace)
 {
+	g_autofree char *stopped = ending_describe(&trace->ending);
 	const char *lead = "  Ending     ";
 
 	if (trace->unreadable)
 		table_paragraph(lead, "unreadable: %s", trace->unreadable);
 	else if (trace->ended && trace->survivors && trace->scope != APPFP_SCOPE_MACHINE)
-		table_paragraph(lead, "stopped, with %u process%s still running", trace->survivors,
-				trace->survivors == 1 ? "" : "es");
+		table_paragraph(lead, "%s, with %u process%s still running", stopped,
+				trace->survivors, trace->survivors == 1 ? "" : "es");
 	else if (trace->ended)
-		table_paragraph(lead, "stopped");
+		table_paragraph(lead, "%s", stopped);
 	else if (trace->cut_bytes)
 		table_paragraph(lead, "cut inside a record; every whole record was read");
 	else

@@ -244,6 +244,7 @@ static const struct rule {
 static const struct rule recorder_rules[] = {
 	[RECORDERS(APPFP_RECORD_EARLIER_MAP)] = { sizeof(struct appfp_map), check_map },
 	[RECORDERS(APPFP_RECORD_BUILD_ID)] = { sizeof(struct appfp_build_id), check_build_id },
+	[RECORDERS(APPFP_RECORD_ENDING)] = { sizeof(struct appfp_ending), NULL },
 };
 
 static const struct rule *rule_for(guint type)

@@ -169,6 +169,9 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 	case APPFP_RECORD_LOST:
 		note_loss(trace, body);
 		return FALSE;
+	case APPFP_RECORD_ENDING:
+		trace->ending = *(const struct appfp_ending *)body;
+		return FALSE;
 	case APPFP_RECORD_END:
 		trace->ended = TRUE;
 		trace->survivors = ((const struct appfp_end *)body)->survivors;

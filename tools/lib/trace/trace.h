@@ -3,7 +3,7 @@
 #ifndef APPFP_TRACE_TRACE_H
 #define APPFP_TRACE_TRACE_H
 
-#include <appfp/trace.h>
+#include <appfp/recorder.h>
 #include <glib.h>
 
 #define TRACE_SECOND G_GUINT64_CONSTANT(1000000000)
@@ -68,6 +68,7 @@ struct trace {
 	guint64 lost[TRACE_LOSS_OTHER + 1];
 	gboolean ended; /* it has an END record */
 	guint32 survivors;
+	struct appfp_ending ending; /* all zero if the recorder gave none */
 
 	guint64 records; /* whole ones, the damaged included */
 	guint64 slices;
