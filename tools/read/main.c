@@ -17,8 +17,8 @@ enum status {
 };
 
 static const struct view *const views[] = {
-	&summary_view, &rank_view,    &series_view, &samples_view,
-	&actions_view, &profile_view, &graph_view,  NULL,
+	&summary_view, &rank_view,  &series_view, &samples_view, &actions_view,
+	&profile_view, &graph_view, &enrol_view,  &match_view,	 NULL,
 };
 
 static gboolean check_output(GError **error)

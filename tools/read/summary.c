@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "describe.h"
 #include "sampled.h"
+#include "prints.h"
 #include "summary_table.h"
 #include "trace/ending.h"
 
@@ -168,6 +169,8 @@ static void print_csv(const struct series *series)
 
 static gboolean show(struct study *study, GError **error)
 {
+	if (study->data)
+		return prints_show(study, error);
 	if (study->format == FORMAT_JSON)
 		print_json(study);
 	else if (study->format == FORMAT_CSV)
@@ -180,5 +183,7 @@ static gboolean show(struct study *study, GError **error)
 const struct view summary_view = {
 	.option = "summary",
 	.help = "Describe the recording and the programs in it (the default)",
+	.fingerprint = prints_take,
 	.show = show,
+	.clear = prints_clear,
 };

@@ -80,5 +80,7 @@ extern const struct view samples_view;
 extern const struct view actions_view;
 extern const struct view profile_view;
 extern const struct view graph_view;
+extern const struct view enrol_view;
+extern const struct view match_view;
 
 #endif

@@ -52,7 +52,7 @@ static char *find_fault(const struct fingerprint *print, const struct run *run)
 	g_autofree char *obstacle = find_obstacle(print, run);
 
 	if (run_shortfall(run))
-		return g_strdup(run_shortfall(run));
+		return g_strconcat("too short: ", run_shortfall(run), NULL);
 	if (useless)
 		return g_strdup(
 			run_counts_reference(run) ?

@@ -96,6 +96,7 @@ static void load_event(struct scan *scan, struct run_event *event)
 			load_starts(scan, event);
 		else
 			scan_skip(scan);
+	event->strength = isnan(event->r) ? 0 : fabsf(event->r);
 	if (!event->name || !event->whole.known || event->windows < 1)
 		scan_fail(scan, "an event lacks its name, windows or deciles");
 }
@@ -144,6 +145,8 @@ static void load_run_member(struct scan *scan, struct run *run, const char *key)
 		run->wall_ns = load_amount(scan);
 	else if (!strcmp(key, "cpu_ns"))
 		run->cpu_ns = load_amount(scan);
+	else if (!strcmp(key, "slices"))
+		run->slices = load_amount(scan);
 	else if (!strcmp(key, "reference_total"))
 		run->reference_total = scan_null(scan) ? NAN : load_amount(scan);
 	else if (!strcmp(key, "user_share"))

@@ -118,7 +118,7 @@ char *run_setting_conflict(const struct run_setting *enrolled, const struct run_
 {
 	if (enrolled->reference != other->reference)
 		return g_strdup_printf("enrolled with the reference %s, not %s",
-				       enrolled->reference, other->reference);
+				       enrolled->reference, other->reference ?: "none");
 	if (differ(enrolled->cpu, other->cpu))
 		return g_strdup_printf("enrolled on a CPU of type %s, not %s", enrolled->cpu,
 				       other->cpu);
@@ -141,8 +141,8 @@ static gboolean is_quiet(const struct run *run)
 const char *run_shortfall(const struct run *run)
 {
 	if (run->cpu_ns < LEAST_CPU_NS)
-		return "too short: it takes 10 ms of CPU time";
+		return "it ran for less than 10 ms";
 	if (!run_counts_calls(run) && run->slices < LEAST_SLICES)
-		return "too short: it takes 3 whole intervals in which the reference was counted";
-	return is_quiet(run) ? "too short: with no PMU, it takes 10 system calls" : NULL;
+		return "the reference was counted in fewer than 3 whole intervals";
+	return is_quiet(run) ? "it made fewer than 10 system calls, and there is no PMU" : NULL;
 }

@@ -32,7 +32,7 @@ struct run_event {
 	const char *name;
 	double total;	/* estimated for the whole run */
 	float r;	/* NaN if it is not ranked */
-	float strength; /* rank_strength(); 0 in a run that was read from a file */
+	float strength; /* rank_strength(), or the size of r in a run from a file */
 	float counted;	/* the share of the CPU time for which it was counted */
 	float windows;	/* how many values its deciles are drawn from */
 	/* A fingerprint has these only for the events that it chose. */
@@ -57,7 +57,7 @@ struct run {
 	gboolean partial;    /* the program ran before or after it. It is not saved. */
 	double wall_ns;	     /* from its first observation to the end of its last */
 	double cpu_ns;
-	double slices;		/* that were fit to use; 0 in a run that was read from a file */
+	double slices;		/* that were fit to use */
 	double reference_total; /* NaN if the reference is the share of user mode */
 	double user_share;	/* NaN if it is not known */
 	/* Of the reference for each nanosecond on the CPU, weighted by time. See run_speed(). */

@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/save.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define LAYOUT (JSON_INDENT(1) | JSON_REAL_PRECISION(4))
 
 static json_t *whole(double value)
 {
@@ -104,9 +98,10 @@ static json_t *save_shape(const GArray *shape)
 
 static json_t *save_run(const struct run *run)
 {
-	json_t *object = json_pack("{ss? so so so so so so so}", "program", run->program, "wall_ns",
-				   whole(run->wall_ns), "cpu_ns", whole(run->cpu_ns),
-				   "reference_total", whole(run->reference_total), "user_share",
+	json_t *object = json_pack("{ss? so so so so so so so so}", "program", run->program,
+				   "wall_ns", whole(run->wall_ns), "cpu_ns", whole(run->cpu_ns),
+				   "slices", whole(run->slices), "reference_total",
+				   whole(run->reference_total), "user_share",
 				   fraction(run->user_share), "speed",
 				   whole(run->reference_total * 1e9 / run->cpu_ns), "speed_deciles",
 				   deciles_row(&run->speed), "shape", save_shape(run->shape));
@@ -157,19 +152,9 @@ json_t *save_json_after(const struct fingerprint *print, const char *earlier, GE
 	return document;
 }
 
-gboolean save_file(const json_t *document, const char *path, GError **error)
+char *save_text(const json_t *document)
 {
-	g_autofree char *json = json_dumps(document, LAYOUT), *text = g_strconcat(json, "\n", NULL);
-	g_autofree char *target = realpath(path, NULL);
-	struct stat status;
-	gboolean exists = !stat(path, &status);
+	g_autofree char *json = json_dumps(document, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
 
-	if (exists && (!S_ISREG(status.st_mode) || !target)) {
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "not a regular file");
-		return FALSE;
-	}
-	return g_file_set_contents_full(target ?: path, text, -1,
-					G_FILE_SET_CONTENTS_CONSISTENT |
-						G_FILE_SET_CONTENTS_DURABLE,
-					exists ? (int)(status.st_mode & 0777) : 0666, error);
+	return g_strconcat(json, "\n", NULL);
 }

@@ -16,7 +16,7 @@ json_t *save_json(const struct fingerprint *print);
  */
 json_t *save_json_after(const struct fingerprint *print, const char *earlier, GError **error);
 
-/* Replaces the file whole, or leaves it as it was. It keeps its permissions, and links to it. */
-gboolean save_file(const json_t *document, const char *path, GError **error);
+/* The contents of its file. Free them with g_free(). */
+char *save_text(const json_t *document);
 
 #endif

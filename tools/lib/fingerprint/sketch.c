@@ -110,14 +110,14 @@ static struct ratio *ratio_of(struct core *core, guint id)
 }
 
 /* Weighing by work, and not by time, keeps the phases' shares the same at any clock speed. */
-static void ratio_add(struct ratio *ratio, double count, double base, double ns)
+static void ratio_add(struct ratio *ratio, double count, double base, double ns, double stands_for)
 {
 	ratio->count += count;
 	ratio->base += base;
 	ratio->ns += ns;
 	if (ratio->ns < WINDOW_NS || !ratio->base)
 		return;
-	digest_add(&ratio->digest, run_level(ratio->count / ratio->base), ratio->base);
+	digest_add(&ratio->digest, run_level(ratio->count / ratio->base), ratio->base * stands_for);
 	ratio->windows++;
 	ratio->count = ratio->base = ratio->ns = 0;
 }
@@ -157,7 +157,8 @@ static void add_ratios(const struct catalog *catalog, struct core *core,
 
 		if (entry == reference ||
 		    catalog_event(catalog, entry->event)->kind != CATALOG_CLOCK)
-			ratio_add(ratio_of(core, entry->event), (double)entry->count, base, ns);
+			ratio_add(ratio_of(core, entry->event), (double)entry->count, base, ns,
+				  seen->stands_for ? seen->stands_for[i] : 1);
 	}
 }
 

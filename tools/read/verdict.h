@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tells the result of matching one run. */
+#ifndef APPFP_READ_VERDICT_H
+#define APPFP_READ_VERDICT_H
+
+#include "data.h"
+#include "fingerprint/match.h"
+
+/* Why it is no match, or NULL if it is one. Free the words with g_free(). */
+char *verdict_reason(const struct match *match, const struct run *seen);
+
+/* Sets "match", "verdict", "reason", "candidates", "not_comparable" and "events". */
+void verdict_describe(json_t *object, const struct match *match, const struct run *seen);
+
+void verdict_print(const char *title, const struct match *match, const struct run *seen,
+		   gboolean all);
+
+#endif
