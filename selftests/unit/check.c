@@ -2,6 +2,9 @@
 #include "support/builder.h"
 #include "trace/check.h"
 
+#include <appfp/discovery.h>
+#include <sys/socket.h>
+
 static struct trace *trace;
 
 union record {
@@ -11,6 +14,10 @@ union record {
 	struct appfp_task task;
 	struct appfp_slice slice;
 	struct appfp_event_info event;
+	struct appfp_traffic traffic;
+	struct appfp_socket socket;
+	struct appfp_call call;
+	struct appfp_data data;
 	__u64 words[64];
 };
 
@@ -69,6 +76,32 @@ static void test_slices(void)
 	expect(&record, APPFP_RECORD_SLICE, size, "an absurd time");
 }
 
+static void test_facts(void)
+{
+	const char *too_short = "too few bytes for its type", *absurd = "an absurd value";
+	size_t unix_size = sizeof(struct appfp_socket) + 2 * APPFP_UNIX_NAME_LEN;
+	union record record = { .data = { .thread = 1, .size = 9, .length = 9 } };
+
+	for (guint type = APPFP_RECORD_DISCOVERY; type <= APPFP_RECORD_MARK; type++)
+		expect(&record, type, sizeof(record.head) + 8, too_short);
+	expect(&record, APPFP_RECORD_DATA, sizeof(record.data) + 16, NULL);
+	expect(&record, APPFP_RECORD_DATA, sizeof(record.data) + 8,
+	       "more data than it has room for");
+	record.call = (struct appfp_call){ .thread = 1, .number = CHECK_CALL_KEYS };
+	expect(&record, APPFP_RECORD_CALL, sizeof(record.call), absurd);
+	record.traffic = (struct appfp_traffic){ .process = 1, .object = 1, .read_bytes = -1 };
+	expect(&record, APPFP_RECORD_TRAFFIC, sizeof(record.traffic), absurd);
+	memset(record.words + 2, 'x', sizeof(record) - sizeof(record.head));
+	expect(&record, APPFP_RECORD_OBJECT, 64, "a string with no end");
+	expect(&record, APPFP_RECORD_MARK, 64, "a string with no end");
+	expect(&record, APPFP_RECORD_SOCKET, sizeof(record.socket), NULL);
+	record.socket.family = AF_UNIX;
+	expect(&record, APPFP_RECORD_SOCKET, unix_size - 8, too_short);
+	expect(&record, APPFP_RECORD_SOCKET, unix_size, "a string with no end");
+	record.socket.thread = 0;
+	expect(&record, APPFP_RECORD_DESCRIPTOR, unix_size, absurd);
+}
+
 int main(int argc, char **argv)
 {
 	g_autoptr(GByteArray) bytes = build_trace(APPFP_SCOPE_MACHINE);
@@ -79,5 +112,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/check/too-short", test_too_short);
 	g_test_add_func("/check/strings", test_strings);
 	g_test_add_func("/check/slices", test_slices);
+	g_test_add_func("/check/facts", test_facts);
 	return g_test_run();
 }

@@ -116,6 +116,27 @@ static void test_cgroups(void)
 	expect(bytes, (struct selection){ .by = SERIES_CGROUP }, "web:2:2:2:18 db:1:1:1:9");
 }
 
+/* A client and a server that run one program, as two Python scripts do. */
+static void test_outsiders_are_apart(void)
+{
+	struct appfp_task server = { .thread = 2, .image = 2, .joined = APPFP_JOINED_SOCKET };
+	g_autoptr(GByteArray) bytes = build_trace(APPFP_SCOPE_COMMAND);
+
+	build_program(bytes, 0, 1, 0, "py");
+	build_name(bytes, APPFP_RECORD_IMAGE, 0, 2, "py");
+	/* Another CPU's clock puts a child before its parent's adoption. */
+	build_program(bytes, 0, 3, 2, "worker");
+	build_task(bytes, APPFP_RECORD_THREAD, 0, server);
+	build_program(bytes, 0, 4, 1, "cat");
+	for (guint id = 1; id <= 4; id++)
+		build_run(bytes, 10 * MS, id, id, (id == 1 ? 9 : id) * MS);
+	expect(bytes, (struct selection){ 0 }, "py:2:2:13:7 py:2:2:5:15");
+	build_loss(bytes, 10 * MS, APPFP_LOSS_RECORDS, 1);
+	build_program(bytes, 10 * MS, 6, 5, "orphan");
+	build_run(bytes, 20 * MS, 6, 6, MS);
+	expect(bytes, (struct selection){ 0 }, "py:2:2:13:nan py:2:2:5:nan orphan:1:1:1:nan");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -125,5 +146,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/grouping/splits", test_splits);
 	g_test_add_func("/grouping/selections", test_selections);
 	g_test_add_func("/grouping/cgroups", test_cgroups);
+	g_test_add_func("/grouping/outsiders-are-apart", test_outsiders_are_apart);
 	return g_test_run();
 }

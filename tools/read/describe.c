@@ -15,6 +15,8 @@ json_t *describe_group(const struct series_group *group)
 	json_t *object = json_object();
 
 	data_set_text(object, "name", group->name);
+	if (group->outsider)
+		json_object_set_new(object, "outsider", json_true());
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
 		describe_id(object, "pid", group->pid);
 		describe_id(object, "parent", group->parent_pid);
@@ -67,7 +69,7 @@ char *describe_title(const struct series_group *group)
 	if (group->kind == SERIES_THREAD)
 		return g_strdup_printf("%s (pid %u, tid %u, %s)", group->name, group->pid,
 				       group->tid, group->comm);
-	return g_strdup(group->name);
+	return g_strconcat(group->name, group->outsider ? " (outsider)" : "", NULL);
 }
 
 struct text_number describe_reference_total(const struct catalog *catalog, double total)

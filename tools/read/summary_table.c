@@ -192,7 +192,7 @@ static void add_group(struct table *table, const struct series *series,
 {
 	gboolean mixed = series->catalogs->len > 1;
 
-	table_cell(table, group->name);
+	table_cellf(table, "%s%s", group->name, group->outsider ? " (outsider)" : "");
 	if (group->kind == SERIES_THREAD) {
 		table_cell(table, group->comm);
 		add_id(table, group->tid);

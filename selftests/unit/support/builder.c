@@ -88,7 +88,7 @@ void build_task(GByteArray *trace, guint16 type, guint64 time, struct appfp_task
 	task.process = task.process ?: task.thread;
 	task.pid = BUILD_PID + task.process;
 	task.tid = BUILD_PID + task.thread;
-	task.joined = task.parent ? APPFP_JOINED_FORK : APPFP_JOINED_ROOT;
+	task.joined = task.joined ?: task.parent ? APPFP_JOINED_FORK : APPFP_JOINED_ROOT;
 	build_record(trace, head_at(type, time), &task, sizeof(task), NULL);
 }
 

@@ -48,7 +48,7 @@ void build_record(GByteArray *trace, struct appfp_record head, const void *recor
 void build_event(GByteArray *trace, struct appfp_event_info event, const char *name);
 void build_cpu(GByteArray *trace, guint32 cpu, const char *pmu);
 void build_name(GByteArray *trace, guint16 type, guint64 time, guint64 id, const char *name);
-/* `process` is the thread's own id if it is 0. A task with no parent is a root. */
+/* `process` is the thread's own id if it is 0. By default, a task with no parent is a root. */
 void build_task(GByteArray *trace, guint16 type, guint64 time, struct appfp_task task);
 /* A root or its child, with an image of the same id. */
 void build_program(GByteArray *trace, guint64 time, guint64 id, guint64 parent, const char *name);

@@ -12,12 +12,14 @@ struct grouping {
 	GHashTable *by_name;  /* the groups of programs or cgroups */
 	GHashTable *commands; /* by the id of the root */
 	guint64 last_root;
+	gboolean has_outsiders;
 	struct command *first_run;
 };
 
 struct command {
 	guint64 root;
 	char *name;
+	gboolean outsider;
 	struct series_group *group; /* NULL until something in it is selected */
 	struct command *first_run;  /* of a repeated command, which stands for this one */
 };
@@ -101,15 +103,27 @@ static struct standing *standing_of(void **data)
 	return *data;
 }
 
-/* A process whose ancestry was lost belongs to the latest command: most traces have only one. */
+/*
+ * A process whose ancestry was lost belongs to the latest command, as most traces have only one,
+ * unless it might be an outsider's child.
+ */
+static guint64 root_of(const struct grouping *grouping, const struct trace_process *process)
+{
+	if (process->root)
+		return process->root;
+	return grouping->has_outsiders ? process->id : grouping->last_root;
+}
+
 static struct command *command_of(struct grouping *grouping, const struct trace_process *process)
 {
-	guint64 root = process->root ?: grouping->last_root;
+	guint64 root = root_of(grouping, process);
 	struct command *command = g_hash_table_lookup(grouping->commands, &root);
 
 	if (!command) {
 		command = g_new0(struct command, 1);
 		command->root = root;
+		command->outsider = root == process->id && process->joined != APPFP_JOINED_ROOT &&
+				    grouping->has_outsiders;
 		g_hash_table_add(grouping->commands, command);
 	}
 	return command->first_run ?: command;
@@ -119,7 +133,8 @@ static void name_root(struct grouping *grouping, const struct trace_thread *thre
 {
 	struct command *command;
 
-	if (grouping->kind != SERIES_COMMAND || thread->process->root != thread->process->id)
+	if (grouping->kind != SERIES_COMMAND ||
+	    root_of(grouping, thread->process) != thread->process->id)
 		return;
 	command = command_of(grouping, thread->process);
 	if (thread->image->known) {
@@ -145,6 +160,7 @@ static void note_root(struct grouping *grouping, const struct trace_process *pro
 void grouping_task(struct grouping *grouping, struct trace_thread *thread)
 {
 	standing_of(&thread->data)->cached = FALSE;
+	grouping->has_outsiders |= thread->process->joined > APPFP_JOINED_FORK;
 	if (thread->process->joined == APPFP_JOINED_ROOT)
 		note_root(grouping, thread->process);
 	name_root(grouping, thread);
@@ -157,6 +173,13 @@ static struct series_group *need_group(struct grouping *grouping, struct series_
 		*place = series_group_new(grouping->series, grouping->catalog, grouping->kind,
 					  name);
 	return *place;
+}
+
+static struct series_group *command_group(struct grouping *grouping, struct command *command,
+					  const char *name)
+{
+	need_group(grouping, &command->group, name)->outsider = command->outsider;
+	return command->group;
 }
 
 static struct series_group *named_group(struct grouping *grouping, const char *name)
@@ -198,7 +221,7 @@ static struct series_group *find_group(struct grouping *grouping, struct trace_t
 		return NULL;
 	switch (grouping->kind) {
 	case SERIES_COMMAND:
-		return need_group(grouping, &command_of(grouping, process)->group, image->text);
+		return command_group(grouping, command_of(grouping, process), image->text);
 	case SERIES_PROCESS:
 		return need_group(grouping, &standing_of(&process->data)->own, image->text);
 	case SERIES_THREAD:
@@ -224,7 +247,7 @@ struct series_group *grouping_slice(struct grouping *grouping, const struct trac
 	if (start < grouping->selection->from_ns || start >= grouping->selection->to_ns)
 		return NULL;
 	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
-		last->cached = slice->image->known &&
+		last->cached = slice->image->known && slice->thread->process->root &&
 			       (slice->thread->cgroup->known || !record->cgroup);
 		last->image = record->image;
 		last->cgroup = record->cgroup;

@@ -35,7 +35,8 @@ static gboolean pool_equal(const void *a, const void *b)
 {
 	const struct series_group *left = a, *right = b;
 
-	return left->catalog == right->catalog && g_str_equal(left->name, right->name);
+	return left->catalog == right->catalog && left->outsider == right->outsider &&
+	       g_str_equal(left->name, right->name);
 }
 
 struct series *series_new(void)

@@ -28,7 +28,8 @@ struct series_group {
 	enum series_kind kind;
 	const struct catalog *catalog;
 	char *name;
-	char *comm; /* of a thread */
+	char *comm;	   /* of a thread */
+	gboolean outsider; /* adopted by discovery, and so never pooled with a recorded command */
 	/* These four are for a process or thread. A pid that is not known is 0. */
 	guint32 pid;
 	guint32 tid;

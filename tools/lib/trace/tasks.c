@@ -232,6 +232,8 @@ struct trace_thread *tasks_run(struct tasks *tasks, const struct appfp_slice *re
 
 	if (!thread->cgroup || thread->cgroup->id != record->cgroup)
 		use_name(&thread->cgroup, find_name(tasks->cgroups, record->cgroup, time), time);
+	if (!thread->process->root)
+		find_parent(tasks, thread->process);
 	if (!thread->known) {
 		use_name(&thread->image, tasks_image(tasks, record->image, time), time);
 		thread->since = MIN(thread->since, record->start);
