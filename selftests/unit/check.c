@@ -39,7 +39,7 @@ static void test_too_short(void)
 		expect(&record, types[i], sizeof(record.head), "too few bytes for its type");
 	expect(&record, APPFP_RECORD_ROUND, sizeof(record.head), NULL);
 	expect(&record, 15, sizeof(record.head), NULL);
-	expect(&record, APPFP_RECORD_RECORDER, sizeof(record.head), NULL);
+	expect(&record, G_MAXUINT16, sizeof(record.head), NULL);
 }
 
 static void test_strings(void)

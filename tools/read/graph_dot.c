@@ -15,7 +15,7 @@
 
 static const char prologue[] =
 	"digraph computation {\n"
-	"\tgraph [rankdir=LR, fontname=\"sans-serif\", fontsize=11, nodesep=0.25, ranksep=0.4];\n"
+	"\tgraph [fontname=\"sans-serif\", fontsize=11, nodesep=0.4, ranksep=0.35];\n"
 	"\tnode [fontname=\"sans-serif\", fontsize=11, shape=box, style=filled, color=gray40];\n"
 	"\tedge [fontname=\"sans-serif\", fontsize=9, arrowsize=0.7];\n";
 
@@ -62,7 +62,7 @@ static void add_label(GString *dot, GPtrArray *phrases)
 static void add_node(GString *dot, const struct outline_node *node)
 {
 	add(dot, "\tp%u [style=\"filled,rounded\", fillcolor=\"%s\", peripheries=%d", node->index,
-	    label_is_adopted(node) ? "#fde0b8" : "#cfe2f7", node->processes->len > 1 ? 2 : 1);
+	    node->is_outside ? "#fde0b8" : "#cfe2f7", node->processes->len > 1 ? 2 : 1);
 	add_label(dot, label_node(node));
 	if (node->parent)
 		add(dot, "\tp%u -> p%u [color=gray55, penwidth=2, weight=4];\n",
@@ -73,16 +73,27 @@ static void add_link(GString *dot, const struct outline_link *link)
 {
 	gboolean reads = link->traffic.read_bytes > 0, writes = link->traffic.written_bytes > 0;
 
-	/* The direction of an edge decides the layout, and data should flow to the right. */
-	if (!writes && (reads || label_is_adopted(link->node)))
+	/* The direction of an edge decides the layout, and data should flow downwards. */
+	if (!writes && (reads || link->node->is_outside))
 		add(dot, "\to%u -> p%u [", link->thing->index, link->node->index);
-	else if (reads && (link->uses & COMP_BIT(COMP_ACCEPTED) || label_is_adopted(link->node)))
+	else if (reads && (link->uses & COMP_BIT(COMP_ACCEPTED) || link->node->is_outside))
 		add(dot, "\to%u -> p%u [dir=both, ", link->thing->index, link->node->index);
 	else
 		add(dot, "\tp%u -> o%u [%s", link->node->index, link->thing->index,
 		    reads ? "dir=both, " : "");
 	g_string_append(dot, reads || writes ? "color=\"#1f6f43\"" : "dir=none, color=gray55");
 	add_label(dot, label_link(link));
+}
+
+static gboolean is_outside(const struct outline_thing *thing)
+{
+	return thing->links->len &&
+	       ((struct outline_link *)thing->links->pdata[0])->node->is_outside;
+}
+
+static gboolean comes_before(const struct outline_thing *a, const struct outline_thing *b)
+{
+	return is_outside(a) == is_outside(b) ? a->index < b->index : is_outside(b);
 }
 
 static void add_thing(GString *dot, const struct outline_thing *thing)
@@ -106,9 +117,9 @@ static void add_thing(GString *dot, const struct outline_thing *thing)
 	for (guint i = 0; i < thing->peers->len; i++) {
 		const struct outline_thing *peer = thing->peers->pdata[i];
 
-		if (peer->index > thing->index)
-			add(dot, "\to%u -> o%u [dir=none, style=dotted, constraint=false];\n",
-			    thing->index, peer->index);
+		if (comes_before(thing, peer))
+			add(dot, "\to%u -> o%u [dir=none, style=dotted];\n", thing->index,
+			    peer->index);
 	}
 }
 

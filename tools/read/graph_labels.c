@@ -53,7 +53,7 @@ GPtrArray *label_node(const struct outline_node *node)
 		add(phrases, "%s CPU", time.text);
 	if (node->processes->len == 1 && process->threads->len > 1)
 		add(phrases, "%u threads", process->threads->len);
-	if (label_is_adopted(node))
+	if (process->joined > APPFP_JOINED_FORK)
 		add(phrases, "joined by %s", computation_reason(process->joined));
 	if (node->failed)
 		add_failures(phrases, node);

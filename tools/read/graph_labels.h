@@ -16,9 +16,4 @@ static inline const struct comp_process *label_process(const struct outline_node
 	return node->processes->pdata[0];
 }
 
-static inline gboolean label_is_adopted(const struct outline_node *node)
-{
-	return label_process(node)->joined > APPFP_JOINED_FORK;
-}
-
 #endif

@@ -6,6 +6,8 @@
 #include "trace/syscalls.h"
 
 #define STALL_INTERVALS 2
+/* In place of an id, for the call that would only find the reference again. */
+#define REPORTS_PROGRESS (CATALOG_NONE - 1)
 
 /* An event of the catalog, and where it stands in the observation that is being made. */
 struct slot {
@@ -23,7 +25,8 @@ struct feed {
 	/* The catalog's ids, by an event's index and by a call's key; else CATALOG_NONE. */
 	guint event_ids[TRACE_MAX_EVENTS];
 	guint call_ids[CHECK_CALL_KEYS];
-	GArray *slots; /* by id */
+	GArray *slots;	      /* by id */
+	gboolean by_progress; /* the reference is reported through prctl() */
 	guint64 serial;
 	guint nr_counts;
 	struct observed_count counts[APPFP_RECORD_MAX / sizeof(__u64)];
@@ -78,6 +81,7 @@ static void begin(void *data)
 	const struct trace_event *reference = feed->trace->reference;
 	gboolean user_share = reference && trace_event_is_own(reference, APPFP_OWN_USER_SHARE);
 
+	feed->by_progress = reference && trace_event_is_own(reference, APPFP_OWN_PROGRESS);
 	feed->catalog = series_catalog(feed->series, reference ? reference->name : "none",
 				       user_share);
 	for (guint index = 0; index < TRACE_MAX_EVENTS; index++)
@@ -92,6 +96,8 @@ static guint call_id(struct feed *feed, guint key)
 		g_autofree char *call = syscalls_name(feed->trace, key);
 		g_autofree char *name = g_strconcat("syscalls:", call, NULL);
 
+		if (feed->by_progress && g_str_equal(call, "prctl"))
+			return feed->call_ids[key] = REPORTS_PROGRESS;
 		feed->call_ids[key] = catalog_add(feed->catalog, name, CATALOG_CALL, NULL)->id;
 		g_array_set_size(feed->slots, feed->catalog->events->len);
 	}
@@ -132,10 +138,14 @@ static void add_events(struct feed *feed, const __u64 *entries, guint count)
 /* A 32-bit call and its 64-bit twin have one name, and add up. */
 static void add_calls(struct feed *feed, const __u64 *entries, guint count)
 {
+	guint64 *sum = &feed->counts[slot_of(feed, feed->catalog->syscalls_id)->place].count;
+
 	for (guint i = 0; i < count; i++) {
 		guint id = call_id(feed, APPFP_ENTRY_KEY(entries[i]));
 
-		if (is_counted(feed, id))
+		if (id == REPORTS_PROGRESS)
+			*sum -= MIN(*sum, APPFP_ENTRY_VALUE(entries[i]));
+		else if (is_counted(feed, id))
 			feed->counts[slot_of(feed, id)->place].count +=
 				APPFP_ENTRY_VALUE(entries[i]);
 		else

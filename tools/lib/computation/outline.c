@@ -99,6 +99,10 @@ static void push_children(struct folding *folding, GPtrArray *stack, struct outl
 
 static void add_node(struct folding *folding, struct outline_node *node)
 {
+	const struct comp_process *first = node->processes->pdata[0];
+
+	node->is_outside = first->joined > APPFP_JOINED_FORK ||
+			   (node->parent && node->parent->is_outside);
 	node->index = folding->outline->nodes->len;
 	g_ptr_array_add(folding->outline->nodes, node);
 	folding->outline->folded |= node->processes->len > 1;

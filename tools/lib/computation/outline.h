@@ -16,6 +16,7 @@ struct outline_node {
 	guint depth;
 	gboolean is_last; /* of its parent's children */
 	gboolean has_children;
+	gboolean is_outside; /* adopted, or descended from one that was */
 	guint64 cpu_ns;
 	guint failed;
 	guint unseen;
