@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/rank.h"
 #include "analysis/turns.h"
-#include "support/builder.h"
+#include "support/simulator.h"
 
 #define HEAVY (BROKEN + 1)
 #define LIGHT (HEAVY + 1)
@@ -63,10 +64,58 @@ static void test_factors_follow_the_weights(void)
 	turns_free(turns);
 }
 
+/* The first event is favoured while it is frequent, and the second while the program is fast. */
+static struct series *record_unfairly(const struct script *script)
+{
+	struct simulator *simulator = simulator_new(script, 5, 1);
+	struct series *series;
+	guint8 weights[1 + 32];
+
+	simulator_exec(simulator);
+	memset(weights, 2, sizeof(weights));
+	for (guint phase = 0; phase < script->phases; phase++) {
+		const double *row = script_row(script, phase);
+
+		weights[1] = row[1] > script_row(script, 0)[1] ? 12 : 1;
+		weights[2] = row[0] > 1200 ? 12 : 1;
+		simulator_weigh(simulator, weights);
+		simulator_run(simulator, script->ns[phase]);
+	}
+	series = build_series(simulator->bytes, (struct selection){ 0 });
+	simulator_free(simulator);
+	return series;
+}
+
+static void test_unfair_weights_bias_nothing(void)
+{
+	struct script_recipe recipe = { 32, 600, 200, 600, 0.6, 0.6, 0.3 };
+	struct script *script = script_new(&recipe, 1);
+	struct series *series = record_unfairly(script);
+	const struct series_group *group = series->groups->pdata[0];
+	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
+
+	g_assert_cmpuint(ranking->ranked->len, ==, recipe.events);
+	for (guint i = 0; i < recipe.events; i++) {
+		const struct rank_event *row = &g_array_index(ranking->ranked, struct rank_event,
+							      i);
+		double truth = 0;
+
+		for (guint phase = 0; phase < script->phases; phase++)
+			truth += script_row(script, phase)[row->event->id] * script->ns[phase] /
+				 1e3;
+		g_assert_cmpfloat_with_epsilon(row->total / truth, 1, 0.01);
+		g_assert_cmpfloat_with_epsilon(row->result.r, script->r[row->event->id - 1], 0.025);
+	}
+	rank_free(ranking);
+	series_free(series);
+	script_free(script);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	trace = rotating_trace();
 	g_test_add_func("/turns/factors-follow-the-weights", test_factors_follow_the_weights);
+	g_test_add_func("/turns/unfair-weights-bias-nothing", test_unfair_weights_bias_nothing);
 	return g_test_run();
 }

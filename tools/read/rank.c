@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/rank.h"
+#include "analysis/families.h"
 #include "describe.h"
+#include "rank_phases.h"
 #include "rank_table.h"
 
 #include <math.h>
 
 static const char *const columns[] = {
-	"program", "pid",  "tid",    "core",  "reference",	"event",  "r",
-	"low",	   "high", "slices", "total", "per_cpu_second", "reason", NULL,
+	"program", "pid",    "tid",   "core",		"reference", "event", "r",	"low",
+	"high",	   "slices", "total", "per_cpu_second", "reason",    "cpi_r", "family", NULL,
 };
 
 static json_t *describe_event(const struct ranking *ranking, const struct rank_event *event)
@@ -21,6 +22,10 @@ static json_t *describe_event(const struct ranking *ranking, const struct rank_e
 		json_object_set_new(object, "high", json_real(event->result.high));
 		data_set_number(object, "slices", event->result.moments.n);
 		data_set_number(object, "effective_slices", event->result.effective_n);
+		data_set_number(object, "cpi_r", event->cpi.r);
+		data_set_number(object, "cpi_r_raw", event->cpi.raw);
+		data_set_number(object, "cpi_r_chance", event->cpi.chance);
+		data_set_text(object, "family", families_name(ranking, event));
 	} else {
 		g_autofree char *reason = rank_event_reason(ranking, event);
 
@@ -51,17 +56,20 @@ static json_t *describe_ranking(const struct series_group *group, const struct t
 	g_autofree char *reason = rank_program_reason(tally, ranking->verdict);
 	json_t *object = describe_group(group), *time = json_object();
 
+	families_find(ranking);
 	data_set_text(object, "core", *tally->core ? tally->core : NULL);
 	data_set_number(object, "reference_total", tally_reference_total(tally));
 	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
 	data_set_number(object, "slices", tally->slices);
 	data_set_number(object, "used_slices", tally->used_slices);
 	data_set_number(object, "stalled_slices", tally->stalled_slices);
+	data_set_number(object, "runs", tally->track.runs);
 	describe_time(time, group);
 	json_object_set_new(object, "time", time);
 	data_set_text(object, "reason", reason);
 	json_object_set_new(object, "events", describe_events(ranking, ranking->ranked));
 	json_object_set_new(object, "unranked", describe_events(ranking, ranking->unranked));
+	json_object_set_new(object, "phases", rank_phases_describe(ranking));
 	rank_free(ranking);
 	return object;
 }
@@ -94,6 +102,12 @@ static void print_rankings(const struct series *series, void (*print)(json_t *pr
 	}
 }
 
+static gboolean prepare(struct study *study, GError **error)
+{
+	study->series->explain = TRUE;
+	return TRUE;
+}
+
 static gboolean show(struct study *study, GError **error)
 {
 	if (study->format == FORMAT_JSON) {
@@ -113,5 +127,6 @@ const struct view rank_view = {
 	.option = "rank",
 	.help = "Rank the events that move with each program's speed",
 	.correlates = TRUE,
+	.prepare = prepare,
 	.show = show,
 };

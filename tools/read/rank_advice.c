@@ -74,6 +74,14 @@ static gboolean is_worth_naming(const struct study *study, const struct rank_eve
 	return event->event->kind != CATALOG_CALL;
 }
 
+/* NULL for an empty list. */
+static char *end_list(GString *list, guint count)
+{
+	if (count > MOST_NAMES)
+		g_string_append_printf(list, " and %u more", count - MOST_NAMES);
+	return g_string_free(list, !count);
+}
+
 static char *list_names(const struct study *study, const struct ranking *ranking,
 			enum rank_verdict verdict)
 {
@@ -90,9 +98,37 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 		if (verdict == RANK_NOT_OPENED)
 			g_string_append_printf(list, " (%s)", row->event->failure);
 	}
-	if (count > MOST_NAMES)
-		g_string_append_printf(list, " and %u more", count - MOST_NAMES);
-	return g_string_free(list, !count);
+	return end_list(list, count);
+}
+
+static char *list_family(const struct ranking *ranking, const struct rank_event *best)
+{
+	const struct rank_event *end = &g_array_index(ranking->ranked, struct rank_event,
+						      ranking->ranked->len);
+	GString *list = g_string_new(NULL);
+	guint count = 0;
+
+	for (const struct rank_event *event = best + 1; event < end; event++)
+		if (event->family == best && ++count <= MOST_NAMES)
+			notes_list(list, "%s", event->event->name);
+	return end_list(list, count);
+}
+
+void rank_advice_family(const struct study *study, const struct ranking *ranking,
+			const struct rank_event *best, guint number)
+{
+	g_autofree char *names = study->all ? NULL : list_family(ranking, best);
+	g_autofree char *lead = g_strdup_printf("  [%u] ", number);
+	const char *reference = ranking->tally->catalog->reference;
+
+	if (best->restates_reference && names)
+		table_paragraph(lead, "Only restates %s. Folded in: %s.", reference, names);
+	else if (best->restates_reference)
+		table_paragraph(lead, "Only restates %s.", reference);
+	else if (names)
+		table_paragraph(lead, "Folded in, since they keep a fixed ratio to it: %s.", names);
+	else
+		table_paragraph(lead, "These keep a fixed ratio to each other.");
 }
 
 void rank_advice_stalls(const struct tally *tally)

@@ -9,6 +9,10 @@
 /* Why a program has no ranking. */
 void rank_advice_program(const struct study *study, const struct ranking *ranking);
 
+/* The footnote of this number, on the family of which `best` is the best event. */
+void rank_advice_family(const struct study *study, const struct ranking *ranking,
+			const struct rank_event *best, guint number);
+
 /* How many of its slices were stalled, if that is more than a few. */
 void rank_advice_stalls(const struct tally *tally);
 

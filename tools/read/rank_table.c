@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_table.h"
 
+#include "analysis/families.h"
 #include "describe.h"
 #include "rank_advice.h"
+#include "rank_phases.h"
 #include "table.h"
 
 #include <math.h>
@@ -89,31 +91,69 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
-static void print_ranked(const struct study *study, const struct ranking *ranking)
+/* `families` has the best event of each that is marked so far. */
+static void add_name(struct table *table, const struct rank_event *event, GPtrArray *families)
+{
+	guint place = families->len;
+
+	if (!event->family) {
+		table_cell(table, event->event->name);
+		return;
+	}
+	if (!g_ptr_array_find(families, event->family, &place))
+		g_ptr_array_add(families, (void *)event->family);
+	table_cellf(table, "%s [%u]", event->event->name, place + 1);
+}
+
+static void add_figures(struct table *table, const struct rank_event *event, gboolean has_cpi)
+{
+	table_cellf(table, "%+.2f", event->result.r);
+	add_bar(table, event->result.r);
+	table_cellf(table, "%+.2f to %+.2f", event->result.low, event->result.high);
+	if (has_cpi && isnan(event->cpi.r))
+		table_cell(table, "-");
+	else if (has_cpi)
+		table_cellf(table, event->cpi.r ? "%+.2f" : "%.0f", event->cpi.r);
+	table_cellf(table, "%.0f", event->result.moments.n);
+	table_cell(table, text_count(event->total).text);
+}
+
+static struct table *new_ranked_table(gboolean has_cpi)
 {
 	struct table *table = table_new(2);
-	guint rows = 0, calls = 0;
 
 	table_column(table, "event", TABLE_NAME);
 	table_column(table, "r", TABLE_RIGHT);
 	table_column(table, "-1        0        +1", TABLE_LEFT);
 	table_column(table, "95% interval", TABLE_RIGHT);
+	if (has_cpi)
+		table_column(table, "CPI r", TABLE_RIGHT);
 	table_column(table, "slices", TABLE_RIGHT);
 	table_column(table, "total", TABLE_RIGHT);
+	return table;
+}
+
+static void print_ranked(const struct study *study, const struct ranking *ranking)
+{
+	gboolean has_cpi = !ranking->tally->catalog->user_share;
+	g_autoptr(GPtrArray) families = g_ptr_array_new();
+	struct table *table = new_ranked_table(has_cpi);
+	guint rows = 0, calls = 0, folded = 0;
+
 	for (guint i = 0; i < ranking->ranked->len; i++) {
 		const struct rank_event *event = event_at(ranking->ranked, i);
 
-		if (!study->all && !is_shown(event, rows, &calls))
-			continue;
-		table_cell(table, event->event->name);
-		table_cellf(table, "%+.2f", event->result.r);
-		add_bar(table, event->result.r);
-		table_cellf(table, "%+.2f to %+.2f", event->result.low, event->result.high);
-		table_cellf(table, "%.0f", event->result.moments.n);
-		table_cell(table, text_count(event->total).text);
-		rows++;
+		if (!study->all && families_follows(event)) {
+			folded += g_ptr_array_find(families, event->family, NULL);
+		} else if (study->all || is_shown(event, rows, &calls)) {
+			add_name(table, event, families);
+			add_figures(table, event, has_cpi);
+			rows++;
+		}
 	}
-	table_print_folded(table, ranking->ranked->len - rows);
+	table_print_folded(table, ranking->ranked->len - rows - folded);
+	for (guint i = 0; i < families->len; i++)
+		rank_advice_family(study, ranking, families->pdata[i], i + 1);
 	if (!ranking->ranked->len)
 		puts("  No event can be ranked.");
 	else if (!rank_strength(event_at(ranking->ranked, 0)))
@@ -184,6 +224,7 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 		printf("  On %s: %s\n", *tally->core ? tally->core : "cores with no PMU",
 		       text_duration(tally->time.cpu_ns).text);
 	if (ranking->verdict == RANK_RANKED) {
+		families_find(ranking);
 		print_ranked(study, ranking);
 	} else {
 		rank_advice_program(study, ranking);
@@ -194,6 +235,7 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 	else
 		rank_advice_events(study, ranking);
 	rank_advice_stalls(tally);
+	rank_phases_print(ranking);
 	rank_free(ranking);
 }
 

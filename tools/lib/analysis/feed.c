@@ -28,6 +28,7 @@ struct feed {
 	GArray *slots;	      /* by id */
 	gboolean by_progress; /* the reference is reported through prctl() */
 	guint64 serial;
+	guint64 run; /* the id of the latest root of a command */
 	guint nr_counts;
 	struct observed_count counts[APPFP_RECORD_MAX / sizeof(__u64)];
 	double stands_for[APPFP_RECORD_MAX / sizeof(__u64)];
@@ -161,6 +162,7 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 		.cpu_ns = record->cpu_ns,
 		.wait_ns = record->wait_ns,
 		.thread = record->thread,
+		.run = feed->run,
 		.pid = slice->thread->process->pid,
 		.tid = slice->thread->tid,
 		.cpu = record->head.cpu,
@@ -197,6 +199,9 @@ static void take_task(struct trace_thread *thread, const struct appfp_record *re
 {
 	struct feed *feed = data;
 
+	if (record->type == APPFP_RECORD_EXEC && feed->trace->scope == APPFP_SCOPE_COMMAND &&
+	    thread->process->joined == APPFP_JOINED_ROOT)
+		feed->run = thread->process->id;
 	if (record->type != APPFP_RECORD_EXIT && record->type != APPFP_RECORD_RENAME)
 		grouping_task(feed->grouping, thread);
 }

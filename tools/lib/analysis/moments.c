@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 
 void moments_merge(struct moments *m, const struct moments *other)
 {
@@ -47,4 +48,16 @@ double moments_r(const struct moments *m)
 double moments_effective_n(const struct moments *m)
 {
 	return m->n ? m->weight * m->weight / m->weight_squares : 0;
+}
+
+static int ascending(const void *a, const void *b)
+{
+	const double *left = a, *right = b;
+
+	return (*left > *right) - (*left < *right);
+}
+
+void moments_sort(double *values, unsigned int count)
+{
+	qsort(values, count, sizeof(*values), ascending);
 }

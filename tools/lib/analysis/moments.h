@@ -46,4 +46,7 @@ double moments_r(const struct moments *m);
 /* Kish's effective size: how many pairs of equal weight would be worth as much. */
 double moments_effective_n(const struct moments *m);
 
+/* Into ascending order. */
+void moments_sort(double *values, unsigned int count);
+
 #endif

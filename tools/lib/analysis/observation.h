@@ -15,6 +15,7 @@ struct observation {
 	guint64 cpu_ns;
 	guint64 wait_ns;
 	guint64 thread; /* any number that tells interleaved series apart */
+	guint64 run;	/* it changes when a repeated command starts again */
 	guint32 pid;
 	guint32 tid;
 	guint32 cpu;

@@ -39,6 +39,9 @@ struct rank_event {
 	struct correlation_result result; /* r and its interval mean something only if ranked */
 	struct cpi_result cpi;		  /* the same; NaN if the reference is user-share */
 	double total;			  /* NaN if it was not counted */
+	/* families_find() sets these. The first is the family's best event, or NULL if it has none. */
+	const struct rank_event *family;
+	gboolean restates_reference;
 };
 
 struct ranking {

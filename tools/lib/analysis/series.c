@@ -149,7 +149,11 @@ static struct tally *need_tally(struct series_group *group, const char *core)
 
 void series_add(struct series *series, struct series_group *group, const struct observation *seen)
 {
-	tally_add(need_tally(group, seen->core), seen, series->correlate);
+	struct tally *tally = need_tally(group, seen->core);
+
+	if (series->explain)
+		tally->history_bytes = &series->history_bytes;
+	tally_add(tally, seen, series->correlate);
 	if (series->observe)
 		series->observe(group, seen, series->data);
 }

@@ -59,6 +59,7 @@ typedef void series_end_fn(struct series_group *group, void *data);
 
 struct series {
 	gboolean correlate; /* else only totals are kept */
+	gboolean explain;   /* with `correlate`: families and phases can be found */
 	series_fn *observe; /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
 	void *data;
@@ -68,6 +69,7 @@ struct series {
 	GPtrArray *all; /* owns every group */
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
+	gssize history_bytes;
 };
 
 struct series *series_new(void);

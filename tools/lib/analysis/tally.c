@@ -23,8 +23,10 @@ static void event_free(void *data)
 {
 	struct tally_event *event = data;
 
-	if (event)
-		g_free(event->correlation);
+	if (!event)
+		return;
+	g_clear_pointer(&event->history, history_free);
+	g_free(event->correlation);
 	g_free(event);
 }
 
@@ -41,6 +43,9 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 void tally_free(struct tally *tally)
 {
 	spread_settle(&tally->spread);
+	if (tally->history_bytes)
+		*tally->history_bytes -= tally->own_bytes;
+	track_clear(&tally->track);
 	correlation_shares_clear(&tally->calls);
 	g_ptr_array_unref(tally->first);
 	g_clear_pointer(&tally->rest, g_hash_table_unref);
@@ -86,6 +91,18 @@ static struct correlation *need_correlation(struct tally_event *event)
 	return event->correlation;
 }
 
+static void add_history(struct tally *tally, struct tally_event *event, struct history_sum sum,
+			double rate)
+{
+	gssize growth = event->history ? 0 : HISTORY_EMPTY_BYTES;
+
+	if (!event->history)
+		event->history = history_new();
+	growth += history_add(event->history, &tally->track, sum, rate);
+	tally->own_bytes += growth;
+	*tally->history_bytes += growth;
+}
+
 static void correlate_calls(struct tally *tally, const struct slice *slice,
 			    struct correlation *whole, const struct correlation_point *point)
 {
@@ -99,6 +116,10 @@ static void correlate_calls(struct tally *tally, const struct slice *slice,
 		shares[i].correlation = need_correlation(event);
 		shares[i].x = (double)calls[i].count * slice->per_second;
 		cpi_add(&event->cpi, shares[i].x, slice->slowness);
+		if (tally->track.fine)
+			add_history(tally, event,
+				    (struct history_sum){ (double)calls[i].count, slice->ns },
+				    shares[i].x);
 	}
 	correlation_add_shares(whole, point, slice->ns, &tally->calls, shares, seen->nr_calls);
 }
@@ -122,6 +143,9 @@ static void add_count(struct tally *tally, const struct slice *slice,
 	if (stands_for != 1)
 		point.root = sqrt(weight);
 	cpi_add(&event->cpi, point.x, stands_for * slice->slowness);
+	if (tally->track.fine)
+		add_history(tally, event, (struct history_sum){ stands_for * count, weight },
+			    point.x);
 	if (observed->event == tally->catalog->syscalls_id)
 		correlate_calls(tally, slice, need_correlation(event), &point);
 	else
@@ -200,6 +224,15 @@ static void add_to_spread(struct tally *tally, const struct observation *seen, d
 		spread_add(&tally->spread, slice);
 }
 
+static void add_to_track(struct tally *tally, const struct slice *slice)
+{
+	track_add(&tally->track, slice->seen, slice->rate,
+		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
+	if (!tally->track.fine)
+		tally->track.fine = tally->used_slices >=
+				    exp2((double)*tally->history_bytes / TALLY_HISTORY_STEP) - 1;
+}
+
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
 	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
@@ -216,27 +249,43 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 		tally->used_slices++;
 		add_to_spread(tally, seen, slice.rate);
 	}
+	if (tally->history_bytes)
+		add_to_track(tally, &slice);
 	add_counts(tally, &slice);
 }
 
-static void merge_event(void *key, void *value, void *tally)
+struct merger {
+	struct tally *tally;
+	guint32 stretches; /* that its track had before */
+};
+
+static void merge_event(void *key, void *value, void *data)
 {
 	const struct tally_event *other = value;
+	const struct merger *merger = data;
 	struct tally_event *event;
 
 	if (!other)
 		return;
-	event = need_event(tally, GPOINTER_TO_UINT(key));
+	event = need_event(merger->tally, GPOINTER_TO_UINT(key));
 	event->count += other->count;
 	event->counted_ns += other->counted_ns;
 	estimate_merge(&event->estimate, &other->estimate);
 	cpi_merge(&event->cpi, &other->cpi);
 	if (other->correlation)
 		correlation_merge(need_correlation(event), other->correlation);
+	if (!other->history)
+		return;
+	if (!event->history)
+		event->history = history_new();
+	history_merge(event->history, other->history, &merger->tally->track, merger->stretches);
 }
 
 void tally_merge(struct tally *tally, struct tally *other)
 {
+	struct merger merger = { tally, tally->track.place.stretch };
+
+	track_merge(&tally->track, &other->track);
 	tally_time_add(&tally->time, &other->time);
 	tally->coarse |= other->coarse;
 	tally->exposure.ns += other->exposure.ns;
@@ -248,9 +297,9 @@ void tally_merge(struct tally *tally, struct tally *other)
 	spread_settle(&other->spread);
 	spread_merge(&tally->spread, &other->spread);
 	for (guint id = 0; id < other->first->len; id++)
-		merge_event(GUINT_TO_POINTER(id), other->first->pdata[id], tally);
+		merge_event(GUINT_TO_POINTER(id), other->first->pdata[id], &merger);
 	if (other->rest)
-		g_hash_table_foreach(other->rest, merge_event, tally);
+		g_hash_table_foreach(other->rest, merge_event, &merger);
 }
 
 double tally_total(const struct tally *tally, guint id)

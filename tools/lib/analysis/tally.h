@@ -7,7 +7,14 @@
 #include "analysis/correlation.h"
 #include "analysis/cpi.h"
 #include "analysis/estimate.h"
+#include "analysis/history.h"
 #include "analysis/spread.h"
+
+/*
+ * A tally earns its events' histories with a number of slices that doubles each time that all the
+ * histories together grow by this many bytes.
+ */
+#define TALLY_HISTORY_STEP (4 << 20)
 
 struct tally_time {
 	double cpu_ns;
@@ -24,6 +31,7 @@ struct tally_event {
 	struct estimate estimate;
 	struct cpi cpi;
 	struct correlation *correlation; /* NULL until a slice is fit to correlate */
+	struct history *history;	 /* NULL until the tally has earned it */
 };
 
 struct tally {
@@ -37,6 +45,10 @@ struct tally {
 	struct exposure exposure;
 	double latest_rate; /* the reference in the last slice that was fit to correlate */
 	struct spread spread;
+	/* The owner sets this, to a sum that its tallies share, to have a track and histories kept. */
+	gssize *history_bytes;
+	gssize own_bytes;
+	struct track track; /* it is fine once the histories are earned */
 	/* The first events of a catalog are in most slices. The rest may be thousands. */
 	GPtrArray *first;
 	GHashTable *rest;

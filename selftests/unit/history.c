@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "support/stage.h"
+
+static const double low[STAGE_EVENTS + 1] = { 1000, 1 }, high[STAGE_EVENTS + 1] = { 1000, 7 };
+
+static void test_sums_survive_coarsening_and_pooling(void)
+{
+	struct stage *stage = stage_new(1, 0);
+	struct history_sum sums[2] = { 0 };
+	const struct history *history;
+	const struct tally *tally;
+	guint labels[TRACK_BINS];
+
+	for (stage->run = 0; stage->run < 6; stage->run++) {
+		if (stage->run == 3)
+			stage_next_input(stage);
+		stage_play(stage, 1024, low);
+		stage_play(stage, 3072, high);
+	}
+	tally = stage_rank(stage)->tally;
+	history = tally_event(tally, 1)->history;
+	for (guint i = 0; i < tally->track.bins->len; i++)
+		labels[i] = track_bin(&tally->track, i)->end > 1024 * 5e6;
+	history_sums(history, &tally->track, labels, sums);
+	g_assert_cmpfloat(sums[0].count, ==, 6 * 1024 * 5000);
+	g_assert_cmpfloat(sums[1].count, ==, 6 * 3072 * 5000.0 * 7);
+	g_assert_cmpuint(history->cells->len, <, 2 * TRACK_BINS);
+	g_assert_cmpuint(history->marks->len, <, HISTORY_MARKS);
+	g_assert_cmpuint(history->marks->len, >, HISTORY_MARKS / 4);
+	stage_free(stage);
+}
+
+static void test_it_is_earned(void)
+{
+	struct stage *stage = stage_new(1, 0);
+	const struct tally *tally;
+
+	stage->series->history_bytes = 10 * TALLY_HISTORY_STEP;
+	stage_play(stage, 1000, low);
+	tally = stage->group->tallies->pdata[0];
+	g_assert_null(tally_event(tally, 1)->history);
+	g_assert_cmpuint(tally->track.bins->len, <=, TRACK_COARSE_BINS);
+	stage_play(stage, 24, low);
+	g_assert_nonnull(tally_event(tally, 1)->history);
+	stage_free(stage);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/history/sums-survive-coarsening-and-pooling",
+			test_sums_survive_coarsening_and_pooling);
+	g_test_add_func("/history/it-is-earned", test_it_is_earned);
+	return g_test_run();
+}

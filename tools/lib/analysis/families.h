@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finds the events that only restate the reference, or each other. See Documentation/ranking.rst. */
+#ifndef APPFP_ANALYSIS_FAMILIES_H
+#define APPFP_ANALYSIS_FAMILIES_H
+
+#include "analysis/rank.h"
+
+/*
+ * Sets `family` and `restates_reference` in the ranked events. It finds nothing unless the series
+ * was made with `explain`.
+ */
+void families_find(struct ranking *ranking);
+
+/* The reference's name or that of the family's best event. NULL if the event stands alone. */
+const char *families_name(const struct ranking *ranking, const struct rank_event *event);
+
+/* Whether an event of its family is ranked above it. */
+static inline gboolean families_follows(const struct rank_event *event)
+{
+	return event->family && event->family != event;
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The reference along a program's run, in bins that grow coarser as it goes on. A position is the
+ * work done since the run began, so that runs line up whatever their speed. The first run to
+ * reach a position sets the bins there, each to about the same number of its slices.
+ */
+#ifndef APPFP_ANALYSIS_TRACK_H
+#define APPFP_ANALYSIS_TRACK_H
+
+#include "analysis/observation.h"
+
+#define TRACK_BINS 512
+#define TRACK_COARSE_BINS 32
+
+struct track_bin {
+	double end;	 /* a position; it starts where the one before ends */
+	double start_ns; /* in the first run to reach it */
+	double cpu_ns;
+	/* Over the slices that are fit to correlate, weighted by their time. */
+	double slices;
+	double weight;
+	double sum;
+	double squares;
+};
+
+/* Where a slice stands. */
+struct track_place {
+	double position; /* of its middle */
+	guint64 visit;	 /* equal for successive slices in one bin */
+	guint32 serial;
+	guint32 stretch; /* equal for successive slices with a steady reference */
+	guint32 thread;
+	float reference;
+};
+
+/* All zero when empty. */
+struct track {
+	gboolean fine; /* once the owner sets it, there may be more than TRACK_COARSE_BINS */
+	GArray *bins;
+	double runs;
+	double end_ns;
+	struct track_place place; /* of the latest slice that was fit to correlate */
+
+	guint64 run;
+	double position;
+	double unplaced_ns;
+	guint at;
+	guint halvings;
+	double usual_step;
+};
+
+void track_clear(struct track *track);
+
+/* `work` is what the slice adds to the position. `reference` is NaN if it is not fit. */
+void track_add(struct track *track, const struct observation *seen, double reference, double work);
+
+/* Pools other runs. Neither may be added to afterwards. */
+void track_merge(struct track *track, const struct track *other);
+
+/* Adds a later bin, or one in the same place, to a bin. */
+void track_bin_join(struct track_bin *bin, const struct track_bin *other);
+
+static inline struct track_bin *track_bin(const struct track *track, guint index)
+{
+	return &g_array_index(track->bins, struct track_bin, index);
+}
+
+/* The mean of the reference. */
+static inline double track_bin_level(const struct track_bin *bin)
+{
+	return bin->sum / bin->weight;
+}
+
+/* The index of the bin that holds a position, in a track that has bins. */
+guint track_find(const struct track *track, double position);
+
+#endif
