@@ -98,11 +98,8 @@ static void test_unfair_weights_bias_nothing(void)
 	for (guint i = 0; i < recipe.events; i++) {
 		const struct rank_event *row = &g_array_index(ranking->ranked, struct rank_event,
 							      i);
-		double truth = 0;
+		double truth = script_total(script, row->event->id - 1);
 
-		for (guint phase = 0; phase < script->phases; phase++)
-			truth += script_row(script, phase)[row->event->id] * script->ns[phase] /
-				 1e3;
 		g_assert_cmpfloat_with_epsilon(row->total / truth, 1, 0.01);
 		g_assert_cmpfloat_with_epsilon(row->result.r, script->r[row->event->id - 1], 0.025);
 	}

@@ -242,18 +242,6 @@ static int simulate(void)
 	return status;
 }
 
-static void print_phases(const struct script *script, char **codes)
-{
-	for (guint phase = 0; phase < script->phases; phase++) {
-		const double *row = script_row(script, phase);
-
-		printf("%.3f c0=%.3f", script->ns[phase] / 1e6, row[0]);
-		for (guint event = 0; event < script->events; event++)
-			printf(" %s=%.3f", codes[event], row[1 + event]);
-		putchar('\n');
-	}
-}
-
 static int print_case(guint which, gboolean truth)
 {
 	g_autoptr(GPtrArray) codes = g_ptr_array_new_with_free_func(g_free);
@@ -266,7 +254,7 @@ static int print_case(guint which, gboolean truth)
 	recipe.events = codes->len;
 	script = which == SHORT ? short_script(codes->len, 0) : script_new(&recipe, 0);
 	if (!truth)
-		print_phases(script, (char **)codes->pdata);
+		script_print(script, (char **)codes->pdata);
 	for (guint event = 0; truth && event < script->events; event++)
 		printf("%s %.4f\n", (char *)codes->pdata[event], script->r[event]);
 	script_free(script);

@@ -2,6 +2,7 @@
 #include "script.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Of every rate, as a part of its mean. */
 #define DEVIATION 0.25
@@ -13,6 +14,27 @@ guint64 script_length_ns(const struct script *script)
 	for (guint phase = 0; phase < script->phases; phase++)
 		ns += script->ns[phase];
 	return ns;
+}
+
+double script_total(const struct script *script, guint event)
+{
+	double total = 0;
+
+	for (guint phase = 0; phase < script->phases; phase++)
+		total += script_row(script, phase)[1 + event] * script->ns[phase] / 1e3;
+	return total;
+}
+
+void script_print(const struct script *script, char **codes)
+{
+	for (guint phase = 0; phase < script->phases; phase++) {
+		const double *row = script_row(script, phase);
+
+		printf("%.3f c0=%.3f", script->ns[phase] / 1e6, row[0]);
+		for (guint event = 0; event < script->events; event++)
+			printf(" %s=%.3f", codes[event], row[1 + event]);
+		putchar('\n');
+	}
 }
 
 static double mean_product(const struct script *script, const double *a, const double *b)

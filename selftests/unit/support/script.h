@@ -36,4 +36,10 @@ static inline double *script_row(const struct script *script, guint phase)
 
 guint64 script_length_ns(const struct script *script);
 
+/* An event's count in one pass. */
+double script_total(const struct script *script, guint event);
+
+/* Prints the phases for `drive`, with each event's code in hex. */
+void script_print(const struct script *script, char **codes);
+
 #endif
