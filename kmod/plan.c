@@ -114,6 +114,29 @@ static void try_event(struct appfp_plan *plan, struct appfp_event *event, const 
 		appfp_pmu_close(trial);
 }
 
+static bool is_same(const struct appfp_event *a, const struct appfp_event *b)
+{
+	return a->type == b->type && !((a->flags ^ b->flags) & ~APPFP_EVENT_OPTIONAL) &&
+	       !memcmp(a->config, b->config, sizeof(a->config));
+}
+
+static void count_reference_once(struct appfp_config *config)
+{
+	struct appfp_event reference = { .role = APPFP_ROLE_COUNTED };
+	u32 kept = 0;
+
+	for (u32 i = 0; i < config->count; i++)
+		if (config->events[i].role == APPFP_ROLE_REFERENCE)
+			reference = config->events[i];
+	if (reference.role != APPFP_ROLE_REFERENCE)
+		return;
+	for (u32 i = 0; i < config->count; i++)
+		if (config->events[i].role != APPFP_ROLE_COUNTED ||
+		    !is_same(&config->events[i], &reference))
+			config->events[kept++] = config->events[i];
+	config->count = kept;
+}
+
 static void add_implied(struct appfp_plan *plan)
 {
 	struct appfp_config *config = plan->config;
@@ -261,6 +284,7 @@ struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct net
 	plan->config = appfp_config_copy(config, APPFP_MAX_IMPLIED);
 	if (plan->config) {
 		plan->machine_flags = appfp_pmu_machine_flags();
+		count_reference_once(plan->config);
 		add_implied(plan);
 		err = try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);
 	}

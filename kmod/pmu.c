@@ -49,7 +49,8 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 	struct perf_event *opened;
 
 	/* Generic events find each core's own PMU on a hybrid CPU, but raw ones do not. */
-	if (event->type == PERF_TYPE_RAW && place->core_type)
+	if (event->type == PERF_TYPE_RAW && place->core_type &&
+	    !(event->flags & APPFP_EVENT_ONE_PMU))
 		attr.type = place->core_type;
 	if (event->role == APPFP_ROLE_SAMPLED)
 		set_sampling(&attr, event);

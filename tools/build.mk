@@ -9,7 +9,7 @@ PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf
 TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wshadow \
 	-Wmissing-prototypes -Iuapi -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lpfm -lm
 NO_LIBRARIES = $(PKG_CONFIG) does not find all of $(PACKAGES): on Debian, run \
 	"selftests/scripts/packages compiler libraries"
 

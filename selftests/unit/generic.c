@@ -46,16 +46,16 @@ static void test_near_misses_are_unknown(void)
 		g_assert_false(generic_lookup(names[i], &event));
 }
 
-/* 10 hardware, 10 software, 32 cache and 2 of the module's own. */
+/* 10 hardware, 10 software, 32 cache and 3 of the module's own. */
 static void test_listed_names_are_distinct_events(void)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	struct event events[54] = { 0 };
+	g_autoptr(GArray) listing = listing_new();
+	struct event events[55] = { 0 };
 
-	generic_list(names);
-	g_assert_cmpuint(names->len, ==, G_N_ELEMENTS(events));
-	for (guint i = 0; i < names->len; i++) {
-		g_assert_true(generic_lookup(names->pdata[i], &events[i]));
+	generic_list(listing);
+	g_assert_cmpuint(listing->len, ==, G_N_ELEMENTS(events));
+	for (guint i = 0; i < listing->len; i++) {
+		g_assert_true(generic_lookup(listing_at(listing, i)->event.name, &events[i]));
 		for (guint j = 0; j < i; j++)
 			g_assert_false(event_same(&events[i], &events[j]));
 	}

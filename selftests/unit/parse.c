@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/parse.h"
-#include "support/fake_tracefs.h"
+#include "support/fake_sources.h"
 
 #define ONLY_USER (APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV)
 
@@ -9,7 +9,7 @@ static void check(const char *text, guint32 type, guint64 config, guint32 flags,
 	g_autoptr(GError) error = NULL;
 	struct event event;
 
-	event_parse(fake_tracefs(), text, &event, &error);
+	event_parse(fake_sources(FAKE_NO_PMU), text, &event, &error);
 	g_assert_no_error(error);
 	g_assert_cmpstr(event.name, ==, text);
 	g_assert_cmpuint(event.type, ==, type);
@@ -23,7 +23,7 @@ static void refused(const char *text, int code, const char *part)
 	g_autoptr(GError) error = NULL;
 	struct event event;
 
-	g_assert_false(event_parse(fake_tracefs(), text, &event, &error));
+	g_assert_false(event_parse(fake_sources(FAKE_NO_PMU), text, &event, &error));
 	g_assert_error(error, EVENT_ERROR, code);
 	g_assert_nonnull(strstr(error->message, part));
 }

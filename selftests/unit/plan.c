@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/plan.h"
-#include "support/fake_tracefs.h"
+#include "support/fake_sources.h"
 
 static struct plan *make(const char *counted, const char *reference)
 {
 	struct plan *plan = plan_new();
 
 	if (counted)
-		g_assert_true(plan_add(plan, fake_tracefs(), counted, APPFP_ROLE_COUNTED, NULL));
+		g_assert_true(plan_add(plan, fake_sources(FAKE_NO_PMU), counted, APPFP_ROLE_COUNTED,
+				       NULL));
 	if (reference)
-		g_assert_true(
-			plan_add(plan, fake_tracefs(), reference, APPFP_ROLE_REFERENCE, NULL));
+		g_assert_true(plan_add(plan, fake_sources(FAKE_NO_PMU), reference,
+				       APPFP_ROLE_REFERENCE, NULL));
 	return plan;
 }
 
@@ -31,7 +32,8 @@ static void check_settled(const char *counted, const char *reference, bool has_p
 {
 	plan_autofree struct plan *plan = make(counted, reference);
 
-	g_assert_cmpint(plan_settle(plan, has_pmu, NULL), ==, !!expected);
+	g_assert_cmpint(plan_settle(plan, fake_sources(FAKE_NO_PMU), has_pmu, NULL), ==,
+			!!expected);
 	if (expected)
 		check(plan, expected);
 }
@@ -41,9 +43,9 @@ static void test_duplicates_keep_the_first_name(void)
 	check_settled("faults,cs,page-faults,faults:u,cs", NULL, true, "faults cs faults:u");
 }
 
-static void test_reference_is_not_counted_twice(void)
+static void test_only_user_share_gives_way_to_the_reference(void)
 {
-	check_settled("cpu-cycles,instructions", "cycles", true, "instructions *cycles");
+	check_settled("cpu-cycles,instructions", "cycles", true, "cpu-cycles instructions *cycles");
 	check_settled("instructions,cs", NULL, true, "instructions cs");
 	check_settled("instructions,user-share", NULL, false, "instructions");
 	check_settled("user-share", "user-share", true, "*user-share");
@@ -54,9 +56,11 @@ static void test_refusals(void)
 {
 	plan_autofree struct plan *plan = plan_new();
 
-	g_assert_false(plan_add(plan, fake_tracefs(), " ,", APPFP_ROLE_COUNTED, NULL));
-	g_assert_false(plan_add(plan, fake_tracefs(), "cycles:p", APPFP_ROLE_COUNTED, NULL));
-	g_assert_false(plan_add(plan, fake_tracefs(), "cycles,cs", APPFP_ROLE_REFERENCE, NULL));
+	g_assert_false(plan_add(plan, fake_sources(FAKE_NO_PMU), " ,", APPFP_ROLE_COUNTED, NULL));
+	g_assert_false(
+		plan_add(plan, fake_sources(FAKE_NO_PMU), "cycles:p", APPFP_ROLE_COUNTED, NULL));
+	g_assert_false(
+		plan_add(plan, fake_sources(FAKE_NO_PMU), "cycles,cs", APPFP_ROLE_REFERENCE, NULL));
 }
 
 static void test_limit(void)
@@ -66,8 +70,9 @@ static void test_limit(void)
 	for (int i = 1; i <= 4097; i++) {
 		g_autofree char *name = g_strdup_printf("r%x", i);
 
-		g_assert_cmpint(plan_add(plan, fake_tracefs(), name, APPFP_ROLE_COUNTED, NULL), ==,
-				i <= 4096);
+		g_assert_cmpint(plan_add(plan, fake_sources(FAKE_NO_PMU), name, APPFP_ROLE_COUNTED,
+					 NULL),
+				==, i <= 4096);
 	}
 }
 
@@ -92,7 +97,7 @@ static void test_useful_tracepoints_are_those_present(void)
 {
 	plan_autofree struct plan *plan = plan_new();
 
-	plan_add_useful_tracepoints(plan, fake_tracefs());
+	plan_add_useful_tracepoints(plan, fake_sources(FAKE_NO_PMU));
 	check(plan, "kmem:mm_page_alloc sched:sched_waking");
 }
 
@@ -101,8 +106,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/plan/duplicates-keep-the-first-name",
 			test_duplicates_keep_the_first_name);
-	g_test_add_func("/plan/reference-is-not-counted-twice",
-			test_reference_is_not_counted_twice);
+	g_test_add_func("/plan/only-user-share-gives-way-to-the-reference",
+			test_only_user_share_gives_way_to_the_reference);
 	g_test_add_func("/plan/refusals", test_refusals);
 	g_test_add_func("/plan/limit", test_limit);
 	g_test_add_func("/plan/inherits-what-it-lacks", test_inherits_what_it_lacks);

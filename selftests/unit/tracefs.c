@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "support/fake_tracefs.h"
+#include "support/fake_sources.h"
 
 static void test_reads_the_id(void)
 {
 	guint64 id;
 
-	g_assert_true(tracefs_lookup(fake_tracefs(), "kmem:mm_page_alloc", &id, NULL));
+	g_assert_true(tracefs_lookup(&fake_sources(FAKE_NO_PMU)->tracefs, "kmem:mm_page_alloc", &id,
+				     NULL));
 	g_assert_cmpuint(id, ==, 500);
 }
 
@@ -19,7 +20,8 @@ static void test_other_paths_are_unknown(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
 		g_autoptr(GError) error = NULL;
 
-		g_assert_false(tracefs_lookup(fake_tracefs(), names[i], &id, &error));
+		g_assert_false(
+			tracefs_lookup(&fake_sources(FAKE_NO_PMU)->tracefs, names[i], &id, &error));
 		g_assert_error(error, EVENT_ERROR, EVENT_ERROR_UNKNOWN);
 	}
 }
@@ -38,7 +40,7 @@ static void test_lists_only_tracepoints(void)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
-	tracefs_list(fake_tracefs(), names);
+	tracefs_list(&fake_sources(FAKE_NO_PMU)->tracefs, names);
 	g_assert_cmpuint(names->len, ==, 3);
 	g_assert_cmpstr(names->pdata[0], ==, "kmem:mm_page_alloc");
 }

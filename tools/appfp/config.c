@@ -4,13 +4,22 @@
 #include "control/control.h"
 #include "counting.h"
 
+/* Only `all` stores optional events. */
 static void show_events(const struct plan *plan)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
+	guint optional = 0;
 
-	for (guint i = 0; i < plan->events->len; i++)
-		if (plan_event(plan, i)->role == APPFP_ROLE_COUNTED)
-			g_string_append_printf(names, ",%s", plan_event(plan, i)->name);
+	for (guint i = 0; i < plan->events->len; i++) {
+		const struct event *event = plan_event(plan, i);
+
+		if (event->flags & APPFP_EVENT_OPTIONAL)
+			optional++;
+		else if (event->role == APPFP_ROLE_COUNTED)
+			g_string_append_printf(names, ",%s", event->name);
+	}
+	if (optional)
+		g_string_append_printf(names, ",all (whichever of %u events open)", optional);
 	if (names->len)
 		cli_row("events", "%s", names->str + 1);
 	if (plan->generic || !names->len)
@@ -34,30 +43,30 @@ static bool show(struct control *control, bool has_pmu, GError **error)
 	return true;
 }
 
-static bool change(struct control *control, struct plan *plan, bool reset, bool has_pmu,
-		   GError **error)
+static bool change(struct control *control, struct plan *plan, struct sources *sources, bool reset,
+		   bool has_pmu, GError **error)
 {
 	plan_autofree struct plan *earlier = plan_new();
 
 	if (!reset && !control_get_config(control, earlier, error))
 		return false;
 	plan_inherit(plan, earlier);
-	if (!plan_settle(plan, has_pmu, error))
+	if (!plan_settle(plan, sources, has_pmu, error))
 		return false;
 	return control_set_config(control, plan, error) || counting_explain(plan, has_pmu, error);
 }
 
-static bool configure(struct plan *plan, bool reset, GError **error)
+static bool configure(struct plan *plan, struct sources *sources, bool reset, GError **error)
 {
 	control_autoclose struct control *control = control_open(error);
-	bool changes = reset || plan->interval_ms || plan->events->len;
+	bool changes = reset || plan->interval_ms || plan->all || plan->events->len;
 	struct control_status status;
 	bool has_pmu;
 
 	if (!control || !control_status(control, &status, error))
 		return false;
 	has_pmu = status.machine_flags & APPFP_MACHINE_PMU;
-	if (changes && !change(control, plan, reset, has_pmu, error))
+	if (changes && !change(control, plan, sources, reset, has_pmu, error))
 		return false;
 	return show(control, has_pmu, error);
 }
@@ -67,7 +76,7 @@ int config_main(GOptionContext *context, char **argv)
 	plan_autofree struct plan *plan = plan_new();
 	g_autoptr(GError) error = NULL;
 	struct counting counting = { 0 };
-	struct tracefs tracefs = { 0 };
+	struct sources sources = { 0 };
 	gboolean reset = FALSE;
 	const GOptionEntry entries[] = {
 		CLI_FLAG("reset", 0, &reset, "Go back to the module's defaults first"),
@@ -78,7 +87,8 @@ int config_main(GOptionContext *context, char **argv)
 	counting_add_options(&counting, context);
 	g_option_context_add_main_entries(context, entries, NULL);
 	done = cli_parse(context, argv, &error) &&
-	       counting_take(&counting, &tracefs, plan, &error) && configure(plan, reset, &error);
-	tracefs_close(&tracefs);
+	       counting_take(&counting, &sources, plan, &error) &&
+	       configure(plan, &sources, reset, &error);
+	sources_clear(&sources);
 	return done ? EXIT_SUCCESS : cli_fail(error);
 }

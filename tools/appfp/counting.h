@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The options that `record` and `config` share: -e, -I and --reference. */
+/* The options that `record` and `config` share: -e, -I, --reference and --perf-list. */
 #ifndef APPFP_COUNTING_H
 #define APPFP_COUNTING_H
 
@@ -10,12 +10,19 @@ struct counting {
 	char **events;
 	char *interval;
 	char *reference;
+	char *perf_list;
 };
+
+#define COUNTING_PERF_LIST(place) \
+	CLI_TEXT("perf-list", 0, place, "FILE", "Know the events in this output of 'perf list -j'")
+
+/* Does nothing if `path` is NULL. */
+bool counting_read_perf_list(const char *path, struct sources *sources, GError **error);
 
 void counting_add_options(struct counting *counting, GOptionContext *context);
 
 /* Adds to `plan` what was given, and frees it. */
-bool counting_take(struct counting *counting, struct tracefs *tracefs, struct plan *plan,
+bool counting_take(struct counting *counting, struct sources *sources, struct plan *plan,
 		   GError **error);
 
 /* If the module's refusal of `plan` names the reference, adds the cause to it. Gives false. */

@@ -80,8 +80,8 @@ static bool parse_duration(const char *text, gint64 *duration_us, GError **error
 static bool check(struct request *request, struct typed *typed, GError **error)
 {
 	request->named_events = typed->counting.events;
-	if (!counting_take(&typed->counting, &request->tracefs, request->plan, error) ||
-	    !sampling_take(&typed->sampling, &request->tracefs, request->plan, error) ||
+	if (!counting_take(&typed->counting, &request->sources, request->plan, error) ||
+	    !sampling_take(&typed->sampling, &request->sources, request->plan, error) ||
 	    !choose_target(request, typed, error) ||
 	    !length_check(&request->length, request->scope, error) ||
 	    !discovery_take(&typed->discovery, request->scope, request->plan, error))
@@ -120,7 +120,7 @@ void request_clear(struct request *request)
 	length_clear(&request->length);
 	g_clear_pointer(&request->account, account_free);
 	plan_free(request->plan);
-	tracefs_close(&request->tracefs);
+	sources_clear(&request->sources);
 }
 
 bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
@@ -129,6 +129,6 @@ bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
 	length_fit_plan(&request->length, request->plan, has_pmu);
 	request->plan->generic = !request->named_events;
 	if (request->plan->generic && !has_pmu)
-		plan_add_useful_tracepoints(request->plan, &request->tracefs);
-	return plan_settle(request->plan, has_pmu, error);
+		plan_add_useful_tracepoints(request->plan, &request->sources);
+	return plan_settle(request->plan, &request->sources, has_pmu, error);
 }

@@ -17,7 +17,7 @@ struct request {
 	struct account *account; /* NULL without --user */
 	struct plan *plan;
 	bool named_events; /* -e was given */
-	struct tracefs tracefs;
+	struct sources sources;
 	bool has_pmu; /* set by request_fit_machine() */
 };
 

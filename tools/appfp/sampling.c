@@ -35,7 +35,7 @@ void sampling_clear(struct sampling *sampling)
 
 static bool set_period(struct event *event, guint64 period, GError **error)
 {
-	event->period = period ?: periods_default(event);
+	event->period = event->period ?: period ?: periods_default(event);
 	if (event->type == APPFP_TYPE_OWN)
 		return cli_misuse(error,
 				  "'%s' can only be counted: sample cpu-clock or a tracepoint",
@@ -47,7 +47,7 @@ static bool set_period(struct event *event, guint64 period, GError **error)
 	return true;
 }
 
-bool sampling_take(const struct sampling *sampling, struct tracefs *tracefs, struct plan *plan,
+bool sampling_take(const struct sampling *sampling, struct sources *sources, struct plan *plan,
 		   GError **error)
 {
 	guint first = plan->events->len;
@@ -61,7 +61,7 @@ bool sampling_take(const struct sampling *sampling, struct tracefs *tracefs, str
 				  "--period takes a whole number from 1 to 2^63 - 1, not '%s'",
 				  sampling->period);
 	for (char **list = sampling->events; list && *list; list++)
-		if (!plan_add(plan, tracefs, *list, APPFP_ROLE_SAMPLED, error))
+		if (!plan_add(plan, sources, *list, APPFP_ROLE_SAMPLED, error))
 			return false;
 	if (plan->events->len - first > APPFP_MAX_SAMPLED_EVENTS)
 		return cli_misuse(error, "--sample takes at most %d events, not %u",

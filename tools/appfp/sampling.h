@@ -15,7 +15,7 @@ void sampling_add_options(struct sampling *sampling, GOptionContext *context);
 void sampling_clear(struct sampling *sampling);
 
 /* Adds to `plan` what was given. */
-bool sampling_take(const struct sampling *sampling, struct tracefs *tracefs, struct plan *plan,
+bool sampling_take(const struct sampling *sampling, struct sources *sources, struct plan *plan,
 		   GError **error);
 
 /*

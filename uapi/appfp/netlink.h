@@ -49,6 +49,7 @@ enum appfp_command {
 	 * among them, GENERIC is implied. A counted event that does not open has its errno in its
 	 * EVENT record. A reference or a sampled event that does not open fails the command with
 	 * the PMU driver's errno, and the message names it. After a failure it can be tried again.
+	 * A counted event that is the same as the reference is left out.
 	 */
 	APPFP_CMD_START,
 	/*
@@ -109,8 +110,8 @@ enum appfp_event_attr {
 	APPFP_EVENT_ATTR_CONFIG,  /* u64 */
 	APPFP_EVENT_ATTR_CONFIG1, /* u64 */
 	APPFP_EVENT_ATTR_CONFIG2, /* u64 */
-	APPFP_EVENT_ATTR_FLAGS, /* u32, APPFP_EVENT_NO_* and, if it is counted, APPFP_EVENT_OPTIONAL */
-	APPFP_EVENT_ATTR_ROLE,	  /* u8, enum appfp_role */
+	APPFP_EVENT_ATTR_FLAGS, /* u32, APPFP_EVENT_{NO_*,ONE_PMU} and, if it is counted, OPTIONAL */
+	APPFP_EVENT_ATTR_ROLE,	/* u8, enum appfp_role */
 	APPFP_EVENT_ATTR_PRECISE, /* u8, 0 to 3; for a sampled event only */
 	APPFP_EVENT_ATTR_PERIOD,  /* u64, above 0; for a sampled event only, which needs it */
 	APPFP_EVENT_ATTR_PAD,

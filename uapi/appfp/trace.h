@@ -138,6 +138,8 @@ enum appfp_role {
 #define APPFP_EVENT_NO_KERNEL (1U << 1) /* exclude_kernel */
 #define APPFP_EVENT_NO_HV (1U << 2)	/* exclude_hv */
 #define APPFP_EVENT_OPTIONAL (1U << 3)	/* counted if it opens, and left out if not */
+/* PERF_TYPE_RAW means the one PMU that has that type, and not each core's own. */
+#define APPFP_EVENT_ONE_PMU (1U << 4)
 /* The module sets the rest. */
 #define APPFP_EVENT_HARDWARE (1U << 16) /* it takes a hardware counter */
 #define APPFP_EVENT_CLOCK (1U << 17)	/* it counts nanoseconds on the CPU */

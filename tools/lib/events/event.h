@@ -22,7 +22,7 @@ struct event {
 	char name[APPFP_MAX_EVENT_NAME + 1]; /* as it was typed */
 	guint32 type;
 	guint64 config[3];
-	guint32 flags; /* APPFP_EVENT_NO_* */
+	guint32 flags; /* APPFP_EVENT_* */
 	guint8 role;   /* enum appfp_role */
 	guint8 precise;
 	guint64 period;
@@ -30,6 +30,19 @@ struct event {
 
 /* Whether both count the same thing, whatever their names and roles. */
 bool event_same(const struct event *a, const struct event *b);
+
+/* Sets EVENT_ERROR_INVALID, with the event's name before the reason. Gives false. */
+bool event_invalid(const struct event *event, GError **error, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
+
+/* Reads perf's "rNNNN". */
+bool event_raw_code(const char *name, guint64 *code);
+
+/*
+ * Splits a list at the commas outside "pmu/.../". Space around an item and empty items are
+ * dropped. Free the result with g_strfreev().
+ */
+char **event_split(const char *list);
 
 bool event_is_own(const struct event *event, enum appfp_own_event which);
 

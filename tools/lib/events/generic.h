@@ -3,12 +3,14 @@
 #ifndef APPFP_EVENTS_GENERIC_H
 #define APPFP_EVENTS_GENERIC_H
 
-#include "events/event.h"
+#include "events/listing.h"
 
 /* Sets the type and the config, and nothing else. False if `name` is not one of them. */
 bool generic_lookup(const char *name, struct event *event);
 
-/* Appends the usual spelling of each, as strings that the array must free. */
-void generic_list(GPtrArray *names);
+bool generic_is_hardware(const struct event *event);
+
+/* Adds each under its usual spelling. */
+void generic_list(GArray *listing);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/plan.h"
 
-#include "events/parse.h"
+#include "events/expand.h"
+#include "events/useful.h"
 
 struct plan *plan_new(void)
 {
@@ -56,23 +57,32 @@ static bool add_event(struct plan *plan, const struct event *event, GError **err
 	return true;
 }
 
-bool plan_add(struct plan *plan, struct tracefs *tracefs, const char *list, enum appfp_role role,
-	      GError **error)
+static bool add_events(struct plan *plan, GArray *events, enum appfp_role role, GError **error)
 {
-	g_auto(GStrv) names = event_split(list);
+	for (guint i = 0; i < events->len; i++) {
+		struct event *event = &g_array_index(events, struct event, i);
 
-	if (!names[0])
-		return refuse(list, "names no event: give one, such as page-faults", error);
-	for (char **name = names; *name; name++) {
-		struct event event;
-
-		if (!event_parse(tracefs, *name, &event, error))
-			return false;
-		event.role = role;
-		if (!add_event(plan, &event, error))
+		event->role = role;
+		if (!add_event(plan, event, error))
 			return false;
 	}
 	return true;
+}
+
+bool plan_add(struct plan *plan, struct sources *sources, const char *list, enum appfp_role role,
+	      GError **error)
+{
+	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct event));
+	bool all = false;
+
+	if (!expand_list(sources, list, events, &all, error))
+		return false;
+	if (all && role != APPFP_ROLE_COUNTED)
+		return refuse("all", "goes only with -e: name an event", error);
+	if (!all && !events->len)
+		return refuse(list, "names no event: give one, such as page-faults", error);
+	plan->all |= all;
+	return add_events(plan, events, role, error);
 }
 
 static bool inherit_role(struct plan *plan, const struct plan *earlier, enum appfp_role role)
@@ -89,46 +99,39 @@ void plan_inherit(struct plan *plan, const struct plan *earlier)
 {
 	plan->interval_ms = plan->interval_ms ?: earlier->interval_ms;
 	inherit_role(plan, earlier, APPFP_ROLE_REFERENCE);
-	if (inherit_role(plan, earlier, APPFP_ROLE_COUNTED))
+	if (!plan->all && inherit_role(plan, earlier, APPFP_ROLE_COUNTED))
 		plan->generic = earlier->generic;
 }
 
-bool plan_settle(struct plan *plan, bool has_pmu, GError **error)
+/* The module takes user-share in no other role. */
+static bool settle_user_share(struct plan *plan, bool has_pmu, GError **error)
 {
 	const struct event *named = plan_find(plan, APPFP_ROLE_REFERENCE);
-	struct event reference = { .type = APPFP_TYPE_OWN, .config = { APPFP_OWN_USER_SHARE } };
-	bool has_reference = named || !has_pmu;
+	bool is_reference = named ? event_is_own(named, APPFP_OWN_USER_SHARE) : !has_pmu;
 
-	if (named)
-		reference = *named;
 	for (guint i = plan->events->len; i-- > 0;) {
 		const struct event *event = plan_event(plan, i);
 
-		if (event->role != APPFP_ROLE_COUNTED)
+		if (event->role != APPFP_ROLE_COUNTED || !event_is_own(event, APPFP_OWN_USER_SHARE))
 			continue;
-		if (has_reference && event_same(event, &reference))
-			g_array_remove_index(plan->events, i);
-		else if (event_is_own(event, APPFP_OWN_USER_SHARE))
+		if (!is_reference)
 			return refuse(event->name, "has no count: give it to --reference", error);
+		g_array_remove_index(plan->events, i);
 	}
 	return true;
 }
 
-void plan_add_useful_tracepoints(struct plan *plan, struct tracefs *tracefs)
+bool plan_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error)
 {
-	static const char *const useful[] = {
-		"exceptions:page_fault_kernel",
-		"kmem:mm_page_alloc",
-		"filemap:mm_filemap_add_to_page_cache",
-		"writeback:writeback_dirty_folio",
-		"tlb:tlb_flush",
-		"block:block_bio_queue",
-		"sched:sched_waking",
-	};
-	guint64 id;
+	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct event));
 
-	/* Looking first saves the search for the nearest names, which lists all of tracefs. */
-	for (size_t i = 0; i < G_N_ELEMENTS(useful); i++)
-		if (tracefs_lookup(tracefs, useful[i], &id, NULL))
-			plan_add(plan, tracefs, useful[i], APPFP_ROLE_COUNTED, NULL);
+	if (plan->all)
+		expand_all(sources, has_pmu, events);
+	return add_events(plan, events, APPFP_ROLE_COUNTED, error) &&
+	       settle_user_share(plan, has_pmu, error);
+}
+
+void plan_add_useful_tracepoints(struct plan *plan, struct sources *sources)
+{
+	useful_list(&sources->tracefs, false, plan->events);
 }

@@ -3,15 +3,17 @@
 #ifndef APPFP_EVENTS_PLAN_H
 #define APPFP_EVENTS_PLAN_H
 
-#include "events/tracefs.h"
+#include "events/sources.h"
 
 struct plan {
 	guint32 interval_ms; /* 0 leaves it to the module */
 	bool generic;	     /* the module adds its own list */
+	bool all;	     /* plan_settle() adds every event */
 	GArray *events;	     /* of struct event, in any role */
 	guint32 watch;	     /* APPFP_WATCH_* */
 	guint32 hops;	     /* with APPFP_WATCH_OBJECTS */
 	guint32 data_bytes;
+	guint64 cgroup; /* the id that APPFP_SCOPE_CGROUP needs */
 };
 
 /* An empty plan: the module chooses everything. */
@@ -33,21 +35,20 @@ static inline struct event *plan_event(const struct plan *plan, guint index)
 /* The first event in this role, or NULL. */
 const struct event *plan_find(const struct plan *plan, enum appfp_role role);
 
-/* Parses a list of events and adds them in this role. Of equal events, the first name stays. */
-bool plan_add(struct plan *plan, struct tracefs *tracefs, const char *list, enum appfp_role role,
+/* Adds a list, as expand_list() takes it, in this role. Of equal events, the first name stays. */
+bool plan_add(struct plan *plan, struct sources *sources, const char *list, enum appfp_role role,
 	      GError **error);
 
 /* Takes from `earlier` the interval, the reference and the counted events, where it has none. */
 void plan_inherit(struct plan *plan, const struct plan *earlier);
 
 /*
- * Makes the plan ready for a machine: the reference is not counted a second time. With no
- * reference named, `instructions` stays: the module makes that very event the reference. Fails if
- * user-share is among the counted events and is not the reference.
+ * Makes the plan ready for a machine. A counted event that is also the reference stays: the module
+ * counts it once. Fails if user-share is among the counted events and is not the reference.
  */
-bool plan_settle(struct plan *plan, bool has_pmu, GError **error);
+bool plan_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error);
 
 /* Adds those that this kernel has of the tracepoints that explain a program with no PMU. */
-void plan_add_useful_tracepoints(struct plan *plan, struct tracefs *tracefs);
+void plan_add_useful_tracepoints(struct plan *plan, struct sources *sources);
 
 #endif

@@ -76,12 +76,17 @@ static bool no_access(const char *name, int errnum, GError **error)
 	return false;
 }
 
+bool tracefs_check(struct tracefs *tracefs, const char *name, GError **error)
+{
+	return open_events(tracefs) || no_access(name, errno, error);
+}
+
 bool tracefs_lookup(struct tracefs *tracefs, const char *name, guint64 *id, GError **error)
 {
 	int errnum;
 
-	if (!open_events(tracefs))
-		return no_access(name, errno, error);
+	if (!tracefs_check(tracefs, name, error))
+		return false;
 	errnum = -read_id(tracefs->events, name, id);
 	if (errnum && errnum != ENOENT)
 		return no_access(name, errnum, error);

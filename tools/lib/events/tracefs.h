@@ -12,6 +12,9 @@ struct tracefs {
 	int events;
 };
 
+/* Fails with EVENT_ERROR_NO_ACCESS, in a message about `name`, if tracefs cannot be read. */
+bool tracefs_check(struct tracefs *tracefs, const char *name, GError **error);
+
 /* Fails with EVENT_ERROR_UNKNOWN, or with EVENT_ERROR_NO_ACCESS if tracefs cannot be read. */
 bool tracefs_lookup(struct tracefs *tracefs, const char *name, guint64 *id, GError **error);
 
