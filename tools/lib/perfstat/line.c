@@ -61,7 +61,7 @@ static const struct {
 	"^[~]" PLACES("[~]") "(?<counter>" ABSENT "|" number ")[~](?:(?<unit>[A-Za-z%]*)[~])?" \
 			     "(?<event>[A-Za-z_][^~/]*(?:/[^/]*/[^~]*)?)"                      \
 			     "(?:(?:[~](?<cgroup>[^~]*))??"                                    \
-			     "(?:[~][\\d.,]+%)?[~](?<runtime>\\d+)[~]"                         \
+			     "(?:[~][\\d.,]+%)?[~](?<runtime>\\d+)(?:\\.0)?[~]"                \
 			     "(?<pcnt>\\d{1,3}(?:[.,]\\d\\d?)?)(?:[~].*)?|[~]*) *$"
 
 enum pattern {
@@ -155,6 +155,13 @@ static gboolean is_loose_row(const char *rest, char **values)
 					!strchr(values[TIME], '.') && strlen(values[COUNT]) == 2);
 }
 
+/* perf -x takes any string, such as ", ". */
+static void close_gaps(GString *text)
+{
+	g_string_replace(text, ", ", ",", 0);
+	g_string_replace(text, "; ", ";", 0);
+}
+
 static enum perfstat_kind split_columns(const char *text, char **values, gboolean *loose)
 {
 	g_autoptr(GString) bare = g_string_new(text);
@@ -163,6 +170,7 @@ static enum perfstat_kind split_columns(const char *text, char **values, gboolea
 	enum perfstat_kind kind;
 
 	g_string_replace(bare, "\"", "", 0);
+	close_gaps(bare);
 	*loose = !matches(PATTERN_STAMP, bare->str, &match);
 	if (*loose) {
 		g_clear_pointer(&match, g_match_info_unref);

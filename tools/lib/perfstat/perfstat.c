@@ -133,12 +133,16 @@ static gboolean take_line(struct perfstat *reader, gboolean whole, GError **erro
 
 static gboolean refuse(const struct perfstat *reader, GError **error)
 {
+	g_autofree char *line = g_strdup_printf(
+		"line %" G_GUINT64_FORMAT
+		" and those like it have no event and count as perf stat prints them",
+		reader->source->first_unreadable);
 	const char *what = "not an appfp trace, and no intervals of perf stat are in it";
 
 	if (reader->totals)
 		what = "perf stat's totals alone, with no intervals";
 	else if (reader->source->unreadable)
-		what = "no line has an event and its count as perf stat prints them";
+		what = line;
 	g_set_error(error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_INTERVALS,
 		    "%s; use 'appfp record', or '" PERFSTAT_COMMAND "'", what);
 	return FALSE;

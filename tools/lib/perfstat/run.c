@@ -98,7 +98,6 @@ static struct subject *add_subject(struct perfstat_run *run, const struct perfst
 
 	group->processes = NAN;
 	group->threads = NAN;
-	group->life_ns = NAN;
 	if (run->kind == SERIES_THREAD) {
 		group->tid = line->tid;
 		group->comm = g_strdup(line->comm);
@@ -205,6 +204,8 @@ static void sum_subject(struct perfstat_run *run, struct subject *subject, guint
 			hold(run, subject, core, &sums[core], partial);
 		g_array_unref(sums[core].counts);
 	}
+	if (subject->rows->len)
+		subject->group->life_ns += (double)(end_ns - run->start_ns);
 	g_array_set_size(subject->rows, 0);
 }
 
