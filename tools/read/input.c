@@ -143,8 +143,11 @@ static gboolean read_perf(struct source *source, GError **error)
 {
 	struct perfstat_source perf = input_perf_source(source->study, source->input);
 	struct perfstat *reader = perfstat_new(&perf);
-	gboolean ok = read_all(source, take_perf, reader, error);
+	gboolean ok;
 
+	if (source->study->view->begin_perf)
+		source->study->view->begin_perf(source->study, source->input);
+	ok = read_all(source, take_perf, reader, error);
 	ok &= perfstat_finish(reader, ok ? error : NULL);
 	input_perf_note(source->input, &perf);
 	if (!ok || !source->study->view->listen || source->study->view->counts_suffice)

@@ -17,8 +17,8 @@ enum status {
 };
 
 static const struct view *const views[] = {
-	&summary_view, &rank_view,  &series_view, &samples_view, &actions_view,
-	&profile_view, &graph_view, &enrol_view,  &match_view,	 NULL,
+	&summary_view, &rank_view,  &series_view, &samples_view, &actions_view, &profile_view,
+	&graph_view,   &enrol_view, &match_view,  &diff_view,	 &watch_view,	NULL,
 };
 
 static gboolean check_output(GError **error)
@@ -54,7 +54,7 @@ static gboolean run(struct study *study, GError **error)
 	for (char **path = study->paths; *path; path++)
 		if (!input_read(study, *path, error))
 			return FALSE;
-	if (!notes_check_selection(study, error))
+	if (!study->view->streams && !notes_check_selection(study, error))
 		return FALSE;
 	series_sort(study->series);
 	if (!study->view->show(study, error) || !check_output(error))

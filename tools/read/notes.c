@@ -59,7 +59,7 @@ static void add_warnings(GPtrArray *notes, const struct input *input)
 			 trace->first_damage);
 }
 
-static GPtrArray *warnings_new(const struct study *study)
+GPtrArray *notes_warnings(const struct study *study)
 {
 	GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
 
@@ -102,7 +102,7 @@ static void add_elapsed(GPtrArray *notes, const struct study *study)
 
 GPtrArray *notes_new(const struct study *study)
 {
-	GPtrArray *notes = warnings_new(study);
+	GPtrArray *notes = notes_warnings(study);
 
 	add_reference(notes, study);
 	add_elapsed(notes, study);
@@ -123,7 +123,7 @@ void notes_print(const struct study *study)
 
 void notes_warn(const struct study *study)
 {
-	g_autoptr(GPtrArray) notes = warnings_new(study);
+	g_autoptr(GPtrArray) notes = notes_warnings(study);
 
 	for (guint i = 0; i < notes->len; i++)
 		g_printerr("appfp-read: %s\n", (char *)notes->pdata[i]);

@@ -11,6 +11,9 @@ GPtrArray *notes_new(const struct study *study);
 /* Prints them, under a table. */
 void notes_print(const struct study *study);
 
+/* Only those on loss and damage. */
+GPtrArray *notes_warnings(const struct study *study);
+
 /* Prints those on loss and damage to standard error. */
 void notes_warn(const struct study *study);
 

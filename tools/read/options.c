@@ -98,7 +98,7 @@ static gboolean parse_selection(struct selection *selection, GError **error)
 
 union choice {
 	gboolean flag;
-	char *argument;
+	char **arguments;
 };
 
 static gboolean is_given(const GOptionEntry *entry)
@@ -125,7 +125,8 @@ static gboolean check_own_options(const struct study *study, const struct view *
 static void add_view(GOptionContext *context, const struct view *view, union choice *choice)
 {
 	const GOptionEntry entry[] = {
-		{ view->option, 0, 0, view->argument ? BYTES : G_OPTION_ARG_NONE, choice,
+		{ view->option, 0, 0,
+		  view->argument ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE, choice,
 		  view->help, view->argument },
 		G_OPTION_ENTRY_NULL,
 	};
@@ -139,13 +140,16 @@ static gboolean choose_view(struct study *study, const struct view *const *views
 			    const union choice *chosen, GError **error)
 {
 	for (guint i = 0; views[i]; i++) {
-		if (!(views[i]->argument ? !!chosen[i].argument : chosen[i].flag))
+		if (!(views[i]->argument ? !!chosen[i].arguments : chosen[i].flag))
 			continue;
 		if (study->view)
 			return refuse(error, "choose one of --%s and --%s", study->view->option,
 				      views[i]->option);
 		study->view = views[i];
-		study->argument = views[i]->argument ? chosen[i].argument : NULL;
+		study->arguments = views[i]->argument ? chosen[i].arguments : NULL;
+		study->argument = study->arguments ? study->arguments[0] : NULL;
+		if (study->argument && study->arguments[1] && !views[i]->repeats)
+			return refuse(error, "give --%s once", views[i]->option);
 	}
 	study->view = study->view ?: views[0];
 	return TRUE;
@@ -199,6 +203,6 @@ void options_clear(struct study *study)
 {
 	g_free((char *)study->selection.program);
 	g_strfreev(study->paths);
-	g_free(study->argument);
+	g_strfreev(study->arguments);
 	g_free(study->output);
 }

@@ -41,8 +41,9 @@ struct study {
 	struct selection selection;
 	char *reference; /* for perf's output, or NULL */
 	char **paths;
-	char *argument; /* of the view's option */
-	char *output;	/* of -o, or NULL */
+	char **arguments;     /* of the view's option, each time that it was given */
+	const char *argument; /* the first */
+	char *output;	      /* of -o, or NULL */
 
 	struct series *series;
 	GPtrArray *inputs;
@@ -56,7 +57,8 @@ struct view {
 	const char *argument; /* what its option takes, or NULL */
 	/* Flags and strings, which start as zero, that only this view takes. May be NULL. */
 	const GOptionEntry *options;
-	gboolean saves; /* it takes -o */
+	gboolean repeats; /* its option may be given several times */
+	gboolean saves;	  /* it takes -o */
 	gboolean correlates;
 	gboolean streams;	 /* it prints while it reads */
 	gboolean counts_suffice; /* it has `listen`, and yet takes perf's output */
@@ -64,6 +66,8 @@ struct view {
 	gboolean (*prepare)(struct study *study, GError **error);
 	/* Before each trace is read, to add listeners to its decoder. May be NULL. */
 	void (*listen)(struct study *study, struct input *input, struct decoder *decoder);
+	/* Before each output of perf stat is read. May be NULL. */
+	void (*begin_perf)(struct study *study, struct input *input);
 	/* Takes the text of an input that is a JSON document. NULL refuses such an input. */
 	gboolean (*fingerprint)(struct study *study, struct input *input, const char *text,
 				size_t size, GError **error);
@@ -82,5 +86,7 @@ extern const struct view profile_view;
 extern const struct view graph_view;
 extern const struct view enrol_view;
 extern const struct view match_view;
+extern const struct view diff_view;
+extern const struct view watch_view;
 
 #endif

@@ -88,7 +88,9 @@ static void begin(void *data)
 	for (guint index = 0; index < TRACE_MAX_EVENTS; index++)
 		feed->event_ids[index] = add_event(feed, trace_event(feed->trace, index));
 	g_array_set_size(feed->slots, feed->catalog->events->len);
-	feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace, feed->selection);
+	if (!feed->series->divert)
+		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
+					      feed->selection);
 }
 
 static guint call_id(struct feed *feed, guint key)
@@ -181,17 +183,20 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 	if (is_counted(feed, feed->catalog->syscalls_id))
 		add_calls(feed, record->entries + record->nr_counts, record->nr_calls);
 	seen.nr_calls = feed->nr_counts - seen.nr_counts;
-	series_add(feed->series, group, &seen);
+	if (group)
+		series_add(feed->series, group, &seen);
+	else
+		feed->series->divert(slice, feed->catalog, &seen, feed->series->data);
 }
 
 static void take_slice(const struct trace_slice *slice, void *data)
 {
 	struct feed *feed = data;
-	struct series_group *group = grouping_slice(feed->grouping, slice);
+	struct series_group *group = feed->grouping ? grouping_slice(feed->grouping, slice) : NULL;
 
 	if (feed->turns)
 		turns_slice(feed->turns, slice->record);
-	if (group)
+	if (group || !feed->grouping)
 		observe(feed, group, slice);
 }
 
@@ -202,7 +207,8 @@ static void take_task(struct trace_thread *thread, const struct appfp_record *re
 	if (record->type == APPFP_RECORD_EXEC && feed->trace->scope == APPFP_SCOPE_COMMAND &&
 	    thread->process->joined == APPFP_JOINED_ROOT)
 		feed->run = thread->process->id;
-	if (record->type != APPFP_RECORD_EXIT && record->type != APPFP_RECORD_RENAME)
+	if (feed->grouping && record->type != APPFP_RECORD_EXIT &&
+	    record->type != APPFP_RECORD_RENAME)
 		grouping_task(feed->grouping, thread);
 }
 
@@ -210,7 +216,8 @@ static void take_span(const struct trace_span *span, void *data)
 {
 	struct feed *feed = data;
 
-	grouping_span(feed->grouping, span);
+	if (feed->grouping)
+		grouping_span(feed->grouping, span);
 }
 
 static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)

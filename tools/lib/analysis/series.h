@@ -57,11 +57,17 @@ typedef void series_fn(struct series_group *group, const struct observation *see
 
 typedef void series_end_fn(struct series_group *group, void *data);
 
+struct trace_slice;
+typedef void series_divert_fn(const struct trace_slice *slice, const struct catalog *catalog,
+			      const struct observation *seen, void *data);
+
 struct series {
 	gboolean correlate; /* else only totals are kept */
 	gboolean explain;   /* with `correlate`: families and phases can be found */
 	series_fn *observe; /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
+	series_divert_fn
+		*divert; /* if set, it takes every slice of a trace, and no group is kept */
 	void *data;
 	GPtrArray *groups;		/* of the inputs that have ended, pooled */
 	struct series_group unselected; /* only its members: the programs that were passed over */

@@ -123,8 +123,9 @@ static void note_cpu(struct trace *trace, const struct appfp_cpu_info *info)
 
 static void note_clock(struct trace *trace, const struct appfp_clock *clock)
 {
+	trace->realtime_now_ns = clock->realtime_ns - (clock->head.time - trace->start);
 	if (!trace->realtime_ns)
-		trace->realtime_ns = clock->realtime_ns - (clock->head.time - trace->start);
+		trace->realtime_ns = trace->realtime_now_ns;
 }
 
 static void note_loss(struct trace *trace, const struct appfp_lost *lost)

@@ -57,8 +57,9 @@ struct trace {
 	enum appfp_scope scope;
 	guint32 flags;
 	guint64 start;
-	guint64 latest;	     /* the time of the last record so far */
-	guint64 realtime_ns; /* at the start; 0 if unknown */
+	guint64 latest;		 /* the time of the last record so far */
+	guint64 realtime_ns;	 /* at the start; 0 if unknown */
+	guint64 realtime_now_ns; /* the same by the latest CLOCK record, since clocks drift apart */
 
 	GPtrArray *events;		     /* by index; NULL where a definition is damaged */
 	const struct trace_event *reference; /* NULL if there is none */

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Keeps the runs in a series apart, where the series itself pools them. */
+#ifndef APPFP_COMPARE_COLLECTOR_H
+#define APPFP_COMPARE_COLLECTOR_H
+
+#include "analysis/series.h"
+#include "compare/totals.h"
+#include "trace/decoder.h"
+
+struct collector;
+
+/* Takes the hooks of `series`, and appends a struct totals to `runs` as each input ends. */
+struct collector *collector_new(struct series *series, GPtrArray *runs);
+void collector_free(struct collector *collector);
+
+/* Call it before each trace is read: one that repeats a command holds a run for each time. */
+void collector_listen(struct collector *collector, struct decoder *decoder,
+		      const struct trace *trace);
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What one run of one program took, and how well each figure is known. */
+#ifndef APPFP_COMPARE_TOTALS_H
+#define APPFP_COMPARE_TOTALS_H
+
+#include "analysis/tally.h"
+#include "fingerprint/run.h"
+
+struct total {
+	double value; /* NaN if it was not measured */
+	/* The deviation of its logarithm that the run itself shows. NaN if that is not known. */
+	double error;
+};
+
+/* Every string is interned. */
+struct totals {
+	const char *program;
+	gboolean whole;	  /* it is a command or a fingerprint, whatever its name */
+	gboolean cut;	  /* the recording covers only some of the program's life */
+	gboolean virtual; /* the machine is, or has no PMU */
+	struct run_setting setting;
+	struct total elapsed;
+	struct total cpu;
+	gboolean counts_calls;
+	GPtrArray *names;   /* of the events, in the order in which they came */
+	GHashTable *events; /* struct total, by name */
+};
+
+/*
+ * `tally` was made with `correlate`. `stalled_ns` is its time in stalled slices. The caller sets
+ * the program, the three flags, and the setting's CPU.
+ */
+struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, double stalled_ns);
+struct totals *totals_from_run(const struct run *run, const char *name);
+void totals_free(struct totals *totals);
+
+/* A system call that was not made is zero, if calls were counted. */
+struct total totals_event(const struct totals *totals, const char *name);
+
+#endif

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "watch/slowed.h"
+
+#include "compare/nature.h"
+#include "fingerprint/distance.h"
+
+#include <math.h>
+
+/* One event in this many, and at least one, may be the cause. */
+#define CAUSES 4
+
+static double mean_ratio(const struct run_deciles *deciles)
+{
+	double sum = 0;
+
+	for (guint i = 0; i < DIGEST_DECILES; i++)
+		sum += deciles->levels[i];
+	return run_ratio(sum / DIGEST_DECILES);
+}
+
+static void scale(struct run_deciles *deciles, double factor)
+{
+	for (guint i = 0; i < DIGEST_DECILES; i++)
+		deciles->levels[i] = (guint16)fmin(
+			round(run_level(run_ratio(deciles->levels[i]) * factor)), G_MAXUINT16);
+}
+
+/* An event follows either the work, or the clock, as interrupts do. Then it grows for each unit. */
+static void follow_clock(struct run_event *event, const struct run_event *seen, double pace)
+{
+	if (!seen || !seen->whole.known ||
+	    mean_ratio(&seen->whole) < mean_ratio(&event->whole) / sqrt(pace))
+		return;
+	scale(&event->whole, 1 / pace);
+	for (guint start = 0; start < RUN_STARTS; start++)
+		scale(&event->starts[start], 1 / pace);
+}
+
+static int widest_first(const void *a, const void *b)
+{
+	const struct distance_term *left = a, *right = b;
+
+	if (left->call != right->call)
+		return left->call - right->call;
+	return (right->gap > left->gap) - (right->gap < left->gap);
+}
+
+/* Returns how many events are left. */
+static guint drop_causes(struct run *enrolled, const struct run *seen)
+{
+	g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(struct distance_term));
+	guint count = 0, causes;
+
+	distance_between(enrolled, seen, terms);
+	g_array_sort(terms, widest_first);
+	while (count < terms->len && !g_array_index(terms, struct distance_term, count).call)
+		count++;
+	causes = MIN(count, MAX(1, count / CAUSES));
+	for (guint i = 0; i < causes; i++) {
+		struct run_event *event =
+			run_event(enrolled, g_array_index(terms, struct distance_term, i).name);
+
+		if (event)
+			event->whole.known = FALSE;
+	}
+	return count - causes;
+}
+
+double slowed_distance(const struct run *enrolled, const struct run *seen, double pace, guint least)
+{
+	g_autoptr(GArray) events = g_array_copy(enrolled->events);
+	struct run slowed = *enrolled;
+
+	slowed.events = events;
+	slowed.cpu_ns /= pace;
+	for (guint part = 0; part < RUN_PARTS; part++) {
+		double added = slowed.parts_ns[part] * (1 / pace - 1);
+
+		slowed.parts_ns[part] += added;
+		slowed.parts_user_ns[part] += added;
+	}
+	if (!run_counts_reference(enrolled))
+		return distance_between(&slowed, seen, NULL);
+	for (guint i = 0; i < events->len; i++) {
+		struct run_event *event = run_event_at(&slowed, i);
+
+		if (event->whole.known && nature_of(event->name) == NATURE_CYCLES)
+			event->whole.known = FALSE;
+		else if (event->whole.known)
+			follow_clock(event, run_event(seen, event->name), pace);
+	}
+	return drop_causes(&slowed, seen) >= least ? distance_between(&slowed, seen, NULL) : NAN;
+}

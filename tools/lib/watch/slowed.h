@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Recognises an enrolled program that has been slowed, which a plain match takes for a stranger. */
+#ifndef APPFP_WATCH_SLOWED_H
+#define APPFP_WATCH_SLOWED_H
+
+#include "fingerprint/run.h"
+
+/*
+ * distance_between(), had `seen` run at its enrolled speed, of which it has the share `pace`, and
+ * without the few events that differ most. NaN unless `least` events are left to judge by.
+ */
+double slowed_distance(const struct run *enrolled, const struct run *seen, double pace,
+		       guint least);
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "watch/verdict.h"
+
+#include "watch/slowed.h"
+
+#include <math.h>
+
+/* How many of the nearest programs are tried as slowed, and how many events must then agree. */
+#define NEAREST 3
+#define LEAST_EVENTS 4
+/* A name, or an earlier match, is evidence too. */
+#define LEAST_EVENTS_IF_EXPECTED 1
+
+static gboolean has_name(const struct fingerprint *program, const char *name)
+{
+	for (guint i = 0; i < program->runs->len; i++)
+		if (!g_strcmp0(fingerprint_run(program, i)->program, name))
+			return TRUE;
+	return g_str_equal(program->name, name);
+}
+
+static const struct match_candidate *find_namesake(const struct match *match, const char *name,
+						   const struct fingerprint *known)
+{
+	for (guint i = 0; i < match->candidates->len; i++) {
+		const struct match_candidate *candidate = match_candidate(match, i);
+
+		if (known ? candidate->program == known :
+			    name && has_name(candidate->program, name))
+			return candidate;
+	}
+	return NULL;
+}
+
+static void try_slowed(struct verdict *verdict, const struct match_candidate *candidate,
+		       const struct run *seen, const struct pace *pace)
+{
+	struct pace_reading reading = pace_read(pace, candidate->run);
+	double share = reading.overall / reading.enrolled, distance;
+
+	if (!(share > 0 && share < VERDICT_SLOW))
+		return;
+	distance = slowed_distance(candidate->run, seen, share,
+				   candidate == verdict->namesake ? LEAST_EVENTS_IF_EXPECTED :
+								    LEAST_EVENTS);
+	if (distance <= match_limit(candidate) &&
+	    (!verdict->found.program || distance < verdict->found.distance))
+		verdict->found = (struct match_candidate){ candidate->program, candidate->run,
+							   distance };
+}
+
+struct verdict verdict_reach(const struct library *library, const struct run *seen,
+			     const struct pace *pace, const char *name,
+			     const struct fingerprint *known)
+{
+	struct match *match = match_new(library, seen);
+	struct verdict verdict = { .match = match, .namesake = find_namesake(match, name, known) };
+	const struct match_candidate *namesake = verdict.namesake;
+	gboolean fits = namesake && namesake->distance <= match_limit(namesake);
+
+	if (known && fits) {
+		verdict.found = *namesake;
+	} else if (match->verdict == MATCH_FOUND) {
+		verdict.found = *match_candidate(match, 0);
+	} else if (match->verdict == MATCH_UNKNOWN) {
+		for (guint i = 0; i < MIN(match->candidates->len, NEAREST); i++)
+			try_slowed(&verdict, match_candidate(match, i), seen, pace);
+		if (namesake)
+			try_slowed(&verdict, namesake, seen, pace);
+	}
+	verdict.mismatch = namesake && !fits && verdict.found.program != namesake->program &&
+			   !(verdict.found.program && !known &&
+			     has_name(verdict.found.program, name));
+	return verdict;
+}
+
+void verdict_clear(struct verdict *verdict)
+{
+	match_free(verdict->match);
+}

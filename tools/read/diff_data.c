@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "data.h"
+#include "diff.h"
+
+#include <math.h>
+
+static const char *const columns[] = {
+	"program",
+	"name",
+	"kind",
+	"before",
+	"after",
+	"change_percent",
+	"low_percent",
+	"high_percent",
+	"before_spread_percent",
+	"after_spread_percent",
+	"spread_percent",
+	"p",
+	"changed",
+	"verdict",
+	"estimated",
+	NULL,
+};
+
+const char *diff_verdict(const struct comparison_row *row)
+{
+	if (!row->change.real)
+		return "within spread";
+	return row->change.ratio > 1 ? "up" : "down";
+}
+
+double diff_ratio(const struct comparison_row *row)
+{
+	return row->kind == COMPARISON_EVENT ? row->sides.after.mean_x / row->sides.before.mean_x :
+					       row->change.ratio;
+}
+
+static json_t *describe_row(const struct comparison_row *row)
+{
+	static const char *const kinds[] = {
+		[COMPARISON_TIME] = "time",
+		[COMPARISON_REFERENCE] = "reference",
+		[COMPARISON_EVENT] = "event",
+	};
+	json_t *object = json_pack("{s:s, s:s}", "name", row->name, "kind", kinds[row->kind]);
+
+	data_set_number(object, "before", row->sides.before.mean_x);
+	data_set_number(object, "after", row->sides.after.mean_x);
+	data_set_number(object, "change_percent", 100 * (diff_ratio(row) - 1));
+	data_set_number(object, "low_percent", 100 * (row->change.low - 1));
+	data_set_number(object, "high_percent", 100 * (row->change.high - 1));
+	data_set_number(object, "before_spread_percent", 100 * change_spread(&row->sides.before));
+	data_set_number(object, "after_spread_percent", 100 * change_spread(&row->sides.after));
+	data_set_number(object, "spread_percent", 100 * row->change.spread);
+	data_set_number(object, "p", row->change.p);
+	json_object_set_new(object, "changed", json_boolean(row->change.real));
+	data_set_text(object, "verdict", diff_verdict(row));
+	json_object_set_new(object, "estimated", json_boolean(row->estimated));
+	return object;
+}
+
+static json_t *describe_texts(const GPtrArray *texts)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < texts->len; i++)
+		json_array_append_new(list, json_string(texts->pdata[i]));
+	return list;
+}
+
+static json_t *describe_comparison(const struct comparison *comparison)
+{
+	json_t *rows = json_array();
+
+	for (guint i = 0; i < comparison->rows->len; i++)
+		json_array_append_new(rows, describe_row(&g_array_index(comparison->rows,
+									struct comparison_row, i)));
+	return json_pack("{s:s, s:i, s:i, s:s?, s:b, s:o, s:o}", "name", comparison->program,
+			 "before_runs", comparison->before_runs, "after_runs",
+			 comparison->after_runs, "per", comparison->unit, "same_work",
+			 !comparison->unequal, "measures", rows, "one_sided",
+			 describe_texts(comparison->one_sided));
+}
+
+static void print_rows(json_t *program)
+{
+	json_t *row;
+	size_t i;
+
+	json_array_foreach(json_object_get(program, "measures"), i, row) {
+		json_object_set(row, "program", json_object_get(program, "name"));
+		data_csv_row(columns, row);
+	}
+	json_decref(program);
+}
+
+void diff_data_print(const struct study *study, const struct diff_result *result)
+{
+	gboolean json = study->format == FORMAT_JSON;
+
+	if (json)
+		data_json_begin(json_pack("{s:f, s:b, s:s?, s:o}", "confidence",
+					  1 - COMPARISON_CHANCE, "failed", study->unmet, "gate",
+					  result->gate, "notes", describe_texts(result->notes)),
+				"programs");
+	else
+		data_csv_header(columns);
+	for (guint i = 0; i < result->comparisons->len; i++)
+		(json ? data_json_item :
+			print_rows)(describe_comparison(result->comparisons->pdata[i]));
+	if (json)
+		data_json_end();
+}
