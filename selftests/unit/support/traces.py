@@ -13,7 +13,7 @@ MS = 1_000_000
 START = 1000 * MS
 MACHINE_SCOPE, COMMAND_SCOPE = 0, 1
 AUDIT_ARCH_X86_64 = 0xC000003E
-OWN_EVENTS = {"user-share": 0, "syscalls": 1}
+OWN_EVENTS = {"user-share": 0, "syscalls": 1, "progress": 2}
 ENOENT = 2
 
 
