@@ -95,7 +95,7 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 {
 	const struct diff *diff = study->data;
 
-	collector_listen(diff->collector, decoder, input->trace);
+	collector_trace(diff->collector, input->trace);
 }
 
 static gboolean take_fingerprint(struct study *study, struct input *input, const char *text,

@@ -15,7 +15,7 @@ struct diff_result {
 void diff_table_print(const struct study *study, const struct diff_result *result);
 void diff_data_print(const struct study *study, const struct diff_result *result);
 
-/* "up", "down" or "within spread". */
+/* "up", "down", "unconfirmed" or "within spread". */
 const char *diff_verdict(const struct comparison_row *row);
 
 /* The ratio to print. That of the test is drawn towards 1 when counts are small. */

@@ -27,6 +27,8 @@ const char *diff_verdict(const struct comparison_row *row)
 {
 	if (!row->change.real)
 		return "within spread";
+	if (!row->changed)
+		return "unconfirmed";
 	return row->change.ratio > 1 ? "up" : "down";
 }
 
@@ -54,7 +56,7 @@ static json_t *describe_row(const struct comparison_row *row)
 	data_set_number(object, "after_spread_percent", 100 * change_spread(&row->sides.after));
 	data_set_number(object, "spread_percent", 100 * row->change.spread);
 	data_set_number(object, "p", row->change.p);
-	json_object_set_new(object, "changed", json_boolean(row->change.real));
+	json_object_set_new(object, "changed", json_boolean(row->changed));
 	data_set_text(object, "verdict", diff_verdict(row));
 	json_object_set_new(object, "estimated", json_boolean(row->estimated));
 	return object;

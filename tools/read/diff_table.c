@@ -77,7 +77,7 @@ static guint count_changes(const struct comparison *comparison)
 	guint count = 0;
 
 	for (guint i = 0; i < comparison->rows->len; i++)
-		count += g_array_index(comparison->rows, struct comparison_row, i).change.real;
+		count += g_array_index(comparison->rows, struct comparison_row, i).changed;
 	return count;
 }
 

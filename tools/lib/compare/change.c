@@ -37,5 +37,5 @@ struct change change_judge(const struct change_sides *sides, double chance)
 
 double change_spread(const struct moments *side)
 {
-	return side->n > 1 ? sqrt(side->yy / (side->n - 1)) : NAN;
+	return side->n > 1 ? sqrt(side->xx / (side->n - 1)) / side->mean_x : NAN;
 }

@@ -27,7 +27,7 @@ struct change {
 /* Each side has at least one run. The interval misses the truth with the given chance. */
 struct change change_judge(const struct change_sides *sides, double chance);
 
-/* The deviation of the logarithm between a side's runs. NaN with only one. */
+/* The deviation of a side's runs over their mean. NaN with only one, or if all are zero. */
 double change_spread(const struct moments *side);
 
 #endif

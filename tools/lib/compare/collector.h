@@ -5,7 +5,7 @@
 
 #include "analysis/series.h"
 #include "compare/totals.h"
-#include "trace/decoder.h"
+#include "trace/trace.h"
 
 struct collector;
 
@@ -13,8 +13,7 @@ struct collector;
 struct collector *collector_new(struct series *series, GPtrArray *runs);
 void collector_free(struct collector *collector);
 
-/* Call it before each trace is read: one that repeats a command holds a run for each time. */
-void collector_listen(struct collector *collector, struct decoder *decoder,
-		      const struct trace *trace);
+/* Call it before each trace is read. One that repeats a command gives a run for each time. */
+void collector_trace(struct collector *collector, const struct trace *trace);
 
 #endif

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The deviation to expect in a time, on real hardware and in a virtual machine. */
-#define TIME_SPREAD 0.03
-#define VIRTUAL_TIME_SPREAD 0.08
 /* What one cold cache or one late wake-up adds to a run of any length. */
 #define STRAY_CPU_NS 2e6
 #define STRAY_ELAPSED_NS 1e7
@@ -16,13 +13,20 @@
 #define ELAPSED "elapsed"
 #define CPU_TIME "cpu-time"
 
+/* The deviation to expect in a time. */
+static const double time_spreads[] = {
+	[TOTALS_BARE] = 0.03,
+	[TOTALS_GUEST] = 0.05,
+	[TOTALS_NO_PMU] = 0.08,
+};
+
 /* The runs of one program. */
 struct pair {
 	GPtrArray *sides[2];
 	const char *reference; /* NULL unless every run has the same one, with a count */
 	const char *unit;
-	double work; /* the mean of the unit before, to which every run is scaled */
-	gboolean virtual;
+	double work;		     /* the mean of the unit before, to which every run is scaled */
+	enum totals_machine machine; /* the least steady */
 	gboolean cut;
 };
 
@@ -55,7 +59,7 @@ static void find_unit(struct pair *pair)
 
 	for (int side = 0; side < 2; side++) {
 		for (guint i = 0; i < pair->sides[side]->len; i++) {
-			pair->virtual |= run_at(pair->sides[side], i)->virtual;
+			pair->machine = MAX(pair->machine, run_at(pair->sides[side], i)->machine);
 			pair->cut |= run_at(pair->sides[side], i)->cut;
 		}
 	}
@@ -72,7 +76,7 @@ static void find_unit(struct pair *pair)
 static double usual_spread(const struct pair *pair, const struct comparison_row *row)
 {
 	double size = fmin(row->sides.before.mean_x, row->sides.after.mean_x);
-	double time = pair->virtual ? VIRTUAL_TIME_SPREAD : TIME_SPREAD;
+	double time = time_spreads[pair->machine];
 	double stray = g_str_equal(row->name, ELAPSED) ? STRAY_ELAPSED_NS : STRAY_CPU_NS;
 
 	if (row->kind == COMPARISON_TIME)
@@ -153,7 +157,31 @@ static void comparison_free(void *data)
 	g_free(comparison);
 }
 
+/*
+ * Where a program lies in memory can make its mispredictions or misses several times as many, at
+ * no cost. A single run cannot show that, so such an event then needs a cost to bear it out.
+ */
+static gboolean needs_support(const struct comparison_row *row)
+{
+	return row->kind == COMPARISON_EVENT && nature_of(row->name) >= NATURE_HARDWARE &&
+	       fmin(row->sides.before.n, row->sides.after.n) < 2;
+}
+
 /* Bonferroni's rule shares the chance among the events, and among the programs. */
+static void judge_rows(GArray *rows, guint costs, guint programs)
+{
+	gboolean supported = FALSE;
+
+	for (guint i = 0; i < rows->len; i++) {
+		struct comparison_row *row = &g_array_index(rows, struct comparison_row, i);
+		double tests = (double)programs * (i < costs ? 1 : rows->len - costs);
+
+		row->change = change_judge(&row->sides, COMPARISON_CHANCE / tests);
+		row->changed = row->change.real && (supported || !needs_support(row));
+		supported |= i < costs && row->changed;
+	}
+}
+
 static struct comparison *compare(struct pair *pair, guint programs)
 {
 	struct comparison *comparison = g_new0(struct comparison, 1);
@@ -173,13 +201,7 @@ static struct comparison *compare(struct pair *pair, guint programs)
 		add_row(comparison, pair, pair->reference, COMPARISON_REFERENCE);
 	costs = comparison->rows->len;
 	add_events(comparison, pair);
-	for (guint i = 0; i < comparison->rows->len; i++) {
-		struct comparison_row *row = &g_array_index(comparison->rows, struct comparison_row,
-							    i);
-		double tests = (double)programs * (i < costs ? 1 : comparison->rows->len - costs);
-
-		row->change = change_judge(&row->sides, COMPARISON_CHANCE / tests);
-	}
+	judge_rows(comparison->rows, costs, programs);
 	g_array_sort(comparison->rows, surest_first);
 	return comparison;
 }

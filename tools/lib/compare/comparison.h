@@ -21,6 +21,7 @@ struct comparison_row {
 	gboolean estimated; /* it was counted for only a part of some run */
 	struct change_sides sides;
 	struct change change;
+	gboolean changed; /* the change is real, and does not wait for more runs to confirm it */
 };
 
 struct comparison {

@@ -38,7 +38,7 @@ static const struct {
 } expected[] = {
 	[NATURE_INSTRUCTIONS] = { 0.01, 1e5 }, [NATURE_WORK] = { 0.02, 1 },
 	[NATURE_CYCLES] = { 0.03, 1e6 },       [NATURE_HARDWARE] = { 0.08, 100 },
-	[NATURE_CIRCUMSTANCE] = { 0.5, 10 },
+	[NATURE_CIRCUMSTANCE] = { 0.35, 5 },
 };
 
 static gboolean fits(const char *patterns, const char *name)

@@ -127,7 +127,7 @@ struct totals *totals_from_run(const struct run *run, const char *name)
 
 	totals->program = run->program ?: name;
 	totals->whole = TRUE;
-	totals->virtual = isnan(run->reference_total);
+	totals->machine = run_counts_reference(run) ? TOTALS_BARE : TOTALS_NO_PMU;
 	totals->setting = run->setting;
 	totals->cpu = (struct total){ run->cpu_ns, NAN };
 	totals->elapsed = elapsed_total(run->wall_ns, run->cpu_ns, NAN, 0);

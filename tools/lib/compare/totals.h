@@ -12,12 +12,19 @@ struct total {
 	double error;
 };
 
+/* From the steadiest clock to the least steady. */
+enum totals_machine {
+	TOTALS_BARE,
+	TOTALS_GUEST,
+	TOTALS_NO_PMU, /* mostly a guest that shares its cores */
+};
+
 /* Every string is interned. */
 struct totals {
 	const char *program;
-	gboolean whole;	  /* it is a command or a fingerprint, whatever its name */
-	gboolean cut;	  /* the recording covers only some of the program's life */
-	gboolean virtual; /* the machine is, or has no PMU */
+	gboolean whole; /* it is a command or a fingerprint, whatever its name */
+	gboolean cut;	/* the recording covers only some of the program's life */
+	enum totals_machine machine;
 	struct run_setting setting;
 	struct total elapsed;
 	struct total cpu;
@@ -28,7 +35,7 @@ struct totals {
 
 /*
  * `tally` was made with `correlate`. `stalled_ns` is its time in stalled slices. The caller sets
- * the program, the three flags, and the setting's CPU.
+ * the program, the flags, the machine, and the setting's CPU.
  */
 struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, double stalled_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);

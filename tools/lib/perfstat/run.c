@@ -5,6 +5,8 @@
 
 /* An interval with less than this part of the work of a busy one is idle. */
 #define IDLE_PART 0.05
+/* The same for instructions in time on a CPU, which a stalled phase can lower twentyfold. */
+#define IDLE_PART_ON_CPU 0.01
 /* How many observations wait, so that the idle ones at the start are known as such. */
 #define HELD 4096
 
@@ -20,6 +22,7 @@ struct held {
 	struct subject *subject;
 	guint core;
 	double work; /* NaN if idleness would not show in it */
+	double idle_part;
 	GArray *counts;
 	struct observation seen;
 };
@@ -140,15 +143,15 @@ static double count_of(const GArray *counts, guint id)
  * The time of a whole CPU, and elapsed time, go on while nothing runs. All rates then fall
  * together, and one such interval can make every r 1. Cycles show it best.
  */
-static double work_rate(const struct perfstat_run *run, const struct perfstat_sum *sum)
+static void measure_work(const struct perfstat_run *run, const struct perfstat_sum *sum,
+			 struct held *held)
 {
-	double work = count_of(sum->counts, run->events.cycles_id);
+	gboolean instructions = run->source->trace->machine_flags & APPFP_MACHINE_PMU;
+	double cycles = count_of(sum->counts, run->events.cycles_id);
 	double reference = count_of(sum->counts, run->events.catalog->reference_id);
 
-	if (!(work > 0) && run->source->trace->machine_flags & APPFP_MACHINE_PMU &&
-	    (sum->elapsed || !reference))
-		work = reference;
-	return work / sum->cpu_ns;
+	held->work = (cycles > 0 || !instructions ? cycles : reference) / sum->cpu_ns;
+	held->idle_part = cycles > 0 || sum->elapsed ? IDLE_PART : IDLE_PART_ON_CPU;
 }
 
 static void release(struct perfstat_run *run, guint keep)
@@ -158,7 +161,7 @@ static void release(struct perfstat_run *run, guint keep)
 		struct subject *subject = held->subject;
 
 		if (held->work * subject->work[held->core] <
-		    IDLE_PART * subject->squares[held->core]) {
+		    held->idle_part * subject->squares[held->core]) {
 			run->source->idle += !held->seen.partial;
 			held->seen.partial = TRUE;
 		}
@@ -171,8 +174,9 @@ static void release(struct perfstat_run *run, guint keep)
 static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 		 const struct perfstat_sum *sum, gboolean partial)
 {
-	struct held held = { subject, core, work_rate(run, sum), g_array_ref(sum->counts), { 0 } };
+	struct held held = { .subject = subject, .core = core, .counts = g_array_ref(sum->counts) };
 
+	measure_work(run, sum, &held);
 	held.seen = (struct observation){
 		.time_ns = run->start_ns,
 		.cpu_ns = llround(fmin(sum->cpu_ns, 0x1p62)),

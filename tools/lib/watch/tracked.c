@@ -12,8 +12,9 @@
 #define NEXT_LOOK 1.25
 #define LEAST_LAST_LOOK_NS 5e7
 /*
- * Nothing is said against it before the first of these. If its start was missed, it may be in any
- * phase, so it gets as long as the enrolled run took, up to the second or, by name, the third.
+ * Nothing is said against it before the first of these. If its start was missed it may be in any
+ * phase, and the system calls of a start take long to add up. It then gets as long as the enrolled
+ * run took, up to the second or, if it has that name, the third.
  */
 #define PATIENCE_NS RUN_START_NS(1)
 #define UNKNOWN_PATIENCE_NS 4e9
@@ -155,9 +156,7 @@ static void identify(struct tracked *tracked, const struct verdict *verdict)
 	struct report_state *state = &tracked->state;
 
 	tracked->enrolled = verdict->found.run;
-	/* Counters hold for any stretch, but many system calls belong to a program's start. */
-	tracked->steady = !tracked->from_start || !run_counts_calls(tracked->enrolled) ||
-			  !tracked->catalog->user_share;
+	tracked->steady = !tracked->from_start;
 	if (!tracked->core)
 		begin_pace(tracked, tracked->enrolled->setting.core);
 	pace_remember(tracked->pace, tracked->enrolled->cpu_ns);
@@ -192,14 +191,16 @@ static void say_incomparable(struct tracked *tracked, const struct match *match,
 				      .obstacle = obstacle });
 }
 
-static double patience_ns(const struct tracked *tracked, const struct verdict *verdict)
+static double patience_ns(const struct tracked *tracked, const struct verdict *verdict,
+			  const struct run *seen)
 {
-	if (tracked->from_start || !verdict->match->candidates->len)
+	const struct match *match = verdict->match;
+
+	if ((tracked->from_start && !run_counts_calls(seen)) || !match->candidates->len)
 		return PATIENCE_NS;
 	if (verdict->namesake)
 		return CLAMP(verdict->namesake->run->cpu_ns, PATIENCE_NS, MISMATCH_PATIENCE_NS);
-	return CLAMP(match_candidate(verdict->match, 0)->run->cpu_ns, PATIENCE_NS,
-		     UNKNOWN_PATIENCE_NS);
+	return CLAMP(match_candidate(match, 0)->run->cpu_ns, PATIENCE_NS, UNKNOWN_PATIENCE_NS);
 }
 
 static void doubt(struct tracked *tracked, const struct verdict *verdict, const struct run *seen)
@@ -225,7 +226,7 @@ static void doubt(struct tracked *tracked, const struct verdict *verdict, const 
 static void judge_stranger(struct tracked *tracked, const struct verdict *verdict,
 			   const struct run *seen, gboolean last)
 {
-	gboolean due = seen->cpu_ns >= (last ? FIRST_LOOK_NS : patience_ns(tracked, verdict));
+	gboolean due = seen->cpu_ns >= (last ? FIRST_LOOK_NS : patience_ns(tracked, verdict, seen));
 
 	if (verdict->found.program && (due || last || !verdict->mismatch)) {
 		identify(tracked, verdict);
