@@ -24,7 +24,7 @@ PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
 
-$(BIN)/appfp: $(call objects,tools/appfp/*.c) $(LIBRARY)
+$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/read/data.c) $(LIBRARY)
 	$(link)
 
 $(BIN)/appfp-read: $(call objects,tools/read/*.c) $(LIBRARY)

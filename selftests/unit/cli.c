@@ -37,15 +37,20 @@ static void test_help(void)
 	prints("record --help", 0, "--duration");
 	prints("config -h", 0, "--reset");
 	prints("status --help", 0, "appfp status");
+	prints("events FAULT --csv", 0, "\nminor-faults,generic,1,0x5,");
 	prints("--version", 0, "appfp ");
 }
 
 static void test_wrong_usage(void)
 {
 	refused("recrod", 2, "'recrod'");
-	refused("record", 2, "-- COMMAND, -p PID or -a");
+	refused("record", 2, "-- COMMAND, -p PID, -G CGROUP or -a");
 	refused("record --", 2, "nothing to record");
 	refused("record -a -- true", 2, "more than one target");
+	refused("record -a -G /", 2, "more than one target");
+	refused("record -ecache-misses --user root -I0 -p1", 2, "from 1 to 1000, not '0'");
+	refused("record -ohello -p1x", 2, "not '1x'");
+	refused("events cycles faults", 2, "one pattern");
 	refused("record -p 1 -p 2", 2, "more than one target");
 	refused("record -a --repeat 2", 2, "--repeat needs -- COMMAND");
 	refused("record --repeat 0 -- true", 2, "auto or a number from 1");

@@ -61,9 +61,40 @@ bool cli_errno(GError **error, const char *format, ...)
 	return false;
 }
 
+/* Only the help tells which options a context has: "-I, --interval=MS". */
+static bool takes_value(const char *help, const char *option)
+{
+	g_autofree char *escaped = g_regex_escape_string(option, -1);
+	g_autofree char *pattern = g_strconcat(" ", escaped, "(, --[a-z-]+)?=", NULL);
+
+	return g_str_is_ascii(option) && g_regex_match_simple(pattern, help, G_REGEX_RAW, 0);
+}
+
+/* GLib reads "-I5" as the options I and 5. A command's own arguments are left alone. */
+static char **detach_values(GOptionContext *context, char **argv)
+{
+	g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+	for (g_strv_builder_add(words, *argv++); *argv && **argv == '-' && strcmp(*argv, "--");
+	     argv++) {
+		g_autofree char *letter = g_strndup(*argv, 2);
+
+		if (strlen(*argv) > 2 && takes_value(help, letter)) {
+			g_strv_builder_add_many(words, letter, *argv + 2, NULL);
+			continue;
+		}
+		g_strv_builder_add(words, *argv);
+		if (argv[1] && takes_value(help, *argv))
+			g_strv_builder_add(words, *++argv);
+	}
+	g_strv_builder_addv(words, (const char **)argv);
+	return g_strv_builder_end(words);
+}
+
 bool cli_parse(GOptionContext *context, char **argv, GError **error)
 {
-	g_auto(GStrv) left = g_strdupv(argv);
+	g_auto(GStrv) left = detach_values(context, argv);
 	g_autoptr(GError) failure = NULL;
 
 	if (!g_option_context_parse_strv(context, &left, &failure))

@@ -10,6 +10,7 @@
 
 /* Each gets the options and the usage from its row in main.c, and gives the exit status. */
 int record_main(GOptionContext *context, char **argv);
+int events_main(GOptionContext *context, char **argv);
 int status_main(GOptionContext *context, char **argv);
 int config_main(GOptionContext *context, char **argv);
 int mark_main(GOptionContext *context, char **argv);
@@ -24,7 +25,7 @@ int cli_fail(const GError *error);
 bool cli_misuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool cli_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Fails if an argument is left that no entry takes. */
+/* Takes "-I5" as "-I 5". Fails if an argument is left that no entry takes. */
 bool cli_parse(GOptionContext *context, char **argv, GError **error);
 
 /* Leaves `value` alone if `text` is NULL. */

@@ -13,9 +13,10 @@ static const struct subcommand {
 	const char *summary;
 	int (*run)(GOptionContext *context, char **argv);
 } subcommands[] = {
-	{ "record", "(-- COMMAND... | -p PID | -a)",
-	  "Record a command, a running process or the whole machine", record_main },
-	{ "status", NULL, "Show the module, who is recording, and what this machine can count",
+	{ "record", "(-- COMMAND... | -p PID | -G CGROUP | -a)",
+	  "Record a command, a running process, a container or the whole machine", record_main },
+	{ "events", "[PATTERN]", "List the events that this machine can count", events_main },
+	{ "status", NULL, "Show the module, who is recording, and whether there is a PMU",
 	  status_main },
 	{ "config", NULL, "Show or change what a plain 'cat /dev/appfp' records", config_main },
 	{ "mark", "TEXT...", "Put a note or the start of a phase into the recording", mark_main },
@@ -27,7 +28,7 @@ static int usage(FILE *stream, int status)
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
 		fprintf(stream, "  %-9s%s\n", subcommands[i].name, subcommands[i].summary);
 	fputs("\n'appfp COMMAND --help' lists its options, and 'appfp --version' gives the version.\n"
-	      "The commands need root and the module. appfp-read analyses a trace with neither.\n",
+	      "All but events need root and the module. appfp-read analyses a trace with neither.\n",
 	      stream);
 	return status;
 }

@@ -4,11 +4,13 @@
 #include <math.h>
 
 #include "cli.h"
+#include "control/cgroup.h"
 #include "counting.h"
 #include "discovery.h"
 #include "sampling.h"
 
 #define DEFAULT_OUTPUT "trace.bin"
+#define TARGETS "-- COMMAND, -p PID, -G CGROUP or -a"
 #define MAX_SECONDS 1e9
 #define MAX_PID (4 * 1024 * 1024)
 
@@ -18,6 +20,7 @@ struct typed {
 	struct sampling sampling;
 	struct discovery discovery;
 	char **pids;
+	char **cgroups;
 	gboolean machine;
 	char *duration;
 	char *user;
@@ -28,6 +31,8 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 	const GOptionEntry entries[] = {
 		CLI_TEXTS("pid", 'p', &typed->pids, "PID",
 			  "Record this process and its descendants until it exits"),
+		CLI_TEXTS("cgroup", 'G', &typed->cgroups, "CGROUP",
+			  "Record what runs in this cgroup, or below it, until Ctrl-C"),
 		CLI_FLAG("all", 'a', &typed->machine, "Record the whole machine until Ctrl-C"),
 		CLI_TEXT("duration", 0, &typed->duration, "SECONDS",
 			 "Stop after this long; a COMMAND then gets SIGTERM"),
@@ -49,14 +54,19 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 static bool choose_target(struct request *request, const struct typed *typed, GError **error)
 {
 	guint pids = typed->pids ? g_strv_length(typed->pids) : 0;
-	guint targets = pids + !!typed->machine + !!request->command;
+	guint cgroups = typed->cgroups ? g_strv_length(typed->cgroups) : 0;
+	guint targets = pids + cgroups + !!typed->machine + !!request->command;
 	guint32 pid = 0;
 
 	if (!targets)
-		return cli_misuse(error, "nothing to record: give -- COMMAND, -p PID or -a");
+		return cli_misuse(error, "nothing to record: give " TARGETS);
 	if (targets > 1)
-		return cli_misuse(error,
-				  "more than one target: give one of -- COMMAND, -p PID or -a");
+		return cli_misuse(error, "more than one target: give one of " TARGETS);
+	if (cgroups) {
+		request->scope = APPFP_SCOPE_CGROUP;
+		return cgroup_find("/proc/self/mounts", typed->cgroups[0], &request->plan->cgroup,
+				   error);
+	}
 	if (pids && !cli_number("-p", typed->pids[0], 1, MAX_PID, &pid, error))
 		return false;
 	request->pid = (pid_t)pid;
@@ -108,6 +118,7 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 	sampling_clear(&typed.sampling);
 	discovery_clear(&typed.discovery);
 	g_strfreev(typed.pids);
+	g_strfreev(typed.cgroups);
 	g_free(typed.duration);
 	g_free(typed.user);
 	return valid;

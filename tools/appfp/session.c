@@ -23,7 +23,7 @@ static bool prepare_target(struct session *session, GError **error)
 {
 	const struct request *request = session->request;
 
-	if (request->scope == APPFP_SCOPE_MACHINE)
+	if (!request->command && !request->pid)
 		return true;
 	session->command = (struct command){
 		.argv = request->command,

@@ -20,6 +20,8 @@ static const char *scope_name(guint32 scope)
 		return "a command";
 	case APPFP_SCOPE_PROCESS:
 		return "a process";
+	case APPFP_SCOPE_CGROUP:
+		return "a cgroup";
 	default:
 		return "a part of the machine";
 	}

@@ -191,7 +191,6 @@ void rank_advice_study(const struct study *study)
 	notes_print(study);
 	if (!study->series->groups->len || !only_generic(study))
 		return;
-	table_paragraph(
-		"", "Only generic events were tried. To try %s, name them with appfp record -e.",
-		has_pmu(study) ? "this CPU's own" : "other tracepoints");
+	table_paragraph("", "Only generic events were tried. To try %s, use appfp record -e all.",
+			has_pmu(study) ? "this CPU's own" : "more tracepoints");
 }

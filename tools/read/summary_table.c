@@ -21,6 +21,7 @@ const char *summary_scope(const struct trace *trace)
 		[APPFP_SCOPE_MACHINE] = "machine",
 		[APPFP_SCOPE_COMMAND] = "command",
 		[APPFP_SCOPE_PROCESS] = "process",
+		[APPFP_SCOPE_CGROUP] = "cgroup",
 	};
 
 	return trace->scope < G_N_ELEMENTS(scopes) ? scopes[trace->scope] : "other";
@@ -85,7 +86,8 @@ static void print_ending(const struct trace *trace)
 
 	if (trace->unreadable)
 		table_paragraph(lead, "unreadable: %s", trace->unreadable);
-	else if (trace->ended && trace->survivors && trace->scope != APPFP_SCOPE_MACHINE)
+	else if (trace->ended && trace->survivors && trace->scope != APPFP_SCOPE_MACHINE &&
+		 trace->scope != APPFP_SCOPE_CGROUP)
 		table_paragraph(lead, "%s, with %u process%s still running", stopped,
 				trace->survivors, trace->survivors == 1 ? "" : "es");
 	else if (trace->ended)

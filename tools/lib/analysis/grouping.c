@@ -52,7 +52,8 @@ static enum series_kind choose_kind(const struct selection *selection, const str
 		return selection->by;
 	if (selection->pid)
 		return SERIES_PROCESS;
-	if (selection->program || trace->scope == APPFP_SCOPE_MACHINE)
+	if (selection->program || trace->scope == APPFP_SCOPE_MACHINE ||
+	    trace->scope == APPFP_SCOPE_CGROUP)
 		return SERIES_PROGRAM;
 	return SERIES_COMMAND;
 }

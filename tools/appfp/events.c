@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* appfp events: what this machine can count. It needs neither root nor the module. */
+#include <linux/perf_event.h>
+
+#include "../read/data.h"
+#include "cli.h"
+#include "counting.h"
+#include "events/native.h"
+#include "events/trial.h"
+#include "text/text.h"
+
+#define NAME_WIDTH 42
+
+struct query {
+	char **patterns;
+	char *perf_list;
+	gboolean json;
+	gboolean csv;
+};
+
+static const char *const source_names[] = {
+	[LISTED_GENERIC] = "generic", [LISTED_PERF_LIST] = "perf-list",	  [LISTED_SYSFS] = "sysfs",
+	[LISTED_LIBPFM] = "libpfm4",  [LISTED_TRACEPOINT] = "tracepoint",
+};
+
+static const char *const columns[] = { "name",	  "source",  "type",	    "config",
+				       "config1", "config2", "description", NULL };
+
+static json_t *describe(const struct listed *listed)
+{
+	g_autofree char *name = text_clean(listed->event.name);
+	g_autofree char *description = text_clean(listed->description);
+	const guint64 *config = listed->event.config;
+
+	return json_pack("{ss ss sI so so so ss}", "name", name, "source",
+			 source_names[listed->source], "type", (json_int_t)listed->event.type,
+			 "config", json_sprintf("0x%" G_GINT64_MODIFIER "x", config[0]), "config1",
+			 json_sprintf("0x%" G_GINT64_MODIFIER "x", config[1]), "config2",
+			 json_sprintf("0x%" G_GINT64_MODIFIER "x", config[2]), "description",
+			 description);
+}
+
+static void print_json(const GArray *listing, const char *caveat)
+{
+	data_json_begin(json_pack("{ss?}", "note", caveat), "events");
+	for (guint i = 0; i < listing->len; i++)
+		data_json_item(describe(listing_at(listing, i)));
+	data_json_end();
+}
+
+static void print_csv(const GArray *listing)
+{
+	data_csv_header(columns);
+	for (guint i = 0; i < listing->len; i++) {
+		g_autoptr(json_t) row = describe(listing_at(listing, i));
+
+		data_csv_row(columns, row);
+	}
+}
+
+/* A description stays on its event's line, so that grep finds both. */
+static void print_table(const GArray *listing)
+{
+	for (guint i = 0; i < listing->len; i++) {
+		const struct listed *listed = listing_at(listing, i);
+		g_autofree char *line =
+			g_strdup_printf("%-*s  %-10s  %s", NAME_WIDTH, listed->event.name,
+					source_names[listed->source], listed->description);
+		g_autofree char *clean = text_clean(g_strchomp(line));
+
+		if (!i)
+			printf("%-*s  %-10s  %s\n", NAME_WIDTH, "event", "source", "description");
+		puts(clean);
+	}
+}
+
+/* Why the list may be other than was expected, or NULL. */
+static const char *find_caveat(struct sources *sources)
+{
+	static const struct event instructions = { .type = PERF_TYPE_HARDWARE,
+						   .config = { PERF_COUNT_HW_INSTRUCTIONS } };
+	enum trial_result result = trial_open(&instructions);
+
+	if (result == TRIAL_FAILS || !pmus_find(sources_pmus(sources), PMUS_CORE))
+		return "no hardware event is listed, because the kernel has no PMU to count it; "
+		       "most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
+	if (result == TRIAL_FORBIDDEN)
+		return "these events were not tried, and some may not open: run this as root";
+	if (!sources->perf_list && !native_knows_cpu())
+		return "libpfm4 does not know this CPU: for its own events, give --perf-list "
+		       "the output of a recent 'perf list -j'";
+	return NULL;
+}
+
+static bool list(const struct query *query, struct sources *sources, GError **error)
+{
+	const char *typed = query->patterns ? query->patterns[0] : "*";
+	g_autofree char *pattern = listing_is_pattern(typed) ? g_strdup(typed) :
+							       g_strdup_printf("*%s*", typed);
+	g_autoptr(GArray) listing = sources_match(sources, pattern);
+	const char *caveat = find_caveat(sources);
+
+	if (!listing->len && strchr(pattern, ':') &&
+	    !tracefs_check(&sources->tracefs, typed, error))
+		return false;
+	if (query->json)
+		print_json(listing, caveat);
+	else if (query->csv)
+		print_csv(listing);
+	else
+		print_table(listing);
+	fflush(stdout);
+	if (!listing->len)
+		cli_say("no event matches '%s'%s", typed,
+			strchr(typed, ':') ? "" :
+					     "; only a pattern with a colon finds tracepoints");
+	if (caveat && !query->json && !strchr(typed, ':'))
+		cli_say("%s", caveat);
+	return true;
+}
+
+static bool check(const struct query *query, GError **error)
+{
+	if (query->patterns && query->patterns[1])
+		return cli_misuse(error, "give one pattern, in quotes if it has a * in it");
+	return !(query->json && query->csv) || cli_misuse(error, "give --json or --csv, not both");
+}
+
+int events_main(GOptionContext *context, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	struct sources sources = { 0 };
+	struct query query = { 0 };
+	const GOptionEntry entries[] = {
+		CLI_FLAG("json", 0, &query.json, "Write JSON, with each event's encoding"),
+		CLI_FLAG("csv", 0, &query.csv, "Write the same as CSV"),
+		COUNTING_PERF_LIST(&query.perf_list),
+		CLI_TEXTS(G_OPTION_REMAINING, 0, &query.patterns, NULL, NULL),
+		G_OPTION_ENTRY_NULL,
+	};
+	bool done;
+
+	g_option_context_add_main_entries(context, entries, NULL);
+	g_option_context_set_strict_posix(context, FALSE);
+	done = cli_parse(context, argv, &error) && check(&query, &error) &&
+	       counting_read_perf_list(query.perf_list, &sources, &error) &&
+	       list(&query, &sources, &error);
+	sources_clear(&sources);
+	g_strfreev(query.patterns);
+	g_free(query.perf_list);
+	return done ? EXIT_SUCCESS : cli_fail(error);
+}
