@@ -151,11 +151,14 @@ static gboolean refuse_choice(const GPtrArray *list, GError **error)
 		    ((struct found_run *)list->pdata[0])->input->name, choices->str);
 }
 
-/* Leaves the runs of one program: the only one, or the only one that has the fingerprint's name. */
+/*
+ * Leaves the runs of one program: the recorded command, the only program, or the only one that
+ * has the fingerprint's name.
+ */
 static gboolean choose_program(GPtrArray *list, const char *name, GError **error)
 {
+	const struct found_run *first = list->pdata[0];
 	guint programs = 0, namesakes = 0;
-	const struct input *input = ((struct found_run *)list->pdata[0])->input;
 
 	for (guint i = 0; i < list->len; i++) {
 		const struct found_run *found = list->pdata[i];
@@ -165,23 +168,27 @@ static gboolean choose_program(GPtrArray *list, const char *name, GError **error
 	}
 	if (programs == 1)
 		return TRUE;
-	if (namesakes != 1)
+	if (!first->alone && namesakes != 1)
 		return refuse_choice(list, error);
-	for (guint i = list->len; i-- > 0;)
-		if (!g_str_equal(((struct found_run *)list->pdata[i])->program, name))
+	for (guint i = list->len; i-- > 0;) {
+		const struct found_run *found = list->pdata[i];
+
+		if (first->alone ? !found->alone : !g_str_equal(found->program, name))
 			g_ptr_array_remove_index(list, i);
-	g_ptr_array_add(input->warnings,
-			g_strdup_printf("%s has %u programs, and the one named %s is enrolled.",
-					input->name, programs, name));
+	}
+	if (!first->alone)
+		g_ptr_array_add(first->input->warnings,
+				g_strdup_printf("%s has %u programs, and only %s is enrolled.",
+						first->input->name, programs, name));
 	return TRUE;
 }
 
-static gboolean add_input(struct enrolment *enrolment, const struct input *input, GError **error)
+static gboolean add_input(struct enrolment *enrolment, const struct input *input, gboolean selected,
+			  GError **error)
 {
 	const struct computation *computation = g_hash_table_lookup(enrolment->computations, input);
 	g_autoptr(GPtrArray) list = runs_of(enrolment->runs, input);
 	struct fingerprint *print = enrolment->prints->pdata[0];
-	guint all = list->len;
 
 	if (input->trace->unreadable)
 		return fail(error, "%s: %s; record it again", input->name,
@@ -194,8 +201,8 @@ static gboolean add_input(struct enrolment *enrolment, const struct input *input
 		struct found_run *found = list->pdata[i];
 		g_autofree char *title = runs_title(found);
 
-		if (computation && list->len == all)
-			shape_describe(computation, all, found->run);
+		if (computation && (found->alone || selected))
+			shape_describe(computation, list->len, found->run);
 		if (!fingerprint_add(print, g_steal_pointer(&found->run), error)) {
 			g_prefix_error(error, "%s: ", title);
 			return FALSE;
@@ -248,7 +255,8 @@ static gboolean show(struct study *study, GError **error)
 		return FALSE;
 	}
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (!add_input(enrolment, study->inputs->pdata[i], error))
+		if (!add_input(enrolment, study->inputs->pdata[i],
+			       study->selection.program || study->selection.pid, error))
 			return FALSE;
 	if (!save(study, enrolment, error))
 		return FALSE;

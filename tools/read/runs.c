@@ -88,7 +88,7 @@ static void add_sketch(struct runs *runs, const struct series_group *group, stru
 
 	found->pid = group->pid;
 	found->tid = group->tid;
-	found->alone = group->kind == SERIES_COMMAND;
+	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
 	run->partial = is_partial(&runs->study->selection, input);
 	if (input->kind == INPUT_TRACE && group->kind != SERIES_CGROUP)
 		run->program = g_intern_string(group->name);
@@ -179,15 +179,15 @@ gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **er
 static gboolean is_same_program(const struct found_run *left, const struct found_run *right)
 {
 	return g_str_equal(left->program, right->program) && left->pid == right->pid &&
-	       left->tid == right->tid;
+	       left->tid == right->tid && left->alone == right->alone;
 }
 
 static int busiest_first(const void *a, const void *b)
 {
 	const struct found_run *left = *(void *const *)a, *right = *(void *const *)b;
 
-	if (left->alone && right->alone)
-		return 0;
+	if (left->alone || right->alone)
+		return right->alone - left->alone;
 	return (right->run->cpu_ns > left->run->cpu_ns) - (right->run->cpu_ns < left->run->cpu_ns);
 }
 

@@ -26,7 +26,7 @@ void runs_free(struct runs *runs);
 void runs_listen(struct runs *runs, struct decoder *decoder);
 gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **error);
 
-/* A new array of the input's runs, the busiest program first. */
+/* A new array of the input's runs, the command first and then the busiest. */
 GPtrArray *runs_of(const struct runs *runs, const struct input *input);
 
 /* "a.bin: gzip", "a.bin: gzip (pid 7)" or "a.bin: gzip, run 2". Free it with g_free(). */

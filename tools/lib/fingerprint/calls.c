@@ -31,6 +31,12 @@ struct stretch {
 
 static const struct stretch whole = { 0, RUN_PARTS }, middle = { 1, RUN_PARTS - 1 };
 
+struct life {
+	gboolean begins;
+	double starts;
+	double exits;
+};
+
 struct pair {
 	const char *name;
 	const double *enrolled; /* by part */
@@ -43,6 +49,7 @@ struct comparison {
 	const struct run *enrolled;
 	struct pair *pairs;
 	guint nr_pairs;
+	double factor; /* by which the counts that were seen are multiplied */
 	/* Of the run that was seen. */
 	double ns;
 	double user_ns;
@@ -56,13 +63,17 @@ struct fit {
 	double distance;
 	measure_fn *measure;
 	struct stretch stretch;
+	double factor;
 };
 
 enum sort {
 	SORT_MEMORY = 1,
 	SORT_DATA,
-	SORT_START,
-	SORT_EXIT
+	SORT_EXEC,
+	SORT_LIBC,
+	SORT_TLS,
+	SORT_EXIT,
+	NR_SORTS
 };
 
 static void *make_sorts(void *data)
@@ -70,7 +81,9 @@ static void *make_sorts(void *data)
 	static const char *const names[][8] = {
 		[SORT_MEMORY] = { "brk", "mmap", "mmap2", "munmap", "mremap", "madvise", "futex" },
 		[SORT_DATA] = { "read", "write" },
-		[SORT_START] = { "execve", "execveat" },
+		[SORT_EXEC] = { "execve", "execveat" },
+		[SORT_LIBC] = { "set_tid_address" },
+		[SORT_TLS] = { "arch_prctl" },
 		[SORT_EXIT] = { "exit_group" },
 	};
 	GHashTable *sorts = g_hash_table_new(NULL, NULL);
@@ -98,25 +111,26 @@ static double sum(const double *parts, struct stretch stretch)
 	return total;
 }
 
-static double count_sort(const struct run *run, enum sort sort, struct stretch stretch)
+/*
+ * An execve is counted in the image that makes it, which is the parent's unless the two are one
+ * command. So a start is known first by what a C library, or Go's runtime, does once in each.
+ */
+static struct life life_of(const struct run *run)
 {
-	double count = 0;
+	double early[NR_SORTS] = { 0 }, all[NR_SORTS] = { 0 };
 
-	for (guint i = 0; i < run->calls->len; i++)
-		if (sort_of(run_call_at(run, i)->name) == sort)
-			count += sum(run_call_at(run, i)->parts, stretch);
-	return count;
-}
+	for (guint i = 0; i < run->calls->len; i++) {
+		const struct run_call *call = run_call_at(run, i);
+		enum sort sort = sort_of(call->name);
 
-static gboolean has_start(const struct run *run)
-{
-	return count_sort(run, SORT_START, (struct stretch){ 0, RUN_PARTS / 2 }) > 0;
-}
-
-static gboolean is_unfinished(const struct run *run)
-{
-	return run->partial &&
-	       count_sort(run, SORT_EXIT, whole) < count_sort(run, SORT_START, whole);
+		early[sort] += sum(call->parts, (struct stretch){ 0, RUN_PARTS / 2 });
+		all[sort] += call->total;
+	}
+	return (struct life){
+		.begins = early[SORT_LIBC] || early[SORT_TLS] || early[SORT_EXEC],
+		.starts = fmax(1, all[SORT_LIBC] ?: all[SORT_EXEC]),
+		.exits = all[SORT_EXIT],
+	};
 }
 
 static void add_pair(struct comparison *comparison, const char *name, const double *enrolled,
@@ -124,6 +138,8 @@ static void add_pair(struct comparison *comparison, const char *name, const doub
 {
 	enum sort sort = sort_of(name);
 
+	if (sort == SORT_EXEC)
+		return;
 	comparison->pairs[comparison->nr_pairs++] = (struct pair){
 		name, enrolled, seen, sort == SORT_MEMORY ? MEMORY_WEIGHT : 1,
 		sort == SORT_MEMORY || sort == SORT_DATA || sum(enrolled, middle) > 0
@@ -136,6 +152,7 @@ static struct comparison compare(const struct run *enrolled, const struct run *s
 	static const double none[RUN_PARTS];
 	struct comparison comparison = {
 		.enrolled = enrolled,
+		.factor = 1,
 		.pairs = g_new(struct pair, enrolled->calls->len + seen->calls->len),
 		.ns = sum(seen->parts_ns, stretch),
 		.user_ns = sum(seen->parts_user_ns, stretch),
@@ -170,20 +187,19 @@ static void note(GArray *terms, const struct pair *pair, double enrolled, double
 static double measure_counts(const struct comparison *comparison, struct stretch stretch,
 			     GArray *terms)
 {
-	double scale = comparison->ns / sum(comparison->enrolled->parts_ns, stretch);
-	double gaps = 0, total = 0;
+	double ns = comparison->ns * comparison->factor;
+	double scale = ns / sum(comparison->enrolled->parts_ns, stretch), gaps = 0, total = 0;
 
 	for (guint i = 0; i < comparison->nr_pairs; i++) {
 		const struct pair *pair = &comparison->pairs[i];
-		double count = sum(pair->enrolled, stretch),
-		       grown = pair->grows ? count * scale : count;
-		double nearest = CLAMP(pair->seen, MIN(count, grown), MAX(count, grown));
-		double gap = nearest == pair->seen ? 0 :
-						     fabs(log((1 + pair->seen) / (1 + nearest)));
+		double count = sum(pair->enrolled, stretch), seen = pair->seen * comparison->factor;
+		double grown = pair->grows ? count * scale : count;
+		double nearest = CLAMP(seen, MIN(count, grown), MAX(count, grown));
+		double gap = nearest == seen ? 0 : fabs(log((1 + seen) / (1 + nearest)));
 
 		gaps += pair->weight * gap;
-		total += log(1 + MAX(count, pair->seen));
-		note(terms, pair, count, gap);
+		total += log(1 + MAX(count, seen));
+		note(terms, pair, count / comparison->factor, gap);
 	}
 	return gaps / total / ALIKE_COUNTS;
 }
@@ -229,7 +245,7 @@ static void try_fit(struct fit *best, const struct comparison *comparison, measu
 				  INFINITY;
 
 	if (distance < best->distance)
-		*best = (struct fit){ distance, measure, stretch };
+		*best = (struct fit){ distance, measure, stretch, comparison->factor };
 }
 
 static void try_rates(struct fit *best, const struct comparison *comparison, guint first)
@@ -239,22 +255,33 @@ static void try_rates(struct fit *best, const struct comparison *comparison, gui
 			try_fit(best, comparison, measure_rates, (struct stretch){ from, to });
 }
 
+static void try_counts(struct fit *best, struct comparison *comparison, gboolean unfinished,
+		       double factor)
+{
+	for (guint to = unfinished ? 1 : RUN_PARTS; to <= RUN_PARTS; to++)
+		try_fit(best, comparison, measure_counts, (struct stretch){ 0, to });
+	/* A recording of the whole machine sums all the runs of a program. */
+	comparison->factor = factor;
+	if (factor != 1)
+		try_fit(best, comparison, measure_counts, whole);
+}
+
 double calls_distance(const struct run *enrolled, const struct run *seen, GArray *terms)
 {
-	gboolean we_start = has_start(enrolled), they_start = has_start(seen);
-	gboolean unfinished = is_unfinished(seen);
+	struct life ours = life_of(enrolled), theirs = life_of(seen);
 	struct comparison comparison = compare(enrolled, seen,
-					       they_start && !we_start ? middle : whole);
+					       theirs.begins && !ours.begins ? middle : whole);
 	struct fit best = { .distance = INFINITY };
 
-	if (we_start && they_start)
-		for (guint to = unfinished ? 1 : RUN_PARTS; to <= RUN_PARTS; to++)
-			try_fit(&best, &comparison, measure_counts, (struct stretch){ 0, to });
+	if (ours.begins && theirs.begins)
+		try_counts(&best, &comparison, seen->partial && theirs.exits < theirs.starts,
+			   ours.starts / theirs.starts);
 	/* In a part of a command that runs others, a start may be a child's. */
-	if (!we_start || !they_start || (seen->partial && count_sort(seen, SORT_START, whole) > 1))
-		try_rates(&best, &comparison, we_start);
+	if (!ours.begins || !theirs.begins || (seen->partial && ours.starts > 1))
+		try_rates(&best, &comparison, ours.begins);
 	if (!best.measure)
 		try_fit(&best, &comparison, measure_rates, whole);
+	comparison.factor = best.factor;
 	if (terms && best.measure)
 		best.measure(&comparison, best.stretch, terms);
 	g_free(comparison.pairs);

@@ -10,10 +10,22 @@
 
 /* More than any count, and little enough for sums and ratios to stay finite. */
 #define MOST_AMOUNT 1e30
+#define RECENT_NAMES 1021
+
+/* Every file has much the same names, and GLib takes a lock to look one up. */
+static const char *intern(const char *text)
+{
+	static _Thread_local const char *recent[RECENT_NAMES];
+	const char **slot = &recent[g_str_hash(text) % RECENT_NAMES];
+
+	if (!*slot || strcmp(*slot, text) != 0)
+		*slot = text_intern(text);
+	return *slot;
+}
 
 static const char *load_name(struct scan *scan)
 {
-	return scan_null(scan) ? NULL : text_intern(scan_string(scan));
+	return scan_null(scan) ? NULL : intern(scan_string(scan));
 }
 
 static double load_within(struct scan *scan, double least, double most)
@@ -76,23 +88,21 @@ static void load_starts(struct scan *scan, struct run_event *event)
 
 static void load_event(struct scan *scan, struct run_event *event)
 {
-	const char *key;
-
 	scan_open(scan, '{');
-	while ((key = scan_key(scan)))
-		if (!strcmp(key, "name"))
+	while (scan_key(scan))
+		if (scan_key_is(scan, "name"))
 			event->name = load_name(scan);
-		else if (!strcmp(key, "r"))
+		else if (scan_key_is(scan, "r"))
 			event->r = scan_null(scan) ? NAN : (float)load_within(scan, -1, 1);
-		else if (!strcmp(key, "total"))
+		else if (scan_key_is(scan, "total"))
 			event->total = load_amount(scan);
-		else if (!strcmp(key, "counted"))
+		else if (scan_key_is(scan, "counted"))
 			event->counted = (float)load_within(scan, 0, 1);
-		else if (!strcmp(key, "windows"))
+		else if (scan_key_is(scan, "windows"))
 			event->windows = (float)load_amount(scan);
-		else if (!strcmp(key, "deciles"))
+		else if (scan_key_is(scan, "deciles"))
 			load_deciles(scan, &event->whole);
-		else if (!strcmp(key, "starts"))
+		else if (scan_key_is(scan, "starts"))
 			load_starts(scan, event);
 		else
 			scan_skip(scan);
@@ -134,38 +144,38 @@ static void load_by_name(struct scan *scan, struct run *run,
 
 	scan_open(scan, '{');
 	while ((key = scan_key(scan)))
-		load(scan, run, text_intern(key));
+		load(scan, run, intern(key));
 }
 
-static void load_run_member(struct scan *scan, struct run *run, const char *key)
+static void load_run_member(struct scan *scan, struct run *run)
 {
-	if (!strcmp(key, "program"))
+	if (scan_key_is(scan, "program"))
 		run->program = load_name(scan);
-	else if (!strcmp(key, "wall_ns"))
+	else if (scan_key_is(scan, "wall_ns"))
 		run->wall_ns = load_amount(scan);
-	else if (!strcmp(key, "cpu_ns"))
+	else if (scan_key_is(scan, "cpu_ns"))
 		run->cpu_ns = load_amount(scan);
-	else if (!strcmp(key, "slices"))
+	else if (scan_key_is(scan, "slices"))
 		run->slices = load_amount(scan);
-	else if (!strcmp(key, "reference_total"))
+	else if (scan_key_is(scan, "reference_total"))
 		run->reference_total = scan_null(scan) ? NAN : load_amount(scan);
-	else if (!strcmp(key, "user_share"))
+	else if (scan_key_is(scan, "user_share"))
 		run->user_share = scan_null(scan) ? NAN : load_within(scan, 0, 1);
-	else if (!strcmp(key, "speed_deciles"))
+	else if (scan_key_is(scan, "speed_deciles"))
 		load_deciles(scan, &run->speed);
-	else if (!strcmp(key, "shape"))
+	else if (scan_key_is(scan, "shape"))
 		load_by_name(scan, run, load_count);
-	else if (!strcmp(key, "events"))
+	else if (scan_key_is(scan, "events"))
 		load_events(scan, run);
-	else if (!strcmp(key, "totals"))
+	else if (scan_key_is(scan, "totals"))
 		load_by_name(scan, run, load_total);
-	else if (!strcmp(key, "parts_ns"))
+	else if (scan_key_is(scan, "parts_ns"))
 		load_row(scan, run->parts_ns, RUN_PARTS, MOST_AMOUNT);
-	else if (!strcmp(key, "parts_user_ns"))
+	else if (scan_key_is(scan, "parts_user_ns"))
 		load_row(scan, run->parts_user_ns, RUN_PARTS, MOST_AMOUNT);
-	else if (!strcmp(key, "parts_faults"))
+	else if (scan_key_is(scan, "parts_faults"))
 		load_row(scan, run->parts_faults, RUN_PARTS, MOST_AMOUNT);
-	else if (!strcmp(key, "calls"))
+	else if (scan_key_is(scan, "calls"))
 		load_by_name(scan, run, load_call);
 	else
 		scan_skip(scan);
@@ -176,12 +186,11 @@ static void load_runs(struct scan *scan, GPtrArray *runs)
 	scan_open(scan, '[');
 	while (scan_item(scan)) {
 		struct run *run = run_new();
-		const char *key;
 
 		g_ptr_array_add(runs, run);
 		scan_open(scan, '{');
-		while ((key = scan_key(scan)))
-			load_run_member(scan, run, key);
+		while (scan_key(scan))
+			load_run_member(scan, run);
 		if (!run->cpu_ns || (!run_has_deciles(run) && !run_counts_calls(run)))
 			scan_fail(scan, "a run lacks its time or its counts");
 	}
@@ -193,20 +202,19 @@ struct head {
 	struct run_setting setting;
 };
 
-static void load_member(struct scan *scan, struct head *head, struct fingerprint *print,
-			const char *key)
+static void load_member(struct scan *scan, struct head *head, struct fingerprint *print)
 {
-	if (!strcmp(key, "name"))
+	if (scan_key_is(scan, "name"))
 		print->name = load_name(scan);
-	else if (!strcmp(key, "reference"))
+	else if (scan_key_is(scan, "reference"))
 		head->setting.reference = load_name(scan);
-	else if (!strcmp(key, "cpu"))
+	else if (scan_key_is(scan, "cpu"))
 		head->setting.cpu = load_name(scan);
-	else if (!strcmp(key, "cpu_name"))
+	else if (scan_key_is(scan, "cpu_name"))
 		head->setting.cpu_name = load_name(scan);
-	else if (!strcmp(key, "core"))
+	else if (scan_key_is(scan, "core"))
 		head->setting.core = load_name(scan);
-	else if (!strcmp(key, "runs"))
+	else if (scan_key_is(scan, "runs"))
 		load_runs(scan, print->runs);
 	else
 		scan_skip(scan);
@@ -215,16 +223,14 @@ static void load_member(struct scan *scan, struct head *head, struct fingerprint
 /* With no fingerprint to fill, it reads only what every version of the format has. */
 static void load_file(struct scan *scan, struct head *head, struct fingerprint *print)
 {
-	const char *key;
-
 	scan_open(scan, '{');
-	while ((key = scan_key(scan)))
-		if (!strcmp(key, "format"))
+	while (scan_key(scan))
+		if (scan_key_is(scan, "format"))
 			head->ours = !strcmp(scan_string(scan), FINGERPRINT_FORMAT);
-		else if (!strcmp(key, "version"))
+		else if (scan_key_is(scan, "version"))
 			head->version = scan_number(scan);
 		else if (print)
-			load_member(scan, head, print, key);
+			load_member(scan, head, print);
 		else
 			scan_skip(scan);
 	scan_finish(scan);

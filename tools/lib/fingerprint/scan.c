@@ -3,7 +3,6 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MOST_DEPTH 64
@@ -105,12 +104,35 @@ gboolean scan_null(struct scan *scan)
 	return take_word(scan, "null");
 }
 
+/* Takes digits with at most a point, if they are few enough for the division to be exact. */
+static gboolean take_plain_number(struct scan *scan, double *value)
+{
+	const char *at = scan->at, *point = NULL;
+	guint64 digits = 0, divisor = 1;
+
+	for (; g_ascii_isdigit(*at) || (*at == '.' && !point); at++) {
+		if (*at == '.') {
+			point = at;
+			continue;
+		}
+		digits = digits * 10 + (*at - '0');
+		divisor *= point ? 10 : 1;
+	}
+	if (at - scan->at > DBL_DIG || g_ascii_isalpha(*at))
+		return FALSE;
+	*value = (double)digits / (double)divisor;
+	scan->at = at;
+	return TRUE;
+}
+
 double scan_number(struct scan *scan)
 {
+	char first = peek(scan), *end = NULL;
 	double value = NAN;
-	char *end = NULL;
 
-	if (g_ascii_isdigit(peek(scan)) || *scan->at == '-')
+	if (g_ascii_isdigit(first) && take_plain_number(scan, &value))
+		return value;
+	if (g_ascii_isdigit(first) || first == '-')
 		value = g_ascii_strtod(scan->at, &end);
 	if (!end || end == scan->at || !isfinite(value)) {
 		scan_fail(scan, "a number is missing");
@@ -121,38 +143,45 @@ double scan_number(struct scan *scan)
 }
 
 /* A string with escapes or with more than ASCII is rare, and is left to Jansson. */
-static void decode_string(struct scan *scan)
+static const char *decode_string(struct scan *scan)
 {
 	json_error_t error;
 	json_t *value = json_loadb(scan->at, scan->end - scan->at,
 				   JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &error);
 
-	if (value)
-		g_string_assign(scan->text, json_string_value(value));
+	g_string_assign(scan->text, json_string_value(value) ?: "");
 	scan->at += CLAMP(error.position, 0, scan->end - scan->at);
 	if (!value)
 		scan_fail(scan, "a string is not valid");
 	json_decref(value);
+	return scan->text->str;
+}
+
+static const char *set_text(GString *text, const char *bytes, size_t size)
+{
+	if (size >= text->allocated_len)
+		g_string_set_size(text, size);
+	memcpy(text->str, bytes, size);
+	text->str[size] = '\0';
+	text->len = size;
+	return text->str;
 }
 
 const char *scan_string(struct scan *scan)
 {
-	const char *end;
+	const char *start, *end;
 
-	g_string_truncate(scan->text, 0);
 	if (peek(scan) != '"') {
 		scan_fail(scan, "a string is missing");
-		return "";
+		return set_text(scan->text, "", 0);
 	}
-	for (end = scan->at + 1; (signed char)*end >= ' ' && *end != '"' && *end != '\\';)
+	start = scan->at + 1;
+	for (end = start; (signed char)*end >= ' ' && *end != '"' && *end != '\\';)
 		end++;
-	if (*end == '"') {
-		g_string_append_len(scan->text, scan->at + 1, end - scan->at - 1);
-		scan->at = end + 1;
-	} else {
-		decode_string(scan);
-	}
-	return scan->text->str;
+	if (*end != '"')
+		return decode_string(scan);
+	scan->at = end + 1;
+	return set_text(scan->text, start, end - start);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): scan_open() bounds the depth. */

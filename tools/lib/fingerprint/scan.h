@@ -7,6 +7,7 @@
 #define APPFP_FINGERPRINT_SCAN_H
 
 #include <glib.h>
+#include <string.h>
 
 /*
  * After the first fault every function does nothing and returns nothing, so a caller need only
@@ -36,6 +37,11 @@ void scan_open(struct scan *scan, char bracket);
 /* Each moves to the next value and returns its key or TRUE, or else leaves the container. */
 const char *scan_key(struct scan *scan);
 gboolean scan_item(struct scan *scan);
+
+static inline gboolean scan_key_is(const struct scan *scan, const char *key)
+{
+	return scan->text->len == strlen(key) && !memcmp(scan->text->str, key, strlen(key));
+}
 
 /* Takes a null, if that is what comes next. */
 gboolean scan_null(struct scan *scan);

@@ -18,7 +18,7 @@ void shape_describe(const struct computation *computation, guint runs, struct ru
 {
 	const GPtrArray *processes = computation->processes, *objects = computation->objects;
 
-	if (!computation->discovery.head.type)
+	if (!(computation->discovery.watch & APPFP_WATCH_OBJECTS))
 		return;
 	for (guint i = 0; i < processes->len; i++)
 		count(run, "joined",
