@@ -62,9 +62,14 @@ test-guests:
 demo:
 	@selftests/demo/run
 
+bench-match: $(PROGRAMS)
+	$(if $(DATA),,$(error name a folder of PROGRAM/CLOCK-runN.csv with DATA=))
+	@$(SCRIPTS)/packages unit
+	@PATH="$(abspath $(BIN)):$$PATH" selftests/bench/match/measure.py hardware '$(DATA)'
+
 bench:
 	@status=0; for script in $(BENCHMARKS); do \
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: unit-programs test test-unit test-guests demo bench
+.PHONY: unit-programs test test-unit test-guests demo bench bench-match
