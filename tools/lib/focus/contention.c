@@ -5,8 +5,12 @@
 
 /* An event for another type of core is given up once every event could have had this many turns. */
 #define LAPS_OF_GRACE 3
-/* The claim of an event that is only short of slices, or only just in doubt. */
-#define LEAST_CLAIM 0.15
+/* The claims of an event with too few slices to be ranked, and of one that is only short of them. */
+#define UNKNOWN_CLAIM 0.1
+#define LACKING_CLAIM 0.03
+/* An event whose place is decided keeps this part of its claim, as the doubt may come back. */
+#define DECIDED_PART 0.3
+#define MOST_R 0.99
 
 struct judging {
 	const struct ranking *ranking;
@@ -49,47 +53,54 @@ static void judge_slices(struct judging *judging, const struct rank_event *row)
 	    slices >= judging->least_slices || laps >= LAPS_OF_GRACE + 2 * slices)
 		return;
 	judging->result.lacking++;
-	claim(judging, row, slices < RANK_EVENT_SLICES ? 1 : LEAST_CLAIM);
+	claim(judging, row, slices < RANK_EVENT_SLICES ? UNKNOWN_CLAIM : LACKING_CLAIM);
 }
 
-/* 1 for a mark at the estimate, 0 for one at the end of the interval, and negative beyond. */
-static double overlap(struct range range, double mark)
+static gboolean covers(struct range range, double size)
 {
-	double reach = mark > range.size ? range.high - range.size : range.size - range.low;
-
-	return reach > 0 ? 1 - fabs(mark - range.size) / reach : -1;
+	return range.low <= size && size <= range.high;
 }
 
-/* How deep in the event's interval lies the nearest |r| that it would have to pass. */
-static double depth_of(const struct judging *judging, guint place, double bar)
+/* Whether the event's interval holds an |r| that it would have to pass to change its place. */
+static gboolean is_contested(const struct judging *judging, guint place, double bar)
 {
 	const GArray *ranked = judging->ranking->ranked;
 	struct range range = range_of(row_at(ranked, place));
 	guint leaders = judging->result.nr_leaders;
-	double depth;
 
 	if (place >= leaders)
-		return range.size >= bar ? 1 : overlap(range, bar);
-	depth = overlap(range, CONTENTION_LEAST_R);
+		return range.high >= bar;
 	for (guint other = 0; other <= leaders && other < ranked->len; other++)
-		if (other != place)
-			depth = fmax(depth, overlap(range, range_of(row_at(ranked, other)).size));
-	return depth;
+		if (other != place && covers(range, range_of(row_at(ranked, other)).size))
+			return TRUE;
+	return covers(range, CONTENTION_LEAST_R);
+}
+
+/*
+ * In proportion to the slices that it will need in the end: one over the square of its gap to the
+ * bar in Fisher's z, up to what a tie takes. The variance keeps an early guess from being acted on
+ * in full. That matters because a thinly counted stretch weighs on r for good.
+ */
+static double need_of(const struct rank_event *row, double bar)
+{
+	double size = fmin(fabs(row->result.r), MOST_R);
+	double gap = fmax(0, atanh(fmin(bar, MOST_R)) - atanh(size));
+	double variance = 1 / fmax(1, row->result.effective_n - 3);
+	double tie = CONTENTION_TIE / (1 - size * size);
+
+	return CONTENTION_TIE * CONTENTION_TIE / fmax(tie * tie, gap * gap + variance);
 }
 
 static void judge_place(struct judging *judging, guint place, double bar)
 {
 	const struct rank_event *row = row_at(judging->ranking->ranked, place);
-	double depth = depth_of(judging, place, bar);
+	gboolean open = row->result.high - row->result.low > 2 * CONTENTION_TIE &&
+			is_contested(judging, place, bar);
+	gboolean doubtful = open && row->result.moments.n < CONTENTION_MOST_SLICES;
 
-	if (depth < 0 || row->result.high - row->result.low <= 2 * CONTENTION_TIE)
-		return;
-	if (row->result.moments.n >= CONTENTION_MOST_SLICES) {
-		judging->result.hopeless++;
-		return;
-	}
-	judging->result.doubtful++;
-	claim(judging, row, LEAST_CLAIM + (1 - LEAST_CLAIM) * depth * depth);
+	judging->result.doubtful += doubtful;
+	judging->result.hopeless += open && !doubtful;
+	claim(judging, row, need_of(row, bar) * (doubtful ? 1 : DECIDED_PART));
 }
 
 /* Gives the |r| that another event must reach to be one of them. */
@@ -132,7 +143,7 @@ static guint spread_weights(const double *claims, guint count, guint most, guint
 	for (guint i = 0; i < count; i++)
 		highest = fmax(highest, claims[i]);
 	for (guint i = 0; i < count; i++) {
-		weights[i] = claims[i] > 0 ? 1 + lround((most - 1) * claims[i] / highest) : 1;
+		weights[i] = claims[i] > 0 ? MAX(1, lround(most * claims[i] / highest)) : 1;
 		sum += weights[i];
 	}
 	return sum;

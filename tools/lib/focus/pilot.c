@@ -45,6 +45,9 @@ static void observe(struct series_group *group, const struct observation *seen, 
 	struct pilot *pilot = data;
 	struct subject *subject = g_hash_table_lookup(pilot->subjects, tally);
 
+	/* The recording is made for the command, however busy a server that it talks to. */
+	if (group->outsider)
+		return;
 	if (!subject) {
 		subject = subject_new(tally);
 		g_hash_table_insert(pilot->subjects, (void *)tally, subject);
