@@ -88,6 +88,15 @@ static void test_ties_and_drifts_end(struct board *board, const void *data)
 	g_assert_cmpuint(judge(board).hopeless, ==, 1);
 }
 
+static void test_echoes_leave_places(struct board *board, const void *data)
+{
+	for (guint i = 0; i < 30; i++)
+		add(board, 0.99, 0.01, 20);
+	add(board, -0.5, 0.3, 20);
+	g_assert_cmpuint(judge(board).nr_leaders, ==, 6);
+	g_assert_cmpuint(judge(board).doubtful, ==, 1);
+}
+
 static void test_weak_events_do_not_lead(struct board *board, const void *data)
 {
 	add(board, 0.9, 0.02, 200);
@@ -130,6 +139,7 @@ int main(int argc, char **argv)
 	ADD("challengers-have-the-claims", test_challengers_have_the_claims);
 	ADD("order-of-leaders", test_order_of_leaders);
 	ADD("ties-and-drifts-end", test_ties_and_drifts_end);
+	ADD("echoes-leave-places", test_echoes_leave_places);
 	ADD("weak-events-do-not-lead", test_weak_events_do_not_lead);
 	ADD("uncountable-event-is-given-up", test_uncountable_event_is_given_up);
 	g_test_add_func("/contention/weights", test_weights);

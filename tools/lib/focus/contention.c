@@ -11,11 +11,15 @@
 /* An event whose place is decided keeps this part of its claim, as the doubt may come back. */
 #define DECIDED_PART 0.3
 #define MOST_R 0.99
+/* Dozens of a CPU's events only echo the reference, and must leave places for those that explain. */
+#define ECHO_R 0.95
+#define MOST_ECHOES (CONTENTION_LEADERS / 2)
 
 struct judging {
 	const struct ranking *ranking;
 	guint least_slices;
 	double *claims;
+	guint places; /* down to the last leader's */
 	struct contention result;
 };
 
@@ -66,7 +70,7 @@ static gboolean is_contested(const struct judging *judging, guint place, double 
 {
 	const GArray *ranked = judging->ranking->ranked;
 	struct range range = range_of(row_at(ranked, place));
-	guint leaders = judging->result.nr_leaders;
+	guint leaders = judging->places;
 
 	if (place >= leaders)
 		return range.high >= bar;
@@ -104,17 +108,22 @@ static void judge_place(struct judging *judging, guint place, double bar)
 }
 
 /* Gives the |r| that another event must reach to be one of them. */
-static double find_leaders(const GArray *ranked, struct contention *result)
+static double find_leaders(struct judging *judging)
 {
+	const GArray *ranked = judging->ranking->ranked;
+	struct contention *result = &judging->result;
+	guint echoes = 0;
 	double bar = 1;
 
-	for (guint place = 0; place < MIN(ranked->len, CONTENTION_LEADERS); place++) {
-		struct range range = range_of(row_at(ranked, place));
+	while (judging->places < ranked->len && result->nr_leaders < CONTENTION_LEADERS) {
+		const struct rank_event *row = row_at(ranked, judging->places);
 
-		if (range.size < CONTENTION_LEAST_R)
+		if (fabs(row->result.r) < CONTENTION_LEAST_R)
 			break;
-		result->leaders[result->nr_leaders++] = row_at(ranked, place)->event;
-		bar = fmin(bar, range.size);
+		judging->places++;
+		bar = fmin(bar, fabs(row->result.r));
+		if (row->result.r < ECHO_R || ++echoes <= MOST_ECHOES)
+			result->leaders[result->nr_leaders++] = row->event;
 	}
 	return result->nr_leaders < CONTENTION_LEADERS ? CONTENTION_LEAST_R : bar;
 }
@@ -123,7 +132,7 @@ struct contention contention_judge(const struct ranking *ranking, guint least_sl
 				   double *claims)
 {
 	struct judging judging = { .ranking = ranking, .least_slices = least_slices };
-	double bar = find_leaders(ranking->ranked, &judging.result);
+	double bar = find_leaders(&judging);
 
 	judging.claims = claims;
 	for (guint place = 0; place < ranking->ranked->len; place++) {
