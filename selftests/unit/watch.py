@@ -65,13 +65,15 @@ def test_strangers() -> None:
     assert kinds(trace) == ["identified", "mismatch"]
 
 
-def test_idle_stranger_is_not_reported() -> None:
+def test_idle_stranger_is_reported_once_it_is_busy() -> None:
     trace = Trace(EVENTS)
     trace.start(1, b"other")
     for _ in range(600):
         work(trace, 1, 2, factors=STRANGE)
         trace.now += 1000 * MS
     assert kinds(trace) == []
+    work(trace, 1, 1200, factors=STRANGE)
+    assert kinds(trace) == ["unknown"]
 
 
 def test_without_a_pmu_speed_needs_progress() -> None:

@@ -36,6 +36,12 @@ static void follow_clock(struct run_event *event, const struct run_event *seen, 
 		scale(&event->starts[start], 1 / pace);
 }
 
+/* Cycles measure the slowdown itself, and what the machine does to a program is alike for all. */
+static gboolean says_nothing(enum nature nature)
+{
+	return nature == NATURE_CYCLES || nature == NATURE_CIRCUMSTANCE;
+}
+
 static int widest_first(const void *a, const void *b)
 {
 	const struct distance_term *left = a, *right = b;
@@ -45,11 +51,12 @@ static int widest_first(const void *a, const void *b)
 	return (right->gap > left->gap) - (right->gap < left->gap);
 }
 
-/* Returns how many events are left. */
-static guint drop_causes(struct run *enrolled, const struct run *seen)
+/* Returns how many events are left, a rare one counting for less. */
+static double drop_causes(struct run *enrolled, const struct run *seen)
 {
 	g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(struct distance_term));
 	guint count = 0, causes;
+	double left = 0;
 
 	distance_between(enrolled, seen, terms);
 	g_array_sort(terms, widest_first);
@@ -63,10 +70,13 @@ static guint drop_causes(struct run *enrolled, const struct run *seen)
 		if (event)
 			event->whole.known = FALSE;
 	}
-	return count - causes;
+	for (guint i = causes; i < count; i++)
+		left += g_array_index(terms, struct distance_term, i).weight;
+	return left;
 }
 
-double slowed_distance(const struct run *enrolled, const struct run *seen, double pace, guint least)
+double slowed_distance(const struct run *enrolled, const struct run *seen, double pace,
+		       double least)
 {
 	g_autoptr(GArray) events = g_array_copy(enrolled->events);
 	struct run slowed = *enrolled;
@@ -84,7 +94,7 @@ double slowed_distance(const struct run *enrolled, const struct run *seen, doubl
 	for (guint i = 0; i < events->len; i++) {
 		struct run_event *event = run_event_at(&slowed, i);
 
-		if (event->whole.known && nature_of(event->name) == NATURE_CYCLES)
+		if (event->whole.known && says_nothing(nature_of(event->name)))
 			event->whole.known = FALSE;
 		else if (event->whole.known)
 			follow_clock(event, run_event(seen, event->name), pace);

@@ -10,6 +10,6 @@
  * without the few events that differ most. NaN unless `least` events are left to judge by.
  */
 double slowed_distance(const struct run *enrolled, const struct run *seen, double pace,
-		       guint least);
+		       double least);
 
 #endif

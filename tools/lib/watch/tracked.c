@@ -40,6 +40,9 @@ struct tracked {
 	struct pace *pace;
 	const char *core; /* of the slices in the pace; NULL if they are of several types */
 	double look_ns;
+	/* The sketch's CPU time and length at the last look. */
+	double looked_cpu_ns;
+	double looked_wall_ns;
 	gboolean from_start; /* the sketch is */
 	gboolean steady;     /* a stretch without its start is known to match */
 	gboolean ambiguous;
@@ -147,6 +150,8 @@ static void begin_stretch(struct tracked *tracked)
 		tracked->from_start = FALSE;
 	}
 	tracked->sketch = sketch_new(tracked->catalog, FALSE);
+	tracked->looked_cpu_ns = 0;
+	tracked->looked_wall_ns = 0;
 	tracked->look_ns = tracked->enrolled ? fmax(tracked->enrolled->cpu_ns, PATIENCE_NS) :
 					       FIRST_LOOK_NS;
 }
@@ -203,13 +208,20 @@ static double patience_ns(const struct tracked *tracked, const struct verdict *v
 	return CLAMP(match_candidate(match, 0)->run->cpu_ns, PATIENCE_NS, UNKNOWN_PATIENCE_NS);
 }
 
+static gboolean is_busy(const struct tracked *tracked, const struct run *seen)
+{
+	return seen->cpu_ns >= BUSY * seen->wall_ns ||
+	       seen->cpu_ns - tracked->looked_cpu_ns >
+		       BUSY * (seen->wall_ns - tracked->looked_wall_ns);
+}
+
 static void doubt(struct tracked *tracked, const struct verdict *verdict, const struct run *seen)
 {
 	enum match_verdict kind = verdict->match->verdict;
 
 	if (verdict->mismatch) {
 		accuse(tracked, verdict);
-	} else if (seen->cpu_ns < BUSY * seen->wall_ns || tracked->state.expected) {
+	} else if (!is_busy(tracked, seen) || tracked->state.expected) {
 		return;
 	} else if (kind == MATCH_NOT_COMPARABLE) {
 		say_incomparable(tracked, verdict->match, seen);
@@ -267,6 +279,8 @@ static void look(struct tracked *tracked, gboolean last, gboolean exited)
 		judge_known(tracked, &verdict);
 	else
 		judge_stranger(tracked, &verdict, seen, last);
+	tracked->looked_cpu_ns = seen->cpu_ns;
+	tracked->looked_wall_ns = seen->wall_ns;
 	tracked->look_ns = seen->cpu_ns * NEXT_LOOK;
 	for (guint start = 0; start < RUN_STARTS; start++)
 		if (seen->cpu_ns < RUN_START_NS(start))

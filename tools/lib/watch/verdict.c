@@ -5,11 +5,15 @@
 
 #include <math.h>
 
-/* How many of the nearest programs are tried as slowed, and how many events must then agree. */
+/* How many of the nearest programs are tried as slowed. */
 #define NEAREST 3
-#define LEAST_EVENTS 4
-/* A name, or an earlier match, is evidence too. */
-#define LEAST_EVENTS_IF_EXPECTED 1
+/*
+ * Leaving events out gives a stranger more chances, so this many must be left, and must agree
+ * more closely than for a plain match. A name, or an earlier match, is evidence in their place.
+ */
+#define LEAST_EVENTS 1.5
+#define CLOSER 0.6
+#define LEAST_EVENTS_IF_EXPECTED 0.5
 
 static gboolean has_name(const struct fingerprint *program, const char *name)
 {
@@ -37,13 +41,13 @@ static void try_slowed(struct verdict *verdict, const struct match_candidate *ca
 {
 	struct pace_reading reading = pace_read(pace, candidate->run);
 	double share = reading.overall / reading.enrolled, distance;
+	gboolean expected = candidate == verdict->namesake;
 
 	if (!(share > 0 && share < VERDICT_SLOW))
 		return;
 	distance = slowed_distance(candidate->run, seen, share,
-				   candidate == verdict->namesake ? LEAST_EVENTS_IF_EXPECTED :
-								    LEAST_EVENTS);
-	if (distance <= match_limit(candidate) &&
+				   expected ? LEAST_EVENTS_IF_EXPECTED : LEAST_EVENTS);
+	if (distance <= (expected ? match_limit(candidate) : CLOSER) &&
 	    (!verdict->found.program || distance < verdict->found.distance))
 		verdict->found = (struct match_candidate){ candidate->program, candidate->run,
 							   distance };

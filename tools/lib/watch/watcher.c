@@ -3,6 +3,8 @@
 
 #include "watch/tracked.h"
 
+#include <unistd.h>
+
 #define KERNEL_THREADS "[kernel]"
 
 struct entry {
@@ -73,6 +75,12 @@ static void measure(struct watcher *watcher, struct entry *entry, const struct c
 	tracked_add(entry->tracked, catalog, seen);
 }
 
+/* The module leaves out the process that reads the device, but not the next one in a pipeline. */
+static gboolean is_self(const struct trace_process *process, const struct trace_name *image)
+{
+	return process->pid == (guint32)getpid() && !g_strcmp0(image->text, g_get_prgname());
+}
+
 /* NULL if it is not to be watched. */
 static struct entry *add_process(struct watcher *watcher, const struct trace_process *process,
 				 const struct trace_name *image, gboolean from_start)
@@ -80,7 +88,7 @@ static struct entry *add_process(struct watcher *watcher, const struct trace_pro
 	const struct selection *selection = watcher->selection;
 
 	if (!process->known || !process->living || !image->known ||
-	    g_str_equal(image->text, KERNEL_THREADS) ||
+	    g_str_equal(image->text, KERNEL_THREADS) || is_self(process, image) ||
 	    (selection->pid && selection->pid != process->pid) ||
 	    (selection->program && !g_str_equal(selection->program, image->text)))
 		return NULL;
