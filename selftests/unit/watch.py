@@ -85,6 +85,12 @@ def test_without_a_pmu_speed_needs_progress() -> None:
     assert kinds(without_pmu(1000)) == ["not-comparable"]
 
 
+def test_without_a_pmu_a_slower_machine_is_no_mismatch() -> None:
+    library = enrolled("job", without_pmu(400))
+    assert kinds(without_pmu(2000, 0, {0: 20, 1: 4}), library) == ["identified"]
+    assert kinds(without_pmu(2000, 0, {3: 40, 4: 9}), library) == ["mismatch"]
+
+
 def test_metrics() -> None:
     path = saved("metrics/appfp.prom", b"")
     trace = Trace(EVENTS)

@@ -8,6 +8,9 @@
 
 /* One event in this many, and at least one, may be the cause. */
 #define CAUSES 4
+/* Speeds are tried up to two doublings either way, in steps of a quarter of one. */
+#define SPEED_STEPS 8
+#define STEPS_TO_DOUBLE 4.0
 
 static double mean_ratio(const struct run_deciles *deciles)
 {
@@ -100,4 +103,22 @@ double slowed_distance(const struct run *enrolled, const struct run *seen, doubl
 			follow_clock(event, run_event(seen, event->name), pace);
 	}
 	return drop_causes(&slowed, seen) >= least ? distance_between(&slowed, seen, NULL) : NAN;
+}
+
+double slowed_distance_at_any_speed(const struct run *enrolled, const struct run *seen)
+{
+	double least = NAN;
+
+	for (int step = -SPEED_STEPS; step <= SPEED_STEPS; step++) {
+		double factor = exp2(step / STEPS_TO_DOUBLE);
+		struct run scaled = *enrolled;
+
+		scaled.cpu_ns *= factor;
+		for (guint part = 0; part < RUN_PARTS; part++) {
+			scaled.parts_ns[part] *= factor;
+			scaled.parts_user_ns[part] *= factor;
+		}
+		least = fmin(least, distance_between(&scaled, seen, NULL));
+	}
+	return least;
 }

@@ -12,4 +12,7 @@
 double slowed_distance(const struct run *enrolled, const struct run *seen, double pace,
 		       double least);
 
+/* The least distance_between() that a faster or slower machine would give. For runs with no PMU. */
+double slowed_distance_at_any_speed(const struct run *enrolled, const struct run *seen);
+
 #endif

@@ -40,13 +40,15 @@ static void try_slowed(struct verdict *verdict, const struct match_candidate *ca
 		       const struct run *seen, const struct pace *pace)
 {
 	struct pace_reading reading = pace_read(pace, candidate->run);
-	double share = reading.overall / reading.enrolled, distance;
+	double share = reading.overall / reading.enrolled, distance = NAN;
 	gboolean expected = candidate == verdict->namesake;
 
-	if (!(share > 0 && share < VERDICT_SLOW))
-		return;
-	distance = slowed_distance(candidate->run, seen, share,
-				   expected ? LEAST_EVENTS_IF_EXPECTED : LEAST_EVENTS);
+	if (share > 0 && share < VERDICT_SLOW)
+		distance = slowed_distance(candidate->run, seen, share,
+					   expected ? LEAST_EVENTS_IF_EXPECTED : LEAST_EVENTS);
+	/* With no PMU, calls are set against time, and a busy neighbour changes all their rates. */
+	if (expected && !run_counts_reference(seen))
+		distance = fmin(distance, slowed_distance_at_any_speed(candidate->run, seen));
 	if (distance <= (expected ? match_limit(candidate) : CLOSER) &&
 	    (!verdict->found.program || distance < verdict->found.distance))
 		verdict->found = (struct match_candidate){ candidate->program, candidate->run,
