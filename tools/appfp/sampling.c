@@ -138,6 +138,13 @@ bool sampling_explain(struct control *control, int device, const struct plan *pl
 {
 	struct trial trial = { control, device, 0 };
 
+	if ((*error)->code == ENOSPC) {
+		g_autoptr(GError) refusal = g_steal_pointer(error);
+
+		g_set_error(error, CONTROL_ERROR, ENOSPC, "%s: give --sample fewer",
+			    refusal->message);
+		return true;
+	}
 	if (!strstr((*error)->message, "cannot be sampled"))
 		return false;
 	for (guint i = 0; i < plan->events->len; i++) {

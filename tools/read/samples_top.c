@@ -199,8 +199,7 @@ static void print_table(const struct sampled_event *event, gboolean all)
 		if (spot->function || !spot->most)
 			table_cell(table, spot->function ?: "-");
 		else
-			table_cellf(table, "no name; most at %#" G_GINT64_MODIFIER "x",
-				    spot->hottest);
+			table_cellf(table, "? (mostly %#" G_GINT64_MODIFIER "x)", spot->hottest);
 		table_cell(table, spot->file);
 	}
 	table_print_folded(table, g_list_length(link));

@@ -23,6 +23,7 @@ struct binary {
 	Dwfl *dwfl;
 	Dwfl_Module *module;
 	GArray *functions; /* by their starts */
+	GStringChunk *names;
 };
 
 GQuark binary_error_quark(void)
@@ -122,6 +123,13 @@ static int by_start_then_rank(const void *a, const void *b)
 	return left->rank - right->rank;
 }
 
+static const char *without_version(struct binary *binary, const char *name)
+{
+	const char *version = strchr(name + 1, '@');
+
+	return version ? g_string_chunk_insert_len(binary->names, name, version - name) : name;
+}
+
 /* libdw's own search takes a pass over all the symbols, and falls back on the nearest label. */
 static void list_functions(struct binary *binary)
 {
@@ -139,8 +147,9 @@ static void list_functions(struct binary *binary)
 		     GELF_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC))
 			continue;
 		function.size = symbol.st_size;
-		function.rank = (*function.name != '_') * 2 +
-				(GELF_ST_BIND(symbol.st_info) != STB_LOCAL);
+		function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) -
+				2 * (int)strspn(function.name, "_");
+		function.name = without_version(binary, function.name);
 		g_array_append_val(binary->functions, function);
 	}
 	g_array_sort(binary->functions, by_start_then_rank);
@@ -195,6 +204,7 @@ struct binary *binary_find(const char *path, GBytes *build_id, const char *direc
 	binary->build_id = g_bytes_ref(build_id);
 	binary->directory = g_strdup(directory);
 	binary->functions = g_array_new(FALSE, FALSE, sizeof(struct function));
+	binary->names = g_string_chunk_new(1024);
 	if (load(binary, path, fd))
 		return binary;
 	g_set_error_literal(error, BINARY_ERROR, BINARY_ERROR_UNREADABLE, dwfl_errmsg(-1));
@@ -206,6 +216,7 @@ void binary_free(struct binary *binary)
 {
 	dwfl_end(binary->dwfl);
 	g_array_unref(binary->functions);
+	g_string_chunk_free(binary->names);
 	g_bytes_unref(binary->build_id);
 	g_free(binary->directory);
 	g_free(binary);
