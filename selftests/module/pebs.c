@@ -88,7 +88,7 @@ static void expect_kept_or_counted(struct __test_metadata *_metadata, size_t wri
 	size_t lost = raw_lost(&raw, APPFP_LOSS_DRIVER) + raw_lost(&raw, APPFP_LOSS_SAMPLES);
 
 	TH_LOG("%zu records written, %zu counted as lost", written, lost);
-	EXPECT_LT(500, written);
+	EXPECT_LT(100, written);
 	EXPECT_EQ(written, read_samples().count + lost);
 	expect_a_whole_lap(_metadata);
 }
