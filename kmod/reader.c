@@ -11,7 +11,7 @@
 #include "describe.h"
 #include "recording.h"
 
-/* An unstable scheduler clock differs between CPUs by up to a tick, and PEBS times are late. */
+/* An unstable scheduler clock differs between CPUs by up to a tick. */
 #define PROMISE_SLACK_NS (10 * NSEC_PER_MSEC)
 /* Announcing takes time, which a reader that keeps losing records lacks. */
 #define ANNOUNCEMENT_NS NSEC_PER_SEC
@@ -33,6 +33,10 @@ static void begin_round(struct appfp_recording *rec)
 
 	/* Cleared first, so that a lane which fills from now on asks again. */
 	smp_store_mb(rec->stream.due, false);
+	for_each_possible_cpu(cpu)
+		settled = appfp_samples_settled(per_cpu_ptr(rec->cpus, cpu), settled);
+	/* The lanes then hold every sample that is older. */
+	smp_rmb();
 	for_each_possible_cpu(cpu)
 		for (int i = 0; i < APPFP_LANES; i++)
 			settled = min(settled, settle(&per_cpu_ptr(rec->cpus, cpu)->lanes[i], now));

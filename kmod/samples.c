@@ -151,6 +151,17 @@ void appfp_samples_close_cpu(struct appfp_cpu *cpu)
 	}
 }
 
+/*
+ * A PEBS record has its time before its interrupt comes, and a virtual CPU can be stalled in
+ * between for any time. The interrupt does come before the CPU next charges a slice.
+ */
+u64 appfp_samples_settled(const struct appfp_cpu *cpu, u64 now)
+{
+	if (!cpu->rec->plan->precise || !READ_ONCE(cpu->slices.running))
+		return now;
+	return min(now, READ_ONCE(cpu->slices.since));
+}
+
 static int follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
 {
 	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };

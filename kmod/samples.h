@@ -36,6 +36,8 @@ void appfp_samples_start(struct appfp_recording *rec);
 void appfp_samples_stop(struct appfp_recording *rec);
 int appfp_samples_open_cpu(struct appfp_cpu *cpu);
 void appfp_samples_close_cpu(struct appfp_cpu *cpu);
+/* From any CPU: no sample that this one has yet to write is older than the result. */
+u64 appfp_samples_settled(const struct appfp_cpu *cpu, u64 now);
 /* Samples a task from its next exec. */
 int appfp_samples_follow_exec(struct appfp_recording *rec, struct task_struct *task);
 /* Samples a newcomer from now on, after which it is none. @member is a copy that holds its task. */
