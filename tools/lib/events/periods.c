@@ -54,7 +54,8 @@ static bool takes(struct search *search, guint64 period)
 /* The multiple of GRAIN that works and lies nearest to `refused`, on the way to ALWAYS_TAKEN. */
 static guint64 bisect(struct search *search, guint64 refused)
 {
-	guint64 good = ALWAYS_TAKEN / GRAIN, bad = refused / GRAIN;
+	guint64 good = ALWAYS_TAKEN / GRAIN;
+	guint64 bad = (refused + (refused > ALWAYS_TAKEN ? GRAIN - 1 : 0)) / GRAIN;
 
 	while (MAX(good, bad) - MIN(good, bad) > 1) {
 		guint64 middle = (good + bad) / 2;
