@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An address gets the name of the function that really ran there, or none. */
+#include <dlfcn.h>
+#include <link.h>
 #include <appfp/recorder.h>
 
 #include "support/sampled.h"
@@ -10,6 +12,16 @@
 #define ANOTHER "\"$(command -v spin)\""
 #define EXPECT_HOT(top, file) EXPECT_BETWEEN(share_of(top, file, "hot"), 0.7, 1)
 #define EXPECT_NAMELESS(top, file) EXPECT_BETWEEN(share_of(top, file, NULL), 1, 1)
+
+/* Reading symbols is slow under emulation, so of the guests only those named run a test. */
+static void prepare(struct __test_metadata *_metadata, const char *guests)
+{
+	const char *guest = getenv("APPFP_GUEST");
+
+	REQUIRE(!guest || g_strv_contains((const char **)g_strsplit(guests, " ", 0), guest),
+		"is slow, and runs in another guest");
+	allow_slow_samples();
+}
 
 static pid_t start_working(const char *command)
 {
@@ -51,7 +63,7 @@ MODULE_TEST(function_with_90_percent_of_the_time_is_named)
 {
 	json_t *top;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.1 6.12");
 	must_run("appfp record -o trace --sample cpu-clock -- hotspot 1000");
 	top = read_top("");
 	EXPECT_STREQ("hot", get_string(json_array_get(top, 0), "function"));
@@ -65,7 +77,7 @@ MODULE_TEST(child_inherits_mappings_and_dlopen_adds_one)
 {
 	char *out;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.12");
 	out = must_run(RECORD "-- sh -c 'hotspot 200 fork; hotspot 200 libz.so.1'");
 	EXPECT_HOT(read_top(g_strdup_printf("--pid %.0f", number_after(out, "pid "))), "/hotspot");
 	EXPECT_BETWEEN(share_of(read_top(""), "/libz.so", "adler32_z"), 0.9, 1);
@@ -73,9 +85,10 @@ MODULE_TEST(child_inherits_mappings_and_dlopen_adds_one)
 
 MODULE_TEST(running_process_has_its_earlier_mappings)
 {
-	pid_t pid = start_working("hotspot 0");
+	pid_t pid;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.1 6.12");
+	pid = start_working("hotspot 0");
 	record_running(NULL, pid);
 	EXPECT_HOT(read_top(""), "/hotspot");
 	record_running("-a", pid);
@@ -85,10 +98,9 @@ MODULE_TEST(running_process_has_its_earlier_mappings)
 
 MODULE_TEST(adopted_outsider_has_its_earlier_mappings)
 {
-	pid_t pid = start_working("hotspot 0");
-
-	allow_slow_samples();
-	must_run(RECORD "--discover -- sh -c 'kill -CONT %d; spin 400'", pid);
+	prepare(_metadata, "6.12");
+	must_run(RECORD "--discover -- sh -c 'kill -CONT %d; spin 400'",
+		 start_working("hotspot 0"));
 	EXPECT_HOT(read_top("--program hotspot"), "/hotspot");
 	expect_promises_kept(_metadata);
 }
@@ -99,7 +111,7 @@ MODULE_TEST(later_mappings_are_not_passed_off_as_earlier)
 	pid_t pid;
 	struct raw raw;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.12");
 	write_text("outsider",
 		   "trap 'exec hotspot 0 >hot' USR1; echo; while :; do sleep 0.1; done");
 	pid = start_working("sh outsider");
@@ -114,12 +126,12 @@ MODULE_TEST(later_mappings_are_not_passed_off_as_earlier)
 
 MODULE_TEST(binary_that_has_changed_since_gives_addresses)
 {
-	allow_slow_samples();
+	prepare(_metadata, "6.12");
 	must_run("cp " HOTSPOT " program && " RECORD "-- ./program 200");
 	EXPECT_HOT(read_top(""), "/program");
 	must_run("cp " ANOTHER " program");
 	EXPECT_NAMELESS(read_top(""), "/program");
-	EXPECT_CONTAINS(run("appfp-read trace --samples --csv").err,
+	EXPECT_CONTAINS(run("appfp-read trace --samples --top --csv").err,
 			"not the file that was recorded");
 	must_run("rm program && mkfifo program");
 	EXPECT_NAMELESS(read_top(""), "/program");
@@ -131,7 +143,7 @@ MODULE_TEST(file_that_changed_before_the_recorder_looked_has_no_id)
 	char *bytes, *note;
 	size_t size;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.12");
 	CHECK(g_file_get_contents(g_find_program_in_path("hotspot"), &bytes, &size, NULL));
 	note = memmem(bytes, size, "\3\0\0\0GNU", 8);
 	CHECK(note);
@@ -142,7 +154,7 @@ MODULE_TEST(file_that_changed_before_the_recorder_looked_has_no_id)
 			"cat twin >rewritten; touch -r twin rewritten; rm piped; mkfifo piped; "
 			"kill -CONT $PPID'");
 	EXPECT_NAMELESS(read_top(""), "/rewritten");
-	EXPECT_CONTAINS(run("appfp-read trace --samples --csv").err,
+	EXPECT_CONTAINS(run("appfp-read trace --samples --top --csv").err,
 			"/piped: the trace has no build");
 }
 
@@ -150,7 +162,7 @@ MODULE_TEST(replaced_file_keeps_the_id_of_the_one_that_runs)
 {
 	pid_t pid;
 
-	allow_slow_samples();
+	prepare(_metadata, "6.1 6.12");
 	must_run("mkdir kept && cp " HOTSPOT " kept/program && cp kept/program program");
 	pid = start_working("./program 0");
 	must_run("cp " ANOTHER " new && mv new program");
@@ -161,7 +173,7 @@ MODULE_TEST(replaced_file_keeps_the_id_of_the_one_that_runs)
 
 MODULE_TEST(another_mount_namespace_has_its_own_file_at_the_path)
 {
-	allow_slow_samples();
+	prepare(_metadata, "6.12");
 	must_run("mkdir bin kept && cp " ANOTHER " bin/program && cp " HOTSPOT " kept/program");
 	must_run(RECORD "-- unshare -m sh -c 'mount --bind kept bin && bin/program 500'");
 	EXPECT_NAMELESS(read_top(""), "/bin/program");
@@ -171,12 +183,13 @@ MODULE_TEST(another_mount_namespace_has_its_own_file_at_the_path)
 /* The process keeps the lower file, while the same inode number now stands for the upper. */
 MODULE_TEST(library_rewritten_on_overlayfs_does_not_lend_its_id)
 {
-	char *zlib = must_run("grep -om1 '/.*/libz.so.*' /proc/%d/maps",
-			      start_working("hotspot 1000000 libz.so.1"));
+	void *library = dlopen("libz.so.1", RTLD_NOW);
+	struct link_map *zlib;
 	pid_t pid;
 
-	allow_slow_samples();
-	must_run("mkdir lower upper work merged && cp %s lower/lib", g_strchomp(zlib));
+	prepare(_metadata, "6.1 6.12");
+	CHECK(library && !dlinfo(library, RTLD_DI_LINKMAP, &zlib));
+	must_run("mkdir lower upper work merged && cp %s lower/lib", zlib->l_name);
 	REQUIRE(!run("mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work none merged")
 			 .status,
 		"needs overlayfs");
@@ -186,7 +199,7 @@ MODULE_TEST(library_rewritten_on_overlayfs_does_not_lend_its_id)
 	EXPECT_BETWEEN(share_of(read_top(""), "/merged/lib", "adler32_z"), 0.9, 1);
 	must_run("cat " ANOTHER " >merged/lib");
 	record_running(NULL, pid);
-	EXPECT_CONTAINS(run("appfp-read trace --samples --csv").err,
+	EXPECT_CONTAINS(run("appfp-read trace --samples --top --csv").err,
 			"/lib: the trace has no build");
 }
 
