@@ -178,6 +178,10 @@ static void merge_connection(struct end *end)
 
 	if (!partner || (end->datagrams && !(has_only(end, partner) && has_only(partner, end))))
 		return;
+	if (end->paired || partner->paired)
+		return;
+	end->paired = TRUE;
+	partner->paired = TRUE;
 	/* The end that knows which side it is has the better name. */
 	if (end->accepted || end->calling || !(partner->accepted || partner->calling))
 		merge(end->object, partner->object);
