@@ -82,7 +82,8 @@ def test_profile() -> None:
     assert (sort["parent"], sort["cpu_ns"], sort["unseen"]) == (101, 3 * MS, ["io_uring"])
     assert sort["syscalls"] == sort["threads"][0]["syscalls"] == {"read": 4, "io_uring_enter": 1}
     assert sort["threads"][0]["role"] == "sorter"
-    assert (profile["objects"][0]["users"], profile["objects"][0]["read_bytes"]) == ([102, 103], 100)
+    pipe = profile["objects"][0]
+    assert (pipe["users"], pipe["read_bytes"]) == ([102, 103], 100)
     assert [row["syscalls:read"] for row in as_csv(trace, "--profile")
             if row["component"] == "thread"] == ["0", "1", "4"]
     assert "io_uring is not counted" in text(trace, "--profile")

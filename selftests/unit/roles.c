@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "computation/roles.h"
 
-/* Expects the start of the role of each name. */
+/* Its first, or j for the just-in-time compiler. */
+static char letter(const char *role)
+{
+	if (!role)
+		return '-';
+	return g_str_equal(role, "compiler") ? 'j' : *role;
+}
+
 static void expect(const char *names, const char *first_role, const char *expected)
 {
 	g_auto(GStrv) each = g_strsplit(names, "|", 0);
@@ -15,31 +22,29 @@ static void expect(const char *names, const char *first_role, const char *expect
 	}
 	roles_assign(&(struct comp_process){ .threads = threads });
 	for (guint i = 0; i < threads->len; i++)
-		g_string_append_printf(roles, "%.3s ",
-				       ((struct comp_thread *)threads->pdata[i])->role ?: "-");
-	g_assert_cmpstr(g_strchomp(roles->str), ==, expected);
+		g_string_append_c(roles, letter(((struct comp_thread *)threads->pdata[i])->role));
+	g_assert_cmpstr(roles->str, ==, expected);
 }
 
 /* As /proc gives them for OpenJDK 17, with each of its collectors. */
 static void test_hotspot(void)
 {
 	expect("java|GC Thread#0|G1 Main Marker|G1 Conc#0|G1 Refine#0|G1 Service|VM Thread", NULL,
-	       "app col col col col col VM");
+	       "acccccV");
 	expect("ZWorker#0|ZUnmapper|ZUncommitter|ZDriver|ZDirector|ZStat|RuntimeWorker#0|VM Thread",
-	       NULL, "col col col col col col col VM");
+	       NULL, "cccccccV");
 	expect("Shenandoah GC T|Shenandoah Cont|StringDedupProc|VM Thread|pool-1-thread-1", NULL,
-	       "col col col VM app");
+	       "cccVa");
 	expect("C2 CompilerThre|C1 CompilerThre|Sweeper thread|VM Thread|VM Periodic Tas", NULL,
-	       "com com com VM VM");
-	expect("VM Thread|Reference Handl|Finalizer|Signal Dispatch|Service Thread", NULL,
-	       "VM VM VM VM VM");
-	expect("VM Thread|Monitor Deflati|Notification Th|Common-Cleaner", NULL, "VM VM VM VM");
+	       "jjjVV");
+	expect("VM Thread|Reference Handl|Finalizer|Signal Dispatch|Service Thread", NULL, "VVVVV");
+	expect("VM Thread|Monitor Deflati|Notification Th|Common-Cleaner", NULL, "VVVV");
 }
 
 static void test_marks_and_other_programs(void)
 {
-	expect("GC Thread#0|VM Thread", "own", "own VM");
-	expect("java|GC Thread#0|Finalizer", NULL, "- - -");
+	expect("GC Thread#0|VM Thread", "own", "oV");
+	expect("java|GC Thread#0|Finalizer", NULL, "---");
 }
 
 int main(int argc, char **argv)

@@ -162,14 +162,14 @@ static void read_from(void *fd)
 
 static char *run_dot(int input, GError **error)
 {
-	char *argv[] = { "dot", "-Tsvg", NULL };
+	static const char *const argv[] = { "dot", "-Tsvg", NULL };
 	g_autofree char *complaint = NULL;
 	g_autofree char *svg = NULL;
 	g_autoptr(GError) fault = NULL;
 	int status;
 
-	if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, read_from, GINT_TO_POINTER(input),
-			  &svg, &complaint, &status, &fault))
+	if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, read_from,
+			  GINT_TO_POINTER(input), &svg, &complaint, &status, &fault))
 		g_set_error(error, fault->domain, fault->code,
 			    "cannot run Graphviz's dot (%s); install graphviz, or use --dot",
 			    fault->message);

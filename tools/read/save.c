@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define EVERYONE (S_IRGRP | S_IROTH)
+#define EVERYONE 0044
 
 /* The new file's group need not be the trace's. */
 static int output_mode(const struct study *study)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "computation/alike.h"
 
-GPtrArray *alike_bins(const GPtrArray *items, guint least, alike_key_fn *key, void *data)
+GPtrArray *alike_bins(const GPtrArray *items, guint least, alike_key_fn key, void *data)
 {
 	GDestroyNotify unref = (GDestroyNotify)g_ptr_array_unref;
 	g_autoptr(GHashTable)

@@ -30,7 +30,7 @@ struct end {
 	gboolean connected;
 	gboolean calling; /* it was seen to connect */
 	gboolean accepted;
-	gboolean paired; /* for peers_match() */
+	gboolean paired;  /* for peers_match() */
 	GArray *contacts; /* one at most, unless it carries datagrams */
 };
 

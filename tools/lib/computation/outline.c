@@ -323,14 +323,16 @@ static void add_signals(struct folding *folding, const GPtrArray *signals)
 	for (guint i = 0; i < bins->len; i++) {
 		const GPtrArray *bin = bins->pdata[i];
 		struct outline_signal sum = { .first = bin->pdata[0] };
+		struct outline_node *owner;
 
 		sum.sender = node_of(folding, sum.first->sender);
 		sum.target = node_of(folding, sum.first->target);
 		for (guint j = 0; j < bin->len; j++)
 			sum.count += ((const struct comp_signal *)bin->pdata[j])->count;
 		g_ptr_array_add(folding->outline->signals, g_memdup2(&sum, sizeof(sum)));
-		g_ptr_array_add((sum.sender ?: sum.target)->signals,
-				folding->outline->signals->pdata[i]);
+		owner = sum.sender ?: sum.target;
+		g_assert(owner);
+		g_ptr_array_add(owner->signals, folding->outline->signals->pdata[i]);
 	}
 }
 
