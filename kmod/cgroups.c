@@ -2,14 +2,47 @@
 /* Follows the processes of a cgroup as they are moved in and out. */
 
 #include <linux/cgroup.h>
+#include <linux/sched/signal.h>
 #include "cgroups.h"
 #include "compat.h"
 #include "discover/join.h"
 #include "hooks.h"
+#include "tasks.h"
+
+/* The stream has not heard of the threads that were born, or the files executed, meanwhile. */
+static bool take_back(struct appfp_recording *rec, struct task_struct *thread)
+{
+	struct appfp_member *member;
+	struct appfp_task record;
+	unsigned long flags;
+	bool away;
+
+	raw_spin_lock_irqsave(&rec->members.lock, flags);
+	member = appfp_members_find(&rec->members, thread);
+	away = member && member->state == APPFP_MEMBER_AWAY;
+	if (away) {
+		appfp_task_describe(&record, APPFP_RECORD_THREAD, member, 0);
+		member->announced = true;
+		member->runnable_since = 0;
+		/* Its slices and its exit must come after this. */
+		appfp_stream_put(rec, &record.head);
+		WRITE_ONCE(member->state, APPFP_MEMBER_RECORDED);
+	}
+	raw_spin_unlock_irqrestore(&rec->members.lock, flags);
+	return away;
+}
 
 void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task)
 {
-	appfp_members_change(&rec->members, task, APPFP_MEMBER_AWAY, APPFP_MEMBER_RECORDED);
+	struct task_struct *thread;
+	bool returned = false;
+
+	rcu_read_lock();
+	for_each_thread(task, thread)
+		returned |= take_back(rec, thread);
+	rcu_read_unlock();
+	if (returned && !READ_ONCE(rec->discovery.ending))
+		appfp_join_refresh(rec);
 	appfp_join_as_root(rec, task);
 }
 
@@ -29,6 +62,17 @@ bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task)
 	return holds;
 }
 
+/* The members that discovery has adopted are followed wherever they are. */
+static void dismiss(struct appfp_recording *rec, struct task_struct *task)
+{
+	struct appfp_member member;
+
+	if (!appfp_members_copy(&rec->members, task, &member) || !appfp_member_is_of_root(&member))
+		return;
+	appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
+	appfp_join_refresh(rec);
+}
+
 /* The task has been moved, perhaps in another hierarchy. */
 static void on_move(void *data, struct cgroup *to, const char *path, struct task_struct *task,
 		    bool whole_process)
@@ -39,9 +83,8 @@ static void on_move(void *data, struct cgroup *to, const char *path, struct task
 	if (appfp_cgroups_hold(rec, task))
 		appfp_cgroups_admit(rec, task);
 	else if (whole_process && !to->root->hierarchy_id)
-		appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
+		dismiss(rec, task);
 	preempt_enable();
-	appfp_join_refresh(rec);
 }
 
 static struct appfp_hook hook = APPFP_HOOK(cgroup_attach_task, on_move);

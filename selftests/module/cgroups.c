@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* appfp record -G: whose work is in the trace as processes come and go. */
+#include <linux/sched.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include "support/test.h"
+
+#define CALLS 100
+#define INSIDE "v2/appfp-test/in"
+#define BELOW INSIDE "/below"
+#define OUTSIDE "v2/appfp-test/out"
+
+static bool make_groups(void)
+{
+	CHECK(!mkdir("v2", 0700));
+	if (mount("none", "v2", "cgroup2", 0, NULL))
+		return false;
+	undo("umount %s/v2", g_get_current_dir());
+	must_run("mkdir -p " BELOW " " OUTSIDE);
+	/* A group is busy until its killed processes are gone. */
+	undo("cd %s; for i in $(seq 50); do rmdir %s %s %s v2/appfp-test 2>&- && break; sleep 0.1; done",
+	     g_get_current_dir(), BELOW, INSIDE, OUTSIDE);
+	return true;
+}
+
+static void move(pid_t pid, const char *group)
+{
+	write_text(g_strconcat(group, "/cgroup.procs", NULL), g_strdup_printf("%d", pid));
+}
+
+static void call(void)
+{
+	for (int i = 0; i < CALLS; i++)
+		syscall(SYS_getppid);
+}
+
+static void *sleep_on(void *unused)
+{
+	for (;;)
+		pause();
+	return NULL;
+}
+
+/* At each step it makes CALLS calls, and starts a thread. */
+static pid_t worker_in(const char *group)
+{
+	pid_t pid = fork_stopped();
+
+	while (!pid) {
+		call();
+		g_thread_new("sleeper", sleep_on, NULL);
+		raise(SIGSTOP);
+	}
+	move(pid, group);
+	return pid;
+}
+
+static void step(pid_t pid)
+{
+	CHECK(!kill(pid, SIGCONT));
+	wait_for_stop(pid);
+}
+
+static void step_in(pid_t pid, const char *group)
+{
+	move(pid, group);
+	step(pid);
+}
+
+static pid_t clone_into(const char *group)
+{
+	struct clone_args args = { .flags = CLONE_INTO_CGROUP,
+				   .exit_signal = SIGCHLD,
+				   .cgroup = open(group, O_RDONLY | O_DIRECTORY) };
+	pid_t pid = syscall(SYS_clone3, &args, sizeof(args));
+
+	CHECK(pid >= 0);
+	if (!pid) {
+		call();
+		_exit(0);
+	}
+	CHECK(!finish(pid));
+	return pid;
+}
+
+static int steps_of(const struct raw *raw, pid_t pid)
+{
+	const struct appfp_task *task = raw_task(raw, APPFP_RECORD_THREAD, pid);
+	__u64 calls = task ? SUM(raw, .thread = task->thread)->calls[SYS_getppid] : 0;
+
+	return calls % CALLS ? -1 : (int)(calls / CALLS);
+}
+
+static unsigned int threads_of(const struct raw *raw, pid_t pid)
+{
+	GHashTable *tids = g_hash_table_new(NULL, NULL);
+
+	for (int type = APPFP_RECORD_THREAD; type <= APPFP_RECORD_FORK; type++)
+		for_each_record(appfp_task, task, raw, type)
+			if ((pid_t)task->pid == pid)
+				g_hash_table_add(tids, GUINT_TO_POINTER(task->tid));
+	return g_hash_table_size(tids);
+}
+
+MODULE_TEST(work_counts_only_while_it_is_in_the_group)
+{
+	pid_t there, below, comes, goes, returns, bystander, cloned, stranger, recorder;
+	struct raw raw;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	there = worker_in(INSIDE);
+	below = worker_in(BELOW);
+	goes = worker_in(INSIDE);
+	returns = worker_in(INSIDE);
+	comes = worker_in(OUTSIDE);
+	bystander = worker_in(OUTSIDE);
+	recorder = recorder_start("-e syscalls -G appfp-test/in");
+	for (const pid_t *pid = (pid_t[]){ there, below, goes, returns, comes, bystander, 0 }; *pid;
+	     pid++)
+		step(*pid);
+	step_in(there, BELOW);
+	step_in(comes, INSIDE);
+	step_in(goes, OUTSIDE);
+	step_in(returns, OUTSIDE);
+	step_in(returns, BELOW);
+	cloned = clone_into(INSIDE);
+	stranger = clone_into(OUTSIDE);
+	raw = recorder_stop(recorder);
+	EXPECT_EQ(2, steps_of(&raw, there));
+	EXPECT_EQ(1, steps_of(&raw, below));
+	EXPECT_EQ(1, steps_of(&raw, comes));
+	EXPECT_EQ(1, steps_of(&raw, goes));
+	EXPECT_EQ(2, steps_of(&raw, returns));
+	EXPECT_EQ(1, steps_of(&raw, cloned));
+	EXPECT_EQ(4, threads_of(&raw, returns));
+	EXPECT_EQ(2, threads_of(&raw, goes));
+	EXPECT_EQ(0, threads_of(&raw, bystander) + threads_of(&raw, stranger));
+}
+
+MODULE_TEST(container_is_ranked_program_by_program)
+{
+	json_t *ranking;
+	pid_t recorder;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	recorder = recorder_start("-e faults -G %s/" INSIDE, g_get_current_dir());
+	must_run("echo $$ >" BELOW "/cgroup.procs; spin 20; brood 1; true");
+	must_run("storms 1");
+	recorder_stop(recorder);
+	ranking = read_json("trace --rank");
+	EXPECT_LE(0, place_of(ranking, "programs", "spin"));
+	EXPECT_LE(0, place_of(ranking, "programs", "brood"));
+	EXPECT_EQ(-1, place_of(ranking, "programs", "storms"));
+}
+
+MODULE_TEST(version_1_and_absent_groups_get_one_line)
+{
+	struct outcome outcome;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	outcome = run("appfp record -G appfp-test/absent");
+	EXPECT_TRUE(outcome.status == 1 && count_lines(outcome.err) == 1);
+	EXPECT_CONTAINS(outcome.err, "no cgroup 'appfp-test/absent'");
+	CHECK(!mkdir("v1", 0700));
+	REQUIRE(!mount("none", "v1", "cgroup", 0, "none,name=appfp-test"), "needs cgroup v1");
+	undo("umount %s/v1", g_get_current_dir());
+	outcome = run("appfp record -G ./v1");
+	EXPECT_TRUE(outcome.status == 1 && count_lines(outcome.err) == 1);
+	EXPECT_CONTAINS(outcome.err, "is in cgroup v1");
+}
+
+TEST_HARNESS_MAIN
