@@ -23,6 +23,17 @@ static const char *text_of(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
+/* A name means the same from any source, so the period that the list suggests is dropped. */
+static char *without_period(const char *terms)
+{
+	g_auto(GStrv) items = g_strsplit(terms, ",", -1);
+
+	for (char **item = items; *item; item++)
+		if (g_str_has_prefix(*item, "period="))
+			**item = '\0';
+	return g_strjoinv(",", items);
+}
+
 /* Says whether it was an event. One that perf calls "pmu/name/" is in sysfs as well. */
 static bool add_entry(GPtrArray *entries, const json_t *object)
 {
@@ -36,7 +47,7 @@ static bool add_entry(GPtrArray *entries, const json_t *object)
 	entry = g_new0(struct perflist_entry, 1);
 	entry->name = g_strdup(encoded ? event : metric);
 	entry->pmu = encoded ? g_strdup(encoding[0]) : NULL;
-	entry->terms = encoded ? g_strdup(encoding[1]) : NULL;
+	entry->terms = encoded ? without_period(encoding[1]) : NULL;
 	entry->description = g_strdup(text_of(object, "BriefDescription"));
 	entry->deprecated = !g_strcmp0(text_of(object, "Deprecated"), "1");
 	g_ptr_array_add(entries, entry);
