@@ -120,6 +120,9 @@ def test_refusals() -> None:
     for options in ("--dot", "--json"), ("-o", "a.png"), ("-",):
         done = read(pipeline().data, "--graph", *options)
         assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1), done
+    for view in "--graph", "--profile", "--actions":
+        done = read(pipeline().data, view, "--json", "--pid", "9")
+        assert (done.returncode, done.stdout) == (1, b"") and b"nothing matches" in done.stderr
 
 
 def test_deep_chain_of_forks() -> None:

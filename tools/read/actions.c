@@ -135,7 +135,6 @@ static void clear(struct study *study)
 const struct view actions_view = {
 	.option = "actions",
 	.help = "List what happened, in order",
-	.streams = TRUE,
 	.prepare = parts_prepare,
 	.listen = listen_to,
 	.show = show,
