@@ -1,14 +1,19 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # The targets of Documentation/lengths.rst: many seeds on simulated slices, and then one run of each
-# on the Intel model. It fails if a target is missed.
+# on the Intel model. It fails if a target is missed. SEEDS sets the number of seeds, and CASES
+# chooses among the model's runs: strong, weak and short.
 set -euo pipefail
+
+SIMULATION=.build/selftests/bench/simulated/lengths
+# The model tells events apart by event and unit mask alone, and no other event has one of these.
+PLANTED=(2c4 8d1 8c4 20d1 1d1 3f24 183 e08 20c4 1c5)
 
 status=0
 
-# check WORDS TEST...
+# check WORDS CONDITION
 check() {
-	if "${@:2}"; then
+	if awk "BEGIN { exit !($2) }"; then
 		echo "  $1: met"
 	else
 		echo "  $1: MISSED"
@@ -16,15 +21,23 @@ check() {
 	fi
 }
 
-holds() {
-	awk "BEGIN { exit !($1) }"
-}
-
 # raw_events COUNT: lines of "CODE NAME", for events that any counter can count.
 raw_events() {
 	for ((i = 0; i < $1; i++)); do
-		printf '%x r%04x\n' $(((i % 250 + 1) << 8 | 0x24 + i / 250 * 3)){,}
+		printf '%x r%04x\n' $(((i % 250 + 1) << 8 | 0x24 + 3 * (i / 250))){,}
 	done
+}
+
+# The same for each code that an event of the CPU has, except that of the reference.
+native_events() {
+	local code
+
+	{
+		printf '0x%s\n' "${PLANTED[@]}"
+		appfp events --csv | grep -oP ',4,\K0x[0-9a-f]+'
+	} | while read -r code; do
+		printf '%x r%04x\n' $((code & 0xffff)){,}
+	done | awk '$1 != "c0" && !seen[$1]++'
 }
 
 # prepare CASE < EVENTS: its phases, the mean rates, and each event's name and r, planted first.
@@ -45,23 +58,29 @@ names() {
 # record CASE LAPS OPTION...
 record() {
 	drive default "$1.mean" >/dev/null
-	appfp record -o "$1.bin" -e "$(names "$1")" "${@:3}" -- \
-		drive phases "$1.script" "$2" >/dev/null
+	appfp record -o "$1.bin" "${@:3}" -- drive phases "$1.script" "$2" >/dev/null
 	install -m 644 "$1.bin" /mnt
 }
 
+# Naming the planted events first only gives them the names that perf has for them.
+record_strong() {
+	native_events | prepare strong
+	record strong 1 -e "$(names strong | cut -d, -f1-${#PLANTED[@]}),all"
+	perf stat -I 100 -x, -o strong.perf -e "task-clock,instructions,$(names strong)" \
+		drive phases strong.script >/dev/null
+	cp strong.perf strong.truth /mnt
+}
+
 in_guest() {
+	simulation=$APPFP_SOURCE/$SIMULATION
 	insmod "$APPFP_KO"
 	# The clock jumps while the guest waits for the host's files.
 	cp ./*.script ./*.mean ./*.events /tmp
 	cd /tmp
 	perf stat -e instructions drive phases /dev/null 2>/dev/null
-	record short 1 --repeat auto
-	record weak 100 --until-stable --duration 150
-	record strong 1
-	perf stat -I 100 -x, -o strong.perf -e "task-clock,instructions,$(names strong)" \
-		drive phases strong.script >/dev/null
-	cp strong.perf /mnt
+	[[ $1 != *short* ]] || record short 1 -e "$(names short)" --repeat auto
+	[[ $1 != *weak* ]] || record weak 100 -e "$(names weak)" --until-stable --duration 150
+	[[ $1 != *strong* ]] || record_strong
 	exit
 }
 
@@ -82,38 +101,52 @@ summary() {
 	"$reader" --json "$1" | grep -o "\"$2\": *[0-9]*" | awk -F: 'NR == 1 { print $2 + 0 }'
 }
 
-judge() {
-	local right perf seconds runs error slices
+judge_strong() {
+	local right perf ms
 
-	echo 'The Intel model, one run of each:'
-	right=$(planted_leaders strong strong.bin --to 20)
+	right=$(planted_leaders strong strong.bin)
 	perf=$(planted_leaders strong strong.perf)
-	seconds=$(($(summary strong.bin cpu_ns) / 1000000000))
-	echo "strong, $seconds s: $right of the top 10 are planted; from perf stat -I 100, $perf"
-	check 'the top 10 within 20 s' holds "$right == 10"
+	ms=$(($(summary strong.bin cpu_ns) / 1000000))
+	echo "strong, -e all ($(ranking strong.bin | wc -l) events): $right of the top 10 are" \
+		"planted after $ms ms; from perf stat -I 100, $perf"
+	check 'the top 10 within 20 s' "$right == 10 && $ms <= 20000"
+}
+
+judge_weak() {
+	local right ms
+
 	right=$(planted_leaders weak weak.bin)
-	seconds=$(($(summary weak.bin cpu_ns) / 1000000000))
-	echo "weak, --until-stable: $right of the top 10 are planted after $seconds s"
-	check 'it stops by itself, on the right 10' holds "$right == 10 && $seconds < 140"
+	ms=$(($(summary weak.bin cpu_ns) / 1000000))
+	echo "weak, --until-stable: $right of the top 10 are planted after $ms ms"
+	check 'it stops by itself, on the right 10' "$right == 10 && $ms < 140000"
+}
+
+judge_short() {
+	local runs error slices
+
 	runs=$(summary short.bin runs)
 	read -r error slices < <(ranking short.bin | awk 'NR == FNR { r[$1] = $2; next }
 		{ sum += sqrt(($2 - r[$1]) ^ 2); if (!n++ || $3 < least) least = $3 }
 		END { printf "%.3f %d\n", sum / n, least }' short.truth -)
 	echo "short, --repeat auto: mean error of r $error after $runs runs; $slices slices or more"
-	check 'r within 0.15 in 300 runs' holds "$error <= 0.15 && $runs <= 300 && $slices >= 15"
+	check 'r within 0.15 in 300 runs' "$error <= 0.15 && $runs <= 300 && $slices >= 15"
 }
 
-[[ ! ${APPFP_GUEST-} ]] || in_guest
+[[ ! ${APPFP_GUEST-} ]] || in_guest "$@"
 . "$(dirname "$0")/../scripts/lib.sh"
 need bench
-simulation=$top/.build/selftests/bench/simulated/lengths reader=$top/.build/bin/appfp-read
-build BIN=.build/bin tools "${simulation#"$top/"}"
+cases=${CASES:-strong weak short}
+simulation=$top/$SIMULATION reader=$top/.build/bin/appfp-read
+build BIN=.build/bin tools "$SIMULATION"
 "$simulation" simulate "${SEEDS:-21}" || status=1
 mkdir -p "$top/.build/lengths"
 cd "$top/.build/lengths"
-raw_events 420 | prepare strong
 raw_events 420 | prepare weak
 raw_events 300 | prepare short
-TESTS=none "$top/selftests/vm/guest" -k intel -i -t 1800 -d . /appfp/source/selftests/bench/lengths.sh
-judge
+echo 'The Intel model, one run of each:'
+TESTS=none "$top/selftests/vm/guest" -k intel -i -t 3600 -d . \
+	/appfp/source/selftests/bench/lengths.sh "$cases"
+[[ $cases != *strong* ]] || judge_strong
+[[ $cases != *weak* ]] || judge_weak
+[[ $cases != *short* ]] || judge_short
 exit $status

@@ -77,6 +77,8 @@ static void test_repeats(void)
 	/* At 3 groups a run, 15 slices of 300 events take at least 375 runs. */
 	g_assert_cmpuint(repeat(2, 1, APPFP_ENDING_MOST_RUNS), >=, 375);
 	g_assert_cmpuint(repeat(0.02, 1, APPFP_ENDING_BRIEF), <, PILOT_MOST_RUNS);
+	/* At 201 groups a run, 100 slices of each take at least 38. */
+	g_assert_cmpuint(repeat(200, 1, APPFP_ENDING_SETTLED), >=, 38);
 }
 
 static void test_runs_are_bounded(void)

@@ -86,10 +86,10 @@ static enum appfp_ending_reason reason_after_run(const struct steering *steering
 	const struct length *length = steering->length;
 	enum appfp_ending_reason reason = APPFP_ENDING_NONE;
 
-	if (length->runs == LENGTH_AUTO)
-		return pilot_after_run(steering->pilot, steering->ending.runs);
 	if (length->until_stable)
-		reason = pilot_advice(steering->pilot)->standing.ending;
+		reason = pilot_after_run(steering->pilot, steering->ending.runs);
+	if (reason == APPFP_ENDING_MOST_RUNS && length->runs != LENGTH_AUTO)
+		reason = APPFP_ENDING_NONE;
 	return !reason && steering->ending.runs == length->runs ? APPFP_ENDING_EXITED : reason;
 }
 

@@ -92,6 +92,7 @@ static struct outcome record_endless(const struct script *script, gboolean focus
 static struct outcome measure_endless(guint which, gboolean focus, double *worst)
 {
 	g_autofree double *right = g_new(double, seeds), *stopped = g_new(double, seeds);
+	const char *rotation = focus ? "focus" : "even";
 	struct outcome medians;
 	guint stopped_right = 0;
 
@@ -106,9 +107,8 @@ static struct outcome measure_endless(guint which, gboolean focus, double *worst
 	}
 	medians = (struct outcome){ .right = median(right), .stopped = median(stopped) };
 	*worst = right[seeds - 1];
-	printf("%-10s %-6s %8.1f %8.1f %9.1f %8.1f %8u/%u\n", cases[which].name,
-	       focus ? "focus" : "even", medians.right, *worst, medians.stopped, stopped[seeds - 1],
-	       stopped_right, seeds);
+	printf("%-10s %-6s %8.1f %8.1f %9.1f %8.1f %8u/%u\n", cases[which].name, rotation,
+	       medians.right, *worst, medians.stopped, stopped[seeds - 1], stopped_right, seeds);
 	return medians;
 }
 

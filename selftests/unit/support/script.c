@@ -88,13 +88,14 @@ struct script *script_new(const struct script_recipe *recipe, guint seed)
 {
 	g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
 	struct script *script = g_new(struct script, 1);
+	size_t rates = (recipe->events + 1UL) * recipe->phases;
 	g_autofree double *speed = NULL;
 
 	*script = (struct script){
 		.events = recipe->events,
 		.phases = recipe->phases,
 		.ns = g_new(guint64, recipe->phases),
-		.rates = g_new(double, (size_t)recipe->phases *(recipe->events + 1)),
+		.rates = g_new(double, rates),
 		.r = g_new(double, recipe->events),
 	};
 	for (guint phase = 0; phase < script->phases; phase++)

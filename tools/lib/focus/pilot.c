@@ -216,10 +216,12 @@ const struct pilot_advice *pilot_advice(const struct pilot *pilot)
 enum appfp_ending_reason pilot_after_run(const struct pilot *pilot, guint runs)
 {
 	const struct subject_standing *standing = &pilot->advice.standing;
+	gboolean covered = standing->verdict != RANK_TOO_SHORT && !standing->contention.lacking;
 
-	if (standing->ending)
+	if (standing->ending && (standing->ending != APPFP_ENDING_SETTLED || standing->ample ||
+				 runs >= PILOT_AMPLE_RUNS))
 		return standing->ending;
-	if (runs >= PILOT_MOST_RUNS || (runs >= PILOT_USUAL_RUNS && standing->covered))
+	if (runs >= PILOT_MOST_RUNS || (runs >= PILOT_USUAL_RUNS && covered))
 		return APPFP_ENDING_MOST_RUNS;
 	return APPFP_ENDING_NONE;
 }

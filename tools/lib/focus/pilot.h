@@ -11,7 +11,11 @@
 #define PILOT_REVIEW_NS 250000000
 /* A target is idle once it has had under a thousandth of a CPU for this long. */
 #define PILOT_IDLE_SECONDS 10
-/* `--repeat auto` goes past the first only to give events their least slices, up to the second. */
+/*
+ * `--repeat auto` tries for ample slices up to the first of these, for a settled ranking up to the
+ * second, and for every event's least slices up to the third.
+ */
+#define PILOT_AMPLE_RUNS 250
 #define PILOT_USUAL_RUNS 300
 #define PILOT_MOST_RUNS 3000
 

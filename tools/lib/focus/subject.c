@@ -48,7 +48,7 @@ static enum appfp_ending_reason ending_of(const struct subject_standing *standin
 		return slices >= BRIEF_SLICES ? APPFP_ENDING_BRIEF : APPFP_ENDING_NONE;
 	case RANK_STEADY:
 	case RANK_IN_STEP:
-		return standing->covered ? APPFP_ENDING_STEADY : APPFP_ENDING_NONE;
+		return contention->lacking ? APPFP_ENDING_NONE : APPFP_ENDING_STEADY;
 	case RANK_RANKED:
 		if (contention->lacking || contention->doubtful)
 			return APPFP_ENDING_NONE;
@@ -61,8 +61,7 @@ static enum appfp_ending_reason ending_of(const struct subject_standing *standin
 struct subject_standing subject_judge(const struct subject *subject, gboolean repeated,
 				      double *claims)
 {
-	guint least = repeated ? SUBJECT_REPEATED_SLICES : SUBJECT_LEAST_SLICES;
-	struct subject_standing standing = { .quiet = repeated || is_quiet(subject) };
+	struct subject_standing standing = { 0 };
 	struct tally so_far = *subject->tally;
 	struct ranking *ranking;
 
@@ -72,9 +71,10 @@ struct subject_standing subject_judge(const struct subject *subject, gboolean re
 	spread_settle(&so_far.spread);
 	ranking = rank_new(&so_far);
 	standing.verdict = ranking->verdict;
-	standing.contention = contention_judge(ranking, least, claims);
-	standing.covered = !contention_judge(ranking, SUBJECT_LEAST_SLICES, NULL).lacking;
-	if (standing.quiet)
+	standing.contention = contention_judge(ranking, SUBJECT_LEAST_SLICES, claims);
+	standing.ample = repeated &&
+			 !contention_judge(ranking, SUBJECT_AMPLE_SLICES, claims).lacking;
+	if (repeated || is_quiet(subject))
 		standing.ending = ending_of(&standing, so_far.slices);
 	rank_free(ranking);
 	return standing;

@@ -9,8 +9,8 @@
 #include <appfp/recorder.h>
 
 #define SUBJECT_LEAST_SLICES 15
-/* A short program's every r should be good, not just the leaders': this gives about 0.13. */
-#define SUBJECT_REPEATED_SLICES 40
+/* For every r of a short program to be of use, though half its slices go to starting up. */
+#define SUBJECT_AMPLE_SLICES 100
 /* No new phase may have come for this much CPU time, nor for this part of all of it. */
 #define SUBJECT_QUIET_NS 3e9
 #define SUBJECT_QUIET_PART 3
@@ -29,8 +29,7 @@ struct subject_standing {
 	enum appfp_ending_reason ending;
 	enum rank_verdict verdict;
 	struct contention contention;
-	gboolean covered; /* every event has SUBJECT_LEAST_SLICES */
-	gboolean quiet;	  /* new phases have stopped coming */
+	gboolean ample; /* every event has SUBJECT_AMPLE_SLICES; known only if it is repeated */
 };
 
 /* The tally outlasts it. */
