@@ -11,7 +11,7 @@
 
 /* Less is mostly the loading of a program, which is alike for all. */
 #define LEAST_CPU_NS 1e7
-#define LEAST_SLICES 3
+#define LEAST_SLICES 2
 #define LEAST_CALLS 10
 
 struct run *run_new(void)
@@ -143,6 +143,6 @@ const char *run_shortfall(const struct run *run)
 	if (run->cpu_ns < LEAST_CPU_NS)
 		return "it ran for less than 10 ms";
 	if (!run_counts_calls(run) && run->slices < LEAST_SLICES)
-		return "the reference was counted in fewer than 3 whole intervals";
+		return "the reference was counted in fewer than 2 whole intervals";
 	return is_quiet(run) ? "it made fewer than 10 system calls, and there is no PMU" : NULL;
 }
