@@ -18,15 +18,15 @@ static void test_sums_survive_coarsening_and_pooling(void)
 		stage_play(stage, 3072, high);
 	}
 	tally = stage_rank(stage)->tally;
-	history = tally_event(tally, 1)->history;
+	history = &tally_event(tally, 1)->detail->history;
 	for (guint i = 0; i < tally->track.bins->len; i++)
 		labels[i] = track_bin(&tally->track, i)->end > 1024 * 5e6;
 	history_sums(history, &tally->track, labels, sums);
 	g_assert_cmpfloat(sums[0].count, ==, 6 * 1024 * 5000);
 	g_assert_cmpfloat(sums[1].count, ==, 6 * 3072 * 5000.0 * 7);
-	g_assert_cmpuint(history->cells->len, <, 2 * TRACK_BINS);
-	g_assert_cmpuint(history->marks->len, <, HISTORY_MARKS);
-	g_assert_cmpuint(history->marks->len, >, HISTORY_MARKS / 4);
+	g_assert_cmpuint(history->nr_cells, <, 2 * TRACK_BINS);
+	g_assert_cmpuint(history->nr_marks, <, HISTORY_MARKS);
+	g_assert_cmpuint(history->nr_marks, >, HISTORY_MARKS / 4);
 	stage_free(stage);
 }
 
@@ -35,13 +35,13 @@ static void test_it_is_earned(void)
 	struct stage *stage = stage_new(1, 0);
 	const struct tally *tally;
 
-	stage->series->history_bytes = 10 * TALLY_HISTORY_STEP;
+	stage->series->histories = 10 * TALLY_HISTORY_STEP;
 	stage_play(stage, 1000, low);
 	tally = stage->group->tallies->pdata[0];
-	g_assert_null(tally_event(tally, 1)->history);
+	g_assert_cmpuint(tally_event(tally, 1)->detail->history.nr_marks, ==, 0);
 	g_assert_cmpuint(tally->track.bins->len, <=, TRACK_COARSE_BINS);
 	stage_play(stage, 24, low);
-	g_assert_nonnull(tally_event(tally, 1)->history);
+	g_assert_cmpuint(tally_event(tally, 1)->detail->history.nr_marks, ==, 1);
 	stage_free(stage);
 }
 

@@ -28,7 +28,7 @@ static void add_pair(struct lag_sums *sums, double weight, double a, double b)
 	sums->products += weight * a * b;
 }
 
-static double close_pair(struct lag *lag, const struct correlation_point *point)
+static inline double close_pair(struct lag *lag, const struct correlation_point *point)
 {
 	double weight = lag->previous.root * point->root;
 
@@ -71,8 +71,8 @@ static void remember(struct memory *memory, double value, double weight)
 	memory->average += GAIN * distance;
 }
 
-static void add_point(struct correlation *c, const struct correlation_point *point, double weight,
-		      struct step steps[NR_LAGS])
+static inline void add_point(struct correlation *c, const struct correlation_point *point,
+			     double weight, struct step steps[NR_LAGS])
 {
 	if (!c->moments.n) {
 		c->x.average = point->x;

@@ -6,6 +6,9 @@
 
 /* Events of one family have much the same r, and so stand this near in the ranking. */
 #define REACH 128
+/* Below so many others, an event matters too little to be worth as long a search. */
+#define LEADING 512
+#define SHORT_REACH 16
 #define LEAST_PAIRS 8
 /* The gaps below are differences as a part of the mean of the two values. */
 #define PAIR_REFERENCE_GAP 0.15
@@ -39,11 +42,13 @@ static double gap(double a, double b)
 	return a == b ? 0 : 2 * fabs(a - b) / (a + b);
 }
 
-static const GArray *marks_of(const struct ranking *ranking, const struct rank_event *event)
+/* NULL for a system call, or if the program has not earned a history. */
+static const struct history *marks_of(const struct ranking *ranking, const struct rank_event *event)
 {
-	const struct history *history = tally_event(ranking->tally, event->event->id)->history;
+	const struct history *history =
+		&tally_event(ranking->tally, event->event->id)->detail->history;
 
-	return history && event->event->kind != CATALOG_CALL ? history->marks : NULL;
+	return history->nr_marks ? history : NULL;
 }
 
 static gint64 distance(const struct history_mark *a, const struct history_mark *b)
@@ -61,10 +66,10 @@ static void add_pair(struct pairs *pairs, const struct history_mark *a,
 }
 
 /* Two events are seldom counted at once, but often in one stretch of a steady reference. */
-static void pair_marks(struct pairs *pairs, const GArray *left, const GArray *right)
+static void pair_marks(struct pairs *pairs, const struct history *left, const struct history *right)
 {
-	const struct history_mark *a = (void *)left->data, *a_end = a + left->len;
-	const struct history_mark *b = (void *)right->data, *b_end = b + right->len;
+	const struct history_mark *a = left->marks, *a_end = a + left->nr_marks;
+	const struct history_mark *b = right->marks, *b_end = b + right->nr_marks;
 
 	pairs->count = 0;
 	while (a < a_end && b < b_end) {
@@ -136,7 +141,7 @@ static double own_variation(struct pairs *pairs)
 
 static gboolean restates_reference(const struct ranking *ranking, const struct rank_event *event)
 {
-	const GArray *marks = marks_of(ranking, event);
+	const struct history *marks = marks_of(ranking, event);
 	struct pairs pairs;
 	double apart;
 
@@ -162,7 +167,7 @@ static gboolean count_the_same(const struct tally *tally, const struct correlati
 static gboolean are_alike(const struct ranking *ranking, const struct rank_event *a,
 			  const struct rank_event *b)
 {
-	const GArray *left = marks_of(ranking, a), *right = marks_of(ranking, b);
+	const struct history *left = marks_of(ranking, a), *right = marks_of(ranking, b);
 	struct pairs pairs;
 	double apart;
 
@@ -181,7 +186,9 @@ static gboolean are_alike(const struct ranking *ranking, const struct rank_event
 
 static void join_family(const struct ranking *ranking, struct rank_event *events, guint index)
 {
-	for (guint other = index - MIN(index, REACH); other < index; other++) {
+	guint reach = index < LEADING ? MIN(index, REACH) : SHORT_REACH;
+
+	for (guint other = index - reach; other < index; other++) {
 		if (events[other].restates_reference ||
 		    !are_alike(ranking, &events[other], &events[index]))
 			continue;

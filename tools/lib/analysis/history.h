@@ -8,7 +8,6 @@
 
 #include "analysis/track.h"
 
-#define HISTORY_EMPTY_BYTES 256
 #define HISTORY_MARKS 128
 /* Marks thin out to one in this many slices, and from then on whole windows are left out. */
 #define HISTORY_WINDOW_BITS 6
@@ -27,28 +26,52 @@ struct history_mark {
 	float rate;
 };
 
+/* It has a position and no bin, so that bins can be joined, and runs pooled, without it. */
+struct history_cell {
+	double position;
+	float count;
+	float ns;
+};
+
+/* All zero when empty. */
 struct history {
 	/* The sums of the latest visit to a bin. */
 	guint64 visit;
-	double position;
 	struct history_sum open;
+	double position;
 	/* No mark is wanted before this serial, unless to replace a rate of zero. */
 	guint32 next_serial;
 	gboolean has_zero;
 	guint thinning;
-	GArray *cells;
-	GArray *marks; /* in the order of their slices */
+	guint nr_cells;
+	guint nr_marks;
+	/* Not GArrays: with thousands of events, each pointer that is followed is a cache miss. */
+	struct history_cell *cells;
+	struct history_mark *marks; /* in the order of their slices */
 };
 
-struct history *history_new(void);
-void history_free(struct history *history);
+void history_clear(struct history *history);
 
-/*
- * Takes the event's sums and rate in the track's latest slice. Returns by how many bytes the
- * history grew, which may be fewer than none.
- */
-gssize history_add(struct history *history, const struct track *track, struct history_sum sum,
-		   double rate);
+/* For history_add() and history_mark() alone. */
+void history_open_cell(struct history *history, const struct track *track);
+void history_offer_mark(struct history *history, const struct track_place *place, double rate);
+
+/* Takes the event's sums in the track's latest slice. */
+static inline void history_add(struct history *history, const struct track *track, double count,
+			       double ns)
+{
+	if (track->place.visit != history->visit)
+		history_open_cell(history, track);
+	history->open.count += count;
+	history->open.ns += ns;
+}
+
+/* Takes its rate there. */
+static inline void history_mark(struct history *history, const struct track *track, double rate)
+{
+	if (track->place.serial >= history->next_serial || (history->has_zero && rate))
+		history_offer_mark(history, &track->place, rate);
+}
 
 /* `track` is pooled already, and had `stretches` before that. */
 void history_merge(struct history *history, const struct history *other, const struct track *track,

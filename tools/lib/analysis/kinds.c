@@ -40,10 +40,7 @@ struct sorting {
 static void add_history(const struct tally *tally, guint id, const guint *labels,
 			struct history_sum *sums)
 {
-	const struct history *history = tally_event(tally, id)->history;
-
-	if (history)
-		history_sums(history, &tally->track, labels, sums);
+	history_sums(&tally_event(tally, id)->detail->history, &tally->track, labels, sums);
 }
 
 void kinds_sums(const struct ranking *ranking, const struct rank_event *event, const guint *labels,

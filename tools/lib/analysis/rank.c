@@ -132,9 +132,9 @@ static struct cpi_result cpi_of(const struct tally *tally, const struct rank_eve
 
 	if (row->verdict != RANK_RANKED || tally->catalog->user_share)
 		return (struct cpi_result){ NAN, NAN, NAN };
-	cpi = tally_event(tally, row->event->id)->cpi;
+	cpi = tally_event(tally, row->event->id)->detail->cpi;
 	if (row->event->kind == CATALOG_CALL)
-		cpi.one = tally_event(tally, tally->catalog->syscalls_id)->cpi.one;
+		cpi.one = tally_event(tally, tally->catalog->syscalls_id)->detail->cpi.one;
 	return cpi_result(&cpi, &row->result.moments);
 }
 

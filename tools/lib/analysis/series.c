@@ -152,7 +152,7 @@ void series_add(struct series *series, struct series_group *group, const struct 
 	struct tally *tally = need_tally(group, seen->core);
 
 	if (series->explain)
-		tally->history_bytes = &series->history_bytes;
+		tally->all_histories = &series->histories;
 	tally_add(tally, seen, series->correlate);
 	if (series->observe)
 		series->observe(group, seen, series->data);

@@ -75,7 +75,7 @@ struct series {
 	GPtrArray *all; /* owns every group */
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
-	gssize history_bytes;
+	guint histories;
 };
 
 struct series *series_new(void);

@@ -4,6 +4,9 @@
 #include <math.h>
 
 #define FIRST_EVENTS 128
+#define DENSE_PART 16
+#define CACHE_LINE 64
+#define CACHED_EVENTS 2048
 /* As a part of the mean speed. A slice with no instructions would have endless time for each. */
 #define SLOWEST 0.01
 
@@ -23,10 +26,8 @@ static void event_free(void *data)
 {
 	struct tally_event *event = data;
 
-	if (!event)
-		return;
-	g_clear_pointer(&event->history, history_free);
-	g_free(event->correlation);
+	if (event && event->correlation)
+		history_clear(&event->detail->history);
 	g_free(event);
 }
 
@@ -43,8 +44,8 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 void tally_free(struct tally *tally)
 {
 	spread_settle(&tally->spread);
-	if (tally->history_bytes)
-		*tally->history_bytes -= tally->own_bytes;
+	if (tally->all_histories)
+		*tally->all_histories -= tally->histories;
 	track_clear(&tally->track);
 	correlation_shares_clear(&tally->calls);
 	g_ptr_array_unref(tally->first);
@@ -64,13 +65,30 @@ const struct tally_event *tally_event(const struct tally *tally, guint id)
 	return find_event(tally, id);
 }
 
+static void put_first(void *key, void *event, void *data)
+{
+	guint id = GPOINTER_TO_UINT(key);
+	GPtrArray *first = data;
+
+	g_ptr_array_set_size(first, (int)MAX(first->len, id + 1));
+	first->pdata[id] = event;
+}
+
 static struct tally_event *add_event(struct tally *tally, guint id)
 {
-	struct tally_event *event = g_new0(struct tally_event, 1);
+	struct tally_event *event =
+		g_malloc0(sizeof(*event) + (tally->correlates ? sizeof(*event->detail) : 0));
+	gboolean dense = ++tally->nr_events * DENSE_PART >= tally->catalog->events->len;
 
-	if (id < FIRST_EVENTS) {
-		g_ptr_array_set_size(tally->first, (int)MAX(tally->first->len, id + 1));
-		tally->first->pdata[id] = event;
+	if (tally->correlates)
+		event->correlation = &event->detail->correlation;
+	if (dense && tally->rest) {
+		g_hash_table_foreach(tally->rest, put_first, tally->first);
+		g_hash_table_steal_all(tally->rest);
+		g_clear_pointer(&tally->rest, g_hash_table_unref);
+	}
+	if (dense || id < MAX(FIRST_EVENTS, tally->first->len)) {
+		put_first(GUINT_TO_POINTER(id), event, tally->first);
 		return event;
 	}
 	if (!tally->rest)
@@ -79,28 +97,9 @@ static struct tally_event *add_event(struct tally *tally, guint id)
 	return event;
 }
 
-static struct tally_event *need_event(struct tally *tally, guint id)
+static inline struct tally_event *need_event(struct tally *tally, guint id)
 {
 	return find_event(tally, id) ?: add_event(tally, id);
-}
-
-static struct correlation *need_correlation(struct tally_event *event)
-{
-	if (!event->correlation)
-		event->correlation = g_new0(struct correlation, 1);
-	return event->correlation;
-}
-
-static void add_history(struct tally *tally, struct tally_event *event, struct history_sum sum,
-			double rate)
-{
-	gssize growth = event->history ? 0 : HISTORY_EMPTY_BYTES;
-
-	if (!event->history)
-		event->history = history_new();
-	growth += history_add(event->history, &tally->track, sum, rate);
-	tally->own_bytes += growth;
-	*tally->history_bytes += growth;
 }
 
 static void correlate_calls(struct tally *tally, const struct slice *slice,
@@ -113,13 +112,12 @@ static void correlate_calls(struct tally *tally, const struct slice *slice,
 	for (guint i = 0; i < seen->nr_calls; i++) {
 		struct tally_event *event = need_event(tally, calls[i].event);
 
-		shares[i].correlation = need_correlation(event);
+		shares[i].correlation = event->correlation;
 		shares[i].x = (double)calls[i].count * slice->per_second;
-		cpi_add(&event->cpi, shares[i].x, slice->slowness);
+		cpi_add(&event->detail->cpi, shares[i].x, slice->slowness);
 		if (tally->track.fine)
-			add_history(tally, event,
-				    (struct history_sum){ (double)calls[i].count, slice->ns },
-				    shares[i].x);
+			history_add(&event->detail->history, &tally->track, (double)calls[i].count,
+				    slice->ns);
 	}
 	correlation_add_shares(whole, point, slice->ns, &tally->calls, shares, seen->nr_calls);
 }
@@ -137,19 +135,22 @@ static void add_count(struct tally *tally, const struct slice *slice,
 	estimate_add(&event->estimate, slice->exposure, count, stands_for);
 	if (isnan(slice->rate) || observed->event == tally->catalog->reference_id)
 		return;
-	estimate_step(&event->estimate, point.x, point.y, weight);
+	/* An event that is counted all the time needs no slope. */
+	if (event->counted_ns != tally->time.cpu_ns)
+		estimate_step(&event->estimate, point.x, point.y, weight);
 	if (!slice->correlate)
 		return;
 	if (stands_for != 1)
 		point.root = sqrt(weight);
-	cpi_add(&event->cpi, point.x, stands_for * slice->slowness);
-	if (tally->track.fine)
-		add_history(tally, event, (struct history_sum){ stands_for * count, weight },
-			    point.x);
+	cpi_add(&event->detail->cpi, point.x, stands_for * slice->slowness);
+	if (tally->track.fine) {
+		history_add(&event->detail->history, &tally->track, stands_for * count, weight);
+		history_mark(&event->detail->history, &tally->track, point.x);
+	}
 	if (observed->event == tally->catalog->syscalls_id)
-		correlate_calls(tally, slice, need_correlation(event), &point);
+		correlate_calls(tally, slice, event->correlation, &point);
 	else
-		correlation_add(need_correlation(event), &point, weight);
+		correlation_add(event->correlation, &point, weight);
 }
 
 static void add_counts(struct tally *tally, const struct slice *slice)
@@ -229,8 +230,26 @@ static void add_to_track(struct tally *tally, const struct slice *slice)
 	track_add(&tally->track, slice->seen, slice->rate,
 		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
 	if (!tally->track.fine)
-		tally->track.fine = tally->used_slices >=
-				    exp2((double)*tally->history_bytes / TALLY_HISTORY_STEP) - 1;
+		tally->track.fine = g_bit_storage((gulong)tally->slices) >
+				    *tally->all_histories / TALLY_HISTORY_STEP;
+	if (tally->track.fine) {
+		*tally->all_histories -= tally->histories;
+		tally->histories = MAX(tally->nr_events, TALLY_LEAST_HISTORIES);
+		*tally->all_histories += tally->histories;
+	}
+}
+
+/* With thousands of events or programs, few sums are in the cache: ask for all of them at once. */
+static void prefetch(const struct tally *tally, const struct observation *seen)
+{
+	size_t size = sizeof(struct tally_event) + sizeof(struct tally_detail);
+
+	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
+		const char *event = (const char *)find_event(tally, seen->counts[i].event);
+
+		for (size_t offset = 0; event && offset < size; offset += CACHE_LINE)
+			__builtin_prefetch(event + offset, 1);
+	}
 }
 
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
@@ -239,8 +258,11 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 				   seen->kernel_ticks };
 	struct slice slice = begin_slice(tally, seen, correlate);
 
+	if (tally->all_histories && *tally->all_histories > CACHED_EVENTS)
+		prefetch(tally, seen);
 	if (seen->coarse)
 		time.wait_ns = NAN;
+	tally->correlates = correlate;
 	tally->coarse |= seen->coarse;
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
@@ -249,7 +271,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 		tally->used_slices++;
 		add_to_spread(tally, seen, slice.rate);
 	}
-	if (tally->history_bytes)
+	if (tally->all_histories)
 		add_to_track(tally, &slice);
 	add_counts(tally, &slice);
 }
@@ -271,14 +293,12 @@ static void merge_event(void *key, void *value, void *data)
 	event->count += other->count;
 	event->counted_ns += other->counted_ns;
 	estimate_merge(&event->estimate, &other->estimate);
-	cpi_merge(&event->cpi, &other->cpi);
-	if (other->correlation)
-		correlation_merge(need_correlation(event), other->correlation);
-	if (!other->history)
+	if (!other->correlation)
 		return;
-	if (!event->history)
-		event->history = history_new();
-	history_merge(event->history, other->history, &merger->tally->track, merger->stretches);
+	cpi_merge(&event->detail->cpi, &other->detail->cpi);
+	correlation_merge(event->correlation, other->correlation);
+	history_merge(&event->detail->history, &other->detail->history, &merger->tally->track,
+		      merger->stretches);
 }
 
 void tally_merge(struct tally *tally, struct tally *other)
@@ -287,6 +307,7 @@ void tally_merge(struct tally *tally, struct tally *other)
 
 	track_merge(&tally->track, &other->track);
 	tally_time_add(&tally->time, &other->time);
+	tally->correlates |= other->correlates;
 	tally->coarse |= other->coarse;
 	tally->exposure.ns += other->exposure.ns;
 	tally->exposure.reference += other->exposure.reference;

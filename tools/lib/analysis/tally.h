@@ -11,10 +11,11 @@
 #include "analysis/spread.h"
 
 /*
- * A tally earns its events' histories with a number of slices that doubles each time that all the
- * histories together grow by this many bytes.
+ * A tally earns its events' histories with a number of slices that doubles each time that this
+ * many more events have one. It counts for at least TALLY_LEAST_HISTORIES from that moment.
  */
-#define TALLY_HISTORY_STEP (4 << 20)
+#define TALLY_HISTORY_STEP 1024
+#define TALLY_LEAST_HISTORIES 128
 
 struct tally_time {
 	double cpu_ns;
@@ -23,15 +24,21 @@ struct tally_time {
 	double kernel_ticks;
 };
 
+struct tally_detail {
+	struct cpi cpi;
+	struct history history; /* empty until the tally has earned it */
+	struct correlation correlation;
+};
+
 /* One event's sums. It exists only once the event has been counted. */
 struct tally_event {
 	double count;
 	/* These two are unused for a system call. */
 	double counted_ns;
 	struct estimate estimate;
-	struct cpi cpi;
-	struct correlation *correlation; /* NULL until a slice is fit to correlate */
-	struct history *history;	 /* NULL until the tally has earned it */
+	/* Unless the tally correlates, the first is NULL and the second is not there. */
+	struct correlation *correlation;
+	struct tally_detail detail[];
 };
 
 struct tally {
@@ -41,15 +48,20 @@ struct tally {
 	double slices;
 	double used_slices; /* those that were fit to correlate */
 	double stalled_slices;
+	gboolean correlates;
 	gboolean coarse; /* some of its slices are intervals of perf stat */
 	struct exposure exposure;
 	double latest_rate; /* the reference in the last slice that was fit to correlate */
 	struct spread spread;
 	/* The owner sets this, to a sum that its tallies share, to have a track and histories kept. */
-	gssize *history_bytes;
-	gssize own_bytes;
+	guint *all_histories;
+	guint histories; /* its part of the sum */
+	guint nr_events;
 	struct track track; /* it is fine once the histories are earned */
-	/* The first events of a catalog are in most slices. The rest may be thousands. */
+	/*
+	 * The first events of a catalog are in most slices. The rest may be thousands, and
+	 * join them once the tally has a good part of them.
+	 */
 	GPtrArray *first;
 	GHashTable *rest;
 	struct correlation_shares calls;
@@ -58,7 +70,7 @@ struct tally {
 struct tally *tally_new(const struct catalog *catalog, const char *core);
 void tally_free(struct tally *tally);
 
-/* Adds to the totals and, if `correlate`, to the correlations. */
+/* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
 
 /* Pools another run with the same catalog. Neither may be added to afterwards. */
