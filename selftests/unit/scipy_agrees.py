@@ -6,6 +6,7 @@ import math
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,9 @@ from scipy import stats
 from support.traces import MACHINE_SCOPE, MS, Trace, as_csv, as_json, read, run_tests
 
 ROTATING = ["with", "against", "apart"]
+# r between the phases' levels, threads, slices for each that is counted, and noise in a slice.
+CASES = [(0, 1, 1, 0.5), (-0.5, 3, 4, 0), (0.8, 1, 16, 0), (0, 3, 16, 0.3), (0.5, 1, 64, 0),
+         (-0.8, 1, 100, 0.2)]
 
 
 def phased(seed: int, reference: str, lengths: list[int]) -> Trace:
@@ -107,29 +111,31 @@ def phases(random: Random, rho: float) -> Iterator[tuple[float, float]]:
             yield one, rho * one + math.sqrt(1 - rho * rho) * other
 
 
-def coverage(rho: float, threads: int, stride: int) -> float:
-    """Each of many programs has threads with phases of their own, and counts every so often."""
+def coverage(rho: float, threads: int, stride: int, noise: float) -> float:
+    """Many programs, whose threads have phases of their own, count once in each shuffled lap."""
     random = Random(6)
     trace = Trace(["instructions", "event"], MACHINE_SCOPE)
-    for program in range(600):
+    for program in range(400):
         sources = {program * threads + n + 1: phases(random, rho) for n in range(threads)}
         for thread in sources:
             trace.start(thread, b"%d" % program)
-        for index in range(1800 // threads):
+        for _ in range(max(1800 // threads // stride, 50)):
+            turn = random.randrange(stride)
             for thread, source in sources.items():
-                reference, event = next(source)
-                if index % stride == 0:
-                    ns = random.randint(2 * MS, 5 * MS)
-                    trace.run(thread, ns, {"instructions": int(ns * (10 + reference)),
-                                           "event": int(ns * (10 + event))})
+                reference, event = list(islice(source, stride))[turn]
+                ns = random.randint(2 * MS, 5 * MS)
+                trace.run(thread, ns, {
+                    "instructions": int(ns * (10 + random.gauss(reference, noise))),
+                    "event": int(ns * (10 + random.gauss(event, noise)))})
     events = [program["events"][0] for program in as_json(trace, "--rank")["programs"]]
-    return len([event for event in events if event["low"] <= rho <= event["high"]]) / len(events)
+    truth = rho / (1 + noise * noise)
+    return len([event for event in events if event["low"] <= truth <= event["high"]]) / len(events)
 
 
 def test_intervals_cover_the_true_r() -> None:
-    for rho, threads, stride in ((0, 1, 1), (0.8, 1, 10), (-0.5, 3, 1), (0, 3, 10)):
-        share = coverage(rho, threads, stride)
-        print(f"# r {rho}, {threads} threads, 1 slice in {stride}: {share:.0%} covered")
+    for rho, threads, stride, noise in CASES:
+        share = coverage(rho, threads, stride, noise)
+        print(f"# r {rho}, {threads} threads, 1 slice in {stride}, noise {noise}: {share:.0%}")
         assert share >= 0.9
 
 
