@@ -85,7 +85,7 @@ static gboolean take_header(struct framer *framer, GError **error)
 }
 
 /* Read as a record, the magic has a valid size, and would hide that much of what follows. */
-static const char *find_fault(const struct appfp_record *record)
+static inline const char *find_fault(const struct appfp_record *record)
 {
 	if (!memcmp(record, APPFP_TRACE_MAGIC, MAGIC_SIZE))
 		return "a second trace begins (give each as a file of its own)";
@@ -94,7 +94,7 @@ static const char *find_fault(const struct appfp_record *record)
 	return NULL;
 }
 
-const struct appfp_record *framer_next(struct framer *framer, GError **error)
+G_NO_INLINE static const struct appfp_record *next_or_explain(struct framer *framer, GError **error)
 {
 	const struct appfp_record *record;
 	const char *fault;
@@ -111,6 +111,17 @@ const struct appfp_record *framer_next(struct framer *framer, GError **error)
 		return NULL;
 	}
 	return take(framer, record->size) ? record : NULL;
+}
+
+/* The recorder comes here for each record, at the expense of the program that it records. */
+const struct appfp_record *framer_next(struct framer *framer, GError **error)
+{
+	const struct appfp_record *record = (const void *)(framer->bytes->data + framer->used);
+
+	if (framer->offset && framer_pending(framer) >= sizeof(*record) && !find_fault(record) &&
+	    take(framer, record->size))
+		return record;
+	return next_or_explain(framer, error);
 }
 
 gboolean framer_finish(const struct framer *framer, GError **error)

@@ -16,6 +16,8 @@ struct inserter {
 	GArray *listeners;
 	GByteArray *output;
 	GByteArray *added; /* and not in the output yet */
+	const guint8 *run; /* records in the framer that are next for the output */
+	size_t run_size;
 	size_t header_left;
 	guint64 feeds;
 	guint64 promise;
@@ -55,8 +57,23 @@ void inserter_listen(struct inserter *inserter, inserter_fn *see, void *data)
 	g_array_append_val(inserter->listeners, listener);
 }
 
+static void put_run(struct inserter *inserter)
+{
+	g_byte_array_append(inserter->output, inserter->run, inserter->run_size);
+	inserter->run_size = 0;
+}
+
+/* Most records pass unchanged, and are copied together. */
+static void pass(struct inserter *inserter, const struct appfp_record *record)
+{
+	if (!inserter->run_size)
+		inserter->run = (const guint8 *)record;
+	inserter->run_size += record->size;
+}
+
 static void put(struct inserter *inserter, const struct appfp_record *record)
 {
+	put_run(inserter);
 	g_byte_array_append(inserter->output, (const void *)record, record->size);
 }
 
@@ -100,8 +117,8 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 		listener->see(inserter, record, listener->data);
 	}
 	if (!closes)
-		put(inserter, record);
-	if (!is_preamble(record->type))
+		pass(inserter, record);
+	if (inserter->added->len && !is_preamble(record->type))
 		put_added(inserter);
 	if (record->type == APPFP_RECORD_ROUND)
 		put_round(inserter, *record);
@@ -121,6 +138,7 @@ void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
 	framer_feed(inserter->framer, bytes, size);
 	while ((record = framer_next(inserter->framer, NULL)))
 		take(inserter, record);
+	put_run(inserter);
 }
 
 GByteArray *inserter_output(struct inserter *inserter)
