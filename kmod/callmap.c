@@ -163,11 +163,8 @@ static void decode_fcntl(struct appfp_syscall *call)
 		call->deed = APPFP_DEED_NONE;
 }
 
-void appfp_call_decode(struct appfp_syscall *call, struct pt_regs *regs, u16 key)
+void appfp_call_refine(struct appfp_syscall *call)
 {
-	syscall_get_arguments(current, regs, call->args);
-	call->deed = appfp_deeds[key];
-	call->compat = key & APPFP_CALL_COMPAT;
 	for (int i = 0; call->compat && i < ARRAY_SIZE(call->args); i++)
 		call->args[i] = (u32)call->args[i];
 	if (call->deed == APPFP_DEED_FCNTL)
@@ -176,15 +173,4 @@ void appfp_call_decode(struct appfp_syscall *call, struct pt_regs *regs, u16 key
 		decode_socketcall(call);
 	else if (call->deed == APPFP_DEED_IPC)
 		decode_ipc(call);
-}
-
-void appfp_call_decode_current(struct appfp_syscall *call)
-{
-	struct pt_regs *regs = task_pt_regs(current);
-
-	/* An io_uring worker has a copy of the registers of the call that made it. */
-	if (current->flags & (PF_KTHREAD | PF_IO_WORKER))
-		*call = (struct appfp_syscall){};
-	else
-		appfp_call_decode(call, regs, appfp_call_key(syscall_get_nr(current, regs)));
 }

@@ -4,6 +4,8 @@
 
 /* What a system call does, whatever its number in whichever ABI. */
 
+#include <linux/sched/task_stack.h>
+#include <asm/syscall.h>
 #include "arch.h"
 
 enum appfp_deed {
@@ -69,9 +71,30 @@ static inline u16 appfp_call_key(long number)
 	       (appfp_arch_in_compat_call() ? APPFP_CALL_COMPAT : 0);
 }
 
+/* The rest of appfp_call_decode(), which few calls need. */
+void appfp_call_refine(struct appfp_syscall *call);
+
 /* On entry or on exit. After an exec or a sigreturn the arguments are gone. */
-void appfp_call_decode(struct appfp_syscall *call, struct pt_regs *regs, u16 key);
+static __always_inline void appfp_call_decode(struct appfp_syscall *call, struct pt_regs *regs,
+					      u16 key)
+{
+	syscall_get_arguments(current, regs, call->args);
+	call->deed = appfp_deeds[key];
+	call->compat = key & APPFP_CALL_COMPAT;
+	if (unlikely(call->compat || call->deed == APPFP_DEED_FCNTL))
+		appfp_call_refine(call);
+}
+
 /* For a hook inside a call. Its deed is NONE if the task is in none. */
-void appfp_call_decode_current(struct appfp_syscall *call);
+static __always_inline void appfp_call_decode_current(struct appfp_syscall *call)
+{
+	struct pt_regs *regs = task_pt_regs(current);
+
+	/* An io_uring worker has a copy of the registers of the call that made it. */
+	if (current->flags & (PF_KTHREAD | PF_IO_WORKER))
+		*call = (struct appfp_syscall){};
+	else
+		appfp_call_decode(call, regs, appfp_call_key(syscall_get_nr(current, regs)));
+}
 
 #endif

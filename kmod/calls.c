@@ -7,6 +7,7 @@
 #include "callmap.h"
 #include "calls.h"
 #include "cpus.h"
+#include "discover/descriptors.h"
 #include "discover/transfers.h"
 #include "hooks.h"
 #include "marks.h"
@@ -73,6 +74,14 @@ static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key,
 	appfp_stream_put(rec, &record.head);
 }
 
+static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
+{
+	unsigned long args[6];
+
+	syscall_get_arguments(current, regs, args);
+	return args[0];
+}
+
 static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u16 key)
 {
 	struct appfp_syscall call;
@@ -97,8 +106,38 @@ static void on_enter(void *data, struct pt_regs *regs, long number)
 	local_irq_save(flags);
 	count(this_cpu_ptr(rec->cpus), key);
 	local_irq_restore(flags);
-	if (appfp_deeds[key] >= APPFP_DEED_CLOSE)
+	if (appfp_deeds[key] > APPFP_DEED_CLOSE)
 		enter(rec, regs, key);
+	else if (appfp_deeds[key] == APPFP_DEED_CLOSE && (rec->watch & APPFP_WATCH_OBJECTS))
+		appfp_descriptors_close(rec, first_descriptor(regs));
+}
+
+static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result)
+{
+	struct appfp_syscall call;
+
+	appfp_call_decode(&call, regs, key);
+	if (call.deed && call.deed <= APPFP_DEED_TEE)
+		appfp_transfers_exit(rec, &call, result);
+	else if (rec->watch & APPFP_WATCH_OBJECTS)
+		appfp_discover_exit(rec, &call, result);
+}
+
+/* Opens are seen as their descriptors are installed, and closes on entry. */
+static bool matters_on_exit(enum appfp_deed deed)
+{
+	return deed && deed != APPFP_DEED_OPEN && deed != APPFP_DEED_CLOSE;
+}
+
+/* The short cut for the commonest calls. Returns whether it has dealt with this one. */
+static __always_inline bool repeats(struct appfp_recording *rec, struct pt_regs *regs,
+				    enum appfp_deed deed, long result)
+{
+	if (deed != APPFP_DEED_READ && deed != APPFP_DEED_WRITE)
+		return false;
+	return result < 0 ||
+	       (!rec->data_bytes && appfp_transfers_repeat(rec, first_descriptor(regs),
+							   deed == APPFP_DEED_WRITE, result));
 }
 
 /* A call that was blocked before the recording began comes here too, so this needs no state. */
@@ -108,19 +147,14 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 	long number = syscall_get_nr(current, regs);
 	u16 key = appfp_call_key(number);
 	enum appfp_deed deed = appfp_deeds[key];
-	struct appfp_syscall call;
 
 	/* A sigreturn leaves no number, and a new child returns from a call that it never made. */
 	if (number < 0 || (deed == APPFP_DEED_FORK && !result))
 		return;
 	preempt_disable();
-	if (deed && (rec->data_bytes || (rec->watch & APPFP_WATCH_OBJECTS))) {
-		appfp_call_decode(&call, regs, key);
-		if (call.deed && call.deed <= APPFP_DEED_TEE)
-			appfp_transfers_exit(rec, &call, result);
-		else if (rec->watch & APPFP_WATCH_OBJECTS)
-			appfp_discover_exit(rec, &call, result);
-	}
+	if (matters_on_exit(deed) && ((rec->watch & APPFP_WATCH_OBJECTS) || rec->data_bytes) &&
+	    !repeats(rec, regs, deed, result))
+		leave(rec, regs, key, result);
 	if (rec->watch & APPFP_WATCH_CALLS)
 		put_call(rec, regs, key, result,
 			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);

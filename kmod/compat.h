@@ -7,6 +7,7 @@
  * own header, so it also holds where a vendor has backported the real thing.
  */
 
+#include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/mm_types.h>
@@ -32,6 +33,10 @@
 		snprintf(text, 80, KBUILD_MODNAME ": " format, ##__VA_ARGS__); \
 		(extack)->_msg = text;                                         \
 	} while (0)
+#endif
+
+#ifndef fd_file
+#define fd_file(fd) ((fd).file)
 #endif
 
 #ifdef get_file_rcu

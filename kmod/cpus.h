@@ -4,6 +4,7 @@
 
 #include <linux/workqueue.h>
 #include "counters.h"
+#include "discover/recent.h"
 #include "discover/traffic.h"
 #include "marks.h"
 #include "rotation.h"
@@ -26,6 +27,7 @@ struct appfp_cpu {
 	struct appfp_cpu_samples samples;
 	struct appfp_mark_budget marks;
 	struct appfp_sums sums;
+	struct appfp_recent recent[1 << APPFP_RECENT_BITS];
 	struct work_struct set_up;
 	int error;     /* of the last set-up */
 	bool counting; /* it has been set up, and the next three are filled in */

@@ -3,6 +3,7 @@
 
 #include <linux/slab.h>
 #include "compat.h"
+#include "hits.h"
 #include "plan.h"
 #include "pmu.h"
 
@@ -107,7 +108,7 @@ static void try_event(struct appfp_plan *plan, struct appfp_event *event, const 
 	if (event->role == APPFP_ROLE_COUNTED && appfp_pmu_is_hardware(trial))
 		event->source = APPFP_SOURCE_ROTATING;
 	else if (event->role != APPFP_ROLE_SAMPLED)
-		event->source = APPFP_SOURCE_STEADY;
+		event->source = appfp_hits_source(trial) ?: APPFP_SOURCE_STEADY;
 	if (!appfp_pmu_is_hardware(trial) && plan->nr_trials < ARRAY_SIZE(plan->trials))
 		plan->trials[plan->nr_trials++] = trial;
 	else

@@ -10,6 +10,7 @@
 #include "compat.h"
 #include "cpus.h"
 #include "describe.h"
+#include "hits.h"
 #include "maps.h"
 #include "recording.h"
 #include "switch.h"
@@ -69,10 +70,18 @@ static int explain_hooks(int err, struct netlink_ext_ack *ack)
 	return err;
 }
 
+/* A record for each open, or each call, comes far faster than slices do. */
+static unsigned int ring_scale(const struct appfp_recording *rec)
+{
+	if ((rec->watch & APPFP_WATCH_CALLS) || rec->data_bytes)
+		return 16;
+	return rec->watch ? 4 : 1;
+}
+
 /* The switch hook comes first and goes last: without it, the table would keep dead tasks. */
 static int follow_tasks(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
-	appfp_stream_start(&rec->stream);
+	appfp_stream_start(&rec->stream, ring_scale(rec));
 	return explain_hooks(appfp_switch_attach(rec) ?: appfp_tasks_attach(rec), ack);
 }
 
@@ -92,6 +101,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	appfp_samples_start(rec);
 	rec->maps = appfp_maps_start(rec);
 	err = appfp_discover_start(rec, rec->plan->config->hops) ?: appfp_calls_attach(rec);
+	err = err ?: appfp_hits_attach(rec);
 	err = explain_hooks(err, ack) ?: appfp_cgroups_start(rec, rec->plan->config->cgroup, ack);
 	err = err ?: appfp_cpus_start(rec, ack);
 	appfp_plan_end_trials(rec->plan);
@@ -108,6 +118,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_cpus_stop(rec);
+	appfp_hits_detach();
 	appfp_calls_detach();
 	appfp_cgroups_detach();
 	appfp_discover_stop(rec);

@@ -56,6 +56,10 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 		return slot->switches;
 	case APPFP_SOURCE_CGROUP_SWITCHES:
 		return slot->cgroup_switches;
+	case APPFP_SOURCE_WAKINGS:
+		return slot->wakings;
+	case APPFP_SOURCE_TLB_FLUSHES:
+		return slot->tlb_flushes;
 	case APPFP_SOURCE_PROGRESS:
 		return slot->progress;
 	case APPFP_SOURCE_CALLS:

@@ -27,6 +27,8 @@ struct appfp_slot {
 	u32 kernel_ticks;
 	u32 switches;
 	u32 cgroup_switches;
+	u32 wakings;
+	u32 tlb_flushes;
 	u32 nr_calls;
 	/* What follows is not cleared when the slot is opened. */
 	u8 call_hint[256];	     /* where in `calls` a key with that low byte was last put */

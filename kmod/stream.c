@@ -12,6 +12,8 @@
 
 #define MIN_RING_KB 16
 #define MAX_RING_KB SZ_256K
+/* Rings grow beyond ring_kb only while together they take less than this part of memory. */
+#define MEMORY_SHARE 32
 #define ROUND_NS (50 * NSEC_PER_MSEC)
 
 static unsigned int ring_kb = 1024;
@@ -51,9 +53,15 @@ void appfp_stream_init(struct appfp_stream *stream)
 	hrtimer_setup(&stream->timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
 }
 
-void appfp_stream_start(struct appfp_stream *stream)
+void appfp_stream_start(struct appfp_stream *stream, unsigned int scale)
 {
-	stream->ring_size = roundup_pow_of_two(READ_ONCE(ring_kb)) * SZ_1K;
+	u64 most = (totalram_pages() << PAGE_SHIFT) / MEMORY_SHARE / num_online_cpus();
+	u64 usual = roundup_pow_of_two(READ_ONCE(ring_kb)) * SZ_1K;
+
+	while (scale > 1 && usual * scale > min_t(u64, most, MAX_RING_KB * SZ_1K))
+		scale /= 2;
+	stream->ring_size = usual * scale;
+	stream->wake_at = usual / 4;
 	hrtimer_start(&stream->timer, ROUND_NS, HRTIMER_MODE_REL);
 }
 
@@ -121,7 +129,7 @@ static void put(struct appfp_recording *rec, int which, enum appfp_loss loss,
 	if (!lane_put(lane, record))
 		appfp_stream_lose(stream, loss, 1);
 	/* This may be an NMI, or hold a run queue's lock: it can wake nobody itself. */
-	if (appfp_ring_used(&lane->ring) > lane->ring.size / 4 && !READ_ONCE(stream->due))
+	if (appfp_ring_used(&lane->ring) > stream->wake_at && !READ_ONCE(stream->due))
 		irq_work_queue(&stream->wake);
 	local_irq_restore(flags);
 }

@@ -41,7 +41,8 @@ struct appfp_stream {
 	struct appfp_notes notes;
 	atomic64_t lost[APPFP_LOSS_KINDS]; /* and not reported yet */
 	u64 ring_size;
-	bool due; /* the reader should start a round */
+	u64 wake_at; /* the reader is woken when a ring holds more */
+	bool due;    /* the reader should start a round */
 	wait_queue_head_t readers;
 	struct irq_work wake;
 	struct hrtimer timer;
@@ -55,8 +56,11 @@ struct appfp_named {
 };
 
 void appfp_stream_init(struct appfp_stream *stream);
-/* Between these two, readers are woken for a round at a steady pace. */
-void appfp_stream_start(struct appfp_stream *stream);
+/*
+ * Between these two, readers are woken for a round at a steady pace. The rings are to have @scale,
+ * a power of two, times their usual size, as far as memory allows.
+ */
+void appfp_stream_start(struct appfp_stream *stream, unsigned int scale);
 void appfp_stream_stop(struct appfp_stream *stream);
 void appfp_stream_destroy(struct appfp_stream *stream);
 

@@ -6,14 +6,16 @@
 #include <linux/file.h>
 #include <linux/sched/task.h>
 #include "callmap.h"
+#include "compat.h"
 #include "descriptors.h"
 #include "files.h"
 
 /* What the exec hook walks, at most. Any more are seen when they are used. */
 #define MAX_INHERITED 1024
 
-static void put(struct appfp_recording *rec, const struct appfp_member *member,
-		enum appfp_descriptor_op op, int fd, int other, u64 object, u32 flags)
+static __always_inline void put(struct appfp_recording *rec, const struct appfp_member *member,
+				enum appfp_descriptor_op op, int fd, int other, u64 object,
+				u32 flags)
 {
 	struct appfp_descriptor record = {
 		.head = appfp_head(APPFP_RECORD_DESCRIPTOR, sizeof(record), 0),
@@ -28,12 +30,14 @@ static void put(struct appfp_recording *rec, const struct appfp_member *member,
 	appfp_stream_put(rec, &record.head);
 }
 
-static void put_file(struct appfp_recording *rec, const struct appfp_member *member,
-		     enum appfp_descriptor_op op, int fd, int other, struct file *file)
+static __always_inline void put_file(struct appfp_recording *rec, const struct appfp_member *member,
+				     enum appfp_descriptor_op op, int fd, int other,
+				     struct file *file)
 {
-	struct appfp_object object;
+	struct appfp_object object = { .id = appfp_file_recall(rec, member, file, 0) };
 
-	appfp_file_see(rec, member, file, 0, &object);
+	if (!object.id)
+		appfp_file_see(rec, member, file, 0, &object);
 	put(rec, member, op, fd, other, object.id, appfp_file_flags(file));
 }
 
@@ -118,7 +122,7 @@ static enum appfp_descriptor_op op_of(enum appfp_deed deed)
 /* The descriptor is not in the table yet, and so its process cannot have forked with it. */
 void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file)
 {
-	const struct appfp_member *member;
+	const struct appfp_member *member = appfp_members_current(&rec->members);
 	enum appfp_descriptor_op op;
 	struct appfp_syscall call;
 	struct appfp_object object;
@@ -131,7 +135,9 @@ void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *f
 		return;
 	use = (op == APPFP_FD_OPEN ? APPFP_JUST_OPENED : 0) |
 	      (op == APPFP_FD_PIPE ? APPFP_JUST_MADE : 0);
-	member = appfp_file_use(rec, file, use, &object);
+	object.id = member ? appfp_file_recall(rec, member, file, use) : 0;
+	if (!object.id)
+		member = appfp_file_use(rec, file, use, &object);
 	if (member)
 		put(rec, member, op, (long)fd,
 		    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
@@ -146,21 +152,32 @@ void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *f
 	appfp_file_use(rec, file, APPFP_JUST_OPENED, &object);
 }
 
-static void put_descriptor(struct appfp_recording *rec, enum appfp_descriptor_op op, int fd,
-			   int other)
+/* fdget() is the cheaper, but passes over what was opened with O_PATH. */
+static __always_inline void put_descriptor(struct appfp_recording *rec, enum appfp_descriptor_op op,
+					   int fd, int other)
 {
 	const struct appfp_member *member = appfp_members_current(&rec->members);
-	struct file *file = member ? fget_raw(fd) : NULL;
+	struct file *file;
+	struct fd held;
 
-	if (file) {
-		put_file(rec, member, op, fd, other, file);
+	if (!member)
+		return;
+	held = fdget(fd);
+	file = fd_file(held) ?: fget_raw(fd);
+	if (!file)
+		return;
+	put_file(rec, member, op, fd, other, file);
+	if (fd_file(held))
+		fdput(held);
+	else
 		fput(file);
-	}
 }
 
 void appfp_descriptors_close(struct appfp_recording *rec, int fd)
 {
+	preempt_disable();
 	put_descriptor(rec, APPFP_FD_CLOSE, fd, -1);
+	preempt_enable();
 }
 
 void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,

@@ -18,7 +18,7 @@ void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_m
 
 void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file);
 void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file);
-/* On entry: the file is gone by the exit. */
+/* On entry: the file is gone by the exit. It turns preemption off itself. */
 void appfp_descriptors_close(struct appfp_recording *rec, int fd);
 /* After a dup or a close_range that succeeded. */
 void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,

@@ -53,7 +53,7 @@ int appfp_discover_start(struct appfp_recording *rec, u8 hops)
 	*discovery = (struct appfp_discovery){
 		.hops = rec->scope == APPFP_SCOPE_MACHINE ? 0 : hops,
 		.epoch = 1,
-		.next_search = jiffies,
+		.next_search = jiffies - MAX_JIFFY_OFFSET / 2,
 	};
 	raw_spin_lock_init(&discovery->join_lock);
 	INIT_DELAYED_WORK(&discovery->work, appfp_holders_work);
@@ -82,7 +82,9 @@ void appfp_discover_stop(struct appfp_recording *rec)
 	/* The hooks on fork and exec, which stay, would queue the work again. */
 	WRITE_ONCE(rec->discovery.ending, true);
 	appfp_hooks_wait();
-	/* A short command may be over before the search that it asked for has run. */
+	/* A short command may be over before its search has run, or its server has answered. */
+	if (is_on(rec) && rec->discovery.hops && rec->start)
+		WRITE_ONCE(rec->discovery.search_wanted, true);
 	mod_delayed_work(system_unbound_wq, &rec->discovery.work, 0);
 	flush_delayed_work(&rec->discovery.work);
 	cancel_delayed_work_sync(&rec->discovery.work);
@@ -91,6 +93,7 @@ void appfp_discover_stop(struct appfp_recording *rec)
 void appfp_discover_forget_names(struct appfp_recording *rec)
 {
 	WRITE_ONCE(rec->discovery.epoch, rec->discovery.epoch % U8_MAX + 1);
+	atomic_inc_return_release(&rec->discovery.objects.version);
 }
 
 void appfp_discover_root(struct appfp_recording *rec, const struct appfp_member *root)
@@ -104,9 +107,7 @@ void appfp_discover_root(struct appfp_recording *rec, const struct appfp_member 
 
 void appfp_discover_enter(struct appfp_recording *rec, const struct appfp_syscall *call)
 {
-	if (call->deed == APPFP_DEED_CLOSE)
-		appfp_descriptors_close(rec, call->args[0]);
-	else if (call->deed == APPFP_DEED_FLOCK || call->deed == APPFP_DEED_FCNTL)
+	if (call->deed == APPFP_DEED_FLOCK || call->deed == APPFP_DEED_FCNTL)
 		appfp_locks_enter(rec, call);
 }
 

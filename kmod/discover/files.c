@@ -34,6 +34,13 @@ static struct sock *sock_of(struct file *file)
 	return socket ? socket->sk : NULL;
 }
 
+/* Several objects may stand behind such an inode. */
+static bool is_shared(const struct inode *inode)
+{
+	return (S_ISCHR(inode->i_mode) && MAJOR(inode->i_rdev) != MEM_MAJOR) ||
+	       inode->i_sb->s_magic == ANON_INODE_FS_MAGIC;
+}
+
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 {
 	const struct inode *inode = file_inode(file);
@@ -49,8 +56,7 @@ bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 		*key = (struct appfp_key){ full_name_hash(NULL, name->name, name->len), 0,
 					   APPFP_KEY_ANONYMOUS };
 	else
-		*key = (struct appfp_key){ inode->i_ino,
-					   (u64)inode->i_sb->s_dev << 32 | inode->i_generation,
+		*key = (struct appfp_key){ inode->i_ino, appfp_inode_origin(inode),
 					   APPFP_KEY_INODE };
 	return !sk || key->high;
 }
@@ -95,12 +101,6 @@ static enum appfp_object_kind kind_of(struct file *file, const char *name)
 	}
 }
 
-/* It changes with the name, its directory or its mount. It is never 0. */
-static u32 name_hash(const struct file *file)
-{
-	return (READ_ONCE(file->f_path.dentry->d_name.hash) ^ hash32_ptr(file->f_path.mnt)) | 1;
-}
-
 /* Where an inode has no generation, only its creation shows that its number is being reused. */
 static bool replaces_namesake(const struct file *file)
 {
@@ -108,6 +108,14 @@ static bool replaces_namesake(const struct file *file)
 
 	return S_ISCHR(inode->i_mode) ? inode->i_rdev == PTMX :
 					(file->f_mode & FMODE_CREATED) && !inode->i_generation;
+}
+
+/* No open makes a FIFO. But if nobody has it open, its opener shares nothing with a member. */
+static bool may_be_new_fifo(const struct file *file)
+{
+	const struct inode *inode = file_inode(file);
+
+	return S_ISFIFO(inode->i_mode) && !inode->i_generation && !READ_ONCE(inode->i_pipe);
 }
 
 static struct appfp_object_info *describe(struct appfp_recording *rec, struct file *file)
@@ -136,7 +144,7 @@ static struct appfp_object_info *describe(struct appfp_recording *rec, struct fi
 
 /* Of the uses that are asked for, those that can adopt anyone through an object of this kind. */
 static u8 adopting_uses(const struct appfp_recording *rec, const struct appfp_member *member,
-			enum appfp_object_kind kind, u32 use)
+			const struct file *file, enum appfp_object_kind kind, u32 use)
 {
 	u8 uses = use & APPFP_USE_LOCKED;
 
@@ -144,26 +152,28 @@ static u8 adopting_uses(const struct appfp_recording *rec, const struct appfp_me
 		return 0;
 	if (kind == APPFP_OBJECT_PIPE || kind == APPFP_OBJECT_FIFO || kind == APPFP_OBJECT_SOCKET)
 		return uses | APPFP_USE_HELD;
-	if (kind == APPFP_OBJECT_SHM)
-		uses |= use & APPFP_USE_MAPPED;
-	else if (kind != APPFP_OBJECT_FILE)
+	if (kind != APPFP_OBJECT_FILE && kind != APPFP_OBJECT_SHM)
 		return 0;
+	/* A file in memory that nobody has mapped is as ordinary as any other. */
+	if (kind == APPFP_OBJECT_SHM &&
+	    ((use & APPFP_USE_MAPPED) || mapping_writably_mapped(file->f_mapping)))
+		uses |= APPFP_USE_MAPPED;
 	return uses | (rec->discovery.hops == APPFP_HOPS_ALL ? use & APPFP_USE_WRITTEN : 0);
 }
 
-static noinline void update(struct appfp_recording *rec, const struct appfp_member *member,
-			    struct file *file, u32 use, bool unnamed, const struct appfp_key *key,
-			    struct appfp_object *object)
+static void update(struct appfp_recording *rec, const struct appfp_member *member,
+		   struct file *file, u32 use, bool unnamed, const struct appfp_key *key,
+		   struct appfp_object *object)
 {
 	struct appfp_object_info *info = unnamed ? describe(rec, file) : NULL;
 	enum appfp_object_kind kind = info ? info->kind : object->kind;
 	struct appfp_object old;
 
 	*object = (struct appfp_object){
-		.name = info ? name_hash(file) : 0,
+		.name = info ? appfp_name_hash(file) : 0,
 		.epoch = READ_ONCE(rec->discovery.epoch),
 		.kind = kind,
-		.uses = adopting_uses(rec, member, kind, use),
+		.uses = adopting_uses(rec, member, file, kind, use),
 		.hops = member->hops,
 	};
 	old = appfp_objects_merge(rec, key, object);
@@ -189,35 +199,77 @@ bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *m
 		appfp_objects_forget(rec, &key);
 	appfp_objects_find(rec, &key, object);
 	unnamed = object->epoch != READ_ONCE(rec->discovery.epoch) ||
-		  ((use & APPFP_JUST_OPENED) && object->name != name_hash(file));
-	uses = adopting_uses(rec, member, object->kind, use);
+		  ((use & APPFP_JUST_OPENED) && object->name != appfp_name_hash(file));
+	uses = adopting_uses(rec, member, file, object->kind, use);
 	if (likely(!unnamed && !(uses & ~object->uses) && (!uses || object->hops <= member->hops)))
 		return false;
 	update(rec, member, file, use, unnamed, &key, object);
 	return true;
 }
 
+static void remember(struct appfp_recording *rec, const struct appfp_member *member,
+		     const struct file *file, u32 use, const struct appfp_object *object,
+		     u32 version)
+{
+	const struct inode *inode = file_inode(file);
+	struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(rec->cpus)->recent, inode);
+
+	/* Whether shared memory adopts depends on who has mapped it since. */
+	if (is_shared(inode) || object->kind == APPFP_OBJECT_SHM)
+		return;
+	if (appfp_recent_is(recent, inode, version) && recent->hops == member->hops)
+		use |= recent->use;
+	*recent = (struct appfp_recent){
+		.inode = inode,
+		.number = inode->i_ino,
+		.origin = appfp_inode_origin(inode),
+		.object = object->id,
+		.version = version,
+		.name = object->name,
+		.use = use,
+		.hops = member->hops,
+	};
+}
+
 void appfp_file_see(struct appfp_recording *rec, const struct appfp_member *member,
 		    struct file *file, u32 use, struct appfp_object *object)
 {
+	/* Pairs with whoever changes it, once the table has changed. */
+	u32 version = atomic_read_acquire(&rec->discovery.objects.version);
+
 	if (appfp_file_object(rec, member, file, use, object) && sock_of(file))
 		appfp_socket_describe(rec, member, object, sock_of(file), APPFP_SOCKET_SEEN);
+	remember(rec, member, file, use, object, version);
+}
+
+/* Returns the uses by a member that would adopt the current task for using a regular file. */
+static u8 regular_uses(const struct appfp_recording *rec, const struct file *file, u32 use)
+{
+	unsigned long magic = file_inode(file)->i_sb->s_magic;
+	bool follows_files = rec->discovery.hops == APPFP_HOPS_ALL && (use & APPFP_JUST_OPENED);
+
+	return (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC ? APPFP_USE_MAPPED : 0) |
+	       (follows_files ? APPFP_USE_WRITTEN : 0);
 }
 
 static void meet(struct appfp_recording *rec, struct file *file, u32 use)
 {
 	umode_t mode = file_inode(file)->i_mode;
+	u8 uses = S_ISREG(mode) ? regular_uses(rec, file, use) : 0;
 	struct sock *sk = sock_of(file);
 	struct appfp_key key;
 
 	if (sk)
 		appfp_socket_meet(rec, sk);
-	else if (S_ISFIFO(mode) && !(file->f_mode & FMODE_PATH) &&
-		 appfp_file_key(file, false, &key))
+	if (sk || (file->f_mode & FMODE_PATH))
+		return;
+	appfp_file_key(file, false, &key);
+	if ((use & APPFP_JUST_OPENED) && (replaces_namesake(file) || may_be_new_fifo(file)))
+		appfp_objects_forget(rec, &key);
+	else if (S_ISFIFO(mode))
 		appfp_join_by(rec, &key, APPFP_USE_HELD, appfp_pipe_reason(file));
-	else if (S_ISREG(mode) && (use & APPFP_JUST_OPENED) && !(file->f_mode & FMODE_CREATED) &&
-		 rec->discovery.hops == APPFP_HOPS_ALL && appfp_file_key(file, false, &key))
-		appfp_join_by(rec, &key, APPFP_USE_WRITTEN, APPFP_JOINED_FILE);
+	else if (uses && !appfp_join_by(rec, &key, uses & APPFP_USE_MAPPED, APPFP_JOINED_SHM))
+		appfp_join_by(rec, &key, uses & APPFP_USE_WRITTEN, APPFP_JOINED_FILE);
 }
 
 const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
@@ -225,7 +277,7 @@ const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct fi
 {
 	const struct appfp_member *member = appfp_members_find(&rec->members, current);
 
-	if (appfp_may_join(member)) {
+	if (unlikely(appfp_may_join(member))) {
 		meet(rec, file, use);
 		member = appfp_members_find(&rec->members, current);
 	}
@@ -233,12 +285,4 @@ const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct fi
 		return NULL;
 	appfp_file_see(rec, member, file, use, object);
 	return member;
-}
-
-u32 appfp_file_flags(const struct file *file)
-{
-	return (file->f_mode & FMODE_READ ? APPFP_OPEN_READ : 0) |
-	       (file->f_mode & FMODE_WRITE ? APPFP_OPEN_WRITE : 0) |
-	       (file->f_flags & O_APPEND ? APPFP_OPEN_APPEND : 0) |
-	       (file->f_mode & FMODE_CREATED ? APPFP_OPEN_CREATED : 0);
 }

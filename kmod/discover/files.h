@@ -5,6 +5,7 @@
 /* From an open file to its object. All of it needs preemption off, in a task's context. */
 
 #include <linux/fs.h>
+#include "cpus.h"
 #include "join.h"
 
 /* How a file is being used, beside APPFP_USE_*. */
@@ -30,7 +31,32 @@ const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct fi
 					  struct appfp_object *object);
 /* For a pipe or a FIFO. */
 enum appfp_joined appfp_pipe_reason(const struct file *file);
+
 /* APPFP_OPEN_* */
-u32 appfp_file_flags(const struct file *file);
+static inline u32 appfp_file_flags(const struct file *file)
+{
+	return (file->f_mode & FMODE_READ ? APPFP_OPEN_READ : 0) |
+	       (file->f_mode & FMODE_WRITE ? APPFP_OPEN_WRITE : 0) |
+	       (file->f_flags & O_APPEND ? APPFP_OPEN_APPEND : 0) |
+	       (file->f_mode & FMODE_CREATED ? APPFP_OPEN_CREATED : 0);
+}
+
+/* A short cut for appfp_file_use(): the object's id, if that would change nothing, or else 0. */
+static __always_inline u64 appfp_file_recall(struct appfp_recording *rec,
+					     const struct appfp_member *member,
+					     const struct file *file, u32 use)
+{
+	const struct inode *inode = file_inode(file);
+	const struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(rec->cpus)->recent, inode);
+
+	if (!appfp_recent_is(recent, inode, atomic_read(&rec->discovery.objects.version)) ||
+	    appfp_may_join(member) || member->hops != recent->hops ||
+	    (use & APPFP_USE_WRITTEN & ~recent->use))
+		return 0;
+	if ((use & APPFP_JUST_OPENED) &&
+	    ((file->f_mode & FMODE_CREATED) || recent->name != appfp_name_hash(file)))
+		return 0;
+	return recent->object;
+}
 
 #endif

@@ -2,31 +2,53 @@
 /* Finds those who came to an object before any member, and who may never make another call. */
 
 #include <linux/file.h>
+#include <linux/net.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
+#include "callers.h"
 #include "descriptors.h"
 #include "files.h"
 #include "holders.h"
 #include "locks.h"
 #include "memory.h"
 
-/* A search covers the whole machine, so the next one waits this many times as long as it took. */
+/*
+ * A search covers the whole machine, so searches take at most one part in REST of the time. They
+ * may run ahead of that by BURST, since a holder can let go while one waits.
+ */
 #define REST 20
+#define BURST (20 * HZ)
+
+/* Gives the reason, and the object, for which an open file makes @task join; or returns 0. */
+static enum appfp_joined find_reason(struct appfp_recording *rec, struct task_struct *task,
+				     struct file *file, struct appfp_object *object)
+{
+	const struct socket *socket = sock_from_file(file);
+	struct appfp_key key;
+
+	/* Until the end, it is left to whichever process takes the connection or the message. */
+	if (socket && socket->sk && READ_ONCE(rec->discovery.ending) &&
+	    appfp_callers_find(rec, socket->sk, object))
+		return APPFP_JOINED_SOCKET;
+	if ((file->f_mode & FMODE_PATH) || !appfp_file_key(file, false, &key) ||
+	    !appfp_objects_find(rec, &key, object))
+		return 0;
+	if (S_ISFIFO(file_inode(file)->i_mode) && appfp_object_adopts(object, APPFP_USE_HELD))
+		return appfp_pipe_reason(file);
+	if (appfp_object_adopts(object, APPFP_USE_LOCKED) && appfp_locks_are_held(task, file))
+		return APPFP_JOINED_LOCK;
+	return 0;
+}
 
 static void search_file(struct appfp_recording *rec, struct task_struct *task, struct file *file)
 {
-	umode_t mode = file_inode(file)->i_mode;
 	struct appfp_object object;
-	struct appfp_key key;
+	enum appfp_joined reason = find_reason(rec, task, file, &object);
 
-	if ((file->f_mode & FMODE_PATH) || !appfp_file_key(file, false, &key) ||
-	    !appfp_objects_find(rec, &key, &object))
+	if (!reason)
 		return;
 	preempt_disable();
-	if (S_ISFIFO(mode) && appfp_object_adopts(&object, APPFP_USE_HELD))
-		appfp_join(rec, task, &object, appfp_pipe_reason(file), false);
-	else if (appfp_object_adopts(&object, APPFP_USE_LOCKED) && appfp_locks_are_held(task, file))
-		appfp_join(rec, task, &object, APPFP_JOINED_LOCK, false);
+	appfp_join(rec, task, &object, reason, false);
 	preempt_enable();
 }
 
@@ -63,14 +85,16 @@ static struct task_struct *next_process(int *nr)
 
 static void search(struct appfp_recording *rec)
 {
-	unsigned long start = jiffies;
+	unsigned long start = jiffies, due = rec->discovery.next_search;
 	struct task_struct *task;
 
 	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
 		search_process(rec, task);
 		put_task_struct(task);
 	}
-	WRITE_ONCE(rec->discovery.next_search, jiffies + REST * (jiffies - start));
+	if (time_before(due, start - BURST))
+		due = start - BURST;
+	WRITE_ONCE(rec->discovery.next_search, due + REST * (jiffies - start));
 }
 
 static void queue(struct appfp_discovery *discovery)

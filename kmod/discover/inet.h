@@ -34,9 +34,13 @@ bool appfp_inet_find_owner(struct appfp_recording *rec, const struct appfp_flow 
 void appfp_inet_describe(struct appfp_recording *rec, struct appfp_socket *record,
 			 const struct appfp_object *object, struct sock *sk);
 
+/* The alias that the other end has, if it is a member's. */
+struct appfp_key appfp_tcp_peer_key(struct appfp_recording *rec, const struct sock *sk);
 void appfp_tcp_meet(struct appfp_recording *rec, const struct sock *sk);
 void appfp_tcp_on_state(void *data, const struct sock *sk, const int old, const int new);
 
+/* Of a datagram in @sk's namespace, as its sender sees it. */
+struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *skb);
 void appfp_udp_on_send(struct appfp_recording *rec, void *net, void *skb);
 void appfp_udp_on_send6(struct appfp_recording *rec, void *skb, void *unused);
 void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb);

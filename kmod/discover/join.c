@@ -140,7 +140,7 @@ bool appfp_join_by(struct appfp_recording *rec, const struct appfp_key *key, u8 
 {
 	struct appfp_object object;
 
-	if (!appfp_objects_find(rec, key, &object) || !appfp_object_adopts(&object, use))
+	if (!use || !appfp_objects_find(rec, key, &object) || !appfp_object_adopts(&object, use))
 		return false;
 	appfp_join(rec, current, &object, reason, false);
 	return true;

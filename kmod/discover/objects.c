@@ -58,7 +58,8 @@ static bool has_key(const struct appfp_object_entry *entry, const struct appfp_k
 	       READ_ONCE(entry->key.kind) == key->kind;
 }
 
-static struct appfp_object_entry *lookup(struct appfp_objects *objects, const struct appfp_key *key)
+static __always_inline struct appfp_object_entry *lookup(struct appfp_objects *objects,
+							 const struct appfp_key *key)
 {
 	u32 bucket = bucket_of(objects, key);
 	struct appfp_object_entry *entry;
@@ -100,10 +101,14 @@ static void set(struct appfp_object_entry *entry, const struct appfp_key *key,
 	raw_write_seqcount_end(&entry->changes);
 }
 
-static void drop(struct appfp_object_entry *entry)
+static void drop(struct appfp_objects *objects, struct appfp_object_entry *entry)
 {
+	bool is_alias = entry->key.kind > APPFP_KEY_SOCKET;
+
 	hlist_nulls_del_rcu(&entry->node);
 	set(entry, &(struct appfp_key){}, &(struct appfp_object){});
+	if (!is_alias)
+		atomic_inc_return_release(&objects->version);
 }
 
 /* It prefers an entry that is idle and adopts nobody: that only gets a new id if it is used. */
@@ -123,7 +128,7 @@ static struct appfp_object_entry *evict(struct appfp_recording *rec)
 	entry = idle ?: entry;
 	if (entry->object.uses)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
-	drop(entry);
+	drop(objects, entry);
 	return entry;
 }
 
@@ -206,7 +211,7 @@ void appfp_objects_forget(struct appfp_recording *rec, const struct appfp_key *k
 	raw_spin_lock_irqsave(&objects->lock, flags);
 	entry = lookup(objects, key);
 	if (entry) {
-		drop(entry);
+		drop(objects, entry);
 		entry->next_free = objects->free;
 		objects->free = entry;
 	}

@@ -57,7 +57,8 @@ struct appfp_objects {
 	struct appfp_object_entry *entries;
 	struct appfp_object_entry *free;
 	u32 used;
-	u32 hand; /* where the search for an idle entry goes on */
+	u32 hand;	  /* where the search for an idle entry goes on */
+	atomic_t version; /* changes when a file's object is forgotten, or must be named again */
 	siphash_key_t secret;
 };
 

@@ -9,11 +9,6 @@
 #include "sockets.h"
 #include "unix.h"
 
-static bool is_inet(const struct sock *sk)
-{
-	return sk->sk_family == AF_INET || sk->sk_family == AF_INET6;
-}
-
 struct file *appfp_socket_file(const struct sock *sk)
 {
 	return in_task() && sk && sk->sk_socket ? sk->sk_socket->file : NULL;
@@ -47,7 +42,7 @@ void appfp_socket_describe(struct appfp_recording *rec, const struct appfp_membe
 		return;
 	}
 	appfp_socket_begin(&record, member, object, sk, op);
-	if (is_inet(sk))
+	if (appfp_socket_is_inet(sk))
 		appfp_inet_describe(rec, &record, object, sk);
 	appfp_stream_put(rec, &record.head);
 }
@@ -61,7 +56,7 @@ void appfp_socket_meet(struct appfp_recording *rec, struct sock *sk)
 		return;
 	if (sk->sk_family == AF_UNIX)
 		appfp_unix_meet(rec, sk);
-	else if (is_inet(sk) && sk->sk_type == SOCK_STREAM)
+	else if (appfp_socket_is_inet(sk) && sk->sk_type == SOCK_STREAM)
 		appfp_tcp_meet(rec, sk);
 }
 
@@ -77,7 +72,7 @@ static void disown_address(struct appfp_recording *rec, struct sock *sk)
 {
 	if (sk->sk_family == AF_UNIX)
 		appfp_unix_disown(rec, sk);
-	else if (is_inet(sk))
+	else if (appfp_socket_is_inet(sk))
 		appfp_inet_disown(rec, sk);
 }
 

@@ -25,6 +25,11 @@ static inline struct appfp_key appfp_socket_key(enum appfp_key_kind kind, u64 co
 	return (struct appfp_key){ cookie, 0, kind };
 }
 
+static inline bool appfp_socket_is_inet(const struct sock *sk)
+{
+	return sk->sk_family == AF_INET || sk->sk_family == AF_INET6;
+}
+
 /* Fills in all but the addresses and the peer. */
 void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *member,
 			const struct appfp_object *object, struct sock *sk,

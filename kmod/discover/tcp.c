@@ -7,15 +7,19 @@
 #include <net/tcp_states.h>
 #include "inet.h"
 
-void appfp_tcp_meet(struct appfp_recording *rec, const struct sock *sk)
+struct appfp_key appfp_tcp_peer_key(struct appfp_recording *rec, const struct sock *sk)
 {
 	struct appfp_flow flow = appfp_flow_of(sk), reverse = appfp_flow_reverse(&flow);
-	struct appfp_key key;
 
-	if (!flow.far_port)
-		return;
-	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &reverse);
-	appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
+	return appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &reverse);
+}
+
+void appfp_tcp_meet(struct appfp_recording *rec, const struct sock *sk)
+{
+	struct appfp_key key = appfp_tcp_peer_key(rec, sk);
+
+	if (sk->sk_dport)
+		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
 }
 
 /* An end that is yet to be accepted stands under its listener. */

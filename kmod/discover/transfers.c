@@ -5,6 +5,7 @@
 #include <linux/socket.h>
 #include <linux/uio.h>
 #include "callmap.h"
+#include "compat.h"
 #include "cpus.h"
 #include "files.h"
 #include "transfers.h"
@@ -115,10 +116,12 @@ static noinline void keep_data(struct appfp_recording *rec, const struct appfp_m
 	appfp_stream_put(rec, &data->head);
 }
 
-static void account(struct appfp_recording *rec, struct transfer *transfer)
+/* Returns whether the current task is a member. */
+static bool account(struct appfp_recording *rec, struct transfer *transfer)
 {
 	const struct appfp_member *member = NULL;
-	struct file *file = fget_raw(transfer->fd);
+	struct fd held = fdget(transfer->fd);
+	struct file *file = fd_file(held);
 	struct appfp_object object = {};
 
 	if (file && transfer->call->deed == APPFP_DEED_VMSPLICE)
@@ -128,10 +131,9 @@ static void account(struct appfp_recording *rec, struct transfer *transfer)
 					&object);
 	else
 		member = appfp_members_current(&rec->members);
-	if (file)
-		fput(file);
+	fdput(held);
 	if (!member)
-		return;
+		return false;
 	if (object.id)
 		appfp_traffic_add(rec, member->process, object.id, transfer->written,
 				  transfer->bytes);
@@ -140,6 +142,7 @@ static void account(struct appfp_recording *rec, struct transfer *transfer)
 	if (rec->data_bytes && transfer->bytes && transfer->call->deed <= APPFP_DEED_VMSPLICE &&
 	    appfp_member_is_of_root(member))
 		keep_data(rec, member, transfer, object.id);
+	return true;
 }
 
 static bool only_peeks(const struct appfp_syscall *call)
@@ -154,16 +157,15 @@ static void account_both(struct appfp_recording *rec, const struct appfp_syscall
 			 int to, u64 bytes)
 {
 	/* tee leaves in its source what it copies. */
-	struct transfer in = { call, from, false, call->deed == APPFP_DEED_TEE ? 0 : bytes };
-	struct transfer out = { call, to, true, bytes };
-	bool outsider = !appfp_members_current(&rec->members);
+	struct transfer ends[] = {
+		{ call, from, false, call->deed == APPFP_DEED_TEE ? 0 : bytes },
+		{ call, to, true, bytes },
+	};
+	bool counted[2] = {};
 
-	account(rec, &in);
-	outsider &= !appfp_members_current(&rec->members);
-	account(rec, &out);
-	/* It is the destination that has made it a member. */
-	if (outsider && appfp_members_current(&rec->members))
-		account(rec, &in);
+	/* If the destination is what makes it a member, the source needs a second turn. */
+	for (int turn = 0; turn < 3 && !counted[turn % 2]; turn++)
+		counted[turn % 2] = account(rec, &ends[turn % 2]);
 }
 
 void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
@@ -193,4 +195,22 @@ void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscal
 	if (only_peeks(call))
 		transfer.bytes = 0;
 	account(rec, &transfer);
+}
+
+bool appfp_transfers_repeat(struct appfp_recording *rec, unsigned int fd, bool written, u64 bytes)
+{
+	const struct appfp_member *member = appfp_members_current(&rec->members);
+	u64 object = 0;
+	struct fd held;
+
+	if (!member)
+		return false;
+	held = fdget(fd);
+	if (fd_file(held))
+		object = appfp_file_recall(rec, member, fd_file(held),
+					   written ? APPFP_USE_WRITTEN : 0);
+	fdput(held);
+	if (object)
+		appfp_traffic_add(rec, member->process, object, written, bytes);
+	return object;
 }

@@ -8,8 +8,7 @@
 #include "files.h"
 #include "inet.h"
 
-/* As its sender sees it. */
-static struct appfp_flow datagram_flow(const struct sock *sk, const struct sk_buff *skb)
+struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *skb)
 {
 	struct appfp_flow flow = {
 		.netns = sock_net(sk)->net_cookie,
@@ -75,7 +74,7 @@ static bool is_routed_to_loopback(const struct sk_buff *skb)
 
 static void on_send(struct appfp_recording *rec, const struct sk_buff *skb)
 {
-	struct appfp_flow flow = datagram_flow(skb->sk, skb), reverse = appfp_flow_reverse(&flow);
+	struct appfp_flow flow = appfp_udp_flow(skb->sk, skb), reverse = appfp_flow_reverse(&flow);
 	bool local = is_routed_to_loopback(skb);
 	const struct appfp_member *member;
 	struct appfp_object object;
@@ -118,7 +117,7 @@ void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb)
 
 	if (!is_udp(sk))
 		return;
-	flow = datagram_flow(sk, skb);
+	flow = appfp_udp_flow(sk, skb);
 	if (appfp_may_join(appfp_members_find(&rec->members, current))) {
 		key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
 		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);

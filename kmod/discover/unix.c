@@ -67,6 +67,7 @@ void appfp_unix_describe(struct appfp_recording *rec, const struct appfp_member 
 {
 	struct unix_sock *end = unix_sk(sk);
 	struct unix_record record;
+	struct appfp_key key;
 
 	begin(&record, member, object, sk, op);
 	spin_lock(&end->lock);
@@ -74,12 +75,15 @@ void appfp_unix_describe(struct appfp_recording *rec, const struct appfp_member 
 		add_peer(&record, end->peer);
 	spin_unlock(&end->lock);
 	appfp_stream_put(rec, &record.socket.head);
-	if ((record.socket.flags & APPFP_SOCKET_LISTENING) &&
-	    appfp_object_adopts(object, APPFP_USE_HELD)) {
-		struct appfp_key key = name_key(rec, sk);
-
-		appfp_objects_alias(rec, &key, object, 0);
-	}
+	if (!appfp_object_adopts(object, APPFP_USE_HELD))
+		return;
+	if (record.socket.flags & APPFP_SOCKET_LISTENING)
+		key = name_key(rec, sk);
+	else if (sk->sk_type == SOCK_DGRAM && record.socket.peer_cookie)
+		key = appfp_socket_key(APPFP_KEY_CALLED, record.socket.peer_cookie);
+	else
+		return;
+	appfp_objects_alias(rec, &key, object, 0);
 }
 
 void appfp_unix_meet(struct appfp_recording *rec, struct sock *sk)

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Looks into the queues of an outsider's socket, for a server that has yet to answer a member. */
+
+#include <net/af_unix.h>
+#include <net/inet_connection_sock.h>
+#include <net/tcp_states.h>
+#include "callers.h"
+#include "inet.h"
+
+static bool leads_to_member(struct appfp_recording *rec, struct appfp_key key,
+			    struct appfp_object *object)
+{
+	return appfp_objects_find(rec, &key, object) && appfp_object_adopts(object, APPFP_USE_HELD);
+}
+
+/* A message belongs to its sender, and a connection to the end that will be accepted. */
+static struct appfp_key unix_sender(const struct sock *sk, const struct sk_buff *skb)
+{
+	struct sock *sender = skb->sk;
+
+	if (sender && sk->sk_state == TCP_LISTEN)
+		sender = unix_sk(sender)->peer;
+	return appfp_socket_key(APPFP_KEY_SOCKET, sender ? appfp_socket_cookie(sender, false) : 0);
+}
+
+static struct appfp_key udp_sender(struct appfp_recording *rec, const struct sock *sk,
+				   const struct sk_buff *skb)
+{
+	struct appfp_flow flow = appfp_udp_flow(sk, skb);
+
+	return appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+}
+
+static bool find_message(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object)
+{
+	const struct sk_buff *skb;
+	bool found = false;
+
+	spin_lock_bh(&sk->sk_receive_queue.lock);
+	for (skb = skb_peek(&sk->sk_receive_queue); skb && !found;
+	     skb = skb_peek_next((struct sk_buff *)skb, &sk->sk_receive_queue))
+		found = leads_to_member(rec,
+					sk->sk_family == AF_UNIX ? unix_sender(sk, skb) :
+								   udp_sender(rec, sk, skb),
+					object);
+	spin_unlock_bh(&sk->sk_receive_queue.lock);
+	return found;
+}
+
+static bool find_connection(struct appfp_recording *rec, struct sock *sk,
+			    struct appfp_object *object)
+{
+	struct request_sock_queue *queue = &inet_csk(sk)->icsk_accept_queue;
+	const struct request_sock *request;
+	bool found = false;
+
+	spin_lock_bh(&queue->rskq_lock);
+	for (request = queue->rskq_accept_head; request && !found; request = request->dl_next)
+		found = leads_to_member(rec, appfp_tcp_peer_key(rec, request->sk), object);
+	spin_unlock_bh(&queue->rskq_lock);
+	return found;
+}
+
+bool appfp_callers_find(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object)
+{
+	if (sk->sk_family == AF_UNIX)
+		return find_message(rec, sk, object);
+	if (!appfp_socket_is_inet(sk))
+		return false;
+	if (sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP)
+		return find_message(rec, sk, object);
+	if (sk->sk_type != SOCK_STREAM || sk->sk_protocol != IPPROTO_TCP)
+		return false;
+	if (READ_ONCE(sk->sk_state) == TCP_LISTEN)
+		return find_connection(rec, sk, object);
+	return !skb_queue_empty_lockless(&sk->sk_receive_queue) &&
+	       leads_to_member(rec, appfp_tcp_peer_key(rec, sk), object);
+}
