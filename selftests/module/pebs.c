@@ -104,14 +104,14 @@ MODULE_TEST(late_interrupts_lose_no_record_unseen)
 	REQUIRE_MODEL();
 	allow_slow_samples();
 	set_knob("/sys/module/pmumodel/parameters/pmi_delay", "8");
-	write_text("phases", "20 c0=1000 2c4=20 8c4=15\n");
+	write_text("rates", "20 c0=1000 2c4=20 8c4=15\n");
 	before = model_records();
-	must_run("appfp record -o trace %s -- drive phases phases 60", options);
+	must_run("appfp record -o trace %s -- drive phases rates 60", options);
 	expect_kept_or_counted(_metadata, model_records() - before);
 
 	before = model_records();
 	recorder = recorder_start("-a %s", options);
-	must_run("drive phases phases 60");
+	must_run("drive phases rates 60");
 	recorder_stop(recorder);
 	expect_kept_or_counted(_metadata, model_records() - before);
 }
@@ -124,8 +124,8 @@ MODULE_TEST(sampling_a_command_interrupts_no_other_process)
 	REQUIRE_MODEL();
 	allow_slow_samples();
 	pin_to_cpu(usable_cpu(0));
-	write_text("phases", "600000 c0=1000 2c4=1\n");
-	stranger = start("drive phases phases");
+	write_text("rates", "600000 c0=1000 2c4=1\n");
+	stranger = start("drive phases rates");
 	wait_for_exec(stranger, "drive");
 	before = model_records();
 	must_run("appfp record -o trace " CALLS_AND_RETURNS

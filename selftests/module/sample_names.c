@@ -115,7 +115,7 @@ MODULE_TEST(later_mappings_are_not_passed_off_as_earlier)
 	write_text("outsider",
 		   "trap 'exec hotspot 0 >hot' USR1; echo; while :; do sleep 0.1; done");
 	pid = start_working("sh outsider");
-	must_run(RECORD "--discover -- sh -c 'kill -STOP $PPID; kill -USR1 %d; "
+	must_run(RECORD "--discover -- sh -c 'kill -STOP $PPID; kill -USR1 %d\n"
 			"until [ -s hot ]; do sleep 0.1; done; kill -CONT $PPID; spin 200'",
 		 pid);
 	raw = raw_load("trace");
@@ -150,8 +150,8 @@ MODULE_TEST(file_that_changed_before_the_recorder_looked_has_no_id)
 	note[8] ^= 1;
 	CHECK(g_file_set_contents("twin", bytes, size, NULL));
 	must_run("cp " HOTSPOT " rewritten && cp rewritten piped && touch -r rewritten twin");
-	must_run(RECORD "-- sh -c 'kill -STOP $PPID; ./rewritten 100; ./piped 100; "
-			"cat twin >rewritten; touch -r twin rewritten; rm piped; mkfifo piped; "
+	must_run(RECORD "-- sh -c 'kill -STOP $PPID; ./rewritten 100; ./piped 100\n"
+			"cat twin >rewritten; touch -r twin rewritten; rm piped; mkfifo piped\n"
 			"kill -CONT $PPID'");
 	EXPECT_NAMELESS(read_top(""), "/rewritten");
 	EXPECT_CONTAINS(run("appfp-read trace --samples --top --csv").err,

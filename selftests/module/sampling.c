@@ -44,8 +44,8 @@ MODULE_TEST(every_lost_sample_is_counted_and_shown)
 	__u64 lost;
 
 	set_knob("/sys/module/appfp/parameters/ring_kb", "16");
-	outcome = run("appfp record -o trace -I 1000 -e faults --sample faults -- sh -c "
-		      "'kill -STOP $PPID; storms 10; kill -CONT $PPID'");
+	outcome = run("appfp record -o trace -I 1000 -e faults --sample faults -- sh -c '%s'",
+		      "kill -STOP $PPID; storms 10; kill -CONT $PPID");
 	ASSERT_EQ(0, outcome.status);
 	raw = raw_load("trace");
 	lost = raw_lost(&raw, APPFP_LOSS_SAMPLES);

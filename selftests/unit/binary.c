@@ -12,12 +12,12 @@
 
 static char *shell(const char *command)
 {
-	const char *argv[] = { "sh", "-ec", command, NULL };
+	g_autofree char *quoted = g_shell_quote(command);
+	g_autofree char *line = g_strconcat("sh -ec ", quoted, NULL);
 	int status;
 	char *out;
 
-	g_assert_true(g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out,
-				   NULL, &status, NULL));
+	g_assert_true(g_spawn_command_line_sync(line, &out, NULL, &status, NULL));
 	g_assert_cmpint(status, ==, 0);
 	return out;
 }
@@ -64,7 +64,7 @@ static void test_layouts(void)
 
 static void test_debug_files(void)
 {
-	g_free(shell("mkdir -p store/.build-id/12; objcopy --only-keep-debug library link.debug;"
+	g_free(shell("mkdir -p store/.build-id/12; objcopy --only-keep-debug library link.debug\n"
 		     "objcopy -S --add-gnu-debuglink=link.debug library stripped"));
 	expect_first("stripped", NULL, "library", true);
 	g_free(shell("mv link.debug store/.build-id/12/345678.debug; cp other link.debug"));
@@ -103,7 +103,7 @@ static void expect_refusal(const char *path, enum binary_error code)
 
 static void test_other_files(void)
 {
-	g_free(shell("mkfifo fifo; head -c 100 library >cut;"
+	g_free(shell("mkfifo fifo; head -c 100 library >cut\n"
 		     "objcopy -R .note.gnu.build-id library anonymous"));
 	expect_refusal("other", BINARY_ERROR_CHANGED);
 	expect_refusal("anonymous", BINARY_ERROR_CHANGED);
@@ -122,8 +122,8 @@ int main(int argc, char **argv)
 	g_unsetenv("DEBUGINFOD_URLS");
 	g_assert_no_errno(g_chdir(top));
 	g_assert_true(g_file_set_contents("code.c", SOURCE, -1, NULL));
-	g_free(shell("cc -g -fPIC -c code.c; ld -shared --build-id=0x12345678 -o library code.o;"
-		     "ld -shared --build-id=0x12345679 -o other code.o;"
+	g_free(shell("cc -g -fPIC -c code.c; ld -shared --build-id=0x12345678 -o library code.o\n"
+		     "ld -shared --build-id=0x12345679 -o other code.o\n"
 		     "ld -e second --build-id=0x12345678 -o fixed code.o"));
 	g_test_add_func("/binary/layouts", test_layouts);
 	g_test_add_func("/binary/debug-files", test_debug_files);

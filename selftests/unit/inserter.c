@@ -59,9 +59,9 @@ static void test_places_and_times(const void *chunk)
 	for (size_t at = 0; at < trace->len; at += step)
 		inserter_feed(inserter, trace->data + at, MIN(step, trace->len - at));
 	seen = describe(inserter_output(inserter));
-	g_assert_cmpstr(seen, ==,
-			"@0 @0 @0 @0 @0 @0 @0 first@0 round@10 @20 a text@10 round@25 "
-			"@30 a text@25 round@30 a text@30 @50 ");
+	g_assert_cmpstr(
+		seen, ==,
+		"@0 @0 @0 @0 @0 @0 @0 first@0 round@10 @20 a text@10 round@25 @30 a text@25 round@30 a text@30 @50 ");
 	g_assert_cmpuint(inserter_latest(inserter), ==, BUILD_START + 50);
 	g_assert_false(inserter_add(inserter, OURS, &end, sizeof(end), NULL));
 	inserter_free(inserter);

@@ -166,10 +166,10 @@ static void note_input(json_t *notes, const struct input *input)
 			continue;
 		sampled = TRUE;
 		if (!event->samples)
-			json_array_append_new(notes,
-					      json_sprintf("%s has no sample of %s: try a "
-							   "shorter --period, or a longer run.",
-							   input->name, event->name));
+			json_array_append_new(
+				notes,
+				json_sprintf("%s has no sample of %s: try a shorter --period.",
+					     input->name, event->name));
 		else if (event->flags & APPFP_EVENT_HARDWARE && sampled_obstacle(trace, event))
 			json_array_append_new(notes, json_sprintf("%s has software times: %s.",
 								  event->name,

@@ -222,7 +222,7 @@ void binary_free(struct binary *binary)
 	g_free(binary);
 }
 
-static bool address_of(struct binary *binary, guint64 offset, GElf_Addr *address)
+static bool address_of(struct binary *binary, guint64 offset, guint64 *address)
 {
 	GElf_Addr bias;
 	Elf *elf = dwfl_module_getelf(binary->module, &bias);
