@@ -128,10 +128,27 @@ static void add_cache(struct appfp_config *config, u32 cache)
 	}
 }
 
+/*
+ * Arm has one cycle counter, and a pinned count would take it from a task's samples. Those would
+ * then go on an ordinary counter, whose overflows QEMU mostly fails to raise.
+ */
+static bool leaves_cycles_to_samples(const struct appfp_config *config)
+{
+	for (u32 i = 0; IS_ENABLED(CONFIG_ARM64) && i < config->count; i++) {
+		const struct appfp_event *event = &config->events[i];
+
+		if (event->role == APPFP_ROLE_SAMPLED && event->type == PERF_TYPE_HARDWARE &&
+		    event->config[0] == PERF_COUNT_HW_CPU_CYCLES)
+			return true;
+	}
+	return false;
+}
+
 void appfp_generic_add(struct appfp_config *config)
 {
 	for (u32 i = 0; i < ARRAY_SIZE(hardware); i++)
-		add(config, PERF_TYPE_HARDWARE, i, hardware[i]);
+		if (i != PERF_COUNT_HW_CPU_CYCLES || !leaves_cycles_to_samples(config))
+			add(config, PERF_TYPE_HARDWARE, i, hardware[i]);
 	for (u32 i = 0; i < ARRAY_SIZE(caches); i++)
 		add_cache(config, i);
 	for (u32 i = 0; i < ARRAY_SIZE(software); i++)
