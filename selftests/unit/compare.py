@@ -81,7 +81,8 @@ def test_perf_runs_in_a_folder() -> None:
 
     saved("folder/a", run(10 ** 9) * 2)
     folder = str(Path(saved("folder/b", run(10 ** 9))).parent)
-    done = read(run(11 * 10 ** 8), "--diff", folder, "--diff", folder, "--fail-above", "5", "--json")
+    done = read(run(11 * 10 ** 8), "--diff", folder, "--diff", folder, "--fail-above", "5",
+                "--json")
     assert done.returncode == 3 and b"instructions +10.0%" in done.stderr
     assert json.loads(done.stdout)["programs"][0]["before_runs"] == 6
 

@@ -29,8 +29,7 @@ static void test_rows(void)
 		  "S0*4 web  cycles 12 900 100" },
 		{ "1,5;12;;cycles;900;100", "*1   cycles 12 900 100" },
 		{ "\"1.5\", \"12\", \"\", \"cycles\", \"900\", \"100\"", "*1   cycles 12 900 100" },
-		{ "{\"interval\" : 1.500000000, \"cpu\" : \"3\", \"counter-value\" : \"12,000000\", "
-		  "\"event\" : \"cycles\", \"event-runtime\" : 900, \"pcnt-running\" : 45,50, ",
+		{ "{\"interval\" : 1.500000000, \"cpu\" : \"3\", \"counter-value\" : \"12,000000\", \"event\" : \"cycles\", \"event-runtime\" : 900, \"pcnt-running\" : 45,50, ",
 		  "3*1   cycles 12 900 45.5" },
 	};
 

@@ -130,8 +130,9 @@ def peak_kilobytes(processes: int) -> int:
     trace.start(processes + 1, b"job")
     work(trace, processes + 1, 200)
     options = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0:malloc_context_size=0"
+    environment = os.environ | {"ASAN_OPTIONS": options}
     with subprocess.Popen(["appfp-read", "-", "--watch", LIBRARY], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, env=os.environ | {"ASAN_OPTIONS": options}) as watch:
+                          stdout=subprocess.PIPE, env=environment) as watch:
         assert watch.stdin and watch.stdout
         watch.stdin.write(trace.data)
         watch.stdin.flush()

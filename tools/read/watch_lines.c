@@ -27,8 +27,7 @@ static void word_identified(GString *text, const struct report *report)
 	g_string_append_printf(text, "behaves like %s (distance %.2f)",
 			       report->state->program->name, report->distance);
 	if (!report->state->pace.unit)
-		g_string_append(text,
-				"; cannot judge speed with neither instructions nor progress");
+		g_string_append(text, "; cannot judge speed without instructions or progress");
 }
 
 static void word_mismatch(GString *text, const struct report *report)

@@ -16,16 +16,14 @@ static const struct {
 	const char *patterns;
 	enum nature nature;
 } rules[] = {
-	{ "syscalls page-faults faults minor-faults exceptions:page_fault_user raw_syscalls:* "
-	  "branches branch-instructions progress",
-	  NATURE_WORK },
-	{ "cycles cpu-cycles ref-cycles bus-cycles cpu_cycles cpu_clk_unhalted.* slots "
-	  "topdown.slots r003c r3c",
-	  NATURE_CYCLES },
-	{ "context-switches cs *migrations cgroup-switches *-faults *exception* exc_* *interrupt* "
-	  "*cid_write* ttbr_write* sched:* kmem:* tlb:* block:* filemap:* writeback:* irq*:* "
-	  "timer:* vmscan:* net:* power/* uncore*",
-	  NATURE_CIRCUMSTANCE },
+	{ "syscalls raw_syscalls:* branches branch-instructions progress", NATURE_WORK },
+	{ "page-faults faults minor-faults exceptions:page_fault_user", NATURE_WORK },
+	{ "cycles cpu-cycles ref-cycles bus-cycles cpu_cycles r003c r3c", NATURE_CYCLES },
+	{ "cpu_clk_unhalted* unhalted_*_cycles slots topdown.slots", NATURE_CYCLES },
+	{ "context-switches cs *migrations cgroup-switches *-faults", NATURE_CIRCUMSTANCE },
+	{ "*exception* exc_* *interrupt* *cid_write* ttbr_write*", NATURE_CIRCUMSTANCE },
+	{ "sched:* kmem:* tlb:* block:* filemap:* writeback:* irq*:*", NATURE_CIRCUMSTANCE },
+	{ "timer:* vmscan:* net:* power/* uncore*", NATURE_CIRCUMSTANCE },
 };
 
 /*

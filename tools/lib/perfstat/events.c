@@ -15,9 +15,9 @@ static gboolean can_be_reference(const struct perfstat_line *line)
 	       !perfstat_name_is_tool(line->name);
 }
 
-static const struct perfstat_name *find_reference(const GArray *lines, const char *wanted)
+static const struct perfstat_line *find_reference(const GArray *lines, const char *wanted)
 {
-	const struct perfstat_name *best = NULL;
+	const struct perfstat_line *best = NULL;
 	guint most = 0;
 
 	for (guint i = 0; i < lines->len; i++) {
@@ -25,7 +25,7 @@ static const struct perfstat_name *find_reference(const GArray *lines, const cha
 		guint fit = perfstat_name_fit(line->name, wanted);
 
 		if (fit > most && can_be_reference(line)) {
-			best = line->name;
+			best = line;
 			most = fit;
 		}
 	}
@@ -75,10 +75,12 @@ static guint find_core(const struct perfstat_events *events, const char *core)
 gboolean perfstat_events_init(struct perfstat_events *events, const struct perfstat_source *source,
 			      const GArray *lines, GError **error)
 {
-	const struct perfstat_name *reference = find_reference(lines, source->reference);
+	const struct perfstat_line *found = find_reference(lines, source->reference);
+	const struct perfstat_name *reference;
 
-	if (!reference)
+	if (!found)
 		return refuse(lines, source->reference, error);
+	reference = found->name;
 	*events = (struct perfstat_events){
 		.catalog = series_catalog(source->series, reference->event, FALSE),
 		.trace = source->trace,

@@ -64,6 +64,8 @@ static const struct {
 			     "(?:[~][\\d.,]+%)?[~](?<runtime>\\d+)(?:\\.0)?[~]"                \
 			     "(?<pcnt>\\d{1,3}(?:[.,]\\d\\d?)?)(?:[~].*)?|[~]*) *$"
 
+#define COMMAND "(?:'(?!system wide|CPU\\(s\\)|BPF p)(?:[^ ']*/)?(?<comm>[^ ']+))?"
+
 enum pattern {
 	PATTERN_STAMP,
 	PATTERN_LOOSE_STAMP,
@@ -92,9 +94,7 @@ static const struct {
 	[PATTERN_MEMBER] = { "\"([-a-z]+)\" *: *(?|\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?)(?=[ ,}]))",
 			     "" },
 	[PATTERN_HEADER] = { "^# +time .*counts", "" },
-	[PATTERN_SUMMARY] = { "Performance counter stats for (?:'(?!system wide|CPU\\(s\\)|BPF p)"
-			      "(?:[^ ']*/)?(?<comm>[^ ']+))?",
-			      "" },
+	[PATTERN_SUMMARY] = { "Performance counter stats for " COMMAND, "" },
 };
 
 /* `match` may be NULL. Otherwise free it, whatever the result. */
