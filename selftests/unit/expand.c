@@ -42,6 +42,7 @@ static void test_all_has_each_encoding_once(void)
 	g_assert_null(find(plan, "BR_INST_RETIRED:NEAR_RETURN"));
 	g_assert_null(find(plan, "BR_INST_RETIRED:COND"));
 	g_assert_null(find(plan, "UNHALTED_CORE_CYCLES"));
+	g_assert_null(find(plan, "cpu/cpu-cycles/"));
 	g_assert_null(find(plan, "msr/aperf/"));
 	g_assert_null(find(plan, "kmem:mm_page_alloc"));
 }
