@@ -51,7 +51,7 @@ static bool change(struct control *control, struct plan *plan, struct sources *s
 	if (!reset && !control_get_config(control, earlier, error))
 		return false;
 	plan_inherit(plan, earlier);
-	if (!plan_settle(plan, sources, has_pmu, error))
+	if (!counting_settle(plan, sources, has_pmu, error))
 		return false;
 	return control_set_config(control, plan, error) || counting_explain(plan, has_pmu, error);
 }

@@ -2,6 +2,7 @@
 #include "counting.h"
 
 #include "cli.h"
+#include "events/native.h"
 
 /* An extended ack is short, so it may hold no more of a name than this. */
 #define QUOTED_LENGTH 32
@@ -46,6 +47,23 @@ bool counting_take(struct counting *counting, struct sources *sources, struct pl
 		return false;
 	return cli_number("-I (milliseconds)", interval, APPFP_MIN_INTERVAL_MS,
 			  APPFP_MAX_INTERVAL_MS, &plan->interval_ms, error);
+}
+
+const char *counting_lacks_table(const struct sources *sources)
+{
+	if (sources->perf_list || native_knows_cpu())
+		return NULL;
+	return "libpfm4 does not know this CPU: for all of its own events, give --perf-list "
+	       "the output of a recent 'perf list -j'";
+}
+
+bool counting_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error)
+{
+	const char *lack = plan->all && has_pmu ? counting_lacks_table(sources) : NULL;
+
+	if (lack)
+		cli_say("%s", lack);
+	return plan_settle(plan, sources, has_pmu, error);
 }
 
 bool counting_explain(const struct plan *plan, bool has_pmu, GError **error)

@@ -5,7 +5,6 @@
 #include "../read/data.h"
 #include "cli.h"
 #include "counting.h"
-#include "events/native.h"
 #include "events/trial.h"
 #include "text/text.h"
 
@@ -86,10 +85,7 @@ static const char *find_caveat(struct sources *sources)
 		       "most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
 	if (result == TRIAL_FORBIDDEN)
 		return "these events were not tried, and some may not open: run this as root";
-	if (!sources->perf_list && !native_knows_cpu())
-		return "libpfm4 does not know this CPU: for its own events, give --perf-list "
-		       "the output of a recent 'perf list -j'";
-	return NULL;
+	return counting_lacks_table(sources);
 }
 
 static bool list(const struct query *query, struct sources *sources, GError **error)

@@ -141,5 +141,5 @@ bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
 	request->plan->generic = !request->named_events;
 	if (request->plan->generic && !has_pmu)
 		plan_add_useful_tracepoints(request->plan, &request->sources);
-	return plan_settle(request->plan, &request->sources, has_pmu, error);
+	return counting_settle(request->plan, &request->sources, has_pmu, error);
 }

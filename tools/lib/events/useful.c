@@ -32,7 +32,6 @@ static const struct {
 	{ "writeback:balance_dirty_pages", "It was throttled for writing faster than the disk" },
 	{ "writeback:folio_wait_writeback", "It waited for data to reach the disk" },
 	{ "lock:contention_begin", "It found a lock of the kernel's taken" },
-	{ "syscalls:sys_enter_futex", "It waited on a lock of its own, or woke a waiter" },
 	{ "sched:sched_process_fork", "It started a thread or a process" },
 	{ "signal:signal_deliver", "It took a signal" },
 	{ "net:net_dev_queue", "A packet was sent" },
