@@ -65,9 +65,9 @@ MODULE_TEST(events_that_compete_for_a_register_all_get_counts)
 
 	REQUIRE_MODEL();
 	model_default("c0=1000 1c6=5 1b7=5 1bb=5 1c0=5");
-	raw = record_until_all_are_above("frontend_retired.*,offcore_response_0.dmnd_rfo.*,"
-					 "r1c0,cpu/r1c0,cmask=1/,cpu/r1c0,cmask=2/",
-					 0);
+	raw = record_until_all_are_above(
+		"frontend_retired.*,offcore_response_0.dmnd_rfo.*,r1c0,cpu/r1c0,cmask=1/,cpu/r1c0,cmask=2/",
+		0);
 	EXPECT_LT(25, raw_count(&raw, APPFP_RECORD_EVENT));
 }
 

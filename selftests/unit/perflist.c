@@ -4,12 +4,12 @@
 #include "events/parse.h"
 
 static const char list[] =
-	"[{\"Unit\": \"default_core\", \"EventName\": \"new.miss\", \"BriefDescription\": \"Misses\","
-	"  \"Encoding\": \"default_core/event=0x2a,period=0x186a3,umask=0x1,offcore_rsp=0x10001/\"},"
-	" {\"EventName\": \"old.miss\", \"Deprecated\": \"1\", \"Encoding\": \"cpu/event=0x2b/\"},"
-	" {\"EventName\": \"unc_m.reads\", \"Encoding\": \"uncore_imc_0/event=0x4/\"},"
-	" {\"EventName\": \"future.miss\", \"Encoding\": \"cpu/event=0x2c,eq=1/\"},"
-	" {\"EventName\": \"cs\", \"EventType\": \"Software event\"},"
+	"[{\"Unit\": \"default_core\", \"EventName\": \"new.miss\", \"BriefDescription\": \"Misses\",\n"
+	"  \"Encoding\": \"default_core/event=0x2a,period=0x186a3,umask=0x1,offcore_rsp=0x10001/\"},\n"
+	" {\"EventName\": \"old.miss\", \"Deprecated\": \"1\", \"Encoding\": \"cpu/event=0x2b/\"},\n"
+	" {\"EventName\": \"unc_m.reads\", \"Encoding\": \"uncore_imc_0/event=0x4/\"},\n"
+	" {\"EventName\": \"future.miss\", \"Encoding\": \"cpu/event=0x2c,eq=1/\"},\n"
+	" {\"EventName\": \"cs\", \"EventType\": \"Software event\"},\n"
 	" {\"MetricName\": \"tma_bound\", \"MetricExpr\": \"a / b\"}]";
 
 static struct sources *with_list(void)

@@ -4,9 +4,7 @@
 
 static void test_any_system_s_text(void)
 {
-	g_autofree char *text = saved_read(fake_file("list", "\xef\xbb\xbf"
-							     "a\r\nb\rc\n"),
-					   NULL);
+	g_autofree char *text = saved_read(fake_file("list", "\ufeffa\r\nb\rc\n"), NULL);
 
 	g_assert_cmpstr(text, ==, "a\nb\nc\n");
 }

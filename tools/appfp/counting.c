@@ -53,8 +53,7 @@ const char *counting_lacks_table(const struct sources *sources)
 {
 	if (sources->perf_list || native_knows_cpu())
 		return NULL;
-	return "libpfm4 does not know this CPU: for all of its own events, give --perf-list "
-	       "the output of a recent 'perf list -j'";
+	return "libpfm4 does not know this CPU: for all of its own events, give --perf-list the output of a recent 'perf list -j'";
 }
 
 bool counting_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error)

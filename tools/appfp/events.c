@@ -31,7 +31,7 @@ static json_t *describe(const struct listed *listed)
 	g_autofree char *description = text_clean(listed->description);
 	const guint64 *config = listed->event.config;
 
-	return json_pack("{ss ss sI so so so ss}", "name", name, "source",
+	return json_pack("{s:s,s:s,s:I,s:o,s:o,s:o,s:s}", "name", name, "source",
 			 source_names[listed->source], "type", (json_int_t)listed->event.type,
 			 "config", json_sprintf("0x%" G_GINT64_MODIFIER "x", config[0]), "config1",
 			 json_sprintf("0x%" G_GINT64_MODIFIER "x", config[1]), "config2",
@@ -81,8 +81,7 @@ static const char *find_caveat(struct sources *sources)
 	enum trial_result result = trial_open(&instructions);
 
 	if (result == TRIAL_FAILS || !pmus_find(sources_pmus(sources), PMUS_CORE))
-		return "no hardware event is listed, because the kernel has no PMU to count it; "
-		       "most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
+		return "no hardware event is listed, because the kernel has no PMU to count it; most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
 	if (result == TRIAL_FORBIDDEN)
 		return "these events were not tried, and some may not open: run this as root";
 	return counting_lacks_table(sources);

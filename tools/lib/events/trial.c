@@ -21,8 +21,7 @@ static enum trial_result open_once(const struct event *event, bool user_only, bo
 	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 
 	if (fd < 0)
-		return errno == EACCES || errno == EPERM || errno == ENOSYS ? TRIAL_FORBIDDEN :
-									      TRIAL_FAILS;
+		return errno == EACCES || errno == EPERM ? TRIAL_FORBIDDEN : TRIAL_FAILS;
 	close(fd);
 	return TRIAL_OPENS;
 }
