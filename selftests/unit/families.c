@@ -91,12 +91,13 @@ static void test_slices_tell_within_a_phase(void)
 
 static void test_rare_twins(void)
 {
+	static const double slow[STAGE_EVENTS + 1] = { 1000 }, fast[STAGE_EVENTS + 1] = { 2000 };
 	struct stage *stage = stage_new(1, 0);
 
-	stage_play(stage, 9000, (double[STAGE_EVENTS + 1]){ 1000 });
+	stage_play(stage, 9000, slow);
 	for (guint i = 1; i <= 6; i++)
 		stage_play(stage, 1, (double[]){ 100, i, i, 7 - i / 2, 0, 0, 0, 0, 0 });
-	stage_play(stage, 9000, (double[STAGE_EVENTS + 1]){ 2000 });
+	stage_play(stage, 9000, fast);
 	expect_families(stage, "11-");
 }
 

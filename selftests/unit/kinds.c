@@ -23,8 +23,11 @@ static void test_many_speeds_make_few_kinds(void)
 	struct stage *stage = stage_new(1, 0);
 	guint kinds[TRACK_BINS], count;
 
-	for (guint phase = 0; phase < 100; phase++)
-		stage_play(stage, 20, (double[STAGE_EVENTS + 1]){ 500 + phase * 37 % 100 * 20 });
+	for (guint phase = 0; phase < 100; phase++) {
+		double rates[STAGE_EVENTS + 1] = { 500 + phase * 37 % 100 * 20 };
+
+		stage_play(stage, 20, rates);
+	}
 	count = kinds_find(stage_rank(stage), kinds);
 	g_assert_cmpuint(count, >=, 3);
 	g_assert_cmpuint(count, <=, KINDS_MOST);
