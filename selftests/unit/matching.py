@@ -115,7 +115,7 @@ def test_verdicts() -> None:
         assert words in result["reason"] and len(result["not_comparable"]) == 2
     assert "is unknown" in run(*inputs, "--match", library).stdout
     rows = csv.DictReader(io.StringIO(run(inputs[0], "--match", library, "--csv").stdout))
-    assert [(row["match"], row["candidate"]) for row in rows] == [("beta", "beta"), ("beta", "alpha")]
+    assert [row["match"] + " " + row["candidate"] for row in rows] == ["beta beta", "beta alpha"]
     run(inputs[0], "--match", library, "--expect", "beta")
     run(*inputs[:2], "--match", library, "--expect", "beta", status=3)
     enrol(library, "twin", counted(ALPHA, 300))

@@ -53,8 +53,7 @@ static void test_agrees_with_jansson(void)
 static void test_values(void)
 {
 	static const char text[] =
-		"\xef\xbb\xbf{\"k\\u0065y\": [0.1234, 16750231796, 1.5E+3, -0.25,"
-		" 12345678901234567890]}";
+		"\xef\xbb\xbf{\"k\\u0065y\": [0.1234, 16750231796, 1.5E+3, -0.25, 12345678901234567890]}";
 	static const double numbers[] = { 0.1234, 16750231796, 1500, -0.25, 12345678901234567890. };
 	struct scan scan;
 

@@ -125,8 +125,8 @@ def same_clock(work: Path, runs: Runs, middle: bool = False) -> Score:
 def unseen_clock(work: Path, runs: Runs) -> Score:
     score = Score()
     for clock in sorted({clock_of(path) for paths in runs.values() for path in paths}):
-        enrolled = {name: [p for p in paths if clock_of(p) != clock] for name, paths in runs.items()}
-        tested = {name: [p for p in paths if clock_of(p) == clock] for name, paths in runs.items()}
+        enrolled = {name: [p for p in runs[name] if clock_of(p) != clock] for name in runs}
+        tested = {name: [p for p in runs[name] if clock_of(p) == clock] for name in runs}
         try_split(work, score, enrolled, tested, False)
     return score
 
@@ -194,7 +194,7 @@ def hardware(work: Path, data: Path) -> list[bool]:
 
 
 def programs(work: Path, data: Path) -> list[bool]:
-    known, unrelated = find_runs(data / "known", "*.trace"), find_runs(data / "unrelated", "*.trace")
+    known, unrelated = (find_runs(data / kind, "*.trace") for kind in ("known", "unrelated"))
     library = enrol(work, {name: [data / "known" / name / "enrolled.trace"] for name in known})
     tested = {name: [p for p in paths if p.stem != "enrolled"] for name, paths in known.items()}
     met = []

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define LAST (DIGEST_DECILES - 1)
+#define MEDIAN 4
 #define WHOLE (-1)
 
 /* The gap that two runs of one program may typically have in an event: a factor of 1.05. */
@@ -124,8 +125,8 @@ static double compare(const struct run *enrolled, const struct run *seen, int st
 		sum += term.weight * sqrt(term.gap);
 		weight += term.weight;
 		if (terms) {
-			term.enrolled = run_ratio(ours.deciles->levels[LAST / 2]);
-			term.seen = run_ratio(theirs.deciles->levels[LAST / 2]);
+			term.enrolled = run_ratio(ours.deciles->levels[MEDIAN]);
+			term.seen = run_ratio(theirs.deciles->levels[MEDIAN]);
 			g_array_append_val(terms, term);
 		}
 	}

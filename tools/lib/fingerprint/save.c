@@ -49,10 +49,10 @@ static json_t *save_starts(const struct run_event *event)
 
 static json_t *save_event(const struct run_event *event)
 {
-	return json_pack("{ss so so so so so so}", "name", event->name, "r", fraction(event->r),
-			 "total", whole(event->total), "counted", fraction(event->counted),
-			 "windows", whole(event->windows), "deciles", deciles_row(&event->whole),
-			 "starts", save_starts(event));
+	return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "name", event->name, "r",
+			 fraction(event->r), "total", whole(event->total), "counted",
+			 fraction(event->counted), "windows", whole(event->windows), "deciles",
+			 deciles_row(&event->whole), "starts", save_starts(event));
 }
 
 static void save_events(json_t *object, const struct run *run)
@@ -98,10 +98,10 @@ static json_t *save_shape(const GArray *shape)
 
 static json_t *save_run(const struct run *run)
 {
-	json_t *object = json_pack("{ss? so so so so so so so so}", "program", run->program,
-				   "wall_ns", whole(run->wall_ns), "cpu_ns", whole(run->cpu_ns),
-				   "slices", whole(run->slices), "reference_total",
-				   whole(run->reference_total), "user_share",
+	json_t *object = json_pack("{s:s?,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "program",
+				   run->program, "wall_ns", whole(run->wall_ns), "cpu_ns",
+				   whole(run->cpu_ns), "slices", whole(run->slices),
+				   "reference_total", whole(run->reference_total), "user_share",
 				   fraction(run->user_share), "speed",
 				   whole(run->reference_total * 1e9 / run->cpu_ns), "speed_deciles",
 				   deciles_row(&run->speed), "shape", save_shape(run->shape));

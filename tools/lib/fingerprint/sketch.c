@@ -147,17 +147,17 @@ static const struct observed_count *find_count(const struct observation *seen, g
 static void add_ratios(const struct catalog *catalog, struct core *core,
 		       const struct observation *seen)
 {
-	const struct observed_count *reference = find_count(seen, catalog->reference_id);
 	double ns = (double)seen->cpu_ns;
+	double work = catalog->user_share ? ns : catalog_reference_count(catalog, seen);
 
 	core->used_slices++;
 	for (guint i = 0; i < seen->nr_counts; i++) {
-		const struct observed_count *entry = &seen->counts[i];
-		double base = reference && entry != reference ? (double)reference->count : ns;
+		guint id = seen->counts[i].event;
+		gboolean is_reference = id == catalog->reference_id;
 
-		if (entry == reference ||
-		    catalog_event(catalog, entry->event)->kind != CATALOG_CLOCK)
-			ratio_add(ratio_of(core, entry->event), (double)entry->count, base, ns,
+		if (is_reference || catalog_event(catalog, id)->kind != CATALOG_CLOCK)
+			ratio_add(ratio_of(core, id), (double)seen->counts[i].count,
+				  is_reference ? ns : work, ns,
 				  seen->stands_for ? seen->stands_for[i] : 1);
 	}
 }
