@@ -144,14 +144,15 @@ def test_a_start_matches_an_enrolled_start_and_a_whole_run_does_not() -> None:
 
 
 def test_events_are_the_best_without_repeats() -> None:
-    phases = [{"flat": 1, "up": 8, "thrice": 24, "down": 2, "same": 2},
-              {"flat": 2, "up": 4, "thrice": 12, "down": 9, "same": 9}]
+    phases = [{"flat": 1, "up": 8, "thrice": 24, "down": 2, "same": 2, "never": 0},
+              {"flat": 2, "up": 4, "thrice": 12, "down": 9, "same": 9, "never": 0}]
     library = folder()
-    enrol(library, "p", counted(phases), "--events", 2)
+    enrol(library, "p", counted(phases), "--events", 3)
     enrol(library, "p", counted(phases), "--add")
     for one in runs_in(library / "p.fp"):
-        assert {event["name"]: event["r"] for event in one["events"]} == {"thrice": 1, "down": -1}
-        assert one["totals"]["flat"] == 200 * 10 ** 4 and one["speed"] == 1.5e9
+        assert {event["name"]: event["r"] for event in one["events"]} == {
+            "thrice": 1, "down": -1, "flat": None}
+        assert one["totals"]["up"] == 10 ** 7 and one["speed"] == 1.5e9
 
 
 def test_calls() -> None:
