@@ -10,6 +10,7 @@
 #define LEAST_PAIRS 5
 /* The part that each point has in the moving average. */
 #define GAIN 0.125
+#define LEAST_DISTANCE 1e-30
 /* How many standard errors from zero an autocorrelation must be for its decay to be measured. */
 #define CLEAR 3
 #define LEAST_PATIENCE 4
@@ -68,7 +69,9 @@ static void remember(struct memory *memory, double value, double weight)
 	double distance = value - memory->average;
 
 	memory->squares += weight * distance * distance;
-	memory->average += GAIN * distance;
+	/* Without the floor, a long run of zeros would reach subnormal numbers, which are slow. */
+	memory->average = fabs(distance) > LEAST_DISTANCE ? memory->average + GAIN * distance :
+							    value;
 }
 
 static inline void add_point(struct correlation *c, const struct correlation_point *point,
