@@ -82,14 +82,14 @@ static void test_names_after_a_loss(void)
 
 static void test_late_and_unknown_records(void)
 {
-	struct appfp_record head = { .type = APPFP_RECORD_RECORDER, .time = BUILD_START + 30 };
+	struct appfp_record head = { .type = G_MAXUINT16, .time = BUILD_START + 30 };
 	g_autoptr(GByteArray) bytes = one_program();
 
 	build_run(bytes, 20, 1, 1, 2);
 	build_round(bytes, 25);
 	build_record(bytes, head, &head, sizeof(head), "from a newer recorder");
 	build_run(bytes, 10, 1, 1, 1);
-	expect_log(bytes, "a/101:2 a/101:1 type8000 ");
+	expect_log(bytes, "a/101:2 a/101:1 typeffff ");
 }
 
 static void add_child(GByteArray **rings, GRand *rand, guint64 id, GString *truth)
