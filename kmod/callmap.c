@@ -20,7 +20,7 @@ static const struct {
 	s16 native;
 	s16 on_i386;
 	s16 on_arm;
-} calls[] __initconst = {
+} calls[] = {
 	{ APPFP_DEED_READ, __NR_read, 3, 3 },
 	{ APPFP_DEED_READ, __NR_pread64, 180, 180 },
 	{ APPFP_DEED_READV, __NR_readv, 145, 145 },
