@@ -7,7 +7,7 @@ set -euo pipefail
 
 SIMULATION=.build/selftests/bench/simulated/lengths
 # The model tells events apart by event and unit mask alone, and no other event has one of these.
-PLANTED=(2c4 8d1 8c4 20d1 1d1 3f24 183 e08 20c4 1c5)
+PLANTED=(2c4 8d1 8c4 20d1 1d1 3f24 183 208 20c4 1c5)
 
 status=0
 
@@ -90,15 +90,17 @@ ranking() {
 		NR > 1 { print $at["event"], $at["r"] + 0, $at["slices"] + 0 }'
 }
 
-# planted_leaders CASE ARGUMENT...: how many of the first 10 were planted.
+# planted_leaders CASE ARGUMENT...: how many of the first 10 were planted. INST_RETIRED:ALL counts
+# the reference itself on the model, so its r of 1 is right, and the table folds it away.
 planted_leaders() {
-	ranking "${@:2}" | awk 'NR == FNR { planted[$1] = NR <= 10; next }
-		FNR <= 10 { right += planted[$1] } END { print right + 0 }' "$1.truth" -
+	ranking "${@:2}" | grep -v '^INST_RETIRED:ALL ' |
+		awk 'NR == FNR { planted[$1] = NR <= 10; next }
+			FNR <= 10 { right += planted[$1] } END { print right + 0 }' "$1.truth" -
 }
 
 # summary FILE KEY: the first number of that name.
 summary() {
-	"$reader" --json "$1" | grep -o "\"$2\": *[0-9]*" | awk -F: 'NR == 1 { print $2 + 0 }'
+	"$reader" --json "$1" | grep -o "\"$2\": *[0-9]*" | awk -F: 'NR == 1 { printf "%.0f\n", $2 }'
 }
 
 judge_strong() {
