@@ -4,7 +4,7 @@
 set -euo pipefail
 
 # Enough for each tracer to empty its buffers several times while the clock runs.
-ROUNDS=4
+ROUNDS=3
 SOFTWARE=task-clock,page-faults,context-switches,cpu-migrations,minor-faults,major-faults
 
 declare -A tracers=(
