@@ -3,9 +3,9 @@
 #include "support/stage.h"
 #include "support/test.h"
 
-#define NEW_NAMESPACES                                                                \
-	"unshare -pfmin sh -c 'ip link set lo up && mount -t tmpfs tmpfs objects && " \
-	"mount -t tmpfs tmpfs /dev/shm && exec meet %s 0'"
+#define NEW_NAMESPACES                                                              \
+	"unshare -pfmin sh -c 'ip link set lo up && mount -t tmpfs new objects && " \
+	"mount -t tmpfs new /dev/shm && exec meet %s 0'"
 
 struct meeting {
 	char name[64];
@@ -92,8 +92,9 @@ static void expect_meetings(struct __test_metadata *_metadata, const char *repor
 	for (char **line = lines; *line; line++) {
 		struct meeting m;
 
-		ASSERT_EQ(6, sscanf(*line, "%63s %15s %d %d %d %d", m.name, m.reason, &m.member,
-				    &m.outsider, &m.member_read, &m.member_wrote));
+		if (sscanf(*line, "%63s %15s %d %d %d %d", m.name, m.reason, &m.member, &m.outsider,
+			   &m.member_read, &m.member_wrote) != 6)
+			fail("meet printed: %s", *line);
 		expected++;
 		if (blind && g_str_has_prefix(m.name, "unix-datagram"))
 			continue;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every variant of read and write: its bytes, and what --data keeps of them. */
 #include <sys/mman.h>
-#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -27,48 +26,23 @@ enum channel {
 /* A variant reads from `in`, which holds the text, or writes to `out`, or both. */
 #define READS 1
 #define WRITES 2
-#define NO_DATA 4 /* the bytes never pass through the caller's memory */
-#define LEAVES 8  /* the bytes are still there to be read */
+#define NO_DATA 4   /* the bytes never pass through the caller's memory */
+#define LEAVES 8    /* the bytes are still there to be read */
+#define MESSAGES 16 /* it returns their number */
+#define COMPAT 32   /* its number is i386's, whose write is x86-64's stat */
 
-static int in, out;
-static size_t size;
-static char buffer[sizeof(TEXT)];
-static struct iovec parts[2];
-static struct mmsghdr messages[2];
+/* What a 32-bit call can reach. */
+#define LOW_ADDRESS 0x20000000
+#define LOW(member) (LOW_ADDRESS + offsetof(struct low, member))
+#define BUFFER ((long)buffer)
+#define PARTS ((long)parts)
 
-#define VARIANTS(X)                                                                              \
-	X(read, A_FILE, READS, read(in, buffer, size))                                           \
-	X(pread, A_FILE, READS, pread(in, buffer, size, 0))                                      \
-	X(readv, A_FILE, READS, readv(in, parts, 2))                                             \
-	X(preadv, A_FILE, READS, preadv(in, parts, 2, 0))                                        \
-	X(preadv2, A_FILE, READS, preadv2(in, parts, 2, 0, RWF_HIPRI))                           \
-	X(recv, A_SOCKET, READS, recv(in, buffer, size, 0))                                      \
-	X(peek, A_SOCKET, READS | LEAVES | NO_DATA, recv(in, buffer, size, MSG_PEEK))            \
-	X(recvmsg, A_SOCKET, READS, recvmsg(in, &messages->msg_hdr, 0))                          \
-	X(recvmmsg, A_SOCKET, READS, sum(recvmmsg(in, messages, 1, 0, NULL)))                    \
-	X(write, A_FILE, WRITES, write(out, buffer, size))                                       \
-	X(pwrite, A_FILE, WRITES, pwrite(out, buffer, size, 0))                                  \
-	X(writev, A_PIPE, WRITES, writev(out, parts, 2))                                         \
-	X(pwritev, A_FILE, WRITES, pwritev(out, parts, 2, 0))                                    \
-	X(pwritev2, A_FILE, WRITES, pwritev2(out, parts, 2, 0, RWF_HIPRI))                       \
-	X(send, A_SOCKET, WRITES, send(out, buffer, size, 0))                                    \
-	X(sendmsg, A_SOCKET, WRITES, sendmsg(out, &messages->msg_hdr, 0))                        \
-	X(sendmmsg, A_SOCKET, WRITES, sum(sendmmsg(out, messages, 2, 0)))                        \
-	X(vmsplice_in, A_PIPE, READS, vmsplice(in, parts, 2, 0))                                 \
-	X(vmsplice_out, A_PIPE, WRITES, vmsplice(out, parts, 2, 0))                              \
-	X(sendfile, A_FILE, READS | WRITES | NO_DATA, sendfile(out, in, NULL, size))             \
-	X(copy, A_FILE, READS | WRITES | NO_DATA, copy_file_range(in, NULL, out, NULL, size, 0)) \
-	X(splice, A_PIPE, READS | WRITES | NO_DATA, splice(in, NULL, out, NULL, size, 0))        \
-	X(tee, A_PIPE, READS | WRITES | NO_DATA | LEAVES, tee(in, out, size, 0))                 \
-	COMPAT_VARIANTS(X)
-
-#ifdef __x86_64__
-/* As i386 numbers them. Its write is x86-64's stat, and its read is close. */
-#define COMPAT_VARIANTS(X)                                             \
-	X(read32, A_FILE, READS, call32(3, in, low()->text, size))     \
-	X(write32, A_FILE, WRITES, call32(4, out, low()->text, size))  \
-	X(writev32, A_FILE, WRITES, call32(146, out, low()->parts, 2)) \
-	X(send32, A_SOCKET, WRITES, call32(102, SYS_SEND, low()->arguments, 0))
+/* Arguments that are known only when the call is made. */
+enum {
+	IN = -100,
+	OUT,
+	SIZE,
+};
 
 struct low {
 	char text[sizeof(TEXT)];
@@ -76,50 +50,78 @@ struct low {
 	__u32 arguments[4];
 };
 
-static struct low *low(void)
-{
-	struct low *at = mmap(NULL, sizeof(*at), PROT_READ | PROT_WRITE,
-			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-	__u32 text = (unsigned long)at;
-
-	*at = (struct low){ TEXT,
-			    { text, SPLIT, text + SPLIT, size - SPLIT },
-			    { out, text, size } };
-	return at;
-}
-
-static long call32(long number, long first, void *second, long third)
-{
-	asm volatile("int $0x80"
-		     : "+a"(number)
-		     : "b"(first), "c"(second), "d"(third)
-		     : "r8", "r9", "r10", "r11", "memory");
-	return (int)number;
-}
-#else
-#define COMPAT_VARIANTS(X)
-#endif
-
-static long sum(int count)
-{
-	return count < 1 ? -1 : (long)messages[0].msg_len + (count > 1 ? messages[1].msg_len : 0);
-}
-
-#define DEFINE(name, channel, does, call) \
-	static long do_##name(void)       \
-	{                                 \
-		return call;              \
-	}
-#define LIST(name, channel, does, call) { #name, do_##name, channel, does },
-
-VARIANTS(DEFINE)
+static char buffer[sizeof(TEXT)];
+static struct iovec parts[2];
+static struct mmsghdr messages[2];
 
 static const struct variant {
 	const char *name;
-	long (*call)(void);
 	enum channel channel;
 	int does;
-} variants[] = { VARIANTS(LIST) };
+	long number;
+	long arguments[6];
+} variants[] = {
+	{ "read", A_FILE, READS, SYS_read, { IN, BUFFER, SIZE } },
+	{ "pread", A_FILE, READS, SYS_pread64, { IN, BUFFER, SIZE } },
+	{ "readv", A_FILE, READS, SYS_readv, { IN, PARTS, 2 } },
+	{ "preadv", A_FILE, READS, SYS_preadv, { IN, PARTS, 2 } },
+	{ "preadv2", A_FILE, READS, SYS_preadv2, { IN, PARTS, 2 } },
+	{ "recv", A_SOCKET, READS, SYS_recvfrom, { IN, BUFFER, SIZE } },
+	{ "peek",
+	  A_SOCKET,
+	  READS | LEAVES | NO_DATA,
+	  SYS_recvfrom,
+	  { IN, BUFFER, SIZE, MSG_PEEK } },
+	{ "recvmsg", A_SOCKET, READS, SYS_recvmsg, { IN, (long)messages } },
+	{ "recvmmsg", A_SOCKET, READS | MESSAGES, SYS_recvmmsg, { IN, (long)messages, 1 } },
+	{ "write", A_FILE, WRITES, SYS_write, { OUT, BUFFER, SIZE } },
+	{ "pwrite", A_FILE, WRITES, SYS_pwrite64, { OUT, BUFFER, SIZE } },
+	{ "writev", A_PIPE, WRITES, SYS_writev, { OUT, PARTS, 2 } },
+	{ "pwritev", A_FILE, WRITES, SYS_pwritev, { OUT, PARTS, 2 } },
+	{ "pwritev2", A_FILE, WRITES, SYS_pwritev2, { OUT, PARTS, 2 } },
+	{ "send", A_SOCKET, WRITES, SYS_sendto, { OUT, BUFFER, SIZE } },
+	{ "sendmsg", A_SOCKET, WRITES, SYS_sendmsg, { OUT, (long)messages } },
+	{ "sendmmsg", A_SOCKET, WRITES | MESSAGES, SYS_sendmmsg, { OUT, (long)messages, 2 } },
+	{ "vmsplice-in", A_PIPE, READS, SYS_vmsplice, { IN, PARTS, 2 } },
+	{ "vmsplice-out", A_PIPE, WRITES, SYS_vmsplice, { OUT, PARTS, 2 } },
+	{ "sendfile", A_FILE, READS | WRITES | NO_DATA, SYS_sendfile, { OUT, IN, 0, SIZE } },
+	{ "copy", A_FILE, READS | WRITES | NO_DATA, SYS_copy_file_range, { IN, 0, OUT, 0, SIZE } },
+	{ "splice", A_PIPE, READS | WRITES | NO_DATA, SYS_splice, { IN, 0, OUT, 0, SIZE } },
+	{ "tee", A_PIPE, READS | WRITES | NO_DATA | LEAVES, SYS_tee, { IN, OUT, SIZE } },
+#ifdef __x86_64__
+	{ "read32", A_FILE, READS | COMPAT, 3, { IN, LOW(text), SIZE } },
+	{ "write32", A_FILE, WRITES | COMPAT, 4, { OUT, LOW(text), SIZE } },
+	{ "writev32", A_FILE, WRITES | COMPAT, 146, { OUT, LOW(parts), 2 } },
+	{ "socketcall", A_SOCKET, WRITES | COMPAT, 102, { SYS_SEND, LOW(arguments) } },
+#endif
+};
+
+static long call32(long number, const long *arguments)
+{
+#ifdef __x86_64__
+	asm volatile("int $0x80"
+		     : "+a"(number)
+		     : "b"(arguments[0]), "c"(arguments[1]), "d"(arguments[2])
+		     : "r8", "r9", "r10", "r11", "memory");
+#endif
+	return (int)number;
+}
+
+/* Returns the bytes that it moved. */
+static long call(const struct variant *variant, int in, int out, long size)
+{
+	const long late[] = { in, out, size };
+	long at[6], result;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(at); i++)
+		at[i] = variant->arguments[i] < 0 ? late[variant->arguments[i] - IN] :
+						    variant->arguments[i];
+	if (variant->does & COMPAT)
+		return call32(variant->number, at);
+	result = syscall(variant->number, at[0], at[1], at[2], at[3], at[4], at[5]);
+	return result > 0 && (variant->does & MESSAGES) ? result * messages[result - 1].msg_len :
+							  result;
+}
 
 /* Before the recording, so that the only traffic is the variant's own. */
 static int sources[G_N_ELEMENTS(variants)], sinks[G_N_ELEMENTS(variants)];
@@ -159,21 +161,29 @@ static size_t size_of(size_t variant)
 /* sendmmsg sends the text twice. */
 static size_t moved_by(size_t variant)
 {
-	return size_of(variant) * (variants[variant].call == do_sendmmsg ? 2 : 1);
+	return size_of(variant) * (variants[variant].number == SYS_sendmmsg ? 2 : 1);
 }
 
 static void act(void)
 {
+	struct low *low = mmap((void *)LOW_ADDRESS, sizeof(*low), PROT_READ | PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	CHECK(low == (void *)LOW_ADDRESS);
 	for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
-		in = facts_pin(sources[i], FIRST_FD + 2 * i);
-		out = facts_pin(sinks[i], FIRST_FD + 2 * i + 1);
-		size = size_of(i);
+		int in = facts_pin(sources[i], FIRST_FD + 2 * i);
+		int out = facts_pin(sinks[i], FIRST_FD + 2 * i + 1);
+		size_t size = size_of(i);
+
+		*low = (struct low){ TEXT,
+				     { LOW(text), SPLIT, LOW(text) + SPLIT, size - SPLIT },
+				     { out, LOW(text), size } };
 		strncpy(buffer, variants[i].does & READS ? "" : TEXT, sizeof(buffer));
 		parts[0] = (struct iovec){ buffer, SPLIT };
 		parts[1] = (struct iovec){ buffer + SPLIT, size - SPLIT };
 		messages[0].msg_hdr = (struct msghdr){ .msg_iov = parts, .msg_iovlen = 2 };
 		messages[1] = messages[0];
-		if (variants[i].call() != (long)moved_by(i))
+		if (call(&variants[i], in, out, size) != (long)moved_by(i))
 			fail("%s: %m", variants[i].name);
 	}
 }

@@ -48,14 +48,15 @@ struct pair {
 	int answered;
 };
 
-static const struct way {
+struct way {
 	const char *name;
 	const char *reason;
 	void (*act)(enum role role);
 	int kind;
 	int type;
-} * way;
+};
 
+static const struct way *way;
 static struct pair *pair;
 static int label, number;
 static char path[64];
@@ -291,10 +292,12 @@ static const struct way ways[] = {
 /* A case's number is twice its way's, and the role of its member. */
 #define CASES (2 * (int)(sizeof(ways) / sizeof(*ways)))
 
-static struct board {
+struct board {
 	struct pair real[CASES];
 	struct pair bystanders[CASES];
-} * board;
+};
+
+static struct board *board;
 
 static int global_pid(void)
 {
