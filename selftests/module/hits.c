@@ -5,7 +5,8 @@
 /* On one CPU each waking ends in a wake-up, and each switch of process flushes the TLB. */
 MODULE_TEST(own_hooks_count_as_perf_does)
 {
-	bool has_tlb = !access("/sys/kernel/tracing/events/tlb/tlb_flush", F_OK);
+	/* arm64 has the tracepoint, and never raises it. */
+	bool has_tlb = g_str_has_prefix(must_run("uname -m"), "x86");
 	double wakeups, switches;
 	struct raw raw;
 

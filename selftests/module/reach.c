@@ -186,10 +186,12 @@ static void use_fresh_inodes(const char *post)
 	      errno == ENODEV);
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
 		char *fifo = g_strdup_printf("%s/fifo", places[i]);
-		int locked = creat(g_strdup_printf("%s/lock", places[i]), 0600);
+		char *lock = g_strdup_printf("%s/lock", places[i]);
+		int locked = creat(lock, 0600);
 		struct stat info;
 
 		CHECK(!flock(locked, LOCK_EX) && !fstat(locked, &info) && !close(locked));
+		CHECK(!unlink(lock));
 		CHECK(!mkfifo(fifo, 0600) && !close(open(fifo, O_RDWR)) && !unlink(fifo));
 		if (info.st_ino < 10)
 			g_string_append_printf(numbers, "%lx:%lu\n", info.st_dev, info.st_ino);
