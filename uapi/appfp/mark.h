@@ -31,13 +31,13 @@ enum appfp_mark_kind {
 /* Returns 1 if a recording took the mark, and otherwise 0. */
 static inline int appfp_mark(enum appfp_mark_kind kind, const char *text)
 {
-	/* The hook cannot wait for a page, so this brings in those of the text. */
-	const volatile char *bytes = text;
-	volatile int receipt = 0;
+	int receipt = 0;
 	unsigned long length = 0;
 	int saved = errno;
 
-	while (text && length < APPFP_MAX_MARK && bytes[length])
+	/* The hook cannot wait for a page, so the text must be read here, even if it is a literal. */
+	__asm__("" : "+r"(text));
+	while (text && length < APPFP_MAX_MARK && text[length])
 		length++;
 	if (length)
 		prctl(APPFP_PR_MARK, kind + 0UL, text, length, &receipt);
