@@ -72,6 +72,19 @@ def test_every_form_ranks_alike() -> None:
         assert expect_r(written(form), true_r())["reference_total"] == sum(SPEED)
 
 
+def test_a_multiplexed_reference_has_a_total_for_the_whole_run() -> None:
+    def sometimes(time: str, event: str, count: int) -> str:
+        counted = int(float(time)) % 5 == 2
+        clock = f"{time},1000.00,msec,task-clock,{SECOND},100.00,,"
+        if event != "instructions":
+            return comma(time, event, 700) + "\n" + clock
+        return comma(time, event, 5000) if counted else f"{time},<not counted>,,{event},0,0.00,,"
+
+    program, = programs(written(sometimes))
+    totals = {event["name"]: event.get("total") for event in program["unranked"]}
+    assert (program["reference_total"], totals["misses"]) == (50000, 7000), program
+
+
 def test_rates_are_for_time_on_a_cpu() -> None:
     busy = [0.5, 0.1, 0.9, 0.3, 1, 0.2, 0.6, 0.4, 0.8, 0.5]
 

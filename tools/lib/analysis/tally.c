@@ -361,7 +361,10 @@ double tally_reference_total(const struct tally *tally)
 
 	if (tally->catalog->user_share)
 		return tally_user_share(&tally->time);
-	if (event)
-		return event->count;
-	return tally->slices ? NAN : 0;
+	if (!event)
+		return tally->slices ? NAN : 0;
+	/* perf multiplexes its reference too, and a CPU that comes online is without it at first. */
+	if (event->counted_ns && event->counted_ns != tally->time.cpu_ns)
+		return round(event->count * tally->time.cpu_ns / event->counted_ns);
+	return event->count;
 }

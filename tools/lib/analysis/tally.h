@@ -82,7 +82,10 @@ const struct tally_event *tally_event(const struct tally *tally, guint id);
 /* An event's count, or its estimate for the whole run. NaN if it was never counted. */
 double tally_total(const struct tally *tally, guint id);
 
-/* The exact sum of the reference, or the overall user share. NaN if it was not measured. */
+/*
+ * The sum of the reference, scaled by time if it was not counted throughout, or the overall user
+ * share. NaN if it was not measured.
+ */
 double tally_reference_total(const struct tally *tally);
 
 void tally_time_add(struct tally_time *time, const struct tally_time *other);
