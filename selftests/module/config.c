@@ -38,6 +38,7 @@ static __u64 interval_ms(const struct raw *raw)
 MODULE_TEST(changing_one_setting_keeps_the_others)
 {
 	struct raw raw;
+	int counted = 0;
 	char *shown;
 
 	from_defaults();
@@ -52,7 +53,10 @@ MODULE_TEST(changing_one_setting_keeps_the_others)
 	EXPECT_EQ(20, interval_ms(&raw));
 	EXPECT_STREQ("task-clock", raw_reference(&raw)->name);
 	EXPECT_EQ(PERF_COUNT_SW_PAGE_FAULTS, raw_event(&raw, "faults")->config[0]);
-	EXPECT_EQ(3, raw_count(&raw, APPFP_RECORD_EVENT));
+	/* A CPU with precise sampling adds its samples, whatever the settings. */
+	for_each_record(appfp_event_info, event, &raw, APPFP_RECORD_EVENT)
+		counted += event->role != APPFP_ROLE_SAMPLED;
+	EXPECT_EQ(3, counted);
 }
 
 MODULE_TEST(reset_restores_the_defaults)
