@@ -83,7 +83,8 @@ bool appfp_name_program(struct task_struct *task, char *name)
 	if (!mm)
 		return false;
 	found = name_from_stack(task, mm, name) || name_from_exe(mm, name);
-	mmput(mm);
+	/* Were this the last reference, a plain put would wait for the process's unfinished I/O. */
+	mmput_async(mm);
 	return found;
 }
 

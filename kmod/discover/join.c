@@ -85,13 +85,22 @@ static void put_join(struct appfp_recording *rec, const struct appfp_member *lik
 	appfp_stream_put(rec, &record.head);
 }
 
+/* A member that is far from the root comes here with each call, and is rarely brought nearer. */
+static bool is_near_enough(struct appfp_recording *rec, struct task_struct *task,
+			   const struct appfp_member *like)
+{
+	const struct appfp_member *own = appfp_members_current(&rec->members);
+
+	return task == current && own && own->hops <= like->hops && (!own->barren || like->barren);
+}
+
 static void join(struct appfp_recording *rec, struct task_struct *task, struct appfp_member like,
 		 u64 object)
 {
 	struct appfp_discovery *discovery = &rec->discovery;
 	unsigned long flags;
 
-	if (never_joins(rec, task))
+	if (never_joins(rec, task) || is_near_enough(rec, task, &like))
 		return;
 	like.state = APPFP_MEMBER_RECORDED;
 	like.newcomer = true;

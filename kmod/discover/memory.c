@@ -134,7 +134,8 @@ static void walk(struct appfp_recording *rec, struct task_struct *task,
 	} else {
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
 	}
-	mmput(mm);
+	/* Were this the last reference, a plain put would wait for the process's unfinished I/O. */
+	mmput_async(mm);
 }
 
 void appfp_memory_inherit(struct appfp_recording *rec, const struct appfp_member *root)

@@ -29,7 +29,9 @@ struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *sk
 
 static bool is_udp(const struct sock *sk)
 {
-	return appfp_socket_file(sk) && sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP;
+	/* Newer kernels also send TCP's replies in the name of a mere request or time-wait socket. */
+	return sk && sk_fullsock(sk) && sk->sk_type == SOCK_DGRAM &&
+	       sk->sk_protocol == IPPROTO_UDP && appfp_socket_file(sk);
 }
 
 /*
