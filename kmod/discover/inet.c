@@ -131,7 +131,7 @@ bool appfp_inet_find_owner(struct appfp_recording *rec, const struct appfp_flow 
 }
 
 /* Every address of this namespace is reached through its loopback device. */
-static bool has_local_peer(struct sock *sk, const struct appfp_flow *flow)
+bool appfp_inet_has_local_peer(struct sock *sk, const struct appfp_flow *flow)
 {
 	const struct dst_entry *route;
 	bool local;
@@ -150,7 +150,7 @@ void appfp_inet_describe(struct appfp_recording *rec, struct appfp_socket *recor
 	struct appfp_flow flow = appfp_flow_of(sk);
 
 	appfp_flow_describe(&flow, record);
-	if (flow.far_port && has_local_peer(sk, &flow))
+	if (flow.far_port && appfp_inet_has_local_peer(sk, &flow))
 		record->flags |= APPFP_SOCKET_LOCAL_PEER;
 	if (sk->sk_type == SOCK_DGRAM || (record->flags & APPFP_SOCKET_LISTENING)) {
 		appfp_inet_own(rec, object, sk);

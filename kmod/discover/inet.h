@@ -30,6 +30,7 @@ void appfp_inet_disown(struct appfp_recording *rec, const struct sock *sk);
 /* Finds the member's socket that takes what arrives at the flow's near end. */
 bool appfp_inet_find_owner(struct appfp_recording *rec, const struct appfp_flow *flow,
 			   struct appfp_object *object);
+bool appfp_inet_has_local_peer(struct sock *sk, const struct appfp_flow *flow);
 /* Adds the addresses to @record, and sets up the aliases. */
 void appfp_inet_describe(struct appfp_recording *rec, struct appfp_socket *record,
 			 const struct appfp_object *object, struct sock *sk);

@@ -33,6 +33,24 @@ static bool find_owner(struct appfp_recording *rec, const struct sock *sk, int o
 	return old == TCP_SYN_RECV && appfp_inet_find_owner(rec, flow, object);
 }
 
+/*
+ * The handshake's last packet may wait for a softirq thread while the client writes, or even
+ * exits. So the end that a member's listener is about to have is published from the client's.
+ */
+static void publish_server(struct appfp_recording *rec, const struct sock *client,
+			   const struct appfp_flow *flow)
+{
+	struct appfp_flow reverse = appfp_flow_reverse(flow);
+	struct appfp_key key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &reverse);
+	struct appfp_object listener;
+
+	if (appfp_inet_find_owner(rec, &reverse, &listener) &&
+	    appfp_inet_has_local_peer((struct sock *)client, flow))
+		appfp_objects_alias(rec, &key, &listener, 0);
+	else
+		appfp_objects_forget(rec, &key);
+}
+
 /* Mostly in a softirq, on behalf of no task. At SYN_SENT a socket has no port yet. */
 void appfp_tcp_on_state(void *data, const struct sock *sk, const int old, const int new)
 {
@@ -44,6 +62,8 @@ void appfp_tcp_on_state(void *data, const struct sock *sk, const int old, const 
 	if (new != TCP_ESTABLISHED || sk->sk_protocol != IPPROTO_TCP)
 		return;
 	flow = appfp_flow_of(sk);
+	if (old == TCP_SYN_SENT)
+		publish_server(rec, sk, &flow);
 	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
 	/* An earlier connection of a member's may have had the same addresses. */
 	if (find_owner(rec, sk, old, &flow, &object))

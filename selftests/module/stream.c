@@ -154,7 +154,9 @@ MODULE_TEST(default_stream_has_no_directory_argument_or_address)
 	EXPECT_TRUE(SUM(&raw, .program = "earlier")->slices);
 	EXPECT_TRUE(SUM(&raw, .program = "later")->slices);
 	EXPECT_EQ(NULL, memmem(raw.bytes, raw.size, "secret-", strlen("secret-")));
-	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_SAMPLE) + raw_count(&raw, APPFP_RECORD_MAP));
+	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_MAP));
+	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
+		ASSERT_EQ(0, sample->ip | sample->address);
 	/* No field that the format defines has so high a value, but a kernel address would. */
 	for (const __u64 *word = (void *)raw.bytes; (char *)word < raw.bytes + raw.size; word++)
 		ASSERT_FALSE(*word >> 48 == 0xffff && (*word >> 32 & 0xffff) != 0xffff);
