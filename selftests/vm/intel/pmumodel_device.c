@@ -96,6 +96,17 @@ static long set_rates(struct source *s, void __user *arg)
 	return bad ? -EFAULT : 0;
 }
 
+static long rewind_counters(u64 by)
+{
+	unsigned long flags;
+	struct core *c = pmumodel_enter(&flags);
+
+	for (int i = 0; i < COUNTERS; i++)
+		c->counter[i].value = (c->counter[i].value - by) % WRAP;
+	pmumodel_leave(c, flags);
+	return 0;
+}
+
 static long device_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 {
 	struct source *s = ((struct seq_file *)file->private_data)->private;
@@ -107,6 +118,8 @@ static long device_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 		return s->task == current ? set_rates(s, (void __user *)arg) : -EPERM;
 	case PMUMODEL_DEFAULT:
 		return set_rates(NULL, (void __user *)arg);
+	case PMUMODEL_REWIND:
+		return rewind_counters(arg);
 	}
 	return -ENOTTY;
 }
