@@ -36,6 +36,11 @@ $(MODULE_PROGRAMS): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRAR
 $(WORKLOADS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
 
+# Only selftests/fuzz/run builds this, with clang and its own O.
+$(O)/reader: $(call objects,selftests/fuzz/*.c tools/read/*.c) $(LIBRARY)
+	objcopy --redefine-sym main=reader_main $(O)/tools/read/main.o
+	$(link) -fsanitize=fuzzer
+
 selftests-all: $(PROGRAMS) $(WORKLOADS) $(MODULE_TESTS)
 
 selftests-install: selftests-all
@@ -59,6 +64,9 @@ test-unit:
 test-guests:
 	@$(call test,$(GUESTS))
 
+fuzz:
+	@selftests/fuzz/run $(FUZZ)
+
 demo:
 	@selftests/demo/run
 
@@ -72,4 +80,4 @@ bench:
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: unit-programs test test-unit test-guests demo bench bench-match
+.PHONY: unit-programs test test-unit test-guests fuzz demo bench bench-match

@@ -199,8 +199,21 @@ gboolean options_parse(struct study *study, const struct view *const *views, cha
 	return parse_selection(&study->selection, error);
 }
 
+static void forget(const GOptionEntry *entry)
+{
+	for (; entry && entry->long_name; entry++) {
+		if (entry->arg == G_OPTION_ARG_NONE)
+			*(gboolean *)entry->arg_data = FALSE;
+		else
+			g_clear_pointer((char **)entry->arg_data, g_free);
+	}
+}
+
+/* The fuzzer runs one command after another in the same process. */
 void options_clear(struct study *study)
 {
+	forget(entries);
+	forget(study->view ? study->view->options : NULL);
 	g_free((char *)study->selection.program);
 	g_strfreev(study->paths);
 	g_strfreev(study->arguments);

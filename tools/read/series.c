@@ -232,9 +232,18 @@ static gboolean show(struct study *study, GError **error)
 	return !ferror(spool->file) || fail(error, EIO);
 }
 
+static void clear(struct study *study)
+{
+	const struct spool *spool = study->series->data;
+
+	if (spool)
+		(void)fclose(spool->file);
+}
+
 const struct view series_view = {
 	.option = "series",
 	.help = "List the slices that a ranking is made from",
 	.prepare = prepare,
 	.show = show,
+	.clear = clear,
 };

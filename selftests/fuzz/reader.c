@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Runs the whole of appfp-read on each of libFuzzer's inputs. An input is a file's bytes and one
+ * more, which chooses the command. The working directory is the one that seeds.py has filled.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fuzz.h"
+
+/* It lies in a library of fingerprints, beside a whole one. */
+#define INPUT "library/input.fp"
+
+static const char *const commands[] = {
+	INPUT,
+	INPUT " --all --by thread",
+	INPUT " --json --by cgroup",
+	INPUT " --csv --by process",
+	INPUT " --rank",
+	INPUT " --rank --all --by process",
+	INPUT " --rank --json --from 0.01 --to 0.3",
+	INPUT " counted.bin --rank --csv",
+	INPUT " --rank --reference cycles --program job",
+	INPUT " --series",
+	INPUT " --series --csv --by thread",
+	INPUT " --series --json",
+	INPUT " --samples",
+	INPUT " --samples --csv",
+	INPUT " --samples --top --json",
+	INPUT " --samples --top",
+	INPUT " --actions",
+	INPUT " --actions --json --pid 101",
+	INPUT " --profile",
+	INPUT " --profile --json",
+	INPUT " --graph",
+	INPUT " --graph --json",
+	INPUT " --graph --csv",
+	INPUT " --graph --dot",
+	INPUT " --fingerprint --name job -o output.fp",
+	INPUT " --match known",
+	INPUT " " INPUT " --match known --json",
+	INPUT " --diff counted.bin --fail-above 5",
+	INPUT " " INPUT " --diff " INPUT " --diff " INPUT " --json",
+	INPUT " --watch known --metrics output.prom",
+	INPUT " --watch known --json",
+	"counted.bin calling.bin --match library",
+	"counted.bin --watch library",
+	"-o " INPUT " counted.bin --fingerprint --add --name job",
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	g_autofree char *line = NULL;
+	g_auto(GStrv) words = NULL;
+	FILE *file;
+
+	if (!size--)
+		return 0;
+	file = fopen(INPUT, "w");
+	g_assert(file && fwrite(data, 1, size, file) == size && !fclose(file));
+	line = g_strconcat("appfp-read ", commands[data[size] % G_N_ELEMENTS(commands)], NULL);
+	if (getenv("FUZZ_VERBOSE"))
+		fprintf(stderr, "%s\n", line);
+	/* GLib only complains of a wrong argument, and goes on. */
+	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+	words = g_strsplit(line, " ", -1);
+	reader_main((int)g_strv_length(words), words);
+	return 0;
+}
