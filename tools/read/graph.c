@@ -92,6 +92,13 @@ static gboolean draw(const struct study *study, const struct outline *outline, G
 	return svg && save_output(study, svg, strlen(svg), error);
 }
 
+static void print_tree(const struct outline *outline)
+{
+	g_autofree char *tree = graph_tree_new(outline);
+
+	printf("%s", tree);
+}
+
 static gboolean show_outline(const struct study *study, GError **error)
 {
 	struct outline *outline = outline_new(parts_finish(study), study->all);
@@ -100,7 +107,7 @@ static gboolean show_outline(const struct study *study, GError **error)
 	if (as_dot || study->output)
 		ok = draw(study, outline, error);
 	else
-		graph_tree_print(outline);
+		print_tree(outline);
 	outline_free(outline);
 	return ok;
 }

@@ -3,8 +3,6 @@
 
 #include "graph_labels.h"
 
-#include <stdio.h>
-
 #define TRUNK "\u2502  "
 #define BRANCH "\u251c\u2500 "
 #define LAST_BRANCH "\u2514\u2500 "
@@ -15,8 +13,10 @@
 #define MOST_DEPTH 30
 #define MOST_PARTNERS 3
 
+#define add(out, ...) g_string_append_printf(out, __VA_ARGS__)
+
 /* What stands to the left of a node's children. */
-static void print_margin(const struct outline_node *node)
+static void add_margin(GString *out, const struct outline_node *node)
 {
 	const char *columns[MOST_DEPTH];
 	guint count = 0;
@@ -24,32 +24,32 @@ static void print_margin(const struct outline_node *node)
 	for (; node->parent && count < MOST_DEPTH; node = node->parent)
 		columns[count++] = node->is_last ? BLANK : TRUNK;
 	while (count)
-		printf("%s", columns[--count]);
+		add(out, "%s", columns[--count]);
 }
 
-static void begin_detail(const struct outline_node *node)
+static void begin_detail(GString *out, const struct outline_node *node)
 {
-	print_margin(node);
-	printf("%s" BULLET, node->has_children ? TRUNK : BLANK);
+	add_margin(out, node);
+	add(out, "%s" BULLET, node->has_children ? TRUNK : BLANK);
 }
 
-static void print_phrases(const GPtrArray *phrases, guint first, const char *lead)
+static void add_phrases(GString *out, const GPtrArray *phrases, guint first, const char *lead)
 {
 	for (guint i = first; i < phrases->len; i++)
-		printf("%s%s", i == first ? lead : ", ", (char *)phrases->pdata[i]);
+		add(out, "%s%s", i == first ? lead : ", ", (char *)phrases->pdata[i]);
 }
 
-static void print_name(const struct outline_node *node, guint32 pid)
+static void add_name(GString *out, const struct outline_node *node, guint32 pid)
 {
 	if (!node)
-		printf("pid %u", pid);
+		add(out, "pid %u", pid);
 	else if (node->processes->len == 1)
-		printf("%s %u", label_process(node)->name, label_process(node)->pid);
+		add(out, "%s %u", label_process(node)->name, label_process(node)->pid);
 	else
-		printf("%s", label_process(node)->name);
+		add(out, "%s", label_process(node)->name);
 }
 
-static void print_partners(const struct outline_link *link)
+static void add_partners(GString *out, const struct outline_link *link)
 {
 	const GPtrArray *links = link->thing->links;
 	guint count = 0;
@@ -59,77 +59,82 @@ static void print_partners(const struct outline_link *link)
 
 		if (other == link)
 			continue;
-		printf("%s", count++ ? ", " : "; with ");
-		print_name(other->node, 0);
+		add(out, "%s", count++ ? ", " : "; with ");
+		add_name(out, other->node, 0);
 	}
 	if (links->len - 1 > count)
-		printf(" and %u more", links->len - 1 - count);
+		add(out, " and %u more", links->len - 1 - count);
 }
 
 /* A socket that no other node holds is told by the socket that it talked to. */
-static void print_peers(const struct outline_thing *thing)
+static void add_peers(GString *out, const struct outline_thing *thing)
 {
 	const struct outline_thing *peer = thing->peers->pdata[0];
 
-	printf("; peer %s", peer->name);
+	add(out, "; peer %s", peer->name);
 	if (thing->peers->len > 1)
-		printf(" and %u more", thing->peers->len - 1);
+		add(out, " and %u more", thing->peers->len - 1);
 }
 
-static void print_link(const struct outline_link *link)
+static void add_link(GString *out, const struct outline_link *link)
 {
 	g_autoptr(GPtrArray) thing = label_thing(link->thing);
 	g_autoptr(GPtrArray) use = label_link(link);
 
-	begin_detail(link->node);
-	printf("%s", (char *)thing->pdata[0]);
-	print_phrases(use, 0, ": ");
-	print_partners(link);
+	begin_detail(out, link->node);
+	add(out, "%s", (char *)thing->pdata[0]);
+	add_phrases(out, use, 0, ": ");
+	add_partners(out, link);
 	if (link->thing->links->len == 1 && link->thing->peers->len &&
 	    !(link->uses & COMP_BIT(COMP_LISTENED)))
-		print_peers(link->thing);
-	print_phrases(thing, 1, "; ");
-	putchar('\n');
+		add_peers(out, link->thing);
+	add_phrases(out, thing, 1, "; ");
+	g_string_append_c(out, '\n');
 }
 
-static void print_signal(const struct outline_node *node, const struct outline_signal *signal)
+static void add_signal(GString *out, const struct outline_node *node,
+		       const struct outline_signal *signal)
 {
 	g_autoptr(GPtrArray) label = label_signal(signal);
 
-	begin_detail(node);
+	begin_detail(out, node);
 	if (signal->sender) {
-		printf("sent %s to ", (char *)label->pdata[0]);
-		print_name(signal->target, signal->first->target_pid);
+		add(out, "sent %s to ", (char *)label->pdata[0]);
+		add_name(out, signal->target, signal->first->target_pid);
 	} else {
-		printf("got %s from ", (char *)label->pdata[0]);
-		print_name(NULL, signal->first->pid);
+		add(out, "got %s from ", (char *)label->pdata[0]);
+		add_name(out, NULL, signal->first->pid);
 	}
-	putchar('\n');
+	g_string_append_c(out, '\n');
 }
 
-static void print_node(const struct outline_node *node)
+static void add_node(GString *out, const struct outline_node *node)
 {
 	g_autoptr(GPtrArray) label = label_node(node);
 
 	if (node->parent) {
-		print_margin(node->parent);
-		printf("%s", node->is_last ? LAST_BRANCH : BRANCH);
+		add_margin(out, node->parent);
+		add(out, "%s", node->is_last ? LAST_BRANCH : BRANCH);
 	}
-	printf("%s", (char *)label->pdata[0]);
-	print_phrases(label, 1, "  ");
+	add(out, "%s", (char *)label->pdata[0]);
+	add_phrases(out, label, 1, "  ");
 	if (node->depth > MOST_DEPTH)
-		printf(", at depth %u", node->depth);
-	putchar('\n');
+		add(out, ", at depth %u", node->depth);
+	g_string_append_c(out, '\n');
 	for (guint i = 0; i < node->links->len; i++)
-		print_link(node->links->pdata[i]);
+		add_link(out, node->links->pdata[i]);
 	for (guint i = 0; i < node->signals->len; i++)
-		print_signal(node, node->signals->pdata[i]);
+		add_signal(out, node, node->signals->pdata[i]);
 }
 
-void graph_tree_print(const struct outline *outline)
+char *graph_tree_new(const struct outline *outline)
 {
+	GString *out = g_string_new(NULL);
+
 	for (guint i = 0; i < outline->nodes->len; i++)
-		print_node(outline->nodes->pdata[i]);
+		add_node(out, outline->nodes->pdata[i]);
 	if (outline->folded)
-		puts("\nAlike parts are merged, and idle ones and files that were only read are folded; --all shows each.");
+		add(out,
+		    "\nAlike parts are merged, and idle ones and files that were only read are folded; --all shows each.\n");
+	return g_string_free(out, FALSE);
 }

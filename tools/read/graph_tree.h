@@ -5,6 +5,7 @@
 
 #include "computation/outline.h"
 
-void graph_tree_print(const struct outline *outline);
+/* Whole lines. Free them with g_free(). */
+char *graph_tree_new(const struct outline *outline);
 
 #endif

@@ -96,7 +96,8 @@ static void print_result(const struct study *study, const struct found_run *foun
 	} else if (match->verdict == MATCH_TOO_SHORT && !first && !study->all) {
 		matching->folded++;
 	} else {
-		printf("%s", matching->printed++ ? "\n" : "");
+		if (matching->printed++)
+			table_gap();
 		verdict_print(title, match, found->run, study->all);
 	}
 }
@@ -170,9 +171,11 @@ static gboolean show(struct study *study, GError **error)
 		judge_input(study, study->inputs->pdata[i]);
 	if (study->format == FORMAT_JSON)
 		data_json_end();
-	if (matching->folded)
-		printf("\n... and %u more, too short to judge, which --all shows\n",
-		       matching->folded);
+	if (matching->folded) {
+		table_gap();
+		table_paragraph("", "... and %u more, too short to judge, which --all shows",
+				matching->folded);
+	}
 	if (study->format == FORMAT_TABLE && !fflush(stdout))
 		notes_warn(study);
 	return TRUE;

@@ -124,9 +124,10 @@ void notes_print(const struct study *study)
 void notes_warn(const struct study *study)
 {
 	g_autoptr(GPtrArray) notes = notes_warnings(study);
+	static guint said;
 
-	for (guint i = 0; i < notes->len; i++)
-		g_printerr("appfp-read: %s\n", (char *)notes->pdata[i]);
+	for (; said < notes->len; said++)
+		g_printerr("appfp-read: %s\n", (char *)notes->pdata[said]);
 }
 
 static void list_choices(GString *list, const struct study *study)

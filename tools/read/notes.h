@@ -14,7 +14,7 @@ void notes_print(const struct study *study);
 /* Only those on loss and damage. */
 GPtrArray *notes_warnings(const struct study *study);
 
-/* Prints those on loss and damage to standard error. */
+/* Prints those on loss and damage to standard error, each only once. */
 void notes_warn(const struct study *study);
 
 /* "12 records, 3 samples", or NULL if nothing was lost. Free it with g_free(). */

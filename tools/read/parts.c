@@ -5,8 +5,6 @@
 #include "computation/gather.h"
 #include "table.h"
 
-#include <stdio.h>
-
 struct parts {
 	struct computation *computation;
 	struct gather *gather; /* NULL once it has finished */
@@ -180,7 +178,7 @@ void parts_print_gaps(const struct study *study, gboolean under_table)
 	g_autofree char *gaps = parts_gaps(parts_finish(study));
 
 	if (gaps && under_table) {
-		putchar('\n');
+		table_gap();
 		table_paragraph("", "%s", gaps);
 	} else if (gaps) {
 		g_printerr("appfp-read: %s\n", gaps);

@@ -6,8 +6,6 @@
 #include "parts.h"
 #include "table.h"
 
-#include <stdio.h>
-
 #define MOST_PROCESSES 20
 #define MOST_THREADS 8
 #define MOST_CALLS 3
@@ -143,7 +141,7 @@ static void print_processes(struct page *page)
 	g_autoptr(GPtrArray) processes = g_ptr_array_copy(page->computation->processes, NULL, NULL);
 	guint count = shown(page, processes->len, MOST_PROCESSES), folded = processes->len - count;
 
-	printf("Active: %u process%s\n", processes->len, processes->len == 1 ? "" : "es");
+	table_heading("Active: %u process%s", processes->len, processes->len == 1 ? "" : "es");
 	page->table = table_new(2);
 	table_column(page->table, "program/thread", TABLE_NAME);
 	table_column(page->table, "id", TABLE_RIGHT);
@@ -196,7 +194,8 @@ static void print_objects(struct page *page)
 	g_autoptr(GPtrArray) objects = g_ptr_array_copy(page->computation->objects, NULL, NULL);
 	guint count = shown(page, objects->len, MOST_OBJECTS);
 
-	printf("\nPassive: %u object%s\n", objects->len, text_plural(objects->len));
+	table_gap();
+	table_heading("Passive: %u object%s", objects->len, text_plural(objects->len));
 	page->table = table_new(2);
 	table_column(page->table, "kind", TABLE_LEFT);
 	table_column(page->table, "read", TABLE_RIGHT);
@@ -248,8 +247,10 @@ static void print_unseen(struct page *page)
 
 		add_unseen(page, &count, object->name, 0, object->unseen);
 	}
-	if (count)
-		puts("\nNot seen");
+	if (count) {
+		table_gap();
+		table_heading("Not seen");
+	}
 	table_print_folded(page->table, count - shown(page, count, MOST_UNSEEN));
 }
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "rank.h"
+
 #include "analysis/families.h"
 #include "describe.h"
 #include "rank_phases.h"
@@ -50,13 +52,12 @@ static json_t *describe_events(const struct ranking *ranking, const GArray *even
 	return list;
 }
 
-static json_t *describe_ranking(const struct series_group *group, const struct tally *tally)
+json_t *rank_describe(const struct series_group *group, const struct ranking *ranking)
 {
-	struct ranking *ranking = rank_new(tally);
+	const struct tally *tally = ranking->tally;
 	g_autofree char *reason = rank_program_reason(tally, ranking->verdict);
 	json_t *object = describe_group(group), *time = json_object();
 
-	families_find(ranking);
 	data_set_text(object, "core", *tally->core ? tally->core : NULL);
 	data_set_number(object, "reference_total", tally_reference_total(tally));
 	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
@@ -70,7 +71,6 @@ static json_t *describe_ranking(const struct series_group *group, const struct t
 	json_object_set_new(object, "events", describe_events(ranking, ranking->ranked));
 	json_object_set_new(object, "unranked", describe_events(ranking, ranking->unranked));
 	json_object_set_new(object, "phases", rank_phases_describe(ranking));
-	rank_free(ranking);
 	return object;
 }
 
@@ -97,8 +97,13 @@ static void print_rankings(const struct series *series, void (*print)(json_t *pr
 	for (guint i = 0; i < series->groups->len; i++) {
 		const struct series_group *group = series->groups->pdata[i];
 
-		for (guint core = 0; core < group->tallies->len; core++)
-			print(describe_ranking(group, group->tallies->pdata[core]));
+		for (guint core = 0; core < group->tallies->len; core++) {
+			struct ranking *ranking = rank_new(group->tallies->pdata[core]);
+
+			families_find(ranking);
+			print(rank_describe(group, ranking));
+			rank_free(ranking);
+		}
 	}
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_top.h"
 
-#include <stdio.h>
-
 #include "table.h"
 #include "text/text.h"
 
@@ -185,8 +183,8 @@ static void print_table(const struct sampled_event *event, gboolean all)
 	struct table *table = table_new(2);
 	GList *link = spots;
 
-	printf("%s: %" G_GUINT64_FORMAT " sample%s\n", event->name, event->samples,
-	       text_plural(event->samples));
+	table_heading("%s: %" G_GUINT64_FORMAT " sample%s", event->name, event->samples,
+		      text_plural(event->samples));
 	table_column(table, "share", TABLE_RIGHT);
 	table_column(table, "samples", TABLE_RIGHT);
 	table_column(table, "function", TABLE_NAME);
@@ -203,7 +201,7 @@ static void print_table(const struct sampled_event *event, gboolean all)
 		table_cell(table, spot->file);
 	}
 	table_print_folded(table, g_list_length(link));
-	putchar('\n');
+	table_gap();
 }
 
 void top_print(const struct top *top, const struct study *study)

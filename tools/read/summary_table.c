@@ -8,7 +8,6 @@
 #include "trace/ending.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -102,7 +101,7 @@ static void print_perf(const struct input *input)
 {
 	const struct trace *trace = input->trace;
 
-	puts(input->name);
+	table_heading("%s", input->name);
 	table_paragraph("  Recording  ",
 			"perf stat; %u run%s of up to %s; %" G_GUINT64_FORMAT " interval%s of %s",
 			input->runs, text_plural(input->runs),
@@ -114,15 +113,15 @@ static void print_perf(const struct input *input)
 				input->idle, text_plural(input->idle));
 	if (trace->cut_bytes)
 		table_paragraph("  Ending     ", "cut inside a line; every whole line was read");
-	putchar('\n');
+	table_gap();
 }
 
-static void print_input(const struct input *input)
+static void print_trace(const struct input *input)
 {
 	const struct trace *trace = input->trace;
 	g_autofree char *losses = notes_losses(trace);
 
-	puts(input->name);
+	table_heading("%s", input->name);
 	if (trace->arch)
 		print_machine(trace);
 	if (trace->interval_ns) {
@@ -132,7 +131,19 @@ static void print_input(const struct input *input)
 	}
 	print_ending(trace);
 	table_paragraph("  Lost       ", "%s", losses ?: "nothing");
-	putchar('\n');
+	table_gap();
+}
+
+void summary_print_inputs(const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study->inputs->pdata[i];
+
+		if (input->kind == INPUT_PERF)
+			print_perf(input);
+		else
+			print_trace(input);
+	}
 }
 
 static guint rows_of(const struct study *study, guint count)
@@ -227,10 +238,10 @@ static void print_groups(const struct study *study)
 	for (guint i = 0; i < rows; i++)
 		add_group(table, study->series, groups->pdata[i]);
 	table_print_folded(table, groups->len - rows);
-	putchar('\n');
+	table_gap();
 }
 
-static void print_members(const struct study *study, const struct series_group *group)
+void summary_print_members(const struct study *study, const struct series_group *group)
 {
 	g_autoptr(GList) members = series_group_members(group);
 	guint count = g_list_length(members), rows = rows_of(study, count);
@@ -252,7 +263,7 @@ static void print_members(const struct study *study, const struct series_group *
 		table_cell(table, text_duration(member->cpu_ns).text);
 	}
 	table_print_folded(table, count - rows);
-	putchar('\n');
+	table_gap();
 }
 
 /* A column for each of a few groups with one catalog. Returns how many it took. */
@@ -288,7 +299,7 @@ static guint print_totals(const struct study *study, struct series_group **group
 				   describe_total(event, series_group_total(groups[i], id)).text);
 	}
 	table_print_folded(table, folded);
-	putchar('\n');
+	table_gap();
 	return columns;
 }
 
@@ -297,18 +308,11 @@ void summary_table_print(const struct study *study)
 	struct series_group **groups = (struct series_group **)study->series->groups->pdata;
 	guint count = study->series->groups->len;
 
-	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
-
-		if (input->kind == INPUT_PERF)
-			print_perf(input);
-		else
-			print_input(input);
-	}
+	summary_print_inputs(study);
 	if (count)
 		print_groups(study);
 	for (guint i = 0; i < rows_of(study, count); i++)
-		print_members(study, groups[i]);
+		summary_print_members(study, groups[i]);
 	for (guint i = 0; i < count && (study->all || !i);)
 		i += print_totals(study, groups + i, count - i);
 	notes_print(study);

@@ -7,6 +7,10 @@
 
 void summary_table_print(const struct study *study);
 
+/* Two of its parts: what each input says about itself, and the programs that a command ran. */
+void summary_print_inputs(const struct study *study);
+void summary_print_members(const struct study *study, const struct series_group *group);
+
 /* "machine", "command" or "process". */
 const char *summary_scope(const struct trace *trace);
 

@@ -19,6 +19,18 @@ struct table {
 	GPtrArray *cells; /* the headings are the first row */
 };
 
+static json_t *captured;
+
+void table_capture(void)
+{
+	captured = json_array();
+}
+
+json_t *table_captured(void)
+{
+	return g_steal_pointer(&captured);
+}
+
 struct table *table_new(guint indent)
 {
 	struct table *table = g_new(struct table, 1);
@@ -102,25 +114,65 @@ static void print_row(const struct table *table, guint first)
 	putchar('\n');
 }
 
-void table_print(struct table *table)
+static void capture_table(const struct table *table, guint folded)
+{
+	json_t *columns = json_array(), *cells = json_array();
+
+	for (guint i = 0; i < table->columns->len; i++)
+		json_array_append_new(columns,
+				      json_pack("{ss sb}", "name", table->cells->pdata[i], "right",
+						column_of(table, i)->align == TABLE_RIGHT));
+	for (guint i = table->columns->len; i < table->cells->len; i++)
+		json_array_append_new(cells, json_string(table->cells->pdata[i]));
+	json_array_append_new(captured, json_pack("{so so sI}", "columns", columns, "cells", cells,
+						  "folded", (json_int_t)folded));
+}
+
+static void print_table(struct table *table, guint folded)
 {
 	guint columns = table->columns->len;
 
 	measure(table);
 	for (guint i = 0; table->cells->len > columns && i < table->cells->len; i += columns)
 		print_row(table, i);
+	if (folded)
+		printf("%*s... and %u more, which --all shows\n", (int)table->indent, "", folded);
+}
+
+void table_print_folded(struct table *table, guint folded)
+{
+	if (captured)
+		capture_table(table, folded);
+	else
+		print_table(table, folded);
 	g_ptr_array_unref(table->cells);
 	g_array_unref(table->columns);
 	g_free(table);
 }
 
-void table_print_folded(struct table *table, guint folded)
+void table_print(struct table *table)
 {
-	int indent = (int)table->indent;
+	table_print_folded(table, 0);
+}
 
-	table_print(table);
-	if (folded)
-		printf("%*s... and %u more, which --all shows\n", indent, "", folded);
+void table_heading(const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	if (captured)
+		json_array_append_new(captured, json_pack("{ss}", "heading", text));
+	else
+		puts(text);
+}
+
+void table_gap(void)
+{
+	if (!captured)
+		putchar('\n');
 }
 
 void table_paragraph(const char *lead, const char *format, ...)
@@ -133,6 +185,10 @@ void table_paragraph(const char *lead, const char *format, ...)
 	va_start(arguments, format);
 	text = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
+	if (captured) {
+		json_array_append_new(captured, json_pack("{ss ss}", "lead", lead, "text", text));
+		return;
+	}
 	words = g_strsplit(text, " ", 0);
 	printf("%s", lead);
 	for (char **word = words; *word; word++) {

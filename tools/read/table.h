@@ -4,6 +4,7 @@
 #define APPFP_READ_TABLE_H
 
 #include <glib.h>
+#include <jansson.h>
 
 #define TABLE_WIDTH 100
 
@@ -31,5 +32,16 @@ void table_print_folded(struct table *table, guint folded);
 
 /* Prints `lead`, and then the text, wrapped at its spaces so that it stays beyond the lead. */
 void table_paragraph(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints a line that names what follows, and an empty one. */
+void table_heading(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void table_gap(void);
+
+/*
+ * Between these two, nothing is printed. The second returns a new list of what would have been:
+ * {"heading"}, {"lead", "text"} or {"columns": [{"name", "right"}], "cells", "folded"}.
+ */
+void table_capture(void);
+json_t *table_captured(void);
 
 #endif

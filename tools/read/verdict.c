@@ -8,7 +8,6 @@
 #include "text/text.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define MOST_ROWS 3
 /* An event with a smaller gap, of about 5%, is said to agree. */
@@ -205,10 +204,10 @@ void verdict_print(const char *title, const struct match *match, const struct ru
 		return;
 	if (match->candidates->len) {
 		print_candidates(match, all);
-		putchar('\n');
+		table_gap();
 		print_terms(match, seen, all);
 	}
 	if (match->candidates->len && match->incomparable->len)
-		putchar('\n');
+		table_gap();
 	print_incomparable(match, seen, all);
 }
