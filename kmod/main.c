@@ -2,6 +2,7 @@
 /* Loading attaches no hook and opens no counter: that waits for a recording. */
 
 #include <linux/module.h>
+#include <appfp/version.h>
 #include "callmap.h"
 #include "config.h"
 #include "device.h"
@@ -34,3 +35,4 @@ module_init(appfp_init);
 module_exit(appfp_exit);
 MODULE_DESCRIPTION("Application fingerprints from performance counters");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(APPFP_VERSION);

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <appfp/version.h>
 #include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "cli.h"
-#include "version.h"
 
 static const struct subcommand {
 	const char *name;

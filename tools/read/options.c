@@ -2,8 +2,8 @@
 #include "options.h"
 
 #include "text/text.h"
-#include "version.h"
 
+#include <appfp/version.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

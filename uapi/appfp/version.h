@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/* The release of the module, the programs and the packages. The trace has its own version. */
+#ifndef APPFP_VERSION_H
+#define APPFP_VERSION_H
+
+#define APPFP_VERSION "0.1.0"
+
+#endif
