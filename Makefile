@@ -6,6 +6,7 @@ OBJECTS := modules
 all: module tools
 
 include tools/build.mk
+include tools/install.mk
 include selftests/build.mk
 include selftests/lint.mk
 

@@ -67,6 +67,9 @@ test-guests:
 fuzz:
 	@selftests/fuzz/run $(FUZZ)
 
+test-install:
+	@selftests/install/run
+
 demo:
 	@selftests/demo/run
 
@@ -80,4 +83,4 @@ bench:
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: unit-programs test test-unit test-guests fuzz demo bench bench-match
+.PHONY: unit-programs test test-unit test-guests test-install fuzz demo bench bench-match

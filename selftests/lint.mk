@@ -10,7 +10,8 @@ lint:
 .PHONY: lint lint-files lint-module
 
 ifeq ($(MAKECMDGOALS),lint-files)
-FILES ?= $(wildcard .ci Documentation Kbuild Makefile *.md kmod selftests tools uapi)
+FILES ?= $(wildcard .ci Documentation Kbuild Makefile *.md debian dkms.conf kmod selftests tools \
+	uapi)
 LINTED := $(patsubst $(CURDIR)/%,%,$(abspath \
 	$(shell find $(FILES) -name __pycache__ -prune -o -type f -print)))
 $(if $(filter 0,$(.SHELLSTATUS)),,$(error FILES names something that does not exist))
@@ -18,7 +19,7 @@ $(if $(filter 0,$(.SHELLSTATUS)),,$(error FILES names something that does not ex
 C_FILES := $(filter %.c %.h,$(LINTED))
 SHELL_FILES := $(shell grep -lE '^\#(!.*[/ ](ba)?sh$$| shellcheck shell=)' /dev/null $(LINTED))
 TEXT_FILES := $(sort $(C_FILES) $(SHELL_FILES) \
-	$(filter %.awk %.mk %.py %.rst %Kbuild %Makefile,$(LINTED)))
+	$(filter %.awk %.mk %.py %.rst %Kbuild %Makefile debian/rules,$(LINTED)))
 MODULE_FILES := $(filter kmod/%.c,$(LINTED))
 stamps = $(patsubst %,$(LINT)/%.$(1),$(2))
 stamp = mkdir -p $(@D) && touch $@
