@@ -5,7 +5,7 @@ BIN ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf
+PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf libzstd
 TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wshadow \
 	-Wmissing-prototypes -Iuapi -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
@@ -24,7 +24,7 @@ PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
 
-$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/read/data.c) $(LIBRARY)
+$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/read/data.c tools/read/progress.c) $(LIBRARY)
 	$(link)
 
 $(BIN)/appfp-read: $(call objects,tools/read/*.c) $(LIBRARY)

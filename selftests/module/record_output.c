@@ -4,8 +4,10 @@
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <zstd.h>
 
 #include "support/test.h"
+#include "text/text.h"
 
 #define EARLIER "an earlier file\n"
 #define BUSY "sh -c 'while :; do :; done'"
@@ -147,6 +149,52 @@ MODULE_TEST(a_full_disk_ends_the_recording_and_not_the_command)
 	EXPECT_CONTAINS(read_text("err"), "B, cut short\n");
 	EXPECT_CONTAINS(outcome.out, " idle\n");
 	EXPECT_CONTAINS(must_run("appfp-read disk/t"), "sh");
+}
+
+/* The arm64 guest has no zstd(1). */
+static void expect_whole_frames(struct __test_metadata *_metadata, const char *path)
+{
+	g_autofree char *bytes = NULL;
+	size_t size, at = 0;
+
+	CHECK(g_file_get_contents(path, &bytes, &size, NULL));
+	while (at < size) {
+		size_t frame = ZSTD_findFrameCompressedSize(bytes + at, size - at);
+
+		ASSERT_FALSE(ZSTD_isError(frame));
+		at += frame;
+	}
+	EXPECT_CONTAINS(must_run("appfp-read %s", path), "sh");
+}
+
+MODULE_TEST(a_name_in_zst_compresses)
+{
+	struct outcome outcome;
+	pid_t recorder;
+
+	write_text("t.zst", EARLIER);
+	expect_refusal(_metadata, "-o t.zst -- no-such-command", 127, "'no-such-command'");
+	EXPECT_STREQ(EARLIER, read_text("t.zst"));
+	outcome = run("umask 0; appfp record -I 1 -o t.zst --duration 0.3 -- " BUSY);
+	EXPECT_CONTAINS(outcome.err, text_bytes(file_size("t.zst")).text);
+	EXPECT_STREQ("600\n", must_run("stat -c %%a t.zst"));
+	EXPECT_EQ(number_after(outcome.err, "process,"),
+		  number_after(must_run("appfp-read t.zst --json"), "\"slices\":"));
+	expect_whole_frames(_metadata, "t.zst");
+
+	recorder = start("appfp record -I 1 -o killed.zst -- " BUSY);
+	WAIT_UNTIL(file_size("killed.zst") > 4096);
+	finish_with(recorder, SIGKILL);
+	expect_whole_frames(_metadata, "killed.zst");
+}
+
+MODULE_TEST(a_full_disk_leaves_whole_frames)
+{
+	mount_small_disk();
+	EXPECT_EQ(1, run("appfp record -I 1 -o disk/t.zst 2>err -- sh -c '%s'",
+			 "until grep -q space err; do :; done")
+			     .status);
+	expect_whole_frames(_metadata, "disk/t.zst");
 }
 
 TEST_HARNESS_MAIN

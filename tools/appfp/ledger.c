@@ -130,8 +130,8 @@ char *ledger_describe(const struct ledger *ledger)
 	append_count(text, ledger->slices, "slice", "");
 	if (ledger->sampling)
 		append_count(text, ledger->samples, "sample", "");
-	g_string_append_printf(text, ", %s%sB", text_count((double)ledger->bytes).text,
-			       ledger->bytes < 1000 ? " " : "");
+	g_string_append_printf(text, ", %s",
+			       text_bytes(ledger->packed_bytes ?: ledger->bytes).text);
 	if (!append_losses(text, ledger) && !ledger->cut_short)
 		g_string_append(text, ", nothing lost");
 	if (ledger->cut_short)

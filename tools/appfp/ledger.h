@@ -15,6 +15,7 @@ struct ledger {
 	guint64 start_ns;
 	guint64 end_ns;
 	guint64 bytes;
+	guint64 packed_bytes; /* what they took in the file, if it is compressed */
 	guint64 slices;
 	bool sampling;
 	guint64 samples;

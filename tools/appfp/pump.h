@@ -5,6 +5,7 @@
 
 #include <poll.h>
 
+#include "compress/packer.h"
 #include "output.h"
 #include "ledger.h"
 #include "trace/inserter.h"
@@ -14,7 +15,9 @@ struct pump {
 	const struct output *output;
 	struct ledger *ledger;
 	struct inserter *inserter; /* for whoever adds records to the trace */
-	size_t written;		   /* of its output */
+	struct packer *packer;	   /* NULL unless the trace is compressed */
+	const GByteArray *batch;   /* the output of the one or the other */
+	size_t written;		   /* of the batch */
 	/* If set, it sees the module's bytes as they are read. */
 	void (*tap)(const void *bytes, size_t size, void *data);
 	void *tap_data;

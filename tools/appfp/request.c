@@ -37,7 +37,8 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 		CLI_TEXT("duration", 0, &typed->duration, "SECONDS",
 			 "Stop after this long; a COMMAND then gets SIGTERM"),
 		CLI_TEXT("output", 'o', &request->output, "FILE",
-			 "Write the trace here (default " DEFAULT_OUTPUT "); - is standard output"),
+			 "Write the trace here (default " DEFAULT_OUTPUT
+			 "); - is standard output, and a name in .zst compresses it"),
 		CLI_TEXT("user", 0, &typed->user, "NAME",
 			 "Run COMMAND as this user, who then owns the trace"),
 		CLI_TEXTS(G_OPTION_REMAINING, 0, &request->command, NULL, NULL),

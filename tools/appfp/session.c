@@ -192,6 +192,14 @@ static int milliseconds_until(gint64 time)
 	return time == NEVER ? -1 : (int)CLAMP(left / G_TIME_SPAN_MILLISECOND + 1, 0, G_MAXINT);
 }
 
+static void show_totals(struct session *session)
+{
+	g_autofree char *totals = ledger_describe(session->ledger);
+	g_autofree char *text = g_strconcat("recording: ", totals, NULL);
+
+	progress_show(&session->progress, text);
+}
+
 static void turn(struct session *session)
 {
 	struct pollfd fds[SOURCES] = {
@@ -215,7 +223,8 @@ static void turn(struct session *session)
 		session->timed_out |= !session->ending_signal;
 		end_target(session, SIGTERM);
 	}
-	progress_update(&session->progress, session->ledger, now);
+	if (progress_is_due(&session->progress, now))
+		show_totals(session);
 }
 
 /* A slow reader of a pipe gets the whole trace, unless a signal has asked for an end. */
@@ -271,7 +280,8 @@ int session_run(struct session *session)
 	g_autoptr(GError) error = NULL;
 	int status;
 
-	progress_start(&session->progress, request->command);
+	progress_start(&session->progress, g_get_monotonic_time() + PROGRESS_PERIOD_US,
+		       request->command);
 	if (!output_commit(session->output, &error))
 		cli_say("%s", error->message);
 	session->deadline = request->duration_us ? g_get_monotonic_time() + request->duration_us :

@@ -3,10 +3,10 @@
 #ifndef APPFP_SESSION_H
 #define APPFP_SESSION_H
 
+#include "../read/progress.h"
 #include "command.h"
 #include "control/control.h"
 #include "mappings.h"
-#include "progress.h"
 #include "pump.h"
 #include "request.h"
 #include "steering.h"

@@ -110,6 +110,7 @@ static void print_action(const struct action *action, void *data)
 
 static void listen_to(struct study *study, struct input *input, struct decoder *decoder)
 {
+	study->printing = TRUE;
 	parts_listen(study, input, decoder);
 	list.actions = actions_new(parts_so_far(study), &study->selection, print_action, study);
 	decoder_listen(decoder, &actions_ops, list.actions);

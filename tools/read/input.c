@@ -3,72 +3,59 @@
 
 #include "analysis/feed.h"
 #include "input_perf.h"
+#include "source.h"
 #include "text/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define CHUNK (64 << 10)
+#define LONGEST_HEAD (64 << 10)
 #define LARGEST_DOCUMENT (64 << 20)
+/* A trace that is no further than this behind the clock is still being recorded. */
+#define FRESH_NS (5 * TRACE_SECOND)
 
-struct source {
+struct reading {
 	struct study *study;
 	struct input *input;
-	int fd;
-	gboolean device;
-	gboolean ended;
+	struct source *source;
 	GString *head; /* what was read to find the input's kind */
 };
 
 /* Returns FALSE if it wants no more, with `error` set if that is a failure. */
 typedef gboolean take_fn(void *taker, const void *bytes, size_t size, GError **error);
 
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int number)
+/* The recorder and its command may well write to the same terminal. */
+static gboolean is_being_recorded(const struct input *input)
 {
-	interrupted = 1;
+	const struct trace *trace = input->trace;
+	guint64 latest = trace->realtime_now_ns + trace->latest - trace->start;
+
+	return input->live && latest + FRESH_NS > (guint64)g_get_real_time() * 1000;
 }
 
-static gboolean fail(GError **error, int number)
+static void show_progress(const struct reading *reading)
 {
-	const char *remedy = "";
-
-	if (number == EISDIR)
-		remedy = "; name the traces in it";
-	else if (number == EACCES)
-		remedy = "; read it as its owner, or make it yours with 'sudo chown'";
-	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(number), "%s%s",
-		    g_strerror(number), remedy);
-	return FALSE;
+	if (!reading->study->printing && !is_being_recorded(reading->input))
+		source_show_progress(reading->source);
 }
 
-static gboolean read_rest(struct source *source, take_fn *take, void *taker, GError **error)
+static gboolean read_rest(struct reading *reading, take_fn *take, void *taker, GError **error)
 {
-	g_autofree char *chunk = g_malloc(CHUNK);
-	gboolean more = TRUE;
+	const void *bytes;
+	size_t size;
 
-	while (more && !source->ended && !(interrupted && source->device)) {
-		ssize_t size = read(source->fd, chunk, CHUNK);
-
-		source->ended = !size;
-		if (size < 0)
-			more = errno == EINTR || fail(error, errno);
-		else if (size)
-			more = take(taker, chunk, size, error);
-	}
+	while ((size = source_next(reading->source, &bytes, error)) &&
+	       take(taker, bytes, size, error))
+		show_progress(reading);
 	return !*error;
 }
 
-static gboolean read_all(struct source *source, take_fn *take, void *taker, GError **error)
+static gboolean read_all(struct reading *reading, take_fn *take, void *taker, GError **error)
 {
-	if (!take(taker, source->head->str, source->head->len, error))
+	if (!take(taker, reading->head->str, reading->head->len, error))
 		return !*error;
-	return read_rest(source, take, taker, error);
+	show_progress(reading);
+	return read_rest(reading, take, taker, error);
 }
 
 static const char *first_word(const GString *head)
@@ -88,7 +75,7 @@ static gboolean take_head(void *head, const void *bytes, size_t size, GError **e
 {
 	const GString *text = g_string_append_len(head, bytes, (gssize)size);
 
-	return !is_trace(text) && !strchr(first_word(text), '\n') && text->len < CHUNK;
+	return !is_trace(text) && !strchr(first_word(text), '\n') && text->len < LONGEST_HEAD;
 }
 
 static enum input_kind find_kind(const GString *head)
@@ -118,17 +105,17 @@ static gboolean check_reference(const struct study *study, const struct trace *t
 	return FALSE;
 }
 
-static gboolean read_trace(struct source *source, GError **error)
+static gboolean read_trace(struct reading *reading, GError **error)
 {
-	struct study *study = source->study;
-	struct trace *trace = source->input->trace;
+	struct study *study = reading->study;
+	struct trace *trace = reading->input->trace;
 	struct feed *feed = feed_new(study->series, trace, &study->selection);
 	struct decoder *decoder = decoder_new(trace, &feed_ops, feed);
 	gboolean ok;
 
 	if (study->view->listen)
-		study->view->listen(study, source->input, decoder);
-	ok = read_all(source, take_trace, decoder, error);
+		study->view->listen(study, reading->input, decoder);
+	ok = read_all(reading, take_trace, decoder, error);
 	ok &= decoder_finish(decoder, ok ? error : NULL);
 	feed_finish(feed);
 	return ok && check_reference(study, trace, error);
@@ -139,35 +126,37 @@ static gboolean take_perf(void *reader, const void *bytes, size_t size, GError *
 	return perfstat_feed(reader, bytes, size, error);
 }
 
-static gboolean read_perf(struct source *source, GError **error)
+static gboolean read_perf(struct reading *reading, GError **error)
 {
-	struct perfstat_source perf = input_perf_source(source->study, source->input);
+	struct perfstat_source perf = input_perf_source(reading->study, reading->input);
 	struct perfstat *reader = perfstat_new(&perf);
 	gboolean ok;
 
-	if (source->study->view->begin_perf)
-		source->study->view->begin_perf(source->study, source->input);
-	ok = read_all(source, take_perf, reader, error);
+	if (reading->study->view->begin_perf)
+		reading->study->view->begin_perf(reading->study, reading->input);
+	ok = read_all(reading, take_perf, reader, error);
 	ok &= perfstat_finish(reader, ok ? error : NULL);
-	input_perf_note(source->input, &perf);
-	if (!ok || !source->study->view->listen || source->study->view->counts_suffice)
+	input_perf_note(reading->input, &perf);
+	if (!ok || !reading->study->view->listen || reading->study->view->counts_suffice)
 		return ok;
 	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
 		    "perf stat gives only counts, and --%s needs a trace from 'appfp record'",
-		    source->study->view->option);
+		    reading->study->view->option);
 	return FALSE;
 }
 
 static gboolean take_document(void *text, const void *bytes, size_t size, GError **error)
 {
-	return g_string_append_len(text, bytes, (gssize)size)->len < LARGEST_DOCUMENT ||
-	       fail(error, EFBIG);
+	if (g_string_append_len(text, bytes, (gssize)size)->len < LARGEST_DOCUMENT)
+		return TRUE;
+	g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, g_strerror(EFBIG));
+	return FALSE;
 }
 
-static gboolean read_fingerprint(struct source *source, GError **error)
+static gboolean read_fingerprint(struct reading *reading, GError **error)
 {
-	const struct view *view = source->study->view;
-	const GString *head = source->head;
+	const struct view *view = reading->study->view;
+	const GString *head = reading->head;
 
 	if (!view->fingerprint) {
 		g_set_error(
@@ -176,69 +165,43 @@ static gboolean read_fingerprint(struct source *source, GError **error)
 			view->option);
 		return FALSE;
 	}
-	return read_rest(source, take_document, source->head, error) &&
-	       view->fingerprint(source->study, source->input, first_word(head),
+	return read_rest(reading, take_document, reading->head, error) &&
+	       view->fingerprint(reading->study, reading->input, first_word(head),
 				 head->str + head->len - first_word(head), error);
 }
 
-static gboolean read_any(struct source *source, GError **error)
+static gboolean read_any(struct reading *reading, GError **error)
 {
-	if (!read_rest(source, take_head, source->head, error))
+	if (!read_rest(reading, take_head, reading->head, error))
 		return FALSE;
-	source->input->kind = find_kind(source->head);
-	switch (source->input->kind) {
+	reading->input->kind = find_kind(reading->head);
+	switch (reading->input->kind) {
 	case INPUT_PERF:
-		return read_perf(source, error);
+		return read_perf(reading, error);
 	case INPUT_FINGERPRINT:
-		return read_fingerprint(source, error);
+		return read_fingerprint(reading, error);
 	default:
-		return read_trace(source, error);
+		return read_trace(reading, error);
 	}
-}
-
-/*
- * Ctrl-C is how `cat /dev/appfp | appfp-read -` ends, and it reaches both programs. A pipe is
- * then read to its end, which comes when its writer has finished. A second Ctrl-C kills.
- */
-static gboolean read_file(struct study *study, int fd, struct input *input, GError **error)
-{
-	struct sigaction once = { .sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND }, before;
-	g_autoptr(GString) head = g_string_new(NULL);
-	struct source source = { .study = study, .input = input, .fd = fd, .head = head };
-	struct stat status;
-	gboolean ok;
-
-	if (fd < 0 || fstat(fd, &status))
-		return fail(error, errno);
-	input->mode = S_ISREG(status.st_mode) ? status.st_mode & 0666 : 0600;
-	input->live = !S_ISREG(status.st_mode);
-	source.device = S_ISCHR(status.st_mode);
-	sigaction(SIGINT, NULL, &before);
-	if (input->live && before.sa_handler != SIG_IGN)
-		sigaction(SIGINT, &once, NULL);
-	ok = read_any(&source, error);
-	sigaction(SIGINT, &before, NULL);
-	return ok;
 }
 
 gboolean input_read(struct study *study, const char *path, GError **error)
 {
-	gboolean standard = g_str_equal(path, "-");
+	g_autoptr(GString) head = g_string_new(NULL);
 	struct input *input = g_new(struct input, 1);
+	struct reading reading = { .study = study, .input = input, .head = head };
 	gboolean ok;
-	int fd;
 
 	*input = (struct input){
-		.name = text_clean(standard ? "standard input" : path),
+		.name = text_clean(g_str_equal(path, "-") ? "standard input" : path),
 		.trace = trace_new(),
 		.mode = 0600,
 		.warnings = g_ptr_array_new_with_free_func(g_free),
 	};
 	g_ptr_array_add(study->inputs, input);
-	fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-	ok = read_file(study, fd, input, error);
-	if (!standard && fd >= 0)
-		close(fd);
+	reading.source = source_open(path, input, error);
+	ok = reading.source && read_any(&reading, error);
+	g_clear_pointer(&reading.source, source_close);
 	if (!ok)
 		g_prefix_error(error, "%s: ", input->name);
 	return ok;

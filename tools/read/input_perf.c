@@ -11,8 +11,11 @@
 static char *name_program(const struct study *study, const struct input *input)
 {
 	g_autofree char *name = g_path_get_basename(input->name);
-	char *dot = strrchr(name, '.');
+	char *dot;
 
+	if (g_str_has_suffix(name + 1, ".zst"))
+		*strrchr(name, '.') = '\0';
+	dot = strrchr(name, '.');
 	if (dot && dot != name)
 		*dot = '\0';
 	for (guint i = 0; i + 1 < study->inputs->len; i++)

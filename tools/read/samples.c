@@ -52,6 +52,7 @@ static gboolean prepare(struct study *study, GError **error)
 	listing->top = top_given ? top_new() : NULL;
 	listing->nameless = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	study->data = listing;
+	study->printing = !top_given;
 	return TRUE;
 }
 

@@ -47,8 +47,9 @@ struct study {
 
 	struct series *series;
 	GPtrArray *inputs;
-	void *data;	/* the view's */
-	gboolean unmet; /* the view has found that an expectation is not met */
+	void *data;	   /* the view's */
+	gboolean printing; /* the view is printing, so a progress bar would be in its way */
+	gboolean unmet;	   /* the view has found that an expectation is not met */
 };
 
 struct view {

@@ -131,6 +131,7 @@ static gboolean prepare(struct study *study, GError **error)
 			    "--watch follows each process, and takes no --by");
 		return FALSE;
 	}
+	study->printing = TRUE;
 	library = library_open(study->argument, error);
 	if (!library)
 		return FALSE;

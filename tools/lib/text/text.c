@@ -97,6 +97,13 @@ struct text_number text_count(double count)
 	return scaled(count, units);
 }
 
+struct text_number text_bytes(unsigned long long bytes)
+{
+	static const char *const units[] = { " B", " kB", " MB", " GB", " TB", " PB", NULL };
+
+	return scaled((double)bytes, units);
+}
+
 struct text_number text_duration(double ns)
 {
 	static const char *const units[] = { " ns", " us", " ms", " s", NULL };

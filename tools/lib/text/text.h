@@ -27,6 +27,9 @@ struct text_number {
 /* "0.25", "999", "12.3 k", "4.56 G": three significant digits. */
 struct text_number text_count(double count);
 
+/* "850 B", "12.3 kB". */
+struct text_number text_bytes(unsigned long long bytes);
+
 /* "0 s", "850 ns", "12.3 ms", "4.56 s", "2 min 05 s", "3 h 20 min". */
 struct text_number text_duration(double ns);
 

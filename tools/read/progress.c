@@ -2,18 +2,18 @@
 #include "progress.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#define PERIOD_US (G_USEC_PER_SEC / 2)
 #define DEFAULT_COLUMNS 80
 
-void progress_start(struct progress *progress, bool at_right)
+void progress_start(struct progress *progress, gint64 due, bool at_right)
 {
 	bool shown = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 
 	*progress = (struct progress){
-		.due = shown ? g_get_monotonic_time() + PERIOD_US : G_MAXINT64,
+		.due = shown ? due : G_MAXINT64,
 		.at_right = at_right,
 	};
 }
@@ -39,24 +39,25 @@ static int usable_columns(void)
 	return (size.ws_col ?: DEFAULT_COLUMNS) - 1;
 }
 
-void progress_update(struct progress *progress, const struct ledger *ledger, gint64 now)
+bool progress_is_due(struct progress *progress, gint64 now)
 {
-	g_autofree char *totals = NULL, *text = NULL;
-	int columns, column;
-
 	if (now < progress->due)
-		return;
-	progress->due = now + PERIOD_US;
-	if (in_background())
-		return;
-	totals = ledger_describe(ledger);
-	text = g_strconcat("recording: ", totals, NULL);
-	columns = usable_columns();
-	column = progress->at_right ? MAX(columns - (int)strlen(text), 0) + 1 : 1;
+		return false;
+	progress->due = now + PROGRESS_PERIOD_US;
+	return !in_background();
+}
+
+void progress_show(struct progress *progress, const char *text)
+{
+	int columns = usable_columns(), length = (int)strlen(text);
+	int column = progress->at_right ? MAX(columns - length, 0) + 1 : 1;
+	const char *end;
+
+	g_utf8_validate(text, MIN(length, columns), &end);
 	if (column > progress->column)
 		progress_erase(progress);
 	progress->column = column;
-	draw(column, columns, text);
+	draw(column, (int)(end - text), text);
 }
 
 void progress_erase(struct progress *progress)
