@@ -72,6 +72,18 @@ char *describe_title(const struct series_group *group)
 	return g_strconcat(group->name, group->outsider ? " (outsider)" : "", NULL);
 }
 
+char *describe_size(const struct series_group *group)
+{
+	GString *size = g_string_new(NULL);
+
+	if (group->processes > 1)
+		g_string_append_printf(size, " in %.0f processes", group->processes);
+	if (group->threads > MAX(group->processes, 1))
+		g_string_append_printf(size, " %s %.0f threads", size->len ? "with" : "in",
+				       group->threads);
+	return g_string_free(size, FALSE);
+}
+
 struct text_number describe_reference_total(const struct catalog *catalog, double total)
 {
 	if (isnan(total))

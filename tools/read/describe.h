@@ -25,6 +25,9 @@ json_t *describe_study(const struct study *study);
 /* "gzip", "gzip (pid 7)" or "java (pid 7, tid 9, GC Thread#0)". Free it with g_free(). */
 char *describe_title(const struct series_group *group);
 
+/* " in 3 processes with 9 threads", or nothing for one thread. Free it with g_free(). */
+char *describe_size(const struct series_group *group);
+
 /* The reference's total for people: a count, a percentage or "unknown". */
 struct text_number describe_reference_total(const struct catalog *catalog, double total);
 

@@ -160,11 +160,9 @@ static double longest_ns(const struct study *study)
 	return (double)longest;
 }
 
-gboolean notes_check_selection(const struct study *study, GError **error)
+char *notes_selection(const struct selection *selection)
 {
-	const struct selection *selection = &study->selection;
-	g_autoptr(GString) asked = g_string_new(NULL);
-	g_autoptr(GString) choices = g_string_new(NULL);
+	GString *asked = g_string_new(NULL);
 
 	if (selection->program)
 		g_string_append_printf(asked, " --program '%s'", selection->program);
@@ -174,11 +172,19 @@ gboolean notes_check_selection(const struct study *study, GError **error)
 		g_string_append_printf(asked, " --from %g", (double)selection->from_ns / 1e9);
 	if (selection->to_ns != G_MAXUINT64)
 		g_string_append_printf(asked, " --to %g", (double)selection->to_ns / 1e9);
-	if (study->series->groups->len || !asked->len)
+	return g_string_free(asked, FALSE);
+}
+
+gboolean notes_check_selection(const struct study *study, GError **error)
+{
+	g_autofree char *asked = notes_selection(&study->selection);
+	g_autoptr(GString) choices = g_string_new(NULL);
+
+	if (study->series->groups->len || !*asked)
 		return TRUE;
 	list_choices(choices, study);
 	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-		    "nothing matches%s; the recording lasts %s%s%s", asked->str,
+		    "nothing matches%s; the recording lasts %s%s%s", asked,
 		    text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
 		    choices->str);
 	return FALSE;

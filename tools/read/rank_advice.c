@@ -4,7 +4,7 @@
 #include "notes.h"
 #include "table.h"
 
-#include <stdio.h>
+#include <math.h>
 
 #define MOST_NAMES 6
 #define NOTABLE_STALLS 0.02
@@ -72,6 +72,32 @@ static gboolean is_worth_naming(const struct study *study, const struct rank_eve
 	if (event->verdict == RANK_NOT_OPENED)
 		return !event->event->implied || has_pmu(study);
 	return event->event->kind != CATALOG_CALL;
+}
+
+guint rank_advice_uncounted(const struct study *study, const struct ranking *ranking)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < ranking->unranked->len; i++) {
+		const struct rank_event *row = &g_array_index(ranking->unranked, struct rank_event,
+							      i);
+
+		count += isnan(row->total) && is_worth_naming(study, row);
+	}
+	return count;
+}
+
+static int most_first(const void *a, const void *b)
+{
+	double left = fmax(((const struct rank_event *)a)->total, -1);
+	double right = fmax(((const struct rank_event *)b)->total, -1);
+
+	return (right > left) - (right < left);
+}
+
+void rank_advice_sort(GArray *events)
+{
+	g_array_sort(events, most_first);
 }
 
 /* NULL for an empty list. */

@@ -19,6 +19,12 @@ void rank_advice_stalls(const struct tally *tally);
 /* Its unranked events, by reason. */
 void rank_advice_events(const struct study *study, const struct ranking *ranking);
 
+/* How many of them did not open, or were never counted. */
+guint rank_advice_uncounted(const struct study *study, const struct ranking *ranking);
+
+/* Orders unranked events by their totals, with those that have none last. */
+void rank_advice_sort(GArray *events);
+
 /* What holds for every program. */
 void rank_advice_study(const struct study *study);
 

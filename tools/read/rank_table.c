@@ -54,15 +54,10 @@ static void print_heading(const struct series_group *group)
 {
 	const struct catalog *catalog = group->catalog;
 	g_autofree char *title = describe_title(group);
-	g_autoptr(GString) size = g_string_new(NULL);
+	g_autofree char *size = describe_size(group);
 
-	if (group->processes > 1)
-		g_string_append_printf(size, " in %.0f processes", group->processes);
-	if (group->threads > MAX(group->processes, 1))
-		g_string_append_printf(size, " %s %.0f threads", size->len ? "with" : "in",
-				       group->threads);
 	table_paragraph("", "%s: %s on a CPU%s; %s %s", title,
-			text_duration(series_group_time(group).cpu_ns).text, size->str,
+			text_duration(series_group_time(group).cpu_ns).text, size,
 			catalog->reference,
 			describe_reference_total(catalog, series_reference_total(group)).text);
 	if (!isnan(series_group_time(group).wait_ns))
@@ -160,13 +155,6 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 		puts("  Every interval includes zero: no event is known to move with the reference.");
 }
 
-static int most_first(const void *a, const void *b)
-{
-	const struct rank_event *left = a, *right = b;
-
-	return (right->total > left->total) - (right->total < left->total);
-}
-
 static void print_rates(const struct study *study, const struct ranking *ranking)
 {
 	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct rank_event));
@@ -179,7 +167,7 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 		if (event->verdict == ranking->verdict && ranking->tally->time.cpu_ns)
 			g_array_append_val(events, *event);
 	}
-	g_array_sort(events, most_first);
+	rank_advice_sort(events);
 	table_column(table, "event", TABLE_NAME);
 	table_column(table, "per CPU second", TABLE_RIGHT);
 	table_column(table, "total", TABLE_RIGHT);
