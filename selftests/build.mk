@@ -37,7 +37,7 @@ $(WORKLOADS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
 
 # Only selftests/fuzz/run builds this, with clang and its own O.
-$(O)/reader: $(call objects,selftests/fuzz/*.c tools/read/*.c) $(LIBRARY)
+$(O)/reader: $(call objects,selftests/fuzz/*.c) $(READER) $(LIBRARY)
 	objcopy --redefine-sym main=reader_main $(O)/tools/read/main.o
 	$(link) -fsanitize=fuzzer
 

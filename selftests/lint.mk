@@ -19,7 +19,7 @@ $(if $(filter 0,$(.SHELLSTATUS)),,$(error FILES names something that does not ex
 C_FILES := $(filter %.c %.h,$(LINTED))
 SHELL_FILES := $(shell grep -lE '^\#(!.*[/ ](ba)?sh$$| shellcheck shell=)' /dev/null $(LINTED))
 TEXT_FILES := $(sort $(C_FILES) $(SHELL_FILES) \
-	$(filter %.awk %.mk %.py %.rst %Kbuild %Makefile debian/rules,$(LINTED)))
+	$(filter %.awk %.css %.js %.mk %.py %.rst %Kbuild %Makefile debian/rules,$(LINTED)))
 MODULE_FILES := $(filter kmod/%.c,$(LINTED))
 stamps = $(patsubst %,$(LINT)/%.$(1),$(2))
 stamp = mkdir -p $(@D) && touch $@
@@ -41,6 +41,7 @@ USER_OPTIONS := --ignore $(USER_IGNORES) --typedefsfile selftests/typedefs.check
 lint-files: $(call stamps,format,$(C_FILES)) $(call stamps,checkpatch,$(TEXT_FILES)) \
 	$(call stamps,shellcheck,$(SHELL_FILES)) $(call stamps,rst,$(filter %.rst,$(LINTED))) \
 	$(call stamps,flake8,$(filter %.py,$(LINTED))) $(if $(filter %.py,$(LINTED)),$(LINT)/mypy) \
+	$(call stamps,eslint,$(filter %.js,$(LINTED))) \
 	$(call stamps,tidy,$(filter tools/%.c,$(LINTED))) $(if $(MODULE_FILES),lint-module) \
 	$(call stamps,gcc,$(filter-out $(KERNEL_FILES),$(filter %.c,$(LINTED))))
 
@@ -70,6 +71,10 @@ $(LINT)/%.rst: %
 
 $(LINT)/%.flake8: %
 	/usr/bin/python3 -m flake8 --max-line-length 100 $<
+	$(stamp)
+
+$(LINT)/%.eslint: % tools/read/report/page/.eslintrc.yml
+	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $<
 	$(stamp)
 
 # One run for all, since they import each other.

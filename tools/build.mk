@@ -20,6 +20,7 @@ remember = mkdir -p $(@D) && echo '$(subst ','\'',$(1))' >$@.new && \
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 LIBRARY := $(O)/libappfp.a
+READER := $(call objects,tools/read/*.c tools/read/*/*.c)
 PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
@@ -27,8 +28,11 @@ tools: $(PROGRAMS)
 $(BIN)/appfp: $(call objects,tools/appfp/*.c tools/read/data.c tools/read/progress.c) $(LIBRARY)
 	$(link)
 
-$(BIN)/appfp-read: $(call objects,tools/read/*.c) $(LIBRARY)
+$(BIN)/appfp-read: $(READER) $(LIBRARY)
 	$(link)
+
+# The assembler takes these in, and the compiler does not list them.
+$(O)/tools/read/report/page.o: $(wildcard tools/read/report/page/*)
 
 $(LIBRARY): $(call objects,tools/lib/*/*.c) $(O)/sources
 	rm -f $@
@@ -44,7 +48,7 @@ $(O)/flags: FORCE
 
 # Relinks when a source file goes away.
 $(O)/sources: FORCE
-	@$(call remember,$(sort $(wildcard tools/*/*.c tools/lib/*/*.c selftests/*/support/*.c)))
+	@$(call remember,$(sort $(wildcard tools/*/*.c tools/*/*/*.c selftests/*/support/*.c)))
 
 -include $(shell find $(O)/tools $(O)/selftests -name '*.d' 2>/dev/null)
 

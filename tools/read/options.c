@@ -107,13 +107,27 @@ static gboolean is_given(const GOptionEntry *entry)
 						 !!*(void **)entry->arg_data;
 }
 
+static gboolean includes(const struct view *view, const struct view *other)
+{
+	for (const struct view *const *part = view->includes; part && *part; part++)
+		if (*part == other)
+			return TRUE;
+	return FALSE;
+}
+
+static gboolean is_running(const struct study *study, const struct view *view)
+{
+	return view == study->view ||
+	       (includes(study->view, view) && (!view->argument || study->argument));
+}
+
 static gboolean check_own_options(const struct study *study, const struct view *const *views,
 				  GError **error)
 {
 	for (; *views; views++)
 		for (const GOptionEntry *entry = (*views)->options; entry && entry->long_name;
 		     entry++)
-			if (*views != study->view && is_given(entry))
+			if (!is_running(study, *views) && is_given(entry))
 				return refuse(error, "--%s goes with --%s", entry->long_name,
 					      (*views)->option);
 	if (study->output && !study->view->saves)
@@ -142,6 +156,10 @@ static gboolean choose_view(struct study *study, const struct view *const *views
 	for (guint i = 0; views[i]; i++) {
 		if (!(views[i]->argument ? !!chosen[i].arguments : chosen[i].flag))
 			continue;
+		if (study->view && includes(views[i], study->view)) {
+			study->view = views[i];
+			continue;
+		}
 		if (study->view)
 			return refuse(error, "choose one of --%s and --%s", study->view->option,
 				      views[i]->option);
@@ -214,6 +232,8 @@ void options_clear(struct study *study)
 {
 	forget(entries);
 	forget(study->view ? study->view->options : NULL);
+	for (guint i = 0; study->view && study->view->includes && study->view->includes[i]; i++)
+		forget(study->view->includes[i]->options);
 	g_free((char *)study->selection.program);
 	g_strfreev(study->paths);
 	g_strfreev(study->arguments);

@@ -46,6 +46,7 @@ static gboolean prepare(struct study *study, GError **error)
 			    "--symbols takes a directory, and '%s' is none", directory);
 		return FALSE;
 	}
+	top_given |= study->brief;
 	listing = g_new0(struct listing, 1);
 	listing->study = study;
 	listing->symbols = symbols_new(directory, !top_given);
@@ -60,7 +61,6 @@ static void clear(struct study *study)
 {
 	struct listing *listing = study->data;
 
-	g_free(directory);
 	if (!listing)
 		return;
 	g_clear_pointer(&listing->top, top_free);

@@ -37,7 +37,8 @@ struct input {
 struct study {
 	const struct view *view;
 	enum format format;
-	gboolean all; /* a table neither folds nor cuts rows */
+	gboolean all;	/* a table neither folds nor cuts rows */
+	gboolean brief; /* the view is part of another, and lists no single samples */
 	struct selection selection;
 	char *reference; /* for perf's output, or NULL */
 	char **paths;
@@ -58,6 +59,11 @@ struct view {
 	const char *argument; /* what its option takes, or NULL */
 	/* Flags and strings, which start as zero, that only this view takes. May be NULL. */
 	const GOptionEntry *options;
+	/*
+	 * The views that it runs as parts of itself, and whose options it takes. They come before it
+	 * in the table, and only one takes an argument. May be NULL, or else ends with NULL.
+	 */
+	const struct view *const *includes;
 	gboolean repeats; /* its option may be given several times */
 	gboolean saves;	  /* it takes -o */
 	gboolean correlates;
@@ -89,5 +95,6 @@ extern const struct view enrol_view;
 extern const struct view match_view;
 extern const struct view diff_view;
 extern const struct view watch_view;
+extern const struct view report_view;
 
 #endif

@@ -1,0 +1,307 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0-only
+"""--report: its data beside the other views' and the generator's, and its page in Chromium."""
+import base64
+import json
+import math
+import os
+import re
+import stat
+import struct
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from discovery_views import mark, pipeline
+from support.browser import Browser
+from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests
+from support.workload import EVENTS, FOLDER, command, enrolled, saved, without_pmu, work
+
+NOTE, PHASE = 0, 1
+MOST_BYTES = 5_000_000
+HOSTILE = b"</script><img src=x onerror=alert(1)><!--'\"&amp;@DATA@\x01\x1b\xff\xe2\x80\xae"
+SHOWN = "</script><img src=x onerror=alert(1)><!--'\"&amp;@DATA@\\x01\\x1b\\xff\\u{202e}"
+PAGE = Path(FOLDER.name, "report.html")
+browser: Browser
+
+
+def report(trace: Trace | bytes, *options: str) -> Any:
+    """Writes PAGE, and returns its data."""
+    done = read(trace.data if isinstance(trace, Trace) else trace, "--report", "-o", str(PAGE),
+                *options)
+    assert (done.returncode, done.stdout) == (0, b""), done
+    [text] = re.findall(r'type="application/json">(.*?)</script>', PAGE.read_text())
+    return json.loads(text)
+
+
+def show(trace: Trace | bytes, *options: str) -> Any:
+    data = report(trace, *options)
+    browser.look()
+    browser.open(PAGE)
+    check_page()
+    return data
+
+
+def check_page() -> None:
+    [page] = browser.each("body", "e.outerHTML.split('<script')[0]")
+    problems, browser.problems = browser.problems, []
+    assert not problems, problems
+    assert not re.search(r"NaN|undefined|Infinity|\[object|>null", page), page
+
+
+def words(selector: str) -> str:
+    return " ".join(browser.each(selector))
+
+
+def floats(text: str) -> list[float]:
+    return [value for value, in struct.iter_unpack("<f", base64.b64decode(text))]
+
+
+def named(program: Any, name: str) -> Any:
+    return next(event for event in program["events"] + program["unranked"] if event["name"] == name)
+
+
+def planted(slices: int = 400, name: bytes = b"job", event: str = "misses") -> Trace:
+    """Misses slow every second stretch of 100 slices. "late" is counted from the middle on."""
+    random = Random(1)
+    trace = Trace(["instructions", event, "fills", "uops", "noise", "late", "never", "broken"])
+    trace.start(1, name)
+    for index in range(slices):
+        slow = index // 100 % 2
+        instructions = round((4e6 if slow else 1e7) * random.uniform(0.98, 1.02))
+        misses = round((9000 if slow else 1000) * random.uniform(0.5, 1.5))
+        if index == 100:
+            mark(trace, 1, PHASE, name)
+        trace.run(1, 5 * MS, {"instructions": instructions, event: misses, "fills": 2 * misses,
+                              "uops": 3 * instructions, "noise": random.randrange(99),
+                              **({"late": 0} if index >= slices // 2 else {})})
+    trace.exit(1, 0)
+    return trace
+
+
+def machine(programs: int) -> Trace:
+    trace = Trace(EVENTS, MACHINE_SCOPE)
+    for thread in range(1, programs + 1):
+        trace.start(thread, b"p%d" % thread)
+        work(trace, thread, 600 // thread)
+    return trace
+
+
+def perf_stat() -> bytes:
+    return "".join(f"{step / 10:.9f},{count},,{name},100000000,100.00,,\n"
+                   for step in range(1, 41) for slow in [step // 10 % 2]
+                   for name, count in [("instructions", 10 ** 8 // (1 + slow) + step),
+                                       ("misses", 1000 + 8000 * slow + step % 3)]).encode()
+
+
+def test_figures_are_those_of_rank() -> None:
+    second = saved("second.bin", planted(300).data)
+    for trace, options in [(planted(), ()), (planted(), ("--from", "0.2", "--to", "1.6")),
+                           (planted(), (second,)), (without_pmu(200), ()), (machine(4), ()),
+                           (machine(4), ("--program", "p2")), (machine(4), ("--pid", "103")),
+                           (machine(4), ("--by", "thread"))]:
+        programs = report(trace, *options)["programs"]
+        expected = as_json(trace, "--rank", *options)["programs"]
+        assert len(programs) == len(expected) > 0
+        for program, truth in zip(programs, expected):
+            assert [e["name"] for e in program["events"]] == [e["name"] for e in truth["events"]]
+            for event in truth.pop("events") + truth.pop("unranked"):
+                assert event.items() <= named(program, event["name"]).items()
+            for phase, true_phase in zip(program["phases"], truth.pop("phases"), strict=True):
+                assert phase.pop("times") == len(true_phase.pop("spans")) and phase == true_phase
+            assert truth.items() <= program.items()
+
+
+def test_plots_hold_what_was_generated() -> None:
+    data = report(planted(), saved("second.bin", planted(200).data))
+    [program] = data["programs"]
+    run = program["run"]
+    assert (run["start_ns"], run["width_ns"], run["step"]) == (0, 10 * MS, 1)
+    assert [(m["kind"], m["ns"] / MS) for m in data["marks"]] == [
+        ("input", 2000), ("phase", 500), ("phase", 2500)]
+    slow = [column // 50 % 2 for column in range(300)]
+    assert [round(rate / 4e8) for rate in floats(run["reference"])] == [(5, 2)[s] for s in slow]
+    assert sum(a != b for a, b in zip(floats(run["phases"]), slow, strict=True)) <= 6
+    late = floats(named(program, "late")["plot"]["rates"])
+    assert [None if math.isnan(rate) else rate for rate in late] == (
+        [None] * 100 + [0] * 100 + [None] * 50 + [0] * 50)
+    misses = named(program, "misses")
+    assert math.isclose(sum(floats(misses["plot"]["rates"])) / 100, misses["total"], rel_tol=1e-5)
+    points = floats(misses["plot"]["points"])
+    assert 250 < len(points) / 4 < 350
+    assert all((rate > 5e5) == (speed < 1e9) for rate, speed in zip(points[::4], points[1::4]))
+
+
+def test_call_is_zero_only_where_calls_were_counted() -> None:
+    trace = Trace(["user-share", "syscalls"])
+    trace.start(1, b"job")
+    for index in range(300):
+        reads = 10 * (index < 100)
+        trace.run(1, 5 * MS, {"syscalls": reads} if index < 200 else {}, {0: reads} if reads else {},
+                  (20 - reads, reads))
+    plot = named(report(trace)["programs"][0], "syscalls:read")["plot"]
+    rates, points = floats(plot["rates"]), floats(plot["points"])
+    assert rates[:200] == [2000] * 100 + [0] * 100 and all(map(math.isnan, rates[200:]))
+    assert sorted(zip(points[::4], points[1::4])) == [(0, 1)] * 100 + [(2000, 0.5)] * 100
+
+
+def test_answer_comes_first() -> None:
+    trace = planted()
+    trace.lose(7)
+    show(trace)
+    assert words("h1") == "job runs slower when misses is frequent"
+    ran, moves, trust, missing = browser.each("#answer dd")
+    assert "2.00 s on a CPU" in ran and "95% interval" in trust and "400 slices" in trust
+    assert "misses" in moves and not re.search("uops|fills|noise", moves)
+    assert "lost 7 records" in missing and "2 events did not open or had no turn" in missing
+    assert browser.each("#ranking label .who") == ["uopsrestates", "misses+1", "noise"]
+    misses = named(as_json(trace, "--rank")["programs"][0], "misses")
+    for kind, ends in ("bar", (misses["r"], 0)), ("interval", (misses["low"], misses["high"])):
+        [(left, width)] = browser.each(f"#ranking [value=misses] ~ .track .{kind}",
+                                       "[e.style.left, e.style.width].map(parseFloat)")
+        assert math.dist((left / 50 - 1, (left + width) / 50 - 1), ends) < 1e-4
+
+
+def test_chance_is_not_an_answer() -> None:
+    random = Random(2)
+    names = [f"e{number}" for number in range(100)]
+    trace = Trace(["instructions", *names])
+    trace.start(1, b"job")
+    for _ in range(120):
+        trace.run(1, 5 * MS, {name: random.randrange(1, 999) for name in ["instructions", *names]})
+    [program] = report(trace)["programs"]
+    assert program["events"][0]["low"] * program["events"][0]["high"] > 0
+    assert program["answer"]["headline"].startswith("No event is known")
+
+
+def test_choosing_an_event() -> None:
+    show(planted())
+    assert words("#event h2") == words("#series .name") == "misses"
+    assert len(browser.each("#event circle")) == 400 and "Folded in" in words("#event")
+    browser.click("#ranking [value=uops]")
+    assert words("#event h2") == words("#series .name") == "uops"
+    browser.press("ArrowDown")
+    browser.press("ArrowDown")
+    assert words("#event h2") == "noise" and browser.each(".heat :checked", "e.value") == ["noise"]
+    browser.press("Tab")
+    browser.press("Enter")
+    assert browser.each("#ranking .follower .name") == ["fills"]
+    browser.click(".heat [value=late]")
+    assert "Not ranked" in words("#event") and len(browser.each("#series .uncounted")) == 1
+    browser.each(".lanes", "e.focus()")
+    for key, reading in ("Home", "late: not counted"), ("End", "late: 0/s"):
+        browser.press(key)
+        assert reading in words(".readout")
+    check_page()
+
+
+def test_heat_map_leaves_out_what_was_not_counted() -> None:
+    show(planted())
+    assert words("#run .flag") == "job" and words("#run .letter") == "A B A B"
+    pixels = "[...e.getContext('2d').getImageData(0, 0, e.width, 1).data]"
+    [light] = browser.each("[value=late] ~ canvas", pixels)
+    assert light[3::4] == [0] * 200 + [255] * 200
+    browser.look(dark=True)
+    [dark] = browser.each("[value=late] ~ canvas", pixels)
+    assert dark[3::4] == light[3::4] and dark[-2] < 80 < 200 < light[-2]
+    check_page()
+
+
+def test_other_inputs() -> None:
+    show(without_pmu(200))
+    assert words("h1") == "job has no ranking" and "A PMU is needed" in words("#answer")
+    assert "syscalls:read" in words("#ranking") and not browser.each(".interval")
+    show(perf_stat())
+    assert "runs slower when misses" in words("h1") and "perf stat" in words("#recording")
+    show(Trace(EVENTS))
+    assert "Nothing ran" in words("#answer")
+    show(machine(20))
+    assert len(browser.each("#programs label")) == 16 and "and 4 more" in words("#programs")
+    browser.click("#programs [value='15']")
+    assert words("h1") == "p16 has no ranking" and "too short" in words("#answer")
+    check_page()
+
+
+def test_match() -> None:
+    library = os.path.dirname(enrolled("known", command()))
+    show(command(), "--match", library)
+    assert "job matches known" in words("#match")
+    for name, status in ("known", 0), ("other", 3):
+        assert read(command().data, "--report", "-o", str(PAGE), "--match", library,
+                    "--expect", name).returncode == status
+
+
+def test_names_are_text() -> None:
+    show(planted(name=HOSTILE, event="<b>@SCRIPT@</b>"))
+    assert words("h1") == f"{SHOWN} runs slower when <b>@SCRIPT@</b> is frequent"
+    assert SHOWN in words("#run details") and not browser.each("img, main b")
+    browser.look(360)
+    assert browser.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+    trace = pipeline("/</script></text><script>alert(1)</script>\x1b")
+    trace.start(4, HOSTILE, 1)
+    picture = base64.b64decode(show(trace)["graph"]["svg"])
+    assert b"&lt;/script&gt;" in picture and b"<script" not in picture and b"<img" not in picture
+    assert browser.each("img", "e.naturalWidth > 100") == [True]
+    assert SHOWN in words("#graph pre") and SHOWN in words("#profile")
+    assert "pipe:[7]: wrote 100 B" in words("#graph pre") and "sorter" in words("#profile")
+    assert len(browser.each("script")) == 2
+
+
+def test_policy_stops_what_is_slipped_in() -> None:
+    report(planted())
+    PAGE.write_text(PAGE.read_text().replace(
+        "<main>", "<main><script>window.slipped = 1</script><img src=report.html>"))
+    browser.open(PAGE)
+    problems, browser.problems = browser.problems, []
+    assert browser.value("window.slipped") is None and browser.each("h1")
+    assert sum("Content Security Policy" in str(problem) for problem in problems) == 2
+
+
+def test_size_is_bounded() -> None:
+    """An hour in long slices, with more events, programs and marks than there is room for."""
+    names = [f"event-{number}" for number in range(300)]
+    trace = Trace(["instructions", *names], MACHINE_SCOPE)
+    for thread in range(1, 21):
+        trace.start(thread, b"p%d" % thread)
+    for index in range(1200):
+        counts = {name: 9 + (index + number) % 7 for number, name in enumerate(names)}
+        trace.run(1 if index % 2 else 2 + index // 2 % 19, 5 * MS,
+                  {"instructions": 10 ** 6 * (1 + index % 7), **counts})
+        mark(trace, 0, NOTE, b"<" * 255)
+        trace.now += 2995 * MS
+    for options, all_plotted in ((), False), (("--program", "p1"), True):
+        data = report(trace, *options)
+        plotted = sum("plot" in event for event in data["programs"][0]["events"])
+        assert MOST_BYTES / 2 < PAGE.stat().st_size < MOST_BYTES, PAGE.stat().st_size
+        assert plotted > 100 and (plotted == 300) == all_plotted, plotted
+    assert data["all_marks"] == 1200 and data["marks"][-1]["ns"] > 3400e9
+
+
+def test_file_is_private_and_whole() -> None:
+    source = saved("private/trace", planted().data)
+    page = Path(source).with_name("page.html")
+    os.chmod(source, 0o600)
+    page.write_text("old")
+    page.chmod(0o644)
+    run = ["appfp-read", source, "--report", "-o", str(page)]
+    failed = subprocess.run([*run, "--program", "absent"], capture_output=True)
+    assert failed.returncode == 1 and page.read_text() == "old"
+    subprocess.run(run, check=True)
+    assert stat.S_IMODE(page.stat().st_mode) == 0o600
+    assert sorted(os.listdir(page.parent)) == ["page.html", "trace"]
+
+
+def test_refusals() -> None:
+    page = "-o", str(PAGE)
+    for options in (), (*page, "--json"), (*page, "--rank"), (*page, "--expect", "job"):
+        done = read(planted(9).data, "--report", *options)
+        assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1), done
+
+
+if __name__ == "__main__":
+    browser = Browser()
+    status = run_tests(globals())
+    browser.close()
+    sys.exit(status)

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "plot/row.h"
+
+struct row *row_new(void)
+{
+	struct row *row = g_new(struct row, 1);
+
+	row->cells = g_array_new(FALSE, FALSE, sizeof(struct row_cell));
+	row->points = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
+	row->last_key = G_MAXUINT32;
+	return row;
+}
+
+void row_free(struct row *row)
+{
+	g_array_unref(row->cells);
+	g_array_unref(row->points);
+	g_free(row);
+}
+
+static void join(struct row_cell *cell, const struct row_cell *later)
+{
+	cell->count += later->count;
+	cell->ns += later->ns;
+	cell->position = later->position;
+}
+
+/* Slices come nearly in order, so the search is from the end. */
+void row_add_cell(struct row *row, const struct row_cell *cell)
+{
+	guint place = row->cells->len;
+
+	while (place && row_cell(row, place - 1)->column > cell->column)
+		place--;
+	if (place && row_cell(row, place - 1)->column == cell->column)
+		join(row_cell(row, place - 1), cell);
+	else
+		g_array_insert_vals(row->cells, place, cell, 1);
+}
+
+static void thin(struct row *row, guint32 last_key)
+{
+	guint kept = 0;
+
+	row->last_key = last_key;
+	for (guint i = 0; i < row->points->len; i++)
+		if (row_point(row, i)->key <= last_key)
+			*row_point(row, kept++) = *row_point(row, i);
+	g_array_set_size(row->points, kept);
+}
+
+void row_add_point(struct row *row, const struct plot_point *point)
+{
+	while (point->key <= row->last_key && row->points->len == PLOT_POINTS)
+		thin(row, row->last_key / 2);
+	if (point->key <= row->last_key)
+		g_array_append_vals(row->points, point, 1);
+}
+
+void row_widen(struct row *row)
+{
+	guint kept = 0;
+
+	for (guint i = 0; i < row->cells->len; i++) {
+		struct row_cell cell = *row_cell(row, i);
+
+		cell.column /= 2;
+		if (kept && row_cell(row, kept - 1)->column == cell.column)
+			join(row_cell(row, kept - 1), &cell);
+		else
+			*row_cell(row, kept++) = cell;
+	}
+	g_array_set_size(row->cells, kept);
+}
+
+void row_merge(struct row *row, const struct row *other)
+{
+	for (guint i = 0; i < other->cells->len; i++)
+		row_add_cell(row, row_cell(other, i));
+	thin(row, MIN(row->last_key, other->last_key));
+	for (guint i = 0; i < other->points->len; i++)
+		row_add_point(row, row_point(other, i));
+}

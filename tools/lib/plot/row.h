@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One quantity of a plot: its sums in the columns where it was measured, and its points. */
+#ifndef APPFP_PLOT_ROW_H
+#define APPFP_PLOT_ROW_H
+
+#include "plot/plot.h"
+
+struct row_cell {
+	guint64 column;
+	double count;
+	double ns;
+	double position; /* of its latest slice */
+};
+
+struct row {
+	GArray *cells;	/* by ascending column */
+	GArray *points; /* all whose keys are up to `last_key` */
+	guint32 last_key;
+};
+
+struct row *row_new(void);
+void row_free(struct row *row);
+
+void row_add_cell(struct row *row, const struct row_cell *cell);
+void row_add_point(struct row *row, const struct plot_point *point);
+
+/* Makes the columns twice as wide. */
+void row_widen(struct row *row);
+
+/* Adds a row whose columns are as wide. */
+void row_merge(struct row *row, const struct row *other);
+
+static inline struct row_cell *row_cell(const struct row *row, guint index)
+{
+	return &g_array_index(row->cells, struct row_cell, index);
+}
+
+static inline struct plot_point *row_point(const struct row *row, guint index)
+{
+	return &g_array_index(row->points, struct plot_point, index);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A ranking in a few sentences. */
+#ifndef APPFP_READ_REPORT_ANSWER_H
+#define APPFP_READ_REPORT_ANSWER_H
+
+#include "../data.h"
+#include "../view.h"
+#include "analysis/rank.h"
+
+/*
+ * A new object with "headline", "ran", "moves", "trust" and "missing". In these, an event's name
+ * stands between two U+0001, which clean text never holds. "lead" is the event of the headline, or
+ * null, and "warns" says whether anything was lost or damaged. The ranking's families have been found.
+ */
+json_t *answer_new(const struct study *study, const struct series_group *group,
+		   const struct ranking *ranking);
+
+#endif

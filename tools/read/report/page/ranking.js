@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The ranking as signed bars or, for a program that has none, its events' rates.
+/* global html, fill, hint, choice, moreButton, count, signed, plural */
+/* global blocks, span, shareBar, hueOf, chooseEvent, markChosen */
+/* exported showRanking, byFamily, isFollower, eventChoice */
+
+const FIRST_ROWS = 12;
+
+function isFollower(event) {
+	return "row" in event && event.row !== event.name;
+}
+
+// The events that have a row of their own and, with `all`, each one's family under it.
+function byFamily(events, all) {
+	const families = new Map(events.map(event => [event.name, []]));
+
+	for (const event of events)
+		if (all || !isFollower(event))
+			families.get(isFollower(event) ? event.row : event.name).push(event);
+	return [...families.values()].flat();
+}
+
+function eventChoice(group, event, label, ...cells) {
+	const row = choice(group, event.name, label, () => chooseEvent(event), cells);
+
+	row.classList.add(hueOf(event));
+	row.classList.toggle("follower", isFollower(event));
+	return row;
+}
+
+function who(event, badge) {
+	return html("span", { class: "who" }, html("span", { class: "name" }, event.name),
+		badge && html("span", { class: "badge" }, badge));
+}
+
+function familyBadge(program, event) {
+	const others = program.events.filter(other => other.row === event.name).length - 1;
+
+	if (event.row !== event.name)
+		return "";
+	return [event.family === program.reference && "restates", others && `+${others}`]
+		.filter(Boolean).join(" ");
+}
+
+function rankedRow(program, event) {
+	const place = r => (r + 1) / 2;
+	const interval = `${signed(event.low)} to ${signed(event.high)}`;
+
+	return eventChoice("ranking", event, `${event.name}: r ${signed(event.r)}, from ${interval}`,
+		who(event, familyBadge(program, event)),
+		html("span", { class: "track" }, html("span", { class: "zero" }),
+			span("bar", 0.5, place(event.r)),
+			span("interval", place(event.low), place(event.high))),
+		html("span", { class: "right" }, signed(event.r)),
+		html("span", { class: "right aside" }, interval));
+}
+
+function rankedHead(program) {
+	const [left, right] = program.user_share ? ["kernel", "user"] : ["slower", "faster"];
+	const word = text => html("span", { class: "word" }, text);
+
+	return html("div", { class: "row head" }, html("span", {}, "event"),
+		html("span", { class: "ends" },
+			html("span", {}, "−1", word(` ${left}`)), html("span", {}, word(`${right} `), "+1")),
+		html("span", { class: "right" }, "r"),
+		html("span", { class: "right aside" }, "95% interval"));
+}
+
+function rowList(events, makeRow) {
+	const list = html("div", { role: "radiogroup", "aria-label": "Events" });
+	const pick = all => byFamily(events, all).slice(0, all ? Infinity : FIRST_ROWS);
+	const button = moreButton(list, `Show all ${events.length} events`,
+		all => pick(all).map(makeRow), markChosen);
+
+	return [list, pick(false).length < events.length && button];
+}
+
+function ranked(program) {
+	return [html("h2", {}, `Events that move with ${program.reference}`),
+		hint("Look for a bottleneck among the bars to the left. A grey one may be zero.",
+			program.events.some(isFollower) && " +N counts the events that say the same as a row."),
+		rankedHead(program), rowList(program.events, event => rankedRow(program, event))];
+}
+
+function rates(program) {
+	const events = program.unranked.filter(event => event.plot && event.per_cpu_second > 0);
+	const row = event => eventChoice("ranking", event,
+		`${event.name}: ${count(event.per_cpu_second)} per CPU second`, who(event),
+		shareBar(event.total / events[0].total),
+		html("span", { class: "right" }, count(event.per_cpu_second)),
+		html("span", { class: "right aside" }, count(event.total)));
+
+	return [html("h2", {}, "How often each event occurred"),
+		hint(events.length ? "These are rates, and no ranking." : "No event occurred."),
+		events.length && html("div", { class: "rates" },
+			html("div", { class: "row head" }, html("span", {}, "event"), html("span", {}),
+				html("span", { class: "right" }, "per CPU second"),
+				html("span", { class: "right aside" }, "total")),
+			rowList(events, row))];
+}
+
+function showRanking(program) {
+	fill("ranking", program.events.length ? ranked(program) : rates(program),
+		html("div", { class: "note" }, blocks(program.advice, "--rank"),
+			program.cut && html("p", {},
+				`The page has no room for ${plural(program.cut, "more event")}: see --rank --all.`)));
+}
