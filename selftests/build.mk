@@ -5,7 +5,10 @@ GUESTS ?= 6.1 6.12 arm64 intel
 
 # The kselftest headers and checkpatch, which Debian ships only in the kernel's source.
 LINUX := .build/linux
-SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/intel -pthread
+# Empty files in the place of the headers that only the kernel has, for the test of the ring.
+STUBS := .build/stubs
+SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/intel -pthread \
+	-idirafter $(STUBS)
 
 programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
 chosen = $(if $(TESTS),$(filter $(addprefix %/,$(TESTS)),$(1)),$(1))
@@ -24,6 +27,11 @@ $(LINUX):
 	@mkdir -p $(@D)
 	dir=$$($(SCRIPTS)/linux-files) && ln -sfn "$$dir" $@
 
+$(STUBS): kmod/ring.h kmod/stream.h kmod/stream.c kmod/reader.c
+	@sed -nE 's,^#include <((linux|asm)/.*)>,$@/\1,p' $^ | xargs -n1 install -D -m 644 /dev/null
+	@touch $@
+
+$(O)/selftests/unit/ring.o .build/lint/selftests/unit/ring.c.gcc: | $(STUBS)
 $(O)/selftests/%.o: TOOLS_CFLAGS += $(SELFTEST_CFLAGS)
 $(call objects,selftests/module/*.c selftests/module/support/*.c): | $(LINUX)
 

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Seeded properties of the module's ring, and of its stream from the hooks to read(). */
+#include "support/kernel.h"
+
+/* The kernel is built without this warning. */
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#include "../../kmod/reader.c"
+#include "../../kmod/stream.c"
+
+#define RING_BYTES 1024
+#define LONGEST 200
+
+/* Its bytes follow from its lane and its number. */
+struct numbered {
+	struct appfp_record head;
+	u64 number;
+	guint8 bytes[LONGEST];
+};
+
+static struct appfp_recording *live;
+static GByteArray *taken;
+static u64 made[nr_cpu_ids][APPFP_LANES];
+static _Atomic u64 ticks;
+static __thread GRand *dice;
+static __thread void (*interruption)(void);
+
+static guint roll(guint bound)
+{
+	return g_rand_int_range(dice, 0, (gint32)bound);
+}
+
+static void check_against_a_queue(u64 size, u64 start)
+{
+	g_autofree char *data = g_malloc(size);
+	struct appfp_ring ring = { data, size, start, start };
+	g_autoptr(GString) queue = g_string_new(NULL);
+
+	for (int step = 0; step < 500; step++) {
+		u64 length = 1 + roll(roll(4) ? size / 2 : size + 1), wanted = roll(queue->len + 1);
+		u64 end = appfp_ring_head(&ring) - (queue->len - wanted), piece;
+		gboolean fits = queue->len - wanted + length <= size;
+		const char *oldest;
+		char bytes[257];
+
+		for (; (piece = appfp_ring_peek(&ring, end, &oldest)); wanted -= piece) {
+			g_assert_cmpuint(piece, <=, wanted);
+			piece = 1 + roll(piece);
+			g_assert_cmpmem(oldest, piece, queue->str, piece);
+			appfp_ring_consume(&ring, piece);
+			g_string_erase(queue, 0, (gssize)piece);
+		}
+		g_assert_cmpuint(wanted, ==, 0);
+		for (u64 i = 0; i < length; i++)
+			bytes[i] = (char)roll(256);
+		g_assert_cmpint(appfp_ring_put(&ring, bytes, length), ==, fits);
+		g_string_append_len(queue, bytes, fits ? (gssize)length : 0);
+		g_assert_cmpuint(appfp_ring_used(&ring), ==, queue->len);
+	}
+}
+
+static void test_ring_is_a_queue(void)
+{
+	struct appfp_ring zeroed = {};
+
+	g_assert_false(appfp_ring_put(&zeroed, "x", 1));
+	for (guint seed = 0; seed < 100; seed++) {
+		dice = g_rand_new_with_seed(seed);
+		check_against_a_queue(4 << roll(7), seed % 2 ? G_MAXUINT32 - roll(999) : 0);
+		g_rand_free(dice);
+	}
+}
+
+/* So fast a clock leaves the promise no slack. Whatever interrupts comes after its reading. */
+static u64 local_clock(void)
+{
+	void (*interrupt)(void) = g_steal_pointer(&interruption);
+	u64 now = ++ticks * PROMISE_SLACK_NS;
+
+	if (interrupt)
+		interrupt();
+	return now;
+}
+
+/* Now and then the buffer has a page that cannot be written. */
+static size_t copy_to_user(void *to, const void *from, size_t size)
+{
+	size_t left = roll(16) ? 0 : 1 + roll(size);
+
+	memcpy(to, from, size - left);
+	return left;
+}
+
+static struct numbered numbered(int cpu, int lane, u64 number)
+{
+	size_t length = (number * 37 + cpu) % (LONGEST / 8 + 1) * 8;
+	struct numbered record = {
+		.head = appfp_head(APPFP_RECORD_SLICE + lane,
+				   offsetof(struct numbered, bytes) + length, 0),
+		.number = number,
+	};
+
+	for (size_t i = 0; i < length; i++)
+		record.bytes[i] = number + i * (1 + cpu + nr_cpu_ids * lane);
+	return record;
+}
+
+static void put_one(void)
+{
+	int lane = (int)roll(APPFP_LANES);
+	struct numbered record = numbered(this_cpu, lane, made[this_cpu][lane]++);
+
+	if (lane == APPFP_LANE_SAMPLES)
+		appfp_stream_put_sample(live, (void *)&record);
+	else
+		appfp_stream_put(live, &record.head);
+}
+
+static ssize_t read_some(void)
+{
+	char buffer[2 * RING_BYTES];
+	size_t size = 1 + roll(roll(2) ? 30 : sizeof(buffer));
+	gboolean ready = appfp_reader_is_ready(live);
+	ssize_t got = appfp_reader_read(live, buffer, size);
+
+	g_assert_cmpint(got, <=, size);
+	g_assert_true(got || live->state == APPFP_STOPPED);
+	g_assert_true(got != -EAGAIN || !ready);
+	g_byte_array_append(taken, (void *)buffer, MAX(got, 0));
+	return got;
+}
+
+static void read_a_round(void)
+{
+	on_timer(&live->stream.timer);
+	while (read_some() != -EAGAIN)
+		;
+}
+
+static void begin(guint seed)
+{
+	dice = g_rand_new_with_seed(seed);
+	live = g_new0(struct appfp_recording, 1);
+	taken = g_byte_array_new();
+	memset(made, 0, sizeof(made));
+	appfp_stream_init(&live->stream);
+	live->stream.wake_at = RING_BYTES / 4;
+	for (int i = 0; i < nr_cpu_ids * APPFP_LANES; i++)
+		appfp_lane_alloc(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES], RING_BYTES);
+}
+
+static void check_numbered(const struct numbered *record, u64 *next)
+{
+	struct numbered truth = numbered((int)record->head.cpu,
+					 record->head.type - APPFP_RECORD_SLICE, record->number);
+	size_t length = truth.head.size - offsetof(struct numbered, bytes);
+
+	g_assert_cmpuint(record->head.size, ==, truth.head.size);
+	g_assert_cmpmem(record->bytes, length, truth.bytes, length);
+	g_assert_cmpuint(record->number, >=, *next);
+	*next = record->number + 1;
+}
+
+/*
+ * Each record came whole, once and in its lane's order, or was counted as lost. None is older than
+ * a ROUND before it, and END is the last. Returns the share that was lost.
+ */
+static double check_taken(void)
+{
+	u64 next[nr_cpu_ids][APPFP_LANES] = {}, known[APPFP_LANES] = {}, promise = 0, lost = 0;
+	const struct appfp_record *record = NULL;
+
+	for (size_t at = 0; at < taken->len; at += record->size) {
+		const struct appfp_lost *loss = (void *)(taken->data + at);
+
+		g_assert_true(!record || record->type != APPFP_RECORD_END);
+		record = &loss->head;
+		g_assert_cmpuint(record->time, >=, promise);
+		if (record->type == APPFP_RECORD_ROUND) {
+			promise = record->time;
+		} else if (record->type == APPFP_RECORD_LOST) {
+			known[loss->kind == APPFP_LOSS_SAMPLES] += loss->count;
+			lost += loss->count;
+		} else if (record->type != APPFP_RECORD_END) {
+			int lane = record->type - APPFP_RECORD_SLICE;
+
+			check_numbered((void *)record, &next[record->cpu][lane]);
+			known[lane]++;
+		}
+	}
+	g_assert_true(promise && record->type == APPFP_RECORD_END);
+	for (int lane = 0; lane < APPFP_LANES; lane++)
+		g_assert_cmpuint(known[lane], ==, made[0][lane] + made[1][lane] + made[2][lane]);
+	return (double)lost / (known[0] + known[1]);
+}
+
+static double end(void)
+{
+	double lost;
+
+	appfp_reader_last_call(live);
+	live->state = APPFP_STOPPED;
+	live->end = local_clock();
+	while (read_some())
+		;
+	lost = check_taken();
+	for (int i = 0; i < nr_cpu_ids * APPFP_LANES; i++)
+		appfp_lane_free(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES]);
+	appfp_stream_destroy(&live->stream);
+	g_byte_array_unref(taken);
+	g_rand_free(dice);
+	g_free(live);
+	return lost;
+}
+
+/* The timer never fires here: a ring that fills must wake the reader itself. */
+static void test_reader_that_keeps_up_loses_nothing(void)
+{
+	for (guint seed = 0; seed < 20; seed++) {
+		begin(seed);
+		for (int step = 0; step < 1000; step++) {
+			this_cpu = (int)roll(nr_cpu_ids);
+			put_one();
+			while (appfp_reader_is_ready(live))
+				read_some();
+		}
+		g_assert_cmpfloat(end(), ==, 0);
+	}
+}
+
+/* In the midst of a write, an NMI writes too, or the reader on another CPU makes a whole round. */
+static void test_any_interleaving(void)
+{
+	static void (*const interruptions[16])(void) = { put_one, read_a_round };
+
+	for (guint seed = 0; seed < 200; seed++) {
+		double lost;
+
+		begin(seed);
+		for (int step = 0; step < 1000; step++) {
+			this_cpu = (int)roll(nr_cpu_ids);
+			interruption = interruptions[roll(G_N_ELEMENTS(interruptions))];
+			put_one();
+			if (!roll(1 + seed % 20))
+				read_some();
+		}
+		lost = end();
+		g_assert_true(lost > 0 && lost < 0.5);
+	}
+}
+
+static _Atomic int producers;
+
+static void nap(void)
+{
+	g_usleep(20);
+}
+
+static void *produce(void *cpu)
+{
+	this_cpu = GPOINTER_TO_INT(cpu);
+	dice = g_rand_new_with_seed(this_cpu);
+	for (int i = 0; i < 20000; i++) {
+		interruption = roll(50) ? NULL : nap;
+		put_one();
+	}
+	g_rand_free(dice);
+	producers--;
+	return NULL;
+}
+
+static void test_concurrent_producers(void)
+{
+	GThread *threads[nr_cpu_ids];
+
+	begin(1);
+	read_a_round();
+	producers = nr_cpu_ids;
+	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
+		threads[cpu] = g_thread_new(NULL, produce, GINT_TO_POINTER(cpu));
+	while (producers)
+		read_some();
+	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
+		g_thread_join(threads[cpu]);
+	read_a_round();
+	g_test_message("%.0f%% were lost", 100 * end());
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/ring/is-a-queue", test_ring_is_a_queue);
+	g_test_add_func("/ring/reader-that-keeps-up-loses-nothing",
+			test_reader_that_keeps_up_loses_nothing);
+	g_test_add_func("/ring/any-interleaving", test_any_interleaving);
+	g_test_add_func("/ring/concurrent-producers", test_concurrent_producers);
+	return g_test_run();
+}
