@@ -18,10 +18,11 @@ static bool check_text(const char *text, GError **error)
 static bool send_mark(enum appfp_mark_kind kind, const char *text, GError **error)
 {
 	control_autoclose struct control *control = control_open(error);
+	struct control_status status;
 
 	if (!control)
 		return false;
-	if (control_mark(control, kind, text, error))
+	if (control_status(control, &status, error) && control_mark(control, kind, text, error))
 		return true;
 	if (!g_error_matches(*error, CONTROL_ERROR, EPERM))
 		return false;

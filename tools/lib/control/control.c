@@ -37,10 +37,22 @@ static bool netlink_failed(int result, GError **error)
 	return false;
 }
 
+#define RELOAD "run 'rmmod appfp' and load the appfp.ko that came with this program"
+
 static GError *other_version(void)
 {
-	return g_error_new(CONTROL_ERROR, EPROTO, "the loaded module is of another version: %s",
-			   "run 'rmmod appfp' and load the appfp.ko that came with this program");
+	return g_error_new(CONTROL_ERROR, EPROTO,
+			   "the loaded module is of another version: " RELOAD);
+}
+
+/* NULL if they are the same. */
+static GError *compare_versions(const char *what, guint theirs, guint ours)
+{
+	if (theirs == ours)
+		return NULL;
+	return g_error_new(CONTROL_ERROR, EPROTO,
+			   "the loaded module is %s than this program (%s %u, not %u): " RELOAD,
+			   theirs > ours ? "newer" : "older", what, theirs, ours);
 }
 
 static GError *not_root(void)
@@ -86,19 +98,27 @@ void control_close(struct control *control)
 	g_free(control);
 }
 
+static GError *read_reply(struct nlmsghdr *header, const struct exchange *exchange)
+{
+	GError *error = compare_versions("netlink version", genlmsg_hdr(header)->version,
+					 APPFP_GENL_VERSION);
+
+	if (error)
+		return error;
+	if (exchange->plan)
+		return message_read_plan(header, exchange->plan) ? NULL : other_version();
+	if (!exchange->status || !message_read_status(header, exchange->status))
+		return other_version();
+	return compare_versions("trace format", exchange->status->trace_version,
+				APPFP_TRACE_VERSION);
+}
+
 static int on_reply(struct nl_msg *message, void *data)
 {
-	struct nlmsghdr *header = nlmsg_hdr(message);
 	struct exchange *exchange = data;
-	bool understood = genlmsg_hdr(header)->version == APPFP_GENL_VERSION;
 
-	if (understood && exchange->status)
-		understood = message_read_status(header, exchange->status) &&
-			     exchange->status->trace_version == APPFP_TRACE_VERSION;
-	if (understood && exchange->plan)
-		understood = message_read_plan(header, exchange->plan);
-	if (!understood && !exchange->error)
-		exchange->error = other_version();
+	if (!exchange->error)
+		exchange->error = read_reply(nlmsg_hdr(message), exchange);
 	return NL_OK;
 }
 
