@@ -67,10 +67,10 @@ static void close_slices(struct story *story, struct actor *actor)
 
 static void execute(struct story *story, struct actor *actor, GByteArray *ring)
 {
-	g_autofree char *name = g_strdup_printf("p%u", (guint)++story->ids);
+	g_autofree char *name = g_strdup_printf("p%u", (guint)story->ids + 1);
 
 	close_slices(story, actor);
-	actor->image = story->ids;
+	actor->image = ++story->ids;
 	build_name(ring, APPFP_RECORD_IMAGE, story->now, actor->image, name);
 	build_task(ring, APPFP_RECORD_EXEC, story->now,
 		   (struct appfp_task){ .thread = actor->id, .image = actor->image });
