@@ -3,6 +3,7 @@
  * Runs the whole of appfp-read on each of libFuzzer's inputs. An input is a file's bytes and one
  * more, which chooses the command. The working directory is the one that seeds.py has filled.
  */
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -43,10 +44,30 @@ static const char *const commands[] = {
 	INPUT " " INPUT " --diff " INPUT " --diff " INPUT " --json",
 	INPUT " --watch known --metrics output.prom",
 	INPUT " --watch known --json",
+	INPUT " --report -o output.html",
+	INPUT " --timeline -o output.json",
 	"counted.bin calling.bin --match library",
 	"counted.bin --watch library",
 	"-o " INPUT " counted.bin --fingerprint --add --name job",
 };
+
+/* Whatever the input, the output is text that a terminal only shows, and JSON if that was asked. */
+static void check_output(const char *line, int status)
+{
+	g_autofree char *text = NULL;
+	size_t size;
+
+	g_assert(!fflush(stdout) && g_file_get_contents("output", &text, &size, NULL));
+	g_assert(g_utf8_validate_len(text, size, NULL));
+	for (size_t i = 0; i < size; i++)
+		g_assert(!g_ascii_iscntrl(text[i]) || text[i] == '\n' || text[i] == '\t');
+	if (!status && strstr(line, "--json") && !strstr(line, "--watch")) {
+		json_t *document = json_loadb(text, size, 0, NULL);
+
+		g_assert(document);
+		json_decref(document);
+	}
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -63,7 +84,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fprintf(stderr, "%s\n", line);
 	/* GLib only complains of a wrong argument, and goes on. */
 	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+	/* Graphviz would take nearly all the time. */
+	g_setenv("PATH", "known", TRUE);
 	words = g_strsplit(line, " ", -1);
-	reader_main((int)g_strv_length(words), words);
+	g_assert(freopen("output", "w", stdout));
+	check_output(line, reader_main((int)g_strv_length(words), words));
 	return 0;
 }

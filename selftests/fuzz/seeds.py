@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Fills the working directory with the first inputs of each target, and the commands' files."""
 import shutil
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from support.traces import Trace
 from support.workload import EVENTS, PHASES, command, enrolled, without_pmu
 
 STORED = Path(__file__).resolve().parents[1] / "unit"
+COMMANDS = 40  # at least as many as reader.c has
 SECOND = 10 ** 9
 PERF_FORMS: list[Callable[[str, str, int], str]] = [
     lambda t, e, n: f"{t:>16} {n:>18,}      {e}:u   # 1.2 a second  (50.00%)",
@@ -34,6 +36,12 @@ def fingerprint(trace: Trace) -> bytes:
     return Path(enrolled("job", trace)).read_bytes()
 
 
+def compressed(data: bytes, *options: str) -> bytes:
+    """In two frames, which need not end with a record."""
+    return b"".join(subprocess.run(["zstd", *options], input=part, capture_output=True,
+                                   check=True).stdout for part in (data[:1001], data[1001:]))
+
+
 def stored(pattern: str) -> list[bytes]:
     return [path.read_bytes() for path in sorted(STORED.glob(f"version-*/{pattern}"))]
 
@@ -48,6 +56,9 @@ def main() -> None:
     prints = [fingerprint(counted), fingerprint(calling)]
     seeds = {
         "trace": [counted.data, calling.data, command(4).data, *stored("*.bin")],
+        "compressed": [compressed(counted.data), compressed(calling.data, "--no-check"),
+                       compressed(perf_output(PERF_FORMS[1]), "--no-check"),
+                       compressed(prints[1], "--no-check"), *stored("*.zst")],
         "perf": [perf_output(form) for form in PERF_FORMS],
         "fingerprint": [*prints, *stored("*.fp")],
     }
@@ -59,7 +70,7 @@ def main() -> None:
     shutil.rmtree("seeds", ignore_errors=True)
     for target, files in seeds.items():
         for number, data in enumerate(files):
-            for choice in range(64):
+            for choice in range(COMMANDS):
                 write(f"seeds/{target}/{number}-{choice}", data + bytes([choice]))
 
 

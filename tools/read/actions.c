@@ -130,6 +130,7 @@ static gboolean show(struct study *study, GError **error)
 static void clear(struct study *study)
 {
 	g_clear_pointer(&list.actions, actions_finish);
+	list.begun = FALSE;
 	parts_clear(study);
 }
 
