@@ -17,12 +17,14 @@ struct numbered {
 	guint8 bytes[LONGEST];
 };
 
+typedef void interrupt_fn(void);
+
 static struct appfp_recording *live;
 static GByteArray *taken;
 static u64 made[nr_cpu_ids][APPFP_LANES];
 static _Atomic u64 ticks;
 static __thread GRand *dice;
-static __thread GCallback interruption;
+static __thread interrupt_fn *interruption;
 
 static guint roll(guint bound)
 {
@@ -73,7 +75,7 @@ static void test_ring_is_a_queue(void)
 /* So fast a clock leaves the promise no slack. Whatever interrupts comes after its reading. */
 static u64 local_clock(void)
 {
-	GCallback interrupt = interruption;
+	interrupt_fn *interrupt = interruption;
 	u64 now = ++ticks * PROMISE_SLACK_NS;
 
 	interruption = NULL;
@@ -231,7 +233,7 @@ static void test_reader_that_keeps_up_loses_nothing(void)
 /* In the midst of a write, an NMI writes too, or the reader on another CPU makes a whole round. */
 static void test_any_interleaving(void)
 {
-	static const GCallback interruptions[16] = { put_one, read_a_round };
+	static interrupt_fn *const interruptions[16] = { put_one, read_a_round };
 
 	for (guint seed = 0; seed < 200; seed++) {
 		double lost;
