@@ -17,9 +17,9 @@ enum status {
 };
 
 static const struct view *const views[] = {
-	&summary_view, &rank_view,   &series_view, &samples_view, &actions_view,
-	&profile_view, &graph_view,  &enrol_view,  &match_view,	  &diff_view,
-	&watch_view,   &report_view, NULL,
+	&summary_view, &rank_view,   &series_view,   &samples_view, &actions_view,
+	&profile_view, &graph_view,  &enrol_view,    &match_view,   &diff_view,
+	&watch_view,   &report_view, &timeline_view, NULL,
 };
 
 static gboolean check_output(GError **error)

@@ -95,6 +95,7 @@ extern const struct view enrol_view;
 extern const struct view match_view;
 extern const struct view diff_view;
 extern const struct view watch_view;
+extern const struct view timeline_view;
 extern const struct view report_view;
 
 #endif
