@@ -5,13 +5,11 @@
 #include "describe.h"
 #include "rank_advice.h"
 #include "rank_phases.h"
-#include "table.h"
+#include "rank_rows.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-#define BAR 10 /* characters for an r of 1 */
 #define MOST_EVENTS 20
 #define MOST_CALLS 5
 #define MOST_PROGRAMS 5
@@ -64,16 +62,6 @@ static void print_heading(const struct series_group *group)
 		print_time(group);
 }
 
-static void add_bar(struct table *table, double r)
-{
-	size_t length = lround(fabs(r) * BAR);
-	char bar[2 * BAR + 2];
-
-	g_snprintf(bar, sizeof(bar), "%*s|%*s", BAR, "", BAR, "");
-	memset(r < 0 ? bar + BAR - length : bar + BAR + 1, r < 0 ? '-' : '+', length);
-	table_cell(table, bar);
-}
-
 /* A program makes dozens of system calls, and most of them say nothing. */
 static gboolean is_shown(const struct rank_event *event, guint rows, guint *calls)
 {
@@ -86,67 +74,24 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
-/* `families` has the best event of each that is marked so far. */
-static void add_name(struct table *table, const struct rank_event *event, GPtrArray *families)
-{
-	guint place = families->len;
-
-	if (!event->family) {
-		table_cell(table, event->event->name);
-		return;
-	}
-	if (!g_ptr_array_find(families, event->family, &place))
-		g_ptr_array_add(families, (void *)event->family);
-	table_cellf(table, "%s [%u]", event->event->name, place + 1);
-}
-
-static void add_figures(struct table *table, const struct rank_event *event, gboolean has_cpi)
-{
-	table_cellf(table, "%+.2f", event->result.r);
-	add_bar(table, event->result.r);
-	table_cellf(table, "%+.2f to %+.2f", event->result.low, event->result.high);
-	if (has_cpi && isnan(event->cpi.r))
-		table_cell(table, "-");
-	else if (has_cpi)
-		table_cellf(table, event->cpi.r ? "%+.2f" : "%.0f", event->cpi.r);
-	table_cellf(table, "%.0f", event->result.moments.n);
-	table_cell(table, text_count(event->total).text);
-}
-
-static struct table *new_ranked_table(gboolean has_cpi)
-{
-	struct table *table = table_new(2);
-
-	table_column(table, "event", TABLE_NAME);
-	table_column(table, "r", TABLE_RIGHT);
-	table_column(table, "-1        0        +1", TABLE_LEFT);
-	table_column(table, "95% interval", TABLE_RIGHT);
-	if (has_cpi)
-		table_column(table, "CPI r", TABLE_RIGHT);
-	table_column(table, "slices", TABLE_RIGHT);
-	table_column(table, "total", TABLE_RIGHT);
-	return table;
-}
-
 static void print_ranked(const struct study *study, const struct ranking *ranking)
 {
-	gboolean has_cpi = !ranking->tally->catalog->user_share;
-	g_autoptr(GPtrArray) families = g_ptr_array_new();
-	struct table *table = new_ranked_table(has_cpi);
-	guint rows = 0, calls = 0, folded = 0;
+	g_autoptr(GPtrArray) families = g_ptr_array_new(), rows = g_ptr_array_new();
+	guint calls = 0, folded = 0;
 
 	for (guint i = 0; i < ranking->ranked->len; i++) {
-		const struct rank_event *event = event_at(ranking->ranked, i);
+		struct rank_event *event = event_at(ranking->ranked, i);
 
 		if (!study->all && families_follows(event)) {
 			folded += g_ptr_array_find(families, event->family, NULL);
-		} else if (study->all || is_shown(event, rows, &calls)) {
-			add_name(table, event, families);
-			add_figures(table, event, has_cpi);
-			rows++;
+		} else if (study->all || is_shown(event, rows->len, &calls)) {
+			g_ptr_array_add(rows, event);
+			if (event->family && !g_ptr_array_find(families, event->family, NULL))
+				g_ptr_array_add(families, (void *)event->family);
 		}
 	}
-	table_print_folded(table, ranking->ranked->len - rows - folded);
+	table_print_folded(rank_rows_ranked(ranking, rows, families),
+			   ranking->ranked->len - rows->len - folded);
 	for (guint i = 0; i < families->len; i++)
 		rank_advice_family(study, ranking, families->pdata[i], i + 1);
 	if (!ranking->ranked->len)
@@ -158,8 +103,8 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 static void print_rates(const struct study *study, const struct ranking *ranking)
 {
 	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct rank_event));
-	struct table *table = table_new(2);
-	guint rows = 0, calls = 0;
+	g_autoptr(GPtrArray) rows = g_ptr_array_new();
+	guint calls = 0;
 
 	for (guint i = 0; i < ranking->unranked->len; i++) {
 		const struct rank_event *event = event_at(ranking->unranked, i);
@@ -168,23 +113,15 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 			g_array_append_val(events, *event);
 	}
 	rank_advice_sort(events);
-	table_column(table, "event", TABLE_NAME);
-	table_column(table, "per CPU second", TABLE_RIGHT);
-	table_column(table, "total", TABLE_RIGHT);
 	for (guint i = 0; i < events->len; i++) {
-		const struct rank_event *event = event_at(events, i);
+		struct rank_event *event = event_at(events, i);
 
-		if (!study->all && !(event->total && is_shown(event, rows, &calls)))
-			continue;
-		table_cell(table, event->event->name);
-		table_cell(table,
-			   text_count(event->total * 1e9 / ranking->tally->time.cpu_ns).text);
-		table_cell(table, text_count(event->total).text);
-		rows++;
+		if (study->all || (event->total && is_shown(event, rows->len, &calls)))
+			g_ptr_array_add(rows, event);
 	}
-	if (rows)
+	if (rows->len)
 		putchar('\n');
-	table_print_folded(table, events->len - rows);
+	table_print_folded(rank_rows_rates(ranking, rows), events->len - rows->len);
 }
 
 static void print_unranked(const struct ranking *ranking)

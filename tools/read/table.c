@@ -68,12 +68,22 @@ static struct column *column_of(const struct table *table, guint cell)
 	return &g_array_index(table->columns, struct column, cell % table->columns->len);
 }
 
+/* Clean text has no escape character, so any that a cell has begins a colour. */
+static size_t cell_width(const char *cell)
+{
+	size_t width = text_width(cell);
+
+	for (const char *code = cell; (code = strchr(code, '\033')); code++)
+		width -= strcspn(code, "m") + 1;
+	return width;
+}
+
 static void measure(struct table *table)
 {
 	size_t total = table->indent + GAP * (table->columns->len - 1);
 
 	for (guint i = 0; i < table->cells->len; i++) {
-		size_t width = text_width(table->cells->pdata[i]);
+		size_t width = cell_width(table->cells->pdata[i]);
 
 		column_of(table, i)->width = MAX(column_of(table, i)->width, width);
 	}
@@ -98,7 +108,7 @@ static void print_row(const struct table *table, guint first)
 	for (guint i = first; i < first + table->columns->len; i++) {
 		const struct column *column = column_of(table, i);
 		const char *cell = table->cells->pdata[i];
-		size_t width = text_width(cell);
+		size_t width = cell_width(cell);
 		size_t start = column->align == TABLE_RIGHT ? edge + column->width - width : edge;
 
 		edge += column->width + GAP;
