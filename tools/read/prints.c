@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "prints.h"
 
+#include "base/sort.h"
 #include "data.h"
 #include "fingerprint/load.h"
 #include "fingerprint/save.h"
@@ -102,7 +103,7 @@ static int commonest_first(const void *a, const void *b)
 {
 	const struct run_call *left = a, *right = b;
 
-	return (right->total > left->total) - (right->total < left->total);
+	return sort_descending(left->total, right->total);
 }
 
 static void print_calls(const struct run *run, gboolean all)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile_table.h"
 
+#include "base/sort.h"
 #include "computation/gaps.h"
 #include "notes.h"
 #include "parts.h"
@@ -63,15 +64,10 @@ static void crew_free(void *data)
 	g_free(crew);
 }
 
-static int descending(guint64 left, guint64 right)
-{
-	return (left < right) - (left > right);
-}
-
 static int by_crew_time(const void *a, const void *b)
 {
-	return descending((*(struct crew *const *)a)->work.cpu_ns,
-			  (*(struct crew *const *)b)->work.cpu_ns);
+	return sort_descending((*(struct crew *const *)a)->work.cpu_ns,
+			       (*(struct crew *const *)b)->work.cpu_ns);
 }
 
 static GPtrArray *crews_new(const struct page *page, const struct comp_process *process)
@@ -132,8 +128,8 @@ static guint add_process(const struct page *page, const struct comp_process *pro
 
 static int by_process_time(const void *a, const void *b)
 {
-	return descending((*(struct comp_process *const *)a)->work.cpu_ns,
-			  (*(struct comp_process *const *)b)->work.cpu_ns);
+	return sort_descending((*(struct comp_process *const *)a)->work.cpu_ns,
+			       (*(struct comp_process *const *)b)->work.cpu_ns);
 }
 
 static void print_processes(struct page *page)
@@ -184,9 +180,9 @@ static int by_interest(const void *a, const void *b)
 	const struct comp_object *left = *(struct comp_object *const *)a;
 	const struct comp_object *right = *(struct comp_object *const *)b;
 
-	return descending(left->traffic.written_bytes, right->traffic.written_bytes) ?:
-		       descending(left->kind > APPFP_OBJECT_FILE, right->kind > APPFP_OBJECT_FILE) ?:
-		       descending(left->traffic.read_bytes, right->traffic.read_bytes);
+	return sort_descending(left->traffic.written_bytes, right->traffic.written_bytes) ?:
+		       sort_descending(left->kind > APPFP_OBJECT_FILE, right->kind > APPFP_OBJECT_FILE) ?:
+		       sort_descending(left->traffic.read_bytes, right->traffic.read_bytes);
 }
 
 static void print_objects(struct page *page)

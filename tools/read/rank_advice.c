@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_advice.h"
 
+#include "base/sort.h"
 #include "notes.h"
 #include "table.h"
 
@@ -92,7 +93,7 @@ static int most_first(const void *a, const void *b)
 	double left = fmax(((const struct rank_event *)a)->total, -1);
 	double right = fmax(((const struct rank_event *)b)->total, -1);
 
-	return (right > left) - (right < left);
+	return sort_descending(left, right);
 }
 
 void rank_advice_sort(GArray *events)

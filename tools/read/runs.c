@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "runs.h"
 
+#include "base/sort.h"
 #include "fingerprint/load.h"
 #include "fingerprint/sketch.h"
 
@@ -188,7 +189,7 @@ static int busiest_first(const void *a, const void *b)
 
 	if (left->alone || right->alone)
 		return right->alone - left->alone;
-	return (right->run->cpu_ns > left->run->cpu_ns) - (right->run->cpu_ns < left->run->cpu_ns);
+	return sort_descending(left->run->cpu_ns, right->run->cpu_ns);
 }
 
 GPtrArray *runs_of(const struct runs *runs, const struct input *input)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_top.h"
 
+#include "base/sort.h"
 #include "table.h"
 #include "text/text.h"
 
@@ -134,9 +135,9 @@ static int hottest_first(const void *a, const void *b)
 {
 	const struct spot *left = a, *right = b;
 
-	if (left->weight != right->weight)
-		return left->weight < right->weight ? 1 : -1;
-	return strcmp(left->file, right->file) ?: g_strcmp0(left->function, right->function);
+	return sort_descending(left->weight, right->weight) ?:
+		       strcmp(left->file, right->file)	    ?:
+		       g_strcmp0(left->function, right->function);
 }
 
 static GList *spots_of(const struct sampled_event *event)

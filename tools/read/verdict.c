@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "verdict.h"
 
+#include "base/sort.h"
 #include "fingerprint/distance.h"
 #include "notes.h"
 #include "prints.h"
@@ -61,9 +62,9 @@ static double shortfall_of(const struct distance_term *term)
 static int worst_first(const void *a, const void *b)
 {
 	const struct distance_term *left = a, *right = b;
-	double order = shortfall_of(right) - shortfall_of(left) ?: right->seen - left->seen;
 
-	return (order > 0) - (order < 0);
+	return sort_descending(shortfall_of(left), shortfall_of(right)) ?:
+		       sort_descending(left->seen, right->seen);
 }
 
 static GArray *terms_of(const struct match *match, const struct run *seen)

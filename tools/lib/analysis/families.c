@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/families.h"
 
+#include "base/sort.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -121,7 +123,7 @@ static int by_reference(const void *a, const void *b)
 {
 	const struct pair *left = a, *right = b;
 
-	return (left->reference > right->reference) - (left->reference < right->reference);
+	return sort_ascending(left->reference, right->reference);
 }
 
 /* How much the two vary between slices of like speed. */

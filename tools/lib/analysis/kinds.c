@@ -3,6 +3,7 @@
 
 #include "analysis/changes.h"
 #include "analysis/families.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,7 +86,7 @@ static int longest_first(const void *a, const void *b)
 {
 	const struct part *left = a, *right = b;
 
-	return (right->bin.weight > left->bin.weight) - (right->bin.weight < left->bin.weight);
+	return sort_descending(left->bin.weight, right->bin.weight);
 }
 
 static void describe_segments(struct sorting *sorting, const struct ranking *ranking,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/moments.h"
 
+#include "base/sort.h"
+
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +56,7 @@ static int ascending(const void *a, const void *b)
 {
 	const double *left = a, *right = b;
 
-	return (*left > *right) - (*left < *right);
+	return sort_ascending(*left, *right);
 }
 
 void moments_sort(double *values, unsigned int count)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "compare/comparison.h"
 
+#include "base/sort.h"
 #include "compare/nature.h"
 
 #include <math.h>
@@ -145,7 +146,7 @@ static int surest_first(const void *a, const void *b)
 
 	if (left->kind != COMPARISON_EVENT || right->kind != COMPARISON_EVENT)
 		return (int)left->kind - (int)right->kind;
-	return (left->change.p > right->change.p) - (left->change.p < right->change.p);
+	return sort_ascending(left->change.p, right->change.p);
 }
 
 static void comparison_free(void *data)
@@ -251,7 +252,7 @@ static int busiest_first(const void *a, const void *b)
 	const struct totals *left = run_at(((const struct pair *)a)->sides[1], 0);
 	const struct totals *right = run_at(((const struct pair *)b)->sides[1], 0);
 
-	return (right->cpu.value > left->cpu.value) - (right->cpu.value < left->cpu.value) ?:
+	return sort_descending(left->cpu.value, right->cpu.value) ?:
 		       strcmp(left->program, right->program);
 }
 

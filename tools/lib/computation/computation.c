@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "computation/computation.h"
 
+#include "base/sort.h"
 #include "text/text.h"
 
 static void thread_free(void *data)
@@ -126,7 +127,7 @@ static int by_id(const void *a, const void *b)
 {
 	guint64 left = **(const guint64 *const *)a, right = **(const guint64 *const *)b;
 
-	return (left > right) - (left < right);
+	return sort_ascending(left, right);
 }
 
 GPtrArray *computation_sorted(GHashTable *table)
@@ -166,7 +167,7 @@ static int by_count(const void *a, const void *b, void *work)
 {
 	guint64 left = computation_calls(work, a), right = computation_calls(work, b);
 
-	return (left < right) - (left > right) ?: strcmp(a, b);
+	return sort_descending(left, right) ?: strcmp(a, b);
 }
 
 GList *computation_call_names(const struct comp_work *work)

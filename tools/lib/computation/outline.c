@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "computation/outline.h"
 
+#include "base/sort.h"
 #include "computation/alike.h"
 
 /* Objects with the same users and more families than this are one thing. */
@@ -186,7 +187,7 @@ static void count_read_file(struct folding *folding, const struct comp_object *o
 
 static int by_value(const void *a, const void *b)
 {
-	return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+	return sort_ascending(*(const guint *)a, *(const guint *)b);
 }
 
 /* Its kind, and which nodes read it and wrote it. */

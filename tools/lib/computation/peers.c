@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "computation/peers.h"
 
+#include "base/sort.h"
+
 #include <sys/socket.h>
 
 struct matching {
@@ -82,7 +84,7 @@ static int by_time(const void *a, const void *b)
 	const struct contact *left = *(struct contact *const *)a;
 	const struct contact *right = *(struct contact *const *)b;
 
-	return (left->time > right->time) - (left->time < right->time);
+	return sort_ascending(left->time, right->time);
 }
 
 static void sort_contacts(void *key, void *contacts, void *unused)

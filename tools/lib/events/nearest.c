@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/nearest.h"
 
+#include "base/sort.h"
+
 #define SUGGESTIONS 3
 
 struct candidate {
@@ -47,7 +49,7 @@ static int by_distance(const void *a, const void *b)
 {
 	const struct candidate *left = a, *right = b;
 
-	return (left->distance > right->distance) - (left->distance < right->distance);
+	return sort_ascending(left->distance, right->distance);
 }
 
 char *nearest_names(const char *typed, const GPtrArray *names)

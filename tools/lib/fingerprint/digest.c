@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/digest.h"
 
+#include "base/sort.h"
+
 #include <math.h>
 
 /* No merged point holds more than one part in this many, so at most twice as many are left. */
@@ -15,7 +17,7 @@ static int lowest_first(const void *a, const void *b)
 {
 	const struct point *left = a, *right = b;
 
-	return (left->value > right->value) - (left->value < right->value);
+	return sort_ascending(left->value, right->value);
 }
 
 static struct point *sorted_points(struct digest *digest)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/fingerprint.h"
 
+#include "base/sort.h"
 #include "fingerprint/distance.h"
 #include "text/text.h"
 
@@ -97,19 +98,14 @@ static struct contender contender_of(const struct fingerprint *print, const char
 	return contender;
 }
 
-static int descending(double left, double right)
-{
-	return (right > left) - (right < left);
-}
-
 /* A steady program ranks nothing, and then its commonest events are the best measured. */
 static int best_first(const void *a, const void *b)
 {
 	const struct contender *left = a, *right = b;
 
-	return descending(left->runs, right->runs)					     ?:
-		       descending(round(left->strength * 1e6), round(right->strength * 1e6)) ?:
-		       descending(left->level, right->level);
+	return sort_descending(left->runs, right->runs)						  ?:
+		       sort_descending(round(left->strength * 1e6), round(right->strength * 1e6)) ?:
+		       sort_descending(left->level, right->level);
 }
 
 /*

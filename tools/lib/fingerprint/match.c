@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/match.h"
 
+#include "base/sort.h"
 #include "fingerprint/distance.h"
 
 #include <math.h>
@@ -47,7 +48,7 @@ static int nearest_first(const void *a, const void *b)
 {
 	const struct match_candidate *left = a, *right = b;
 
-	return (left->distance > right->distance) - (left->distance < right->distance);
+	return sort_ascending(left->distance, right->distance);
 }
 
 static enum match_verdict decide(struct match *match)

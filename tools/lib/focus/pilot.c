@@ -2,6 +2,7 @@
 #include "focus/pilot.h"
 
 #include "analysis/feed.h"
+#include "base/sort.h"
 
 #include <math.h>
 
@@ -137,7 +138,7 @@ static int busiest_first(const void *a, const void *b)
 {
 	const struct subject *left = a, *right = b;
 
-	return (right->recent_ns > left->recent_ns) - (right->recent_ns < left->recent_ns);
+	return sort_descending(left->recent_ns, right->recent_ns);
 }
 
 static gboolean is_in_new_phase(const struct pilot *pilot, const struct subject *subject)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "plot/plot.h"
 
+#include "base/sort.h"
 #include "plot/row.h"
 
 #include <math.h>
@@ -243,7 +244,7 @@ static int by_key(const void *a, const void *b)
 {
 	const struct plot_point *left = a, *right = b;
 
-	return (left->key > right->key) - (left->key < right->key);
+	return sort_ascending(left->key, right->key);
 }
 
 /* A call's slices are among those of the sum, so its sample is never the thinner of the two. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/binary.h"
 
+#include "base/sort.h"
+
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <errno.h>
@@ -118,9 +120,7 @@ static int by_start_then_rank(const void *a, const void *b)
 {
 	const struct function *left = a, *right = b;
 
-	if (left->start != right->start)
-		return left->start < right->start ? -1 : 1;
-	return left->rank - right->rank;
+	return sort_ascending(left->start, right->start) ?: left->rank - right->rank;
 }
 
 static const char *without_version(struct binary *binary, const char *name)

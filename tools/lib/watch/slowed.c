@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "watch/slowed.h"
 
+#include "base/sort.h"
 #include "compare/nature.h"
 #include "fingerprint/distance.h"
 
@@ -51,7 +52,7 @@ static int widest_first(const void *a, const void *b)
 
 	if (left->call != right->call)
 		return left->call - right->call;
-	return (right->gap > left->gap) - (right->gap < left->gap);
+	return sort_descending(left->gap, right->gap);
 }
 
 /* Returns how many events are left, a rare one counting for less. */

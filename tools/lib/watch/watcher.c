@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "watch/watcher.h"
 
+#include "base/sort.h"
 #include "watch/tracked.h"
 
 #include <unistd.h>
@@ -26,7 +27,7 @@ static int by_id(const void *a, const void *b, void *data)
 {
 	guint64 left = *(const guint64 *)a, right = *(const guint64 *)b;
 
-	return (left > right) - (left < right);
+	return sort_ascending(left, right);
 }
 
 static void entry_free(void *data)
