@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "diff.h"
 
+#include "base/folder.h"
 #include "compare/collector.h"
 #include "fingerprint/load.h"
 #include "input.h"
 #include "notes.h"
 
 #include <math.h>
-#include <string.h>
 
 struct diff {
 	double limit; /* a part, or NaN with no gate */
@@ -46,26 +46,18 @@ static void begin_side(struct diff *diff, struct series *series, GPtrArray *runs
 	diff->runs = runs;
 }
 
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static gboolean read_before(struct study *study, const char *path, GError **error)
 {
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-	const char *name;
+	g_autoptr(GPtrArray) names = folder_names(path);
 
-	if (!folder)
+	if (!names)
 		return input_read(study, path, error);
-	while ((name = g_dir_read_name(folder)))
-		if (*name != '.')
-			g_ptr_array_add(paths, g_build_filename(path, name, NULL));
-	g_ptr_array_sort(paths, by_name);
-	for (guint i = 0; i < paths->len; i++)
-		if (!input_read(study, paths->pdata[i], error))
+	for (guint i = 0; i < names->len; i++) {
+		g_autofree char *file = g_build_filename(path, names->pdata[i], NULL);
+
+		if (!input_read(study, file, error))
 			return FALSE;
+	}
 	return TRUE;
 }
 

@@ -1,24 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "events/pmus.h"
 
-#define DEVICES "/sys/bus/event_source/devices"
+#include "base/folder.h"
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
+#define DEVICES "/sys/bus/event_source/devices"
 
 /* A name with a dot is a note on another, such as its scale. */
 static GPtrArray *names_in(const char *path)
 {
-	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-	const char *name;
+	GPtrArray *names = folder_names(path) ?: g_ptr_array_new_with_free_func(g_free);
 
-	while (directory && (name = g_dir_read_name(directory)))
-		if (!strchr(name, '.'))
-			g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, by_text);
+	for (guint i = names->len; i-- > 0;)
+		if (strchr(names->pdata[i], '.'))
+			g_ptr_array_remove_index(names, i);
 	return names;
 }
 

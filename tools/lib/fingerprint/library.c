@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/library.h"
 
+#include "base/folder.h"
 #include "fingerprint/load.h"
 #include "text/text.h"
 
@@ -71,25 +72,16 @@ static void read_file(struct library *library, const char *path)
 		skip(library, path, error->message);
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void list_folder(struct walk *walk, const char *path)
 {
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-	guint first = walk->paths->len;
-	const char *name;
+	g_autoptr(GPtrArray) names = folder_names(path);
 
-	if (!folder) {
+	if (!names) {
 		skip(walk->library, path, g_strerror(errno));
 		return;
 	}
-	while ((name = g_dir_read_name(folder)))
-		if (*name != '.')
-			g_ptr_array_add(walk->paths, g_build_filename(path, name, NULL));
-	qsort(walk->paths->pdata + first, walk->paths->len - first, sizeof(char *), by_bytes);
+	for (guint i = 0; i < names->len; i++)
+		g_ptr_array_add(walk->paths, g_build_filename(path, names->pdata[i], NULL));
 }
 
 static gboolean has_suffix(const char *path)
