@@ -146,7 +146,8 @@ static void print_rows(const char *name, const struct run *run, guint number)
 
 	for (guint i = 0; i < run->calls->len; i++) {
 		json_object_set_new(row, "event",
-				    json_sprintf("syscalls:%s", run_call_at(run, i)->name));
+				    json_sprintf(CATALOG_CALL_PREFIX "%s",
+						 run_call_at(run, i)->name));
 		data_set_number(row, "total", run_call_at(run, i)->total);
 		data_csv_row(columns, row);
 	}

@@ -2,8 +2,6 @@
 #include "parts.h"
 #include "profile_table.h"
 
-#define CALL_PREFIX "syscalls:"
-
 static const char *const fixed_columns[] = {
 	"component", "id",     "program", "pid",  "tid",   "parent",	 "joined_by",
 	"name",	     "role",   "cpu_ns",  "kind", "users", "read_bytes", "written_bytes",
@@ -90,7 +88,7 @@ static char **columns_new(const struct computation *computation)
 	}
 	names = computation_call_names(&sum);
 	for (const GList *link = names; link; link = link->next)
-		g_ptr_array_add(columns, g_strconcat(CALL_PREFIX, link->data, NULL));
+		g_ptr_array_add(columns, g_strconcat(CATALOG_CALL_PREFIX, link->data, NULL));
 	computation_clear_work(&sum);
 	g_ptr_array_add(columns, NULL);
 	return (char **)g_ptr_array_free(columns, FALSE);
@@ -122,8 +120,8 @@ static void print_row(const char *const *columns, const char *component, json_t 
 	flatten(row, "unseen");
 	for (guint i = G_N_ELEMENTS(fixed_columns); calls && columns[i]; i++)
 		data_set_number(row, columns[i],
-				json_number_value(
-					json_object_get(calls, columns[i] + strlen(CALL_PREFIX))));
+				json_number_value(json_object_get(
+					calls, columns[i] + strlen(CATALOG_CALL_PREFIX))));
 	data_csv_row(columns, row);
 }
 

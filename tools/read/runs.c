@@ -66,8 +66,7 @@ static void observe(struct series_group *group, const struct observation *seen, 
 
 static gboolean is_partial(const struct selection *selection, const struct input *input)
 {
-	return selection->from_ns || selection->to_ns != G_MAXUINT64 ||
-	       input->trace->scope != APPFP_SCOPE_COMMAND ||
+	return selection_cuts_time(selection) || input->trace->scope != APPFP_SCOPE_COMMAND ||
 	       (input->kind == INPUT_TRACE && (!input->trace->ended || input->trace->survivors));
 }
 

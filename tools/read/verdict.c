@@ -91,11 +91,11 @@ static json_t *describe_terms(const struct match *match, const struct run *seen)
 		const struct distance_term *term = &g_array_index(terms, struct distance_term, i);
 
 		json_array_append_new(
-			list,
-			json_pack("{ss+ sb sf so so}", "name", term->call ? "syscalls:" : "",
-				  term->name, "agrees", term->gap < AGREEING_GAP, "gap", term->gap,
-				  "enrolled", data_number(shown_value(term, seen, term->enrolled)),
-				  "seen", data_number(shown_value(term, seen, term->seen))));
+			list, json_pack("{ss+ sb sf so so}", "name",
+					term->call ? CATALOG_CALL_PREFIX : "", term->name, "agrees",
+					term->gap < AGREEING_GAP, "gap", term->gap, "enrolled",
+					data_number(shown_value(term, seen, term->enrolled)),
+					"seen", data_number(shown_value(term, seen, term->seen))));
 	}
 	return list;
 }

@@ -6,6 +6,8 @@
 #include "analysis/observation.h"
 
 #define CATALOG_NONE G_MAXUINT
+/* What a system call's name follows in that of its event. */
+#define CATALOG_CALL_PREFIX "syscalls:"
 
 /* A briefer slice is mostly the cost of switching to it, and has wild rates. */
 #define CATALOG_LEAST_NS 50000

@@ -197,10 +197,7 @@ static struct series_group *named_group(struct grouping *grouping, const char *n
 static gboolean is_selected(const struct grouping *grouping, const struct trace_thread *thread,
 			    const struct trace_name *image)
 {
-	const struct selection *selection = grouping->selection;
-
-	return (!selection->pid || selection->pid == thread->process->pid) &&
-	       (!selection->program || g_str_equal(selection->program, image->text));
+	return selection_has_task(grouping->selection, thread->process->pid, image->text);
 }
 
 static struct series_member *pass_over(struct grouping *grouping, const struct trace_thread *thread,
@@ -234,18 +231,13 @@ static struct series_group *find_group(struct grouping *grouping, struct trace_t
 	}
 }
 
-static guint64 elapsed(const struct grouping *grouping, guint64 time)
-{
-	return time - MIN(time, grouping->trace->start);
-}
-
 struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice)
 {
 	const struct appfp_slice *record = slice->record;
 	struct standing *last = standing_of(&slice->thread->data);
-	guint64 start = elapsed(grouping, record->start);
+	guint64 start = trace_elapsed(grouping->trace, record->start);
 
-	if (start < grouping->selection->from_ns || start >= grouping->selection->to_ns)
+	if (!selection_has_time(grouping->selection, start))
 		return NULL;
 	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
 		last->cached = slice->image->known && slice->thread->process->root &&
@@ -305,8 +297,9 @@ static void describe_task(struct series_group *group, struct trace_thread *threa
 
 void grouping_span(struct grouping *grouping, const struct trace_span *span)
 {
-	guint64 start = MAX(elapsed(grouping, span->start), grouping->selection->from_ns);
-	guint64 end = MIN(elapsed(grouping, span->end), grouping->selection->to_ns);
+	guint64 start = MAX(trace_elapsed(grouping->trace, span->start),
+			    grouping->selection->from_ns);
+	guint64 end = MIN(trace_elapsed(grouping->trace, span->end), grouping->selection->to_ns);
 	struct trace_thread *thread = span->thread;
 	struct series_group *group = NULL, *own;
 

@@ -3,20 +3,8 @@
 #ifndef APPFP_ANALYSIS_GROUPING_H
 #define APPFP_ANALYSIS_GROUPING_H
 
-#include "analysis/series.h"
+#include "analysis/selection.h"
 #include "trace/decoder.h"
-
-struct selection {
-	const char *program; /* clean text, or NULL for all */
-	guint32 pid;	     /* or 0 for all */
-	guint64 from_ns;     /* from the start of each input */
-	guint64 to_ns;	     /* G_MAXUINT64 for its end */
-	/*
-	 * SERIES_COMMAND is the default. It gives way to SERIES_PROCESS if a pid is selected, and
-	 * otherwise to SERIES_PROGRAM if a program is, or the whole machine was recorded.
-	 */
-	enum series_kind by;
-};
 
 struct grouping;
 

@@ -61,19 +61,13 @@ void turns_free(struct turns *turns)
 	g_free(turns);
 }
 
-static gboolean rotates(const struct trace_event *event)
-{
-	return event && event->role == APPFP_ROLE_COUNTED && !event->failure &&
-	       (event->flags & APPFP_EVENT_HARDWARE);
-}
-
 void turns_weigh(struct turns *turns, const struct appfp_weights *record)
 {
 	struct table *table = g_rc_box_alloc0(sizeof(*table) + record->count);
 
 	table->count = record->count;
 	for (guint index = 0; index < record->count; index++) {
-		if (!rotates(trace_event(turns->trace, index)))
+		if (!trace_event_rotates(trace_event(turns->trace, index)))
 			continue;
 		table->weights[index] = record->weights[index];
 		table->rotating++;

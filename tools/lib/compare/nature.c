@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "compare/nature.h"
 
+#include "analysis/catalog.h"
 #include "perfstat/name.h"
 
 #include <math.h>
@@ -53,8 +54,8 @@ static enum nature nature_of_name(const struct perfstat_name *name)
 {
 	if (perfstat_name_fit(name, NULL))
 		return NATURE_INSTRUCTIONS;
-	if (g_str_has_prefix(name->event, NATURE_CALL_PREFIX))
-		return fits(TIMED_CALLS, name->event + strlen(NATURE_CALL_PREFIX)) ?
+	if (g_str_has_prefix(name->event, CATALOG_CALL_PREFIX))
+		return fits(TIMED_CALLS, name->event + strlen(CATALOG_CALL_PREFIX)) ?
 			       NATURE_CIRCUMSTANCE :
 			       NATURE_WORK;
 	for (guint i = 0; i < G_N_ELEMENTS(rules); i++)

@@ -5,7 +5,6 @@
 
 #include <glib.h>
 
-#define NATURE_CALL_PREFIX "syscalls:"
 #define NATURE_PROGRESS "progress"
 
 /* Added to a count before its logarithm is taken, so that 0 and 3 are not far apart. */

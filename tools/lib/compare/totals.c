@@ -44,7 +44,7 @@ struct total totals_event(const struct totals *totals, const char *name)
 
 	if (total)
 		return *total;
-	if (totals->counts_calls && g_str_has_prefix(name, NATURE_CALL_PREFIX))
+	if (totals->counts_calls && g_str_has_prefix(name, CATALOG_CALL_PREFIX))
 		return (struct total){ 0, 0 };
 	return (struct total){ NAN, NAN };
 }
@@ -140,7 +140,7 @@ struct totals *totals_from_run(const struct run *run, const char *name)
 	}
 	for (guint i = 0; i < run->calls->len; i++) {
 		const struct run_call *call = run_call_at(run, i);
-		g_autofree char *full = g_strconcat(NATURE_CALL_PREFIX, call->name, NULL);
+		g_autofree char *full = g_strconcat(CATALOG_CALL_PREFIX, call->name, NULL);
 
 		add_event(totals, full, (struct total){ call->total, 0 });
 	}

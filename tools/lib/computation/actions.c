@@ -60,8 +60,7 @@ static gboolean name_action(struct action *action)
 
 static gboolean is_selected(const struct selection *selection, const struct action_actor *actor)
 {
-	return actor->thread && (!selection->pid || selection->pid == actor->pid) &&
-	       (!selection->program || g_str_equal(selection->program, actor->program));
+	return actor->thread && selection_has_task(selection, actor->pid, actor->program);
 }
 
 static void tell_action(struct actions *actions, struct action *action)
@@ -95,10 +94,10 @@ static void add(struct actions *actions, const struct appfp_record *record, guin
 		guint64 other, guint64 object)
 {
 	struct computation *computation = actions->computation;
-	guint64 time = record->time - MIN(record->time, computation->trace->start);
+	guint64 time = trace_elapsed(computation->trace, record->time);
 	struct action *action;
 
-	if (time < actions->selection->from_ns || time >= actions->selection->to_ns)
+	if (!selection_has_time(actions->selection, time))
 		return;
 	action = g_new(struct action, 1);
 	*action = (struct action){

@@ -3,8 +3,9 @@
 #ifndef APPFP_COMPUTATION_ACTIONS_H
 #define APPFP_COMPUTATION_ACTIONS_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
 #include "computation/phrases.h"
+#include "trace/decoder.h"
 
 /* A decoder's callbacks, which must follow gather_ops. Their data is the actions. */
 extern const struct decoder_ops actions_ops;

@@ -170,8 +170,7 @@ static void list_edges(const struct assembly *assembly, struct computation *comp
 static void list_objects(struct computation *computation, const struct selection *selection)
 {
 	g_autoptr(GPtrArray) objects = computation_sorted(computation->all_objects);
-	gboolean all = !selection->pid && !selection->program && !selection->from_ns &&
-		       selection->to_ns == G_MAXUINT64;
+	gboolean all = !selection->pid && !selection->program && !selection_cuts_time(selection);
 
 	for (guint i = 0; i < objects->len; i++) {
 		struct comp_object *object = objects->pdata[i];

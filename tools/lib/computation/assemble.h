@@ -6,7 +6,7 @@
 #ifndef APPFP_COMPUTATION_ASSEMBLE_H
 #define APPFP_COMPUTATION_ASSEMBLE_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
 #include "computation/computation.h"
 
 struct assembly;

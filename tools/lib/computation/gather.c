@@ -40,10 +40,10 @@ void gather_finish(struct gather *gather)
 
 static gboolean overlaps(const struct gather *gather, guint64 start, guint64 end)
 {
-	guint64 origin = gather->computation->trace->start;
+	const struct trace *trace = gather->computation->trace;
 
-	return end - MIN(end, origin) >= gather->selection->from_ns &&
-	       start - MIN(start, origin) < gather->selection->to_ns;
+	return trace_elapsed(trace, end) >= gather->selection->from_ns &&
+	       trace_elapsed(trace, start) < gather->selection->to_ns;
 }
 
 static void begin(void *data)

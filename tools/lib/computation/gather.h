@@ -6,8 +6,9 @@
 #ifndef APPFP_COMPUTATION_GATHER_H
 #define APPFP_COMPUTATION_GATHER_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
 #include "computation/computation.h"
+#include "trace/decoder.h"
 
 /* A decoder's callbacks. Their data is the gather. */
 extern const struct decoder_ops gather_ops;

@@ -260,13 +260,13 @@ static void describe_event(const struct sketch *sketch, struct core *core, guint
 
 static void describe_call(const struct sketch *sketch, guint id, struct run *run)
 {
-	const char *name = catalog_event(sketch->catalog, id)->name, *colon = strchr(name, ':');
+	const char *name = catalog_event(sketch->catalog, id)->name;
 	double parts[RUN_PARTS];
 	struct run_call *call;
 
 	if (!course_parts(&sketch->course, ROW_CALLS + id, parts))
 		return;
-	call = run_add_call(run, g_intern_string(colon ? colon + 1 : name));
+	call = run_add_call(run, g_intern_string(name + strlen(CATALOG_CALL_PREFIX)));
 	for (guint part = 0; part < RUN_PARTS; part++) {
 		call->parts[part] = parts[part];
 		call->total += parts[part];

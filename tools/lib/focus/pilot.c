@@ -90,12 +90,6 @@ void pilot_free(struct pilot *pilot)
 	g_free(pilot);
 }
 
-static gboolean rotates(const struct trace_event *event)
-{
-	return event && event->role == APPFP_ROLE_COUNTED && !event->failure &&
-	       event->flags & APPFP_EVENT_HARDWARE;
-}
-
 /* How many events rotate on the CPU that counts the most at once. At least 1. */
 static guint room_of(const struct trace *trace)
 {
@@ -120,7 +114,7 @@ static void weigh(struct pilot *pilot, const double *claims_by_id)
 		const struct trace_event *event = trace_event(pilot->trace, index);
 		const struct catalog_event *known;
 
-		if (!rotates(event))
+		if (!trace_event_rotates(event))
 			continue;
 		known = g_hash_table_lookup(pilot->catalog->by_name, event->name);
 		claims[count] = known ? claims_by_id[known->id] : 0;

@@ -3,7 +3,8 @@
 #ifndef APPFP_PERFSTAT_PERFSTAT_H
 #define APPFP_PERFSTAT_PERFSTAT_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
+#include "trace/trace.h"
 
 #define PERFSTAT_ERROR perfstat_error_quark()
 GQuark perfstat_error_quark(void);

@@ -119,8 +119,7 @@ static struct subject *find_subject(struct perfstat_run *run, const struct perfs
 		   *key = run->kind == SERIES_THREAD ? line->place : name;
 	struct subject *subject = g_hash_table_lookup(run->by_key, key);
 
-	if ((selection->pid && selection->pid != line->tid) ||
-	    (selection->program && !g_str_equal(selection->program, name))) {
+	if (!selection_has_task(selection, line->tid, name)) {
 		series_group_member(&run->source->series->unselected, name)->pid = line->tid;
 		return NULL;
 	}
@@ -217,7 +216,7 @@ void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean pa
 {
 	const struct selection *selection = run->source->selection;
 	guint64 end_ns = g_array_index(lines, struct perfstat_line, 0).time_ns;
-	gboolean selected = run->start_ns >= selection->from_ns && run->start_ns < selection->to_ns;
+	gboolean selected = selection_has_time(selection, run->start_ns);
 	struct trace *trace = run->source->trace;
 
 	for (guint i = 0; i < lines->len; i++) {

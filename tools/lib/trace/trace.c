@@ -187,6 +187,12 @@ gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_even
 	return event->type == APPFP_TYPE_OWN && event->config == which;
 }
 
+gboolean trace_event_rotates(const struct trace_event *event)
+{
+	return event && event->role == APPFP_ROLE_COUNTED && !event->failure &&
+	       (event->flags & APPFP_EVENT_HARDWARE);
+}
+
 const char *trace_core(const struct trace *trace, guint32 cpu)
 {
 	const struct trace_cpu *known;

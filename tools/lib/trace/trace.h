@@ -91,7 +91,16 @@ static inline const struct trace_event *trace_event(const struct trace *trace, g
 	return index < trace->events->len ? trace->events->pdata[index] : NULL;
 }
 
+/* A record's time, from the start. One that is earlier gives 0. */
+static inline guint64 trace_elapsed(const struct trace *trace, guint64 time)
+{
+	return time - MIN(time, trace->start);
+}
+
 gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_event which);
+
+/* Whether it takes turns on the hardware counters. `event` may be NULL. */
+gboolean trace_event_rotates(const struct trace_event *event);
 
 /* The interned name of a CPU's PMU, which tells the types of core apart. */
 const char *trace_core(const struct trace *trace, guint32 cpu);

@@ -149,7 +149,7 @@ static double enrolled_total(const struct run *run, const struct catalog_event *
 		return run->reference_total;
 	if (event->kind != CATALOG_CALL)
 		return counted ? counted->total : NAN;
-	call = run_call(run, g_intern_string(name + strlen(NATURE_CALL_PREFIX)));
+	call = run_call(run, g_intern_string(name + strlen(CATALOG_CALL_PREFIX)));
 	if (call)
 		return call->total;
 	return run_counts_calls(run) ? 0 : NAN;

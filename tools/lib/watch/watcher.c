@@ -86,12 +86,9 @@ static gboolean is_self(const struct trace_process *process, const struct trace_
 static struct entry *add_process(struct watcher *watcher, const struct trace_process *process,
 				 const struct trace_name *image, gboolean from_start)
 {
-	const struct selection *selection = watcher->selection;
-
 	if (!process->known || !process->living || !image->known ||
 	    g_str_equal(image->text, KERNEL_THREADS) || is_self(process, image) ||
-	    (selection->pid && selection->pid != process->pid) ||
-	    (selection->program && !g_str_equal(selection->program, image->text)))
+	    !selection_has_task(watcher->selection, process->pid, image->text))
 		return NULL;
 	return add_entry(watcher, process->id, image->id,
 			 tracked_new(&watcher->context, process->pid, image->text, from_start));
@@ -105,8 +102,8 @@ static void take_slice(const struct trace_slice *slice, const struct catalog *ca
 	const struct trace_process *process = slice->thread->process;
 	struct entry *entry = g_tree_lookup(watcher->entries, &process->id);
 
-	if (slice->image->id != process->image || seen->time_ns < watcher->selection->from_ns ||
-	    seen->time_ns >= watcher->selection->to_ns)
+	if (slice->image->id != process->image ||
+	    !selection_has_time(watcher->selection, seen->time_ns))
 		return;
 	if (!entry || entry->image != process->image) {
 		end_entry(watcher, process->id, FALSE);

@@ -3,7 +3,8 @@
 #ifndef APPFP_WATCH_WATCHER_H
 #define APPFP_WATCH_WATCHER_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
+#include "trace/decoder.h"
 #include "watch/report.h"
 
 /* So many processes are measured at once. Beyond that, the one that ran longest ago starts anew. */
