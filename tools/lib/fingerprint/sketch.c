@@ -3,12 +3,11 @@
 
 #include "analysis/rank.h"
 #include "fingerprint/course.h"
+#include "fingerprint/ratio.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Briefer slices are pooled, so that a distribution does not depend on the scheduler. */
-#define WINDOW_NS 4e6
 /* The period of the ticks with no PMU. Time in which none came was stolen by a hypervisor. */
 #define TICK_NS 250e3
 
@@ -18,17 +17,6 @@ enum {
 	ROW_USER_NS,
 	ROW_FAULTS,
 	ROW_CALLS
-};
-
-/* The distribution of one count over another. */
-struct ratio {
-	struct digest digest;
-	double windows;
-	/* Of the open window. */
-	double count;
-	double base;
-	double ns;
-	struct run_deciles starts[RUN_STARTS];
 };
 
 struct core {
@@ -47,11 +35,6 @@ struct sketch {
 	double first_ns;
 	double last_ns;
 };
-
-static void ratio_clear(void *ratio)
-{
-	digest_clear(&((struct ratio *)ratio)->digest);
-}
 
 static void core_free(void *data)
 {
@@ -107,33 +90,6 @@ static struct ratio *ratio_of(struct core *core, guint id)
 	if (id >= core->ratios->len)
 		g_array_set_size(core->ratios, id + 1);
 	return &g_array_index(core->ratios, struct ratio, id);
-}
-
-/* Weighing by work, and not by time, keeps the phases' shares the same at any clock speed. */
-static void ratio_add(struct ratio *ratio, double count, double base, double ns, double stands_for)
-{
-	ratio->count += count;
-	ratio->base += base;
-	ratio->ns += ns;
-	if (ratio->ns < WINDOW_NS || !ratio->base)
-		return;
-	digest_add(&ratio->digest, run_level(ratio->count / ratio->base), ratio->base * stands_for);
-	ratio->windows++;
-	ratio->count = ratio->base = ratio->ns = 0;
-}
-
-static struct run_deciles ratio_deciles(struct ratio *ratio)
-{
-	struct run_deciles deciles = { 0 };
-	double levels[DIGEST_DECILES];
-	double last = 0;
-
-	deciles.known = digest_deciles(&ratio->digest, levels);
-	for (guint i = 0; deciles.known && i < DIGEST_DECILES; i++) {
-		last = CLAMP(round(levels[i]), last, G_MAXUINT16);
-		deciles.levels[i] = (guint16)last;
-	}
-	return deciles;
 }
 
 static const struct observed_count *find_count(const struct observation *seen, guint id)
