@@ -5,8 +5,6 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "cli.h"
-
 struct account *account_find(const char *name, GError **error)
 {
 	const struct passwd *entry = getpwnam(name);

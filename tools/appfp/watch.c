@@ -6,8 +6,6 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
-#include "cli.h"
-
 struct watch {
 	GQueue pidfds;
 };

@@ -26,6 +26,15 @@ void data_set_text(json_t *object, const char *key, const char *text)
 	json_object_set_new(object, key, text ? json_string(text) : json_null());
 }
 
+json_t *data_texts(const GPtrArray *texts)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < texts->len; i++)
+		json_array_append_new(list, json_string(texts->pdata[i]));
+	return list;
+}
+
 void data_json_begin(json_t *head, const char *list)
 {
 	putchar('{');

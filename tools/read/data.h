@@ -14,6 +14,8 @@ void data_set_number(json_t *object, const char *key, double value);
 
 /* `text` is clean, or NULL for null. */
 void data_set_text(json_t *object, const char *key, const char *text);
+/* A new list of an array's clean strings. */
+json_t *data_texts(const GPtrArray *texts);
 
 /*
  * Writes an object with the members of `head`, which are at least one, and a last member: a list

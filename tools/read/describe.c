@@ -43,7 +43,7 @@ void describe_time(json_t *object, const struct series_group *group)
 json_t *describe_study(const struct study *study)
 {
 	g_autoptr(GPtrArray) notes = notes_new(study);
-	json_t *object = json_object(), *list = json_array();
+	json_t *object = json_object();
 	double lost = 0, damaged = 0;
 
 	for (guint i = 0; i < study->inputs->len; i++) {
@@ -52,11 +52,9 @@ json_t *describe_study(const struct study *study)
 		lost += (double)trace_lost_records(input->trace);
 		damaged += (double)input->trace->damaged;
 	}
-	for (guint i = 0; i < notes->len; i++)
-		json_array_append_new(list, json_string(notes->pdata[i]));
 	data_set_number(object, "lost", lost);
 	data_set_number(object, "damaged", damaged);
-	json_object_set_new(object, "notes", list);
+	json_object_set_new(object, "notes", data_texts(notes));
 	return object;
 }
 

@@ -2,8 +2,6 @@
 #include "data.h"
 #include "diff.h"
 
-#include <math.h>
-
 static const char *const columns[] = {
 	"program",
 	"name",
@@ -62,15 +60,6 @@ static json_t *describe_row(const struct comparison_row *row)
 	return object;
 }
 
-static json_t *describe_texts(const GPtrArray *texts)
-{
-	json_t *list = json_array();
-
-	for (guint i = 0; i < texts->len; i++)
-		json_array_append_new(list, json_string(texts->pdata[i]));
-	return list;
-}
-
 static json_t *describe_comparison(const struct comparison *comparison)
 {
 	json_t *rows = json_array();
@@ -82,7 +71,7 @@ static json_t *describe_comparison(const struct comparison *comparison)
 			 "before_runs", comparison->before_runs, "after_runs",
 			 comparison->after_runs, "per", comparison->unit, "same_work",
 			 !comparison->unequal, "measures", rows, "one_sided",
-			 describe_texts(comparison->one_sided));
+			 data_texts(comparison->one_sided));
 }
 
 static void print_rows(json_t *program)
@@ -104,7 +93,7 @@ void diff_data_print(const struct study *study, const struct diff_result *result
 	if (json)
 		data_json_begin(json_pack("{s:f, s:b, s:s?, s:o}", "confidence",
 					  1 - COMPARISON_CHANCE, "failed", study->unmet, "gate",
-					  result->gate, "notes", describe_texts(result->notes)),
+					  result->gate, "notes", data_texts(result->notes)),
 				"programs");
 	else
 		data_csv_header(columns);

@@ -4,7 +4,6 @@
 #include "graph_labels.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

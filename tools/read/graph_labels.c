@@ -59,7 +59,7 @@ GPtrArray *label_node(const struct outline_node *node)
 		add_failures(phrases, node);
 	if (node->read_files)
 		add(phrases, "read %u file%s (%s)", node->read_files, text_plural(node->read_files),
-		    parts_bytes(node->read_bytes).text);
+		    text_bytes(node->read_bytes).text);
 	add_unseen(phrases, node->unseen);
 	return phrases;
 }
@@ -97,9 +97,9 @@ GPtrArray *label_link(const struct outline_link *link)
 	GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
 
 	if (link->traffic.written_bytes)
-		add(phrases, "wrote %s", parts_bytes(link->traffic.written_bytes).text);
+		add(phrases, "wrote %s", text_bytes(link->traffic.written_bytes).text);
 	if (link->traffic.read_bytes)
-		add(phrases, "read %s", parts_bytes(link->traffic.read_bytes).text);
+		add(phrases, "read %s", text_bytes(link->traffic.read_bytes).text);
 	for (guint i = 0; i < G_N_ELEMENTS(words); i++)
 		if ((link->uses & COMP_BIT(words[i].use)) && (i < 3 || !phrases->len))
 			add(phrases, "%s", words[i].word);

@@ -151,11 +151,9 @@ static void judge_input(struct study *study, const struct input *input)
 static json_t *describe_head(const struct study *study)
 {
 	const GPtrArray *skipped = ((struct matching *)study->data)->library->skipped;
-	json_t *head = describe_study(study), *list = json_array();
+	json_t *head = describe_study(study);
 
-	for (guint i = 0; i < skipped->len; i++)
-		json_array_append_new(list, json_string(skipped->pdata[i]));
-	json_object_set_new(head, "skipped", list);
+	json_object_set_new(head, "skipped", data_texts(skipped));
 	return head;
 }
 

@@ -4,8 +4,6 @@
 #include "table.h"
 #include "text/text.h"
 
-#include <stdio.h>
-
 #define MOST_CHOICES 12
 
 #define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))

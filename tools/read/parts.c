@@ -58,20 +58,11 @@ void parts_clear(struct study *study)
 	g_clear_pointer(&study->data, g_free);
 }
 
-static json_t *text_list(const GPtrArray *texts)
-{
-	json_t *list = json_array();
-
-	for (guint i = 0; i < texts->len; i++)
-		json_array_append_new(list, json_string(texts->pdata[i]));
-	return list;
-}
-
 json_t *parts_head(const struct study *study)
 {
 	const struct computation *computation = parts_finish(study);
 	json_t *head = json_pack("{sbso}", "complete", !computation->gaps->len, "gaps",
-				 text_list(computation->gaps));
+				 data_texts(computation->gaps));
 
 	json_object_update_new(head, describe_study(study));
 	return head;
@@ -125,7 +116,7 @@ json_t *parts_object(const struct comp_object *source)
 	parts_set_id(object, "id", source->id);
 	data_set_text(object, "kind", computation_kind(source->kind));
 	data_set_text(object, "name", source->name);
-	json_object_set_new(object, "names", text_list(source->names));
+	json_object_set_new(object, "names", data_texts(source->names));
 	for (guint i = 0; source->peers && i < source->peers->len; i++) {
 		const struct comp_object *peer = source->peers->pdata[i];
 

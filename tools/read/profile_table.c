@@ -203,8 +203,8 @@ static void print_objects(struct page *page)
 		const struct comp_object *object = objects->pdata[i];
 
 		table_cell(page->table, computation_kind(object->kind));
-		table_cell(page->table, parts_bytes(object->traffic.read_bytes).text);
-		table_cell(page->table, parts_bytes(object->traffic.written_bytes).text);
+		table_cell(page->table, text_bytes(object->traffic.read_bytes).text);
+		table_cell(page->table, text_bytes(object->traffic.written_bytes).text);
 		table_cell(page->table, object->name);
 		add_users(page, object);
 	}

@@ -3,7 +3,7 @@
 
 #include <arpa/inet.h>
 
-gboolean address_is_inet(const struct appfp_socket *record)
+static gboolean is_inet(const struct appfp_socket *record)
 {
 	return record->family == AF_INET || record->family == AF_INET6;
 }
@@ -17,7 +17,7 @@ const char *address_protocol(const struct appfp_socket *record)
 		[AF_VSOCK] = "vsock",
 	};
 
-	if (!address_is_inet(record))
+	if (!is_inet(record))
 		return (record->family < G_N_ELEMENTS(families) ? families[record->family] : NULL) ?:
 			       "socket";
 	if (record->type == SOCK_RAW)
@@ -53,10 +53,10 @@ static char *unix_text(const struct appfp_socket *record, guint which)
 
 char *address_local(const struct appfp_socket *record)
 {
-	return address_is_inet(record) ? inet_text(&record->local) : unix_text(record, 0);
+	return is_inet(record) ? inet_text(&record->local) : unix_text(record, 0);
 }
 
 char *address_remote(const struct appfp_socket *record)
 {
-	return address_is_inet(record) ? inet_text(&record->remote) : unix_text(record, 1);
+	return is_inet(record) ? inet_text(&record->remote) : unix_text(record, 1);
 }

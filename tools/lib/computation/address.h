@@ -6,8 +6,6 @@
 #include <appfp/discovery.h>
 #include <glib.h>
 
-gboolean address_is_inet(const struct appfp_socket *record);
-
 /* "tcp", "udp", "unix", "netlink" and so on. */
 const char *address_protocol(const struct appfp_socket *record);
 

@@ -18,7 +18,7 @@ struct walk {
 	GPtrArray *paths;    /* all that it has to look at */
 };
 
-struct library *library_new(void)
+static struct library *library_new(void)
 {
 	struct library *library = g_new(struct library, 1);
 
@@ -41,7 +41,8 @@ const struct fingerprint *library_find(const struct library *library, const char
 	return g_hash_table_lookup(library->by_name, name);
 }
 
-void library_add(struct library *library, struct fingerprint *print)
+/* Takes over the fingerprint. */
+static void library_add(struct library *library, struct fingerprint *print)
 {
 	const struct fingerprint *namesake = library_find(library, print->name);
 

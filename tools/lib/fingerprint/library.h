@@ -18,11 +18,7 @@ struct library {
  */
 struct library *library_open(const char *path, GError **error);
 
-struct library *library_new(void);
 void library_free(struct library *library);
-
-/* Takes over the fingerprint. */
-void library_add(struct library *library, struct fingerprint *print);
 
 /* NULL if no program has that name. */
 const struct fingerprint *library_find(const struct library *library, const char *name);
