@@ -22,6 +22,9 @@ struct plot {
 	guint64 width_ns;
 	guint64 first_ns;
 	guint64 last_ns;
+	double cpu_ns;
+	size_t counts; /* that were added */
+	guint most;
 	GHashTable *rows; /* by id */
 };
 
@@ -33,6 +36,7 @@ struct plot *plot_new(const struct catalog *catalog, guint64 width_ns)
 		.catalog = catalog,
 		.width_ns = CLAMP(width_ns, 1, LONGEST_NS),
 		.first_ns = G_MAXUINT64,
+		.most = PLOT_COLUMNS,
 		.rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_free),
 	};
 	return plot;
@@ -80,7 +84,7 @@ static void cover(struct plot *plot, guint64 first_ns, guint64 last_ns)
 {
 	plot->first_ns = MIN(plot->first_ns, first_ns);
 	plot->last_ns = MAX(plot->last_ns, last_ns);
-	while (count_columns(plot) > PLOT_COLUMNS)
+	while (count_columns(plot) > plot->most)
 		widen(plot);
 }
 
@@ -109,7 +113,7 @@ static void add_points(struct plot *plot, const struct observation *seen, double
 
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		point.rate = (float)((double)seen->counts[i].count * 1e9 / (double)seen->cpu_ns);
-		row_add_point(need_row(plot, seen->counts[i].event), &point);
+		row_add_point(need_row(plot, seen->counts[i].event), &point, plot->most);
 	}
 }
 
@@ -120,6 +124,8 @@ void plot_add(struct plot *plot, const struct observation *seen, const struct pl
 	guint64 start = MIN(place->start_ns, LONGEST_NS);
 	guint64 end = start + CLAMP(place->length_ns, 1, LONGEST_NS);
 
+	plot->cpu_ns += (double)seen->cpu_ns;
+	plot->counts += seen->nr_counts + seen->nr_calls;
 	cover(plot, start, end - 1);
 	for (guint64 column = start / plot->width_ns; column * plot->width_ns < end; column++) {
 		guint64 inside = MIN(end, (column + 1) * plot->width_ns) -
@@ -133,6 +139,33 @@ void plot_add(struct plot *plot, const struct observation *seen, const struct pl
 		add_points(plot, seen, reference, place);
 }
 
+size_t plot_fine_size(const struct plot *plot)
+{
+	return MIN(plot->counts, (size_t)g_hash_table_size(plot->rows) * PLOT_COLUMNS) *
+	       (sizeof(struct row_cell) + sizeof(struct plot_point));
+}
+
+double plot_cpu_ns(const struct plot *plot)
+{
+	return plot->cpu_ns;
+}
+
+static void shrink_row(void *id, void *row, void *data)
+{
+	row_shrink(row, PLOT_COARSE_COLUMNS);
+}
+
+void plot_set_fine(struct plot *plot, gboolean fine)
+{
+	gboolean shrinks = !fine && plot->most == PLOT_COLUMNS;
+
+	plot->most = fine ? PLOT_COLUMNS : PLOT_COARSE_COLUMNS;
+	if (!shrinks)
+		return;
+	cover(plot, plot->first_ns, plot->last_ns);
+	g_hash_table_foreach(plot->rows, shrink_row, NULL);
+}
+
 static void merge_row(void *id, void *row, void *plot)
 {
 	row_merge(need_row(plot, GPOINTER_TO_UINT(id)), row);
@@ -140,9 +173,10 @@ static void merge_row(void *id, void *row, void *plot)
 
 void plot_merge(struct plot *plot, struct plot *other)
 {
-	/* With one range, and widths that differ by a power of two, both come to the same width. */
+	plot->most = PLOT_COLUMNS;
 	cover(plot, other->first_ns, other->last_ns);
-	cover(other, plot->first_ns, plot->last_ns);
+	while (plot->width_ns != other->width_ns)
+		widen(plot->width_ns < other->width_ns ? plot : other);
 	g_hash_table_foreach(other->rows, merge_row, plot);
 }
 

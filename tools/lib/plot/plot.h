@@ -8,8 +8,9 @@
 
 #include "analysis/catalog.h"
 
+/* The most columns, and the most points of an event, in a fine plot and in a coarse one. */
 #define PLOT_COLUMNS 512
-#define PLOT_POINTS 512
+#define PLOT_COARSE_COLUMNS 32
 
 /* Where a slice stands. */
 struct plot_place {
@@ -42,6 +43,13 @@ struct plot *plot_new(const struct catalog *catalog, guint64 width_ns);
 void plot_free(struct plot *plot);
 
 void plot_add(struct plot *plot, const struct observation *seen, const struct plot_place *place);
+
+/* The most bytes that it would take if it were fine, and the CPU time that it holds. */
+size_t plot_fine_size(const struct plot *plot);
+double plot_cpu_ns(const struct plot *plot);
+
+/* A plot begins fine. One that has been coarse does not get back the detail that it gave up. */
+void plot_set_fine(struct plot *plot, gboolean fine);
 
 /* Takes over what another plot with the same catalog holds, which is then only fit to be freed. */
 void plot_merge(struct plot *plot, struct plot *other);

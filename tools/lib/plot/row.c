@@ -49,12 +49,29 @@ static void thin(struct row *row, guint32 last_key)
 	g_array_set_size(row->points, kept);
 }
 
-void row_add_point(struct row *row, const struct plot_point *point)
+void row_add_point(struct row *row, const struct plot_point *point, guint most)
 {
-	while (point->key <= row->last_key && row->points->len == PLOT_POINTS)
+	while (point->key <= row->last_key && row->points->len >= most)
 		thin(row, row->last_key / 2);
 	if (point->key <= row->last_key)
 		g_array_append_vals(row->points, point, 1);
+}
+
+static GArray *trimmed(GArray *array)
+{
+	GArray *copy = g_array_new(FALSE, FALSE, g_array_get_element_size(array));
+
+	g_array_append_vals(copy, array->data, array->len);
+	g_array_unref(array);
+	return copy;
+}
+
+void row_shrink(struct row *row, guint most)
+{
+	while (row->points->len > most)
+		thin(row, row->last_key / 2);
+	row->cells = trimmed(row->cells);
+	row->points = trimmed(row->points);
 }
 
 void row_widen(struct row *row)
@@ -79,5 +96,5 @@ void row_merge(struct row *row, const struct row *other)
 		row_add_cell(row, row_cell(other, i));
 	thin(row, MIN(row->last_key, other->last_key));
 	for (guint i = 0; i < other->points->len; i++)
-		row_add_point(row, row_point(other, i));
+		row_add_point(row, row_point(other, i), PLOT_COLUMNS);
 }

@@ -22,7 +22,10 @@ struct row *row_new(void);
 void row_free(struct row *row);
 
 void row_add_cell(struct row *row, const struct row_cell *cell);
-void row_add_point(struct row *row, const struct plot_point *point);
+void row_add_point(struct row *row, const struct plot_point *point, guint most);
+
+/* Thins the points down to `most`, and gives back the memory that is not in use. */
+void row_shrink(struct row *row, guint most);
 
 /* Makes the columns twice as wide. */
 void row_widen(struct row *row);

@@ -24,7 +24,7 @@ struct answer {
 	const struct series_group *group;
 	const struct ranking *ranking;
 	const char *title;
-	const struct rank_event *lead; /* the best that is sure, or NULL */
+	const struct rank_event *lead; /* of the headline, or NULL */
 };
 
 static const struct rank_event *event_at(const GArray *events, guint index)
@@ -49,12 +49,21 @@ static gboolean is_sure(const struct ranking *ranking, const struct rank_event *
 	return says_something_new(event) && erfc(z / G_SQRT2) * ranking->ranked->len < CHANCE;
 }
 
+/* What comes with a slowdown is of more use than what comes with progress, unless it is weak. */
 static const struct rank_event *find_lead(const struct ranking *ranking)
 {
-	for (guint i = 0; i < ranking->ranked->len; i++)
-		if (is_sure(ranking, event_at(ranking->ranked, i)))
-			return event_at(ranking->ranked, i);
-	return NULL;
+	const struct rank_event *best = NULL;
+
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		const struct rank_event *event = event_at(ranking->ranked, i);
+
+		if (!is_sure(ranking, event))
+			continue;
+		if (event->result.high <= -MODERATE)
+			return event;
+		best = best ?: event;
+	}
+	return best;
 }
 
 static const char *effect(const struct answer *answer, gboolean negative)

@@ -8,6 +8,9 @@
 
 #define MOST_MARKS 64 /* of each kind */
 #define MARK_LENGTH 80
+/* Every so many slices, only the busiest plots that fit in so many bytes are left fine. */
+#define REVIEW_SLICES 65536
+#define FINE_BYTES (64 << 20)
 
 enum kind {
 	KIND_INPUT,
@@ -96,6 +99,29 @@ static struct plot *need_plot(struct collect *collect, const struct series_group
 	return plot;
 }
 
+static void list_plots(void *group, void *plots, void *list)
+{
+	*(GList **)list = g_list_concat(g_hash_table_get_values(plots), *(GList **)list);
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+	return (plot_cpu_ns(b) > plot_cpu_ns(a)) - (plot_cpu_ns(b) < plot_cpu_ns(a));
+}
+
+static void review_plots(const struct collect *collect)
+{
+	g_autoptr(GList) plots = NULL;
+	size_t size = 0;
+
+	g_hash_table_foreach(collect->plots, list_plots, &plots);
+	plots = g_list_sort(plots, busiest_first);
+	for (const GList *link = plots; link; link = link->next) {
+		plot_set_fine(link->data, size < FINE_BYTES);
+		size += plot_fine_size(link->data);
+	}
+}
+
 static double position_of(const struct series_group *group, const char *core)
 {
 	struct tally **tally = (struct tally **)group->tallies->pdata;
@@ -119,6 +145,8 @@ static void observe(struct series_group *group, const struct observation *seen, 
 	collect->width_ns = collect->width_ns ?: MAX(interval_ns, 1);
 	collect->end_ns = MAX(collect->end_ns, place.start_ns + place.length_ns);
 	plot_add(need_plot(collect, group, seen->core), seen, &place);
+	if (!(collect->serial % REVIEW_SLICES))
+		review_plots(collect);
 	if (collect->before.observe)
 		collect->before.observe(group, seen, collect->before.data);
 }

@@ -30,7 +30,7 @@ function rateText(rate) {
 
 function referenceText(program, value) {
 	if (isNaN(value))
-		return "not measured";
+		return "left out of r";
 	return program.user_share ? percent(value) : rateText(value);
 }
 

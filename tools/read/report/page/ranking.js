@@ -2,9 +2,9 @@
 // The ranking as signed bars or, for a program that has none, its events' rates.
 /* global html, fill, hint, choice, moreButton, count, signed, plural */
 /* global blocks, span, shareBar, hueOf, chooseEvent, markChosen */
-/* exported showRanking, byFamily, isFollower, eventChoice */
+/* exported showRanking, eventList, eventChoice */
 
-const FIRST_ROWS = 12;
+const FIRST_ROWS = 11, LEAST_OF_A_SIGN = 4;
 
 function isFollower(event) {
 	return "row" in event && event.row !== event.name;
@@ -16,8 +16,36 @@ function byFamily(events, all) {
 
 	for (const event of events)
 		if (all || !isFollower(event))
-			families.get(isFollower(event) ? event.row : event.name).push(event);
+			(families.get(event.row) || families.get(event.name)).push(event);
 	return [...families.values()].flat();
+}
+
+// The first rows, and the best of each sign: events that come with progress may be dozens.
+function firstRows(events, most) {
+	const seen = { slow: 0, fast: 0, plain: LEAST_OF_A_SIGN };
+
+	return events.filter((event, index) => ++seen[hueOf(event)] <= LEAST_OF_A_SIGN || index < most);
+}
+
+// Rows for the best events or for all, with a line where some are passed over.
+function rowsOf(events, most, all, makeRow) {
+	const listed = byFamily(events, all), shown = all ? listed : firstRows(listed, most);
+
+	return shown.map((event, index) => {
+		const row = makeRow(event);
+
+		row.classList.toggle("later", index > 0 && listed[listed.indexOf(event) - 1] !== shown[index - 1]);
+		return row;
+	});
+}
+
+// A list of them, and a button if that leaves some out.
+function eventList(label, events, most, makeRow) {
+	const list = html("div", { role: "radiogroup", "aria-label": label });
+	const button = moreButton(list, `Show all ${events.length} events`,
+		all => rowsOf(events, most, all, makeRow), markChosen);
+
+	return [list, list.children.length < events.length && button];
 }
 
 function eventChoice(group, event, label, ...cells) {
@@ -66,20 +94,11 @@ function rankedHead(program) {
 		html("span", { class: "right aside" }, "95% interval"));
 }
 
-function rowList(events, makeRow) {
-	const list = html("div", { role: "radiogroup", "aria-label": "Events" });
-	const pick = all => byFamily(events, all).slice(0, all ? Infinity : FIRST_ROWS);
-	const button = moreButton(list, `Show all ${events.length} events`,
-		all => pick(all).map(makeRow), markChosen);
-
-	return [list, pick(false).length < events.length && button];
-}
-
 function ranked(program) {
 	return [html("h2", {}, `Events that move with ${program.reference}`),
 		hint("Look for a bottleneck among the bars to the left. A grey one may be zero.",
 			program.events.some(isFollower) && " +N counts the events that say the same as a row."),
-		rankedHead(program), rowList(program.events, event => rankedRow(program, event))];
+		rankedHead(program), eventList("Ranking", program.events, FIRST_ROWS, event => rankedRow(program, event))];
 }
 
 function rates(program) {
@@ -96,7 +115,7 @@ function rates(program) {
 			html("div", { class: "row head" }, html("span", {}, "event"), html("span", {}),
 				html("span", { class: "right" }, "per CPU second"),
 				html("span", { class: "right aside" }, "total")),
-			rowList(events, row))];
+			eventList("Rates", events, FIRST_ROWS, row))];
 }
 
 function showRanking(program) {

@@ -41,14 +41,15 @@ function curve(run, values, x, y) {
 		const steps = values.slice(from, to)
 			.map((value, i) => `V${y(value).toFixed(1)}H${x(from + i + 1).toFixed(1)}`).join("");
 
-		return [svg("path", { class: "area", d: `M${x(from)},${y.from}${steps}V${y.from}` }),
+		return [!y.low && svg("path", { class: "area", d: `M${x(from)},${y.from}${steps}V${y.from}` }),
 			svg("path", { class: "line", d: `M${x(from)},${y(values[from])}${steps}` })];
 	});
 }
 
 function series(run, values, format, height, width) {
 	const x = scale(0, values.length, 0, width), time = scale(run.start, run.end, 0, width);
-	const y = roundScale(0, Math.max(0, ...values.filter(isFinite)), height - 8, 8, 2.6);
+	const known = values.filter(isFinite), high = Math.max(0, ...known), low = Math.min(high, ...known);
+	const y = roundScale(low > high / 2 ? low : 0, high, height - 8, 8, 3.5);
 
 	return [phaseRuns(run).map(([phase, from, to]) => box(`wash phase${phase}`, x, from, to, 0, height)),
 		yAxis(x, y, format), curve(run, values, x, y),
