@@ -77,8 +77,8 @@ $(LINT)/%.flake8: %
 	/usr/bin/python3 -m flake8 --max-line-length 100 $<
 	$(stamp)
 
-$(LINT)/%.eslint: % tools/read/report/page/.eslintrc.yml
-	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 $<
+$(LINT)/%.eslint: % tools/read/report/page/.eslintrc.js
+	NODE_PATH=/usr/share/nodejs eslint --format unix --no-ignore --max-warnings 0 $<
 	$(stamp)
 
 # One run for all, since they import each other.
