@@ -18,6 +18,7 @@ from discovery_views import mark, pipeline
 from support.browser import Browser
 from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests
 from support.workload import EVENTS, FOLDER, command, enrolled, saved, without_pmu, work
+from symbols import Sampled
 
 NOTE, PHASE = 0, 1
 MOST_BYTES = 5_000_000
@@ -139,8 +140,8 @@ def test_call_is_zero_only_where_calls_were_counted() -> None:
     trace.start(1, b"job")
     for index in range(300):
         reads = 10 * (index < 100)
-        trace.run(1, 5 * MS, {"syscalls": reads} if index < 200 else {}, {0: reads} if reads else {},
-                  (20 - reads, reads))
+        trace.run(1, 5 * MS, {"syscalls": reads} if index < 200 else {},
+                  {0: reads} if reads else {}, (20 - reads, reads))
     plot = named(report(trace)["programs"][0], "syscalls:read")["plot"]
     rates, points = floats(plot["rates"]), floats(plot["points"])
     assert rates[:200] == [2000] * 100 + [0] * 100 and all(map(math.isnan, rates[200:]))
@@ -231,6 +232,32 @@ def test_match() -> None:
     for name, status in ("known", 0), ("other", 3):
         assert read(command().data, "--report", "-o", str(PAGE), "--match", library,
                     "--expect", name).returncode == status
+
+
+def test_hottest_functions() -> None:
+    trace = Sampled()
+    # The recording's flags, which say that it has addresses and mappings.
+    trace.data[trace.data.index(struct.pack("<QII", 5 * MS, 1, 1)) + 12] = 7
+    for thread in 1, 1, 2, 1:
+        trace.sample(thread)
+    show(trace, "--symbols", FOLDER.name)
+    assert browser.each("#functions td")[1:4] == ["75.0%", "3", "busy"]
+    assert "lib,\\x1b.so" in words("#functions")
+    assert browser.each("#functions .bar", "e.style.width") == ["75%", "25%"]
+
+
+def test_bottleneck_shows_among_events_that_come_with_progress() -> None:
+    random = Random(3)
+    names = [f"e{number}" for number in range(30)]
+    trace = Trace(["instructions", "stalls", *names])
+    trace.start(1, b"job")
+    for _ in range(300):
+        speed = random.randrange(1000, 2000)
+        trace.run(1, 5 * MS, {"instructions": speed, "stalls": random.randrange(2000, 3500) - speed,
+                              **{name: speed - random.randrange(900) for name in names}})
+    [program] = show(trace)["programs"]
+    assert program["events"][-1]["name"] == "stalls" and "slower when stalls" in words("h1")
+    assert browser.each("#ranking .later .name") == ["stalls"] == browser.each(".heat .later .name")
 
 
 def test_names_are_text() -> None:

@@ -180,16 +180,33 @@ static void add_evidence(GString *text, const struct rank_event *lead)
 	    strength, far, result->moments.n, result->effective_n);
 }
 
+static void add_doubtful(GString *text, const struct ranking *ranking)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		const struct rank_event *event = event_at(ranking->ranked, i);
+
+		count += says_something_new(event) && rank_strength(event) &&
+			 !is_sure(ranking, event);
+	}
+	if (count)
+		add(text, " Among %u events, %u more may exclude zero only by chance.",
+		    ranking->ranked->len, count);
+}
+
 static void write_trust(GString *text, const struct answer *answer)
 {
-	if (answer->lead)
+	if (answer->lead) {
 		add_evidence(text, answer->lead);
-	else if (answer->ranking->ranked->len)
+		add_doubtful(text, answer->ranking);
+	} else if (answer->ranking->ranked->len) {
 		add(text,
 		    "Do not act on the order below. One unrelated event in twenty has an interval that excludes zero; a longer recording narrows the intervals.");
-	else
+	} else {
 		add(text,
 		    "The rates and totals below stand, but say nothing about what limits the program.");
+	}
 }
 
 /* The first input that could be read only in part, or NULL. */

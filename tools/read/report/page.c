@@ -3,13 +3,17 @@
 
 #include <string.h>
 
-#define PART(file) ".incbin \"tools/read/report/page/" file "\"\n"
-#define EMBED(name, parts) __asm__(".pushsection .rodata\n" name ":\n" parts ".byte 0\n.popsection")
+/* Joins files of page/ into one string. */
+#define EMBED(name, files)                                    \
+	__asm__(".pushsection .rodata\n" name ":\n"           \
+		".irp file, " files "\n"                      \
+		".incbin \"tools/read/report/page/\\file\"\n" \
+		".endr\n.byte 0\n.popsection")
+#define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, cursor.js, run.js"
 
-EMBED("page_html", PART("page.html"));
-EMBED("page_style", PART("page.css") PART("charts.css"));
-EMBED("page_script", PART("dom.js") PART("blocks.js") PART("charts.js") PART("ranking.js")
-			     PART("event.js") PART("heat.js") PART("run.js") PART("main.js"));
+EMBED("page_html", "page.html");
+EMBED("page_style", "page.css, charts.css");
+EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, main.js");
 
 extern const char page_html[], page_style[], page_script[];
 

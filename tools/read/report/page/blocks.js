@@ -14,32 +14,56 @@ function table(columns, rows) {
 	const cell = (content, index) =>
 		html("td", content.length > LONG_CELL ? { class: "long" } : align(index), content);
 
-	return scroller("Table", html("table", {},
-		html("tr", {}, columns.map((column, index) => html("th", align(index), column.name))),
-		rows.map(row => html("tr", {}, row.map(cell)))));
+	return scroller(
+		"Table",
+		html(
+			"table",
+			{},
+			html(
+				"tr",
+				{},
+				columns.map((column, index) =>
+					html("th", align(index), column.name),
+				),
+			),
+			rows.map(row => html("tr", {}, row.map(cell))),
+		),
+	);
 }
 
 function tableBlock({ columns, cells, folded }, view) {
-	const shares = columns[0].name === "share", rows = [];
+	const shares = columns[0].name === "share";
+	const rows = [];
 
 	for (let i = 0; i < cells.length; i += columns.length)
-		rows.push([...shares ? [shareBar(parseFloat(cells[i]) / 100)] : [],
-			...cells.slice(i, i + columns.length)]);
-	return [rows.length && table(shares ? [{ name: "" }, ...columns] : columns, rows),
-		folded && html("p", { class: "note" }, `… and ${folded} more, which `,
-			html("code", {}, `${view} --all`), " shows.")];
+		rows.push([
+			...(shares ? [shareBar(parseFloat(cells[i]) / 100)] : []),
+			...cells.slice(i, i + columns.length),
+		]);
+	return [
+		rows.length && table(shares ? [{ name: "" }, ...columns] : columns, rows),
+		folded &&
+			html(
+				"p",
+				{ class: "note" },
+				`… and ${folded} more, which `,
+				html("code", {}, `${view} --all`),
+				" shows.",
+			),
+	];
 }
 
 // `view` is the option of appfp-read that prints the same.
 function blocks(list, view) {
 	return list.map(block => {
-		if ("heading" in block)
-			return html("h3", {}, block.heading);
-		if (block.columns)
-			return tableBlock(block, view);
-		if (!block.lead.trim())
-			return html("p", {}, block.text);
-		return html("div", { class: "labelled" },
-			html("span", {}, block.lead.trim()), html("span", {}, block.text));
+		if ("heading" in block) return html("h3", {}, block.heading);
+		if (block.columns) return tableBlock(block, view);
+		if (!block.lead.trim()) return html("p", {}, block.text);
+		return html(
+			"div",
+			{ class: "labelled" },
+			html("span", {}, block.lead.trim()),
+			html("span", {}, block.text),
+		);
 	});
 }

@@ -19,8 +19,7 @@ function shareBar(share) {
 
 // The class that gives an event its colour. One whose interval includes zero has none.
 function hueOf(event) {
-	if (event.high < 0)
-		return "slow";
+	if (event.high < 0) return "slow";
 	return event.low > 0 ? "fast" : "plain";
 }
 
@@ -29,14 +28,17 @@ function rateText(rate) {
 }
 
 function referenceText(program, value) {
-	if (isNaN(value))
-		return "left out of r";
+	if (isNaN(value)) return "left out of r";
 	return program.user_share ? percent(value) : rateText(value);
 }
 
 function scale(low, high, from, to) {
-	return Object.assign(value => from + (value - low) / (high - low) * (to - from),
-		{ low, high, from, to });
+	return Object.assign(value => from + ((value - low) / (high - low)) * (to - from), {
+		low,
+		high,
+		from,
+		to,
+	});
 }
 
 // 1, 2 or 5 times a power of ten, and no less than `least`.
@@ -47,7 +49,8 @@ function roundStep(least) {
 }
 
 function ticksOf(low, high, step) {
-	const first = Math.ceil(low / step - 1e-6), last = Math.floor(high / step + 1e-6);
+	const first = Math.ceil(low / step - 1e-6);
+	const last = Math.floor(high / step + 1e-6);
 
 	return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 }
@@ -64,14 +67,23 @@ function roundScale(low, high, from, to, parts) {
 function yAxis(x, y, format) {
 	return y.ticks.map(tick => [
 		svg("line", { class: "grid", x1: x.from, x2: x.to, y1: y(tick), y2: y(tick) }),
-		svg("text", { x: x.from - 6, y: y(tick) + 4, "text-anchor": "end" }, format(tick))]);
+		svg("text", { x: x.from - 6, y: y(tick) + 4, "text-anchor": "end" }, format(tick)),
+	]);
 }
 
 function xAxis(x, top, bottom, format) {
 	return x.ticks.map(tick => [
 		svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: top, y2: bottom }),
-		svg("text", { x: x(tick), y: bottom + 14, "text-anchor": x.to - x(tick) < 20 ? "end" : "middle" },
-			format(tick))]);
+		svg(
+			"text",
+			{
+				x: x(tick),
+				y: bottom + 14,
+				"text-anchor": x.to - x(tick) < 20 ? "end" : "middle",
+			},
+			format(tick),
+		),
+	]);
 }
 
 // The stretches of equal values, as [value, first index, index after the last].
@@ -79,10 +91,8 @@ function runsOf(values) {
 	const runs = [];
 
 	values.forEach((value, index) => {
-		if (index && Object.is(value, values[index - 1]))
-			runs[runs.length - 1][2]++;
-		else
-			runs.push([value, index, index + 1]);
+		if (index && Object.is(value, values[index - 1])) runs[runs.length - 1][2]++;
+		else runs.push([value, index, index + 1]);
 	});
 	return runs;
 }
@@ -92,9 +102,14 @@ function sized(height, label, draw) {
 	const chart = svg("svg", { width: "100%", height, role: "img", "aria-label": label });
 	const box = html("div", {}, chart);
 
-	new ResizeObserver(([{ contentRect: { width } }]) => {
-		if (width)
-			chart.replaceChildren(svg("g", {}, draw(width)));
-	}).observe(box);
+	new ResizeObserver(
+		([
+			{
+				contentRect: { width },
+			},
+		]) => {
+			if (width) chart.replaceChildren(svg("g", {}, draw(width)));
+		},
+	).observe(box);
 	return box;
 }

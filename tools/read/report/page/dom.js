@@ -6,8 +6,7 @@
 
 // A string among the children is a text node, so no name can become markup.
 function build(node, attributes, children) {
-	for (const [key, value] of Object.entries(attributes))
-		node.setAttribute(key, value);
+	for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
 	node.append(...children.flat(Infinity).filter(Boolean));
 	return node;
 }
@@ -17,7 +16,11 @@ function html(tag, attributes, ...children) {
 }
 
 function svg(tag, attributes, ...children) {
-	return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+	return build(
+		document.createElementNS("http://www.w3.org/2000/svg", tag),
+		attributes,
+		children,
+	);
 }
 
 // Replaces what a section holds, and hides it if that is nothing.
@@ -58,17 +61,19 @@ function moreButton(list, words, draw, drawn) {
 }
 
 function floats(base64) {
-	const text = atob(base64), bytes = new Uint8Array(text.length);
+	const text = atob(base64);
+	const bytes = new Uint8Array(text.length);
 
-	for (let i = 0; i < text.length; i++)
-		bytes[i] = text.charCodeAt(i);
+	for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
 	return Array.from(new Float32Array(bytes.buffer));
 }
 
 function scaled(value, units) {
 	const rounded = Number(value.toPrecision(3));
-	const power = Math.max(0, Math.min(units.length - 1,
-		Math.floor(Math.log10(Math.abs(rounded)) / 3)));
+	const power = Math.max(
+		0,
+		Math.min(units.length - 1, Math.floor(Math.log10(Math.abs(rounded)) / 3)),
+	);
 
 	return Number((rounded / 1000 ** power).toPrecision(3)) + units[power];
 }
@@ -80,16 +85,17 @@ function count(value) {
 function duration(ns) {
 	const seconds = Math.round(ns / 1e9);
 
-	if (seconds < 120)
-		return ns ? scaled(ns, [" ns", " µs", " ms", " s"]) : "0 s";
+	if (seconds < 120) return ns ? scaled(ns, [" ns", " µs", " ms", " s"]) : "0 s";
 	if (seconds < 7200)
-		return `${Math.floor(seconds / 60)} min` + (seconds % 60 ? ` ${seconds % 60} s` : "");
+		return (
+			`${Math.floor(seconds / 60)} min` +
+			(seconds % 60 ? ` ${seconds % 60} s` : "")
+		);
 	return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
 }
 
 function percent(share) {
-	if (share > 0 && share < 0.01)
-		return "<1%";
+	if (share > 0 && share < 0.01) return "<1%";
 	return share > 0.99 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
 }
 

@@ -19,28 +19,44 @@ function pointsOf(plot) {
 // The least-squares line of all the slices, as far as it lies in the chart.
 function fitLine({ slope, intercept }, x, y) {
 	const ends = [y.low, y.high].map(level =>
-		Math.max(x.low, Math.min(x.high, (level - intercept) / slope)));
+		Math.max(x.low, Math.min(x.high, (level - intercept) / slope)),
+	);
 	const [[x1, y1], [x2, y2]] = ends.map(rate => [x(rate), y(intercept + slope * rate)]);
 
 	return x1 !== x2 && svg("line", { class: "fit", x1, y1, x2, y2 });
 }
 
 function scatter(program, event, points, width) {
-	const range = key => [Math.min, Math.max].map(pick => pick(...points.map(point => point[key])));
+	const range = key =>
+		[Math.min, Math.max].map(pick => pick(...points.map(point => point[key])));
 	const x = roundScale(...range("rate"), 50, width - 4, width / 95);
 	const y = roundScale(...range("reference"), SCATTER_HEIGHT - 38, 26, 5);
-	const longest = range("ns")[1], radius = points.length > 100 ? 3 : 4.5;
+	const longest = range("ns")[1];
+	const radius = points.length > 100 ? 3 : 4.5;
 
-	return [yAxis(x, y, program.user_share ? percent : count), xAxis(x, y.to, y.from, count),
-		svg("text", { x: 0, y: 12 }, `↑ ${program.reference}${program.user_share ? "" : " per CPU second"}`),
-		svg("text", { x: x.to, y: SCATTER_HEIGHT - 4, "text-anchor": "end" }, "this event per CPU second →"),
-		points.map(point => svg("circle", {
-			class: isNaN(point.phase) ? "dot" : `dot phase${point.phase}`,
-			cx: x(point.rate),
-			cy: y(point.reference),
-			r: Math.max(1, radius * Math.sqrt(point.ns / longest)),
-		})),
-		event.plot.slope && fitLine(event.plot, x, y)];
+	return [
+		yAxis(x, y, program.user_share ? percent : count),
+		xAxis(x, y.to, y.from, count),
+		svg(
+			"text",
+			{ x: 0, y: 12 },
+			`↑ ${program.reference}${program.user_share ? "" : " per CPU second"}`,
+		),
+		svg(
+			"text",
+			{ x: x.to, y: SCATTER_HEIGHT - 4, "text-anchor": "end" },
+			"this event per CPU second →",
+		),
+		points.map(point =>
+			svg("circle", {
+				class: isNaN(point.phase) ? "dot" : `dot phase${point.phase}`,
+				cx: x(point.rate),
+				cy: y(point.reference),
+				r: Math.max(1, radius * Math.sqrt(point.ns / longest)),
+			}),
+		),
+		event.plot.slope && fitLine(event.plot, x, y),
+	];
 }
 
 function phaseKey(phase, index, prefix = "") {
@@ -51,17 +67,34 @@ function scatterPart(program, event) {
 	const points = event.plot ? pointsOf(event.plot) : [];
 
 	if (!event.plot)
-		return hint("The page has no room for this event's plots. Select one program, or record fewer events.");
-	if (!points.length)
-		return hint("No slice has both this event and the reference.");
-	return [html("div", { class: hueOf(event) },
-		sized(SCATTER_HEIGHT, `${program.reference} against ${event.name}`,
-			width => scatter(program, event, points, width))),
-	html("div", { class: "legend" },
-		html("span", {}, points.length < event.plot.slices ?
-			`A sample of ${points.length} slices` : `All ${plural(points.length, "slice")}`),
-		program.phases.length > 1 &&
-			program.phases.map((phase, index) => phaseKey(phase, index, index ? "" : "phase ")))];
+		return hint(
+			"The page has no room for this event's plots. Select one program, or record fewer events.",
+		);
+	if (!points.length) return hint("No slice has both this event and the reference.");
+	return [
+		html(
+			"div",
+			{ class: hueOf(event) },
+			sized(SCATTER_HEIGHT, `${program.reference} against ${event.name}`, width =>
+				scatter(program, event, points, width),
+			),
+		),
+		html(
+			"div",
+			{ class: "legend" },
+			html(
+				"span",
+				{},
+				points.length < event.plot.slices
+					? `A sample of ${points.length} slices`
+					: `All ${plural(points.length, "slice")}`,
+			),
+			program.phases.length > 1 &&
+				program.phases.map((phase, index) =>
+					phaseKey(phase, index, index ? "" : "phase "),
+				),
+		),
+	];
 }
 
 function facts(event) {
@@ -73,19 +106,29 @@ function facts(event) {
 		["per CPU second", event.per_cpu_second, count],
 	].filter(([, value]) => typeof value === "number");
 
-	return html("dl", { class: "facts" }, known.map(([name, value, format]) =>
-		html("div", {}, html("dt", {}, name), html("dd", {}, format(value)))));
+	return html(
+		"dl",
+		{ class: "facts" },
+		known.map(([name, value, format]) =>
+			html("div", {}, html("dt", {}, name), html("dd", {}, format(value))),
+		),
+	);
 }
 
 function remark(event) {
-	if (event.reason)
-		return `Not ranked: ${event.reason}.`;
-	if (event.footnote)
-		return event.footnote[0].text;
+	if (event.reason) return `Not ranked: ${event.reason}.`;
+	if (event.footnote) return event.footnote[0].text;
 	return event.family && `Keeps a fixed ratio to ${event.family}.`;
 }
 
 function showEvent(program, event) {
-	fill("event", event && [html("h2", {}, html("code", { class: hueOf(event) }, event.name)),
-		hint(remark(event)), facts(event), scatterPart(program, event)]);
+	fill(
+		"event",
+		event && [
+			html("h2", {}, html("code", { class: hueOf(event) }, event.name)),
+			hint(remark(event)),
+			facts(event),
+			scatterPart(program, event),
+		],
+	);
 }

@@ -4,7 +4,8 @@
 /* global blocks, span, shareBar, hueOf, chooseEvent, markChosen */
 /* exported showRanking, eventList, eventChoice */
 
-const FIRST_ROWS = 11, LEAST_OF_A_SIGN = 4;
+const FIRST_ROWS = 11;
+const LEAST_OF_A_SIGN = 4;
 
 function isFollower(event) {
 	return "row" in event && event.row !== event.name;
@@ -24,17 +25,23 @@ function byFamily(events, all) {
 function firstRows(events, most) {
 	const seen = { slow: 0, fast: 0, plain: LEAST_OF_A_SIGN };
 
-	return events.filter((event, index) => ++seen[hueOf(event)] <= LEAST_OF_A_SIGN || index < most);
+	return events.filter(
+		(event, index) => ++seen[hueOf(event)] <= LEAST_OF_A_SIGN || index < most,
+	);
 }
 
 // Rows for the best events or for all, with a line where some are passed over.
 function rowsOf(events, most, all, makeRow) {
-	const listed = byFamily(events, all), shown = all ? listed : firstRows(listed, most);
+	const listed = byFamily(events, all);
+	const shown = all ? listed : firstRows(listed, most);
 
 	return shown.map((event, index) => {
 		const row = makeRow(event);
 
-		row.classList.toggle("later", index > 0 && listed[listed.indexOf(event) - 1] !== shown[index - 1]);
+		row.classList.toggle(
+			"later",
+			index > 0 && listed[listed.indexOf(event) - 1] !== shown[index - 1],
+		);
 		return row;
 	});
 }
@@ -42,8 +49,12 @@ function rowsOf(events, most, all, makeRow) {
 // A list of them, and a button if that leaves some out.
 function eventList(label, events, most, makeRow) {
 	const list = html("div", { role: "radiogroup", "aria-label": label });
-	const button = moreButton(list, `Show all ${events.length} events`,
-		all => rowsOf(events, most, all, makeRow), markChosen);
+	const button = moreButton(
+		list,
+		`Show all ${events.length} events`,
+		all => rowsOf(events, most, all, makeRow),
+		markChosen,
+	);
 
 	return [list, list.children.length < events.length && button];
 }
@@ -57,70 +68,125 @@ function eventChoice(group, event, label, ...cells) {
 }
 
 function who(event, badge) {
-	return html("span", { class: "who" }, html("span", { class: "name" }, event.name),
-		badge && html("span", { class: "badge" }, badge));
+	return html(
+		"span",
+		{ class: "who" },
+		html("span", { class: "name" }, event.name),
+		badge && html("span", { class: "badge" }, badge),
+	);
 }
 
 function familyBadge(program, event) {
 	const others = program.events.filter(other => other.row === event.name).length - 1;
 
-	if (event.row !== event.name)
-		return "";
+	if (event.row !== event.name) return "";
 	return [event.family === program.reference && "restates", others && `+${others}`]
-		.filter(Boolean).join(" ");
+		.filter(Boolean)
+		.join(" ");
 }
 
 function rankedRow(program, event) {
 	const place = r => (r + 1) / 2;
 	const interval = `${signed(event.low)} to ${signed(event.high)}`;
 
-	return eventChoice("ranking", event, `${event.name}: r ${signed(event.r)}, from ${interval}`,
+	return eventChoice(
+		"ranking",
+		event,
+		`${event.name}: r ${signed(event.r)}, from ${interval}`,
 		who(event, familyBadge(program, event)),
-		html("span", { class: "track" }, html("span", { class: "zero" }),
+		html(
+			"span",
+			{ class: "track" },
+			html("span", { class: "zero" }),
 			span("bar", 0.5, place(event.r)),
-			span("interval", place(event.low), place(event.high))),
+			span("interval", place(event.low), place(event.high)),
+		),
 		html("span", { class: "right" }, signed(event.r)),
-		html("span", { class: "right aside" }, interval));
+		html("span", { class: "right aside" }, interval),
+	);
 }
 
 function rankedHead(program) {
 	const [left, right] = program.user_share ? ["kernel", "user"] : ["slower", "faster"];
 	const word = text => html("span", { class: "word" }, text);
 
-	return html("div", { class: "row head" }, html("span", {}, "event"),
-		html("span", { class: "ends" },
-			html("span", {}, "−1", word(` ${left}`)), html("span", {}, word(`${right} `), "+1")),
+	return html(
+		"div",
+		{ class: "row head" },
+		html("span", {}, "event"),
+		html(
+			"span",
+			{ class: "ends" },
+			html("span", {}, "−1", word(` ${left}`)),
+			html("span", {}, word(`${right} `), "+1"),
+		),
 		html("span", { class: "right" }, "r"),
-		html("span", { class: "right aside" }, "95% interval"));
+		html("span", { class: "right aside" }, "95% interval"),
+	);
 }
 
 function ranked(program) {
-	return [html("h2", {}, `Events that move with ${program.reference}`),
-		hint("Look for a bottleneck among the bars to the left. A grey one may be zero.",
-			program.events.some(isFollower) && " +N counts the events that say the same as a row."),
-		rankedHead(program), eventList("Ranking", program.events, FIRST_ROWS, event => rankedRow(program, event))];
+	return [
+		html("h2", {}, `Events that move with ${program.reference}`),
+		hint(
+			"Look for a bottleneck among the bars to the left. A grey one may be zero.",
+			program.events.some(isFollower) &&
+				" +N counts the events that say the same as a row.",
+		),
+		rankedHead(program),
+		eventList("Ranking", program.events, FIRST_ROWS, event =>
+			rankedRow(program, event),
+		),
+	];
 }
 
 function rates(program) {
 	const events = program.unranked.filter(event => event.plot && event.per_cpu_second > 0);
-	const row = event => eventChoice("ranking", event,
-		`${event.name}: ${count(event.per_cpu_second)} per CPU second`, who(event),
-		shareBar(event.total / events[0].total),
-		html("span", { class: "right" }, count(event.per_cpu_second)),
-		html("span", { class: "right aside" }, count(event.total)));
+	const row = event =>
+		eventChoice(
+			"ranking",
+			event,
+			`${event.name}: ${count(event.per_cpu_second)} per CPU second`,
+			who(event),
+			shareBar(event.total / events[0].total),
+			html("span", { class: "right" }, count(event.per_cpu_second)),
+			html("span", { class: "right aside" }, count(event.total)),
+		);
 
-	return [html("h2", {}, "How often each event occurred"),
+	return [
+		html("h2", {}, "How often each event occurred"),
 		hint(events.length ? "These are rates, and no ranking." : "No event occurred."),
-		events.length && html("div", { class: "rates" },
-			html("div", { class: "row head" }, html("span", {}, "event"), html("span", {}),
-				html("span", { class: "right" }, "per CPU second"),
-				html("span", { class: "right aside" }, "total")),
-			eventList("Rates", events, FIRST_ROWS, row))];
+		events.length &&
+			html(
+				"div",
+				{ class: "rates" },
+				html(
+					"div",
+					{ class: "row head" },
+					html("span", {}, "event"),
+					html("span", {}),
+					html("span", { class: "right" }, "per CPU second"),
+					html("span", { class: "right aside" }, "total"),
+				),
+				eventList("Rates", events, FIRST_ROWS, row),
+			),
+	];
 }
 
 function showRanking(program) {
-	fill("ranking", program.events.length ? ranked(program) : rates(program),
-		html("div", { class: "note" }, blocks(program.advice, "--rank"),
-			program.cut && html("p", {},
-				`The page has no room for ${plural(program.cut, "more event")}: see --rank --all.`)));
+	fill(
+		"ranking",
+		program.events.length ? ranked(program) : rates(program),
+		html(
+			"div",
+			{ class: "note" },
+			blocks(program.advice, "--rank"),
+			program.cut &&
+				html(
+					"p",
+					{},
+					`The page has no room for ${plural(program.cut, "more event")}: see --rank --all.`,
+				),
+		),
+	);
 }

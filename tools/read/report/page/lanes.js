@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Draws what lies on the axis of time: curves, marks, phases and the axis itself.
+/* global svg, scale, roundScale, roundStep, ticksOf, xAxis, yAxis, runsOf */
+/* exported series, flags, bands, seconds, timeAxis, FLAG_HEIGHT, BAND_HEIGHT */
+
+const FLAG_HEIGHT = 18;
+const BAND_HEIGHT = 14;
+const LETTER_WIDTH = 6.6;
+// With more, their lines would hide the curves.
+const MOST_LONG_MARKS = 16;
+
+function box(kind, x, from, to, y, height) {
+	return svg("rect", { class: kind, x: x(from), width: x(to) - x(from), y, height });
+}
+
+function phaseRuns(run) {
+	return runsOf(run.phases).filter(([phase]) => !isNaN(phase));
+}
+
+// Steps, since a column is a mean over its time. Where the program ran unmeasured, it is hatched.
+function curve(run, values, x, y) {
+	const known = values.map((value, column) => (run.cpu[column] ? isFinite(value) : null));
+
+	return runsOf(known).map(([measured, from, to]) => {
+		if (!measured)
+			return (
+				measured === false &&
+				box("uncounted", x, from, to, y.to, y.from - y.to)
+			);
+		const steps = values
+			.slice(from, to)
+			.map((value, i) => `V${y(value).toFixed(1)}H${x(from + i + 1).toFixed(1)}`)
+			.join("");
+
+		return [
+			!y.low &&
+				svg("path", {
+					class: "area",
+					d: `M${x(from)},${y.from}${steps}V${y.from}`,
+				}),
+			svg("path", { class: "line", d: `M${x(from)},${y(values[from])}${steps}` }),
+		];
+	});
+}
+
+function series(run, values, format, height, width) {
+	const x = scale(0, values.length, 0, width);
+	const time = scale(run.start, run.end, 0, width);
+	const known = values.filter(isFinite);
+	const high = Math.max(0, ...known);
+	const low = Math.min(high, ...known);
+	const y = roundScale(low > high / 2 ? low : 0, high, height - 8, 8, 3.5);
+
+	return [
+		phaseRuns(run).map(([phase, from, to]) =>
+			box(`wash phase${phase}`, x, from, to, 0, height),
+		),
+		yAxis(x, y, format),
+		curve(run, values, x, y),
+		run.marks.length <= MOST_LONG_MARKS &&
+			run.marks.map(mark => markLine(mark, time, height)),
+	];
+}
+
+function markLine(mark, time, height) {
+	return svg("line", {
+		class: `mark ${mark.kind}`,
+		x1: time(mark.ns),
+		x2: time(mark.ns),
+		y2: height,
+	});
+}
+
+// A mark's text is cut to the room before the next, or left to the list below.
+function flags(run, width) {
+	const time = scale(run.start, run.end, 0, width);
+
+	return run.marks.map((mark, index) => {
+		const next = run.marks[index + 1];
+		const letters = [...mark.text];
+		const room = Math.floor(
+			((next ? time(next.ns) : width) - time(mark.ns) - 6) / LETTER_WIDTH,
+		);
+
+		return [
+			markLine(mark, time, FLAG_HEIGHT),
+			room >= Math.min(4, letters.length) &&
+				svg(
+					"text",
+					{ class: "flag", x: time(mark.ns) + 4, y: 12 },
+					letters.length > room
+						? `${letters.slice(0, room - 1).join("")}…`
+						: mark.text,
+				),
+		];
+	});
+}
+
+function bands(program, run, width) {
+	const x = scale(0, run.cpu.length, 0, width);
+
+	return phaseRuns(run).map(([phase, from, to]) => [
+		box(`band phase${phase}`, x, from, to, 0, BAND_HEIGHT),
+		x(to) - x(from) > 12 &&
+			svg(
+				"text",
+				{
+					class: "letter",
+					x: x((from + to) / 2),
+					y: 11,
+					"text-anchor": "middle",
+				},
+				program.phases[phase].name,
+			),
+	]);
+}
+
+// Seconds, as --from and --to take them.
+function seconds(ns, step) {
+	const digits = Math.min(9, Math.max(0, Math.ceil(9 - Math.log10(step) - 1e-6)));
+
+	return `${(ns / 1e9).toFixed(digits)} s`;
+}
+
+function timeAxis(run, width) {
+	const x = scale(run.start, run.end, 0, width);
+	const step = roundStep(((run.end - run.start) * 64) / width);
+
+	x.ticks = ticksOf(run.start, run.end, step);
+	return [
+		svg(
+			"pattern",
+			{
+				id: "hatch",
+				width: 3.5,
+				height: 3.5,
+				patternUnits: "userSpaceOnUse",
+				patternTransform: "rotate(45)",
+			},
+			svg("line", { class: "stroke", x1: 1, x2: 1, y2: 3.5 }),
+		),
+		xAxis(x, 0, 4, tick => seconds(tick, step)),
+	];
+}
