@@ -10,8 +10,9 @@ int appfp_counters_alloc(struct appfp_cpu *cpu)
 	struct appfp_counters *counters = &cpu->counters;
 
 	if (!counters->at)
-		counters->at = kcalloc(cpu->rec->plan->steady.count + APPFP_MAX_GROUP,
-				       sizeof(*counters->at), GFP_KERNEL);
+		counters->at = kcalloc_node(cpu->rec->plan->steady.count + APPFP_MAX_GROUP,
+					    sizeof(*counters->at), GFP_KERNEL,
+					    cpu_to_node(cpu->id));
 	return counters->at ? 0 : -ENOMEM;
 }
 
@@ -50,11 +51,11 @@ int appfp_counters_open_steady(struct appfp_cpu *cpu)
 	const struct appfp_indexes *steady = &cpu->rec->plan->steady;
 	struct appfp_counters *counters = &cpu->counters;
 	struct perf_event *anchor = appfp_pmu_anchor(cpu->id);
-	int err = 0;
+	int err = PTR_ERR_OR_ZERO(anchor);
 
 	appfp_pmu_close(counters->anchor);
-	counters->anchor = anchor;
-	if (anchor) {
+	counters->anchor = err ? NULL : anchor;
+	if (counters->anchor) {
 		cpu->core_type = anchor->pmu->type;
 		strscpy(cpu->pmu, anchor->pmu->name ?: "", sizeof(cpu->pmu));
 	}

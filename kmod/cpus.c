@@ -3,10 +3,13 @@
  * Follows CPUs as they come and go. perf drops a CPU's events for good when it goes offline, but
  * opening and closing events takes the hotplug lock, which the hotplug callbacks run under. So
  * the callbacks only start and stop the slices, and a work item makes the events anew.
+ *
+ * Nothing here waits for a thread that is bound to a CPU, which a real-time task could starve.
  */
 
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/suspend.h>
 #include "arch.h"
 #include "compat.h"
 #include "cpus.h"
@@ -14,6 +17,7 @@
 
 static struct appfp_cpu __percpu *hotplug_cpus;
 static int hotplug_state;
+static bool suspended;
 
 void appfp_cpu_get_info(const struct appfp_cpu *cpu, struct appfp_cpu_info *info, u64 time)
 {
@@ -47,51 +51,86 @@ static void take_down(struct appfp_cpu *cpu)
 	appfp_samples_close_cpu(cpu);
 }
 
-static void set_up(struct work_struct *work)
+static int open_events(struct appfp_cpu *cpu)
 {
-	struct appfp_cpu *cpu = container_of(work, struct appfp_cpu, set_up);
 	int err;
 
-	take_down(cpu);
 	appfp_counters_trim(&cpu->counters, 0);
 	err = appfp_counters_open_steady(cpu) ?: appfp_samples_open_cpu(cpu);
 	err = appfp_rotation_prepare(cpu) ?: err;
-	if (!cpu->rotation.enough_for_samples)
+	if (!err && !cpu->rotation.enough_for_samples)
 		err = -ENOSPC;
 	/* A CPU that starts to count now is described either here or with the recording. */
 	smp_store_mb(cpu->counting, true);
 	appfp_cpu_put_info(cpu);
 	appfp_counters_publish(cpu, cpu->counters.count);
-	cpu->error = appfp_rotation_start(cpu) ?: err;
+	return appfp_rotation_start(cpu) ?: err;
+}
+
+/* Only the start can fail. From then on, the stream tells of a CPU that is short of something. */
+static void set_error(struct appfp_cpu *cpu, int err)
+{
+	cpu->error = err;
+	if (err == -ENOMEM)
+		appfp_stream_lose(&cpu->rec->stream, APPFP_LOSS_CPUS, 1);
+}
+
+static void set_up(struct work_struct *work)
+{
+	struct appfp_cpu *cpu = container_of(work, struct appfp_cpu, set_up);
+	unsigned int outages = READ_ONCE(cpu->outages);
+	int err;
+
+	take_down(cpu);
+	if (READ_ONCE(suspended) || !READ_ONCE(cpu->slices.active))
+		return;
+	err = open_events(cpu);
+	/* To a CPU that has gone offline meanwhile, every counter seemed to be taken. */
+	set_error(cpu, outages == READ_ONCE(cpu->outages) ? err : 0);
 }
 
 static int allocate(struct appfp_cpu *cpu)
 {
 	struct appfp_recording *rec = cpu->rec;
-	int err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_RECORDS], rec->stream.ring_size);
+	int node = cpu_to_node(cpu->id);
+	int err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_RECORDS], rec->stream.ring_size, node);
 
 	if (!err && rec->plan->sampled.count)
-		err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_SAMPLES], rec->stream.ring_size);
+		err = appfp_lane_alloc(&cpu->lanes[APPFP_LANE_SAMPLES], rec->stream.ring_size,
+				       node);
 	return err ?: appfp_counters_alloc(cpu) ?: appfp_slices_alloc(cpu);
 }
 
-/* These two run on the CPU itself. They never fail, since that would veto the hotplug. */
+static void activate_here(void *arg)
+{
+	struct appfp_cpu *cpu = arg;
+
+	appfp_arch_this_model(cpu->model, sizeof(cpu->model));
+	cpu->counters.published = 0;
+	WRITE_ONCE(cpu->slices.active, true);
+	appfp_slices_resume(cpu);
+}
+
+static void deactivate_here(void *arg)
+{
+	struct appfp_cpu *cpu = arg;
+
+	appfp_slices_pause(cpu);
+	appfp_traffic_flush(cpu);
+	WRITE_ONCE(cpu->slices.active, false);
+}
+
+/* These two run under the hotplug lock. They never fail, since that would veto the hotplug. */
 static int on_online(unsigned int id)
 {
 	struct appfp_cpu *cpu = per_cpu_ptr(hotplug_cpus, id);
+	int err = allocate(cpu);
 
-	cpu->error = allocate(cpu);
-	if (cpu->error) {
-		appfp_stream_lose(&cpu->rec->stream, APPFP_LOSS_CPUS, 1);
-		return 0;
+	set_error(cpu, err);
+	if (!err) {
+		smp_call_function_single(id, activate_here, cpu, true);
+		queue_work(system_unbound_wq, &cpu->set_up);
 	}
-	appfp_arch_this_model(cpu->model, sizeof(cpu->model));
-	local_irq_disable();
-	cpu->counters.published = 0;
-	cpu->slices.active = true;
-	appfp_slices_resume(cpu);
-	local_irq_enable();
-	schedule_work_on(id, &cpu->set_up);
 	return 0;
 }
 
@@ -99,13 +138,55 @@ static int on_offline(unsigned int id)
 {
 	struct appfp_cpu *cpu = per_cpu_ptr(hotplug_cpus, id);
 
-	local_irq_disable();
-	appfp_slices_pause(cpu);
-	appfp_traffic_flush(cpu);
-	cpu->slices.active = false;
-	local_irq_enable();
+	smp_call_function_single(id, deactivate_here, cpu, true);
+	WRITE_ONCE(cpu->outages, cpu->outages + 1);
 	appfp_timers_cancel(cpu);
 	return 0;
+}
+
+/*
+ * The CPU that suspends the machine stays online, but its PMU loses its settings, and x86's
+ * driver does not restore them: its counters would stand still. So none counts across a suspend.
+ */
+static int on_power(struct notifier_block *block, unsigned long action, void *unused)
+{
+	int id;
+
+	WRITE_ONCE(suspended, action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE);
+	for_each_possible_cpu(id)
+		queue_work(system_unbound_wq, &per_cpu_ptr(hotplug_cpus, id)->set_up);
+	for_each_possible_cpu(id)
+		flush_work(&per_cpu_ptr(hotplug_cpus, id)->set_up);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block power_notifier = { .notifier_call = on_power };
+
+static int follow_cpus(void)
+{
+	int id;
+
+	suspended = false;
+	cpus_read_lock();
+	hotplug_state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "appfp:online",
+							     on_online, on_offline);
+	if (hotplug_state > 0)
+		for_each_online_cpu(id)
+			on_online(id);
+	cpus_read_unlock();
+	return hotplug_state < 0 ? hotplug_state : register_pm_notifier(&power_notifier);
+}
+
+static void unfollow_cpus(void)
+{
+	int id;
+
+	unregister_pm_notifier(&power_notifier);
+	cpus_read_lock();
+	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
+	for_each_online_cpu(id)
+		on_offline(id);
+	cpus_read_unlock();
 }
 
 int appfp_cpus_alloc(struct appfp_recording *rec)
@@ -143,14 +224,13 @@ void appfp_cpus_free(struct appfp_recording *rec)
 
 int appfp_cpus_start(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
-	int id, err = 0;
+	int id, err;
 
 	hotplug_cpus = rec->cpus;
-	hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "appfp:online", on_online,
-					  on_offline);
-	if (hotplug_state < 0) {
+	err = follow_cpus();
+	if (err) {
 		NL_SET_ERR_MSG_MOD(ack, "the kernel has no CPU hotplug state to spare");
-		return hotplug_state;
+		return err;
 	}
 	for_each_possible_cpu(id) {
 		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
@@ -171,7 +251,7 @@ void appfp_cpus_stop(struct appfp_recording *rec)
 	int id;
 
 	if (hotplug_state > 0)
-		cpuhp_remove_state(hotplug_state);
+		unfollow_cpus();
 	hotplug_state = 0;
 	for_each_possible_cpu(id) {
 		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);

@@ -29,8 +29,9 @@ struct appfp_cpu {
 	struct appfp_sums sums;
 	struct appfp_recent recent[1 << APPFP_RECENT_BITS];
 	struct work_struct set_up;
-	int error;     /* of the last set-up */
-	bool counting; /* it has been set up, and the next three are filled in */
+	unsigned int outages; /* how often it has gone offline */
+	int error;	      /* of the last set-up */
+	bool counting;	      /* it has been set up, and the next three are filled in */
 	u32 core_type;
 	char pmu[sizeof_field(struct appfp_cpu_info, pmu)];
 	char model[sizeof_field(struct appfp_cpu_info, model)];

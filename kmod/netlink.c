@@ -38,11 +38,14 @@ static int explain(int err, struct netlink_ext_ack *ack)
 
 static int put_status(struct sk_buff *skb)
 {
+	int flags = appfp_pmu_machine_flags();
 	struct appfp_holder holder;
 
+	if (flags < 0)
+		return flags;
 	appfp_device_get_holder(&holder);
 	if (nla_put_u32(skb, APPFP_ATTR_TRACE_VERSION, APPFP_TRACE_VERSION) ||
-	    nla_put_u32(skb, APPFP_ATTR_MACHINE_FLAGS, appfp_pmu_machine_flags()))
+	    nla_put_u32(skb, APPFP_ATTR_MACHINE_FLAGS, flags))
 		return -EMSGSIZE;
 	if (holder.pid && (nla_put_u32(skb, APPFP_ATTR_HOLDER_PID, holder.pid) ||
 			   nla_put_string(skb, APPFP_ATTR_HOLDER_COMM, holder.comm)))

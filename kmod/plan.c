@@ -24,14 +24,17 @@ static bool has_core_type(const struct cores *cores, u32 type)
 	return false;
 }
 
-static void find_cores(struct cores *cores)
+static int find_cores(struct cores *cores)
 {
 	int cpu;
 
 	for_each_online_cpu(cpu) {
 		struct perf_event *anchor = appfp_pmu_anchor(cpu);
-		u32 type = anchor ? anchor->pmu->type : 0;
+		u32 type;
 
+		if (IS_ERR(anchor))
+			return PTR_ERR(anchor);
+		type = anchor ? anchor->pmu->type : 0;
 		if (cores->count == MAX_CORE_TYPES || has_core_type(cores, type)) {
 			appfp_pmu_close(anchor);
 			continue;
@@ -40,6 +43,7 @@ static void find_cores(struct cores *cores)
 		cores->place[cores->count++] =
 			(struct appfp_place){ .cpu = cpu, .core_type = type, .disabled = true };
 	}
+	return 0;
 }
 
 static enum appfp_source derived_source(const struct appfp_event *event)
@@ -76,7 +80,7 @@ static struct perf_event *open_anywhere(const struct appfp_event *event, const s
 {
 	struct perf_event *trial = ERR_PTR(-ENODEV);
 
-	for (u32 i = 0; i < cores->count && IS_ERR(trial); i++)
+	for (u32 i = 0; i < cores->count && IS_ERR(trial) && PTR_ERR(trial) != -ENOMEM; i++)
 		trial = appfp_pmu_open(event, &cores->place[i]);
 	if (!IS_ERR(trial) && !is_usable(event, trial->pmu)) {
 		appfp_pmu_close(trial);
@@ -190,9 +194,8 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 	struct appfp_config *config = plan->config;
 	struct cores cores = {};
 	u32 kept = 0;
-	int err = 0;
+	int err = find_cores(&cores);
 
-	find_cores(&cores);
 	for (u32 i = 0; i < config->count && !err; i++) {
 		struct appfp_event *event = &config->events[i];
 
@@ -275,6 +278,18 @@ static int sort_events(struct appfp_plan *plan)
 	return 0;
 }
 
+static int fill(struct appfp_plan *plan, struct netlink_ext_ack *ack)
+{
+	int flags = appfp_pmu_machine_flags();
+
+	if (flags < 0)
+		return flags;
+	plan->machine_flags = flags;
+	count_reference_once(plan->config);
+	add_implied(plan);
+	return try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);
+}
+
 struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct netlink_ext_ack *ack)
 {
 	struct appfp_plan *plan = kzalloc(sizeof(*plan), GFP_KERNEL);
@@ -283,12 +298,8 @@ struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct net
 	if (!plan)
 		return ERR_PTR(err);
 	plan->config = appfp_config_copy(config, APPFP_MAX_IMPLIED);
-	if (plan->config) {
-		plan->machine_flags = appfp_pmu_machine_flags();
-		count_reference_once(plan->config);
-		add_implied(plan);
-		err = try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);
-	}
+	if (plan->config)
+		err = fill(plan, ack);
 	if (!err)
 		return plan;
 	appfp_plan_free(plan);

@@ -74,12 +74,13 @@ void appfp_pmu_close(struct perf_event *event)
 		perf_event_release_kernel(event);
 }
 
+/* A lack of memory must not pass for a lack of hardware. */
 static struct perf_event *open_disabled(const struct appfp_event *event, int cpu)
 {
 	struct appfp_place place = { .cpu = cpu, .disabled = true };
 	struct perf_event *opened = appfp_pmu_open(event, &place);
 
-	return IS_ERR(opened) ? NULL : opened;
+	return IS_ERR(opened) && PTR_ERR(opened) != -ENOMEM ? NULL : opened;
 }
 
 struct perf_event *appfp_pmu_anchor(int cpu)
@@ -96,17 +97,21 @@ void appfp_pmu_default_sampled(struct appfp_event *event)
 	event->period = appfp_arch_precise_period();
 }
 
-u32 appfp_pmu_machine_flags(void)
+int appfp_pmu_machine_flags(void)
 {
 	int cpu = cpumask_first(cpu_online_mask);
 	struct perf_event *counted = appfp_pmu_anchor(cpu), *sampled = NULL;
 	struct appfp_event precise;
 
+	if (IS_ERR(counted))
+		return PTR_ERR(counted);
 	appfp_pmu_default_sampled(&precise);
 	if (counted && precise.period)
 		sampled = open_disabled(&precise, cpu);
 	appfp_pmu_close(sampled);
 	appfp_pmu_close(counted);
+	if (IS_ERR(sampled))
+		return PTR_ERR(sampled);
 	return appfp_arch_flags() | (counted ? APPFP_MACHINE_PMU : 0) |
 	       (sampled ? APPFP_MACHINE_PRECISE : 0);
 }

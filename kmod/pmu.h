@@ -27,10 +27,11 @@ void appfp_pmu_close(struct perf_event *event);
 /*
  * Opens a disabled event on a CPU. Its PMU is that CPU's type of core, and while it exists the
  * driver keeps its buffers, which it would otherwise make anew for each group. NULL with no PMU.
+ * The only error is -ENOMEM.
  */
 struct perf_event *appfp_pmu_anchor(int cpu);
-/* APPFP_MACHINE_* */
-u32 appfp_pmu_machine_flags(void);
+/* APPFP_MACHINE_*, or -ENOMEM. */
+int appfp_pmu_machine_flags(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */
 void appfp_pmu_default_sampled(struct appfp_event *event);
 

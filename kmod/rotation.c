@@ -19,11 +19,11 @@
 #define MAX_PASSED_OVER 8
 
 /* How many more events the CPU could count. Cycles can go on any counter but the other fixed. */
-static u32 count_free_counters(struct appfp_cpu *cpu)
+static int count_free_counters(struct appfp_cpu *cpu)
 {
 	struct appfp_place place = { .cpu = cpu->id, .core_type = cpu->core_type };
 	struct perf_event *trials[APPFP_MAX_GROUP + 1];
-	u32 opened = 0, fit = 0;
+	int opened = 0, fit = 0;
 
 	while (fit == opened && opened < ARRAY_SIZE(trials)) {
 		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
@@ -31,6 +31,8 @@ static u32 count_free_counters(struct appfp_cpu *cpu)
 		trials[opened++] = trial;
 		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
 	}
+	if (trials[opened - 1] == ERR_PTR(-ENOMEM))
+		fit = -ENOMEM;
 	while (opened)
 		appfp_pmu_close(trials[--opened]);
 	return fit;
@@ -40,16 +42,19 @@ static u32 count_free_counters(struct appfp_cpu *cpu)
  * One counter for cycles stays spare: an NMI watchdog that is switched on and finds none fails
  * for good. So do those of the sampled events that follow tasks, which are not on the CPU now.
  */
-static void size_groups(struct appfp_cpu *cpu)
+static int size_groups(struct appfp_cpu *cpu)
 {
 	struct appfp_rotation *rotation = &cpu->rotation;
 	struct appfp_recording *rec = cpu->rec;
-	u32 kept = 1 + (rec->scope == APPFP_SCOPE_MACHINE ? 0 : rec->plan->hardware_sampled);
-	u32 free = count_free_counters(cpu);
+	int kept = 1 + (rec->scope == APPFP_SCOPE_MACHINE ? 0 : rec->plan->hardware_sampled);
+	int free = count_free_counters(cpu);
 
+	if (free < 0)
+		return free;
 	rotation->enough_for_samples = kept == 1 || free >= kept;
 	rotation->room = rotation->length && free > kept ? free - kept : 0;
 	rotation->next_sizing = local_clock() + SIZING_NS;
+	return 0;
 }
 
 /* A new order on each lap keeps a periodic program from falling in step with the rotation. */
@@ -213,6 +218,7 @@ int appfp_rotation_prepare(struct appfp_cpu *cpu)
 {
 	const struct appfp_indexes *rotating = &cpu->rec->plan->rotating;
 	struct appfp_rotation *rotation = &cpu->rotation;
+	int err;
 
 	*rotation = (struct appfp_rotation){ .enough_for_samples = true };
 	if (!cpu->counters.anchor)
@@ -225,9 +231,9 @@ int appfp_rotation_prepare(struct appfp_cpu *cpu)
 							  get_random_u32_below(APPFP_FULL_STRIDE) };
 	rotation->length = rotating->count;
 	start_lap(rotation);
-	size_groups(cpu);
+	err = size_groups(cpu);
 	fill_group(cpu);
-	return 0;
+	return err;
 }
 
 int appfp_rotation_start(struct appfp_cpu *cpu)
@@ -243,9 +249,9 @@ void appfp_rotation_stop(struct appfp_cpu *cpu)
 		WRITE_ONCE(cpu->rotation.thread, NULL);
 		/* The call waits for a timer that has the thread in hand. */
 		appfp_counters_publish(cpu, 0);
-		/* A real-time task could keep it from its CPU for ever. */
+		/* A real-time task could keep it from its CPU for ever. This CPU is free. */
 		sched_set_normal(thread, 0);
-		set_cpus_allowed_ptr(thread, cpu_possible_mask);
+		set_cpus_allowed_ptr(thread, cpumask_of(raw_smp_processor_id()));
 		kthread_stop(thread);
 	}
 	kfree(cpu->rotation.order);

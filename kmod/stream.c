@@ -80,11 +80,11 @@ void appfp_stream_destroy(struct appfp_stream *stream)
 		atomic64_set(&stream->lost[kind], 0);
 }
 
-int appfp_lane_alloc(struct appfp_lane *lane, u64 size)
+int appfp_lane_alloc(struct appfp_lane *lane, u64 size, int node)
 {
 	if (lane->ring.data)
 		return 0;
-	lane->ring.data = kvmalloc(size, GFP_KERNEL);
+	lane->ring.data = kvmalloc_node(size, GFP_KERNEL, node);
 	if (!lane->ring.data)
 		return -ENOMEM;
 	/* The producers are interrupts on this CPU. */

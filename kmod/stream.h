@@ -64,8 +64,8 @@ void appfp_stream_start(struct appfp_stream *stream, unsigned int scale);
 void appfp_stream_stop(struct appfp_stream *stream);
 void appfp_stream_destroy(struct appfp_stream *stream);
 
-/* On the lane's own CPU. */
-int appfp_lane_alloc(struct appfp_lane *lane, u64 size);
+/* On the lane's own CPU, or before the recording has members. */
+int appfp_lane_alloc(struct appfp_lane *lane, u64 size, int node);
 void appfp_lane_free(struct appfp_lane *lane);
 
 /*

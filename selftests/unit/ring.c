@@ -148,7 +148,8 @@ static void begin(guint seed)
 	appfp_stream_init(&live->stream);
 	live->stream.wake_at = RING_BYTES / 4;
 	for (int i = 0; i < nr_cpu_ids * APPFP_LANES; i++)
-		appfp_lane_alloc(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES], RING_BYTES);
+		appfp_lane_alloc(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES], RING_BYTES,
+				 0);
 }
 
 static void check_numbered(const struct numbered *record, u64 *next)

@@ -49,6 +49,7 @@ typedef int wait_queue_head_t;
 #define atomic64_xchg(pointer, value) __atomic_exchange_n(pointer, value, __ATOMIC_SEQ_CST)
 
 #define kvmalloc(size, flags) g_malloc(size)
+#define kvmalloc_node(size, flags, node) g_malloc(size)
 #define kvfree g_free
 #define totalram_pages() (1UL << 20)
 
