@@ -78,6 +78,9 @@ fuzz:
 test-install:
 	@selftests/install/run
 
+stress:
+	@selftests/stress/run $(if $(filter file,$(origin GUESTS)),intel-kasan 6.1 6.12 arm64,$(GUESTS))
+
 demo:
 	@selftests/demo/run
 
@@ -91,4 +94,4 @@ bench:
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: unit-programs test test-unit test-guests test-install fuzz demo bench bench-match
+.PHONY: unit-programs test test-unit test-guests test-install fuzz stress demo bench bench-match

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* CPUs that come and go during a recording. */
+#include "support/chance.h"
 #include "support/test.h"
+#include "support/witness.h"
 
 static char *online_knob(struct __test_metadata *_metadata, int cpu)
 {
@@ -64,6 +66,41 @@ MODULE_TEST(recording_stops_with_a_cpu_offline)
 	set_knob(knob, "0");
 	raw = recorder_stop(recorder);
 	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_END));
+}
+
+static pid_t start_flapping(const char *knob)
+{
+	pid_t flapper = fork();
+
+	CHECK(flapper >= 0);
+	while (!flapper) {
+		write_text(knob, "0");
+		g_usleep(chance(20000));
+		write_text(knob, "1");
+		g_usleep(chance(20000));
+	}
+	return flapper;
+}
+
+MODULE_TEST(recordings_start_and_stop_while_a_cpu_flaps)
+{
+	char *knob = online_knob(_metadata, usable_cpu(usable_cpus() - 1));
+
+	set_knob(knob, "1");
+	start_flapping(knob);
+	for (int round = 0; round < 4; round++) {
+		enum appfp_scope scope = round % 2 ? APPFP_SCOPE_MACHINE : APPFP_SCOPE_PROCESS;
+		struct live live = live_open(0);
+		struct witness witness;
+		struct raw raw;
+
+		must_ask(witness_request(&live, scope, chance(2) ? WITH_SAMPLES : 0));
+		witness = witness_join(&live, scope);
+		for (int i = 0; i < 20; i++)
+			witness_work(&witness);
+		raw = live_stop(&live);
+		witness_check(&witness, &raw);
+	}
 }
 
 TEST_HARNESS_MAIN

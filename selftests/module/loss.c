@@ -2,11 +2,14 @@
 /* A reader that falls behind. */
 #include <sys/prctl.h>
 
+#include "support/chance.h"
 #include "support/test.h"
 
 #define RING_KB "/sys/module/appfp/parameters/ring_kb"
 #define RENAMES 600
 #define LATE_NAME "started-while-the-ring-was-full"
+#define TRACING "/sys/kernel/tracing/"
+#define SURVIVORS 3
 
 /* Follows a child that renames itself many times while nobody reads, and then stops itself. */
 static pid_t overflow(struct live *live)
@@ -100,6 +103,80 @@ MODULE_TEST(names_come_back_after_a_loss)
 	save_and_rank(&raw);
 	EXPECT_CONTAINS(must_run("appfp-read trace --summary"), LATE_NAME);
 	EXPECT_CONTAINS(must_run("appfp-read trace --rank"), "lost");
+}
+
+/* Has the kernel count the records that are offered to the rings. */
+static void count_offers(struct __test_metadata *_metadata)
+{
+	REQUIRE(!access(TRACING "kprobe_events", W_OK), "needs kprobe events");
+	must_run("echo p:appfp_test/offer appfp:appfp_stream_put >>" TRACING "kprobe_events");
+	undo("echo -:appfp_test/offer >>" TRACING "kprobe_events");
+	set_knob(TRACING "events/appfp_test/offer/enable", "1");
+}
+
+/* The reader's own notes are about no CPU, but for those that describe one. */
+static __u64 count_from_rings(const struct raw *raw, size_t *bytes)
+{
+	__u64 count = 0;
+
+	*bytes = 0;
+	for_each_record(appfp_record, record, raw, RAW_ANY) {
+		if (record->cpu == APPFP_NO_CPU || record->type == APPFP_RECORD_CPU)
+			continue;
+		count++;
+		*bytes += record->size;
+	}
+	return count;
+}
+
+MODULE_TEST(fork_burst_while_the_reader_is_stopped)
+{
+	int forks = 200 + chance(100);
+	pid_t survivors[SURVIVORS];
+	struct nl_msg *msg;
+	struct live live;
+	struct raw raw;
+	pid_t parent;
+	size_t bytes;
+
+	set_knob(RING_KB, "16");
+	count_offers(_metadata);
+	write_text("burst", g_strdup_printf("for i in $(seq %d); do brood %d >/dev/null & done\n"
+					    "wait; for i in $(seq %d); do\n"
+					    "ln -s \"$(command -v spin)\" " LATE_NAME "$i\n"
+					    "./" LATE_NAME "$i & echo $! >pid$i; done\n",
+					    usable_cpus(), forks, SURVIVORS));
+	parent = fork_stopped();
+	if (!parent)
+		_exit(execlp("sh", "sh", "burst", NULL));
+	live = live_open(0);
+	msg = live_request(&live, APPFP_SCOPE_PROCESS, APPFP_DEFAULT_INTERVAL_MS);
+	put_event(msg, "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
+	must_ask(msg);
+	live_follow(&live, parent);
+	ASSERT_EQ(0, finish_with(parent, SIGCONT));
+	for (int i = 0; i < SURVIVORS; i++) {
+		survivors[i] = atoi(read_text(g_strdup_printf("pid%d", i + 1)));
+		wait_for_exec(survivors[i], LATE_NAME);
+	}
+
+	/* Nothing has been kept beyond the rings, but for what came as they were being read. */
+	count_from_rings(live_more(&live), &bytes);
+	EXPECT_BETWEEN(bytes, 15 << 10, (usable_cpus() + 1) * (16 << 10));
+	for (int i = 0; i < SURVIVORS; i++) {
+		char *name = g_strdup_printf(LATE_NAME "%d", i + 1);
+
+		WAIT_UNTIL(SUM(live_more(&live), .program = name)->slices);
+	}
+	raw = live_stop(&live);
+	EXPECT_LT(forks, raw_lost(&raw, APPFP_LOSS_RECORDS));
+	EXPECT_EQ((__u64)number_after(read_text(TRACING "kprobe_profile"), " offer "),
+		  count_from_rings(&raw, &bytes) + raw_lost(&raw, APPFP_LOSS_RECORDS));
+	for (int i = 0; i < SURVIVORS; i++)
+		EXPECT_NE(NULL, raw_task(&raw, APPFP_RECORD_THREAD, survivors[i]) ?:
+					raw_task(&raw, APPFP_RECORD_FORK, survivors[i]));
+	save_and_rank(&raw);
+	EXPECT_CONTAINS(must_run("appfp-read trace --by program --all"), LATE_NAME "1");
 }
 
 TEST_HARNESS_MAIN

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <zstd.h>
 
+#include "support/chance.h"
 #include "support/test.h"
 #include "text/text.h"
 
@@ -33,8 +34,10 @@ static void expect_refusal(struct __test_metadata *_metadata, const char *argume
 
 static void mount_small_disk(void)
 {
+	char *size = g_strdup_printf("nr_blocks=%d", 4 + chance(4));
+
 	CHECK(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
-	CHECK(!mkdir("disk", 0700) && !mount("tmpfs", "disk", "tmpfs", 0, "nr_blocks=4"));
+	CHECK(!mkdir("disk", 0700) && !mount("tmpfs", "disk", "tmpfs", 0, size));
 }
 
 MODULE_TEST(a_failed_start_keeps_the_earlier_file)
@@ -149,6 +152,18 @@ MODULE_TEST(a_full_disk_ends_the_recording_and_not_the_command)
 	EXPECT_CONTAINS(read_text("err"), "B, cut short\n");
 	EXPECT_CONTAINS(outcome.out, " idle\n");
 	EXPECT_CONTAINS(must_run("appfp-read disk/t"), "sh");
+}
+
+MODULE_TEST(a_full_disk_ends_a_recording_of_the_machine)
+{
+	struct outcome outcome;
+
+	mount_small_disk();
+	start("spin");
+	outcome = run("appfp record -a -I 1 -o disk/t");
+	EXPECT_EQ(1, outcome.status);
+	EXPECT_CONTAINS(outcome.err, "No space left on device");
+	must_run("appfp-read disk/t");
 }
 
 /* The arm64 guest has no zstd(1). */

@@ -35,14 +35,14 @@ static void time_out(int number)
 /* Orphans are reaped too, so that none holds the device when the next test starts. */
 static int wait_for_test(void)
 {
-	int status;
+	int status, limit = is_stress_run() ? SANDBOX_SECONDS : SANDBOX_SECONDS / 10;
 
 	signal(SIGALRM, time_out);
-	alarm(SANDBOX_SECONDS);
+	alarm(limit);
 	while (wait(&status) != test)
 		;
 	if (!alarm(0))
-		fprintf(stderr, "# the test ran for more than %d s\n", SANDBOX_SECONDS);
+		fprintf(stderr, "# the test ran for more than %d s\n", limit);
 	kill(-test, SIGKILL);
 	while (waitpid(-test, NULL, 0) > 0)
 		;

@@ -3,9 +3,16 @@
 #ifndef SUPPORT_SANDBOX_H
 #define SUPPORT_SANDBOX_H
 
+#include <stdbool.h>
 #include <glib.h>
 
-#define SANDBOX_SECONDS 180
+/* The most time that a test gets. Outside `make stress` it gets a tenth of that. */
+#define SANDBOX_SECONDS 1800
+
+static inline bool is_stress_run(void)
+{
+	return g_getenv("APPFP_STRESS");
+}
 
 /*
  * Returns in a child whose working directory is new and empty, and open to every user. When the
