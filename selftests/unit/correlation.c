@@ -7,9 +7,9 @@
 
 static void add(struct correlation *c, double x, double y, guint64 thread)
 {
-	struct correlation_point point = { x, y, 1, thread };
+	struct correlation_point point = { y, 1, thread };
 
-	correlation_add(c, &point, 1);
+	correlation_add(c, x, &point, 1);
 }
 
 static double effective_n(const struct correlation *c)
@@ -65,13 +65,12 @@ static void test_shares_match_whole_series(void)
 	for (guint i = 0; i < N; i++) {
 		guint thread = g_rand_int_range(rand, 0, 3), busy = (i / 40 + thread) % 3 == 0;
 		struct correlation_share share = { &sparse, busy * g_rand_int_range(rand, 0, 9) };
-		struct correlation_point point = { share.x, busy + g_rand_double(rand),
+		struct correlation_point point = { busy + g_rand_double(rand),
 						   g_rand_int_range(rand, 1, 4), thread };
 
-		correlation_add(&dense, &point, point.root * point.root);
-		point.x += 5;
-		correlation_add_shares(&whole, &point, point.root * point.root, &state, &share,
-				       share.x > 0);
+		correlation_add(&dense, share.x, &point, point.root * point.root);
+		correlation_add_shares(&whole, share.x + 5, &point, point.root * point.root, &state,
+				       &share, share.x > 0);
 	}
 	got = correlation_result(&sparse, &whole);
 	expected = correlation_result(&dense, NULL);

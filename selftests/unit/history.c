@@ -24,7 +24,6 @@ static void test_sums_survive_coarsening_and_pooling(void)
 	history_sums(history, &tally->track, labels, sums);
 	g_assert_cmpfloat(sums[0].count, ==, 6 * 1024 * 5000);
 	g_assert_cmpfloat(sums[1].count, ==, 6 * 3072 * 5000.0 * 7);
-	g_assert_cmpuint(history->nr_cells, <, 2 * TRACK_BINS);
 	g_assert_cmpuint(history->nr_marks, <, HISTORY_MARKS);
 	g_assert_cmpuint(history->nr_marks, >, HISTORY_MARKS / 4);
 	stage_free(stage);
@@ -35,7 +34,7 @@ static void test_it_is_earned(void)
 	struct stage *stage = stage_new(1, 0);
 	const struct tally *tally;
 
-	stage->series->histories = 10 * TALLY_HISTORY_STEP;
+	stage->series->quota.charged = 10 * QUOTA_STEP;
 	stage_play(stage, 1000, low);
 	tally = stage->group->tallies->pdata[0];
 	g_assert_cmpuint(tally_event(tally, 1)->detail->history.nr_marks, ==, 0);
@@ -45,11 +44,35 @@ static void test_it_is_earned(void)
 	stage_free(stage);
 }
 
+static void test_the_busier_takes_it_over(void)
+{
+	struct stage *stage = stage_new(1, 0);
+	struct series_group *small = stage->group;
+	const struct tally *loser, *winner;
+
+	stage_play(stage, 1024, low);
+	loser = small->tallies->pdata[0];
+	stage->series->quota.histories = QUOTA_MOST;
+	stage->group = series_group_new(stage->series, small->catalog, SERIES_PROGRAM, "busy");
+	stage_play(stage, 2048, low);
+	winner = stage->group->tallies->pdata[0];
+	g_assert_true(loser->track.fine && !winner->track.fine);
+	stage_play(stage, 256, low);
+	g_assert_cmpuint(tally_event(loser, 1)->detail->history.nr_marks, ==, 0);
+	g_assert_cmpuint(tally_event(winner, 1)->detail->history.nr_marks, ==, 1);
+	g_assert_cmpuint(stage->series->quota.histories, ==, QUOTA_MOST);
+	stage->group = small;
+	stage_play(stage, 1024, high);
+	g_assert_true(!loser->track.fine && winner->track.fine);
+	stage_free(stage);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/history/sums-survive-coarsening-and-pooling",
 			test_sums_survive_coarsening_and_pooling);
 	g_test_add_func("/history/it-is-earned", test_it_is_earned);
+	g_test_add_func("/history/the-busier-takes-it-over", test_the_busier_takes_it_over);
 	return g_test_run();
 }

@@ -58,7 +58,7 @@ static void test_family(void)
 /* A child each millisecond, whose exits either arrive or are lost. */
 static void churn(gboolean exits)
 {
-	guint forgotten = 0, count = 20 * TASKS_CROWD;
+	guint forgotten = 0, count = 320000;
 	struct tasks *tasks = tasks_new(count_forgotten, &forgotten);
 	guint64 time = 0;
 
@@ -74,7 +74,8 @@ static void churn(gboolean exits)
 		}
 		tasks_sweep(tasks, time);
 	}
-	g_assert_cmpuint(count - forgotten, <=, exits ? TASKS_CROWD : count * 4 / 5);
+	/* The dead are kept for two seconds, and swept when the tables have doubled. */
+	g_assert_cmpuint(count - forgotten, <=, exits ? 2 * 2100 : count * 4 / 5);
 	g_assert_true(tasks_thread(tasks, 1, time)->known);
 	g_assert_true(tasks_thread(tasks, count - 1000, time)->known);
 	g_assert_cmpuint(tasks_image(tasks, 1, time)->users, ==, 1);

@@ -22,172 +22,185 @@ struct step {
 	gboolean kept; /* it is now the previous point */
 };
 
-static void add_pair(struct lag_sums *sums, double weight, double a, double b)
+static inline void add_pair(struct lag *lag, double weight, correlation_sides a,
+			    correlation_sides b)
 {
-	sums->values += weight * (a + b);
-	sums->squares += weight * (a * a + b * b);
-	sums->products += weight * a * b;
+	lag->values += weight * (a + b);
+	lag->squares += weight * (a * a + b * b);
+	lag->products += weight * a * b;
 }
 
-static inline double close_pair(struct lag *lag, const struct correlation_point *point)
+static inline double close_pair(struct lag *lag, correlation_sides point, double root)
 {
-	double weight = lag->previous.root * point->root;
+	double weight = lag->root * root;
 
-	lag->pairs += weight > 0;
-	lag->weight += weight;
-	add_pair(&lag->x, weight, lag->previous.x, point->x);
-	add_pair(&lag->y, weight, lag->previous.y, point->y);
+	if (weight > 0) {
+		lag->pairs++;
+		lag->weight += weight;
+		add_pair(lag, weight, lag->previous, point);
+	}
 	return weight;
+}
+
+static inline void keep_point(struct lag *lag, correlation_sides point, double root, guint64 thread)
+{
+	lag->previous = point;
+	lag->root = root;
+	lag->thread = thread;
 }
 
 /*
  * Follows one thread until its next point, and then, if others came between, whichever comes
  * next. That samples the pairs of every thread without keeping anything for each.
  */
-static struct step follow_thread(struct correlation *c, const struct correlation_point *point)
+static inline struct step follow_thread(struct correlation *c, correlation_sides point, double root,
+					guint64 thread)
 {
 	struct lag *lag = &c->lags[LAG_OWN];
 	struct step step = { 0, TRUE };
 
-	if (lag->previous.root && lag->previous.thread == point->thread) {
-		step = (struct step){ close_pair(lag, point), !c->waited };
+	if (lag->root > 0 && lag->thread == thread) {
+		step = (struct step){ close_pair(lag, point, root), !c->waited };
 		c->patience = 2 * c->waited;
-		lag->previous.root = 0;
-	} else if (lag->previous.root) {
+		lag->root = 0;
+	} else if (lag->root > 0) {
 		if (++c->waited <= CLAMP(c->patience, LEAST_PATIENCE, MOST_PATIENCE))
 			return (struct step){ 0, FALSE };
 		c->patience = 2 * c->waited;
 	}
 	c->waited = 0;
 	if (step.kept)
-		lag->previous = *point;
+		keep_point(lag, point, root, thread);
 	return step;
 }
 
-static void remember(struct memory *memory, double value, double weight)
+static inline void remember(struct correlation *c, correlation_sides point, double weight)
 {
-	double distance = value - memory->average;
-
-	memory->squares += weight * distance * distance;
+	correlation_sides distance = point - c->average;
 	/* Without the floor, a long run of zeros would reach subnormal numbers, which are slow. */
-	memory->average = fabs(distance) > LEAST_DISTANCE ? memory->average + GAIN * distance :
-							    value;
+	__auto_type far = distance * distance > LEAST_DISTANCE * LEAST_DISTANCE;
+	correlation_sides moved = c->average + GAIN * distance;
+
+	c->distances += weight * distance * distance;
+	c->average = (correlation_sides)((far & (typeof(far))moved) | (~far & (typeof(far))point));
 }
 
-static inline void add_point(struct correlation *c, const struct correlation_point *point,
-			     double weight, struct step steps[NR_LAGS])
+/* Ranking spends most of its time here. */
+G_ALWAYS_INLINE static inline void add_point(struct correlation *c, double x,
+					     const struct correlation_point *at, double weight,
+					     struct step steps[NR_LAGS])
 {
-	if (!c->moments.n) {
-		c->x.average = point->x;
-		c->y.average = point->y;
-	}
-	remember(&c->x, point->x, weight);
-	remember(&c->y, point->y, weight);
-	moments_add(&c->moments, point->x, point->y, weight);
-	c->nonzero += point->x > 0;
-	steps[LAG_ANY] = (struct step){ close_pair(&c->lags[LAG_ANY], point), TRUE };
-	c->lags[LAG_ANY].previous = *point;
-	steps[LAG_OWN] = follow_thread(c, point);
+	correlation_sides point = { x, at->y };
+	double root = at->root;
+	guint64 thread = at->thread;
+
+	if (c->moments.n < 1)
+		c->average = point;
+	remember(c, point, weight);
+	moments_add(&c->moments, point[SIDE_X], point[SIDE_Y], weight);
+	c->nonzero += x > 0;
+	steps[LAG_ANY] = (struct step){ close_pair(&c->lags[LAG_ANY], point, root), TRUE };
+	keep_point(&c->lags[LAG_ANY], point, root, thread);
+	steps[LAG_OWN] = follow_thread(c, point, root, thread);
 }
 
-void correlation_add(struct correlation *c, const struct correlation_point *point, double weight)
+void correlation_add(struct correlation *c, double x, const struct correlation_point *point,
+		     double weight)
 {
 	struct step steps[NR_LAGS];
 
-	add_point(c, point, weight, steps);
+	add_point(c, x, point, weight, steps);
 }
 
-/* A share's previous x is zero unless its lag is in `previous`. */
-static void step_shares(GPtrArray *previous, enum correlation_lag which, struct step step,
-			const struct correlation_share *shares, guint nr_shares)
+/* A share's previous x is zero unless its lag is in the state. Its y stays zero. */
+static void step_shares(struct correlation_shares *state, enum correlation_lag which,
+			struct step step, const struct correlation_share *shares, guint nr_shares)
 {
+	__auto_type previous = &state->previous[which];
+	const correlation_sides zero = { 0, 0 };
+
 	for (guint i = 0; i < nr_shares; i++) {
 		struct lag *lag = &shares[i].correlation->lags[which];
+		correlation_sides point = { shares[i].x, 0 };
 
-		add_pair(&lag->x, step.weight, 0, shares[i].x);
-		lag->x.products += step.weight * lag->previous.x * shares[i].x;
+		add_pair(lag, step.weight, zero, point);
+		lag->products += step.weight * lag->previous * point;
 	}
-	for (guint i = 0; i < previous->len; i++) {
-		struct lag *lag = previous->pdata[i];
+	for (guint i = 0; i < previous->count; i++) {
+		struct lag *lag = previous->lags[i];
 
-		add_pair(&lag->x, step.weight, lag->previous.x, 0);
+		add_pair(lag, step.weight, lag->previous, zero);
 		if (step.kept)
-			lag->previous.x = 0;
+			lag->previous = zero;
 	}
 	if (!step.kept)
 		return;
-	g_ptr_array_set_size(previous, (int)nr_shares);
+	if (nr_shares > previous->room) {
+		previous->lags = g_renew(struct lag *, previous->lags, nr_shares);
+		previous->room = nr_shares;
+	}
+	previous->count = nr_shares;
 	for (guint i = 0; i < nr_shares; i++) {
-		struct lag *lag = &shares[i].correlation->lags[which];
-
-		lag->previous.x = shares[i].x;
-		previous->pdata[i] = lag;
+		previous->lags[i] = &shares[i].correlation->lags[which];
+		previous->lags[i]->previous = (correlation_sides){ shares[i].x, 0 };
 	}
 }
 
-void correlation_add_shares(struct correlation *whole, const struct correlation_point *point,
-			    double weight, struct correlation_shares *state,
+void correlation_add_shares(struct correlation *whole, double x,
+			    const struct correlation_point *point, double weight,
+			    struct correlation_shares *state,
 			    const struct correlation_share *shares, guint nr_shares)
 {
 	struct step steps[NR_LAGS];
 
-	add_point(whole, point, weight, steps);
+	add_point(whole, x, point, weight, steps);
 	for (guint i = 0; i < nr_shares; i++) {
 		moments_add(&shares[i].correlation->moments, shares[i].x, point->y, weight);
 		shares[i].correlation->nonzero += shares[i].x > 0;
 	}
-	for (int which = 0; which < NR_LAGS; which++) {
-		if (!state->previous[which])
-			state->previous[which] = g_ptr_array_new();
-		step_shares(state->previous[which], which, steps[which], shares, nr_shares);
-	}
+	for (int which = 0; which < NR_LAGS; which++)
+		step_shares(state, which, steps[which], shares, nr_shares);
 }
 
 void correlation_shares_clear(struct correlation_shares *state)
 {
 	for (int which = 0; which < NR_LAGS; which++)
-		g_clear_pointer(&state->previous[which], g_ptr_array_unref);
-}
-
-static void merge_sums(struct lag_sums *sums, const struct lag_sums *other)
-{
-	sums->values += other->values;
-	sums->squares += other->squares;
-	sums->products += other->products;
+		g_free(state->previous[which].lags);
 }
 
 void correlation_merge(struct correlation *c, const struct correlation *other)
 {
 	moments_merge(&c->moments, &other->moments);
 	c->nonzero += other->nonzero;
-	c->x.squares += other->x.squares;
-	c->y.squares += other->y.squares;
+	c->distances += other->distances;
 	for (int which = 0; which < NR_LAGS; which++) {
 		struct lag *lag = &c->lags[which];
 
 		lag->pairs += other->lags[which].pairs;
 		lag->weight += other->lags[which].weight;
-		merge_sums(&lag->x, &other->lags[which].x);
-		merge_sums(&lag->y, &other->lags[which].y);
+		lag->values += other->lags[which].values;
+		lag->squares += other->lags[which].squares;
+		lag->products += other->lags[which].products;
 	}
 }
 
 /* Burg's estimate, which stays between -1 and 1 whichever pairs were taken. */
-static double autocorrelation(const struct lag_sums *sums, double weight, double mean)
+static double autocorrelation(const struct lag *lag, enum correlation_side side, double weight,
+			      double mean)
 {
-	double shift = mean * (mean * weight - sums->values);
-	double variance = sums->squares / 2 + shift;
+	double shift = mean * (mean * weight - lag->values[side]);
+	double variance = lag->squares[side] / 2 + shift;
 
-	return variance > 0 ? fmax(-1, fmin(1, (sums->products + shift) / variance)) : 0;
+	return variance > 0 ? fmax(-1, fmin(1, (lag->products[side] + shift) / variance)) : 0;
 }
 
 /*
  * The factor by which the autocorrelation falls with each further lag. Noise lowers the `first`,
  * and hides how long phases last; the distance from the moving average shows it.
  */
-static double decay(double first, const struct memory *memory, double squares, double pairs)
+static double decay(double first, double distances, double squares, double pairs)
 {
-	double with_average = 1 - memory->squares / squares * (2 - GAIN) / 2;
+	double with_average = 1 - distances / squares * (2 - GAIN) / 2;
 
 	if (first * sqrt(pairs) < CLEAR || !(with_average > 0))
 		return first;
@@ -205,15 +218,15 @@ static double repetition_at(enum correlation_lag which, const struct correlation
 {
 	const struct lag *lag = &whole->lags[which];
 	const struct moments *all = &whole->moments;
-	double x = autocorrelation(&c->lags[which].x, lag->weight, m->mean_x);
-	double y = autocorrelation(&lag->y, lag->weight, m->mean_y);
+	double x = autocorrelation(&c->lags[which], SIDE_X, lag->weight, m->mean_x);
+	double y = autocorrelation(lag, SIDE_Y, lag->weight, m->mean_y);
 	double x_decay, y_decay;
 
 	if (lag->pairs < LEAST_PAIRS || x <= 0 || y <= 0)
 		return 1;
-	x_decay = fmax(x, decay(autocorrelation(&lag->x, lag->weight, all->mean_x), &whole->x,
-				all->xx, lag->pairs));
-	y_decay = decay(y, &whole->y, all->yy, lag->pairs);
+	x_decay = fmax(x, decay(autocorrelation(lag, SIDE_X, lag->weight, all->mean_x),
+				whole->distances[SIDE_X], all->xx, lag->pairs));
+	y_decay = decay(y, whole->distances[SIDE_Y], all->yy, lag->pairs);
 	return 1 + 2 * x * y / (fmax(x_decay, y_decay) * (1 - x_decay * y_decay));
 }
 

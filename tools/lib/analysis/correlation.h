@@ -17,42 +17,43 @@ enum correlation_lag {
 	NR_LAGS
 };
 
+/* What the events of one slice have in common. An event's own x is its rate. */
 struct correlation_point {
-	double x;    /* the event's rate */
 	double y;    /* the reference */
-	double root; /* the square root of the weight; 0 where there is no point */
+	double root; /* the square root of the weight */
 	guint64 thread;
 };
 
-/* Over pairs (a, b) of weight g: the sums of g(a + b), g(a^2 + b^2) and gab. */
-struct lag_sums {
-	double values;
-	double squares;
-	double products;
+/* The event's series and the reference get the same sums, and one instruction does for both. */
+typedef double correlation_sides __attribute__((vector_size(2 * sizeof(double))));
+
+enum correlation_side {
+	SIDE_X,
+	SIDE_Y
 };
 
 struct lag {
+	/* Over pairs (a, b) of weight g: the sums of g(a + b), g(a^2 + b^2) and gab. */
+	correlation_sides values;
+	correlation_sides squares;
+	correlation_sides products;
 	double pairs;
 	double weight;
-	struct lag_sums x;
-	struct lag_sums y;
-	struct correlation_point previous;
-};
-
-/* A series against the moving average of its past, which shows how slowly it forgets. */
-struct memory {
-	double average;
-	double squares; /* the weighted sum of the squared distances from it */
+	/* The previous point; the root is 0 if there is none. */
+	correlation_sides previous;
+	double root;
+	guint64 thread;
 };
 
 /* All zero when empty. Its size depends on neither the slices nor the threads. */
 struct correlation {
 	struct moments moments;
-	double nonzero; /* points with x above zero */
 	struct lag lags[NR_LAGS];
-	struct memory x;
-	struct memory y;
-	guint waited; /* points since that of the thread which LAG_OWN follows */
+	/* The moving average of a series' past, which shows how slowly it forgets. */
+	correlation_sides average;
+	correlation_sides distances; /* the weighted sum of the squared distances from it */
+	double nonzero;		     /* points with x above zero */
+	guint waited;		     /* points since that of the thread which LAG_OWN follows */
 	guint patience;
 };
 
@@ -67,7 +68,11 @@ struct correlation_share {
 
 /* For each lag, the shares in its previous point. All zero when empty. */
 struct correlation_shares {
-	GPtrArray *previous[NR_LAGS];
+	struct {
+		struct lag **lags;
+		guint count;
+		guint room;
+	} previous[NR_LAGS];
 };
 
 struct correlation_result {
@@ -80,11 +85,13 @@ struct correlation_result {
 };
 
 /* `weight` is the square of the point's root. */
-void correlation_add(struct correlation *c, const struct correlation_point *point, double weight);
+void correlation_add(struct correlation *c, double x, const struct correlation_point *point,
+		     double weight);
 
 /* The same for a whole event, along with those of its shares that are not zero. */
-void correlation_add_shares(struct correlation *whole, const struct correlation_point *point,
-			    double weight, struct correlation_shares *state,
+void correlation_add_shares(struct correlation *whole, double x,
+			    const struct correlation_point *point, double weight,
+			    struct correlation_shares *state,
 			    const struct correlation_share *shares, guint nr_shares);
 void correlation_shares_clear(struct correlation_shares *state);
 

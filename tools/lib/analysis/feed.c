@@ -42,7 +42,7 @@ struct feed *feed_new(struct series *series, const struct trace *trace,
 	feed->series = series;
 	feed->trace = trace;
 	feed->selection = selection;
-	feed->slots = g_array_new(FALSE, TRUE, sizeof(struct slot));
+	feed->slots = g_array_sized_new(FALSE, TRUE, sizeof(struct slot), 1);
 	for (guint key = 0; key < CHECK_CALL_KEYS; key++)
 		feed->call_ids[key] = CATALOG_NONE;
 	return feed;
@@ -126,16 +126,22 @@ static void add_count(struct feed *feed, guint id, guint64 count)
 /* An event that was asked for twice is counted twice, and one of the two is enough. */
 static void add_events(struct feed *feed, const __u64 *entries, guint count)
 {
-	for (guint i = 0; i < count; i++) {
-		guint id = feed->event_ids[APPFP_ENTRY_KEY(entries[i])];
+	struct slot *slots = slot_of(feed, 0);
+	guint64 serial = feed->serial;
+	guint place = 0;
 
-		if (id == CATALOG_NONE || is_counted(feed, id))
+	for (guint i = 0; i < count; i++) {
+		guint index = APPFP_ENTRY_KEY(entries[i]), id = feed->event_ids[index];
+
+		if (id == CATALOG_NONE || slots[id].serial == serial)
 			continue;
 		if (feed->turns)
-			feed->stands_for[feed->nr_counts] =
-				turns_factor(feed->turns, APPFP_ENTRY_KEY(entries[i]));
-		add_count(feed, id, APPFP_ENTRY_VALUE(entries[i]));
+			feed->stands_for[place] = turns_factor(feed->turns, index);
+		slots[id] = (struct slot){ serial, place };
+		feed->counts[place++] = (struct observed_count){ id,
+								 APPFP_ENTRY_VALUE(entries[i]) };
 	}
+	feed->nr_counts = place;
 }
 
 /* A 32-bit call and its 64-bit twin have one name, and add up. */
@@ -177,7 +183,6 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 	};
 
 	feed->serial++;
-	feed->nr_counts = 0;
 	add_events(feed, record->entries, record->nr_counts);
 	seen.nr_counts = feed->nr_counts;
 	if (is_counted(feed, feed->catalog->syscalls_id))

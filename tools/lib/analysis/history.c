@@ -1,60 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/history.h"
 
-#define MOST_CELLS (TRACK_BINS * 3 / 2)
+/* The marks get room for this many more at a time. */
 #define CHUNK 32
-
-/* Makes room for one more element. */
-static void *grow(void *array, guint count, size_t size)
-{
-	return count % CHUNK ? array : g_realloc_n(array, count + CHUNK, size);
-}
 
 void history_clear(struct history *history)
 {
-	g_free(history->cells);
 	g_free(history->marks);
+	*history = (struct history){ 0 };
 }
 
-/* Leaves one cell for each bin. */
-static void compact(struct history *history, const struct track *track)
+/* The bin that the open sums belong to by now. */
+static guint open_bin(const struct history *history, const struct track *track)
 {
-	struct history_cell by_bin[TRACK_BINS] = { 0 };
-
-	for (guint i = 0; i < history->nr_cells; i++) {
-		const struct history_cell *cell = &history->cells[i];
-		struct history_cell *sum = &by_bin[track_find(track, cell->position)];
-
-		*sum = (struct history_cell){ cell->position, sum->count + cell->count,
-					      sum->ns + cell->ns };
-	}
-	history->nr_cells = 0;
-	for (guint bin = 0; bin < TRACK_BINS; bin++)
-		if (by_bin[bin].ns)
-			history->cells[history->nr_cells++] = by_bin[bin];
+	return history->bin >> MIN(track->halvings - history->halvings, g_bit_storage(TRACK_BINS));
 }
 
-static void add_cell(struct history *history, struct history_cell cell, const struct track *track)
+static void add_to_bin(struct history *history, struct track *track, guint bin,
+		       struct history_sum sum)
 {
-	if (!cell.ns)
-		return;
-	history->cells = grow(history->cells, history->nr_cells, sizeof(cell));
-	history->cells[history->nr_cells++] = cell;
-	if (history->nr_cells == MOST_CELLS)
-		compact(history, track);
+	if (!history->column)
+		history->column = ++track->cells.columns;
+	cells_add(&track->cells, bin, history->column - 1,
+		  (struct cells_sum){ (float)sum.count, (float)sum.ns });
 }
 
-static struct history_cell open_cell(const struct history *history)
+static struct history_sum sum_in_bin(const struct history *history, const struct track *track,
+				     guint bin)
 {
-	return (struct history_cell){ history->position, (float)history->open.count,
-				      (float)history->open.ns };
+	struct history_sum sum = bin == open_bin(history, track) ? history->open :
+								   (struct history_sum){ 0 };
+	struct cells_sum closed = { 0 };
+
+	if (history->column)
+		closed = cells_get(&track->cells, bin, history->column - 1);
+	return (struct history_sum){ sum.count + closed.count, sum.ns + closed.ns };
 }
 
-void history_open_cell(struct history *history, const struct track *track)
+void history_open_cell(struct history *history, struct track *track)
 {
-	add_cell(history, open_cell(history), track);
+	add_to_bin(history, track, open_bin(history, track), history->open);
 	history->visit = track->place.visit;
-	history->position = track->place.position;
+	history->bin = track->at;
+	history->halvings = track->halvings;
 	history->open = (struct history_sum){ 0 };
 }
 
@@ -87,7 +75,9 @@ static void keep(struct history *history, struct history_mark mark)
 
 static void add_mark(struct history *history, struct history_mark mark)
 {
-	history->marks = grow(history->marks, history->nr_marks, sizeof(mark));
+	if (history->nr_marks % CHUNK == 0 && !history->thinning)
+		history->marks = g_renew(struct history_mark, history->marks,
+					 history->nr_marks + CHUNK);
 	history->marks[history->nr_marks++] = mark;
 	while (history->nr_marks == HISTORY_MARKS) {
 		history->thinning++;
@@ -112,12 +102,22 @@ void history_offer_mark(struct history *history, const struct track_place *place
 	history->next_serial = ((mark.serial >> bucket_bits(history)) + 1) << bucket_bits(history);
 }
 
-void history_merge(struct history *history, const struct history *other, const struct track *track,
-		   guint32 stretches)
+static guint pooled_bin(const struct track *track, const struct track *other, guint bin)
 {
-	for (guint i = 0; i < other->nr_cells; i++)
-		add_cell(history, other->cells[i], track);
-	add_cell(history, open_cell(other), track);
+	double start = bin ? track_bin(other, bin - 1)->end : 0;
+
+	return track_find(track, (start + track_bin(other, bin)->end) / 2);
+}
+
+void history_merge(struct history *history, struct track *track, guint32 stretches,
+		   const struct history *other, const struct track *other_track)
+{
+	for (guint bin = 0; other->column && bin < other_track->bins->len; bin++) {
+		struct history_sum sum = sum_in_bin(other, other_track, bin);
+
+		if (sum.ns)
+			add_to_bin(history, track, pooled_bin(track, other_track, bin), sum);
+	}
 	for (guint i = 0; i < other->nr_marks; i++) {
 		struct history_mark mark = other->marks[i];
 
@@ -127,20 +127,13 @@ void history_merge(struct history *history, const struct history *other, const s
 	}
 }
 
-static void add_sum(struct history_sum *sum, double count, double ns)
-{
-	sum->count += count;
-	sum->ns += ns;
-}
-
 void history_sums(const struct history *history, const struct track *track, const guint *labels,
 		  struct history_sum *sums)
 {
-	for (guint i = 0; i < history->nr_cells; i++) {
-		const struct history_cell *cell = &history->cells[i];
+	for (guint bin = 0; bin < track->bins->len; bin++) {
+		struct history_sum sum = sum_in_bin(history, track, bin);
 
-		add_sum(&sums[labels[track_find(track, cell->position)]], cell->count, cell->ns);
+		sums[labels[bin]].count += sum.count;
+		sums[labels[bin]].ns += sum.ns;
 	}
-	add_sum(&sums[labels[track_find(track, history->position)]], history->open.count,
-		history->open.ns);
 }

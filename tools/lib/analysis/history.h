@@ -26,38 +26,32 @@ struct history_mark {
 	float rate;
 };
 
-/* It has a position and no bin, so that bins can be joined, and runs pooled, without it. */
-struct history_cell {
-	double position;
-	float count;
-	float ns;
-};
-
 /* All zero when empty. */
 struct history {
 	/* The sums of the latest visit to a bin. */
 	guint64 visit;
 	struct history_sum open;
-	double position;
+	guint bin;
+	guint halvings; /* that the track had then */
+	guint column;	/* in the track's cells, from 1; 0 until it has one */
 	/* No mark is wanted before this serial, unless to replace a rate of zero. */
 	guint32 next_serial;
 	gboolean has_zero;
 	guint thinning;
-	guint nr_cells;
 	guint nr_marks;
-	/* Not GArrays: with thousands of events, each pointer that is followed is a cache miss. */
-	struct history_cell *cells;
+	/* Not a GArray: with thousands of events, each pointer that is followed is a cache miss. */
 	struct history_mark *marks; /* in the order of their slices */
 };
 
+/* Leaves it empty. */
 void history_clear(struct history *history);
 
 /* For history_add() and history_mark() alone. */
-void history_open_cell(struct history *history, const struct track *track);
+void history_open_cell(struct history *history, struct track *track);
 void history_offer_mark(struct history *history, const struct track_place *place, double rate);
 
 /* Takes the event's sums in the track's latest slice. */
-static inline void history_add(struct history *history, const struct track *track, double count,
+static inline void history_add(struct history *history, struct track *track, double count,
 			       double ns)
 {
 	if (track->place.visit != history->visit)
@@ -69,13 +63,13 @@ static inline void history_add(struct history *history, const struct track *trac
 /* Takes its rate there. */
 static inline void history_mark(struct history *history, const struct track *track, double rate)
 {
-	if (track->place.serial >= history->next_serial || (history->has_zero && rate))
+	if ((track->place.serial >= history->next_serial) | (history->has_zero & (rate > 0)))
 		history_offer_mark(history, &track->place, rate);
 }
 
-/* `track` is pooled already, and had `stretches` before that. */
-void history_merge(struct history *history, const struct history *other, const struct track *track,
-		   guint32 stretches);
+/* `track` has had `other_track` pooled into it already, and had `stretches` before that. */
+void history_merge(struct history *history, struct track *track, guint32 stretches,
+		   const struct history *other, const struct track *other_track);
 
 /* Adds what lies in each bin of the track to `sums[labels[bin]]`. */
 void history_sums(const struct history *history, const struct track *track, const guint *labels,

@@ -149,11 +149,11 @@ static struct tally *need_tally(struct series_group *group, const char *core)
 
 void series_add(struct series *series, struct series_group *group, const struct observation *seen)
 {
-	struct tally *tally = need_tally(group, seen->core);
-
+	if (!group->latest || group->latest->core != seen->core)
+		group->latest = need_tally(group, seen->core);
 	if (series->explain)
-		tally->all_histories = &series->histories;
-	tally_add(tally, seen, series->correlate);
+		group->latest->share.quota = &series->quota;
+	tally_add(group->latest, seen, series->correlate);
 	if (series->observe)
 		series->observe(group, seen, series->data);
 }
@@ -185,6 +185,7 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 
 static void end_group(struct series *series, struct series_group *group)
 {
+	group->latest = NULL;
 	if (series->end)
 		series->end(group, series->data);
 	if (group->kind != SERIES_PROCESS && group->kind != SERIES_THREAD) {

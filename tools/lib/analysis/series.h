@@ -40,6 +40,7 @@ struct series_group {
 	double life_ns;		   /* summed over its threads; NaN if it is not known */
 	GHashTable *members;	   /* by name; NULL unless it is a command */
 	GPtrArray *tallies;	   /* one for each type of core that it ran on */
+	struct tally *latest;	   /* the one that was last added to, until the input ends */
 	struct series_group *pool; /* the group that it was merged into, or NULL */
 };
 
@@ -75,7 +76,7 @@ struct series {
 	GPtrArray *all; /* owns every group */
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
-	guint histories;
+	struct quota quota;
 };
 
 struct series *series_new(void);

@@ -15,19 +15,23 @@ struct slice {
 	const struct observation *seen;
 	double ns;
 	struct exposure exposure;
-	double rate; /* the reference; if it is NaN, the rest is zero */
-	gboolean correlate;
+	gboolean fit; /* to correlate; else the rest is zero, and the reference NaN */
+	struct correlation_point point;
 	double per_second;
-	double root;
 	double slowness;
 };
 
-static void event_free(void *data)
+static void clear_history(void *id, void *value, void *data)
 {
-	struct tally_event *event = data;
+	struct tally_event *event = value;
 
 	if (event && event->correlation)
 		history_clear(&event->detail->history);
+}
+
+static void free_event(void *id, void *event, void *data)
+{
+	clear_history(id, event, data);
 	g_free(event);
 }
 
@@ -37,26 +41,34 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 
 	tally->catalog = catalog;
 	tally->core = core;
-	tally->first = g_ptr_array_new_with_free_func(event_free);
 	return tally;
+}
+
+/* Some of the events are NULL. */
+static void foreach_event(const struct tally *tally, GHFunc call, void *data)
+{
+	for (guint id = 0; id < tally->nr_first; id++)
+		call(GUINT_TO_POINTER(id), tally->first[id], data);
+	if (tally->rest)
+		g_hash_table_foreach(tally->rest, call, data);
 }
 
 void tally_free(struct tally *tally)
 {
 	spread_settle(&tally->spread);
-	if (tally->all_histories)
-		*tally->all_histories -= tally->histories;
+	quota_release(&tally->share);
 	track_clear(&tally->track);
 	correlation_shares_clear(&tally->calls);
-	g_ptr_array_unref(tally->first);
+	foreach_event(tally, free_event, NULL);
+	g_free(tally->first);
 	g_clear_pointer(&tally->rest, g_hash_table_unref);
 	g_free(tally);
 }
 
 static struct tally_event *find_event(const struct tally *tally, guint id)
 {
-	if (id < tally->first->len)
-		return tally->first->pdata[id];
+	if (id < tally->nr_first)
+		return tally->first[id];
 	return tally->rest ? g_hash_table_lookup(tally->rest, GUINT_TO_POINTER(id)) : NULL;
 }
 
@@ -68,31 +80,36 @@ const struct tally_event *tally_event(const struct tally *tally, guint id)
 static void put_first(void *key, void *event, void *data)
 {
 	guint id = GPOINTER_TO_UINT(key);
-	GPtrArray *first = data;
+	struct tally *tally = data;
 
-	g_ptr_array_set_size(first, (int)MAX(first->len, id + 1));
-	first->pdata[id] = event;
+	if (id >= tally->nr_first)
+		tally->first = g_renew(struct tally_event *, tally->first, id + 1);
+	while (tally->nr_first <= id)
+		tally->first[tally->nr_first++] = NULL;
+	tally->first[id] = event;
 }
 
-static struct tally_event *add_event(struct tally *tally, guint id)
+G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
 {
+	const struct catalog *catalog = tally->catalog;
+	gboolean detailed = tally->correlates && id != catalog->reference_id &&
+			    catalog_event(catalog, id)->kind != CATALOG_CLOCK;
 	struct tally_event *event =
-		g_malloc0(sizeof(*event) + (tally->correlates ? sizeof(*event->detail) : 0));
-	gboolean dense = ++tally->nr_events * DENSE_PART >= tally->catalog->events->len;
+		g_malloc0(sizeof(*event) + (detailed ? sizeof(*event->detail) : 0));
+	gboolean dense = ++tally->nr_events * DENSE_PART >= catalog->events->len;
 
-	if (tally->correlates)
+	if (detailed)
 		event->correlation = &event->detail->correlation;
 	if (dense && tally->rest) {
-		g_hash_table_foreach(tally->rest, put_first, tally->first);
-		g_hash_table_steal_all(tally->rest);
+		g_hash_table_foreach(tally->rest, put_first, tally);
 		g_clear_pointer(&tally->rest, g_hash_table_unref);
 	}
-	if (dense || id < MAX(FIRST_EVENTS, tally->first->len)) {
-		put_first(GUINT_TO_POINTER(id), event, tally->first);
+	if (dense || id < MAX(FIRST_EVENTS, tally->nr_first)) {
+		put_first(GUINT_TO_POINTER(id), event, tally);
 		return event;
 	}
 	if (!tally->rest)
-		tally->rest = g_hash_table_new_full(NULL, NULL, NULL, event_free);
+		tally->rest = g_hash_table_new(NULL, NULL);
 	g_hash_table_insert(tally->rest, GUINT_TO_POINTER(id), event);
 	return event;
 }
@@ -103,7 +120,7 @@ static inline struct tally_event *need_event(struct tally *tally, guint id)
 }
 
 static void correlate_calls(struct tally *tally, const struct slice *slice,
-			    struct correlation *whole, const struct correlation_point *point)
+			    struct correlation *whole, double rate)
 {
 	const struct observation *seen = slice->seen;
 	struct correlation_share *shares = g_newa(struct correlation_share, seen->nr_calls);
@@ -111,55 +128,63 @@ static void correlate_calls(struct tally *tally, const struct slice *slice,
 
 	for (guint i = 0; i < seen->nr_calls; i++) {
 		struct tally_event *event = need_event(tally, calls[i].event);
+		double count = (double)calls[i].count;
 
 		shares[i].correlation = event->correlation;
-		shares[i].x = (double)calls[i].count * slice->per_second;
+		shares[i].x = count * slice->per_second;
 		cpi_add(&event->detail->cpi, shares[i].x, slice->slowness);
 		if (tally->track.fine)
-			history_add(&event->detail->history, &tally->track, (double)calls[i].count,
-				    slice->ns);
+			history_add(&event->detail->history, &tally->track, count, slice->ns);
 	}
-	correlation_add_shares(whole, point, slice->ns, &tally->calls, shares, seen->nr_calls);
+	correlation_add_shares(whole, rate, &slice->point, slice->ns, &tally->calls, shares,
+			       seen->nr_calls);
 }
 
-static void add_count(struct tally *tally, const struct slice *slice,
-		      const struct observed_count *observed, double stands_for)
+G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct slice *slice,
+					     const struct observed_count *observed,
+					     double stands_for)
 {
 	struct tally_event *event = need_event(tally, observed->event);
 	double count = (double)observed->count, weight = stands_for * slice->ns;
-	struct correlation_point point = { count * slice->per_second, slice->rate, slice->root,
-					   slice->seen->thread };
+	double rate = count * slice->per_second;
+	struct correlation_point weighed;
+	const struct correlation_point *point = &slice->point;
 
 	event->count += count;
 	event->counted_ns += slice->ns;
 	estimate_add(&event->estimate, slice->exposure, count, stands_for);
-	if (isnan(slice->rate) || observed->event == tally->catalog->reference_id)
+	if (!slice->fit || observed->event == tally->catalog->reference_id)
 		return;
 	/* An event that is counted all the time needs no slope. */
 	if (event->counted_ns != tally->time.cpu_ns)
-		estimate_step(&event->estimate, point.x, point.y, weight);
-	if (!slice->correlate)
+		estimate_step(&event->estimate, rate, point->y, weight);
+	if (!event->correlation)
 		return;
-	if (stands_for != 1)
-		point.root = sqrt(weight);
-	cpi_add(&event->detail->cpi, point.x, stands_for * slice->slowness);
+	if (stands_for != 1) {
+		weighed = (struct correlation_point){ point->y, sqrt(weight), point->thread };
+		point = &weighed;
+	}
+	cpi_add(&event->detail->cpi, rate, stands_for * slice->slowness);
 	if (tally->track.fine) {
 		history_add(&event->detail->history, &tally->track, stands_for * count, weight);
-		history_mark(&event->detail->history, &tally->track, point.x);
+		history_mark(&event->detail->history, &tally->track, rate);
 	}
 	if (observed->event == tally->catalog->syscalls_id)
-		correlate_calls(tally, slice, event->correlation, &point);
+		correlate_calls(tally, slice, event->correlation, rate);
 	else
-		correlation_add(event->correlation, &point, weight);
+		correlation_add(event->correlation, rate, point, weight);
 }
 
+/* The compiler makes the most of the usual `stands_for`, which is 1. */
 static void add_counts(struct tally *tally, const struct slice *slice)
 {
 	const struct observation *seen = slice->seen;
 
 	for (guint i = 0; i < seen->nr_counts; i++)
-		add_count(tally, slice, &seen->counts[i],
-			  seen->stands_for ? seen->stands_for[i] : 1);
+		if (seen->stands_for)
+			add_count(tally, slice, &seen->counts[i], seen->stands_for[i]);
+		else
+			add_count(tally, slice, &seen->counts[i], 1);
 	for (guint i = seen->nr_counts; i < seen->nr_counts + seen->nr_calls; i++)
 		need_event(tally, seen->counts[i].event)->count += (double)seen->counts[i].count;
 }
@@ -183,11 +208,10 @@ static struct exposure expose(const struct tally *tally, const struct observatio
 	return (struct exposure){ ns, count * 1e9 };
 }
 
-static struct slice begin_slice(struct tally *tally, const struct observation *seen,
-				gboolean correlate)
+static struct slice begin_slice(struct tally *tally, const struct observation *seen)
 {
 	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
-	struct slice slice = { .seen = seen, .ns = ns, .rate = rate };
+	struct slice slice = { .seen = seen, .ns = ns, .point.y = rate };
 	struct exposure *all = &tally->exposure;
 
 	slice.exposure = expose(tally, seen, rate);
@@ -196,11 +220,12 @@ static struct slice begin_slice(struct tally *tally, const struct observation *s
 	if (isnan(rate))
 		return slice;
 	tally->latest_rate = rate;
-	slice.correlate = correlate;
+	slice.fit = TRUE;
 	slice.per_second = 1e9 / ns;
-	slice.root = sqrt(ns);
+	slice.point.root = sqrt(ns);
+	slice.point.thread = seen->thread;
 	if (all->reference)
-		slice.slowness = ns / fmax(rate, SLOWEST * all->reference / all->ns);
+		slice.slowness = ns / MAX(rate, SLOWEST * all->reference / all->ns);
 	return slice;
 }
 
@@ -225,18 +250,25 @@ static void add_to_spread(struct tally *tally, const struct observation *seen, d
 		spread_add(&tally->spread, slice);
 }
 
+static void drop_histories(struct quota_share *share)
+{
+	struct tally *tally = G_STRUCT_MEMBER_P(share, -G_STRUCT_OFFSET(struct tally, share));
+
+	quota_release(share);
+	foreach_event(tally, clear_history, NULL);
+	cells_clear(&tally->track.cells);
+	tally->track.fine = FALSE;
+}
+
 static void add_to_track(struct tally *tally, const struct slice *slice)
 {
-	track_add(&tally->track, slice->seen, slice->rate,
+	struct quota_share *excess;
+
+	track_add(&tally->track, slice->seen, slice->point.y,
 		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
-	if (!tally->track.fine)
-		tally->track.fine = g_bit_storage((gulong)tally->slices) >
-				    *tally->all_histories / TALLY_HISTORY_STEP;
-	if (tally->track.fine) {
-		*tally->all_histories -= tally->histories;
-		tally->histories = MAX(tally->nr_events, TALLY_LEAST_HISTORIES);
-		*tally->all_histories += tally->histories;
-	}
+	tally->track.fine = quota_add_slice(&tally->share, tally->nr_events);
+	while ((excess = quota_excess(tally->share.quota)))
+		drop_histories(excess);
 }
 
 /* With thousands of events or programs, few sums are in the cache: ask for all of them at once. */
@@ -256,9 +288,9 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 {
 	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
 				   seen->kernel_ticks };
-	struct slice slice = begin_slice(tally, seen, correlate);
+	struct slice slice = begin_slice(tally, seen);
 
-	if (tally->all_histories && *tally->all_histories > CACHED_EVENTS)
+	if (tally->share.quota && tally->share.quota->charged > CACHED_EVENTS)
 		prefetch(tally, seen);
 	if (seen->coarse)
 		time.wait_ns = NAN;
@@ -267,17 +299,18 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled;
-	if (slice.correlate) {
+	if (slice.fit && correlate) {
 		tally->used_slices++;
-		add_to_spread(tally, seen, slice.rate);
+		add_to_spread(tally, seen, slice.point.y);
 	}
-	if (tally->all_histories)
+	if (tally->share.quota)
 		add_to_track(tally, &slice);
 	add_counts(tally, &slice);
 }
 
 struct merger {
 	struct tally *tally;
+	const struct track *other;
 	guint32 stretches; /* that its track had before */
 };
 
@@ -297,13 +330,13 @@ static void merge_event(void *key, void *value, void *data)
 		return;
 	cpi_merge(&event->detail->cpi, &other->detail->cpi);
 	correlation_merge(event->correlation, other->correlation);
-	history_merge(&event->detail->history, &other->detail->history, &merger->tally->track,
-		      merger->stretches);
+	history_merge(&event->detail->history, &merger->tally->track, merger->stretches,
+		      &other->detail->history, merger->other);
 }
 
 void tally_merge(struct tally *tally, struct tally *other)
 {
-	struct merger merger = { tally, tally->track.place.stretch };
+	struct merger merger = { tally, &other->track, tally->track.place.stretch };
 
 	track_merge(&tally->track, &other->track);
 	tally_time_add(&tally->time, &other->time);
@@ -312,15 +345,13 @@ void tally_merge(struct tally *tally, struct tally *other)
 	tally->exposure.ns += other->exposure.ns;
 	tally->exposure.reference += other->exposure.reference;
 	tally->slices += other->slices;
+	tally->share.slices += other->share.slices;
 	tally->stalled_slices += other->stalled_slices;
 	tally->used_slices += other->used_slices;
 	spread_settle(&tally->spread);
 	spread_settle(&other->spread);
 	spread_merge(&tally->spread, &other->spread);
-	for (guint id = 0; id < other->first->len; id++)
-		merge_event(GUINT_TO_POINTER(id), other->first->pdata[id], &merger);
-	if (other->rest)
-		g_hash_table_foreach(other->rest, merge_event, &merger);
+	foreach_event(other, merge_event, &merger);
 }
 
 double tally_total(const struct tally *tally, guint id)

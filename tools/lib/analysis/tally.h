@@ -8,14 +8,8 @@
 #include "analysis/cpi.h"
 #include "analysis/estimate.h"
 #include "analysis/history.h"
+#include "analysis/quota.h"
 #include "analysis/spread.h"
-
-/*
- * A tally earns its events' histories with a number of slices that doubles each time that this
- * many more events have one. It counts for at least TALLY_LEAST_HISTORIES from that moment.
- */
-#define TALLY_HISTORY_STEP 1024
-#define TALLY_LEAST_HISTORIES 128
 
 struct tally_time {
 	double cpu_ns;
@@ -36,7 +30,10 @@ struct tally_event {
 	/* These two are unused for a system call. */
 	double counted_ns;
 	struct estimate estimate;
-	/* Unless the tally correlates, the first is NULL and the second is not there. */
+	/*
+	 * The first is NULL and the second is not there for the reference, for a clock, and in a
+	 * tally that does not correlate.
+	 */
 	struct correlation *correlation;
 	struct tally_detail detail[];
 };
@@ -53,16 +50,16 @@ struct tally {
 	struct exposure exposure;
 	double latest_rate; /* the reference in the last slice that was fit to correlate */
 	struct spread spread;
-	/* The owner sets this, to a sum that its tallies share, to have a track and histories kept. */
-	guint *all_histories;
-	guint histories; /* its part of the sum */
+	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
+	struct quota_share share;
 	guint nr_events;
-	struct track track; /* it is fine once the histories are earned */
+	struct track track; /* it is fine while there are histories */
 	/*
 	 * The first events of a catalog are in most slices. The rest may be thousands, and
 	 * join them once the tally has a good part of them.
 	 */
-	GPtrArray *first;
+	struct tally_event **first;
+	guint nr_first;
 	GHashTable *rest;
 	struct correlation_shares calls;
 };

@@ -11,6 +11,7 @@
 void track_clear(struct track *track)
 {
 	g_clear_pointer(&track->bins, g_array_unref);
+	cells_clear(&track->cells);
 }
 
 void track_bin_join(struct track_bin *bin, const struct track_bin *other)
@@ -30,6 +31,7 @@ static void halve(struct track *track)
 		track_bin_join(track_bin(track, i), track_bin(track, 2 * i + 1));
 	}
 	g_array_set_size(track->bins, track->bins->len / 2);
+	cells_halve(&track->cells);
 	track->halvings++;
 }
 
@@ -37,7 +39,8 @@ static void append(struct track *track, const struct track_bin *part)
 {
 	if (!track->bins)
 		track->bins = g_array_new(FALSE, FALSE, sizeof(*part));
-	if (track->bins->len == (track->fine ? TRACK_BINS : TRACK_COARSE_BINS))
+	if (track->bins->len == TRACK_BINS ||
+	    (track->bins->len == TRACK_COARSE_BINS && !track->fine))
 		halve(track);
 	track->at = track->bins->len;
 	track->place.visit++;

@@ -7,9 +7,10 @@
 #ifndef APPFP_ANALYSIS_TRACK_H
 #define APPFP_ANALYSIS_TRACK_H
 
+#include "analysis/cells.h"
 #include "analysis/observation.h"
 
-#define TRACK_BINS 512
+#define TRACK_BINS CELLS_ROWS
 #define TRACK_COARSE_BINS 32
 
 struct track_bin {
@@ -35,8 +36,9 @@ struct track_place {
 
 /* All zero when empty. */
 struct track {
-	gboolean fine; /* once the owner sets it, there may be more than TRACK_COARSE_BINS */
+	gboolean fine; /* while the owner has it set, the bins may outgrow TRACK_COARSE_BINS */
 	GArray *bins;
+	struct cells cells; /* the histories fill them, and they are not pooled with the bins */
 	double runs;
 	double end_ns;
 	struct track_place place; /* of the latest slice that was fit to correlate */
@@ -44,8 +46,8 @@ struct track {
 	guint64 run;
 	double position;
 	double unplaced_ns;
-	guint at;
-	guint halvings;
+	guint at;	/* the bin of that slice */
+	guint halvings; /* how often the bins were joined in pairs */
 	double usual_step;
 };
 

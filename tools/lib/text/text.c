@@ -22,10 +22,20 @@ static gboolean is_invisible(gunichar c)
 	}
 }
 
+static gboolean is_plain(const char *bytes)
+{
+	while (g_ascii_isprint(*bytes))
+		bytes++;
+	return !*bytes;
+}
+
 char *text_clean(const char *bytes)
 {
-	GString *clean = g_string_new(NULL);
+	GString *clean;
 
+	if (is_plain(bytes))
+		return g_strdup(bytes);
+	clean = g_string_new(NULL);
 	while (*bytes) {
 		gunichar c = g_utf8_get_char_validated(bytes, -1);
 
@@ -44,13 +54,8 @@ char *text_clean(const char *bytes)
 
 const char *text_intern(const char *bytes)
 {
-	g_autofree char *clean = NULL;
-	const char *c = bytes;
+	g_autofree char *clean = is_plain(bytes) ? NULL : text_clean(bytes);
 
-	while (g_ascii_isprint(*c))
-		c++;
-	if (*c)
-		clean = text_clean(bytes);
 	return g_intern_string(clean ?: bytes);
 }
 

@@ -3,15 +3,22 @@
 
 #include <string.h>
 
+#define FIRST_ROOM 4096
+
 struct place {
 	guint64 time;
 	size_t offset;
 };
 
+/* Not GLib's arrays and sort: their calls would be a tenth of a ranking's time. */
 struct order {
-	GString *records;
-	GString *spare; /* takes the records that a release leaves */
-	GArray *places;
+	char *records;
+	char *spare_records; /* takes those that a release leaves */
+	size_t size;
+	size_t room; /* of each */
+	struct place *places;
+	struct place *spare_places;
+	size_t count;
 	gboolean sorted;
 	order_fn *emit;
 	void *data;
@@ -21,77 +28,109 @@ struct order *order_new(order_fn *emit, void *data)
 {
 	struct order *order = g_new(struct order, 1);
 
-	*order = (struct order){
-		.records = g_string_new(NULL),
-		.spare = g_string_new(NULL),
-		.places = g_array_new(FALSE, FALSE, sizeof(struct place)),
-		.sorted = TRUE,
-		.emit = emit,
-		.data = data,
-	};
+	*order = (struct order){ .sorted = TRUE, .emit = emit, .data = data };
 	return order;
 }
 
 void order_free(struct order *order)
 {
-	g_string_free(order->records, TRUE);
-	g_string_free(order->spare, TRUE);
-	g_array_unref(order->places);
+	g_free(order->records);
+	g_free(order->spare_records);
+	g_free(order->places);
+	g_free(order->spare_places);
 	g_free(order);
 }
 
-static struct place *place_at(const struct order *order, guint index)
+static void make_room(struct order *order, size_t size)
 {
-	return &g_array_index(order->places, struct place, index);
+	size_t places;
+
+	order->room = MAX(FIRST_ROOM, 2 * size);
+	order->records = g_realloc(order->records, order->room);
+	order->spare_records = g_realloc(order->spare_records, order->room);
+	places = order->room / sizeof(struct appfp_record);
+	order->places = g_renew(struct place, order->places, places);
+	order->spare_places = g_renew(struct place, order->spare_places, places);
 }
 
-static const struct appfp_record *record_at(const struct order *order, guint index)
+static const struct appfp_record *record_at(const struct order *order, size_t index)
 {
-	return (const void *)(order->records->str + place_at(order, index)->offset);
+	return (const void *)(order->records + order->places[index].offset);
 }
 
-static int by_time(const void *a, const void *b)
+static const struct place *end_of_run(const struct place *place, const struct place *end)
 {
-	const struct place *left = a, *right = b;
-
-	return (left->time > right->time) - (left->time < right->time);
+	while (place + 1 < end && place[0].time <= place[1].time)
+		place++;
+	return MIN(place + 1, end);
 }
 
+/* Merges the run at `left` with the next, and gives the end of that. */
+static const struct place *merge_runs(struct place *to, const struct place *left,
+				      const struct place *end)
+{
+	const struct place *middle = end_of_run(left, end), *right = middle;
+
+	end = middle < end ? end_of_run(middle, end) : end;
+	while (left < middle && right < end) {
+		size_t overtakes = right->time < left->time;
+
+		*to++ = *(overtakes ? right : left);
+		right += overtakes;
+		left += !overtakes;
+	}
+	to = mempcpy(to, left, (middle - left) * sizeof(*to));
+	memcpy(to, right, (end - right) * sizeof(*to));
+	return end;
+}
+
+/* It is stable. Each CPU's records are in order already, so a few merges do. */
 static void sort(struct order *order)
 {
-	/* GLib promises a stable sort. */
-	if (!order->sorted)
-		g_array_sort(order->places, by_time);
-	order->sorted = TRUE;
+	while (!order->sorted) {
+		struct place *from = order->places, *to = order->spare_places;
+		const struct place *at = from, *end = from + order->count;
+		guint merges = 0;
+
+		for (; at < end; merges++)
+			at = merge_runs(to + (at - from), at, end);
+		order->places = to;
+		order->spare_places = from;
+		order->sorted = merges <= 1;
+	}
 }
 
-static void emit_first(struct order *order, guint count)
+static void emit_first(struct order *order, size_t count)
 {
-	GString *kept = g_string_truncate(order->spare, 0);
+	char *kept = order->spare_records;
 
-	for (guint i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		order->emit(record_at(order, i), order->data);
-	g_array_remove_range(order->places, 0, count);
-	for (guint i = 0; i < order->places->len; i++) {
+	order->size = 0;
+	for (size_t i = count; i < order->count; i++) {
 		const struct appfp_record *record = record_at(order, i);
 
-		place_at(order, i)->offset = kept->len;
-		g_string_append_len(kept, (const char *)record, record->size);
+		order->places[i - count] = (struct place){ record->time, order->size };
+		memcpy(kept + order->size, record, record->size);
+		order->size += record->size;
 	}
-	order->spare = order->records;
+	order->count -= count;
+	order->spare_records = order->records;
 	order->records = kept;
 }
 
 void order_add(struct order *order, const struct appfp_record *record)
 {
-	guint count = order->places->len;
-	struct place place = { record->time, order->records->len };
+	size_t count = order->count++, offset = order->size;
 
-	if (count && place.time < place_at(order, count - 1)->time)
+	order->size += record->size;
+	if (order->size > order->room)
+		make_room(order, order->size);
+	if (count && record->time < order->places[count - 1].time)
 		order->sorted = FALSE;
-	g_array_append_val(order->places, place);
-	g_string_append_len(order->records, (const char *)record, record->size);
-	if (order->records->len + count * sizeof(place) > ORDER_MAX_BYTES) {
+	order->places[count] = (struct place){ record->time, offset };
+	memcpy(order->records + offset, record, record->size);
+	if (order->size + count * sizeof(struct place) > ORDER_MAX_BYTES) {
 		sort(order);
 		emit_first(order, count / 2);
 	}
@@ -99,10 +138,10 @@ void order_add(struct order *order, const struct appfp_record *record)
 
 void order_release(struct order *order, guint64 time)
 {
-	guint count = 0;
+	size_t count = 0;
 
 	sort(order);
-	while (count < order->places->len && place_at(order, count)->time <= time)
+	while (count < order->count && order->places[count].time <= time)
 		count++;
 	if (count)
 		emit_first(order, count);

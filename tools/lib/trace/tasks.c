@@ -3,12 +3,15 @@
 
 #include "text/text.h"
 
-#define UNKNOWN "[unknown]"
+static char unknown[] = "[unknown]";
 
 /* Another CPU may close a thread's slice an interval after its exit, and that is 1 s at most. */
 #define GRACE (2 * TRACE_SECOND)
 /* How long to wait for what may never come: an announcement, or the end of an open slice. */
 #define PATIENCE (60 * TRACE_SECOND)
+
+#define RECENT 1024
+#define MOST_CGROUPS 16384
 
 /* The key of each table is the id with which its values start. */
 struct tasks {
@@ -16,6 +19,7 @@ struct tasks {
 	GHashTable *processes;
 	GHashTable *images;
 	GHashTable *cgroups;
+	struct trace_thread *recent[RECENT]; /* by the low bits of the id; it spares most lookups */
 	guint crowd;
 	guint64 now;
 	guint64 loss; /* the time of the latest */
@@ -23,11 +27,17 @@ struct tasks {
 	void *data;
 };
 
+static void free_text(char *text)
+{
+	if (text != unknown)
+		g_free(text);
+}
+
 static void name_free(void *data)
 {
 	struct trace_name *name = data;
 
-	g_free(name->text);
+	free_text(name->text);
 	g_free(name);
 }
 
@@ -44,7 +54,7 @@ static void thread_free(void *data)
 	struct trace_thread *thread = data;
 
 	g_slist_free_full(thread->open, g_free);
-	g_free(thread->comm);
+	free_text(thread->comm);
 	g_free(thread->data);
 	g_free(thread);
 }
@@ -70,9 +80,12 @@ struct tasks *tasks_new(tasks_forget_fn *forget, void *data)
 	return tasks;
 }
 
+/* Cleaning changes nothing in text that is clean already. */
 static void set_text(char **text, const char *bytes)
 {
-	g_free(*text);
+	if (g_str_equal(*text, bytes))
+		return;
+	free_text(*text);
 	*text = text_clean(bytes);
 }
 
@@ -82,7 +95,7 @@ static struct trace_name *find_name(GHashTable *names, guint64 id, guint64 time)
 
 	if (!name) {
 		name = g_new(struct trace_name, 1);
-		*name = (struct trace_name){ .id = id, .text = g_strdup(UNKNOWN) };
+		*name = (struct trace_name){ .id = id, .text = unknown };
 		g_hash_table_add(names, name);
 	}
 	name->seen = time;
@@ -138,17 +151,27 @@ static void leave_process(struct tasks *tasks, struct trace_thread *thread)
 		g_hash_table_remove(tasks->processes, process);
 }
 
-struct trace_thread *tasks_thread(struct tasks *tasks, guint64 id, guint64 time)
+static struct trace_thread *find_thread(struct tasks *tasks, guint64 id, guint64 time)
 {
 	struct trace_thread *thread = g_hash_table_lookup(tasks->threads, &id);
 
 	if (!thread) {
 		thread = g_new(struct trace_thread, 1);
-		*thread =
-			(struct trace_thread){ .id = id, .comm = g_strdup(UNKNOWN), .since = time };
+		*thread = (struct trace_thread){ .id = id, .comm = unknown, .since = time };
 		use_name(&thread->image, tasks_image(tasks, 0, time), time);
 		join_process(tasks, thread, id);
 		g_hash_table_add(tasks->threads, thread);
+	}
+	return thread;
+}
+
+struct trace_thread *tasks_thread(struct tasks *tasks, guint64 id, guint64 time)
+{
+	struct trace_thread *thread = tasks->recent[id % RECENT];
+
+	if (!thread || thread->id != id) {
+		thread = find_thread(tasks, id, time);
+		tasks->recent[id % RECENT] = thread;
 	}
 	if (!thread->exited)
 		thread->seen = MAX(thread->seen, time);
@@ -262,10 +285,24 @@ static int by_id(const void *a, const void *b)
 	return (left->id > right->id) - (left->id < right->id);
 }
 
+/* Those that are to be forgotten, or whose parents are still to be found. */
+static GList *list_unsettled(const struct tasks *tasks, gboolean all)
+{
+	struct trace_thread *thread;
+	GHashTableIter iter;
+	GList *list = NULL;
+
+	g_hash_table_iter_init(&iter, tasks->threads);
+	while (g_hash_table_iter_next(&iter, (void **)&thread, NULL))
+		if (all || is_gone(tasks, thread) || !thread->process->parent_pid)
+			list = g_list_prepend(list, thread);
+	return g_list_sort(list, by_id);
+}
+
 /* All are reported before any is freed: a process's state must not depend on their order. */
 static void forget_threads(struct tasks *tasks, gboolean all)
 {
-	g_autoptr(GList) threads = g_list_sort(g_hash_table_get_keys(tasks->threads), by_id);
+	g_autoptr(GList) threads = list_unsettled(tasks, all);
 
 	for (GList *link = threads; link; link = link->next) {
 		struct trace_thread *thread = link->data;
@@ -286,6 +323,7 @@ static void forget_threads(struct tasks *tasks, gboolean all)
 		use_name(&thread->image, NULL, thread->seen);
 		use_name(&thread->cgroup, NULL, thread->seen);
 		leave_process(tasks, thread);
+		tasks->recent[thread->id % RECENT] = NULL;
 		g_hash_table_remove(tasks->threads, thread);
 	}
 }
@@ -312,7 +350,7 @@ void tasks_sweep(struct tasks *tasks, guint64 now)
 	forget_threads(tasks, FALSE);
 	g_hash_table_foreach_remove(tasks->images, is_unused, tasks);
 	/* A cgroup that stood empty is not named again when it is next used, so few are dropped. */
-	if (g_hash_table_size(tasks->cgroups) >= TASKS_CROWD)
+	if (g_hash_table_size(tasks->cgroups) >= MOST_CGROUPS)
 		g_hash_table_foreach_remove(tasks->cgroups, is_unused, tasks);
 	tasks->crowd = MAX(TASKS_CROWD, 2 * population(tasks));
 }

@@ -5,8 +5,8 @@
 
 #include "trace/trace.h"
 
-/* Nothing is forgotten until the tables hold this many entries. */
-#define TASKS_CROWD 16384
+/* Nothing is forgotten until the tables hold this many entries, which fit in a CPU's cache. */
+#define TASKS_CROWD 2048
 
 /*
  * An id that is used before it is defined gets a placeholder that is not `known`, and which the
