@@ -90,7 +90,8 @@ static void test_no_module(void)
 	}
 	refused("record -- echo ran", 1, "insmod appfp.ko");
 	refused("config", 1, "not loaded");
-	prints("status", 1, "not loaded\nPMU ");
+	prints("status", 1, "module        not loaded");
+	prints("status", 1, "\nPMU ");
 }
 
 int main(int argc, char **argv)

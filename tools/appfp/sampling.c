@@ -203,7 +203,8 @@ void sampling_show_status(guint32 flags)
 	bool tsc_clock = false;
 
 	if (!obstacle && !ask_for_tsc_clock(&tsc_clock)) {
-		cli_row("sample times", "unknown (perf_event_open: %m)");
+		cli_row("sample times", "unknown: %s",
+			errno == EACCES && geteuid() ? "only root may ask" : g_strerror(errno));
 		return;
 	}
 	obstacle = obstacle ?: stamps_machine_obstacle(model, flags, tsc_clock);
@@ -211,4 +212,6 @@ void sampling_show_status(guint32 flags)
 		cli_row("sample times", "software: %s", obstacle);
 	else
 		cli_row("sample times", "hardware, for precise events such as cycles:p");
+	if (obstacle)
+		cli_row("", "hardware times need PEBS on Skylake or later, and a stable TSC");
 }

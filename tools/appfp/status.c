@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp status: as much as can be known, even with no module or no root. */
+#include <appfp/version.h>
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "cli.h"
 #include "control/control.h"
-#include "sampling.h"
+#include "status_kernel.h"
+#include "status_pmu.h"
 #include "text/text.h"
 
 static const char *scope_name(guint32 scope)
@@ -41,76 +40,45 @@ static void show_holder(const struct control_status *status)
 		cli_row("recording", "not started");
 }
 
-static void show_pmu(guint32 flags)
+static void show_loaded(const GError *error)
 {
-	if (flags & APPFP_MACHINE_PMU) {
-		cli_row("PMU", "yes: hardware events are ranked against instructions");
+	g_autofree char *version = status_kernel_read("/sys/module/appfp/version");
+
+	if (!g_error_matches(error, CONTROL_ERROR, EPROTO) &&
+	    (!version || g_str_equal(version, APPFP_VERSION))) {
+		cli_row("module", "loaded");
 		return;
 	}
-	cli_row("PMU", "none: software events, tracepoints and system calls are ranked against");
-	cli_row("", "user-share, the share of its CPU time that a program spends in user mode");
-	if (flags & APPFP_MACHINE_GUEST)
-		cli_row("", "this is a virtual machine: hardware events need a virtual PMU");
+	cli_row("module", "loaded, but of another version (%s) than this program (%s)",
+		version ?: "unknown", APPFP_VERSION);
+	cli_row("", "run 'rmmod appfp' and load the module that came with the program");
 }
 
-static void probe_pmu(void)
-{
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_HARDWARE,
-		.size = sizeof(attr),
-		.config = PERF_COUNT_HW_INSTRUCTIONS,
-		.disabled = 1,
-		.exclude_kernel = 1,
-	};
-	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-
-	if (fd >= 0 || errno == ENOENT)
-		show_pmu(fd >= 0 ? APPFP_MACHINE_PMU : 0);
-	else
-		cli_row("PMU", "unknown (perf_event_open: %m)");
-	if (fd >= 0)
-		close(fd);
-}
-
-static void show_watchdog(void)
-{
-	g_autofree char *setting = NULL;
-
-	if (!g_file_get_contents("/proc/sys/kernel/nmi_watchdog", &setting, NULL, NULL))
-		cli_row("NMI watchdog", "not in this kernel");
-	else if (*setting == '0')
-		cli_row("NMI watchdog", "off");
-	else
-		cli_row("NMI watchdog", "on: recordings leave it a counter, so it can stay on");
-}
-
-static bool show_module(GError **error)
+static bool show_module(struct control_status *status, GError **error)
 {
 	control_autoclose struct control *control = control_open(error);
-	struct control_status status;
+	bool answered = control && control_status(control, status, error);
 
-	if (!control) {
-		cli_row("module", (*error)->code == ENOPKG ? "not loaded" : "unknown");
-		return false;
-	}
-	cli_row("module", "loaded");
-	if (!control_status(control, &status, error))
-		return false;
-	show_holder(&status);
-	show_pmu(status.machine_flags);
-	sampling_show_status(status.machine_flags);
-	return true;
+	if (control)
+		show_loaded(*error);
+	else if ((*error)->code == ENOPKG)
+		status_kernel_installed();
+	else
+		cli_row("module", "unknown");
+	if (answered)
+		show_holder(status);
+	return answered;
 }
 
 int status_main(GOptionContext *context, char **argv)
 {
 	g_autoptr(GError) error = NULL;
+	struct control_status status;
 
 	if (!cli_parse(context, argv, &error))
 		return cli_fail(error);
-	if (!show_module(&error))
-		probe_pmu();
-	show_watchdog();
+	status_pmu_show(show_module(&status, &error) ? &status.machine_flags : NULL);
+	status_kernel_show();
 	fflush(stdout);
 	return error ? cli_fail(error) : EXIT_SUCCESS;
 }
