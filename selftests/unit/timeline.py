@@ -66,7 +66,7 @@ class Timeline:
         for event in self.events:
             event["ns"] = round(event["ts"] * 1000)
             event["end"] = event["ns"] + round(event.get("dur", 0) * 1000)
-        self.events.sort(key=lambda event: event["ns"])
+        self.events.sort(key=lambda event: int(event["ns"]))
         self.threads, self.processes = self.names("thread_name"), self.names("process_name")
         ends: dict[int, int] = {}
         anchors = set()
@@ -209,7 +209,7 @@ def test_user_share_needs_ticks() -> None:
 
 
 def test_loss_is_shown_where_it_happened() -> None:
-    """As with a reader that stalls: the round after the loss has an earlier time than its record."""
+    """As after a stall, the rounds that follow the loss have earlier times than its record."""
     trace = Story()
     for at in 0, 50 * MS:
         trace.slice(at, MS, {"misses": 1})

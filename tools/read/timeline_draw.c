@@ -197,7 +197,7 @@ static void draw_action(struct drawing *drawing, const struct cue *cue, const st
 		chrome_instant(&drawing->chrome, track, words->kind, words->text->str, cue->time);
 	}
 	/* A later loss says nothing about its counters. */
-	if (cue->record->type == APPFP_RECORD_EXIT)
+	if (cue->actor.lane && cue->record->type == APPFP_RECORD_EXIT)
 		finish_spells(cue->actor.lane);
 }
 
