@@ -108,8 +108,10 @@ static size_t copy_to_user(void *to, const void *from, size_t size);
 /* What follows stands for these headers of the module. */
 #define APPFP_CENSUS_H
 #define APPFP_COMPAT_H
+#define APPFP_COST_H
 #define APPFP_CPUS_H
 #define APPFP_DESCRIBE_H
+#define APPFP_MAPS_H
 #define APPFP_RECORDING_H
 
 #include "../../../kmod/reader.h"
@@ -133,6 +135,8 @@ struct appfp_recording {
 };
 
 #define appfp_samples_settled(cpu, now) (now)
+#define appfp_cost_total() 0
+#define appfp_maps_name_waiting(rec) ((void)0)
 #define appfp_describe_cpus(rec, now) ((void)0)
 #define appfp_describe_clock(rec) ((void)0)
 #define appfp_census_announce_again(rec) ((void)0)

@@ -212,7 +212,7 @@ static const struct rule {
 	[APPFP_RECORD_CPU] = { sizeof(struct appfp_cpu_info), check_cpu },
 	[APPFP_RECORD_CLOCK] = { sizeof(struct appfp_clock), NULL },
 	[APPFP_RECORD_LOST] = { sizeof(struct appfp_lost), check_lost },
-	[APPFP_RECORD_END] = { sizeof(struct appfp_end), NULL },
+	[APPFP_RECORD_END] = { offsetof(struct appfp_end, reserved), NULL },
 	[APPFP_RECORD_IMAGE] = { sizeof(struct appfp_name), check_name },
 	[APPFP_RECORD_CGROUP] = { sizeof(struct appfp_name), check_name },
 	[APPFP_RECORD_THREAD] = { sizeof(struct appfp_task), check_task },
