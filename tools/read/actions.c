@@ -55,7 +55,7 @@ static json_t *describe_action(const struct action *action)
 /* Not before there is something to show: the input, or the selection, may yet be refused. */
 static void begin(const struct study *study)
 {
-	const struct input *input = study->inputs->pdata[0];
+	const struct input *input = study_input(study, 0);
 
 	if (list.begun)
 		return;
@@ -92,7 +92,7 @@ static void print_line(const struct action *action)
 static void print_action(const struct action *action, void *data)
 {
 	const struct study *study = data;
-	const struct input *input = study->inputs->pdata[0];
+	const struct input *input = study_input(study, 0);
 
 	begin(study);
 	if (study->format == FORMAT_JSON) {

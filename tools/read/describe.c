@@ -47,7 +47,7 @@ json_t *describe_study(const struct study *study)
 	double lost = 0, damaged = 0;
 
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
+		const struct input *input = study_input(study, i);
 
 		lost += (double)trace_lost_records(input->trace);
 		damaged += (double)input->trace->damaged;

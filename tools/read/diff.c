@@ -34,9 +34,8 @@ static gboolean parse_limit(double *limit, GError **error)
 	if (!fail_above || (end != fail_above && (!*end || g_str_equal(end, "%")) && *limit >= 0 &&
 			    isfinite(*limit)))
 		return TRUE;
-	g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-		    "--fail-above takes a percentage, such as 5 or 2.5, not '%s'", fail_above);
-	return FALSE;
+	return view_misuse(error, "--fail-above takes a percentage, such as 5 or 2.5, not '%s'",
+			   fail_above);
 }
 
 static void begin_side(struct diff *diff, struct series *series, GPtrArray *runs)
@@ -171,7 +170,7 @@ static char *judge_gate(struct study *study, const GPtrArray *comparisons, doubl
 static gboolean check_complete(const struct study *study, GError **error)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
+		const struct input *input = study_input(study, i);
 
 		if (!input->trace->lost[APPFP_LOSS_RECORDS] &&
 		    !input->trace->lost[APPFP_LOSS_THREADS])

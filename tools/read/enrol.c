@@ -79,9 +79,7 @@ static gboolean prepare(struct study *study, GError **error)
 	};
 	study->data = enrolment;
 	fault = check_usage(study, enrolment);
-	if (fault)
-		g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
-	return !fault;
+	return !fault || view_misuse(error, "%s", fault);
 }
 
 static void listen(struct study *study, struct input *input, struct decoder *decoder)
@@ -254,7 +252,7 @@ static gboolean show(struct study *study, GError **error)
 		return FALSE;
 	}
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (!add_input(enrolment, study->inputs->pdata[i],
+		if (!add_input(enrolment, study_input(study, i),
 			       study->selection.program || study->selection.pid, error))
 			return FALSE;
 	if (!save(study, enrolment, error))

@@ -26,9 +26,7 @@ static gboolean prepare(struct study *study, GError **error)
 		fault = "choose one of --json, --csv, --dot and -o";
 	else if (study->output && !g_str_has_suffix(study->output, ".svg"))
 		fault = "--graph -o takes FILE.svg; for another format, pipe --dot to Graphviz's dot";
-	if (fault)
-		g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
-	return !fault && parts_prepare(study, error);
+	return fault ? view_misuse(error, "%s", fault) : parts_prepare(study, error);
 }
 
 static json_t *describe_signal(const struct comp_signal *signal)

@@ -98,11 +98,10 @@ static gboolean check_reference(const struct study *study, const struct trace *t
 	if (!study->reference || !trace->reference ||
 	    g_str_equal(study->reference, trace->reference->name))
 		return TRUE;
-	g_set_error(
-		error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+	return view_misuse(
+		error,
 		"a trace keeps the reference that it was recorded with, here %s; for another, use 'appfp record --reference'",
 		trace->reference->name);
-	return FALSE;
 }
 
 static gboolean read_trace(struct reading *reading, GError **error)

@@ -19,7 +19,7 @@ static char *name_program(const struct study *study, const struct input *input)
 	if (dot && dot != name)
 		*dot = '\0';
 	for (guint i = 0; i + 1 < study->inputs->len; i++)
-		if (!g_strcmp0(((struct input *)study->inputs->pdata[i])->program, name))
+		if (!g_strcmp0(study_input(study, i)->program, name))
 			return g_strdup(input->name);
 	return g_steal_pointer(&name);
 }

@@ -35,7 +35,7 @@ static gboolean check_output(GError **error)
 static gboolean check_inputs(const struct study *study, GError **error)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
+		const struct input *input = study_input(study, i);
 
 		if (!input->trace->unreadable)
 			continue;

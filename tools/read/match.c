@@ -166,7 +166,7 @@ static gboolean show(struct study *study, GError **error)
 	else if (study->format == FORMAT_CSV)
 		data_csv_header(columns);
 	for (guint i = 0; i < study->inputs->len; i++)
-		judge_input(study, study->inputs->pdata[i]);
+		judge_input(study, study_input(study, i));
 	if (study->format == FORMAT_JSON)
 		data_json_end();
 	if (matching->folded) {

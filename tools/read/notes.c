@@ -62,14 +62,14 @@ GPtrArray *notes_warnings(const struct study *study)
 	GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
 
 	for (guint i = 0; i < study->inputs->len; i++)
-		add_warnings(notes, study->inputs->pdata[i]);
+		add_warnings(notes, study_input(study, i));
 	return notes;
 }
 
 static void add_reference(GPtrArray *notes, const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct trace *trace = ((struct input *)study->inputs->pdata[i])->trace;
+		const struct trace *trace = study_input(study, i)->trace;
 
 		if (!trace->reference ||
 		    !trace_event_is_own(trace->reference, APPFP_OWN_USER_SHARE))
@@ -86,7 +86,7 @@ static void add_reference(GPtrArray *notes, const struct study *study)
 static void add_elapsed(GPtrArray *notes, const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
+		const struct input *input = study_input(study, i);
 
 		if (!input->elapsed)
 			continue;
@@ -151,7 +151,7 @@ static double longest_ns(const struct study *study)
 	guint64 longest = 0;
 
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct trace *trace = ((struct input *)study->inputs->pdata[i])->trace;
+		const struct trace *trace = study_input(study, i)->trace;
 
 		longest = MAX(longest, trace->latest - trace->start);
 	}

@@ -46,9 +46,6 @@ static const GOptionEntry entries[] = {
 	G_OPTION_ENTRY_NULL,
 };
 
-#define refuse(error, ...) \
-	(g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
-
 static gboolean parse_time(const char *option, const char *text, guint64 *ns, GError **error)
 {
 	double seconds;
@@ -58,8 +55,8 @@ static gboolean parse_time(const char *option, const char *text, guint64 *ns, GE
 		return TRUE;
 	seconds = g_ascii_strtod(text, &end);
 	if (end == text || *end || !(seconds >= 0 && seconds <= MOST_SECONDS))
-		return refuse(error, "%s takes seconds from the start, such as 1.5, not '%s'",
-			      option, text);
+		return view_misuse(error, "%s takes seconds from the start, such as 1.5, not '%s'",
+				   option, text);
 	*ns = llround(seconds * 1e9);
 	return TRUE;
 }
@@ -76,7 +73,8 @@ static gboolean parse_split(enum series_kind *by, GError **error)
 	for (*by = 0; *by < G_N_ELEMENTS(names); ++*by)
 		if (!g_strcmp0(given.by, names[*by]))
 			return TRUE;
-	return refuse(error, "--by takes program, process, thread or cgroup, not '%s'", given.by);
+	return view_misuse(error, "--by takes program, process, thread or cgroup, not '%s'",
+			   given.by);
 }
 
 static gboolean parse_selection(struct selection *selection, GError **error)
@@ -84,7 +82,7 @@ static gboolean parse_selection(struct selection *selection, GError **error)
 	guint64 pid = 0;
 
 	if (given.pid && !g_ascii_string_to_unsigned(given.pid, 10, 1, G_MAXINT32, &pid, NULL))
-		return refuse(error, "--pid takes a process id, not '%s'", given.pid);
+		return view_misuse(error, "--pid takes a process id, not '%s'", given.pid);
 	selection->pid = pid;
 	selection->program = given.program ? text_clean(given.program) : NULL;
 	selection->to_ns = G_MAXUINT64;
@@ -92,7 +90,7 @@ static gboolean parse_selection(struct selection *selection, GError **error)
 	    !parse_time("--to", given.to, &selection->to_ns, error))
 		return FALSE;
 	if (selection->from_ns >= selection->to_ns)
-		return refuse(error, "--to must be later than --from");
+		return view_misuse(error, "--to must be later than --from");
 	return parse_split(&selection->by, error);
 }
 
@@ -128,11 +126,11 @@ static gboolean check_own_options(const struct study *study, const struct view *
 		for (const GOptionEntry *entry = (*views)->options; entry && entry->long_name;
 		     entry++)
 			if (!is_running(study, *views) && is_given(entry))
-				return refuse(error, "--%s goes with --%s", entry->long_name,
-					      (*views)->option);
+				return view_misuse(error, "--%s goes with --%s", entry->long_name,
+						   (*views)->option);
 	if (study->output && !study->view->saves)
-		return refuse(error, "--%s prints to standard output, and takes no -o",
-			      study->view->option);
+		return view_misuse(error, "--%s prints to standard output, and takes no -o",
+				   study->view->option);
 	return TRUE;
 }
 
@@ -161,13 +159,13 @@ static gboolean choose_view(struct study *study, const struct view *const *views
 			continue;
 		}
 		if (study->view)
-			return refuse(error, "choose one of --%s and --%s", study->view->option,
-				      views[i]->option);
+			return view_misuse(error, "choose one of --%s and --%s",
+					   study->view->option, views[i]->option);
 		study->view = views[i];
 		study->arguments = views[i]->argument ? chosen[i].arguments : NULL;
 		study->argument = study->arguments ? study->arguments[0] : NULL;
 		if (study->argument && study->arguments[1] && !views[i]->repeats)
-			return refuse(error, "give --%s once", views[i]->option);
+			return view_misuse(error, "give --%s once", views[i]->option);
 	}
 	study->view = study->view ?: views[0];
 	return TRUE;
@@ -208,9 +206,9 @@ gboolean options_parse(struct study *study, const struct view *const *views, cha
 		exit(EXIT_SUCCESS);
 	}
 	if (!study->paths)
-		return refuse(error, "name a trace, or - for standard input");
+		return view_misuse(error, "name a trace, or - for standard input");
 	if (given.json && given.csv)
-		return refuse(error, "choose one of --json and --csv");
+		return view_misuse(error, "choose one of --json and --csv");
 	study->format = given.json ? FORMAT_JSON : given.csv ? FORMAT_CSV : FORMAT_TABLE;
 	study->all = given.all;
 	study->reference = given.reference;

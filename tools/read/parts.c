@@ -21,9 +21,7 @@ gboolean parts_prepare(struct study *study, GError **error)
 {
 	if (!study->paths[1])
 		return TRUE;
-	g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "--%s takes one trace at a time",
-		    study->view->option);
-	return FALSE;
+	return view_misuse(error, "--%s takes one trace at a time", study->view->option);
 }
 
 void parts_listen(struct study *study, struct input *input, struct decoder *decoder)
@@ -141,14 +139,6 @@ json_t *parts_edge(const struct comp_edge *edge)
 			json_array_append_new(uses, json_string(use_keys[i]));
 	json_object_set_new(object, "uses", uses);
 	return object;
-}
-
-struct text_number parts_bytes(guint64 bytes)
-{
-	struct text_number number = text_count((double)bytes);
-
-	g_strlcat(number.text, strchr(number.text, ' ') ? "B" : " B", sizeof(number.text));
-	return number;
 }
 
 char *parts_gaps(const struct computation *computation)

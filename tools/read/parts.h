@@ -24,9 +24,6 @@ json_t *parts_edge(const struct comp_edge *edge);
 void parts_set_id(json_t *object, const char *key, guint64 id);
 void parts_set_traffic(json_t *object, const struct comp_traffic *traffic);
 
-/* "12 B", "4.10 kB". */
-struct text_number parts_bytes(guint64 bytes);
-
 /* Says why the computation is not complete, if it is not. NULL or a sentence to free. */
 char *parts_gaps(const struct computation *computation);
 

@@ -208,9 +208,8 @@ gboolean prints_show(struct study *study, GError **error)
 		prints_describe(study, prints);
 		return TRUE;
 	}
-	g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-			    "describe fingerprints and recordings apart, or compare with --diff");
-	return FALSE;
+	return view_misuse(error,
+			   "describe fingerprints and recordings apart, or compare with --diff");
 }
 
 void prints_clear(struct study *study)

@@ -32,14 +32,6 @@ static guint shown(const struct page *page, guint count, guint most)
 	return page->all ? count : MIN(count, most);
 }
 
-static void add_id(struct table *table, guint32 id)
-{
-	if (id)
-		table_cellf(table, "%u", id);
-	else
-		table_cell(table, "-");
-}
-
 static void add_work(const struct page *page, const struct comp_work *work)
 {
 	g_autoptr(GList) names = computation_call_names(work);
@@ -100,7 +92,7 @@ static void add_crew(const struct page *page, const struct crew *crew)
 		table_cell(page->table, "");
 	} else {
 		table_cellf(page->table, "  %s", crew->first->name);
-		add_id(page->table, crew->first->tid);
+		table_cell_id(page->table, crew->first->tid);
 	}
 	table_cell(page->table, "");
 	table_cell(page->table, crew->first->role ?: "");
@@ -115,8 +107,8 @@ static guint add_process(const struct page *page, const struct comp_process *pro
 	const struct crew *first = crews->len ? crews->pdata[0] : NULL;
 
 	table_cell(page->table, process->name);
-	add_id(page->table, process->pid);
-	add_id(page->table, process->parent ? process->parent->pid : 0);
+	table_cell_id(page->table, process->pid);
+	table_cell_id(page->table, process->parent ? process->parent->pid : 0);
 	table_cell(page->table, computation_reason(process->joined));
 	add_work(page, &process->work);
 	if (process->threads->len == 1 && first && !first->first->role)

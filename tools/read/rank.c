@@ -46,9 +46,7 @@ static json_t *describe_events(const struct ranking *ranking, const GArray *even
 	json_t *list = json_array();
 
 	for (guint i = 0; i < events->len; i++)
-		json_array_append_new(list,
-				      describe_event(ranking,
-						     &g_array_index(events, struct rank_event, i)));
+		json_array_append_new(list, describe_event(ranking, rank_event_at(events, i)));
 	return list;
 }
 

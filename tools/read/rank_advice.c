@@ -12,15 +12,10 @@
 #define MOSTLY_USER 0.85
 #define SHORTEST_INTERVAL_NS 1000000
 
-static const struct trace *trace_at(const struct study *study, guint index)
-{
-	return ((const struct input *)study->inputs->pdata[index])->trace;
-}
-
 static gboolean has_pmu(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (trace_at(study, i)->machine_flags & APPFP_MACHINE_PMU)
+		if (study_input(study, i)->trace->machine_flags & APPFP_MACHINE_PMU)
 			return TRUE;
 	return FALSE;
 }
@@ -44,7 +39,7 @@ static const char *program_advice(const struct study *study, const struct rankin
 			       "Count a longer run or shorter intervals (perf stat -I 20), or pool several files with --program NAME.";
 	switch (ranking->verdict) {
 	case RANK_TOO_SHORT:
-		if (trace_at(study, 0)->interval_ns <= SHORTEST_INTERVAL_NS)
+		if (study_input(study, 0)->trace->interval_ns <= SHORTEST_INTERVAL_NS)
 			return "Record a longer run, or give several traces.";
 		return "Record a longer run or shorter slices (appfp record -I 1), or give several traces.";
 	case RANK_TOO_BRIEF:
@@ -80,8 +75,7 @@ guint rank_advice_uncounted(const struct study *study, const struct ranking *ran
 	guint count = 0;
 
 	for (guint i = 0; i < ranking->unranked->len; i++) {
-		const struct rank_event *row = &g_array_index(ranking->unranked, struct rank_event,
-							      i);
+		const struct rank_event *row = rank_event_at(ranking->unranked, i);
 
 		count += isnan(row->total) && is_worth_naming(study, row);
 	}
@@ -116,8 +110,7 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 	guint count = 0;
 
 	for (guint i = 0; i < ranking->unranked->len; i++) {
-		const struct rank_event *row = &g_array_index(ranking->unranked, struct rank_event,
-							      i);
+		const struct rank_event *row = rank_event_at(ranking->unranked, i);
 
 		if (row->verdict != verdict || !is_worth_naming(study, row) || ++count > MOST_NAMES)
 			continue;
@@ -130,8 +123,7 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 
 static char *list_family(const struct ranking *ranking, const struct rank_event *best)
 {
-	const struct rank_event *end = &g_array_index(ranking->ranked, struct rank_event,
-						      ranking->ranked->len);
+	const struct rank_event *end = rank_event_at(ranking->ranked, ranking->ranked->len);
 	GString *list = g_string_new(NULL);
 	guint count = 0;
 
@@ -197,7 +189,7 @@ void rank_advice_events(const struct study *study, const struct ranking *ranking
 static gboolean only_generic(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct trace *trace = trace_at(study, i);
+		const struct trace *trace = study_input(study, i)->trace;
 
 		if (!(trace->flags & APPFP_RECORDING_GENERIC))
 			return FALSE;

@@ -15,11 +15,6 @@
 #define MOST_PROGRAMS 5
 #define MOST_OTHERS 10
 
-static struct rank_event *event_at(const GArray *events, guint index)
-{
-	return &g_array_index(events, struct rank_event, index);
-}
-
 static void add_time(struct table *table, double ns, double whole)
 {
 	if (isnan(ns))
@@ -80,7 +75,7 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 	guint calls = 0, folded = 0;
 
 	for (guint i = 0; i < ranking->ranked->len; i++) {
-		struct rank_event *event = event_at(ranking->ranked, i);
+		struct rank_event *event = rank_event_at(ranking->ranked, i);
 
 		if (!study->all && families_follows(event)) {
 			folded += g_ptr_array_find(families, event->family, NULL);
@@ -96,7 +91,7 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 		rank_advice_family(study, ranking, families->pdata[i], i + 1);
 	if (!ranking->ranked->len)
 		puts("  No event can be ranked.");
-	else if (!rank_strength(event_at(ranking->ranked, 0)))
+	else if (!rank_strength(rank_event_at(ranking->ranked, 0)))
 		puts("  Every interval includes zero: no event is known to move with the reference.");
 }
 
@@ -107,14 +102,14 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 	guint calls = 0;
 
 	for (guint i = 0; i < ranking->unranked->len; i++) {
-		const struct rank_event *event = event_at(ranking->unranked, i);
+		const struct rank_event *event = rank_event_at(ranking->unranked, i);
 
 		if (event->verdict == ranking->verdict && ranking->tally->time.cpu_ns)
 			g_array_append_val(events, *event);
 	}
 	rank_advice_sort(events);
 	for (guint i = 0; i < events->len; i++) {
-		struct rank_event *event = event_at(events, i);
+		struct rank_event *event = rank_event_at(events, i);
 
 		if (study->all || (event->total && is_shown(event, rows->len, &calls)))
 			g_ptr_array_add(rows, event);
@@ -127,7 +122,7 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 static void print_unranked(const struct ranking *ranking)
 {
 	for (guint i = 0; i < ranking->unranked->len; i++) {
-		const struct rank_event *event = event_at(ranking->unranked, i);
+		const struct rank_event *event = rank_event_at(ranking->unranked, i);
 		g_autofree char *reason = rank_event_reason(ranking, event);
 
 		if (event->verdict == ranking->verdict)
@@ -177,7 +172,8 @@ static void add_other(struct table *table, const struct series_group *group)
 	g_autofree char *title = describe_title(group);
 	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
-	const struct rank_event *best = ranking->ranked->len ? event_at(ranking->ranked, 0) : NULL;
+	const struct rank_event *best = ranking->ranked->len ? rank_event_at(ranking->ranked, 0) :
+							       NULL;
 
 	table_cell(table, title);
 	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);

@@ -32,11 +32,6 @@ static void drop_sketch(void *sketch)
 		sketch_free(sketch);
 }
 
-static const struct input *current_input(const struct runs *runs)
-{
-	return runs->study->inputs->pdata[runs->study->inputs->len - 1];
-}
-
 static GPtrArray *need_array(GHashTable *table, const void *key, GDestroyNotify free_item)
 {
 	GPtrArray *array = g_hash_table_lookup(table, key);
@@ -74,7 +69,7 @@ static struct found_run *add_found(struct runs *runs, const char *program, struc
 {
 	struct found_run *found = g_new(struct found_run, 1);
 
-	*found = (struct found_run){ current_input(runs), g_strdup(program), .run = run };
+	*found = (struct found_run){ study_last_input(runs->study), g_strdup(program), .run = run };
 	g_ptr_array_add(need_array(runs->found, found->input, found_free), found);
 	return found;
 }
@@ -82,7 +77,7 @@ static struct found_run *add_found(struct runs *runs, const char *program, struc
 static void add_sketch(struct runs *runs, const struct series_group *group, struct sketch *sketch,
 		       guint laps)
 {
-	const struct input *input = current_input(runs);
+	const struct input *input = study_last_input(runs->study);
 	struct run *run = sketch_run(sketch, input->trace);
 	struct found_run *found = add_found(runs, group->name, run);
 
@@ -142,7 +137,7 @@ static void take_task(struct trace_thread *thread, const struct appfp_record *re
 	const struct trace_process *process = thread->process;
 	struct runs *runs = data;
 
-	if (current_input(runs)->trace->scope != APPFP_SCOPE_COMMAND ||
+	if (study_last_input(runs->study)->trace->scope != APPFP_SCOPE_COMMAND ||
 	    (record->type != APPFP_RECORD_FORK && record->type != APPFP_RECORD_THREAD &&
 	     record->type != APPFP_RECORD_EXEC))
 		return;

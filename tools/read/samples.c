@@ -2,6 +2,7 @@
 /* --samples: selects each sample as the decoder hands it out, names its address and passes it on. */
 #include <stdio.h>
 
+#include "base/sort.h"
 #include "describe.h"
 #include "notes.h"
 #include "sampled.h"
@@ -41,11 +42,9 @@ static gboolean prepare(struct study *study, GError **error)
 {
 	struct listing *listing;
 
-	if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR)) {
-		g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-			    "--symbols takes a directory, and '%s' is none", directory);
-		return FALSE;
-	}
+	if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR))
+		return view_misuse(error, "--symbols takes a directory, and '%s' is none",
+				   directory);
 	top_given |= study->brief;
 	listing = g_new0(struct listing, 1);
 	listing->study = study;
@@ -71,11 +70,8 @@ static void clear(struct study *study)
 
 static gboolean is_selected(const struct selection *selection, const struct sample_row *row)
 {
-	guint64 time = row->record->head.time - MIN(row->record->head.time, row->trace->start);
-
-	return (!selection->pid || selection->pid == row->record->pid) &&
-	       (!selection->program || g_str_equal(selection->program, row->program)) &&
-	       time >= selection->from_ns && time < selection->to_ns;
+	return selection_has_task(selection, row->record->pid, row->program) &&
+	       selection_has_time(selection, trace_elapsed(row->trace, row->record->head.time));
 }
 
 static void count_nameless(struct listing *listing, const struct symbols_place *place)
@@ -128,9 +124,7 @@ static int most_samples_first(const void *a, const void *b)
 {
 	const struct nameless *left = a, *right = b;
 
-	if (left->samples != right->samples)
-		return left->samples < right->samples ? 1 : -1;
-	return strcmp(left->file, right->file);
+	return sort_descending(left->samples, right->samples) ?: strcmp(left->file, right->file);
 }
 
 static void note_nameless(json_t *notes, const struct listing *listing)
@@ -205,7 +199,7 @@ static gboolean show(struct study *study, GError **error)
 	json_t *tail;
 
 	for (guint i = 0; i < study->inputs->len; i++)
-		note_input(notes, study->inputs->pdata[i]);
+		note_input(notes, study_input(study, i));
 	note_nameless(notes, listing);
 	if (!listing->selected && !json_array_size(notes))
 		json_array_append_new(notes, json_string("The selection holds no sample."));

@@ -19,7 +19,7 @@ static mode_t output_mode(const struct study *study)
 
 	umask(mask);
 	for (guint i = 0; i < study->inputs->len; i++)
-		if ((((struct input *)study->inputs->pdata[i])->mode & EVERYONE) != EVERYONE)
+		if ((study_input(study, i)->mode & EVERYONE) != EVERYONE)
 			return 0600 & ~mask;
 	return 0644 & ~mask;
 }

@@ -139,7 +139,7 @@ static void print_json(const struct study *study)
 	json_t *head = describe_study(study), *inputs = json_array();
 
 	for (guint i = 0; i < study->inputs->len; i++)
-		json_array_append_new(inputs, describe_input(study->inputs->pdata[i]));
+		json_array_append_new(inputs, describe_input(study_input(study, i)));
 	json_object_set_new(head, "inputs", inputs);
 	data_json_begin(head, "programs");
 	for (guint i = 0; i < study->series->groups->len; i++) {

@@ -137,7 +137,7 @@ static void print_trace(const struct input *input)
 void summary_print_inputs(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study->inputs->pdata[i];
+		const struct input *input = study_input(study, i);
 
 		if (input->kind == INPUT_PERF)
 			print_perf(input);
@@ -149,14 +149,6 @@ void summary_print_inputs(const struct study *study)
 static guint rows_of(const struct study *study, guint count)
 {
 	return study->all ? count : MIN(count, MOST_ROWS);
-}
-
-static void add_id(struct table *table, guint32 id)
-{
-	if (id)
-		table_cellf(table, "%u", id);
-	else
-		table_cell(table, "-");
 }
 
 static void add_number(struct table *table, double number)
@@ -208,11 +200,11 @@ static void add_group(struct table *table, const struct series *series,
 	table_cellf(table, "%s%s", group->name, group->outsider ? " (outsider)" : "");
 	if (group->kind == SERIES_THREAD) {
 		table_cell(table, group->comm);
-		add_id(table, group->tid);
+		table_cell_id(table, group->tid);
 	}
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
-		add_id(table, group->pid);
-		add_id(table, group->parent_pid);
+		table_cell_id(table, group->pid);
+		table_cell_id(table, group->parent_pid);
 		if (isnan(group->processes))
 			table_cell(table, "-");
 		else

@@ -63,6 +63,14 @@ void table_cellf(struct table *table, const char *format, ...)
 	va_end(arguments);
 }
 
+void table_cell_id(struct table *table, guint32 id)
+{
+	if (id)
+		table_cellf(table, "%u", id);
+	else
+		table_cell(table, "-");
+}
+
 static struct column *column_of(const struct table *table, guint cell)
 {
 	return &g_array_index(table->columns, struct column, cell % table->columns->len);

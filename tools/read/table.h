@@ -23,6 +23,8 @@ void table_column(struct table *table, const char *heading, enum table_align ali
 /* Cells fill the rows from left to right. */
 void table_cell(struct table *table, const char *text);
 void table_cellf(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A pid or tid, or "-" for 0. */
+void table_cell_id(struct table *table, guint32 id);
 
 /* Prints the table, unless it has no rows, and frees it. */
 void table_print(struct table *table);

@@ -3,6 +3,7 @@
  * --timeline. A slice or a loss is reported when it is over, and a name may come after its use.
  * So records wait for a while as cues, and are drawn in the order in which they began.
  */
+#include "base/sort.h"
 #include "notes.h"
 #include "save.h"
 #include "timeline_draw.h"
@@ -28,9 +29,8 @@ static int by_time(const void *a, const void *b, void *data)
 {
 	const struct cue *left = a, *right = b;
 
-	if (left->time != right->time)
-		return left->time < right->time ? -1 : 1;
-	return left->serial < right->serial ? -1 : 1;
+	return sort_ascending(left->time, right->time) ?:
+							 sort_ascending(left->serial, right->serial);
 }
 
 static struct party party_of(struct timeline *timeline, const struct trace_thread *thread,
@@ -211,10 +211,8 @@ static gboolean prepare(struct study *study, GError **error)
 	const char *misuse = check_usage(study);
 	struct timeline *timeline;
 
-	if (misuse) {
-		g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, misuse);
-		return FALSE;
-	}
+	if (misuse)
+		return view_misuse(error, "%s", misuse);
 	study->data = timeline = g_new0(struct timeline, 1);
 	timeline->symbols = symbols_new(NULL, FALSE);
 	timeline->cues = g_sequence_new(g_free);

@@ -47,8 +47,7 @@ static char *program_of(const struct party *party)
 
 static gboolean is_selected(const struct selection *selection, const struct party *party)
 {
-	return party->lane && (!selection->pid || selection->pid == party->lane->pid) &&
-	       (!selection->program || g_str_equal(selection->program, program_of(party)));
+	return party->lane && selection_has_task(selection, party->lane->pid, program_of(party));
 }
 
 /* Zero if the party or the time is not selected. */

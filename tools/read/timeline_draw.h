@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_TIMELINE_DRAW_H
 #define APPFP_READ_TIMELINE_DRAW_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
 #include "symbols/symbols.h"
 #include "timeline_lanes.h"
 #include "timeline_spells.h"

@@ -18,11 +18,6 @@ static void put_text(struct chrome *chrome, const char *text)
 	putc_unlocked('"', chrome->file);
 }
 
-static guint64 elapsed(const struct chrome *chrome, guint64 time)
-{
-	return time - MIN(time, chrome->trace->start);
-}
-
 static void put_microseconds(struct chrome *chrome, const char *key, guint64 ns)
 {
 	put(chrome, ",\"%s\":%" G_GUINT64_FORMAT ".%03u", key, ns / 1000, (guint)(ns % 1000));
@@ -42,7 +37,7 @@ static void open_event(struct chrome *chrome, char phase, struct chrome_track tr
 	put(chrome, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"cat\":\"%s\",\"name\":",
 	    chrome->events++ ? "," : "", phase, track.pid, track.tid, category);
 	put_text(chrome, name);
-	put_microseconds(chrome, "ts", elapsed(chrome, time));
+	put_microseconds(chrome, "ts", trace_elapsed(chrome->trace, time));
 }
 
 void chrome_begin(struct chrome *chrome)
@@ -66,7 +61,9 @@ void chrome_span(struct chrome *chrome, struct chrome_track track, const char *c
 		 const char *name, guint64 begin, guint64 end)
 {
 	open_event(chrome, 'X', track, category, name, begin);
-	put_microseconds(chrome, "dur", elapsed(chrome, MAX(begin, end)) - elapsed(chrome, begin));
+	put_microseconds(chrome, "dur",
+			 trace_elapsed(chrome->trace, MAX(begin, end)) -
+				 trace_elapsed(chrome->trace, begin));
 }
 
 void chrome_instant(struct chrome *chrome, struct chrome_track track, const char *category,

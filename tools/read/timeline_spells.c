@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "timeline_spells.h"
 
+#include "analysis/catalog.h"
 #include "timeline_counters.h"
 #include "trace/syscalls.h"
 
@@ -49,7 +50,7 @@ static void add_counts(struct chrome *chrome, const struct appfp_slice *slice)
 		} else {
 			g_autofree char *call = syscalls_name(chrome->trace, key);
 			g_autofree char *name =
-				g_strconcat("syscalls:", call,
+				g_strconcat(CATALOG_CALL_PREFIX, call,
 					    key & APPFP_CALL_COMPAT ? " (32-bit)" : "", NULL);
 
 			chrome_integer(chrome, name, count);

@@ -3,7 +3,8 @@
 #ifndef APPFP_READ_VIEW_H
 #define APPFP_READ_VIEW_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
+#include "trace/decoder.h"
 
 #include <sys/types.h>
 
@@ -52,6 +53,21 @@ struct study {
 	gboolean printing; /* the view is printing, so a progress bar would be in its way */
 	gboolean unmet;	   /* the view has found that an expectation is not met */
 };
+
+static inline struct input *study_input(const struct study *study, guint index)
+{
+	return study->inputs->pdata[index];
+}
+
+/* While an input is being read, it is this one. */
+static inline struct input *study_last_input(const struct study *study)
+{
+	return study_input(study, study->inputs->len - 1);
+}
+
+/* Sets `error` to wrong usage, and gives FALSE. */
+#define view_misuse(error, ...) \
+	(g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
 
 struct view {
 	const char *option;

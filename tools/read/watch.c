@@ -39,7 +39,7 @@ static guint64 count_lost(const struct study *study)
 	guint64 lost = 0;
 
 	for (guint i = 0; i < study->inputs->len; i++)
-		lost += trace_lost_records(((struct input *)study->inputs->pdata[i])->trace);
+		lost += trace_lost_records(study_input(study, i)->trace);
 	return lost;
 }
 
@@ -126,11 +126,8 @@ static gboolean prepare(struct study *study, GError **error)
 	struct library *library;
 	struct watch *watch;
 
-	if (study->selection.by != SERIES_COMMAND && study->selection.by != SERIES_PROCESS) {
-		g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-			    "--watch follows each process, and takes no --by");
-		return FALSE;
-	}
+	if (study->selection.by != SERIES_COMMAND && study->selection.by != SERIES_PROCESS)
+		return view_misuse(error, "--watch follows each process, and takes no --by");
 	study->printing = TRUE;
 	library = library_open(study->argument, error);
 	if (!library)

@@ -55,6 +55,11 @@ struct ranking {
 struct ranking *rank_new(const struct tally *tally);
 void rank_free(struct ranking *ranking);
 
+static inline struct rank_event *rank_event_at(const GArray *events, guint index)
+{
+	return &g_array_index(events, struct rank_event, index);
+}
+
 /* Whether rank_new() would rank the program, and if not, why. */
 enum rank_verdict rank_judge(const struct tally *tally);
 

@@ -255,8 +255,7 @@ static void describe_ranks(struct tally *tally, struct run *run)
 	spread_settle(&tally->spread);
 	ranking = rank_new(tally);
 	for (guint i = 0; i < ranking->ranked->len; i++) {
-		const struct rank_event *row = &g_array_index(ranking->ranked, struct rank_event,
-							      i);
+		const struct rank_event *row = rank_event_at(ranking->ranked, i);
 		struct run_event *event = run_event(run, g_intern_string(row->event->name));
 
 		if (event) {

@@ -30,11 +30,6 @@ struct range {
 	double high;
 };
 
-static const struct rank_event *row_at(const GArray *rows, guint place)
-{
-	return &g_array_index(rows, struct rank_event, place);
-}
-
 static struct range range_of(const struct rank_event *row)
 {
 	return (struct range){ rank_strength(row), fabs(row->result.r),
@@ -69,13 +64,13 @@ static gboolean covers(struct range range, double size)
 static gboolean is_contested(const struct judging *judging, guint place, double bar)
 {
 	const GArray *ranked = judging->ranking->ranked;
-	struct range range = range_of(row_at(ranked, place));
+	struct range range = range_of(rank_event_at(ranked, place));
 	guint leaders = judging->places;
 
 	if (place >= leaders)
 		return range.high >= bar;
 	for (guint other = 0; other <= leaders && other < ranked->len; other++)
-		if (other != place && covers(range, range_of(row_at(ranked, other)).size))
+		if (other != place && covers(range, range_of(rank_event_at(ranked, other)).size))
 			return TRUE;
 	return covers(range, CONTENTION_LEAST_R);
 }
@@ -97,7 +92,7 @@ static double need_of(const struct rank_event *row, double bar)
 
 static void judge_place(struct judging *judging, guint place, double bar)
 {
-	const struct rank_event *row = row_at(judging->ranking->ranked, place);
+	const struct rank_event *row = rank_event_at(judging->ranking->ranked, place);
 	gboolean open = row->result.high - row->result.low > 2 * CONTENTION_TIE &&
 			is_contested(judging, place, bar);
 	gboolean doubtful = open && row->result.moments.n < CONTENTION_MOST_SLICES;
@@ -116,7 +111,7 @@ static double find_leaders(struct judging *judging)
 	double bar = 1;
 
 	while (judging->places < ranked->len && result->nr_leaders < CONTENTION_LEADERS) {
-		const struct rank_event *row = row_at(ranked, judging->places);
+		const struct rank_event *row = rank_event_at(ranked, judging->places);
 
 		if (fabs(row->result.r) < CONTENTION_LEAST_R)
 			break;
@@ -136,11 +131,11 @@ struct contention contention_judge(const struct ranking *ranking, guint least_sl
 
 	judging.claims = claims;
 	for (guint place = 0; place < ranking->ranked->len; place++) {
-		judge_slices(&judging, row_at(ranking->ranked, place));
+		judge_slices(&judging, rank_event_at(ranking->ranked, place));
 		judge_place(&judging, place, bar);
 	}
 	for (guint place = 0; place < ranking->unranked->len; place++)
-		judge_slices(&judging, row_at(ranking->unranked, place));
+		judge_slices(&judging, rank_event_at(ranking->unranked, place));
 	return judging.result;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "collect.h"
 
+#include "base/sort.h"
 #include "text/text.h"
 
 #include <appfp/discovery.h>
@@ -38,11 +39,6 @@ struct collect {
 	guint32 serial;
 };
 
-static const struct input *current_input(const struct collect *collect)
-{
-	return collect->study->inputs->pdata[collect->study->inputs->len - 1];
-}
-
 static void add_mark(struct collect *collect, enum kind kind, guint64 time_ns, const char *bytes)
 {
 	static const char *const names[] = { "input", "phase", "note" };
@@ -69,7 +65,8 @@ static guint64 place_time(struct collect *collect, guint64 time_ns)
 {
 	if (collect->ended && collect->end_ns) {
 		collect->offset_ns = collect->end_ns - collect->study->selection.from_ns;
-		add_mark(collect, KIND_INPUT, collect->end_ns, current_input(collect)->name);
+		add_mark(collect, KIND_INPUT, collect->end_ns,
+			 study_last_input(collect->study)->name);
 	}
 	collect->ended = FALSE;
 	return collect->offset_ns + time_ns;
@@ -106,7 +103,7 @@ static void list_plots(void *group, void *plots, void *list)
 
 static int busiest_first(const void *a, const void *b)
 {
-	return (plot_cpu_ns(b) > plot_cpu_ns(a)) - (plot_cpu_ns(b) < plot_cpu_ns(a));
+	return sort_descending(plot_cpu_ns(a), plot_cpu_ns(b));
 }
 
 static void review_plots(const struct collect *collect)
@@ -134,7 +131,7 @@ static double position_of(const struct series_group *group, const char *core)
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
 	struct collect *collect = data;
-	guint64 interval_ns = current_input(collect)->trace->interval_ns;
+	guint64 interval_ns = study_last_input(collect->study)->trace->interval_ns;
 	struct plot_place place = {
 		.start_ns = place_time(collect, seen->time_ns),
 		.length_ns = seen->coarse ? interval_ns : seen->cpu_ns,
@@ -193,8 +190,8 @@ static void take_mark(const struct appfp_record *record, struct tasks *tasks, vo
 
 	if (record->type != APPFP_RECORD_MARK || mark->kind > APPFP_MARK_PHASE)
 		return;
-	time_ns = record->time - MIN(record->time, current_input(collect)->trace->start);
-	if (time_ns >= selection->from_ns && time_ns < selection->to_ns)
+	time_ns = trace_elapsed(study_last_input(collect->study)->trace, record->time);
+	if (selection_has_time(selection, time_ns))
 		add_mark(collect, mark->kind == APPFP_MARK_PHASE ? KIND_PHASE : KIND_NOTE,
 			 place_time(collect, time_ns), mark->text);
 }

@@ -98,7 +98,7 @@ static void add_plots(struct program *program, const char *key, const GArray *ev
 	json_t *list = json_object_get(program->object, key);
 
 	for (guint i = 0; i < json_array_size(list); i++) {
-		const struct rank_event *event = &g_array_index(events, struct rank_event, i);
+		const struct rank_event *event = rank_event_at(events, i);
 		g_autoptr(json_t) plot = NULL;
 
 		if (families_follows(event) != followers || event->verdict == RANK_NOT_OPENED ||
@@ -116,7 +116,7 @@ static void add_families(const struct program *program)
 	const GArray *ranked = program->ranking->ranked;
 
 	for (guint i = 0; i < ranked->len; i++) {
-		const struct rank_event *event = &g_array_index(ranked, struct rank_event, i);
+		const struct rank_event *event = rank_event_at(ranked, i);
 		json_t *object = json_array_get(json_object_get(program->object, "events"), i);
 
 		if (event->family)

@@ -39,9 +39,7 @@ static gboolean check_usage(const struct study *study, GError **error)
 		fault = "--report needs -o FILE.html";
 	else if (study->format != FORMAT_TABLE || study->all)
 		fault = "--report writes a page of bounded size, and takes no --json, --csv or --all";
-	if (fault)
-		g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, fault);
-	return !fault;
+	return !fault || view_misuse(error, "%s", fault);
 }
 
 static gboolean prepare(struct study *study, GError **error)
@@ -82,8 +80,7 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 static gboolean has_addresses(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (((struct input *)study->inputs->pdata[i])->trace->flags &
-		    APPFP_RECORDING_ADDRESSES)
+		if (study_input(study, i)->trace->flags & APPFP_RECORDING_ADDRESSES)
 			return TRUE;
 	return FALSE;
 }
@@ -107,7 +104,7 @@ static gboolean add_section(json_t *data, const char *key, struct study *part, G
 
 static json_t *describe_report(const struct study *study)
 {
-	const struct input *first = study->inputs->pdata[0];
+	const struct input *first = study_input(study, 0);
 	const struct report *report = study->data;
 	g_autofree char *selection = notes_selection(&study->selection);
 	json_t *data = json_pack("{ss ss si ss}", "version", APPFP_VERSION, "input", first->name,
