@@ -6,6 +6,7 @@
 #include "fingerprint/load.h"
 #include "input.h"
 #include "notes.h"
+#include "selected.h"
 
 #include <math.h>
 
@@ -76,7 +77,7 @@ static gboolean prepare(struct study *study, GError **error)
 	ok = parse_limit(&diff->limit, error);
 	for (char **path = study->arguments; ok && *path; path++)
 		ok = read_before(&earlier, *path, error);
-	ok = ok && (diff->before->len || notes_check_selection(&earlier, error));
+	ok = ok && (diff->before->len || selected_check(&earlier, error));
 	begin_side(diff, study->series, diff->after);
 	series_free(earlier.series);
 	return ok;

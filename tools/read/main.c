@@ -2,6 +2,7 @@
 #include "input.h"
 #include "notes.h"
 #include "options.h"
+#include "selected.h"
 #include "text/text.h"
 
 #include <errno.h>
@@ -55,7 +56,7 @@ static gboolean run(struct study *study, GError **error)
 	for (char **path = study->paths; *path; path++)
 		if (!input_read(study, *path, error))
 			return FALSE;
-	if (!study->view->streams && !notes_check_selection(study, error))
+	if (!study->view->streams && !selected_check(study, error))
 		return FALSE;
 	series_sort(study->series);
 	if (!study->view->show(study, error) || !check_output(error))

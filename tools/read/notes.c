@@ -4,8 +4,6 @@
 #include "table.h"
 #include "text/text.h"
 
-#define MOST_CHOICES 12
-
 #define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
 void notes_list(GString *list, const char *format, ...)
@@ -126,64 +124,4 @@ void notes_warn(const struct study *study)
 
 	for (; said < notes->len; said++)
 		g_printerr("appfp-read: %s\n", (char *)notes->pdata[said]);
-}
-
-static void list_choices(GString *list, const struct study *study)
-{
-	g_autoptr(GList) members = series_group_members(&study->series->unselected);
-	GList *link = members;
-
-	for (guint i = 0; link && i < MOST_CHOICES; i++, link = link->next) {
-		const struct series_member *member = link->data;
-
-		notes_list(list, "%s", member->name);
-		if (study->selection.pid)
-			g_string_append_printf(list, " (pid %u)", member->pid);
-	}
-	if (link)
-		g_string_append_printf(list, " and %u more, which --by %s --all lists",
-				       g_list_length(link),
-				       study->selection.pid ? "process" : "program");
-}
-
-static double longest_ns(const struct study *study)
-{
-	guint64 longest = 0;
-
-	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct trace *trace = study_input(study, i)->trace;
-
-		longest = MAX(longest, trace->latest - trace->start);
-	}
-	return (double)longest;
-}
-
-char *notes_selection(const struct selection *selection)
-{
-	GString *asked = g_string_new(NULL);
-
-	if (selection->program)
-		g_string_append_printf(asked, " --program '%s'", selection->program);
-	if (selection->pid)
-		g_string_append_printf(asked, " --pid %u", selection->pid);
-	if (selection->from_ns)
-		g_string_append_printf(asked, " --from %g", (double)selection->from_ns / 1e9);
-	if (selection->to_ns != G_MAXUINT64)
-		g_string_append_printf(asked, " --to %g", (double)selection->to_ns / 1e9);
-	return g_string_free(asked, FALSE);
-}
-
-gboolean notes_check_selection(const struct study *study, GError **error)
-{
-	g_autofree char *asked = notes_selection(&study->selection);
-	g_autoptr(GString) choices = g_string_new(NULL);
-
-	if (study->series->groups->len || !*asked)
-		return TRUE;
-	list_choices(choices, study);
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-		    "nothing matches%s; the recording lasts %s%s%s", asked,
-		    text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
-		    choices->str);
-	return FALSE;
 }

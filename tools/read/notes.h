@@ -20,12 +20,6 @@ void notes_warn(const struct study *study);
 /* "12 records, 3 samples", or NULL if nothing was lost. Free it with g_free(). */
 char *notes_losses(const struct trace *trace);
 
-/* The options that select, each after a space. Free them with g_free(). */
-char *notes_selection(const struct selection *selection);
-
-/* Fails, and says what there is, if the user made a selection that matches nothing. */
-gboolean notes_check_selection(const struct study *study, GError **error);
-
 /* Appends an item to a list with commas. */
 void notes_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -2,6 +2,7 @@
 #include "describe.h"
 #include "sampled.h"
 #include "prints.h"
+#include "summary_inputs.h"
 #include "summary_table.h"
 #include "trace/ending.h"
 

@@ -3,7 +3,8 @@
 #include "../notes.h"
 #include "../rank_advice.h"
 #include "../save.h"
-#include "../summary_table.h"
+#include "../selected.h"
+#include "../summary_inputs.h"
 #include "../table.h"
 #include "makeup.h"
 #include "page.h"
@@ -106,7 +107,7 @@ static json_t *describe_report(const struct study *study)
 {
 	const struct input *first = study_input(study, 0);
 	const struct report *report = study->data;
-	g_autofree char *selection = notes_selection(&study->selection);
+	g_autofree char *selection = selected_options(&study->selection);
 	json_t *data = json_pack("{ss ss si ss}", "version", APPFP_VERSION, "input", first->name,
 				 "inputs", (int)study->inputs->len, "selection", selection);
 
