@@ -20,12 +20,12 @@ remember = mkdir -p $(@D) && echo '$(subst ','\'',$(1))' >$@.new && \
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 LIBRARY := $(O)/libappfp.a
-READER := $(call objects,tools/read/*.c tools/read/*/*.c)
+READER := $(call objects,tools/read/*.c tools/read/*/*.c tools/common/*.c)
 PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
 
-$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/read/data.c tools/read/progress.c) $(LIBRARY)
+$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/common/*.c) $(LIBRARY)
 	$(link)
 
 $(BIN)/appfp-read: $(READER) $(LIBRARY)

@@ -2,7 +2,7 @@
 /* appfp events: what this machine can count. It needs neither root nor the module. */
 #include <linux/perf_event.h>
 
-#include "../read/data.h"
+#include "../common/data.h"
 #include "cli.h"
 #include "counting.h"
 #include "events/trial.h"

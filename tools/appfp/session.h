@@ -3,7 +3,7 @@
 #ifndef APPFP_SESSION_H
 #define APPFP_SESSION_H
 
-#include "../read/progress.h"
+#include "../common/progress.h"
 #include "command.h"
 #include "control/control.h"
 #include "mappings.h"

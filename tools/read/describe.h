@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_DESCRIBE_H
 #define APPFP_READ_DESCRIBE_H
 
-#include "data.h"
+#include "../common/data.h"
 #include "text/text.h"
 #include "view.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "data.h"
+#include "../common/data.h"
 #include "diff.h"
 
 static const char *const columns[] = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "../common/data.h"
 #include "computation/gather.h"
-#include "data.h"
 #include "fingerprint/load.h"
 #include "fingerprint/save.h"
 #include "fingerprint/shape.h"

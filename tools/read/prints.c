@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "prints.h"
 
+#include "../common/data.h"
 #include "base/sort.h"
-#include "data.h"
 #include "fingerprint/load.h"
 #include "fingerprint/save.h"
 #include "notes.h"

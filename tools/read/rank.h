@@ -3,8 +3,8 @@
 #ifndef APPFP_READ_RANK_H
 #define APPFP_READ_RANK_H
 
+#include "../common/data.h"
 #include "analysis/rank.h"
-#include "data.h"
 #include "view.h"
 
 /* A new entry of --rank's "programs". The ranking's families have been found. */

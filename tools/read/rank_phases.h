@@ -3,8 +3,8 @@
 #ifndef APPFP_READ_RANK_PHASES_H
 #define APPFP_READ_RANK_PHASES_H
 
+#include "../common/data.h"
 #include "analysis/rank.h"
-#include "data.h"
 
 /* Prints nothing for a program with one phase. */
 void rank_phases_print(const struct ranking *ranking);

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_SAMPLED_H
 #define APPFP_READ_SAMPLED_H
 
-#include "data.h"
+#include "../common/data.h"
 #include "trace/trace.h"
 
 /* Why some or all of a sampled event's times are software ones, in static words; or NULL. */

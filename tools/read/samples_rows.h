@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_SAMPLES_ROWS_H
 #define APPFP_READ_SAMPLES_ROWS_H
 
-#include "data.h"
+#include "../common/data.h"
 #include "symbols/symbols.h"
 #include "view.h"
 

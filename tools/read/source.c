@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "source.h"
 
+#include "../common/progress.h"
 #include "compress/unpacker.h"
-#include "progress.h"
 #include "text/text.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_VERDICT_H
 #define APPFP_READ_VERDICT_H
 
-#include "data.h"
+#include "../common/data.h"
 #include "fingerprint/match.h"
 
 /* Why it is no match, or NULL if it is one. Free the words with g_free(). */

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_REPORT_ANSWER_H
 #define APPFP_READ_REPORT_ANSWER_H
 
-#include "../data.h"
+#include "../../common/data.h"
 #include "../view.h"
 #include "analysis/rank.h"
 

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_REPORT_COLLECT_H
 #define APPFP_READ_REPORT_COLLECT_H
 
-#include "../data.h"
+#include "../../common/data.h"
 #include "../view.h"
 #include "plot/plot.h"
 

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_REPORT_MAKEUP_H
 #define APPFP_READ_REPORT_MAKEUP_H
 
-#include "../data.h"
+#include "../../common/data.h"
 #include "../view.h"
 
 struct makeup;

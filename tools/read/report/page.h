@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_REPORT_PAGE_H
 #define APPFP_READ_REPORT_PAGE_H
 
-#include "../data.h"
+#include "../../common/data.h"
 
 GString *page_new(const json_t *data);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "timeline_counters.h"
+#include "counters.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "timeline_json.h"
+#include "chrome.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #ifndef APPFP_READ_TIMELINE_COUNTERS_H
 #define APPFP_READ_TIMELINE_COUNTERS_H
 
-#include "timeline_json.h"
+#include "chrome.h"
 
 struct counters;
 

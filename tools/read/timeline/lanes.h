@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_TIMELINE_LANES_H
 #define APPFP_READ_TIMELINE_LANES_H
 
-#include "timeline_json.h"
+#include "chrome.h"
 #include "trace/tasks.h"
 
 struct lane_process;

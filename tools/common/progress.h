@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* A line that shows how far a long job has come, if stderr is a terminal. */
-#ifndef APPFP_READ_PROGRESS_H
-#define APPFP_READ_PROGRESS_H
+#ifndef APPFP_COMMON_PROGRESS_H
+#define APPFP_COMMON_PROGRESS_H
 
 #include <glib.h>
 #include <stdbool.h>

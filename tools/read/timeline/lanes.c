@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "timeline_lanes.h"
+#include "lanes.h"
 
 /* Linux's PID_MAX_LIMIT, and a round number above it. */
 #define PID_LIMIT (1U << 22)

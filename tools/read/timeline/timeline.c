@@ -3,10 +3,10 @@
  * --timeline. A slice or a loss is reported when it is over, and a name may come after its use.
  * So records wait for a while as cues, and are drawn in the order in which they began.
  */
+#include "../notes.h"
+#include "../save.h"
 #include "base/sort.h"
-#include "notes.h"
-#include "save.h"
-#include "timeline_draw.h"
+#include "draw.h"
 
 /* The decoder holds a slice for this long while it lacks a name. */
 #define HOLD_NS TRACE_SECOND
@@ -29,8 +29,9 @@ static int by_time(const void *a, const void *b, void *data)
 {
 	const struct cue *left = a, *right = b;
 
-	return sort_ascending(left->time, right->time) ?:
-							 sort_ascending(left->serial, right->serial);
+	if (left->time != right->time)
+		return sort_ascending(left->time, right->time);
+	return sort_ascending(left->serial, right->serial);
 }
 
 static struct party party_of(struct timeline *timeline, const struct trace_thread *thread,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "timeline_spells.h"
+#include "spells.h"
 
 #include "analysis/catalog.h"
-#include "timeline_counters.h"
+#include "counters.h"
 #include "trace/syscalls.h"
 
 /* A slice with time that is yet to be drawn. */

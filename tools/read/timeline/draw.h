@@ -4,9 +4,9 @@
 #define APPFP_READ_TIMELINE_DRAW_H
 
 #include "analysis/selection.h"
+#include "lanes.h"
+#include "spells.h"
 #include "symbols/symbols.h"
-#include "timeline_lanes.h"
-#include "timeline_spells.h"
 
 /* The kind of a loss that stands for damaged records. */
 #define DRAW_DAMAGE (TRACE_LOSS_OTHER + 1)

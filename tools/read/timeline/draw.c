@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "timeline_draw.h"
+#include "draw.h"
 
 #include "computation/phrases.h"
 

@@ -7,7 +7,7 @@
 #ifndef APPFP_READ_TIMELINE_SPELLS_H
 #define APPFP_READ_TIMELINE_SPELLS_H
 
-#include "timeline_json.h"
+#include "chrome.h"
 
 /* What all threads share. */
 struct spells_context {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* JSON and CSV on standard output. Both are written from JSON values, so they agree. */
-#ifndef APPFP_READ_DATA_H
-#define APPFP_READ_DATA_H
+#ifndef APPFP_COMMON_DATA_H
+#define APPFP_COMMON_DATA_H
 
 #include <glib.h>
 #include <jansson.h>
