@@ -171,9 +171,11 @@ static int by_interest(const void *a, const void *b)
 {
 	const struct comp_object *left = *(struct comp_object *const *)a;
 	const struct comp_object *right = *(struct comp_object *const *)b;
+	int by_kind = sort_descending(left->kind > APPFP_OBJECT_FILE,
+				      right->kind > APPFP_OBJECT_FILE);
 
 	return sort_descending(left->traffic.written_bytes, right->traffic.written_bytes) ?:
-		       sort_descending(left->kind > APPFP_OBJECT_FILE, right->kind > APPFP_OBJECT_FILE) ?:
+		       by_kind								  ?:
 		       sort_descending(left->traffic.read_bytes, right->traffic.read_bytes);
 }
 
