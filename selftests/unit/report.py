@@ -157,6 +157,7 @@ def test_answer_comes_first() -> None:
     assert "2.00 s on a CPU" in ran and "95% interval" in trust and "400 slices" in trust
     assert "misses" in moves and not re.search("uops|fills|noise", moves)
     assert "lost 7 records" in missing and "2 events did not open or had no turn" in missing
+    assert "its records are missing" in words("#run .legend")
     assert browser.each("#ranking label .who") == ["uopsrestates", "misses+1", "noise"]
     misses = named(as_json(trace, "--rank")["programs"][0], "misses")
     for kind, ends in ("bar", (misses["r"], 0)), ("interval", (misses["low"], misses["high"])):
@@ -216,6 +217,8 @@ def test_other_inputs() -> None:
     assert "syscalls:read" in words("#ranking") and not browser.each(".interval")
     show(perf_stat())
     assert "runs slower when misses" in words("h1") and "perf stat" in words("#recording")
+    show(perf_stat().replace(b",100000000,100.00,,", b""))
+    assert "elapsed time stands in" in words("#answer")
     show(Trace(EVENTS))
     assert "Nothing ran" in words("#answer")
     show(machine(20))

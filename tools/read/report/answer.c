@@ -85,6 +85,14 @@ static void write_headline(GString *text, const struct answer *answer)
 		add(text, "%s has no ranking", answer->title);
 }
 
+static gboolean is_elapsed(const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++)
+		if (((const struct input *)study->inputs->pdata[i])->elapsed)
+			return TRUE;
+	return FALSE;
+}
+
 static void write_ran(GString *text, const struct answer *answer)
 {
 	const struct tally *tally = answer->ranking->tally;
@@ -106,6 +114,8 @@ static void write_ran(GString *text, const struct answer *answer)
 	else
 		add(text, "Its speed is taken as %s for each second on the CPU.",
 		    catalog->reference);
+	if (is_elapsed(answer->study))
+		add(text, " Without task-clock, elapsed time stands in for time on the CPU.");
 	if (answer->group->tallies->len > 1)
 		add(text, " The rest is about its %s on %s.",
 		    text_duration(tally->time.cpu_ns).text,

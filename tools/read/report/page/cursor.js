@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Reads the charts over time at one moment.
-/* global html, rateText, referenceText, ratesOf, seconds, chosen, eventNamed */
+/* global html, rateText, referenceText, ratesOf, idleWords, seconds, chosen, eventNamed */
 /* exported addCursor */
 
 function readings(program, run, column, event) {
@@ -13,7 +13,7 @@ function readings(program, run, column, event) {
 					event.plot &&
 					`${event.name}: ${rateText(ratesOf(run, event)[column])}`,
 			]
-		: ["The program did not run."];
+		: [idleWords(program)];
 
 	return [
 		html("b", {}, seconds(start, run.width), phase && `, phase ${phase.name}`),

@@ -4,7 +4,7 @@
 /* global roundScale, xAxis, yAxis, sized, hueOf */
 /* exported showEvent, phaseKey */
 
-const SCATTER_HEIGHT = 270;
+const SCATTER_HEIGHT = 310;
 
 function pointsOf(plot) {
 	const values = floats(plot.points);
@@ -30,7 +30,8 @@ function scatter(program, event, points, width) {
 	const range = key =>
 		[Math.min, Math.max].map(pick => pick(...points.map(point => point[key])));
 	const x = roundScale(...range("rate"), 50, width - 4, width / 95);
-	const y = roundScale(...range("reference"), SCATTER_HEIGHT - 38, 26, 5);
+	const levels = program.user_share ? [0, 1] : range("reference");
+	const y = roundScale(...levels, SCATTER_HEIGHT - 38, 26, 5);
 	const longest = range("ns")[1];
 	const radius = points.length > 100 ? 3 : 4.5;
 
@@ -121,14 +122,12 @@ function remark(event) {
 	return event.family && `Keeps a fixed ratio to ${event.family}.`;
 }
 
+function eventParts(program, event) {
+	const title = html("h2", {}, html("code", { class: hueOf(event) }, event.name));
+
+	return [title, hint(remark(event)), facts(event), scatterPart(program, event)];
+}
+
 function showEvent(program, event) {
-	fill(
-		"event",
-		event && [
-			html("h2", {}, html("code", { class: hueOf(event) }, event.name)),
-			hint(remark(event)),
-			facts(event),
-			scatterPart(program, event),
-		],
-	);
+	fill("event", event && html("div", {}, eventParts(program, event)));
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The heat map: a row of pixels for each event. A clear pixel shows the hatching behind it.
 /* global html, floats, plural, scale, hueOf, eventList, eventChoice */
-/* exported heatMap, heatLegend, ratesOf */
+/* exported heatMap, heatLegend, idleWords, ratesOf */
 
 const FIRST_HEAT_ROWS = 14;
 // How much of its colour a row has at zero, and at the least rate above zero.
@@ -85,6 +85,10 @@ function heatMap(program, run) {
 	];
 }
 
+function idleWords({ answer }) {
+	return `the program did not run${answer.warns ? ", or its records are missing" : ""}`;
+}
+
 function heatLegend(program) {
 	const key = (kind, words) =>
 		html("span", {}, html("span", { class: `key ${kind}` }), words);
@@ -96,6 +100,6 @@ function heatLegend(program) {
 		key(`zero ${hue}`, "zero"),
 		key(`ramp ${hue}`, "low to high, for each event"),
 		key("uncounted", "not counted; for the reference, left out of r"),
-		key("idle", "the program did not run"),
+		key("idle", idleWords(program)),
 	);
 }

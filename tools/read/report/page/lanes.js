@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws what lies on the axis of time: curves, marks, phases and the axis itself.
-/* global svg, scale, roundScale, roundStep, ticksOf, xAxis, yAxis, runsOf */
+/* global svg, percent, scale, roundScale, roundStep, ticksOf, xAxis, yAxis, runsOf */
 /* exported series, flags, bands, seconds, timeAxis, FLAG_HEIGHT, BAND_HEIGHT */
 
 const FLAG_HEIGHT = 18;
@@ -49,7 +49,13 @@ function series(run, values, format, height, width) {
 	const known = values.filter(isFinite);
 	const high = Math.max(0, ...known);
 	const low = Math.min(high, ...known);
-	const y = roundScale(low > high / 2 ? low : 0, high, height - 8, 8, 3.5);
+	const y = roundScale(
+		low > high / 2 && format !== percent ? low : 0,
+		high,
+		height - 8,
+		8,
+		3.5,
+	);
 
 	return [
 		phaseRuns(run).map(([phase, from, to]) =>

@@ -130,8 +130,7 @@ function ranked(program) {
 		html("h2", {}, `Events that move with ${program.reference}`),
 		hint(
 			"Look for a bottleneck among the bars to the left. A grey one may be zero.",
-			program.events.some(isFollower) &&
-				" +N counts the events that say the same as a row.",
+			program.events.some(isFollower) && " +N: more that say the same.",
 		),
 		rankedHead(program),
 		eventList("Ranking", program.events, FIRST_ROWS, event =>
