@@ -15,8 +15,6 @@ EMBED("page_html", "page.html");
 EMBED("page_style", "page.css, charts.css");
 EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, main.js");
 
-extern const char page_html[], page_style[], page_script[];
-
 /* Only a < can end a script element, or begin a comment in it. */
 static char *dump(const json_t *value)
 {

@@ -5,6 +5,9 @@
 
 #include "../../common/data.h"
 
+/* The files of page/. */
+extern const char page_html[], page_style[], page_script[];
+
 GString *page_new(const json_t *data);
 
 /* Takes the bytes that a value needs in the page from `room`, and says if there were enough. */

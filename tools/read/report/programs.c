@@ -53,7 +53,7 @@ static json_t *describe_run(const struct program *program)
 		reference[i] = (float)columns[i].reference;
 		phases[i] = phase_at(program->phases, columns[i].position);
 	}
-	return json_pack("{sf sf si so so so}", "start_ns", (double)plot_start_ns(program->plot),
+	return json_pack("{sfsfsisososo}", "start_ns", (double)plot_start_ns(program->plot),
 			 "width_ns", (double)plot_width_ns(program->plot), "step",
 			 (int)program->step, "cpu_ns", page_floats(cpu, count), "reference",
 			 page_floats(reference, count), "phases", page_floats(phases, count));
