@@ -56,7 +56,8 @@ class Browser:
     def call(self, method: str, **params: object) -> Any:
         assert self.process.stdin
         self.calls += 1
-        request = {"id": self.calls, "method": method, "params": params, **self.session}
+        session = {} if method.startswith("SystemInfo.") else self.session
+        request = {"id": self.calls, "method": method, "params": params, **session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
         while (message := self.receive()).get("id") != self.calls:
             pass
