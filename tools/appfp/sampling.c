@@ -3,16 +3,9 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #include "cli.h"
 #include "events/periods.h"
-#include "events/stamps.h"
 
 void sampling_add_options(struct sampling *sampling, GOptionContext *context)
 {
@@ -157,61 +150,4 @@ bool sampling_explain(struct control *control, int device, const struct plan *pl
 		return true;
 	}
 	return false;
-}
-
-/* As in a CPU record, as far as it bears on times. */
-static char *this_model(void)
-{
-#ifdef __x86_64__
-	unsigned int vendor[3], version, unused;
-
-	__cpuid(0, unused, vendor[0], vendor[2], vendor[1]);
-	__cpuid(1, version, unused, unused, unused);
-	return g_strdup_printf("%.12s-%u-%X", (char *)vendor,
-			       (version >> 8 & 0xf) + (version >> 20 & 0xff),
-			       (version >> 4 & 0xf) | (version >> 12 & 0xf0));
-#else
-	return g_strdup("0x");
-#endif
-}
-
-/* On x86, perf sets cap_user_time on the very condition on which it converts PEBS times. */
-static bool ask_for_tsc_clock(bool *tsc_clock)
-{
-	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr),
-					.config = PERF_COUNT_SW_DUMMY,
-					.exclude_kernel = 1 };
-	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-	struct perf_event_mmap_page *page;
-
-	if (fd < 0)
-		return false;
-	page = mmap(NULL, sizeof(*page), PROT_READ, MAP_SHARED, fd, 0);
-	close(fd);
-	if (page == MAP_FAILED)
-		return false;
-	*tsc_clock = page->cap_user_time;
-	munmap(page, sizeof(*page));
-	return true;
-}
-
-void sampling_show_status(guint32 flags)
-{
-	g_autofree char *model = this_model();
-	const char *obstacle = stamps_machine_obstacle(model, flags, true);
-	bool tsc_clock = false;
-
-	if (!obstacle && !ask_for_tsc_clock(&tsc_clock)) {
-		cli_row("sample times", "unknown: %s",
-			errno == EACCES && geteuid() ? "only root may ask" : g_strerror(errno));
-		return;
-	}
-	obstacle = obstacle ?: stamps_machine_obstacle(model, flags, tsc_clock);
-	if (obstacle)
-		cli_row("sample times", "software: %s", obstacle);
-	else
-		cli_row("sample times", "hardware, for precise events such as cycles:p");
-	if (obstacle)
-		cli_row("", "hardware times need PEBS on Skylake or later, and a stable TSC");
 }

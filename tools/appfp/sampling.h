@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* --sample and --period, and what this machine can sample. */
+/* --sample and --period, and the nearest settings that this machine takes. */
 #ifndef APPFP_SAMPLING_H
 #define APPFP_SAMPLING_H
 
@@ -24,8 +24,5 @@ bool sampling_take(const struct sampling *sampling, struct sources *sources, str
  */
 bool sampling_explain(struct control *control, int device, const struct plan *plan, bool has_pmu,
 		      GError **error);
-
-/* The row of `appfp status`. `flags` are APPFP_MACHINE_*. */
-void sampling_show_status(guint32 flags);
 
 #endif
