@@ -59,9 +59,6 @@ $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINU
 		$(if $(filter %.c %.h,$<),,--ignore $(TEXT_IGNORES)) -f $<
 	$(stamp)
 
-# Testing the kernel's version is what this one file is for.
-$(LINT)/kmod/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
-
 # It stands in for the kernel's own types, barriers and functions.
 $(LINT)/selftests/unit/support/kernel.h.checkpatch: \
 	IGNORES := $(IGNORES),MACRO_ARG_UNUSED,MEMORY_BARRIER,NEW_TYPEDEFS
