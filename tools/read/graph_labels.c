@@ -3,7 +3,7 @@
 
 #include "computation/gaps.h"
 #include "computation/phrases.h"
-#include "parts.h"
+#include "text/text.h"
 
 #include <sys/wait.h>
 

@@ -4,8 +4,8 @@
 #include "base/sort.h"
 #include "computation/gaps.h"
 #include "notes.h"
-#include "parts.h"
 #include "table.h"
+#include "text/text.h"
 
 #define MOST_PROCESSES 20
 #define MOST_THREADS 8

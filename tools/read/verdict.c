@@ -35,7 +35,8 @@ static char *name_rivals(const struct match *match)
 	return g_string_free(g_string_prepend(list, "too close to tell apart: "), FALSE);
 }
 
-char *verdict_reason(const struct match *match, const struct run *seen)
+/* Why it is no match, or NULL if it is one. Free the words with g_free(). */
+static char *reason_of(const struct match *match, const struct run *seen)
 {
 	switch (match->verdict) {
 	case MATCH_UNKNOWN:
@@ -102,7 +103,7 @@ static json_t *describe_terms(const struct match *match, const struct run *seen)
 
 void verdict_describe(json_t *object, const struct match *match, const struct run *seen)
 {
-	g_autofree char *reason = verdict_reason(match, seen);
+	g_autofree char *reason = reason_of(match, seen);
 	json_t *candidates = json_array(), *others = json_array();
 
 	for (guint i = 0; i < match->candidates->len; i++)
@@ -193,7 +194,7 @@ static void print_incomparable(const struct match *match, const struct run *seen
 void verdict_print(const char *title, const struct match *match, const struct run *seen,
 		   gboolean all)
 {
-	g_autofree char *reason = verdict_reason(match, seen);
+	g_autofree char *reason = reason_of(match, seen);
 
 	if (match->verdict == MATCH_FOUND)
 		table_paragraph("", "%s matches %s", title,

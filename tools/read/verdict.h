@@ -6,9 +6,6 @@
 #include "../common/data.h"
 #include "fingerprint/match.h"
 
-/* Why it is no match, or NULL if it is one. Free the words with g_free(). */
-char *verdict_reason(const struct match *match, const struct run *seen);
-
 /* Sets "match", "verdict", "reason", "candidates", "not_comparable" and "events". */
 void verdict_describe(json_t *object, const struct match *match, const struct run *seen);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/feed.h"
 
+#include "analysis/grouping.h"
 #include "analysis/turns.h"
 #include "trace/check.h"
 #include "trace/syscalls.h"
@@ -97,7 +98,7 @@ static guint call_id(struct feed *feed, guint key)
 {
 	if (feed->call_ids[key] == CATALOG_NONE) {
 		g_autofree char *call = syscalls_name(feed->trace, key);
-		g_autofree char *name = g_strconcat("syscalls:", call, NULL);
+		g_autofree char *name = g_strconcat(CATALOG_CALL_PREFIX, call, NULL);
 
 		if (feed->by_progress && g_str_equal(call, "prctl"))
 			return feed->call_ids[key] = REPORTS_PROGRESS;
@@ -166,7 +167,7 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 {
 	const struct appfp_slice *record = slice->record;
 	struct observation seen = {
-		.time_ns = record->start - MIN(record->start, feed->trace->start),
+		.time_ns = trace_elapsed(feed->trace, record->start),
 		.cpu_ns = record->cpu_ns,
 		.wait_ns = record->wait_ns,
 		.thread = record->thread,

@@ -3,7 +3,8 @@
 #ifndef APPFP_ANALYSIS_FEED_H
 #define APPFP_ANALYSIS_FEED_H
 
-#include "analysis/grouping.h"
+#include "analysis/selection.h"
+#include "trace/decoder.h"
 
 /* A decoder's callbacks. Their data is the feed. */
 extern const struct decoder_ops feed_ops;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/series.h"
 
+#include "base/sort.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -113,7 +115,7 @@ struct series_member *series_group_member(struct series_group *group, const char
 
 static int compare_work(double left_ns, const char *left, double right_ns, const char *right)
 {
-	return (right_ns > left_ns) - (right_ns < left_ns) ?: strcmp(left, right);
+	return sort_descending(left_ns, right_ns) ?: strcmp(left, right);
 }
 
 static int busiest_member_first(const void *a, const void *b)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "compare/totals.h"
 
-#include "compare/nature.h"
-
 #include <math.h>
 
 /* With this weight, even twice the doubtful part is no change between two single runs. */

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "chrome.h"
 
-#include <string.h>
-
 /* save_end() finds a write that failed. */
 #define put(chrome, ...) ((void)fprintf((chrome)->file, __VA_ARGS__))
 
