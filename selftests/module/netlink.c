@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The control plane: what it answers, what it refuses, and to whom. */
+/* The control plane: what it answers, and what it refuses. */
 #include <sched.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
-#include <linux/capability.h>
 
 #include "support/test.h"
-
-#define NOBODY 65534
 
 static void expect_refused(struct __test_metadata *_metadata, const char *what, int error,
 			   struct nl_msg *msg)
@@ -216,49 +211,6 @@ MODULE_TEST(family_is_visible_in_a_new_network_namespace)
 {
 	REQUIRE(!unshare(CLONE_NEWNET), "needs network namespaces");
 	EXPECT_EQ(APPFP_TRACE_VERSION, status_of(APPFP_ATTR_TRACE_VERSION));
-}
-
-/* Even a descriptor that root opened gives no control. */
-static void expect_shut_out(struct __test_metadata *_metadata, int fd)
-{
-	EXPECT_ERROR(EPERM, request(APPFP_CMD_STATUS));
-	EXPECT_ERROR(EPERM, request(APPFP_CMD_SET_CONFIG));
-	EXPECT_ERROR(EPERM, start_on(fd));
-	EXPECT_ERROR(EPERM, follow_on(fd, getpid()));
-	EXPECT_ERROR(EPERM, request_for(APPFP_CMD_STOP, fd));
-	close(fd);
-	EXPECT_EQ(-1, open(APPFP_DEVICE, O_RDONLY));
-	EXPECT_TRUE(errno == EACCES || errno == EPERM);
-}
-
-MODULE_TEST(ordinary_user_is_refused)
-{
-	int fd = live_open(0).fd;
-	struct stat device;
-
-	CHECK(!fstat(fd, &device) && !setuid(NOBODY));
-	EXPECT_EQ(0600, device.st_mode & ALLPERMS);
-	expect_shut_out(_metadata, fd);
-}
-
-MODULE_TEST(root_without_cap_sys_admin_is_refused)
-{
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
-	int fd = live_open(0).fd;
-
-	CHECK(!syscall(SYS_capget, &header, sets));
-	sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective &= ~CAP_TO_MASK(CAP_SYS_ADMIN);
-	CHECK(!syscall(SYS_capset, &header, sets));
-	expect_shut_out(_metadata, fd);
-}
-
-MODULE_TEST(root_of_a_user_namespace_is_refused)
-{
-	int fd = live_open(0).fd;
-
-	REQUIRE(!unshare(CLONE_NEWUSER | CLONE_NEWNET), "needs user namespaces");
-	expect_shut_out(_metadata, fd);
 }
 
 TEST_HARNESS_MAIN

@@ -45,45 +45,60 @@ void put_copies(struct nl_msg *msg, int count, __u32 type, __u64 config)
 }
 
 /* An ack that is capped does not repeat the request, so its attributes follow it at once. */
-static struct nl_sock *connect_socket(void)
+struct asker asker_connect(void)
 {
 	struct nl_sock *sock = nl_socket_alloc();
-	int on = 1, size = REQUEST_SIZE, fd;
+	int on = 1, size = REQUEST_SIZE, fd, family;
 
 	CHECK(sock && !genl_connect(sock));
 	fd = nl_socket_get_fd(sock);
 	CHECK(!setsockopt(fd, SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on)));
 	CHECK(!setsockopt(fd, SOL_NETLINK, NETLINK_CAP_ACK, &on, sizeof(on)));
 	CHECK(!setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &size, sizeof(size)));
-	return sock;
+	family = genl_ctrl_resolve(sock, APPFP_GENL_NAME);
+	CHECK(family > 0);
+	return (struct asker){ sock, family };
 }
 
-static struct nlmsghdr *receive(struct nl_sock *sock)
+/* Returns the message that ends the answer, or NULL if more is to come. */
+static struct nlmsghdr *receive(struct nl_sock *sock, struct answer *answer)
 {
 	struct sockaddr_nl sender;
+	struct nlmsghdr *reply;
 	unsigned char *bytes;
+	int left = nl_recv(sock, &sender, &bytes, NULL);
 
-	CHECK(nl_recv(sock, &sender, &bytes, NULL) > 0);
-	return (struct nlmsghdr *)bytes;
+	CHECK(left > 0);
+	for (reply = (void *)bytes; nlmsg_ok(reply, left); reply = nlmsg_next(reply, &left)) {
+		if (reply->nlmsg_type == NLMSG_ERROR || reply->nlmsg_type == NLMSG_DONE)
+			return reply;
+		CHECK(!genlmsg_parse(reply, 0, answer->attrs, __APPFP_ATTR_COUNT - 1, NULL));
+	}
+	return NULL;
 }
 
-struct answer ask(struct nl_msg *msg)
+struct answer ask_on(struct asker asker, struct nl_msg *msg)
 {
-	struct nl_sock *sock = connect_socket();
-	int family = genl_ctrl_resolve(sock, APPFP_GENL_NAME);
 	struct answer answer = {};
 	struct nlmsghdr *reply;
 	struct nlattr *text;
 
-	CHECK(family > 0);
-	nlmsg_hdr(msg)->nlmsg_type = family;
-	CHECK(nl_send_auto(sock, msg) > 0);
-	while ((reply = receive(sock))->nlmsg_type != NLMSG_ERROR)
-		CHECK(!genlmsg_parse(reply, 0, answer.attrs, __APPFP_ATTR_COUNT - 1, NULL));
-	nl_socket_free(sock);
+	nlmsg_hdr(msg)->nlmsg_type = asker.family;
+	CHECK(nl_send_auto(asker.socket, msg) > 0);
+	while (!(reply = receive(asker.socket, &answer)))
+		;
 	answer.error = -((struct nlmsgerr *)nlmsg_data(reply))->error;
 	text = nlmsg_find_attr(reply, sizeof(struct nlmsgerr), NLMSGERR_ATTR_MSG);
 	answer.message = text ? nla_get_string(text) : NULL;
+	return answer;
+}
+
+struct answer ask(struct nl_msg *msg)
+{
+	struct asker asker = asker_connect();
+	struct answer answer = ask_on(asker, msg);
+
+	nl_socket_free(asker.socket);
 	return answer;
 }
 

@@ -23,6 +23,14 @@ void put_event(struct nl_msg *msg, const char *name, __u32 type, __u64 config);
 /* Adds the same event many times, as "copy0", "copy1" and so on. */
 void put_copies(struct nl_msg *msg, int count, __u32 type, __u64 config);
 
+struct asker {
+	struct nl_sock *socket;
+	int family;
+};
+
+struct asker asker_connect(void);
+/* The answer to a dump has the attributes of its last message. */
+struct answer ask_on(struct asker asker, struct nl_msg *msg);
 /* Sends on a new socket. The request can be sent again. */
 struct answer ask(struct nl_msg *msg);
 /* For a request that must succeed. */
