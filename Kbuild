@@ -1,4 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := appfp.o
 appfp-y := $(patsubst $(src)/%.c,%.o,$(wildcard $(src)/kmod/*.c $(src)/kmod/*/*.c))
-ccflags-y := -I$(src)/uapi -I$(src)/kmod
+ccflags-y := -I$(src)/uapi -I$(src)/kmod -I$(obj)
+
+quiet_cmd_have = GEN     $@
+cmd_have = for name in $$(sed -n 's/^.ifdef TRY_//p' $<); do \
+	! $(CC) $(c_flags) -DTRY_$$name -fsyntax-only -w -x c $< 2>/dev/null || \
+	printf '\043define HAVE_%s\n' $$name; done >$@
+
+targets += have.h
+$(obj)/have.h: $(src)/kmod/features.h $(objtree)/include/generated/utsrelease.h FORCE
+	$(call if_changed,have)
+
+$(addprefix $(obj)/,$(appfp-y)): | $(obj)/have.h

@@ -3,8 +3,8 @@
 #define APPFP_COMPAT_H
 
 /*
- * Makes older kernels look like the newest. Each stand-in is a macro defined after the kernel's
- * own header, so it also holds where a vendor has backported the real thing.
+ * Makes older kernels look like the newest. What the preprocessor cannot see, features.h tests.
+ * Stand-ins are functions, so that a test which has wrongly failed stops the build.
  */
 
 #include <linux/file.h>
@@ -14,13 +14,17 @@
 #include <linux/random.h>
 #include <linux/version.h>
 #include <net/netlink.h>
+#include "have.h"
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
 #error "appfp needs Linux 6.1 or later"
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
-#define get_random_u32_below(ceiling) reciprocal_scale(get_random_u32(), ceiling)
+#ifndef HAVE_GET_RANDOM_U32_BELOW
+static inline u32 get_random_u32_below(u32 ceiling)
+{
+	return reciprocal_scale(get_random_u32(), ceiling);
+}
 #endif
 
 #ifndef NL_SET_ERR_MSG_FMT
@@ -58,50 +62,56 @@ static inline struct file *appfp_compat_get_file_rcu(struct file __rcu **place)
 #include <linux/filelock.h>
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)
+#ifndef HAVE_FILE_LOCK_CORE
 #define file_lock_core file_lock
 #define flc_list fl_list
 #define flc_owner fl_owner
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 7, 0)
-#define file_user_path(file) (&(file)->f_path)
+#ifndef HAVE_FILE_USER_PATH
+static inline const struct path *file_user_path(const struct file *file)
+{
+	return &file->f_path;
+}
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)
-#define inode_get_ctime(inode) ((inode)->i_ctime)
+#ifndef HAVE_FILE_USER_INODE
+static inline const struct inode *file_user_inode(const struct file *file)
+{
+	return file_inode(file);
+}
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0)
-#define file_user_inode(file) file_inode(file)
+#ifndef HAVE_INODE_GET_CTIME
+static inline struct timespec64 inode_get_ctime(const struct inode *inode)
+{
+	return inode->i_ctime;
+}
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
-static inline void appfp_compat_hrtimer_setup(struct hrtimer *timer,
-					      enum hrtimer_restart (*function)(struct hrtimer *),
-					      clockid_t clock, enum hrtimer_mode mode)
+#ifndef HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
 {
 	hrtimer_init(timer, clock, mode);
 	timer->function = function;
 }
+#endif
 
-#define hrtimer_setup appfp_compat_hrtimer_setup
-
+#ifndef HAVE_NLA_GET_DEFAULT
 #define nla_get_u8_default(attr, value) ((attr) ? nla_get_u8(attr) : (value))
 #define nla_get_u32_default(attr, value) ((attr) ? nla_get_u32(attr) : (value))
 #define nla_get_u64_default(attr, value) ((attr) ? nla_get_u64(attr) : (value))
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 15, 0)
-#define appfp_kernfs_name(node) ((node)->name)
+#ifdef HAVE_U64_CLONE_FLAGS
+#define appfp_clone_flags_t u64
 #else
-#define appfp_kernfs_name(node) rcu_dereference((node)->name)
+#define appfp_clone_flags_t unsigned long
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)
-#define appfp_clone_flags_t unsigned long
-#else
-#define appfp_clone_flags_t u64
-#endif
+/* Under RCU. Only newer kernels mark the name __rcu. */
+#define appfp_kernfs_name(node) ((const char __force *)READ_ONCE((node)->name))
 
 #endif
