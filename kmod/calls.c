@@ -6,6 +6,7 @@
 #include <trace/events/syscalls.h>
 #include "callmap.h"
 #include "calls.h"
+#include "cost.h"
 #include "cpus.h"
 #include "discover/descriptors.h"
 #include "discover/transfers.h"
@@ -99,6 +100,7 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 
 static void on_enter(void *data, struct pt_regs *regs, long number)
 {
+	u64 began = appfp_cost_begin();
 	struct appfp_recording *rec = data;
 	u16 key = appfp_call_key(number);
 	unsigned long flags;
@@ -110,6 +112,7 @@ static void on_enter(void *data, struct pt_regs *regs, long number)
 		enter(rec, regs, key);
 	else if (appfp_deeds[key] == APPFP_DEED_CLOSE && (rec->watch & APPFP_WATCH_OBJECTS))
 		appfp_descriptors_close(rec, first_descriptor(regs));
+	appfp_cost_end(began);
 }
 
 static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result)
@@ -140,25 +143,34 @@ static __always_inline bool repeats(struct appfp_recording *rec, struct pt_regs 
 							   deed == APPFP_DEED_WRITE, result));
 }
 
+static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
+			      u16 key)
+{
+	u64 began = appfp_cost_begin();
+	enum appfp_deed deed = appfp_deeds[key];
+
+	preempt_disable();
+	if (matters_on_exit(deed) && ((rec->watch & APPFP_WATCH_OBJECTS) || rec->data_bytes) &&
+	    !repeats(rec, regs, deed, result))
+		leave(rec, regs, key, result);
+	/* A new child returns from a call that it never made. */
+	if ((rec->watch & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
+		put_call(rec, regs, key, result,
+			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
+	preempt_enable();
+	appfp_cost_end(began);
+}
+
 /* A call that was blocked before the recording began comes here too, so this needs no state. */
 static void on_exit(void *data, struct pt_regs *regs, long result)
 {
 	struct appfp_recording *rec = data;
 	long number = syscall_get_nr(current, regs);
 	u16 key = appfp_call_key(number);
-	enum appfp_deed deed = appfp_deeds[key];
 
-	/* A sigreturn leaves no number, and a new child returns from a call that it never made. */
-	if (number < 0 || (deed == APPFP_DEED_FORK && !result))
-		return;
-	preempt_disable();
-	if (matters_on_exit(deed) && ((rec->watch & APPFP_WATCH_OBJECTS) || rec->data_bytes) &&
-	    !repeats(rec, regs, deed, result))
-		leave(rec, regs, key, result);
-	if (rec->watch & APPFP_WATCH_CALLS)
-		put_call(rec, regs, key, result,
-			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
-	preempt_enable();
+	/* A sigreturn leaves no number. */
+	if (number >= 0 && (matters_on_exit(appfp_deeds[key]) || (rec->watch & APPFP_WATCH_CALLS)))
+		see_exit(rec, regs, result, key);
 }
 
 static struct appfp_hook hooks[] = {

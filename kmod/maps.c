@@ -2,6 +2,8 @@
 /* Reports new executable mappings, by which a reader finds the function behind an address. */
 
 #include <linux/mm.h>
+#include <linux/sched/clock.h>
+#include <linux/slab.h>
 #include "compat.h"
 #include "cpus.h"
 #include "maps.h"
@@ -10,48 +12,107 @@
 #include "recording.h"
 
 #define SPECIAL_NAME_SIZE 32
+#define MAX_WAITING 4096
 
-/* Each returns the path's length. */
-static size_t add_file(struct appfp_map *map, struct file *file)
+/*
+ * On PREEMPT_RT, finding a path may sleep. There a file's mapping waits for the reader's next
+ * round, with a reference to the file in the place of its path.
+ */
+#define WAITING_SIZE 128
+static struct appfp_ring waiting;
+static DEFINE_RAW_SPINLOCK(waiting_lock); /* for the producers */
+
+static_assert(sizeof(struct appfp_map) + sizeof(struct file *) <= WAITING_SIZE);
+
+static struct appfp_file_id identify(struct file *file)
 {
 	/* On overlayfs, the one has the numbers that /proc shows and the other the contents. */
 	const struct inode *shown = file_user_inode(file), *real = file_inode(file);
 	struct timespec64 ctime = inode_get_ctime(real);
 
-	map->file = (struct appfp_file_id){
+	return (struct appfp_file_id){
 		.inode = shown->i_ino,
 		.major = MAJOR(shown->i_sb->s_dev),
 		.minor = MINOR(shown->i_sb->s_dev),
 		.size = i_size_read(real),
 		.ctime_ns = (u64)ctime.tv_sec * NSEC_PER_SEC + ctime.tv_nsec,
 	};
-	return appfp_name_path(file_user_path(file), map->path);
 }
 
-static size_t add_special(struct appfp_map *map, struct vm_area_struct *vma)
+static struct appfp_record *seal(struct appfp_map *map, size_t length)
+{
+	map->head = appfp_head(APPFP_RECORD_MAP, sizeof(*map) + length + 1, map->head.time);
+	return &map->head;
+}
+
+static struct appfp_record *name_file(struct appfp_map *map, struct file *file)
+{
+	return seal(map, appfp_name_path(file_user_path(file), map->path));
+}
+
+static struct appfp_record *name_special(struct appfp_map *map, struct vm_area_struct *vma)
 {
 	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
 
 	strscpy_pad(map->path, name ?: "", SPECIAL_NAME_SIZE);
-	return strlen(map->path);
+	return seal(map, strlen(map->path));
+}
+
+static void name_later(struct appfp_recording *rec, struct appfp_map *map, struct file *file)
+{
+	unsigned long flags;
+
+	*(struct file **)map->path = file;
+	raw_spin_lock_irqsave(&waiting_lock, flags);
+	map->head.time = local_clock();
+	if (appfp_ring_put(&waiting, map, WAITING_SIZE))
+		get_file(file);
+	else
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_MAPS, 1);
+	raw_spin_unlock_irqrestore(&waiting_lock, flags);
+}
+
+void appfp_maps_name_waiting(struct appfp_recording *rec)
+{
+	struct appfp_map *map;
+	const char *bytes;
+	u64 end;
+
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT) || !rec->maps)
+		return;
+	/* Under the lock, each that has its time has its reference and is in the ring. */
+	raw_spin_lock_irq(&waiting_lock);
+	end = appfp_ring_head(&waiting);
+	raw_spin_unlock_irq(&waiting_lock);
+	map = (void *)(waiting.data + waiting.size);
+	while (appfp_ring_peek(&waiting, end, &bytes)) {
+		struct file *file;
+
+		memcpy(map, bytes, WAITING_SIZE);
+		appfp_ring_consume(&waiting, WAITING_SIZE);
+		file = *(struct file **)map->path;
+		appfp_stream_note(&rec->stream, name_file(map, file));
+		fput(file);
+	}
 }
 
 static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
 {
 	struct appfp_map *map = (void *)this_cpu_ptr(rec->cpus)->scratch;
-	size_t length;
+	struct file *file = vma->vm_file;
 
 	*map = (struct appfp_map){
 		.start = vma->vm_start,
 		.end = vma->vm_end,
+		.offset = file ? (u64)vma->vm_pgoff << PAGE_SHIFT : 0,
+		.file = file ? identify(file) : (struct appfp_file_id){},
 		.pid = current->tgid,
 		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
 	};
-	if (vma->vm_file)
-		map->offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
-	length = vma->vm_file ? add_file(map, vma->vm_file) : add_special(map, vma);
-	map->head = appfp_head(APPFP_RECORD_MAP, sizeof(*map) + length + 1, 0);
-	appfp_stream_put(rec, &map->head);
+	if (file && IS_ENABLED(CONFIG_PREEMPT_RT))
+		name_later(rec, map, file);
+	else
+		appfp_stream_put(rec, file ? name_file(map, file) : name_special(map, vma));
 }
 
 /* The current task is mapping, and holds its mmap lock. */
@@ -70,13 +131,27 @@ static void on_mmap(struct appfp_recording *rec, void *first, void *unused)
 
 static struct appfp_probe probe = { "perf_event_mmap", on_mmap };
 
-bool appfp_maps_start(struct appfp_recording *rec)
+int appfp_maps_start(struct appfp_recording *rec)
 {
-	return rec->plan->addresses && !IS_ENABLED(CONFIG_PREEMPT_RT) &&
-	       appfp_probe_attach(&probe, rec);
+	if (!rec->plan->addresses)
+		return 0;
+	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
+		waiting = (struct appfp_ring){ .size = MAX_WAITING * WAITING_SIZE };
+		/* After the ring comes room for one whole record. */
+		waiting.data = kvmalloc(waiting.size + sizeof_field(struct appfp_cpu, scratch),
+					GFP_KERNEL);
+		if (!waiting.data)
+			return -ENOMEM;
+	}
+	rec->maps = appfp_probe_attach(&probe, rec);
+	return 0;
 }
 
 void appfp_maps_stop(struct appfp_recording *rec)
 {
 	appfp_stream_lose(&rec->stream, APPFP_LOSS_MAPS, appfp_probes_detach(&probe, 1));
+	appfp_maps_name_waiting(rec);
+	rec->maps = false;
+	kvfree(waiting.data);
+	waiting.data = NULL;
 }

@@ -2,14 +2,17 @@
 /* Attaches kprobes, for what no tracepoint shows. */
 
 #include <linux/ptrace.h>
+#include "cost.h"
 #include "probes.h"
 
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct appfp_probe *probe = container_of(kprobe, struct appfp_probe, kprobe);
+	u64 began = appfp_cost_begin();
 
 	probe->handler(probe->rec, (void *)regs_get_kernel_argument(regs, 0),
 		       (void *)regs_get_kernel_argument(regs, 1));
+	appfp_cost_end(began);
 	return 0;
 }
 

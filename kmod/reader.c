@@ -7,8 +7,10 @@
 #include <linux/sched/clock.h>
 #include <linux/uaccess.h>
 #include "census.h"
+#include "cost.h"
 #include "cpus.h"
 #include "describe.h"
+#include "maps.h"
 #include "recording.h"
 
 /* An unstable scheduler clock differs between CPUs by up to a tick. */
@@ -100,12 +102,14 @@ static void end_round(struct appfp_recording *rec)
 		struct appfp_end end = {
 			.head = appfp_head(APPFP_RECORD_END, sizeof(end), rec->end),
 			.survivors = rec->survivors,
+			.cost_ns = appfp_cost_total(),
 		};
 
 		report_losses(rec, rec->end);
 		appfp_stream_note(&rec->stream, &end.head);
 		reader->ended = true;
 	} else if (rec->state == APPFP_RUNNING) {
+		appfp_maps_name_waiting(rec);
 		report_losses(rec, now);
 		if (now >= reader->next_announcement)
 			announce_again(rec, now);

@@ -8,6 +8,7 @@
 #include "census.h"
 #include "cgroups.h"
 #include "compat.h"
+#include "cost.h"
 #include "cpus.h"
 #include "describe.h"
 #include "hits.h"
@@ -99,8 +100,8 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	int err;
 
 	appfp_samples_start(rec);
-	rec->maps = appfp_maps_start(rec);
-	err = appfp_discover_start(rec, rec->plan->config->hops) ?: appfp_calls_attach(rec);
+	err = appfp_discover_start(rec, rec->plan->config->hops) ?: appfp_maps_start(rec);
+	err = err ?: appfp_calls_attach(rec);
 	err = err ?: appfp_hits_attach(rec);
 	err = explain_hooks(err, ack) ?: appfp_cgroups_start(rec, rec->plan->config->cgroup, ack);
 	err = err ?: appfp_cpus_start(rec, ack);
@@ -141,6 +142,7 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 	rec->recorder_pid = current->tgid;
 	rec->interval_ns = (u64)config->interval_ms * NSEC_PER_MSEC;
 	rec->start = 0;
+	appfp_cost_reset();
 	err = allocate(rec, config, ack);
 	if (err)
 		return err;

@@ -10,6 +10,7 @@
 #include <linux/slab.h>
 #include "census.h"
 #include "compat.h"
+#include "cost.h"
 #include "cpus.h"
 #include "recording.h"
 
@@ -166,6 +167,7 @@ static int rotation_thread(void *arg)
 		smp_store_release(&cpu->rotation.requested, false);
 	}
 	__set_current_state(TASK_RUNNING);
+	appfp_cost_add(current->se.sum_exec_runtime);
 	return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <linux/sched/coredump.h>
 #include <linux/slab.h>
 #include "arch.h"
+#include "cost.h"
 #include "cpus.h"
 #include "probes.h"
 #include "recording.h"
@@ -37,8 +38,8 @@ static void add_addresses(struct appfp_sample *sample, const struct perf_sample_
 	}
 }
 
-/* Often an NMI. If it is slow, perf lowers the highest sample rate for the whole machine. */
-static void on_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+static void put_sample(struct perf_event *event, struct perf_sample_data *data,
+		       struct pt_regs *regs)
 {
 	const struct appfp_sampler *sampler = event->overflow_handler_context;
 	struct appfp_recording *rec = sampler->rec;
@@ -69,6 +70,15 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 	if (rec->plan->addresses)
 		add_addresses(&sample, data, regs);
 	appfp_stream_put_sample(rec, &sample);
+}
+
+/* Often an NMI. If it is slow, perf lowers the highest sample rate for the whole machine. */
+static void on_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	u64 began = appfp_cost_begin();
+
+	put_sample(event, data, regs);
+	appfp_cost_end(began);
 }
 
 /*

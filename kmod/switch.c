@@ -4,6 +4,7 @@
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <trace/events/sched.h>
+#include "cost.h"
 #include "cpus.h"
 #include "names.h"
 #include "recording.h"
@@ -58,6 +59,7 @@ static noinline void put_switch(struct appfp_cpu *cpu, const struct appfp_member
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
+	u64 began = appfp_cost_begin();
 	struct appfp_recording *rec = data;
 	struct appfp_cpu *cpu = this_cpu_ptr(rec->cpus);
 	struct appfp_slices *slices = &cpu->slices;
@@ -81,17 +83,20 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 	}
 	if (unlikely(dead))
 		appfp_tasks_bury(rec, prev);
+	appfp_cost_end(began);
 }
 
 /* The task's run queue or its pi_lock is held, with interrupts off. */
 static void on_wakeup(void *data, struct task_struct *task)
 {
+	u64 began = appfp_cost_begin();
 	struct appfp_recording *rec = data;
 	struct appfp_member *member = appfp_members_find(&rec->members, task);
 
 	/* A preempted task can be woken too, and has been waiting for longer. */
 	if (appfp_member_is_recorded(member) && !member->runnable_since)
 		member->runnable_since = local_clock();
+	appfp_cost_end(began);
 }
 
 static struct appfp_hook hooks[] = {

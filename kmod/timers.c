@@ -4,6 +4,7 @@
 #include <linux/sched/clock.h>
 #include <asm/irq_regs.h>
 #include "compat.h"
+#include "cost.h"
 #include "cpus.h"
 #include "recording.h"
 
@@ -25,13 +26,16 @@ static void sample_mode(struct appfp_slot *slot)
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
 	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.ticker);
+	u64 began;
 
 	if (!cpu->slices.running) {
 		cpu->timers.ticker_on = false;
 		return HRTIMER_NORESTART;
 	}
+	began = appfp_cost_begin();
 	sample_mode(cpu->slices.running);
 	hrtimer_forward_now(timer, TICK_NS);
+	appfp_cost_end(began);
 	return HRTIMER_RESTART;
 }
 
@@ -62,6 +66,7 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 		appfp_traffic_flush(cpu);
 		cpu->sums.since = now;
 	}
+	appfp_cost_add(local_clock() - now);
 	if (!slices->count) {
 		cpu->timers.interval_on = false;
 		return HRTIMER_NORESTART;

@@ -6,6 +6,7 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
 #include "callers.h"
+#include "cost.h"
 #include "descriptors.h"
 #include "files.h"
 #include "holders.h"
@@ -116,6 +117,7 @@ void appfp_holders_work(struct work_struct *work)
 	struct appfp_recording *rec = container_of(work, struct appfp_recording,
 						   discovery.work.work);
 	struct appfp_discovery *discovery = &rec->discovery;
+	u64 ran = current->se.sum_exec_runtime;
 	bool resting = !READ_ONCE(discovery->ending) &&
 		       time_before(jiffies, READ_ONCE(discovery->next_search));
 
@@ -124,4 +126,6 @@ void appfp_holders_work(struct work_struct *work)
 	appfp_join_welcome(rec);
 	if (READ_ONCE(discovery->search_wanted))
 		queue(discovery);
+	/* The scheduler adds to this at each tick, which is right on average. */
+	appfp_cost_add(current->se.sum_exec_runtime - ran);
 }

@@ -105,7 +105,7 @@ static void expect_meetings(struct __test_metadata *_metadata, const char *repor
 	EXPECT_TRUE(blind || json_is_true(json_object_get(graph, "complete")));
 }
 
-MODULE_TEST(outsiders_join_and_bystanders_do_not)
+DISCOVERY_TEST(outsiders_join_and_bystanders_do_not)
 {
 	stage_isolate();
 	must_run("mkdir objects");
@@ -118,7 +118,7 @@ MODULE_TEST(outsiders_join_and_bystanders_do_not)
 }
 
 /* The bystanders have the very same paths, keys, shmids, addresses and ports, and alike pids. */
-MODULE_TEST(namespaces_keep_namesakes_apart)
+DISCOVERY_TEST(namespaces_keep_namesakes_apart)
 {
 	char *enter;
 

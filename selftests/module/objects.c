@@ -262,7 +262,7 @@ static void expect_memory(struct __test_metadata *_metadata, const struct raw *r
 		EXPECT_EQ(SHM_PLACE, seen[i]->address);
 }
 
-MODULE_TEST(each_fact_has_its_record)
+DISCOVERY_TEST(each_fact_has_its_record)
 {
 	const struct appfp_signal *sent;
 	struct raw raw;

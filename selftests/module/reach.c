@@ -136,22 +136,22 @@ static void expect_reach(struct __test_metadata *_metadata, const char *options,
 	EXPECT_EQ(members, json_array_size(get_array(graph, "processes")));
 }
 
-MODULE_TEST(default_is_one_hop)
+DISCOVERY_TEST(default_is_one_hop)
 {
 	expect_reach(_metadata, "--discover", 0);
 }
 
-MODULE_TEST(no_hops_adopt_nobody)
+DISCOVERY_TEST(no_hops_adopt_nobody)
 {
 	expect_reach(_metadata, "--discover --hops 0", 1);
 }
 
-MODULE_TEST(two_hops_reach_one_further)
+DISCOVERY_TEST(two_hops_reach_one_further)
 {
 	expect_reach(_metadata, "--discover --hops 2", 2);
 }
 
-MODULE_TEST(all_hops_follow_written_files_too)
+DISCOVERY_TEST(all_hops_follow_written_files_too)
 {
 	expect_reach(_metadata, "--discover --hops all", 3);
 }
@@ -223,7 +223,7 @@ static void reusing_outsider(void)
 	use_fresh_inodes("outsider-inodes");
 }
 
-MODULE_TEST(reused_pids_and_inodes_are_new_things)
+DISCOVERY_TEST(reused_pids_and_inodes_are_new_things)
 {
 	size_t with_that_pid = 0, i;
 	json_t *graph, *process;

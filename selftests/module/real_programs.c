@@ -182,7 +182,7 @@ static double pid_of(const json_t *graph, const char *program)
 }
 
 /* The build has no C, whose compiler is slow in a guest. The pipeline has a 32-bit program. */
-MODULE_TEST(build_and_pipeline_agree_with_strace)
+DISCOVERY_TEST(build_and_pipeline_agree_with_strace)
 {
 	json_t *graph;
 
@@ -197,7 +197,7 @@ MODULE_TEST(build_and_pipeline_agree_with_strace)
 	EXPECT_LE(0, place_of(graph, "processes", "libc.so.6"));
 }
 
-MODULE_TEST(running_postgresql_joins_its_client)
+DISCOVERY_TEST(running_postgresql_joins_its_client)
 {
 	json_t *graph, *client, *backend, *process;
 	size_t adopted = 0, i;
@@ -223,7 +223,7 @@ MODULE_TEST(running_postgresql_joins_its_client)
 	finish_with(server, SIGQUIT);
 }
 
-MODULE_TEST(java_agrees_with_strace)
+DISCOVERY_TEST(java_agrees_with_strace)
 {
 	json_t *graph;
 

@@ -36,7 +36,7 @@ MODULE_TEST(summary_agrees_with_the_trace)
 	EXPECT_EQ(1, count_lines(outcome.err));
 	EXPECT_CONTAINS(outcome.err,
 			g_strdup_printf(", 3 processes, %llu slices, ", SUM(&raw)->slices));
-	EXPECT_CONTAINS(outcome.err, "B, nothing lost\n");
+	EXPECT_CONTAINS(outcome.err, "B, nothing lost; cost at least ");
 	EXPECT_TRUE(is_finished("trace.bin"));
 	EXPECT_EQ(3, raw_count(&raw, APPFP_RECORD_EXIT));
 }

@@ -96,7 +96,7 @@ MODULE_TEST(running_process_has_its_earlier_mappings)
 	expect_promises_kept(_metadata);
 }
 
-MODULE_TEST(adopted_outsider_has_its_earlier_mappings)
+DISCOVERY_TEST(adopted_outsider_has_its_earlier_mappings)
 {
 	prepare(_metadata, "6.12");
 	must_run(RECORD "--discover -- sh -c 'kill -CONT %d; spin 400'",
@@ -106,7 +106,7 @@ MODULE_TEST(adopted_outsider_has_its_earlier_mappings)
 }
 
 /* The recorder hears of the outsider only when it has executed another program. */
-MODULE_TEST(later_mappings_are_not_passed_off_as_earlier)
+DISCOVERY_TEST(later_mappings_are_not_passed_off_as_earlier)
 {
 	pid_t pid;
 	struct raw raw;

@@ -122,7 +122,7 @@ static void open_while_the_ring_is_full(void)
 	CHECK(write(fd, "12345", 5) == 5);
 }
 
-MODULE_TEST(graph_goes_on_after_a_loss_and_admits_it)
+DISCOVERY_TEST(graph_goes_on_after_a_loss_and_admits_it)
 {
 	json_t *graph, *late, *edge;
 	double written = 0;
@@ -170,7 +170,7 @@ static void open_through_io_uring(void)
 	CHECK(syscall(SYS_io_uring_enter, ring, 1, 1, IORING_ENTER_GETEVENTS, NULL, 0) == 1);
 }
 
-MODULE_TEST(io_uring_is_marked_as_unseen)
+DISCOVERY_TEST(io_uring_is_marked_as_unseen)
 {
 	json_t *process;
 
@@ -193,6 +193,19 @@ MODULE_TEST(no_hook_on_calls_unless_one_is_asked_for)
 	EXPECT_BETWEEN(number_after(read_text(TRACEFS "kprobe_profile"), "hooked"), 0, 0);
 	must_run("appfp record -o trace -e syscalls -- true");
 	EXPECT_BETWEEN(number_after(read_text(TRACEFS "kprobe_profile"), "hooked"), 1, 1);
+}
+
+MODULE_TEST(realtime_kernel_refuses_what_could_sleep)
+{
+	static const char *const options[] = { "--discover", "--data 8" };
+
+	REQUIRE(is_realtime(), "needs PREEMPT_RT");
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		struct outcome outcome = run("appfp record %s -- true", options[i]);
+
+		EXPECT_TRUE(outcome.status == 1 && count_lines(outcome.err) == 1);
+		EXPECT_CONTAINS(outcome.err, "PREEMPT_RT");
+	}
 }
 
 TEST_HARNESS_MAIN

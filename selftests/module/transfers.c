@@ -209,7 +209,7 @@ static void expect_side(struct __test_metadata *_metadata, const struct raw *raw
 	EXPECT_TRUE(!data || data->size == bytes);
 }
 
-MODULE_TEST(every_variant_is_counted_and_kept)
+DISCOVERY_TEST(every_variant_is_counted_and_kept)
 {
 	struct raw raw = stage_record("--discover --data " G_STRINGIFY(KEPT), prepare, act);
 
@@ -220,7 +220,7 @@ MODULE_TEST(every_variant_is_counted_and_kept)
 }
 
 /* The outsider's secret goes to a file of its own, after it has joined. */
-MODULE_TEST(data_is_kept_only_when_asked_and_never_an_outsiders)
+DISCOVERY_TEST(data_is_kept_only_when_asked_and_never_an_outsiders)
 {
 	static const char *const options[] = { "--discover --syscalls", "--discover --data 99" };
 

@@ -1,11 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ledger.h"
 
+#include <time.h>
+
 #include "cli.h"
 #include "events/event.h"
 #include "text/text.h"
 
 /* The stream comes straight from a module of our version, so each record is whole. */
+
+static gint64 read_clock(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * 1000000000 + now.tv_nsec;
+}
 
 struct ledger *ledger_new(bool named_events)
 {
@@ -14,6 +24,8 @@ struct ledger *ledger_new(bool named_events)
 	ledger->framer = framer_new();
 	ledger->processes = g_hash_table_new(NULL, NULL);
 	ledger->named_events = named_events;
+	ledger->opened_ns = read_clock(CLOCK_MONOTONIC);
+	ledger->opened_cpu_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
 	return ledger;
 }
 
@@ -71,6 +83,7 @@ static void see(struct ledger *ledger, const void *record)
 		break;
 	case APPFP_RECORD_END:
 		ledger->survivors = ((struct appfp_end *)record)->survivors;
+		ledger->module_ns = ((struct appfp_end *)record)->cost_ns;
 		break;
 	default:
 		break;
@@ -120,6 +133,17 @@ static bool append_losses(GString *text, const struct ledger *ledger)
 	return text->len > before;
 }
 
+/* The kernel's work of taking an interrupt or calling a hook is in neither figure. */
+static void append_cost(GString *text, const struct ledger *ledger)
+{
+	double cost = (double)(read_clock(CLOCK_PROCESS_CPUTIME_ID) - ledger->opened_cpu_ns) +
+		      (double)ledger->module_ns;
+	double share = cost / (double)(read_clock(CLOCK_MONOTONIC) - ledger->opened_ns);
+
+	g_string_append_printf(text, "; cost at least %s of CPU time (%s%% of one CPU)",
+			       text_duration(cost).text, text_count(100 * share).text);
+}
+
 char *ledger_describe(const struct ledger *ledger)
 {
 	GString *text =
@@ -136,5 +160,6 @@ char *ledger_describe(const struct ledger *ledger)
 		g_string_append(text, ", nothing lost");
 	if (ledger->cut_short)
 		g_string_append(text, ", cut short");
+	append_cost(text, ledger);
 	return g_string_free(text, FALSE);
 }

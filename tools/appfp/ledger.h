@@ -21,6 +21,9 @@ struct ledger {
 	guint64 samples;
 	guint64 lost[APPFP_LOSS_FACTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
+	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
+	gint64 opened_ns;  /* when the ledger was made, and the recorder's CPU time then */
+	gint64 opened_cpu_ns;
 	bool cut_short; /* the rest of the stream was never written */
 };
 
@@ -31,7 +34,10 @@ void ledger_free(struct ledger *ledger);
 /* Takes the bytes that the output has accepted. */
 void ledger_feed(struct ledger *ledger, const void *bytes, size_t size);
 
-/* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
+/*
+ * "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost; cost at least 9.60 ms of CPU time
+ * (0.8% of one CPU)". The caller frees it.
+ */
 char *ledger_describe(const struct ledger *ledger);
 
 #endif

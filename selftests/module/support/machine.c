@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sched.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,6 +26,11 @@ bool has_pmu(void)
 bool has_model(void)
 {
 	return !access("/dev/pmumodel", F_OK) && has_program("drive");
+}
+
+bool is_realtime(void)
+{
+	return strstr(read_text("/proc/version"), "PREEMPT_RT");
 }
 
 bool has_program(const char *name)

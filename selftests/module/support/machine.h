@@ -11,6 +11,7 @@
 bool has_pmu(void);
 /* The PMU is the Intel model, where events happen only as `drive` orders them. */
 bool has_model(void);
+bool is_realtime(void);
 bool has_program(const char *name);
 
 /* The CPUs that this test could use when it first asked: how many, and the number of each. */

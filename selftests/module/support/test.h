@@ -49,6 +49,16 @@ static inline void skip_unless(struct __test_metadata *_metadata, bool met, cons
 	}                                                                         \
 	static void name##_body(struct __test_metadata *_metadata)
 
+/* The same, for one that needs --discover or --data. */
+#define DISCOVERY_TEST(name)                                               \
+	static void name##_steps(struct __test_metadata *_metadata);       \
+	MODULE_TEST(name)                                                  \
+	{                                                                  \
+		REQUIRE(!is_realtime(), "PREEMPT_RT allows no discovery"); \
+		name##_steps(_metadata);                                   \
+	}                                                                  \
+	static void name##_steps(struct __test_metadata *_metadata)
+
 static inline void expect_between(struct __test_metadata *_metadata, const char *what, double seen,
 				  double low, double high)
 {

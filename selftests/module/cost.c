@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a recording says that it cost, against how much longer the work took by its own clock. */
+#include "support/test.h"
+
+#define ROUNDS 4
+
+struct cost {
+	double said_us;
+	double added_us;
+};
+
+static struct cost cost_of(const char *options, const char *load, int rounds)
+{
+	struct outcome with = run("appfp record -o trace %s -- load %s %d", options, load, rounds);
+	const char *said = strstr(with.err, "cost at least ");
+
+	CHECK(!with.status && said && strstr(said, " ms of CPU time"));
+	return (struct cost){ 1000 * number_after(said, "least "),
+			      number_after(with.out, "") -
+				      number_after(must_run("load %s %d", load, rounds), "") };
+}
+
+/* The load's clock misses the recording's start and end, and so those are taken off. */
+static double share_said(const char *options, const char *load)
+{
+	struct cost ends = cost_of(options, load, 0), whole = cost_of(options, load, ROUNDS);
+
+	return (whole.said_us - ends.said_us) / (whole.added_us - ends.added_us);
+}
+
+MODULE_TEST(most_of_the_cost_is_said_and_no_more)
+{
+	REQUIRE(!g_strcmp0(g_getenv("APPFP_GUEST"), "arm64"),
+		"needs a clock that counts instructions, and a PMU");
+	EXPECT_BETWEEN(share_said("-e r41,r42,r43,r44,r45,r46,r47,r48,r49", "compute"), 0.6, 1.05);
+	EXPECT_BETWEEN(share_said("-e page-faults --syscalls", "pingpong"), 0.6, 1.05);
+}
+
+TEST_HARNESS_MAIN
