@@ -13,12 +13,13 @@ int appfp_counters_alloc(struct appfp_cpu *cpu)
 		counters->at = kcalloc_node(cpu->rec->plan->steady.count + APPFP_MAX_GROUP,
 					    sizeof(*counters->at), GFP_KERNEL,
 					    cpu_to_node(cpu->id));
-	return counters->at ? 0 : -ENOMEM;
+	return counters->at ? appfp_kept_alloc(cpu) : -ENOMEM;
 }
 
 void appfp_counters_free(struct appfp_cpu *cpu)
 {
 	appfp_counters_trim(&cpu->counters, 0);
+	appfp_kept_free(&cpu->counters.kept);
 	appfp_pmu_close(cpu->counters.anchor);
 	kfree(cpu->counters.at);
 }
@@ -27,10 +28,15 @@ int appfp_counters_push(struct appfp_cpu *cpu, u16 index)
 {
 	const struct appfp_event *wanted = appfp_plan_event(cpu->rec->plan, index);
 	struct appfp_place place = { .cpu = cpu->id, .core_type = cpu->core_type };
-	struct perf_event *event = appfp_pmu_open(wanted, &place);
+	struct perf_event *event = appfp_kept_resume(&cpu->counters.kept, index);
 
-	if (IS_ERR(event))
-		return PTR_ERR(event);
+	if (!event) {
+		event = appfp_pmu_open(wanted, &place);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		if (wanted->source == APPFP_SOURCE_ROTATING)
+			appfp_kept_add(&cpu->counters.kept, index, event);
+	}
 	cpu->counters.at[cpu->counters.count++] = (struct appfp_counter){
 		.event = event,
 		.index = index,
@@ -42,8 +48,11 @@ int appfp_counters_push(struct appfp_cpu *cpu, u16 index)
 
 void appfp_counters_trim(struct appfp_counters *counters, u32 count)
 {
-	while (counters->count > count)
-		appfp_pmu_close(counters->at[--counters->count].event);
+	while (counters->count > count) {
+		struct appfp_counter *counter = &counters->at[--counters->count];
+
+		appfp_kept_rest(&counters->kept, counter->index, counter->event);
+	}
 }
 
 int appfp_counters_open_steady(struct appfp_cpu *cpu)
@@ -53,6 +62,7 @@ int appfp_counters_open_steady(struct appfp_cpu *cpu)
 	struct perf_event *anchor = appfp_pmu_anchor(cpu->id);
 	int err = PTR_ERR_OR_ZERO(anchor);
 
+	appfp_kept_close(&counters->kept);
 	appfp_pmu_close(counters->anchor);
 	counters->anchor = err ? NULL : anchor;
 	if (counters->anchor) {

@@ -4,6 +4,7 @@
 
 /* The perf events that one CPU counts. */
 
+#include "kept.h"
 #include "pmu.h"
 
 struct appfp_cpu;
@@ -29,6 +30,7 @@ struct appfp_counters {
 	u32 steady;
 	u32 count;
 	struct perf_event *anchor;
+	struct appfp_kept kept;
 };
 
 int appfp_counters_alloc(struct appfp_cpu *cpu);
@@ -37,7 +39,7 @@ void appfp_counters_free(struct appfp_cpu *cpu);
 int appfp_counters_open_steady(struct appfp_cpu *cpu);
 /* Appends an event, whether or not it finds a hardware counter. */
 int appfp_counters_push(struct appfp_cpu *cpu, u16 index);
-/* Closes all but the first @count, which must include every published one. */
+/* Stops all but the first @count, which must include every published one. */
 void appfp_counters_trim(struct appfp_counters *counters, u32 count);
 /*
  * Ends the CPU's open slices, and has the first @count counters read from then on. Their

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Takes the events through a CPU's hardware counters, a group at a time. Starting and stopping
- * a perf event sleeps, so each CPU has a thread for it. Only the current group exists as perf
- * events: perf walks the disabled ones too each time that it enables one.
+ * a perf event sleeps, so each CPU has a thread for it.
  */
 
 #include <linux/kthread.h>
@@ -75,6 +74,22 @@ enum offer {
 	OFFER_NEVER, /* it is for another type of core */
 };
 
+static bool group_is_on(const struct appfp_counters *counters)
+{
+	for (u32 i = counters->steady; i < counters->count; i++)
+		if (!appfp_pmu_is_on(counters->at[i].event))
+			return false;
+	return true;
+}
+
+/* An event that was kept may be older than others of its group, and have pushed those off. */
+static void take_back_last(struct appfp_counters *counters)
+{
+	appfp_counters_trim(counters, counters->count - 1);
+	for (u32 i = counters->steady; i < counters->count; i++)
+		perf_event_enable(counters->at[i].event);
+}
+
 static enum offer offer(struct appfp_cpu *cpu, u16 index)
 {
 	struct appfp_counters *counters = &cpu->counters;
@@ -86,10 +101,10 @@ static enum offer offer(struct appfp_cpu *cpu, u16 index)
 	err = appfp_counters_push(cpu, index);
 	if (err == -ENOENT || err == -EINVAL || err == -EOPNOTSUPP)
 		return OFFER_NEVER;
-	if (!err && appfp_pmu_is_on(counters->at[counters->count - 1].event))
+	if (!err && group_is_on(counters))
 		return OFFER_SERVED;
 	if (!err)
-		appfp_counters_trim(counters, counters->count - 1);
+		take_back_last(counters);
 	return counters->count > counters->steady ? OFFER_LATER : OFFER_SERVED;
 }
 
@@ -145,6 +160,7 @@ static void rotate(struct appfp_cpu *cpu)
 		size_groups(cpu);
 	if (rotation->room != room)
 		appfp_cpu_put_info(cpu);
+	appfp_kept_stay_youngest(cpu);
 	fill_group(cpu);
 	appfp_counters_publish(cpu, counters->count);
 }

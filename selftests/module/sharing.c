@@ -222,6 +222,29 @@ MODULE_TEST(pinned_user_that_comes_later_spoils_nothing)
 	check_paused(_metadata, recorder);
 }
 
+/* Only one counter can count this event, so the test takes it between two of the module's turns. */
+static bool take_only_counter(int *fd)
+{
+	*fd = perf_open_pinned(PERF_TYPE_RAW, 0x01c0, usable_cpu(0));
+	return still_counts(*fd) || close(*fd);
+}
+
+MODULE_TEST(pinned_user_that_comes_later_keeps_its_counter)
+{
+	pid_t recorder;
+	off_t size;
+	int fd;
+
+	prepare(_metadata);
+	recorder = recorder_start("-e " EVENTS ",r01c0 -- drive phases script 100000 >/dev/null");
+	WAIT_UNTIL(file_size("trace") > 10000);
+	WAIT_UNTIL(take_only_counter(&fd));
+	size = file_size("trace");
+	WAIT_UNTIL(file_size("trace") > size + 10000);
+	EXPECT_TRUE(still_counts(fd));
+	finish_with(recorder, SIGTERM);
+}
+
 MODULE_TEST(events_with_no_counter_are_absent_and_not_zero)
 {
 	struct raw raw;

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * To enable an event costs less than to open it, but perf walks all of a CPU's disabled events
+ * each time. So a short list stays open, and of a long one only the current group exists.
+ */
+
+#include <linux/slab.h>
+#include "cpus.h"
+#include "recording.h"
+
+#define MAX_KEPT 64
+
+int appfp_kept_alloc(struct appfp_cpu *cpu)
+{
+	const struct appfp_plan *plan = cpu->rec->plan;
+	struct appfp_kept *kept = &cpu->counters.kept;
+
+	if (kept->events || !plan->rotating.count || plan->rotating.count > MAX_KEPT)
+		return 0;
+	kept->events = kcalloc(plan->config->count, sizeof(*kept->events), GFP_KERNEL);
+	if (!kept->events)
+		return -ENOMEM;
+	kept->count = plan->config->count;
+	return 0;
+}
+
+void appfp_kept_close(struct appfp_kept *kept)
+{
+	for (u32 i = 0; i < kept->count; i++) {
+		appfp_pmu_close(kept->events[i]);
+		kept->events[i] = NULL;
+	}
+}
+
+void appfp_kept_free(struct appfp_kept *kept)
+{
+	appfp_kept_close(kept);
+	kfree(kept->events);
+}
+
+struct perf_event *appfp_kept_resume(struct appfp_kept *kept, u16 index)
+{
+	struct perf_event *event = kept->events ? kept->events[index] : NULL;
+
+	if (event)
+		perf_event_enable(event);
+	return event;
+}
+
+void appfp_kept_add(struct appfp_kept *kept, u16 index, struct perf_event *event)
+{
+	if (kept->events)
+		kept->events[index] = event;
+	kept->age++;
+}
+
+void appfp_kept_rest(struct appfp_kept *kept, u16 index, struct perf_event *event)
+{
+	if (kept->events && kept->events[index])
+		perf_event_disable(event);
+	else
+		appfp_pmu_close(event);
+}
+
+/*
+ * When counters run out the oldest pinned events win, and the loser stays off for good. Ours must
+ * never win against another user's, such as the watchdog, so they are opened anew after one.
+ */
+void appfp_kept_stay_youngest(struct appfp_cpu *cpu)
+{
+	struct appfp_kept *kept = &cpu->counters.kept;
+	u64 age = READ_ONCE(cpu->counters.anchor->ctx->pinned_groups.index);
+
+	if (age != kept->age)
+		appfp_kept_close(kept);
+	kept->age = age;
+}
