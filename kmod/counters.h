@@ -79,6 +79,18 @@ static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *s
 	}
 }
 
+/* Software events are rare beside context switches, and go off only after their CPU has. */
+static inline bool appfp_counters_are_still(const struct appfp_counters *counters)
+{
+	const struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+
+	for (; counter < end; counter++)
+		if (!counter->self_updating ||
+		    local64_read(&counter->event->count) != counter->last)
+			return false;
+	return true;
+}
+
 static inline bool appfp_counters_all_on(const struct appfp_counters *counters)
 {
 	for (u32 i = 0; i < counters->published; i++)

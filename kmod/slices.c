@@ -108,20 +108,29 @@ static void write_slice(struct appfp_cpu *cpu, const struct appfp_slot *slot, u3
 	appfp_stream_put(cpu->rec, &slice->head);
 }
 
-static void charge(struct appfp_cpu *cpu, u64 now)
+static noinline void charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot)
+{
+	appfp_counters_charge(&cpu->counters, slot->sums);
+}
+
+static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 now)
 {
 	struct appfp_slices *slices = &cpu->slices;
+	u64 ns = now - slices->since;
 
-	appfp_counters_charge(&cpu->counters, slices->running->sums);
-	slices->running->cpu_ns += now - slices->since;
-	slices->busy_ns += now - slices->since;
+	slot->cpu_ns += ns;
+	slices->busy_ns += ns;
 	slices->since = now;
+	if (!appfp_counters_are_still(&cpu->counters))
+		charge_counters(cpu, slot);
 }
 
 void appfp_slices_leave(struct appfp_cpu *cpu, u64 now)
 {
-	charge(cpu, now);
+	struct appfp_slot *slot = cpu->slices.running;
+
 	cpu->slices.running = NULL;
+	charge(cpu, slot, now);
 }
 
 static void close_all(struct appfp_cpu *cpu)
@@ -148,7 +157,7 @@ void appfp_slices_show(struct appfp_cpu *cpu, u64 now)
 	struct appfp_slices *slices = &cpu->slices;
 
 	if (slices->running)
-		charge(cpu, now);
+		charge(cpu, slices->running, now);
 	for (u32 i = 0; i < slices->count; i++) {
 		struct appfp_slot *slot = slices->slots[i];
 
@@ -197,33 +206,38 @@ static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *
 	return slot;
 }
 
-static struct appfp_slot *find_slot(struct appfp_cpu *cpu, const struct appfp_member *member)
+static struct appfp_slot *find_slot(const struct appfp_slices *slices, u64 thread)
 {
-	struct appfp_slices *slices = &cpu->slices;
-
-	for (u32 i = 0; i < slices->count; i++) {
-		struct appfp_slot *slot = slices->slots[i];
-
-		if (slot->thread != member->thread)
-			continue;
-		if (likely(slot->image == member->image))
-			return slot;
-		/* It has executed a file on another CPU. */
-		appfp_slices_close(cpu, slot);
-		break;
-	}
+	for (u32 i = 0; i < slices->count; i++)
+		if (slices->slots[i]->thread == thread)
+			return slices->slots[i];
 	return NULL;
+}
+
+/* @slot is the thread's open one, if it has any. */
+static noinline struct appfp_slot *enter_anew(struct appfp_cpu *cpu, struct appfp_member *member,
+					      u64 now, struct appfp_slot *slot)
+{
+	/* It has executed a file on another CPU. */
+	if (slot && slot->image != member->image) {
+		appfp_slices_close(cpu, slot);
+		slot = NULL;
+	}
+	cpu->slices.running = slot ?: open_slot(cpu, member, now);
+	if (!appfp_timers_are_on(&cpu->timers))
+		appfp_timers_start(cpu, now);
+	return cpu->slices.running;
 }
 
 struct appfp_slot *appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now)
 {
-	struct appfp_slices *slices = &cpu->slices;
+	struct appfp_slot *slot = find_slot(&cpu->slices, member->thread);
 
-	slices->running = find_slot(cpu, member) ?: open_slot(cpu, member, now);
-	slices->since = now;
-	if (unlikely(!appfp_timers_are_on(&cpu->timers)))
-		appfp_timers_start(cpu, now);
-	return slices->running;
+	cpu->slices.since = now;
+	if (unlikely(!slot || slot->image != member->image || !appfp_timers_are_on(&cpu->timers)))
+		return enter_anew(cpu, member, now, slot);
+	cpu->slices.running = slot;
+	return slot;
 }
 
 void appfp_slices_pause(struct appfp_cpu *cpu)
