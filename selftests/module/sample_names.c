@@ -13,12 +13,16 @@
 #define EXPECT_HOT(top, file) EXPECT_BETWEEN(share_of(top, file, "hot"), 0.7, 1)
 #define EXPECT_NAMELESS(top, file) EXPECT_BETWEEN(share_of(top, file, NULL), 1, 1)
 
-/* Reading symbols is slow under emulation, so of the guests only those named run a test. */
+/*
+ * Reading symbols is slow under emulation, so of the guests only those named run a test, and
+ * those with PREEMPT_RT, where paths are found in another way.
+ */
 static void prepare(struct __test_metadata *_metadata, const char *guests)
 {
 	const char *guest = getenv("APPFP_GUEST");
 
-	REQUIRE(!guest || g_strv_contains((const char **)g_strsplit(guests, " ", 0), guest),
+	REQUIRE(!guest || is_realtime() ||
+			g_strv_contains((const char **)g_strsplit(guests, " ", 0), guest),
 		"is slow, and runs in another guest");
 	allow_slow_samples();
 }
