@@ -133,17 +133,6 @@ static bool append_losses(GString *text, const struct ledger *ledger)
 	return text->len > before;
 }
 
-/* The kernel's work of taking an interrupt or calling a hook is in neither figure. */
-static void append_cost(GString *text, const struct ledger *ledger)
-{
-	double cost = (double)(read_clock(CLOCK_PROCESS_CPUTIME_ID) - ledger->opened_cpu_ns) +
-		      (double)ledger->module_ns;
-	double share = cost / (double)(read_clock(CLOCK_MONOTONIC) - ledger->opened_ns);
-
-	g_string_append_printf(text, "; cost at least %s of CPU time (%s%% of one CPU)",
-			       text_duration(cost).text, text_count(100 * share).text);
-}
-
 char *ledger_describe(const struct ledger *ledger)
 {
 	GString *text =
@@ -160,6 +149,15 @@ char *ledger_describe(const struct ledger *ledger)
 		g_string_append(text, ", nothing lost");
 	if (ledger->cut_short)
 		g_string_append(text, ", cut short");
-	append_cost(text, ledger);
 	return g_string_free(text, FALSE);
+}
+
+char *ledger_cost(const struct ledger *ledger)
+{
+	double cost = (double)(read_clock(CLOCK_PROCESS_CPUTIME_ID) - ledger->opened_cpu_ns) +
+		      (double)ledger->module_ns;
+	double share = cost / (double)(read_clock(CLOCK_MONOTONIC) - ledger->opened_ns);
+
+	return g_strdup_printf("cost at least %s of CPU time (%s%% of one CPU)",
+			       text_duration(cost).text, text_count(100 * share).text);
 }

@@ -34,10 +34,13 @@ void ledger_free(struct ledger *ledger);
 /* Takes the bytes that the output has accepted. */
 void ledger_feed(struct ledger *ledger, const void *bytes, size_t size);
 
-/*
- * "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost; cost at least 9.60 ms of CPU time
- * (0.8% of one CPU)". The caller frees it.
- */
+/* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
 char *ledger_describe(const struct ledger *ledger);
+
+/*
+ * "cost at least 9.60 ms of CPU time (0.80% of one CPU)": the recorder's and the module's. The
+ * kernel's own work of taking an interrupt or calling a hook is in neither. The caller frees it.
+ */
+char *ledger_cost(const struct ledger *ledger);
 
 #endif

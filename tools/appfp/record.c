@@ -9,13 +9,15 @@
 static void summarize(const struct request *request, const struct ledger *ledger)
 {
 	g_autofree char *totals = ledger_describe(ledger);
+	g_autofree char *cost = ledger_cost(ledger);
 	bool one = ledger->survivors == 1;
 
 	if (request->command && ledger->survivors)
 		cli_say("%u process%s of the command still run%s, no longer recorded",
 			ledger->survivors, one ? "" : "es", one ? "s" : "");
-	cli_say("%s: %s", g_str_equal(request->output, "-") ? "standard output" : request->output,
-		totals);
+	cli_say("%s: %s; %s",
+		g_str_equal(request->output, "-") ? "standard output" : request->output, totals,
+		cost);
 }
 
 /* Gives the exit status, unless it sets `error`. */

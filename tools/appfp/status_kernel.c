@@ -137,8 +137,7 @@ static void show_preemption(void)
 		cli_row("PREEMPT_RT", "no");
 		return;
 	}
-	cli_row("PREEMPT_RT",
-		"yes: --discover and --data are refused, and samples have no functions");
+	cli_row("PREEMPT_RT", "yes: --discover and --data are refused");
 	cli_row("", "boot a kernel without it for those");
 }
 

@@ -175,7 +175,7 @@ static void note_input(json_t *notes, const struct input *input)
 	else if (!(trace->flags & APPFP_RECORDING_ADDRESSES))
 		lack = "no addresses, which only 'appfp record --sample' keeps";
 	else if (!(trace->flags & APPFP_RECORDING_MAPS))
-		lack = "no mappings, and so no names: its kernel is PREEMPT_RT, or has no kprobes";
+		lack = "no mappings, and so no names: its kernel has no kprobes";
 	if (lack)
 		json_array_append_new(notes, json_sprintf("%s has %s.", input->name, lack));
 }

@@ -77,8 +77,9 @@ static bool connect_family(struct control *control, GError **error)
 		   sizeof(on));
 	control->family = genl_ctrl_resolve(control->socket, APPFP_GENL_NAME);
 	if (control->family == -NLE_OBJ_NOTFOUND) {
-		g_set_error(error, CONTROL_ERROR, ENOPKG,
-			    "the module is not loaded: run 'insmod appfp.ko' as root");
+		g_set_error(
+			error, CONTROL_ERROR, ENOPKG,
+			"the module is not loaded: as root, run 'insmod appfp.ko' or 'modprobe appfp'");
 		return false;
 	}
 	return control->family >= 0 || netlink_failed(control->family, error);
