@@ -9,6 +9,7 @@
 #include "user.h"
 
 #define MARKS_PER_SECOND 1000 /* on each CPU */
+#define SURE_MARKS 10	      /* of each process in that second, whatever the others have taken */
 
 struct mark {
 	struct appfp_record head;
@@ -29,17 +30,20 @@ static void put_mark(struct appfp_recording *rec, struct mark *mark)
 	appfp_stream_put(rec, &mark->head);
 }
 
-static bool may_mark(struct appfp_cpu *cpu)
+static bool may_mark(struct appfp_cpu *cpu, const struct appfp_member *member)
 {
 	struct appfp_ring *ring = &cpu->lanes[APPFP_LANE_RECORDS].ring;
 	struct appfp_mark_budget *budget = &cpu->marks;
-	u64 now = local_clock();
+	u8 *share = &budget->shares[member->process % APPFP_MARK_SHARES];
+	u64 now = local_clock(), used = appfp_ring_used(ring);
 
 	if (now >= budget->until)
-		*budget = (struct appfp_mark_budget){ now + NSEC_PER_SEC, MARKS_PER_SECOND };
-	if (!budget->left || appfp_ring_used(ring) > ring->size / 3)
+		*budget = (struct appfp_mark_budget){ .until = now + NSEC_PER_SEC };
+	if (*share < SURE_MARKS && used <= ring->size / 2)
+		++*share;
+	else if (budget->taken >= MARKS_PER_SECOND || used > ring->size / 3)
 		return false;
-	budget->left--;
+	budget->taken++;
 	return true;
 }
 
@@ -50,7 +54,7 @@ static void hear_text(struct appfp_recording *rec, const struct appfp_member *me
 	size_t length = min_t(size_t, call->args[3], APPFP_MAX_MARK);
 	const int taken = 1;
 
-	if (!may_mark(this_cpu_ptr(rec->cpus)) ||
+	if (!may_mark(this_cpu_ptr(rec->cpus), member) ||
 	    appfp_user_copy(mark.text, call->args[2], length) != length) {
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_MARKS, 1);
 		return;

@@ -7,10 +7,13 @@
 struct appfp_recording;
 struct appfp_syscall;
 
+#define APPFP_MARK_SHARES 64
+
 /* How many marks a CPU has taken lately. */
 struct appfp_mark_budget {
 	u64 until;
-	u32 left;
+	u32 taken;
+	u8 shares[APPFP_MARK_SHARES]; /* of those, by process, up to what each is sure of */
 };
 
 /* From the hook on prctl, with preemption off. */

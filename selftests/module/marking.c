@@ -5,6 +5,7 @@
 
 #define NOBODY 65534
 #define FLOOD 20000
+#define CHILDREN 20
 #define MARKS_PER_SECOND 1000
 
 /* Each as KIND:TEXT, in order, with a star if no member made it. */
@@ -111,6 +112,53 @@ MODULE_TEST(flood_of_marks_is_limited_and_counted)
 	EXPECT_BETWEEN(number_after(truth, "taken"), kept, kept);
 	EXPECT_EQ(FLOOD - kept, raw_lost(&raw, APPFP_LOSS_MARKS));
 	EXPECT_CONTAINS(read_text("recorder.err"), g_strdup_printf("%zu marks lost", FLOOD - kept));
+}
+
+static void flood_with_long_marks(void)
+{
+	const char *text = g_strnfill(APPFP_MAX_MARK, 'x');
+
+	for (int i = 0; i < FLOOD; i++)
+		appfp_mark_note(text);
+}
+
+static void do_nothing(void)
+{
+}
+
+static void flood_and_then_work(void)
+{
+	become_nobody();
+	finish(stage_fork(flood_with_long_marks));
+	appfp_mark_phase("heard");
+	for (int i = 0; i < CHILDREN; i++)
+		finish(stage_fork(do_nothing));
+}
+
+/* Nobody reads, and the marks of one second alone would overflow the ring. */
+MODULE_TEST(flood_crowds_out_no_record_and_no_other_process)
+{
+	pid_t member = fork_stopped();
+	struct nl_msg *msg;
+	struct live live;
+	struct raw raw;
+
+	if (!member) {
+		flood_and_then_work();
+		_exit(0);
+	}
+	set_knob("/sys/module/appfp/parameters/ring_kb", "256");
+	live = live_open(0);
+	msg = live_request(&live, APPFP_SCOPE_PROCESS, APPFP_MAX_INTERVAL_MS);
+	put_event(msg, "progress", APPFP_TYPE_OWN, APPFP_OWN_PROGRESS);
+	must_ask(msg);
+	live_follow(&live, member);
+	ASSERT_EQ(0, finish_with(member, SIGCONT));
+	raw = live_stop(&live);
+	EXPECT_EQ(0, raw_lost(&raw, APPFP_LOSS_RECORDS));
+	EXPECT_EQ(CHILDREN + 2, raw_count(&raw, APPFP_RECORD_EXIT));
+	EXPECT_TRUE(g_str_has_suffix(list_marks(&raw), "x;1:heard;"));
+	EXPECT_EQ(FLOOD + 1, raw_count(&raw, APPFP_RECORD_MARK) + raw_lost(&raw, APPFP_LOSS_MARKS));
 }
 
 TEST_HARNESS_MAIN
