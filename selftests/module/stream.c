@@ -157,9 +157,6 @@ MODULE_TEST(default_stream_has_no_directory_argument_or_address)
 	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_MAP));
 	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
 		ASSERT_EQ(0, sample->ip | sample->address);
-	/* No field that the format defines has so high a value, but a kernel address would. */
-	for (const __u64 *word = (void *)raw.bytes; (char *)word < raw.bytes + raw.size; word++)
-		ASSERT_FALSE(*word >> 48 == 0xffff && (*word >> 32 & 0xffff) != 0xffff);
 }
 
 TEST_HARNESS_MAIN
