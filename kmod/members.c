@@ -2,13 +2,27 @@
 /* The table of the threads that a recording follows. */
 
 #include <linux/mm.h>
+#include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 #include "members.h"
 
 /* The table holds this many, and twice the threads that the machine has at the start. */
-#define SPARE_THREADS 65536
+static unsigned int spare_threads = 65536;
+
+static int set_spare_threads(const char *value, const struct kernel_param *param)
+{
+	return param_set_uint_minmax(value, param, 0, PID_MAX_LIMIT);
+}
+
+static const struct kernel_param_ops spare_threads_ops = {
+	.set = set_spare_threads,
+	.get = param_get_uint,
+};
+module_param_cb(spare_threads, &spare_threads_ops, &spare_threads, 0644);
+MODULE_PARM_DESC(spare_threads,
+		 "Threads that the next recording can follow, beyond twice those at its start");
 
 static u32 count_threads(void)
 {
@@ -26,7 +40,9 @@ int appfp_members_init(struct appfp_members *members)
 {
 	const u32 buckets = 1 << APPFP_MEMBER_HASH_BITS;
 
-	*members = (struct appfp_members){ .capacity = 2 * count_threads() + SPARE_THREADS };
+	*members = (struct appfp_members){
+		.capacity = 2 * count_threads() + READ_ONCE(spare_threads),
+	};
 	raw_spin_lock_init(&members->lock);
 	members->buckets = kvmalloc_array(buckets, sizeof(*members->buckets), GFP_KERNEL);
 	members->entries = kvmalloc_array(members->capacity, sizeof(*members->entries), GFP_KERNEL);

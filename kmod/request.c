@@ -97,6 +97,22 @@ static int check_roles(const struct appfp_config *config, bool may_sample,
 	return 0;
 }
 
+/* The plan counts them exactly, but only after trials that take a grace period for a tracepoint. */
+static int check_software(const struct appfp_config *config, struct netlink_ext_ack *ack)
+{
+	u32 count = 0;
+
+	for (const struct appfp_event *event = config->events;
+	     event < config->events + config->count; event++)
+		count += event->role == APPFP_ROLE_COUNTED &&
+			 (event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT);
+	if (count <= APPFP_MAX_SOFTWARE_EVENTS)
+		return 0;
+	NL_SET_ERR_MSG_FMT(ack, "%u software events and tracepoints: the limit is %u", count,
+			   APPFP_MAX_SOFTWARE_EVENTS);
+	return -E2BIG;
+}
+
 struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_sample)
 {
 	/* Whatever their roles, this many break a limit, so the rest need not be read. */
@@ -118,6 +134,7 @@ struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_s
 		if (!err && nla_type(attr) == APPFP_ATTR_EVENT && config->count < count)
 			err = get_event(&config->events[config->count++], attr, info->extack);
 	err = err ?: check_roles(config, may_sample, info->extack);
+	err = err ?: check_software(config, info->extack);
 	if (err) {
 		kvfree(config);
 		return ERR_PTR(err);

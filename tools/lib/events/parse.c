@@ -228,7 +228,8 @@ bool event_parse(struct sources *sources, const char *text, struct event *event,
 
 	*event = (struct event){ .role = APPFP_ROLE_COUNTED };
 	if (g_strlcpy(event->name, text, sizeof(event->name)) >= sizeof(event->name))
-		return event_invalid(event, error, "the name is too long");
+		return event_invalid(event, error, "the name is too long: the limit is %d bytes",
+				     APPFP_MAX_EVENT_NAME);
 	if (!*text || *text == ':')
 		return event_invalid(event, error, "the name is empty");
 	if (strchr(text, '/'))
