@@ -2,7 +2,7 @@
 /*
  * usage: traces SHAPE MEGABYTES >FILE
  * Writes a long trace for the reader's benchmarks, laid out as the module does it: shuffled laps
- * on each CPU, and rounds in which the records come CPU by CPU.
+ * on each CPU, and rounds in which the records come CPU by CPU. The number of slices goes to stderr.
  */
 #include "../../unit/support/facts.h"
 
@@ -295,5 +295,6 @@ int main(int argc, char **argv)
 	}
 	for (size_t size = drain(trace); (double)size < g_ascii_strtod(argv[2], NULL) * 1e6;)
 		size += run_round(trace);
+	g_printerr("%" G_GUINT64_FORMAT "\n", now / INTERVAL * shape->cpus);
 	return fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

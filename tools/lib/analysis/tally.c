@@ -290,7 +290,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 				   seen->kernel_ticks };
 	struct slice slice = begin_slice(tally, seen);
 
-	if (tally->share.quota && tally->share.quota->charged > CACHED_EVENTS)
+	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
 		prefetch(tally, seen);
 	if (seen->coarse)
 		time.wait_ns = NAN;

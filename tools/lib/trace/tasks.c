@@ -10,6 +10,10 @@ static char unknown[] = "[unknown]";
 /* How long to wait for what may never come: an announcement, or the end of an open slice. */
 #define PATIENCE (60 * TRACE_SECOND)
 
+/* A name or a thread has this many bytes after it, which spare a short text its own allocation. */
+#define ROOM 24
+#define ROOM_OF(owner) ((char *)((owner) + 1))
+
 #define RECENT 1024
 #define MOST_CGROUPS 16384
 
@@ -27,17 +31,28 @@ struct tasks {
 	void *data;
 };
 
-static void free_text(char *text)
+static void free_text(char *text, const char *room)
 {
-	if (text != unknown)
+	if (text != room && text != unknown)
 		g_free(text);
+}
+
+static void set_text(char **text, char *room, const char *bytes)
+{
+	size_t length = 0;
+
+	free_text(*text, room);
+	for (; length < ROOM - 1 && g_ascii_isprint(bytes[length]); length++)
+		room[length] = bytes[length];
+	room[length] = '\0';
+	*text = bytes[length] ? text_clean(bytes) : room;
 }
 
 static void name_free(void *data)
 {
 	struct trace_name *name = data;
 
-	free_text(name->text);
+	free_text(name->text, ROOM_OF(name));
 	g_free(name);
 }
 
@@ -54,7 +69,7 @@ static void thread_free(void *data)
 	struct trace_thread *thread = data;
 
 	g_slist_free_full(thread->open, g_free);
-	free_text(thread->comm);
+	free_text(thread->comm, ROOM_OF(thread));
 	g_free(thread->data);
 	g_free(thread);
 }
@@ -80,21 +95,12 @@ struct tasks *tasks_new(tasks_forget_fn *forget, void *data)
 	return tasks;
 }
 
-/* Cleaning changes nothing in text that is clean already. */
-static void set_text(char **text, const char *bytes)
-{
-	if (g_str_equal(*text, bytes))
-		return;
-	free_text(*text);
-	*text = text_clean(bytes);
-}
-
 static struct trace_name *find_name(GHashTable *names, guint64 id, guint64 time)
 {
 	struct trace_name *name = g_hash_table_lookup(names, &id);
 
 	if (!name) {
-		name = g_new(struct trace_name, 1);
+		name = g_malloc(sizeof(*name) + ROOM);
 		*name = (struct trace_name){ .id = id, .text = unknown };
 		g_hash_table_add(names, name);
 	}
@@ -124,7 +130,7 @@ void tasks_name(struct tasks *tasks, const struct appfp_name *record)
 								      tasks->cgroups;
 	struct trace_name *name = find_name(names, record->id, record->head.time);
 
-	set_text(&name->text, record->name);
+	set_text(&name->text, ROOM_OF(name), record->name);
 	name->known = TRUE;
 }
 
@@ -156,7 +162,7 @@ static struct trace_thread *find_thread(struct tasks *tasks, guint64 id, guint64
 	struct trace_thread *thread = g_hash_table_lookup(tasks->threads, &id);
 
 	if (!thread) {
-		thread = g_new(struct trace_thread, 1);
+		thread = g_malloc(sizeof(*thread) + ROOM);
 		*thread = (struct trace_thread){ .id = id, .comm = unknown, .since = time };
 		use_name(&thread->image, tasks_image(tasks, 0, time), time);
 		join_process(tasks, thread, id);
@@ -222,7 +228,7 @@ struct trace_thread *tasks_define(struct tasks *tasks, const struct appfp_task *
 	if (thread->image->id != record->image)
 		thread->inherited = record->head.type == APPFP_RECORD_FORK;
 	use_name(&thread->image, tasks_image(tasks, record->image, time), time);
-	set_text(&thread->comm, record->comm);
+	set_text(&thread->comm, ROOM_OF(thread), record->comm);
 	thread->process->image = record->image;
 	thread->tid = record->tid;
 	thread->known = TRUE;
@@ -233,7 +239,7 @@ struct trace_thread *tasks_rename(struct tasks *tasks, const struct appfp_rename
 {
 	struct trace_thread *thread = tasks_thread(tasks, record->thread, record->head.time);
 
-	set_text(&thread->comm, record->comm);
+	set_text(&thread->comm, ROOM_OF(thread), record->comm);
 	return thread;
 }
 
