@@ -3,7 +3,7 @@
 
 #include "text/text.h"
 
-static char unknown[] = "[unknown]";
+static const char unknown[] = "[unknown]";
 
 /* Another CPU may close a thread's slice an interval after its exit, and that is 1 s at most. */
 #define GRACE (2 * TRACE_SECOND)
@@ -101,7 +101,7 @@ static struct trace_name *find_name(GHashTable *names, guint64 id, guint64 time)
 
 	if (!name) {
 		name = g_malloc(sizeof(*name) + ROOM);
-		*name = (struct trace_name){ .id = id, .text = unknown };
+		*name = (struct trace_name){ .id = id, .text = (char *)unknown };
 		g_hash_table_add(names, name);
 	}
 	name->seen = time;
@@ -163,7 +163,7 @@ static struct trace_thread *find_thread(struct tasks *tasks, guint64 id, guint64
 
 	if (!thread) {
 		thread = g_malloc(sizeof(*thread) + ROOM);
-		*thread = (struct trace_thread){ .id = id, .comm = unknown, .since = time };
+		*thread = (struct trace_thread){ .id = id, .comm = (char *)unknown, .since = time };
 		use_name(&thread->image, tasks_image(tasks, 0, time), time);
 		join_process(tasks, thread, id);
 		g_hash_table_add(tasks->threads, thread);
