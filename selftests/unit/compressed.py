@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from random import Random
 from typing import IO
 
 from support.traces import START, read, run_tests
@@ -76,7 +77,8 @@ def test_a_cut_keeps_the_whole_blocks() -> None:
 
 def test_damage_keeps_the_frames_before_it() -> None:
     first, second = frames(TRACE, 30000)
-    for rest in flipped(second), bytes(4096):
+    noise = b"".join(FILLER[:16] + Random(seed).randbytes(32752) for seed in range(10))
+    for rest in flipped(second), flipped(zstd(TRACE[30000:] + noise)), bytes(4096):
         done = read(first + rest, "--series", "--csv")
         [line] = done.stderr.decode().splitlines()
         assert done.returncode == 1 and f"frame at byte {len(first)} is damaged" in line, line
