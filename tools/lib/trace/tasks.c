@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/tasks.h"
 
+#include "base/sort.h"
 #include "text/text.h"
 
 static const char unknown[] = "[unknown]";
@@ -288,7 +289,7 @@ static int by_id(const void *a, const void *b)
 {
 	const struct trace_thread *left = a, *right = b;
 
-	return (left->id > right->id) - (left->id < right->id);
+	return sort_ascending(left->id, right->id);
 }
 
 /* Those that are to be forgotten, or whose parents are still to be found. */

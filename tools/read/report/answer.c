@@ -27,11 +27,6 @@ struct answer {
 	const struct rank_event *lead; /* of the headline, or NULL */
 };
 
-static const struct rank_event *event_at(const GArray *events, guint index)
-{
-	return &g_array_index(events, struct rank_event, index);
-}
-
 static gboolean says_something_new(const struct rank_event *event)
 {
 	return !families_follows(event) && !event->restates_reference;
@@ -55,7 +50,7 @@ static const struct rank_event *find_lead(const struct ranking *ranking)
 	const struct rank_event *best = NULL;
 
 	for (guint i = 0; i < ranking->ranked->len; i++) {
-		const struct rank_event *event = event_at(ranking->ranked, i);
+		const struct rank_event *event = rank_event_at(ranking->ranked, i);
 
 		if (!is_sure(ranking, event))
 			continue;
@@ -88,7 +83,7 @@ static void write_headline(GString *text, const struct answer *answer)
 static gboolean is_elapsed(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (((const struct input *)study->inputs->pdata[i])->elapsed)
+		if (study_input(study, i)->elapsed)
 			return TRUE;
 	return FALSE;
 }
@@ -129,7 +124,7 @@ static void add_direction(GString *text, const struct answer *answer, gboolean n
 	guint count = 0;
 
 	for (guint i = 0; i < ranked->len; i++) {
-		const struct rank_event *event = event_at(ranked, i);
+		const struct rank_event *event = rank_event_at(ranked, i);
 
 		if (is_sure(answer->ranking, event) && (event->result.r < 0) == negative &&
 		    ++count <= MOST_NAMED)
@@ -168,7 +163,7 @@ static void write_moves(GString *text, const struct answer *answer)
 	} else {
 		add(text, "No event moves with it by more than chance would give among %u%s.",
 		    ranked->len,
-		    event_at(ranked, 0)->restates_reference ?
+		    rank_event_at(ranked, 0)->restates_reference ?
 			    ", but for those that only restate the reference" :
 			    "");
 	}
@@ -195,7 +190,7 @@ static void add_doubtful(GString *text, const struct ranking *ranking)
 	guint count = 0;
 
 	for (guint i = 0; i < ranking->ranked->len; i++) {
-		const struct rank_event *event = event_at(ranking->ranked, i);
+		const struct rank_event *event = rank_event_at(ranking->ranked, i);
 
 		count += says_something_new(event) && rank_strength(event) &&
 			 !is_sure(ranking, event);
@@ -223,8 +218,8 @@ static void write_trust(GString *text, const struct answer *answer)
 static const struct input *find_unreadable(const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++)
-		if (((const struct input *)study->inputs->pdata[i])->trace->unreadable)
-			return study->inputs->pdata[i];
+		if (study_input(study, i)->trace->unreadable)
+			return study_input(study, i);
 	return NULL;
 }
 
