@@ -22,7 +22,8 @@ int appfp_slices_alloc(struct appfp_cpu *cpu)
 
 	if (slices->scratch)
 		return 0;
-	slices->scratch = kvzalloc(scratch_size + APPFP_MAX_SLOTS * slot_size, GFP_KERNEL);
+	slices->scratch = kvzalloc_node(scratch_size + APPFP_MAX_SLOTS * slot_size, GFP_KERNEL,
+					cpu_to_node(cpu->id));
 	if (!slices->scratch)
 		return -ENOMEM;
 	for (u32 i = 0; i < APPFP_MAX_SLOTS; i++)
