@@ -38,13 +38,25 @@ void appfp_kept_free(struct appfp_kept *kept)
 	kfree(kept->events);
 }
 
+/* perf numbers a CPU's pinned events as they are made. */
+static u64 age_of_youngest(const struct perf_event *any)
+{
+	return READ_ONCE(any->ctx->pinned_groups.index);
+}
+
 struct perf_event *appfp_kept_resume(struct appfp_kept *kept, u16 index)
 {
 	struct perf_event *event = kept->events ? kept->events[index] : NULL;
 
-	if (event)
+	if (!event)
+		return NULL;
+	if (age_of_youngest(event) == kept->age) {
 		perf_event_enable(event);
-	return event;
+		return event;
+	}
+	appfp_pmu_close(event);
+	kept->events[index] = NULL;
+	return NULL;
 }
 
 void appfp_kept_add(struct appfp_kept *kept, u16 index, struct perf_event *event)
@@ -63,13 +75,14 @@ void appfp_kept_rest(struct appfp_kept *kept, u16 index, struct perf_event *even
 }
 
 /*
- * When counters run out the oldest pinned events win, and the loser stays off for good. Ours must
- * never win against another user's, such as the watchdog, so they are opened anew after one.
+ * When counters run out the oldest pinned events win, and the loser stays off for good. So that
+ * ours lose against another user's, they are opened anew after one. Only an event that is made
+ * between the check and the call in appfp_kept_resume() can still meet an older one of ours.
  */
 void appfp_kept_stay_youngest(struct appfp_cpu *cpu)
 {
 	struct appfp_kept *kept = &cpu->counters.kept;
-	u64 age = READ_ONCE(cpu->counters.anchor->ctx->pinned_groups.index);
+	u64 age = age_of_youngest(cpu->counters.anchor);
 
 	if (age != kept->age)
 		appfp_kept_close(kept);

@@ -16,7 +16,7 @@ struct appfp_kept {
 
 int appfp_kept_alloc(struct appfp_cpu *cpu);
 void appfp_kept_free(struct appfp_kept *kept);
-/* Enables the event and returns it, if it is open. */
+/* Enables the event and returns it, if it is open and no other user's is younger. */
 struct perf_event *appfp_kept_resume(struct appfp_kept *kept, u16 index);
 /* Takes an event that has just been opened, if any are kept. */
 void appfp_kept_add(struct appfp_kept *kept, u16 index, struct perf_event *event);

@@ -15,12 +15,13 @@
 #define MAX_WAITING 4096
 
 /*
- * On PREEMPT_RT, finding a path may sleep. There a file's mapping waits for the reader's next
- * round, with a reference to the file in the place of its path.
+ * On PREEMPT_RT, finding a path may sleep. There a file's mapping waits for a worker, with a
+ * reference to the file in the place of its path.
  */
 #define WAITING_SIZE 128
 static struct appfp_ring waiting;
-static DEFINE_RAW_SPINLOCK(waiting_lock); /* for the producers */
+static DEFINE_RAW_SPINLOCK(waiting_lock);
+static struct appfp_recording *waiting_for;
 
 static_assert(sizeof(struct appfp_map) + sizeof(struct file *) <= WAITING_SIZE);
 
@@ -58,6 +59,37 @@ static struct appfp_record *name_special(struct appfp_map *map, struct vm_area_s
 	return seal(map, strlen(map->path));
 }
 
+/* The lock is held. */
+static const struct appfp_map *oldest_waiting(void)
+{
+	const char *bytes;
+
+	return appfp_ring_peek(&waiting, appfp_ring_head(&waiting), &bytes) ? (void *)bytes : NULL;
+}
+
+/* A mapping leaves the ring only once it is in the stream, which appfp_maps_settled() needs. */
+static void name_waiting(struct work_struct *work)
+{
+	struct appfp_map *map = (void *)(waiting.data + waiting.size);
+	const struct appfp_map *oldest;
+
+	raw_spin_lock_irq(&waiting_lock);
+	while ((oldest = oldest_waiting())) {
+		struct file *file = *(struct file *const *)oldest->path;
+
+		raw_spin_unlock_irq(&waiting_lock);
+		*map = *oldest;
+		appfp_stream_put(waiting_for, name_file(map, file));
+		fput(file);
+		cond_resched();
+		raw_spin_lock_irq(&waiting_lock);
+		appfp_ring_consume(&waiting, WAITING_SIZE);
+	}
+	raw_spin_unlock_irq(&waiting_lock);
+}
+
+static DECLARE_WORK(naming, name_waiting);
+
 static void name_later(struct appfp_recording *rec, struct appfp_map *map, struct file *file)
 {
 	unsigned long flags;
@@ -70,30 +102,21 @@ static void name_later(struct appfp_recording *rec, struct appfp_map *map, struc
 	else
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_MAPS, 1);
 	raw_spin_unlock_irqrestore(&waiting_lock, flags);
+	queue_work(system_unbound_wq, &naming);
 }
 
-void appfp_maps_name_waiting(struct appfp_recording *rec)
+u64 appfp_maps_settled(u64 now)
 {
-	struct appfp_map *map;
-	const char *bytes;
-	u64 end;
+	const struct appfp_map *oldest;
 
-	if (!IS_ENABLED(CONFIG_PREEMPT_RT) || !rec->maps)
-		return;
-	/* Under the lock, each that has its time has its reference and is in the ring. */
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+		return now;
 	raw_spin_lock_irq(&waiting_lock);
-	end = appfp_ring_head(&waiting);
+	oldest = oldest_waiting();
+	if (oldest)
+		now = min(now, oldest->head.time);
 	raw_spin_unlock_irq(&waiting_lock);
-	map = (void *)(waiting.data + waiting.size);
-	while (appfp_ring_peek(&waiting, end, &bytes)) {
-		struct file *file;
-
-		memcpy(map, bytes, WAITING_SIZE);
-		appfp_ring_consume(&waiting, WAITING_SIZE);
-		file = *(struct file **)map->path;
-		appfp_stream_note(&rec->stream, name_file(map, file));
-		fput(file);
-	}
+	return now;
 }
 
 static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
@@ -137,6 +160,7 @@ int appfp_maps_start(struct appfp_recording *rec)
 		return 0;
 	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
 		waiting = (struct appfp_ring){ .size = MAX_WAITING * WAITING_SIZE };
+		waiting_for = rec;
 		/* After the ring comes room for one whole record. */
 		waiting.data = kvmalloc(waiting.size + sizeof_field(struct appfp_cpu, scratch),
 					GFP_KERNEL);
@@ -150,8 +174,7 @@ int appfp_maps_start(struct appfp_recording *rec)
 void appfp_maps_stop(struct appfp_recording *rec)
 {
 	appfp_stream_lose(&rec->stream, APPFP_LOSS_MAPS, appfp_probes_detach(&probe, 1));
-	appfp_maps_name_waiting(rec);
-	rec->maps = false;
+	flush_work(&naming);
 	kvfree(waiting.data);
 	waiting.data = NULL;
 }

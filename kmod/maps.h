@@ -8,8 +8,8 @@ struct appfp_recording;
 
 /* Mappings are wanted if samples have addresses. It sets rec->maps if they will be reported. */
 int appfp_maps_start(struct appfp_recording *rec);
-/* Writes those that had to wait for their paths. It needs the recording's lock, and sleeps. */
-void appfp_maps_name_waiting(struct appfp_recording *rec);
+/* Returns a time, up to @now, before which every mapping is in the lanes. */
+u64 appfp_maps_settled(u64 now);
 void appfp_maps_stop(struct appfp_recording *rec);
 
 #endif

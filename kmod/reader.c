@@ -30,14 +30,14 @@ static u64 settle(struct appfp_lane *lane, u64 now)
 static void begin_round(struct appfp_recording *rec)
 {
 	struct appfp_reader *reader = &rec->reader;
-	u64 now = local_clock(), settled = now;
+	u64 now = local_clock(), settled = appfp_maps_settled(now);
 	int cpu;
 
 	/* Cleared first, so that a lane which fills from now on asks again. */
 	smp_store_mb(rec->stream.due, false);
 	for_each_possible_cpu(cpu)
 		settled = appfp_samples_settled(per_cpu_ptr(rec->cpus, cpu), settled);
-	/* The lanes then hold every sample that is older. */
+	/* The lanes then hold every sample and mapping that is older. */
 	smp_rmb();
 	for_each_possible_cpu(cpu)
 		for (int i = 0; i < APPFP_LANES; i++)
@@ -109,7 +109,6 @@ static void end_round(struct appfp_recording *rec)
 		appfp_stream_note(&rec->stream, &end.head);
 		reader->ended = true;
 	} else if (rec->state == APPFP_RUNNING) {
-		appfp_maps_name_waiting(rec);
 		report_losses(rec, now);
 		if (now >= reader->next_announcement)
 			announce_again(rec, now);

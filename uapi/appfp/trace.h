@@ -205,7 +205,7 @@ struct appfp_end {
 	struct appfp_record head;
 	__u32 survivors; /* recorded processes that still ran */
 	__u32 reserved;
-	__u64 cost_ns; /* CPU time of the module's threads, and an estimate of that in its hooks */
+	__u64 cost_ns; /* CPU time of the module's threads, and an estimate for its busiest hooks */
 };
 
 /* It may come more than once, and the last holds. Kernel threads share one image, "[kernel]". */
