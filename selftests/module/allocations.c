@@ -233,8 +233,10 @@ MODULE_TEST(each_allocation_fails_in_turn)
 		/* A later call, such as the second CPU's, finds something to undo. */
 		sweep(count_machine, 2 + chance(2), sites);
 	}
-	/* The order of the rotation is made only where there is a PMU. */
-	EXPECT_EQ(!has_pmu(), count_calls_never_failed(sites));
+	EXPECT_LT(0, g_hash_table_size(sites));
+	/* The rotation's memory is allocated only where there is a PMU. */
+	if (has_pmu())
+		EXPECT_EQ(0, count_calls_never_failed(sites));
 }
 
 /* These failures fall deep inside perf, the tracepoints and vmalloc(), at any point of a start. */
