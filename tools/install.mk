@@ -16,7 +16,7 @@ VERSION = $(shell sed -n 's/.*APPFP_VERSION "\(.*\)"/\1/p' uapi/appfp/version.h)
 # Debian's include/config/kernel.release is not what "uname -r" says.
 RELEASE = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' $(KDIR)/include/generated/utsrelease.h)
 HEADERS := $(wildcard uapi/appfp/*.h)
-MANUAL := $(wildcard Documentation/*.rst)
+MANUAL := $(wildcard Documentation/*.rst Documentation/*.png)
 PAGES := $(basename $(notdir $(wildcard Documentation/man/*.rst)))
 UNIT = "$(DESTDIR)$(UNITDIR)/appfp-watch.service"
 DKMS_DIR = $(DESTDIR)/usr/src/appfp-$(VERSION)

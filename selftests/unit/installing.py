@@ -16,7 +16,7 @@ EXPECTED = {
     "bin/appfp", "bin/appfp-read", "include/appfp/mark.h", "include/appfp/trace.h", UNIT,
     "share/man/man1/appfp.1", "share/man/man1/appfp-read.1", "share/man/man4/appfp.4",
     "share/bash-completion/completions/appfp", "share/bash-completion/completions/appfp-read",
-    "share/doc/appfp/start.rst",
+    "share/doc/appfp/start.rst", "share/doc/appfp/report.png",
 }
 
 
