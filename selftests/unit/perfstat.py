@@ -149,6 +149,9 @@ def test_a_broken_line_is_reported() -> None:
 def test_refusals_give_the_remedy() -> None:
     other = written(comma).replace("instructions", "requests")
     for text, words in ((other, b"--reference (requests, misses)"),
+                        ("1.000000000,<not supported>,,instructions,0,100.00,,\n"
+                         "2.000000000,<not supported>,,instructions,0,100.00,,\n",
+                         b"count another measure of work"),
                         ("12,,instructions,900,100.00,,\n", b"perf stat -I"),
                         (" Performance counter stats for 'a':\n 1 instructions\n", b"totals")):
         done = read(text.encode())

@@ -49,18 +49,21 @@ static char *list_choices(const GArray *lines)
 static gboolean refuse(const GArray *lines, const char *wanted, GError **error)
 {
 	g_autofree char *choices = list_choices(lines);
-	const char *why = "is not among the events";
+	const char *why = "is not among the events", *remedy = "use '" PERFSTAT_COMMAND "'";
 
-	for (guint i = 0; i < lines->len; i++)
-		if (perfstat_name_fit(line_at(lines, i)->name, wanted))
-			why = line_at(lines, i)->state == PERFSTAT_NOT_SUPPORTED ?
-				      "is not supported on that machine" :
-				      "only measures the interval";
+	for (guint i = 0; i < lines->len; i++) {
+		if (!perfstat_name_fit(line_at(lines, i)->name, wanted))
+			continue;
+		why = "only measures the interval";
+		if (line_at(lines, i)->state == PERFSTAT_NOT_SUPPORTED) {
+			why = "is not supported on that machine";
+			remedy = "count another measure of work, and give it to --reference";
+		}
+	}
 	g_set_error(error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_REFERENCE,
-		    "the reference, %s, %s; %s%s%suse '" PERFSTAT_COMMAND "'",
-		    wanted ?: "instructions", why,
+		    "the reference, %s, %s; %s%s%s%s", wanted ?: "instructions", why,
 		    *choices ? "choose one that measures work with --reference (" : "", choices,
-		    *choices ? "), or " : "");
+		    *choices ? "), or " : "", remedy);
 	return FALSE;
 }
 
