@@ -6,22 +6,22 @@
 
 #ifdef TRY_GET_RANDOM_U32_BELOW
 #include <linux/random.h>
-static_assert(sizeof(&get_random_u32_below));
+static_assert(sizeof(typeof(get_random_u32_below) *));
 #endif
 
 #ifdef TRY_INODE_GET_CTIME
 #include <linux/fs.h>
-static_assert(sizeof(&inode_get_ctime));
+static_assert(sizeof(typeof(inode_get_ctime) *));
 #endif
 
 #ifdef TRY_FILE_USER_PATH
 #include <linux/fs.h>
-static_assert(sizeof(&file_user_path));
+static_assert(sizeof(typeof(file_user_path) *));
 #endif
 
 #ifdef TRY_FILE_USER_INODE
 #include <linux/fs.h>
-static_assert(sizeof(&file_user_inode));
+static_assert(sizeof(typeof(file_user_inode) *));
 #endif
 
 #ifdef TRY_FILE_LOCK_CORE
@@ -31,12 +31,12 @@ static_assert(sizeof(struct file_lock_core));
 
 #ifdef TRY_HRTIMER_SETUP
 #include <linux/hrtimer.h>
-static_assert(sizeof(&hrtimer_setup));
+static_assert(sizeof(typeof(hrtimer_setup) *));
 #endif
 
 #ifdef TRY_NLA_GET_DEFAULT
 #include <net/netlink.h>
-static_assert(sizeof(&nla_get_u32_default));
+static_assert(sizeof(typeof(nla_get_u32_default) *));
 #endif
 
 #ifdef TRY_U64_CLONE_FLAGS

@@ -156,8 +156,9 @@ char *ledger_cost(const struct ledger *ledger)
 {
 	double cost = (double)(read_clock(CLOCK_PROCESS_CPUTIME_ID) - ledger->opened_cpu_ns) +
 		      (double)ledger->module_ns;
-	double share = cost / (double)(read_clock(CLOCK_MONOTONIC) - ledger->opened_ns);
+	double span = (double)(read_clock(CLOCK_MONOTONIC) - ledger->opened_ns);
 
-	return g_strdup_printf("cost at least %s of CPU time (%s%% of one CPU)",
-			       text_duration(cost).text, text_count(100 * share).text);
+	return g_strdup_printf("cost at least %s of CPU time (%s%% of one CPU for %s)",
+			       text_duration(cost).text, text_count(100 * cost / span).text,
+			       text_duration(span).text);
 }

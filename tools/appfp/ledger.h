@@ -38,8 +38,9 @@ void ledger_feed(struct ledger *ledger, const void *bytes, size_t size);
 char *ledger_describe(const struct ledger *ledger);
 
 /*
- * "cost at least 9.60 ms of CPU time (0.80% of one CPU)": the recorder's and the module's. The
- * kernel's own work of taking an interrupt or calling a hook is in neither. The caller frees it.
+ * "cost at least 9.60 ms of CPU time (0.80% of one CPU for 1.20 s)": the recorder's and the
+ * module's. The kernel's own work of taking an interrupt or calling a hook is in neither. The
+ * caller frees it.
  */
 char *ledger_cost(const struct ledger *ledger);
 
