@@ -136,7 +136,7 @@ struct appfp_recording {
 
 #define appfp_samples_settled(cpu, now) (now)
 #define appfp_cost_total() 0
-#define appfp_maps_name_waiting(rec) ((void)0)
+#define appfp_maps_settled(now) (now)
 #define appfp_describe_cpus(rec, now) ((void)0)
 #define appfp_describe_clock(rec) ((void)0)
 #define appfp_census_announce_again(rec) ((void)0)
