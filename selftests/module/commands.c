@@ -19,7 +19,7 @@ static void record_and_rank(struct __test_metadata *_metadata, pid_t cat)
 	struct raw raw;
 
 	WAIT_UNTIL(file_size("trace.bin"));
-	faults = number_after(must_run("storms 5"), "faults");
+	faults = number_after(must_run("storms 12"), "faults");
 	WAIT_UNTIL(holds_exit("trace.bin", "storms"));
 	EXPECT_EQ(128 + SIGINT, finish_with(cat, SIGINT));
 

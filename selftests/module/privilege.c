@@ -44,13 +44,22 @@ static void become_root_of_nobodys_namespace(void)
 	enter_user_namespace();
 }
 
+/* Linux 6.1 gives the start of a dump nowhere to put a message. */
+static bool says_why(int command, const char *message)
+{
+	if (message)
+		return strstr(message, "needs root");
+	return command == APPFP_CMD_GET_CONFIG &&
+	       strverscmp(read_text("/proc/sys/kernel/osrelease"), "6.12") < 0;
+}
+
 static void must_refuse_each_command(struct asker asker, int fd)
 {
 	for (int command = APPFP_CMD_STATUS; command < __APPFP_CMD_COUNT; command++) {
 		struct answer answer = ask_bytes(asker, command,
 						 with_valid(g_byte_array_new(), command, fd));
 
-		if (answer.error != EPERM || !strstr(answer.message ?: "", "needs root"))
+		if (answer.error != EPERM || !says_why(command, answer.message))
 			fail("command %d: error %d, \"%s\"", command, answer.error,
 			     answer.message ?: "");
 	}

@@ -149,7 +149,7 @@ MODULE_TEST(a_full_disk_ends_the_recording_and_not_the_command)
 		      "until grep -q space err; do :; done; appfp status");
 	EXPECT_EQ(1, outcome.status);
 	EXPECT_CONTAINS(read_text("err"), "No space left on device; the recording ends here");
-	EXPECT_CONTAINS(read_text("err"), "B, cut short\n");
+	EXPECT_CONTAINS(read_text("err"), "B, cut short; ");
 	EXPECT_CONTAINS(outcome.out, " idle\n");
 	EXPECT_CONTAINS(must_run("appfp-read disk/t"), "sh");
 }
