@@ -102,12 +102,16 @@ static void use_long_names(void)
 {
 	char *program = g_strnfill(NAME_MAX, 'p'), *folder = g_strnfill(NAME_MAX / 2, 'd');
 	size_t length = strlen(g_get_current_dir());
+	char *too_long;
 
 	must_run("cp \"$(command -v spin)\" %s && ./%s 1", program, program);
 	for (; PATH_MAX - length > NAME_MAX; length += 1 + strlen(folder))
 		CHECK(!mkdir(folder, 0700) && !chdir(folder));
 	write_file(g_strnfill(PATH_MAX - length - 2, 'a'), DEEP_BYTES);
-	write_file(g_strnfill(PATH_MAX - length - 1, 'b'), DEEP_BYTES + 1);
+	too_long = g_strnfill(PATH_MAX - length - 1, 'b');
+	write_file(too_long, DEEP_BYTES + 1);
+	/* BusyBox's rm could not reach it. */
+	CHECK(!unlink(too_long));
 }
 
 static const char *name_of_written(const struct raw *raw, __u64 bytes)
@@ -119,11 +123,10 @@ static const char *name_of_written(const struct raw *raw, __u64 bytes)
 	fail("no object had %llu bytes written to it", bytes);
 }
 
-MODULE_TEST(longest_names_are_whole_and_a_longer_path_keeps_its_traffic)
+DISCOVERY_TEST(longest_names_are_whole_and_a_longer_path_keeps_its_traffic)
 {
 	struct raw raw;
 
-	REQUIRE(!strstr(must_run("uname -v"), "PREEMPT_RT"), "PREEMPT_RT allows no discovery");
 	raw = stage_record("--discover", NULL, use_long_names);
 	EXPECT_TRUE(raw_exec(&raw, g_strnfill(NAME_MAX, 'p')));
 	EXPECT_EQ(PATH_MAX - 1, strlen(name_of_written(&raw, DEEP_BYTES)));

@@ -179,7 +179,7 @@ static void run_errands_beside_the_outsider(void)
 }
 
 /* The samples' own addresses show that one would be found. A call's arguments can be anything. */
-MODULE_TEST(with_every_option_only_samples_have_kernel_addresses)
+DISCOVERY_TEST(with_every_option_only_samples_have_kernel_addresses)
 {
 	const __u64 optional = BIT(SAMPLE) | BIT(MAP) | BIT(DISCOVERY) | BIT(OBJECT) |
 			       BIT(DESCRIPTOR) | BIT(TRAFFIC) | BIT(SOCKET) | BIT(LOCK) |
@@ -188,7 +188,6 @@ MODULE_TEST(with_every_option_only_samples_have_kernel_addresses)
 	__u64 types, with_address;
 	struct raw raw;
 
-	REQUIRE(!strstr(must_run("uname -v"), "PREEMPT_RT"), "PREEMPT_RT allows no discovery");
 	stage_isolate();
 	allow_slow_samples();
 	outsider = start("sleep 1000");

@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 #include <appfp/discovery.h>
 
@@ -18,13 +17,6 @@
 #define PERIOD 2000000
 /* No core retires this many instructions in a nanosecond. */
 #define MAX_RATE 64
-
-static bool is_preempt_rt(void)
-{
-	struct utsname name;
-
-	return !uname(&name) && strstr(name.version, "PREEMPT_RT");
-}
 
 static void put_sampled(struct nl_msg *msg)
 {
@@ -49,7 +41,7 @@ struct nl_msg *witness_request(struct live *live, enum appfp_scope scope, enum e
 	struct nl_msg *msg = live_request(live, scope, intervals_ms[chance(4)]);
 	__u32 watch = extras & WITH_CALLS ? APPFP_WATCH_CALLS : 0;
 
-	if ((extras & WITH_OBJECTS) && !is_preempt_rt())
+	if ((extras & WITH_OBJECTS) && !is_realtime())
 		watch |= APPFP_WATCH_OBJECTS;
 	CHECK(!nla_put_u32(msg, APPFP_ATTR_WATCH, watch));
 	put_event(msg, "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
