@@ -12,7 +12,7 @@
  */
 #define QUOTA_STEP 1024
 #define QUOTA_LEAST 128
-#define QUOTA_MOST 6144
+#define QUOTA_MOST 8192
 
 /* All zero when empty. */
 struct quota {
