@@ -2,7 +2,9 @@
 /* What a recording says that it cost, against how much longer the work took by its own clock. */
 #include "support/test.h"
 
-#define ROUNDS 4
+#define ROUNDS 8
+/* Starts differ by a millisecond, beside which the cost must be large. */
+#define ROTATING "-I 1 -e r41,r42,r43,r44,r45,r46,r47,r48,r49"
 
 struct cost {
 	double said_us;
@@ -23,16 +25,23 @@ static struct cost cost_of(const char *options, const char *load, int rounds)
 /* The load's clock misses the recording's start and end, and so those are taken off. */
 static double share_said(const char *options, const char *load)
 {
-	struct cost ends = cost_of(options, load, 0), whole = cost_of(options, load, ROUNDS);
+	struct cost ends, whole;
+	double share;
 
-	return (whole.said_us - ends.said_us) / (whole.added_us - ends.added_us);
+	/* The first of its kind costs the kernel more to set up. */
+	cost_of(options, load, 0);
+	ends = cost_of(options, load, 0);
+	whole = cost_of(options, load, ROUNDS);
+	share = (whole.said_us - ends.said_us) / (whole.added_us - ends.added_us);
+	ksft_print_msg("%s: %.2f of the cost is said\n", load, share);
+	return share;
 }
 
 MODULE_TEST(most_of_the_cost_is_said_and_no_more)
 {
 	REQUIRE(!g_strcmp0(g_getenv("APPFP_GUEST"), "arm64"),
 		"needs a clock that counts instructions, and a PMU");
-	EXPECT_BETWEEN(share_said("-e r41,r42,r43,r44,r45,r46,r47,r48,r49", "compute"), 0.6, 1.05);
+	EXPECT_BETWEEN(share_said(ROTATING, "compute"), 0.6, 1.05);
 	EXPECT_BETWEEN(share_said("-e page-faults --syscalls", "pingpong"), 0.6, 1.05);
 }
 
