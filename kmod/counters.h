@@ -62,16 +62,17 @@ static inline void appfp_counters_rebase(struct appfp_counters *counters)
 		counters->at[i].last = appfp_counter_read(&counters->at[i]);
 }
 
-/* Adds what each counter has gained since it was last read. */
-static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *sums)
+/* Adds what each counter has gained since it was last read, @ns ago. */
+static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *sums, u64 ns)
 {
 	struct appfp_counter *counter = counters->at, *end = counter + counters->published;
 
 	for (; counter < end; counter++, sums++) {
 		u64 value = appfp_counter_read(counter), gain = value - counter->last;
 
-		/* The gain has that bit too if the counter went backwards. */
-		if (unlikely((value | counter->last | gain) & APPFP_GAP))
+		/* The gain has that bit too if perf's count has fallen. */
+		if (unlikely(((value | counter->last | gain) & APPFP_GAP) ||
+			     appfp_pmu_went_backwards(counter->event, gain, ns)))
 			*sums |= APPFP_GAP;
 		else
 			*sums += gain;

@@ -17,7 +17,8 @@ int appfp_kept_alloc(struct appfp_cpu *cpu)
 
 	if (kept->events || !plan->rotating.count || plan->rotating.count > MAX_KEPT)
 		return 0;
-	kept->events = kcalloc(plan->config->count, sizeof(*kept->events), GFP_KERNEL);
+	kept->events = kcalloc_node(plan->config->count, sizeof(*kept->events), GFP_KERNEL,
+				    cpu_to_node(cpu->id));
 	if (!kept->events)
 		return -ENOMEM;
 	kept->count = plan->config->count;

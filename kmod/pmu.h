@@ -2,10 +2,14 @@
 #ifndef APPFP_PMU_H
 #define APPFP_PMU_H
 
-/* The calls into perf. All but appfp_pmu_read() sleep. */
+/* The calls into perf. All but the inline ones sleep. */
 
 #include <linux/perf_event.h>
+#include <linux/sizes.h>
 #include "config.h"
+
+/* Counts in a nanosecond. Only events that add up operations, or entries in a queue, pass it. */
+#define APPFP_USUAL_RATE 16
 
 /* Where an event is to count. */
 struct appfp_place {
@@ -58,6 +62,17 @@ static inline bool appfp_pmu_read(struct perf_event *event, bool self_updating, 
 		event->pmu->read(event);
 	*value = local64_read(&event->count);
 	return true;
+}
+
+/*
+ * A driver takes a counter that went backwards to have wrapped, which with 32 bits can pass for a
+ * real count. But it then seems to have overflowed with no interrupt. So does one whose interrupt
+ * is pending, which is why a usual @gain in @ns is believed.
+ */
+static inline bool appfp_pmu_went_backwards(const struct perf_event *event, u64 gain, u64 ns)
+{
+	return local64_read(&event->hw.period_left) < 0 &&
+	       gain > min_t(u64, APPFP_USUAL_RATE * (ns + NSEC_PER_USEC), SZ_1G);
 }
 
 #endif

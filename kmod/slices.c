@@ -109,9 +109,9 @@ static void write_slice(struct appfp_cpu *cpu, const struct appfp_slot *slot, u3
 	appfp_stream_put(cpu->rec, &slice->head);
 }
 
-static noinline void charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot)
+static noinline void charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 ns)
 {
-	appfp_counters_charge(&cpu->counters, slot->sums);
+	appfp_counters_charge(&cpu->counters, slot->sums, ns);
 }
 
 static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 now)
@@ -123,7 +123,7 @@ static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_slot *slo
 	slices->busy_ns += ns;
 	slices->since = now;
 	if (!appfp_counters_are_still(&cpu->counters))
-		charge_counters(cpu, slot);
+		charge_counters(cpu, slot, ns);
 }
 
 void appfp_slices_leave(struct appfp_cpu *cpu, u64 now)

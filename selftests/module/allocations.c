@@ -191,8 +191,7 @@ static void sweep(void (*scene)(void), int nth, GHashTable *sites)
 
 static char *prepared(const char *name)
 {
-	return g_strdup_printf("%s/.build/scarcity/%s/%s", getenv("APPFP_SOURCE") ?: "",
-			       getenv("APPFP_GUEST") ?: "", name);
+	return helper_file("scarcity", name);
 }
 
 static void find_machine(void)

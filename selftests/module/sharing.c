@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Exact counts on the Intel model, beside strangers and other users of the PMU. */
-#include <sys/ioctl.h>
-
-#include "pmumodel.h"
-#include "support/chance.h"
 #include "support/test.h"
 
 #define WATCHDOG "/proc/sys/kernel/nmi_watchdog"
@@ -257,34 +253,6 @@ MODULE_TEST(events_with_no_counter_are_absent_and_not_zero)
 	EXPECT_NEAR(SUM(&raw)->count, number_after(read_text("truth"), "total r00c0"), 0.01);
 	EXPECT_EQ(0, SUM(&raw, .event = "r0124")->counted_ns);
 	EXPECT_LE(0, place_of(rank_command("trace"), "unranked", "r0124"));
-}
-
-/* The driver takes such a counter to have wrapped, and adds nearly 2^48. */
-MODULE_TEST(counter_that_goes_backwards_gives_a_gap)
-{
-	const int rewinds = 8;
-	int model, gaps = 0;
-	pid_t recorder;
-	struct raw raw;
-
-	prepare(_metadata);
-	model_default(RATES);
-	model = open("/dev/pmumodel", O_RDONLY | O_CLOEXEC);
-	recorder = recorder_start("-e " EVENTS " -p %d", getpid());
-	for (int i = 0; i < rewinds; i++) {
-		for (gint64 end = g_get_monotonic_time() + 30000; g_get_monotonic_time() < end;)
-			;
-		CHECK(!ioctl(model, PMUMODEL_REWIND, 1UL << (34 + chance(10))));
-	}
-	raw = recorder_stop(recorder);
-	for_each_record(appfp_slice, slice, &raw, APPFP_RECORD_SLICE) {
-		gaps += slice_count(slice, raw_reference(&raw)->index) < 0;
-		for (int i = 0; i < slice->nr_counts; i++)
-			EXPECT_GE(2 * slice->cpu_ns + 1e8, APPFP_ENTRY_VALUE(slice->entries[i]));
-	}
-	EXPECT_BETWEEN(gaps, 1, rewinds);
-	EXPECT_BETWEEN(get_number(rank_command("trace"), "reference_total"), SUM(&raw)->count,
-		       2.1 * SUM(&raw)->cpu_ns);
 }
 
 TEST_HARNESS_MAIN

@@ -37,6 +37,19 @@ build() {
 	locked "$top/.build/lock" submake -C "$top" "$@" >&2
 }
 
+# build_helper NAME GUEST: builds the module stress/NAME.c for GUEST, and stays in its directory.
+build_helper() {
+	local kdir
+
+	kdir=$("$top/selftests/vm/kernel" "$2")
+	need compiler
+	mkdir -p "$top/.build/$1/$2"
+	cd "$top/.build/$1/$2"
+	ln -sf "$top/selftests/stress/$1.c" .
+	echo "obj-m := $1.o" >Kbuild
+	submake -C "$kdir" M="$PWD" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+}
+
 # locked FILE COMMAND...: runs COMMAND in a subshell that holds the lock FILE.
 locked() (
 	mkdir -p "$(dirname "$1")"

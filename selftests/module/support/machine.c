@@ -38,6 +38,12 @@ bool has_program(const char *name)
 	return g_find_program_in_path(name);
 }
 
+char *helper_file(const char *helper, const char *name)
+{
+	return g_strdup_printf("%s/.build/%s/%s/%s", getenv("APPFP_SOURCE") ?: "", helper,
+			       getenv("APPFP_GUEST") ?: "", name);
+}
+
 static const cpu_set_t *usable(void)
 {
 	static cpu_set_t set;

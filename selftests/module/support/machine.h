@@ -13,6 +13,8 @@ bool has_pmu(void);
 bool has_model(void);
 bool is_realtime(void);
 bool has_program(const char *name);
+/* The path of a file that was built for this guest along with the module stress/HELPER.c. */
+char *helper_file(const char *helper, const char *name);
 
 /* The CPUs that this test could use when it first asked: how many, and the number of each. */
 int usable_cpus(void);
