@@ -24,18 +24,26 @@ static bool has_core_type(const struct cores *cores, u32 type)
 	return false;
 }
 
+static void forget_cores(struct cores *cores)
+{
+	while (cores->count)
+		appfp_pmu_close(cores->anchor[--cores->count]);
+}
+
 static int find_cores(struct cores *cores)
 {
 	int cpu;
 
-	for_each_online_cpu(cpu) {
+	forget_cores(cores);
+	for_each_cpu(cpu, cpu_active_mask) {
 		struct perf_event *anchor = appfp_pmu_anchor(cpu);
 		u32 type;
 
 		if (IS_ERR(anchor))
 			return PTR_ERR(anchor);
 		type = anchor ? anchor->pmu->type : 0;
-		if (cores->count == MAX_CORE_TYPES || has_core_type(cores, type)) {
+		if (cores->count == MAX_CORE_TYPES || has_core_type(cores, type) ||
+		    !cpu_active(cpu)) {
 			appfp_pmu_close(anchor);
 			continue;
 		}
@@ -76,12 +84,30 @@ static bool is_usable(const struct appfp_event *event, const struct pmu *pmu)
 	return pmu->task_ctx_nr != perf_invalid_context || event->role == APPFP_ROLE_SAMPLED;
 }
 
-static struct perf_event *open_anywhere(const struct appfp_event *event, const struct cores *cores)
+/*
+ * The hotplug lock cannot be held, since to open an event takes it. But a CPU ceases to be active
+ * before perf lets go of it, and what failed on such a CPU is tried again on another.
+ */
+static struct perf_event *open_on_a_core(const struct appfp_event *event, struct cores *cores)
 {
 	struct perf_event *trial = ERR_PTR(-ENODEV);
 
-	for (u32 i = 0; i < cores->count && IS_ERR(trial) && PTR_ERR(trial) != -ENOMEM; i++)
-		trial = appfp_pmu_open(event, &cores->place[i]);
+	for (u32 i = 0; i < cores->count && IS_ERR(trial) && PTR_ERR(trial) != -ENOMEM;) {
+		const struct appfp_place *place = &cores->place[i++];
+
+		trial = appfp_pmu_open(event, place);
+		if (!IS_ERR(trial) || cpu_active(place->cpu))
+			continue;
+		trial = ERR_PTR(find_cores(cores) ?: -ENODEV);
+		i = 0;
+	}
+	return trial;
+}
+
+static struct perf_event *open_anywhere(const struct appfp_event *event, struct cores *cores)
+{
+	struct perf_event *trial = open_on_a_core(event, cores);
+
 	if (!IS_ERR(trial) && !is_usable(event, trial->pmu)) {
 		appfp_pmu_close(trial);
 		trial = ERR_PTR(-EOPNOTSUPP);
@@ -89,7 +115,7 @@ static struct perf_event *open_anywhere(const struct appfp_event *event, const s
 	return trial;
 }
 
-static void try_event(struct appfp_plan *plan, struct appfp_event *event, const struct cores *cores)
+static void try_event(struct appfp_plan *plan, struct appfp_event *event, struct cores *cores)
 {
 	struct perf_event *trial;
 
@@ -208,8 +234,7 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 		cond_resched();
 	}
 	config->count = kept;
-	for (u32 i = 0; i < cores.count; i++)
-		appfp_pmu_close(cores.anchor[i]);
+	forget_cores(&cores);
 	return err;
 }
 

@@ -97,9 +97,8 @@ void appfp_pmu_default_sampled(struct appfp_event *event)
 	event->period = appfp_arch_precise_period();
 }
 
-int appfp_pmu_machine_flags(void)
+static int flags_of(int cpu)
 {
-	int cpu = cpumask_first(cpu_online_mask);
 	struct perf_event *counted = appfp_pmu_anchor(cpu), *sampled = NULL;
 	struct appfp_event precise;
 
@@ -114,4 +113,16 @@ int appfp_pmu_machine_flags(void)
 		return PTR_ERR(sampled);
 	return appfp_arch_flags() | (counted ? APPFP_MACHINE_PMU : 0) |
 	       (sampled ? APPFP_MACHINE_PRECISE : 0);
+}
+
+/* A CPU that is on its way offline would seem to have no PMU. */
+int appfp_pmu_machine_flags(void)
+{
+	int cpu, flags;
+
+	do {
+		cpu = cpumask_first(cpu_active_mask);
+		flags = flags_of(cpu);
+	} while (!cpu_active(cpu));
+	return flags;
 }

@@ -103,4 +103,24 @@ MODULE_TEST(recordings_start_and_stop_while_a_cpu_flaps)
 	}
 }
 
+/* Events are tried out on the first CPU, which takes longer the more there are. */
+MODULE_TEST(no_event_is_dropped_because_the_first_cpu_left)
+{
+	char *knob = online_knob(_metadata, usable_cpu(0));
+
+	set_knob(knob, "1");
+	start_flapping(knob);
+	for (int round = 0; round < 20; round++) {
+		struct live live = live_open(0);
+		struct nl_msg *msg = live_request(&live, APPFP_SCOPE_PROCESS, 5);
+		struct raw raw;
+
+		put_copies(msg, 1000, PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+		put_event(msg, "page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
+		must_ask(msg);
+		raw = live_stop(&live);
+		ASSERT_EQ(0, raw_event(&raw, "page-faults")->error);
+	}
+}
+
 TEST_HARNESS_MAIN
