@@ -11,6 +11,7 @@
 #include "samples.h"
 #include "slices.h"
 #include "stream.h"
+#include "tasks.h"
 #include "timers.h"
 
 struct netlink_ext_ack;
@@ -26,6 +27,7 @@ struct appfp_cpu {
 	struct appfp_lane lanes[APPFP_LANES];
 	struct appfp_cpu_samples samples;
 	struct appfp_mark_budget marks;
+	struct appfp_rename_budget renames;
 	struct appfp_sums sums;
 	struct appfp_recent recent[1 << APPFP_RECENT_BITS];
 	struct work_struct set_up;

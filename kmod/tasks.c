@@ -15,6 +15,8 @@
 #include "recording.h"
 #include "tasks.h"
 
+#define SURE_RENAMES 1000 /* on each CPU in a second */
+
 static u32 innermost_tid(struct task_struct *task)
 {
 	struct pid *pid;
@@ -167,11 +169,24 @@ static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct 
 		appfp_discover_root(rec, member);
 }
 
+/* No other record costs a member so little, so a flood of these gets only a third of the ring. */
+static bool may_rename(struct appfp_cpu *cpu)
+{
+	struct appfp_ring *ring = &cpu->lanes[APPFP_LANE_RECORDS].ring;
+	struct appfp_rename_budget *budget = &cpu->renames;
+	u64 now = local_clock();
+
+	if (now >= budget->until)
+		*budget = (struct appfp_rename_budget){ .until = now + NSEC_PER_SEC };
+	return ++budget->taken <= SURE_RENAMES || appfp_ring_used(ring) <= ring->size / 3;
+}
+
 static void on_rename(void *data, struct task_struct *task, const char *comm)
 {
 	struct appfp_rename record = { .head = appfp_head(APPFP_RECORD_RENAME, sizeof(record), 0) };
 	struct appfp_recording *rec = data;
 	struct appfp_member member;
+	unsigned long flags;
 
 	/* The EXEC record will carry this name. */
 	if (task == current && current->in_execve)
@@ -180,7 +195,12 @@ static void on_rename(void *data, struct task_struct *task, const char *comm)
 		return;
 	record.thread = member.thread;
 	strscpy_pad(record.comm, comm, sizeof(record.comm));
-	appfp_stream_put(rec, &record.head);
+	local_irq_save(flags);
+	if (may_rename(this_cpu_ptr(rec->cpus)))
+		appfp_stream_put(rec, &record.head);
+	else
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_RECORDS, 1);
+	local_irq_restore(flags);
 }
 
 /*

@@ -8,6 +8,12 @@ struct appfp_member;
 struct appfp_recording;
 struct task_struct;
 
+/* How many renames a CPU has seen lately. */
+struct appfp_rename_budget {
+	u64 until;
+	u32 taken;
+};
+
 /* The hooks on fork, exec and rename. */
 int appfp_tasks_attach(struct appfp_recording *rec);
 void appfp_tasks_detach(void);

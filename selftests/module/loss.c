@@ -7,19 +7,20 @@
 
 #define RING_KB "/sys/module/appfp/parameters/ring_kb"
 #define RENAMES 600
+#define FLOOD 10000
 #define LATE_NAME "started-while-the-ring-was-full"
 #define TRACING "/sys/kernel/tracing/"
 #define SURVIVORS 3
 
 /* Follows a child that renames itself many times while nobody reads, and then stops itself. */
-static pid_t overflow(struct live *live)
+static pid_t overflow(struct live *live, int renames)
 {
 	pid_t child;
 
 	pin_to_cpu(usable_cpu(0));
 	child = fork_stopped();
 	if (!child) {
-		for (int i = 0; i < RENAMES; i++)
+		for (int i = 0; i < renames; i++)
 			prctl(PR_SET_NAME, g_strdup_printf("%d", i));
 		raise(SIGSTOP);
 		execl(LATE_NAME, "late", NULL);
@@ -43,7 +44,7 @@ static json_t *save_and_rank(const struct raw *raw)
 static gint64 excess_loss(struct __test_metadata *_metadata)
 {
 	struct live live;
-	pid_t child = overflow(&live);
+	pid_t child = overflow(&live, RENAMES);
 	gint64 lost, kept = 0;
 	struct raw raw;
 
@@ -79,10 +80,26 @@ MODULE_TEST(ring_with_room_loses_nothing)
 	struct raw raw;
 
 	set_knob(RING_KB, "1024");
-	overflow(&live);
+	overflow(&live, RENAMES);
 	raw = live_stop(&live);
 	EXPECT_EQ(RENAMES, raw_count(&raw, APPFP_RECORD_RENAME));
 	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
+}
+
+/* Nobody reads, and the renames alone would overflow the ring. */
+MODULE_TEST(flood_of_renames_crowds_out_no_other_record)
+{
+	struct live live;
+	struct raw raw;
+	pid_t child;
+
+	set_knob(RING_KB, "256");
+	child = overflow(&live, FLOOD);
+	finish_with(child, SIGKILL);
+	raw = live_stop(&live);
+	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_EXIT));
+	EXPECT_LT(0, SUM(&raw)->slices);
+	EXPECT_EQ(FLOOD, raw_count(&raw, APPFP_RECORD_RENAME) + raw_lost(&raw, APPFP_LOSS_RECORDS));
 }
 
 MODULE_TEST(names_come_back_after_a_loss)
@@ -93,7 +110,7 @@ MODULE_TEST(names_come_back_after_a_loss)
 
 	must_run("cp \"$(command -v spin)\" " LATE_NAME);
 	set_knob(RING_KB, "16");
-	child = overflow(&live);
+	child = overflow(&live, RENAMES);
 	CHECK(!kill(child, SIGCONT));
 	wait_for_exec(child, LATE_NAME);
 	WAIT_UNTIL(SUM(live_more(&live), .program = LATE_NAME)->slices);
