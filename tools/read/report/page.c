@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-/* Joins files of page/ into one string. */
-#define EMBED(name, files)                                    \
-	__asm__(".pushsection .rodata\n" name ":\n"           \
-		".irp file, " files "\n"                      \
-		".incbin \"tools/read/report/page/\\file\"\n" \
+/* Joins files of page/ into one string. It is global, since -flto may part it from its users. */
+#define EMBED(name, files)                                           \
+	__asm__(".pushsection .rodata\n.globl " name "\n" name ":\n" \
+		".irp file, " files "\n"                             \
+		".incbin \"tools/read/report/page/\\file\"\n"        \
 		".endr\n.byte 0\n.popsection")
 #define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, cursor.js, run.js"
 
