@@ -26,19 +26,19 @@ struct history_mark {
 	float rate;
 };
 
-/* All zero when empty. */
+/* All zero when empty. There is one for each event of each program, hence the narrow fields. */
 struct history {
 	/* The sums of the latest visit to a bin. */
 	guint64 visit;
 	struct history_sum open;
-	guint bin;
-	guint halvings; /* that the track had then */
-	guint column;	/* in the track's cells, from 1; 0 until it has one */
+	guint16 bin;
+	guint8 halvings; /* that the track had then */
+	guint column;	 /* in the track's cells, from 1; 0 until it has one */
 	/* No mark is wanted before this serial, unless to replace a rate of zero. */
 	guint32 next_serial;
-	gboolean has_zero;
-	guint thinning;
-	guint nr_marks;
+	guint8 has_zero;
+	guint8 thinning;
+	guint16 nr_marks;
 	/* Not a GArray: with thousands of events, each pointer that is followed is a cache miss. */
 	struct history_mark *marks; /* in the order of their slices */
 };
