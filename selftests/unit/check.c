@@ -76,6 +76,16 @@ static void test_slices(void)
 	expect(&record, APPFP_RECORD_SLICE, size, "an absurd time");
 }
 
+static void test_longest_recording(void)
+{
+	const guint64 year = TRACE_SECOND * 365 * 24 * 3600;
+	union record record = { .head.time = BUILD_START + 5 * year };
+
+	expect(&record, APPFP_RECORD_ROUND, sizeof(record.head), NULL);
+	record.head.time += year;
+	expect(&record, APPFP_RECORD_ROUND, sizeof(record.head), "an absurd time");
+}
+
 static void test_facts(void)
 {
 	const char *too_short = "too few bytes for its type", *absurd = "an absurd value";
@@ -112,6 +122,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/check/too-short", test_too_short);
 	g_test_add_func("/check/strings", test_strings);
 	g_test_add_func("/check/slices", test_slices);
+	g_test_add_func("/check/longest-recording", test_longest_recording);
 	g_test_add_func("/check/facts", test_facts);
 	return g_test_run();
 }

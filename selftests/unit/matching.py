@@ -254,6 +254,14 @@ def test_damage_never_crashes() -> None:
     assert len(results(library, counted(ALPHA), calling(*PACK), calling({}, PACK[1]))) == 3
 
 
+def test_largest_fingerprint() -> None:
+    path, text = folder() / "padded.fp", (VERSION_1 / "alpha.fp").read_bytes()
+    path.write_bytes(text.ljust(63 << 20))
+    assert "alpha: a fingerprint" in run(path).stdout
+    path.write_bytes(text.ljust(65 << 20))
+    assert run(path, status=1).stderr.endswith("padded.fp: larger than the limit of 64 MiB\n")
+
+
 def test_version_1_is_read_for_ever() -> None:
     assert verdicts(VERSION_1, counted(ALPHA, 400), counted(BETA), calling(*PACK, 90),
                     calling(*COPY)) == ["alpha", "unknown", "pack", "unknown"]

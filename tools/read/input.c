@@ -6,7 +6,6 @@
 #include "source.h"
 #include "text/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define LONGEST_HEAD (64 << 10)
@@ -148,7 +147,8 @@ static gboolean take_document(void *text, const void *bytes, size_t size, GError
 {
 	if (g_string_append_len(text, bytes, (gssize)size)->len < LARGEST_DOCUMENT)
 		return TRUE;
-	g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, g_strerror(EFBIG));
+	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "larger than the limit of %d MiB",
+		    LARGEST_DOCUMENT >> 20);
 	return FALSE;
 }
 
