@@ -10,7 +10,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/hrtimer.h>
-#include <linux/mm_types.h>
+#include <linux/mm.h>
 #include <linux/random.h>
 #include <linux/version.h>
 #include <net/netlink.h>
@@ -87,6 +87,11 @@ static inline struct timespec64 inode_get_ctime(const struct inode *inode)
 {
 	return inode->i_ctime;
 }
+#endif
+
+#ifdef HAVE_GUP_WITH_VMAS
+#define get_user_pages_remote(mm, start, count, flags, pages, locked) \
+	get_user_pages_remote(mm, start, count, flags, pages, NULL, locked)
 #endif
 
 #ifndef HAVE_HRTIMER_SETUP

@@ -4,6 +4,7 @@
 #include <linux/auxvec.h>
 #include <linux/binfmts.h>
 #include <linux/file.h>
+#include <linux/highmem.h>
 #include <linux/mm.h>
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
@@ -44,19 +45,36 @@ static unsigned long executed_path(const struct mm_struct *mm)
 	return 0;
 }
 
-static bool name_from_stack(struct task_struct *task, struct mm_struct *mm, char *name)
+/*
+ * With the mmap lock held. access_process_vm() would wait for it without end, and to write, since
+ * the path is at the end of the stack. FOLL_ANON: never wait for a file that is mapped there.
+ */
+static void read_stack(struct mm_struct *mm, unsigned long address, char *text, size_t size)
 {
-	char *path;
-	bool found;
+	struct page *page;
 
-	/* The copy would wait for this lock without end. */
-	if (!executed_path(mm) || !appfp_user_lock_mappings(mm))
-		return false;
-	mmap_read_unlock(mm);
-	path = kzalloc(PATH_MAX, GFP_KERNEL);
-	/* FOLL_ANON: never wait for a file that the process has mapped over its stack. */
-	found = path && access_process_vm(task, executed_path(mm), path, PATH_MAX - 1, FOLL_ANON) &&
-		name_from_path(path, name);
+	while (size && vma_lookup(mm, address) &&
+	       get_user_pages_remote(mm, address, 1, FOLL_ANON, &page, NULL) == 1) {
+		size_t part = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
+
+		memcpy_from_page(text, page, offset_in_page(address), part);
+		put_page(page);
+		address += part;
+		text += part;
+		size -= part;
+	}
+}
+
+static bool name_from_stack(struct mm_struct *mm, char *name)
+{
+	char *path = executed_path(mm) ? kzalloc(PATH_MAX, GFP_KERNEL) : NULL;
+	bool found = false;
+
+	if (path && appfp_user_lock_mappings(mm)) {
+		read_stack(mm, executed_path(mm), path, PATH_MAX - 1);
+		mmap_read_unlock(mm);
+		found = name_from_path(path, name);
+	}
 	kfree(path);
 	return found;
 }
@@ -82,7 +100,7 @@ bool appfp_name_program(struct task_struct *task, char *name)
 
 	if (!mm)
 		return false;
-	found = name_from_stack(task, mm, name) || name_from_exe(mm, name);
+	found = name_from_stack(mm, name) || name_from_exe(mm, name);
 	/* Were this the last reference, a plain put would wait for the process's unfinished I/O. */
 	mmput_async(mm);
 	return found;

@@ -3,6 +3,7 @@
 #define APPFP_USER_H
 
 #include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
 /* Copies from the current task up to the first page that is not in memory. It never faults. */
@@ -26,6 +27,8 @@ static inline bool appfp_user_lock_mappings(struct mm_struct *mm)
 	for (int tries = 0; tries < 20; tries++) {
 		if (mmap_read_trylock(mm))
 			return true;
+		if (fatal_signal_pending(current))
+			break;
 		schedule_timeout_uninterruptible(1);
 	}
 	return false;

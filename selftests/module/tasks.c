@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+#include "support/kprobe.h"
 #include "support/test.h"
 
 #define LONG_NAME "a-name-longer-than-fifteen"
@@ -168,6 +169,22 @@ MODULE_TEST(script_has_its_own_name)
 	write_text("nightly-job.sh", "#!/bin/sh\nwhile :; do sleep 1; done\n");
 	must_run("chmod +x nightly-job.sh");
 	expect_name(_metadata, "nightly-job.sh");
+}
+
+/* The kernel does that with the mmap lock held to write, for which it would wait without end. */
+MODULE_TEST(naming_a_process_never_tries_to_grow_its_stack)
+{
+	pid_t spinner = start("spin");
+	struct live live = live_open(0);
+	struct raw raw;
+
+	wait_for_exec(spinner, "spin");
+	REQUIRE(kprobe_count("expand_stack"), "needs kprobe events");
+	must_ask(live_request(&live, APPFP_SCOPE_PROCESS, APPFP_DEFAULT_INTERVAL_MS));
+	live_follow(&live, spinner);
+	raw = live_stop(&live);
+	EXPECT_EQ(0, kprobe_calls());
+	EXPECT_STREQ("spin", raw_image(&raw, raw_task(&raw, APPFP_RECORD_THREAD, spinner)->image));
 }
 
 MODULE_TEST(kernel_threads_share_one_image)
