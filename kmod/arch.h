@@ -30,6 +30,12 @@ static inline bool appfp_arch_in_compat_call(void)
 	return in_ia32_syscall();
 }
 
+/* What is in the register of the result when a call has been rolled back. */
+static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
+{
+	return regs->orig_ax;
+}
+
 static inline const char *appfp_arch_cpu_name(void)
 {
 	return boot_cpu_data.x86_model_id;
@@ -73,6 +79,11 @@ static inline u32 appfp_arch_flags(void)
 static inline bool appfp_arch_in_compat_call(void)
 {
 	return in_compat_syscall();
+}
+
+static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
+{
+	return regs->orig_x0;
 }
 
 static inline const char *appfp_arch_cpu_name(void)

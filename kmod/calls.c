@@ -143,12 +143,21 @@ static __always_inline bool repeats(struct appfp_recording *rec, struct pt_regs 
 							   deed == APPFP_DEED_WRITE, result));
 }
 
+/* seccomp has turned it into a signal. It was never made, and what it returns is no result. */
+static __always_inline bool was_trapped(const struct pt_regs *regs, long result)
+{
+	return unlikely(result == appfp_arch_result_before_call(regs)) &&
+	       sigismember(&current->pending.signal, SIGSYS);
+}
+
 static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
 			      u16 key)
 {
 	u64 began = appfp_cost_begin();
 	enum appfp_deed deed = appfp_deeds[key];
 
+	if (was_trapped(regs, result))
+		result = -ENOSYS;
 	preempt_disable();
 	if (matters_on_exit(deed) && ((rec->watch & APPFP_WATCH_OBJECTS) || rec->data_bytes) &&
 	    !repeats(rec, regs, deed, result))

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every variant of read and write: its bytes, and what --data keeps of them. */
+#include <seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -237,6 +239,34 @@ DISCOVERY_TEST(data_is_kept_only_when_asked_and_never_an_outsiders)
 		EXPECT_EQ(asked, !!memmem(raw.bytes, raw.size, "members\n", 8));
 		EXPECT_EQ(NULL, memmem(raw.bytes, raw.size, "outsiders\n", 10));
 	}
+}
+
+static void ignore(int number)
+{
+}
+
+static void write_once_and_be_trapped_once(void)
+{
+	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+	struct iovec text = { TEXT, strlen(TEXT) };
+	int fd = creat("guarded", 0600);
+
+	signal(SIGSYS, ignore);
+	CHECK(!seccomp_rule_add(filter, SCMP_ACT_TRAP, SYS_writev, 0) && !seccomp_load(filter));
+	CHECK(writev(fd, &text, 1) != (ssize_t)text.iov_len && write(fd, "x", 1) == 1);
+}
+
+/* What such a call returns is its own number, or on arm64 its descriptor. */
+DISCOVERY_TEST(call_that_seccomp_traps_moves_nothing)
+{
+	__u64 written = 0;
+	struct raw raw;
+
+	REQUIRE(prctl(PR_GET_SECCOMP) >= 0, "needs seccomp");
+	raw = stage_record("--discover", NULL, write_once_and_be_trapped_once);
+	for_each_record(appfp_traffic, traffic, &raw, APPFP_RECORD_TRAFFIC)
+		written += traffic->written_bytes;
+	EXPECT_EQ(1, written);
 }
 
 TEST_HARNESS_MAIN
