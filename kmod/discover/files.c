@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Tells files apart, and names them. */
 
+#include <linux/exportfs.h>
+#include <linux/jhash.h>
 #include <linux/magic.h>
 #include <linux/major.h>
 #include <linux/net.h>
@@ -41,6 +43,18 @@ static bool is_shared(const struct inode *inode)
 	       inode->i_sb->s_magic == ANON_INODE_FS_MAGIC;
 }
 
+/* A snapshot keeps its inodes' numbers and generations. Only their handles for NFS differ. */
+static u64 subvolume_of(struct inode *inode)
+{
+	u32 handle[8] = {};
+	int words = ARRAY_SIZE(handle);
+
+	if (inode->i_sb->s_magic != BTRFS_SUPER_MAGIC)
+		return 0;
+	inode->i_sb->s_export_op->encode_fh(inode, handle, &words, NULL);
+	return (u64)jhash2(handle, ARRAY_SIZE(handle), 0) << 32;
+}
+
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 {
 	const struct inode *inode = file_inode(file);
@@ -56,8 +70,8 @@ bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 		*key = (struct appfp_key){ full_name_hash(NULL, name->name, name->len), 0,
 					   APPFP_KEY_ANONYMOUS };
 	else
-		*key = (struct appfp_key){ inode->i_ino, appfp_inode_origin(inode),
-					   APPFP_KEY_INODE };
+		*key = (struct appfp_key){ inode->i_ino ^ subvolume_of(file_inode(file)),
+					   appfp_inode_origin(inode), APPFP_KEY_INODE };
 	return !sk || key->high;
 }
 
