@@ -71,7 +71,7 @@ static inline bool appfp_pmu_read(struct perf_event *event, bool self_updating, 
  */
 static inline bool appfp_pmu_went_backwards(const struct perf_event *event, u64 gain, u64 ns)
 {
-	return local64_read(&event->hw.period_left) < 0 &&
+	return local64_read(&event->hw.period_left) <= 0 && event->hw.sample_period &&
 	       gain > min_t(u64, APPFP_USUAL_RATE * (ns + NSEC_PER_USEC), SZ_1G);
 }
 

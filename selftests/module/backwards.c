@@ -33,7 +33,7 @@ static void expect_gaps(struct __test_metadata *_metadata, int interval_ms,
 	int gaps = 0;
 
 	pin_to_cpu(usable_cpu(0));
-	recorder = recorder_start("-I %d -e cycles -p %d", interval_ms, getpid());
+	recorder = recorder_start("-I %d -e cycles,r3 -p %d", interval_ms, getpid());
 	for (int i = 0; i < REWINDS; i++) {
 		for (gint64 end = g_get_monotonic_time() + 30000; g_get_monotonic_time() < end;)
 			;
@@ -75,7 +75,7 @@ MODULE_TEST(narrow_counter_that_is_set_back_gives_a_gap)
 	expect_gaps(_metadata, 20, rewind_arm64, 1UL << (25 + chance(3)));
 }
 
-/* The driver had set it to 2^31, and adds nearly as much. */
+/* The driver had set it to 2^31, and adds up to that much: all of it for r3, which never counts. */
 MODULE_TEST(narrow_counter_that_is_cleared_gives_a_gap)
 {
 	load_rewind(_metadata);
