@@ -19,6 +19,14 @@ bool appfp_probe_attach(struct appfp_probe *probe, struct appfp_recording *rec);
 /* Passes over those that are not attached. Returns how many calls the others have missed. */
 u64 appfp_probes_detach(struct appfp_probe *probes, size_t count);
 
+/* in_task() for what a handler has interrupted. With no ftrace, x86 runs it as an NMI. */
+static inline bool appfp_probe_is_in_task(void)
+{
+	unsigned int own = in_nmi() ? NMI_OFFSET + HARDIRQ_OFFSET : 0;
+
+	return !((preempt_count() - own) & (NMI_MASK | HARDIRQ_MASK)) && !in_serving_softirq();
+}
+
 #define APPFP_MAX_PROBES 8
 
 #endif

@@ -6,12 +6,13 @@
 #include "callmap.h"
 #include "files.h"
 #include "inet.h"
+#include "probes.h"
 #include "sockets.h"
 #include "unix.h"
 
 struct file *appfp_socket_file(const struct sock *sk)
 {
-	return in_task() && sk && sk->sk_socket ? sk->sk_socket->file : NULL;
+	return appfp_probe_is_in_task() && sk && sk->sk_socket ? sk->sk_socket->file : NULL;
 }
 
 void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *member,
