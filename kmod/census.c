@@ -193,13 +193,15 @@ static void announce(struct appfp_recording *rec, struct announcement *state,
 						     note_stand_in(rec, state, member);
 
 	/* Until it has its events, the children that it forks must stay newcomers too. */
-	state->err = appfp_samples_welcome(rec, member) ?: state->err;
+	state->err = appfp_trackers_welcome(rec, member) ?: state->err;
 	if (!settle(&rec->members, member, image,
 		    hidden ? APPFP_MEMBER_HIDDEN : APPFP_MEMBER_RECORDED) ||
 	    hidden)
 		return;
 	member->image = image;
 	note_thread(rec, state, member);
+	/* A move could not change an entry that was FOUND. */
+	appfp_cgroups_dismiss_if_gone(rec, member->task);
 	if (rec->scope != APPFP_SCOPE_MACHINE && member->thread == member->process)
 		appfp_discover_root(rec, member);
 }
@@ -239,15 +241,10 @@ int appfp_census_follow_all(struct appfp_recording *rec)
 /* The result may be dead by the time that it is returned, and is only to be compared. */
 static const struct task_struct *first_living_thread(struct task_struct *process)
 {
-	struct task_struct *thread, *first = NULL;
+	struct task_struct *first;
 
 	rcu_read_lock();
-	for_each_thread(process, thread) {
-		if (!(READ_ONCE(thread->flags) & PF_EXITING)) {
-			first = thread;
-			break;
-		}
-	}
+	first = appfp_living_thread(process);
 	rcu_read_unlock();
 	return first;
 }
@@ -259,7 +256,7 @@ int appfp_census_follow(struct appfp_recording *rec, struct task_struct *root)
 
 	if (rec->scope == APPFP_SCOPE_COMMAND)
 		return appfp_members_enter(&rec->members, root, &like, &entered) ?:
-			       appfp_samples_follow_exec(rec, root);
+			       appfp_trackers_follow_exec(rec, root);
 	return first_living_thread(root) ? follow_tree(rec, root, local_clock()) : -ESRCH;
 }
 

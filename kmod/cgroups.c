@@ -41,9 +41,26 @@ void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task)
 	for_each_thread(task, thread)
 		returned |= take_back(rec, thread);
 	rcu_read_unlock();
-	if (returned && !READ_ONCE(rec->discovery.ending))
+	if (returned)
 		appfp_join_refresh(rec);
 	appfp_join_as_root(rec, task);
+}
+
+/* The members that discovery has adopted are followed wherever they are. */
+void appfp_cgroups_dismiss_if_gone(struct appfp_recording *rec, struct task_struct *task)
+{
+	struct appfp_member member;
+
+	if (!rec->cgroup)
+		return;
+	rcu_read_lock();
+	task = appfp_living_thread(task);
+	if (task && !appfp_cgroups_hold(rec, task) &&
+	    appfp_members_copy(&rec->members, task, &member) && appfp_member_is_of_root(&member)) {
+		appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
+		appfp_join_refresh(rec);
+	}
+	rcu_read_unlock();
 }
 
 #ifdef CONFIG_CGROUPS
@@ -57,20 +74,11 @@ bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task)
 	if (!rec->cgroup || !READ_ONCE(rec->start))
 		return false;
 	rcu_read_lock();
+	if (READ_ONCE(task->flags) & PF_EXITING)
+		task = appfp_living_thread(task) ?: task;
 	holds = task_under_cgroup_hierarchy(task, rec->cgroup);
 	rcu_read_unlock();
 	return holds;
-}
-
-/* The members that discovery has adopted are followed wherever they are. */
-static void dismiss(struct appfp_recording *rec, struct task_struct *task)
-{
-	struct appfp_member member;
-
-	if (!appfp_members_copy(&rec->members, task, &member) || !appfp_member_is_of_root(&member))
-		return;
-	appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
-	appfp_join_refresh(rec);
 }
 
 /* The task has been moved, perhaps in another hierarchy. */
@@ -83,7 +91,7 @@ static void on_move(void *data, struct cgroup *to, const char *path, struct task
 	if (appfp_cgroups_hold(rec, task))
 		appfp_cgroups_admit(rec, task);
 	else if (whole_process && !to->root->hierarchy_id)
-		dismiss(rec, task);
+		appfp_cgroups_dismiss_if_gone(rec, task);
 	preempt_enable();
 }
 

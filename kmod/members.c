@@ -87,6 +87,7 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	member->parent = like->parent;
 	member->cgroup = like->cgroup;
 	member->runnable_since = like->runnable_since;
+	member->first_event = like->first_event;
 	member->state = like->state;
 	member->joined = like->joined;
 	member->hops = like->hops;

@@ -5,7 +5,7 @@
 #include <linux/hash.h>
 #include <linux/rculist.h>
 #include <linux/rculist_nulls.h>
-#include <linux/sched.h>
+#include <linux/sched/signal.h>
 #include <linux/spinlock.h>
 
 enum appfp_member_state {
@@ -33,6 +33,7 @@ struct appfp_member {
 	u64 parent;
 	u64 cgroup;	    /* the last that was named for it */
 	u64 runnable_since; /* 0 while it runs or sleeps */
+	u64 first_event;    /* perf's id of the first of its sampled events; older ones are spare */
 	u8 state;
 	u8 joined;
 	u8 hops;       /* how many adoptions lie between it and a root */
@@ -89,6 +90,11 @@ static inline u64 appfp_members_new_id(struct appfp_members *members)
 	return atomic64_inc_return(&members->last_id);
 }
 
+static inline bool appfp_members_are_full(const struct appfp_members *members)
+{
+	return !READ_ONCE(members->free) && READ_ONCE(members->used) == members->capacity;
+}
+
 /* Takes no lock, and works in an NMI. */
 static inline struct appfp_member *appfp_members_find(struct appfp_members *members,
 						      const struct task_struct *task)
@@ -117,6 +123,20 @@ static inline struct appfp_member *appfp_members_current(struct appfp_members *m
 	struct appfp_member *member = appfp_members_find(members, current);
 
 	return appfp_member_is_recorded(member) ? member : NULL;
+}
+
+/*
+ * Under RCU: the first thread of @task's process that is not exiting, or NULL. A main thread that
+ * has exited stands for its process still, but has no entry, files or memory, and keeps its cgroup.
+ */
+static inline struct task_struct *appfp_living_thread(struct task_struct *task)
+{
+	struct task_struct *thread;
+
+	for_each_thread(task, thread)
+		if (!(READ_ONCE(thread->flags) & PF_EXITING))
+			return thread;
+	return NULL;
 }
 
 static inline bool appfp_member_is_of_root(const struct appfp_member *member)

@@ -15,8 +15,11 @@
 
 /* An unstable scheduler clock differs between CPUs by up to a tick. */
 #define PROMISE_SLACK_NS (10 * NSEC_PER_MSEC)
-/* Announcing takes time, which a reader that keeps losing records lacks. */
-#define ANNOUNCEMENT_NS NSEC_PER_SEC
+/*
+ * Announcing takes time, which a reader that keeps losing records lacks. So a rest follows, of
+ * this many times as long and a second more.
+ */
+#define ANNOUNCEMENT_REST 4
 
 static u64 settle(struct appfp_lane *lane, u64 now)
 {
@@ -66,7 +69,8 @@ static void report_losses(struct appfp_recording *rec, u64 now)
 			continue;
 		if (appfp_stream_note(stream, &lost.head))
 			appfp_stream_lose(stream, kind, lost.count);
-		rec->reader.must_announce |= kind == APPFP_LOSS_RECORDS;
+		rec->reader.must_announce |= kind == APPFP_LOSS_RECORDS ||
+					     kind == APPFP_LOSS_RENAMES;
 	}
 }
 
@@ -74,14 +78,17 @@ static void report_losses(struct appfp_recording *rec, u64 now)
 static void announce_again(struct appfp_recording *rec, u64 now)
 {
 	struct appfp_reader *reader = &rec->reader;
+	u64 done;
 
 	if (!reader->must_announce)
 		return;
 	reader->must_announce = false;
-	reader->next_announcement = now + ANNOUNCEMENT_NS;
 	appfp_describe_cpus(rec, now);
 	appfp_census_announce_again(rec);
 	appfp_discover_forget_names(rec);
+	done = local_clock();
+	reader->next_announcement = done + NSEC_PER_SEC +
+				    ANNOUNCEMENT_REST * (max(done, now) - now);
 }
 
 void appfp_reader_last_call(struct appfp_recording *rec)

@@ -9,6 +9,7 @@
 #include "reader.h"
 #include "samples.h"
 #include "stream.h"
+#include "trackers.h"
 
 struct appfp_cpu;
 
@@ -42,6 +43,7 @@ struct appfp_recording {
 	struct appfp_stream stream;
 	struct appfp_reader reader;
 	struct appfp_samples samples;
+	struct appfp_trackers trackers;
 	struct appfp_discovery discovery;
 };
 

@@ -2,8 +2,6 @@
 /* Takes samples, with the hardware's own time wherever the PMU's driver gives it. */
 
 #include <linux/sched/clock.h>
-#include <linux/sched/coredump.h>
-#include <linux/slab.h>
 #include "arch.h"
 #include "cost.h"
 #include "cpus.h"
@@ -12,11 +10,6 @@
 
 /* What perf leaves in hw.interrupts of an event that it has throttled. */
 #define THROTTLED (~0ULL)
-
-struct task_event {
-	struct list_head link;
-	struct perf_event *event;
-};
 
 /* A field of @data holds rubbish unless its flag is set. */
 static void add_addresses(struct appfp_sample *sample, const struct perf_sample_data *data,
@@ -38,6 +31,12 @@ static void add_addresses(struct appfp_sample *sample, const struct perf_sample_
 	}
 }
 
+/* A task that had inherited the events before it became a member has them twice. */
+static bool is_superseded(const struct perf_event *event, const struct appfp_member *member)
+{
+	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
+}
+
 static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs)
 {
@@ -54,7 +53,7 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 
 	if (event->hw.interrupts == THROTTLED)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_THROTTLES, 1);
-	if (!member)
+	if (!member || is_superseded(event, member))
 		return;
 	sample.thread = member->thread;
 	sample.image = member->image;
@@ -97,15 +96,14 @@ void appfp_samples_start(struct appfp_recording *rec)
 {
 	struct appfp_samples *samples = &rec->samples;
 
-	mutex_init(&samples->lock);
-	INIT_LIST_HEAD(&samples->on_tasks);
+	appfp_trackers_start(&rec->trackers);
 	for (u32 i = 0; i < rec->plan->sampled.count; i++)
 		samples->samplers[i] = (struct appfp_sampler){ rec, rec->plan->sampled.at[i] };
 	if (rec->plan->precise && (rec->plan->machine_flags & APPFP_MACHINE_PRECISE))
 		appfp_probe_attach(&bypass, rec);
 }
 
-static struct perf_event *open_sampled(struct appfp_recording *rec, u32 i, struct appfp_place place)
+struct perf_event *appfp_samples_open(struct appfp_recording *rec, u32 i, struct appfp_place place)
 {
 	struct appfp_sampler *sampler = &rec->samples.samplers[i];
 
@@ -125,7 +123,7 @@ int appfp_samples_open_cpu(struct appfp_cpu *cpu)
 		return 0;
 	cpu->samples.since = local_clock();
 	for (u32 i = 0; i < rec->plan->sampled.count; i++) {
-		struct perf_event *event = open_sampled(rec, i, place);
+		struct perf_event *event = appfp_samples_open(rec, i, place);
 
 		if (event == ERR_PTR(-ENOMEM))
 			err = -ENOMEM;
@@ -139,7 +137,7 @@ int appfp_samples_open_cpu(struct appfp_cpu *cpu)
 	return err;
 }
 
-static void close_sampled(struct appfp_recording *rec, struct perf_event *event, u64 since)
+void appfp_samples_close(struct appfp_recording *rec, struct perf_event *event, u64 since)
 {
 	u64 enabled, running;
 
@@ -156,7 +154,7 @@ void appfp_samples_close_cpu(struct appfp_cpu *cpu)
 {
 	for (u32 i = 0; i < APPFP_MAX_SAMPLED_EVENTS; i++) {
 		if (cpu->samples.events[i])
-			close_sampled(cpu->rec, cpu->samples.events[i], cpu->samples.since);
+			appfp_samples_close(cpu->rec, cpu->samples.events[i], cpu->samples.since);
 		cpu->samples.events[i] = NULL;
 	}
 }
@@ -172,65 +170,9 @@ u64 appfp_samples_settled(const struct appfp_cpu *cpu, u64 now)
 	return min(now, READ_ONCE(cpu->slices.since));
 }
 
-static int follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
-{
-	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
-
-	if (rec->scope == APPFP_SCOPE_MACHINE)
-		return 0;
-	for (u32 i = 0; i < rec->plan->sampled.count; i++) {
-		struct task_event *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
-		struct perf_event *event = entry ? open_sampled(rec, i, place) : ERR_PTR(-ENOMEM);
-
-		if (IS_ERR(event)) {
-			kfree(entry);
-			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
-		}
-		entry->event = event;
-		mutex_lock(&rec->samples.lock);
-		list_add(&entry->link, &rec->samples.on_tasks);
-		mutex_unlock(&rec->samples.lock);
-	}
-	return 0;
-}
-
-int appfp_samples_follow_exec(struct appfp_recording *rec, struct task_struct *task)
-{
-	return follow(rec, task, true);
-}
-
-int appfp_samples_welcome(struct appfp_recording *rec, const struct appfp_member *member)
-{
-	struct appfp_members *members = &rec->members;
-	struct appfp_member *entry;
-	int err = member->newcomer ? follow(rec, member->task, false) : 0;
-
-	raw_spin_lock_irq(&members->lock);
-	entry = appfp_members_find(members, member->task);
-	if (entry)
-		entry->newcomer = false;
-	raw_spin_unlock_irq(&members->lock);
-	return err;
-}
-
-void appfp_samples_check_exec(struct appfp_recording *rec)
-{
-	/* The test by which begin_new_exec() has taken all of the task's events away. */
-	if (rec->plan->sampled.count && rec->scope != APPFP_SCOPE_MACHINE &&
-	    get_dumpable(current->mm) != SUID_DUMP_USER)
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_UNSAMPLED_EXECS, 1);
-}
-
 void appfp_samples_stop(struct appfp_recording *rec)
 {
-	struct appfp_samples *samples = &rec->samples;
-	struct task_event *entry, *next;
-
-	list_for_each_entry_safe(entry, next, &samples->on_tasks, link) {
-		close_sampled(rec, entry->event, 0);
-		kfree(entry);
-	}
-	mutex_destroy(&samples->lock);
+	appfp_trackers_stop(rec);
 	appfp_probes_detach(&bypass, 1);
 	/* A software event's handler can outlast its event. */
 	if (rec->plan->sampled.count)

@@ -2,12 +2,11 @@
 #ifndef APPFP_SAMPLES_H
 #define APPFP_SAMPLES_H
 
-#include <linux/list.h>
-#include <linux/mutex.h>
+#include <linux/types.h>
 #include <appfp/netlink.h>
 
 struct appfp_cpu;
-struct appfp_member;
+struct appfp_place;
 struct appfp_recording;
 struct perf_event;
 
@@ -19,8 +18,6 @@ struct appfp_sampler {
 
 struct appfp_samples {
 	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
-	struct mutex lock; /* of the list */
-	struct list_head on_tasks;
 };
 
 struct appfp_cpu_samples {
@@ -29,8 +26,8 @@ struct appfp_cpu_samples {
 };
 
 /*
- * The whole machine is sampled CPU by CPU. Any less is sampled by events that the members
- * inherit, so that nobody else is interrupted. A call for the other kind does nothing.
+ * The whole machine is sampled CPU by CPU. Any less is sampled as trackers.h says, and then
+ * the calls for a CPU do nothing.
  */
 void appfp_samples_start(struct appfp_recording *rec);
 void appfp_samples_stop(struct appfp_recording *rec);
@@ -38,11 +35,9 @@ int appfp_samples_open_cpu(struct appfp_cpu *cpu);
 void appfp_samples_close_cpu(struct appfp_cpu *cpu);
 /* From any CPU: no sample that this one has yet to write is older than the result. */
 u64 appfp_samples_settled(const struct appfp_cpu *cpu, u64 now);
-/* Samples a task from its next exec. */
-int appfp_samples_follow_exec(struct appfp_recording *rec, struct task_struct *task);
-/* Samples a newcomer from now on, after which it is none. @member is a copy that holds its task. */
-int appfp_samples_welcome(struct appfp_recording *rec, const struct appfp_member *member);
-/* From the exec hook, for a recorded task. */
-void appfp_samples_check_exec(struct appfp_recording *rec);
+/* Opens the @i-th sampled event. */
+struct perf_event *appfp_samples_open(struct appfp_recording *rec, u32 i, struct appfp_place place);
+/* Counts the time for which it had no counter. @since is when it was opened on a CPU, or 0. */
+void appfp_samples_close(struct appfp_recording *rec, struct perf_event *event, u64 since);
 
 #endif

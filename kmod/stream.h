@@ -13,7 +13,7 @@
 
 struct appfp_recording;
 
-#define APPFP_LOSS_KINDS (APPFP_LOSS_FACTS + 1)
+#define APPFP_LOSS_KINDS (APPFP_LOSS_RENAMES + 1)
 
 /* A ring that one CPU writes records to, with interrupts off. */
 struct appfp_lane {

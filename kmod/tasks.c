@@ -10,6 +10,7 @@
 #include "cgroups.h"
 #include "compat.h"
 #include "cpus.h"
+#include "discover/join.h"
 #include "hooks.h"
 #include "names.h"
 #include "recording.h"
@@ -80,6 +81,7 @@ static struct appfp_member *add_child(struct appfp_recording *rec, struct task_s
 	if (parent->state != APPFP_MEMBER_WAITING && !appfp_members_find(members, task)) {
 		struct appfp_member like = child_of(parent, thread);
 
+		like.newcomer |= appfp_trackers_are_missing(rec, task);
 		child = appfp_members_add(members, task, &like);
 		if (!child)
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, 1);
@@ -104,6 +106,8 @@ static void on_fork(void *data, struct task_struct *task, appfp_clone_flags_t cl
 		appfp_task_describe(&record, APPFP_RECORD_FORK, child, 0);
 		record.clone_flags = clone_flags;
 		appfp_stream_put(data, &record.head);
+		if (child->newcomer && appfp_trackers_are_used(data))
+			appfp_join_refresh(data);
 	} else if (appfp_cgroups_hold(data, task)) {
 		/* An outsider has cloned it straight into the cgroup. */
 		appfp_cgroups_admit(data, task);
@@ -141,7 +145,7 @@ static void tell_exec(struct appfp_recording *rec, struct appfp_member *member,
 		return;
 	appfp_task_describe(&record, APPFP_RECORD_EXEC, member, 0);
 	appfp_stream_put(rec, &record.head);
-	appfp_samples_check_exec(rec);
+	appfp_trackers_check_exec(rec);
 }
 
 static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *bprm)
@@ -199,7 +203,7 @@ static void on_rename(void *data, struct task_struct *task, const char *comm)
 	if (may_rename(this_cpu_ptr(rec->cpus)))
 		appfp_stream_put(rec, &record.head);
 	else
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_RECORDS, 1);
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_RENAMES, 1);
 	local_irq_restore(flags);
 }
 

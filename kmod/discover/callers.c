@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Looks into the queues of an outsider's socket, for a server that has yet to answer a member. */
 
+#include <linux/udp.h>
 #include <net/af_unix.h>
 #include <net/inet_connection_sock.h>
 #include <net/tcp_states.h>
@@ -31,19 +32,20 @@ static struct appfp_key udp_sender(struct appfp_recording *rec, const struct soc
 	return appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
 }
 
-static bool find_message(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object)
+static bool find_message(struct appfp_recording *rec, struct sock *sk, struct sk_buff_head *queue,
+			 struct appfp_object *object)
 {
 	const struct sk_buff *skb;
 	bool found = false;
 
-	spin_lock_bh(&sk->sk_receive_queue.lock);
-	for (skb = skb_peek(&sk->sk_receive_queue); skb && !found;
-	     skb = skb_peek_next((struct sk_buff *)skb, &sk->sk_receive_queue))
+	spin_lock_bh(&queue->lock);
+	for (skb = skb_peek(queue); skb && !found;
+	     skb = skb_peek_next((struct sk_buff *)skb, queue))
 		found = leads_to_member(rec,
 					sk->sk_family == AF_UNIX ? unix_sender(sk, skb) :
 								   udp_sender(rec, sk, skb),
 					object);
-	spin_unlock_bh(&sk->sk_receive_queue.lock);
+	spin_unlock_bh(&queue->lock);
 	return found;
 }
 
@@ -64,11 +66,13 @@ static bool find_connection(struct appfp_recording *rec, struct sock *sk,
 bool appfp_callers_find(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object)
 {
 	if (sk->sk_family == AF_UNIX)
-		return find_message(rec, sk, object);
+		return find_message(rec, sk, &sk->sk_receive_queue, object);
 	if (!appfp_socket_is_inet(sk))
 		return false;
+	/* To read one datagram moves the others to a second queue. */
 	if (sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP)
-		return find_message(rec, sk, object);
+		return find_message(rec, sk, &sk->sk_receive_queue, object) ||
+		       find_message(rec, sk, &udp_sk(sk)->reader_queue, object);
 	if (sk->sk_type != SOCK_STREAM || sk->sk_protocol != IPPROTO_TCP)
 		return false;
 	if (READ_ONCE(sk->sk_state) == TCP_LISTEN)

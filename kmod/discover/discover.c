@@ -17,6 +17,8 @@
 #include "sockets.h"
 #include "unix.h"
 
+#define LAST_SEARCH (5 * HZ)
+
 static struct appfp_hook signal_hook = APPFP_HOOK(signal_generate, appfp_signals_on_generate);
 static struct appfp_hook tcp_hook = APPFP_HOOK(inet_sock_set_state, appfp_tcp_on_state);
 
@@ -73,14 +75,15 @@ int appfp_discover_start(struct appfp_recording *rec, u8 hops)
 
 void appfp_discover_stop(struct appfp_recording *rec)
 {
-	if (!is_on(rec) && !rec->cgroup)
+	if (!is_on(rec) && !rec->cgroup && !appfp_trackers_are_used(rec))
 		return;
 	appfp_hooks_detach(&signal_hook, 1);
 	appfp_hooks_detach(&tcp_hook, 1);
 	appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS,
 			  appfp_probes_detach(probes, ARRAY_SIZE(probes)));
+	rec->discovery.deadline = jiffies + LAST_SEARCH;
 	/* The hooks on fork and exec, which stay, would queue the work again. */
-	WRITE_ONCE(rec->discovery.ending, true);
+	smp_store_release(&rec->discovery.ending, true);
 	appfp_hooks_wait();
 	/* A short command may be over before its search has run, or its server has answered. */
 	if (is_on(rec) && rec->discovery.hops && rec->start)

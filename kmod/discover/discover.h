@@ -15,11 +15,13 @@ struct appfp_discovery {
 	raw_spinlock_t join_lock; /* after a signal's lock, before the members' */
 	struct delayed_work work;
 	unsigned long next_search; /* in jiffies */
+	unsigned long deadline;	   /* for searches, once it is ending */
 	int search_wanted;
 	bool ending;
 	u8 hops;
 	u8 epoch; /* an object is named once in each */
 	u32 blind;
+	pid_t refused[64]; /* by their low bits: processes that the full table could not take */
 };
 
 int appfp_discover_start(struct appfp_recording *rec, u8 hops);

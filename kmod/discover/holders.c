@@ -53,6 +53,13 @@ static void search_file(struct appfp_recording *rec, struct task_struct *task, s
 	preempt_enable();
 }
 
+/* Any user can make a search take minutes, by sharing many descriptors among many processes. */
+static bool is_overdue(const struct appfp_discovery *discovery)
+{
+	/* Pairs with the stop, which sets the deadline first. */
+	return smp_load_acquire(&discovery->ending) && time_after(jiffies, discovery->deadline);
+}
+
 static void search_process(struct appfp_recording *rec, struct task_struct *task)
 {
 	struct appfp_member member;
@@ -61,7 +68,8 @@ static void search_process(struct appfp_recording *rec, struct task_struct *task
 	if ((task->flags & PF_KTHREAD) ||
 	    (appfp_members_copy(&rec->members, task, &member) && !appfp_may_join(&member)))
 		return;
-	for (unsigned int fd = 0; (file = appfp_descriptors_next(task, &fd)); fd++) {
+	for (unsigned int fd = 0;
+	     !is_overdue(&rec->discovery) && (file = appfp_descriptors_next(task, &fd)); fd++) {
 		search_file(rec, task, file);
 		fput(file);
 		cond_resched();
@@ -69,7 +77,7 @@ static void search_process(struct appfp_recording *rec, struct task_struct *task
 	appfp_memory_search(rec, task);
 }
 
-/* Returns a reference to the process with the lowest pid from *@nr on, or NULL. */
+/* Returns a reference to a thread of the process with the lowest pid from *@nr on, or NULL. */
 static struct task_struct *next_process(int *nr)
 {
 	struct task_struct *task = NULL;
@@ -78,8 +86,11 @@ static struct task_struct *next_process(int *nr)
 	rcu_read_lock();
 	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
 		*nr = pid_nr(pid) + 1;
-		task = get_pid_task(pid, PIDTYPE_TGID);
+		task = pid_task(pid, PIDTYPE_TGID);
+		task = task ? appfp_living_thread(task) : NULL;
 	}
+	if (task)
+		get_task_struct(task);
 	rcu_read_unlock();
 	return task;
 }
@@ -92,6 +103,10 @@ static void search(struct appfp_recording *rec)
 	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
 		search_process(rec, task);
 		put_task_struct(task);
+		if (is_overdue(&rec->discovery)) {
+			appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+			break;
+		}
 	}
 	if (time_before(due, start - BURST))
 		due = start - BURST;

@@ -16,6 +16,18 @@ static bool never_joins(const struct appfp_recording *rec, struct task_struct *t
 	       task->tgid == rec->recorder_pid;
 }
 
+static pid_t *refusal_of(struct appfp_recording *rec, const struct task_struct *task)
+{
+	return &rec->discovery.refused[task->tgid % ARRAY_SIZE(rec->discovery.refused)];
+}
+
+/* It comes back with each of its calls, and its threads have been counted as lost. */
+static bool is_refused_again(struct appfp_recording *rec, const struct task_struct *task)
+{
+	return READ_ONCE(*refusal_of(rec, task)) == task->tgid &&
+	       appfp_members_are_full(&rec->members);
+}
+
 /* Returns false if the process has no entry. */
 static bool bring_nearer(struct appfp_members *members, struct task_struct *task,
 			 const struct appfp_member *like)
@@ -38,19 +50,19 @@ static bool bring_nearer(struct appfp_members *members, struct task_struct *task
 	return known;
 }
 
-/* Only the current task's memory can be read from here, so another's name may be cut short. */
-static void put_image(struct appfp_recording *rec, struct task_struct *task, u64 id)
+/* A name that cannot be read from here may be cut short, until the worker has seen the task. */
+static void put_image(struct appfp_recording *rec, struct task_struct *task, u64 id, bool readable)
 {
 	struct appfp_named image = {};
 
-	if (task != current || !appfp_name_current(image.name, this_cpu_ptr(rec->cpus)->scratch))
+	if (!readable || !appfp_name_current(image.name, this_cpu_ptr(rec->cpus)->scratch))
 		strscpy_pad(image.name, task->comm, TASK_COMM_LEN);
 	appfp_stream_put(rec, appfp_named_seal(&image, APPFP_RECORD_IMAGE, id, 0));
 }
 
 /* A thread that is born meanwhile is at the list's end, unless the fork hook has entered it. */
 static void enter_threads(struct appfp_recording *rec, struct task_struct *task,
-			  struct appfp_member *like)
+			  struct appfp_member *like, bool readable)
 {
 	struct task_struct *thread;
 
@@ -60,13 +72,15 @@ static void enter_threads(struct appfp_recording *rec, struct task_struct *task,
 		struct appfp_task record;
 		int err = appfp_members_enter(&rec->members, thread, like, &member);
 
-		if (err == -ENOSPC)
+		if (err == -ENOSPC) {
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, 1);
+			WRITE_ONCE(*refusal_of(rec, task), task->tgid);
+		}
 		if (err)
 			continue;
 		like->process = member.process;
 		if (first)
-			put_image(rec, task, like->image);
+			put_image(rec, task, like->image, readable);
 		appfp_task_describe(&record, APPFP_RECORD_THREAD, &member, 0);
 		appfp_stream_put(rec, &record.head);
 	}
@@ -98,9 +112,12 @@ static void join(struct appfp_recording *rec, struct task_struct *task, struct a
 		 u64 object)
 {
 	struct appfp_discovery *discovery = &rec->discovery;
+	/* A hardened copy in early 6.1 takes a lock that must not be taken under a signal's. */
+	bool readable = task == current && !irqs_disabled();
 	unsigned long flags;
 
-	if (never_joins(rec, task) || is_near_enough(rec, task, &like))
+	if (never_joins(rec, task) || is_near_enough(rec, task, &like) ||
+	    is_refused_again(rec, task))
 		return;
 	like.state = APPFP_MEMBER_RECORDED;
 	like.newcomer = true;
@@ -108,7 +125,7 @@ static void join(struct appfp_recording *rec, struct task_struct *task, struct a
 	raw_spin_lock_irqsave(&discovery->join_lock, flags);
 	if (!bring_nearer(&rec->members, task, &like)) {
 		like.image = appfp_members_new_id(&rec->members);
-		enter_threads(rec, task, &like);
+		enter_threads(rec, task, &like, readable);
 	}
 	if (like.process && like.hops)
 		put_join(rec, &like, object);
@@ -123,7 +140,8 @@ static void join(struct appfp_recording *rec, struct task_struct *task, struct a
 
 void appfp_join_refresh(struct appfp_recording *rec)
 {
-	mod_delayed_work(system_unbound_wq, &rec->discovery.work, 0);
+	if (!READ_ONCE(rec->discovery.ending))
+		mod_delayed_work(system_unbound_wq, &rec->discovery.work, 0);
 }
 
 void appfp_join(struct appfp_recording *rec, struct task_struct *task,
@@ -171,7 +189,7 @@ static bool welcome_newcomers(struct appfp_recording *rec)
 		if (member.image != named && appfp_census_name_image(rec, &member, &image))
 			appfp_stream_put(rec, &image.head);
 		named = member.image;
-		if (appfp_samples_welcome(rec, &member))
+		if (appfp_trackers_welcome(rec, &member))
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_UNSAMPLED_EXECS, 1);
 	}
 	return any;

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record -G: whose work is in the trace as processes come and go. */
 #include <linux/sched.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "support/kprobe.h"
 #include "support/test.h"
 
 #define CALLS 100
+#define PAGES 500
+#define VISITORS 20
 #define INSIDE "v2/appfp-test/in"
 #define BELOW INSIDE "/below"
 #define OUTSIDE "v2/appfp-test/out"
@@ -137,6 +141,107 @@ MODULE_TEST(work_counts_only_while_it_is_in_the_group)
 	EXPECT_EQ(4, threads_of(&raw, returns));
 	EXPECT_EQ(2, threads_of(&raw, goes));
 	EXPECT_EQ(0, threads_of(&raw, bystander) + threads_of(&raw, stranger));
+}
+
+static void *work_at_each_step(void *unused)
+{
+	for (;;) {
+		raise(SIGSTOP);
+		call();
+	}
+	return NULL;
+}
+
+/* Only its second thread is ever moved, since the first has exited. Returns that thread's id. */
+static pid_t headless_worker_in(const char *group, pid_t *pid)
+{
+	*pid = fork_stopped();
+	if (!*pid) {
+		g_thread_new("worker", work_at_each_step, NULL);
+		syscall(SYS_exit, 0);
+	}
+	move(*pid, group);
+	do
+		step(*pid);
+	while (!strstr(read_text(g_strdup_printf("/proc/%d/status", *pid)), "zombie"));
+	return atoi(must_run("ls /proc/%d/task | grep -vx %d", *pid, *pid));
+}
+
+MODULE_TEST(process_whose_main_thread_has_exited_comes_and_goes)
+{
+	pid_t early, comes, goes, early_tid, comes_tid, goes_tid, recorder;
+	struct raw raw;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	early_tid = headless_worker_in(OUTSIDE, &early);
+	comes_tid = headless_worker_in(OUTSIDE, &comes);
+	goes_tid = headless_worker_in(INSIDE, &goes);
+	move(early, INSIDE);
+	recorder = recorder_start("-e syscalls -G appfp-test/in");
+	step(early);
+	step(goes);
+	step_in(comes, INSIDE);
+	step_in(goes, OUTSIDE);
+	raw = recorder_stop(recorder);
+	EXPECT_EQ(1, steps_of(&raw, early_tid));
+	EXPECT_EQ(1, steps_of(&raw, comes_tid));
+	EXPECT_EQ(1, steps_of(&raw, goes_tid));
+}
+
+static void fault_pages(void)
+{
+	size_t page = getpagesize();
+	volatile char *memory = mmap(NULL, PAGES * page, PROT_READ, MAP_PRIVATE | MAP_ANON, -1, 0);
+
+	CHECK(!madvise((void *)memory, PAGES * page, MADV_NOHUGEPAGE) || errno == EINVAL);
+	for (int i = 0; i < PAGES; i++)
+		(void)memory[i * page];
+}
+
+/* It is born outside, with the events of a parent that was inside, and then gets its own. */
+MODULE_TEST(child_that_comes_in_later_is_sampled_once)
+{
+	pid_t recorder, child;
+	size_t samples = 0;
+	struct raw raw;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	recorder = recorder_start("-e faults --sample faults --period 1 -G appfp-test/in");
+	move(getpid(), INSIDE);
+	WAIT_UNTIL((fault_pages(), raw = raw_load("trace"), raw_count(&raw, APPFP_RECORD_SAMPLE)));
+	move(getpid(), OUTSIDE);
+	child = fork_stopped();
+	if (!child) {
+		fault_pages();
+		_exit(0);
+	}
+	move(child, INSIDE);
+	g_usleep(300 * G_TIME_SPAN_MILLISECOND);
+	CHECK(!finish_with(child, SIGCONT));
+	raw = recorder_stop(recorder);
+	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
+		samples += (pid_t)sample->pid == child;
+	EXPECT_BETWEEN(samples, PAGES, PAGES + 100);
+}
+
+static void visit(void)
+{
+	pid_t visitor = worker_in(INSIDE);
+
+	g_usleep(20 * G_TIME_SPAN_MILLISECOND);
+	finish_with(visitor, SIGKILL);
+}
+
+/* Each event holds on to its task, and that to its cgroup. */
+MODULE_TEST(sampled_events_of_those_that_have_gone_are_closed)
+{
+	pid_t recorder;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	recorder = recorder_start("-e faults --sample cpu-clock -G appfp-test/in");
+	REQUIRE(kprobe_count("perf_event_release_kernel"), "needs kprobe events");
+	WAIT_UNTIL((visit(), kprobe_calls() > VISITORS));
+	recorder_stop(recorder);
 }
 
 MODULE_TEST(container_is_ranked_program_by_program)

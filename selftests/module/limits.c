@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The limits in format.rst that netlink.c and marking.c do not reach. */
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "support/stage.h"
@@ -7,6 +8,10 @@
 
 #define SPARE_THREADS "/sys/module/appfp/parameters/spare_threads"
 #define DEEP_BYTES 77
+#define SIGNALS 1000
+#define FIRST_DESCRIPTORS 1024
+#define MAX_OBJECTS 131072
+#define MORE_OBJECTS 5000
 
 static void expect_refusal(struct __test_metadata *_metadata, const char *options,
 			   const char *limit)
@@ -59,9 +64,14 @@ MODULE_TEST(too_many_tracepoints_are_refused_untried)
 			"257 software events and tracepoints: the limit is 256");
 }
 
+static int threads_now(void)
+{
+	return number_after(read_text("/proc/loadavg"), "/");
+}
+
 MODULE_TEST(threads_beyond_the_table_are_counted_exactly)
 {
-	int children = 2 * number_after(read_text("/proc/loadavg"), "/") + 50;
+	int children = 2 * threads_now() + 50;
 	struct live live;
 	struct raw raw;
 	pid_t parent;
@@ -88,6 +98,33 @@ MODULE_TEST(threads_beyond_the_table_are_counted_exactly)
 	CHECK(g_file_set_contents("trace", raw.bytes, raw.size, NULL));
 	EXPECT_CONTAINS(must_run("appfp-read trace"),
 			g_strdup_printf("%llu threads", raw_lost(&raw, APPFP_LOSS_THREADS)));
+}
+
+static void fill_table_and_signal(void)
+{
+	int count = 2 * threads_now() + 50;
+	pid_t outsider = stage_poster("outsider"), *children = g_new(pid_t, count);
+
+	for (int i = 0; i < count; i++) {
+		children[i] = fork();
+		if (!children[i])
+			_exit(pause());
+	}
+	for (int i = 0; i < SIGNALS; i++)
+		CHECK(!kill(outsider, SIGURG));
+	for (int i = 0; i < count; i++)
+		finish_with(children[i], SIGKILL);
+}
+
+DISCOVERY_TEST(outsider_that_finds_the_table_full_is_counted_once)
+{
+	struct raw raw;
+
+	REQUIRE(threads_now() < 1000, "the machine has too many threads to double");
+	set_knob(SPARE_THREADS, "0");
+	write_text("outsider", g_strdup_printf("%d", start("sleep 1000")));
+	raw = stage_record("--discover", NULL, fill_table_and_signal);
+	EXPECT_GT(SIGNALS, raw_lost(&raw, APPFP_LOSS_THREADS));
 }
 
 static void write_file(const char *name, size_t size)
@@ -133,6 +170,54 @@ DISCOVERY_TEST(longest_names_are_whole_and_a_longer_path_keeps_its_traffic)
 	EXPECT_STREQ("", name_of_written(&raw, DEEP_BYTES + 1));
 	EXPECT_CONTAINS(must_run("appfp-read trace --graph --csv"),
 			name_of_written(&raw, DEEP_BYTES));
+}
+
+DISCOVERY_TEST(descriptor_beyond_the_first_ones_is_known_from_its_use)
+{
+	const struct rlimit room = { 2 * FIRST_DESCRIPTORS, 2 * FIRST_DESCRIPTORS };
+	int null = open("/dev/null", O_RDONLY), late;
+	struct raw raw;
+
+	CHECK(!setrlimit(RLIMIT_NOFILE, &room));
+	for (int i = 0; i < FIRST_DESCRIPTORS; i++)
+		CHECK(dup(null) >= 0);
+	late = creat("late", 0600);
+	/* dash knows no descriptor above 9. */
+	must_run("appfp record --discover -o trace -- $(command -v bash || echo sh) -c "
+		 "'head -c %d /dev/zero >&%d'",
+		 DEEP_BYTES, late);
+	raw = raw_load("trace");
+	EXPECT_CONTAINS(name_of_written(&raw, DEEP_BYTES), "/late");
+}
+
+static void use_too_many_files(void)
+{
+	int busy = creat("busy", 0600);
+
+	for (int i = 0; i < MAX_OBJECTS + MORE_OBJECTS; i++) {
+		CHECK(!close(open(".", O_TMPFILE | O_WRONLY, 0600)));
+		if (i % 1000 == 0)
+			CHECK(write(busy, "x", 1) == 1);
+	}
+}
+
+DISCOVERY_TEST(idle_objects_make_room_and_a_busy_one_keeps_its_traffic)
+{
+	__u64 busy = 0, written = 0;
+	struct stat truth;
+	struct raw raw;
+
+	REQUIRE(is_stress_run(), "only `make stress` has the time for it");
+	raw = stage_record("--discover", NULL, use_too_many_files);
+	ASSERT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
+	EXPECT_LT(MAX_OBJECTS + MORE_OBJECTS, raw_count(&raw, APPFP_RECORD_OBJECT));
+	for_each_record(appfp_object_info, object, &raw, APPFP_RECORD_OBJECT)
+		if (g_str_has_suffix(object->name, "/busy"))
+			busy = busy ?: object->id;
+	for_each_record(appfp_traffic, traffic, &raw, APPFP_RECORD_TRAFFIC)
+		written += traffic->object == busy ? traffic->written_bytes : 0;
+	CHECK(!stat("busy", &truth));
+	EXPECT_EQ((__u64)truth.st_size, written);
 }
 
 TEST_HARNESS_MAIN

@@ -3,13 +3,13 @@
 #include <sys/prctl.h>
 
 #include "support/chance.h"
+#include "support/kprobe.h"
 #include "support/test.h"
 
 #define RING_KB "/sys/module/appfp/parameters/ring_kb"
 #define RENAMES 600
 #define FLOOD 10000
 #define LATE_NAME "started-while-the-ring-was-full"
-#define TRACING "/sys/kernel/tracing/"
 #define SURVIVORS 3
 
 /* Follows a child that renames itself many times while nobody reads, and then stops itself. */
@@ -99,7 +99,10 @@ MODULE_TEST(flood_of_renames_crowds_out_no_other_record)
 	raw = live_stop(&live);
 	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_EXIT));
 	EXPECT_LT(0, SUM(&raw)->slices);
-	EXPECT_EQ(FLOOD, raw_count(&raw, APPFP_RECORD_RENAME) + raw_lost(&raw, APPFP_LOSS_RECORDS));
+	EXPECT_EQ(FLOOD, raw_count(&raw, APPFP_RECORD_RENAME) + raw_lost(&raw, APPFP_LOSS_RENAMES));
+	EXPECT_EQ(0, raw_lost(&raw, APPFP_LOSS_RECORDS));
+	CHECK(g_file_set_contents("trace", raw.bytes, raw.size, NULL));
+	EXPECT_CONTAINS(must_run("appfp-read trace"), " renames");
 }
 
 MODULE_TEST(names_come_back_after_a_loss)
@@ -120,15 +123,6 @@ MODULE_TEST(names_come_back_after_a_loss)
 	save_and_rank(&raw);
 	EXPECT_CONTAINS(must_run("appfp-read trace --summary"), LATE_NAME);
 	EXPECT_CONTAINS(must_run("appfp-read trace --rank"), "lost");
-}
-
-/* Has the kernel count the records that are offered to the rings. */
-static void count_offers(struct __test_metadata *_metadata)
-{
-	REQUIRE(!access(TRACING "kprobe_events", W_OK), "needs kprobe events");
-	must_run("echo p:appfp_test/offer appfp:appfp_stream_put >>" TRACING "kprobe_events");
-	undo("echo -:appfp_test/offer >>" TRACING "kprobe_events");
-	set_knob(TRACING "events/appfp_test/offer/enable", "1");
 }
 
 /* The reader's own notes are about no CPU, but for those that describe one. */
@@ -157,7 +151,7 @@ MODULE_TEST(fork_burst_while_the_reader_is_stopped)
 	size_t bytes;
 
 	set_knob(RING_KB, "16");
-	count_offers(_metadata);
+	REQUIRE(kprobe_count("appfp:appfp_stream_put"), "needs kprobe events");
 	write_text("burst", g_strdup_printf("for i in $(seq %d); do brood %d >/dev/null & done\n"
 					    "wait; for i in $(seq %d); do\n"
 					    "ln -s \"$(command -v spin)\" " LATE_NAME "$i\n"
@@ -187,7 +181,7 @@ MODULE_TEST(fork_burst_while_the_reader_is_stopped)
 	}
 	raw = live_stop(&live);
 	EXPECT_LT(forks, raw_lost(&raw, APPFP_LOSS_RECORDS));
-	EXPECT_EQ((__u64)number_after(read_text(TRACING "kprobe_profile"), " offer "),
+	EXPECT_EQ((__u64)kprobe_calls(),
 		  count_from_rings(&raw, &bytes) + raw_lost(&raw, APPFP_LOSS_RECORDS));
 	for (int i = 0; i < SURVIVORS; i++)
 		EXPECT_NE(NULL, raw_task(&raw, APPFP_RECORD_THREAD, survivors[i]) ?:

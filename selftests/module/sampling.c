@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How many samples there are, when they lie, and what is said of those that are missing. */
 #include "support/sampled.h"
+#include "support/stage.h"
 #include "support/test.h"
 
 MODULE_TEST(samples_lie_between_their_threads_fork_and_exit)
@@ -23,6 +24,27 @@ MODULE_TEST(samples_lie_between_their_threads_fork_and_exit)
 	}
 	EXPECT_LE(30, of_children);
 	EXPECT_CONTAINS(must_run("appfp-read trace"), "software times: it is a software event");
+}
+
+/* bash starts as a set-id program would, and gives its effective user up. */
+static void run_after_set_id(void)
+{
+	CHECK(!seteuid(65534));
+	execlp("bash", "bash", "-c", "exec sh -c 'spin 500; true'", NULL);
+}
+
+MODULE_TEST(children_are_sampled_again_after_a_set_id_program)
+{
+	size_t samples = 0;
+	struct raw raw;
+
+	REQUIRE(has_program("bash"), "needs bash");
+	allow_slow_samples();
+	raw = stage_record("-e faults --sample cpu-clock", NULL, run_after_set_id);
+	EXPECT_EQ(1, raw_lost(&raw, APPFP_LOSS_UNSAMPLED_EXECS));
+	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
+		samples += sample->thread == raw_exec(&raw, "spin")->thread;
+	EXPECT_LT(0, samples);
 }
 
 /* There an instruction takes a cycle. */

@@ -120,6 +120,7 @@ static bool append_losses(GString *text, const struct ledger *ledger)
 		[APPFP_LOSS_CPUS] = { "CPU", " not recorded" },
 		[APPFP_LOSS_MARKS] = { "mark", " lost" },
 		[APPFP_LOSS_FACTS] = { "fact", " of discovery lost" },
+		[APPFP_LOSS_RENAMES] = { "rename", " lost" },
 	};
 	gsize before = text->len;
 

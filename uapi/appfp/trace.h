@@ -190,6 +190,7 @@ enum appfp_loss {
 	APPFP_LOSS_CPUS = 8,   /* CPUs that came online and are not recorded, for lack of memory */
 	APPFP_LOSS_MARKS = 9,  /* marks beyond the limit on their rate, or that were unreadable */
 	APPFP_LOSS_FACTS = 10, /* things that discovery missed, or had to forget */
+	APPFP_LOSS_RENAMES = 11, /* renames of threads beyond the limit on their rate */
 };
 
 /* What was lost since the last such record. */

@@ -16,6 +16,7 @@ const struct trace_loss trace_losses[] = {
 	[APPFP_LOSS_CPUS] = { "cpus", "CPU", " that came online when memory was short" },
 	[APPFP_LOSS_MARKS] = { "marks", "mark", "" },
 	[APPFP_LOSS_FACTS] = { "facts", "fact", " of discovery" },
+	[APPFP_LOSS_RENAMES] = { "renames", "rename", "" },
 	[TRACE_LOSS_OTHER] = { "other", "item", " of a kind that only a newer appfp knows" },
 };
 

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens sampled events on tasks, and closes them once nobody has them any more. */
+
+#include <linux/sched/coredump.h>
+#include <linux/slab.h>
+#include "pmu.h"
+#include "recording.h"
+
+/* The events of dead tasks are closed whenever the list has doubled, and grown by this many. */
+#define SPARE_EVENTS 16
+
+struct tracker {
+	struct list_head link;
+	struct perf_event *event;
+};
+
+void appfp_trackers_start(struct appfp_trackers *trackers)
+{
+	mutex_init(&trackers->lock);
+	INIT_LIST_HEAD(&trackers->list);
+	trackers->until_sweep = SPARE_EVENTS;
+}
+
+bool appfp_trackers_are_used(const struct appfp_recording *rec)
+{
+	return rec->plan->sampled.count && rec->scope != APPFP_SCOPE_MACHINE;
+}
+
+static void close_tracker(struct appfp_recording *rec, struct tracker *entry)
+{
+	list_del(&entry->link);
+	appfp_samples_close(rec, entry->event, 0);
+	kfree(entry);
+}
+
+/* Its task is dead, and so are all that have inherited it. It still holds on to the task. */
+static bool is_spent(struct perf_event *event)
+{
+	bool spent;
+
+	mutex_lock(&event->child_mutex);
+	spent = READ_ONCE(event->state) <= PERF_EVENT_STATE_EXIT && list_empty(&event->child_list);
+	mutex_unlock(&event->child_mutex);
+	return spent;
+}
+
+static void sweep(struct appfp_recording *rec)
+{
+	struct appfp_trackers *trackers = &rec->trackers;
+	struct tracker *entry, *next;
+
+	trackers->until_sweep = SPARE_EVENTS;
+	list_for_each_entry_safe(entry, next, &trackers->list, link) {
+		if (is_spent(entry->event))
+			close_tracker(rec, entry);
+		else
+			trackers->until_sweep++;
+		cond_resched();
+	}
+}
+
+/* Sets *@first to the id of the first event, if it opens any. */
+static int follow(struct appfp_recording *rec, struct task_struct *task, bool from_exec, u64 *first)
+{
+	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
+
+	if (!appfp_trackers_are_used(rec))
+		return 0;
+	for (u32 i = 0; i < rec->plan->sampled.count; i++) {
+		struct tracker *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
+		struct perf_event *event = entry ? appfp_samples_open(rec, i, place) :
+						   ERR_PTR(-ENOMEM);
+
+		if (IS_ERR(event)) {
+			kfree(entry);
+			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
+		}
+		*first = *first ?: event->id;
+		entry->event = event;
+		mutex_lock(&rec->trackers.lock);
+		list_add(&entry->link, &rec->trackers.list);
+		if (!--rec->trackers.until_sweep)
+			sweep(rec);
+		mutex_unlock(&rec->trackers.lock);
+	}
+	return 0;
+}
+
+static int follow_member(struct appfp_recording *rec, struct task_struct *task, bool from_exec)
+{
+	struct appfp_members *members = &rec->members;
+	struct appfp_member *entry;
+	u64 first = 0;
+	int err = follow(rec, task, from_exec, &first);
+
+	raw_spin_lock_irq(&members->lock);
+	entry = appfp_members_find(members, task);
+	if (entry) {
+		entry->newcomer = false;
+		WRITE_ONCE(entry->first_event, max(entry->first_event, first));
+	}
+	raw_spin_unlock_irq(&members->lock);
+	return err;
+}
+
+int appfp_trackers_follow_exec(struct appfp_recording *rec, struct task_struct *task)
+{
+	return follow_member(rec, task, true);
+}
+
+int appfp_trackers_welcome(struct appfp_recording *rec, const struct appfp_member *member)
+{
+	return member->newcomer ? follow_member(rec, member->task, false) : 0;
+}
+
+/* The test by which begin_new_exec() takes all of a task's events away. */
+static bool is_set_id(void)
+{
+	return current->mm && get_dumpable(current->mm) != SUID_DUMP_USER;
+}
+
+/* Its parent got its events in the midst of the fork, or lost them to an earlier, set-id program. */
+bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child)
+{
+	/* In Linux 6.1 it is an array. */
+	return appfp_trackers_are_used(rec) && !is_set_id() &&
+	       !memchr_inv(&child->perf_event_ctxp, 0, sizeof(child->perf_event_ctxp));
+}
+
+void appfp_trackers_check_exec(struct appfp_recording *rec)
+{
+	if (appfp_trackers_are_used(rec) && is_set_id())
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_UNSAMPLED_EXECS, 1);
+}
+
+void appfp_trackers_stop(struct appfp_recording *rec)
+{
+	struct tracker *entry, *next;
+
+	list_for_each_entry_safe(entry, next, &rec->trackers.list, link)
+		close_tracker(rec, entry);
+	mutex_destroy(&rec->trackers.lock);
+}

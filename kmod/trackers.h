@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_TRACKERS_H
+#define APPFP_TRACKERS_H
+
+/*
+ * A tracker is a sampled event on a task, which its children inherit, so that nobody else is
+ * interrupted. A recording of the whole machine has none, and these calls do nothing there.
+ */
+
+#include <linux/list.h>
+#include <linux/mutex.h>
+
+struct appfp_member;
+struct appfp_recording;
+struct task_struct;
+
+struct appfp_trackers {
+	struct mutex lock; /* before perf's */
+	struct list_head list;
+	u32 until_sweep; /* how many more the list takes first */
+};
+
+void appfp_trackers_start(struct appfp_trackers *trackers);
+void appfp_trackers_stop(struct appfp_recording *rec);
+bool appfp_trackers_are_used(const struct appfp_recording *rec);
+/* Samples a task from its next exec. */
+int appfp_trackers_follow_exec(struct appfp_recording *rec, struct task_struct *task);
+/* Samples a newcomer from now on, after which it is none. @member is a copy that holds its task. */
+int appfp_trackers_welcome(struct appfp_recording *rec, const struct appfp_member *member);
+/* From the fork hook: whether a member's child should have inherited events, and has not. */
+bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child);
+/* From the exec hook, for a recorded task. */
+void appfp_trackers_check_exec(struct appfp_recording *rec);
+
+#endif
