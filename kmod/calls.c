@@ -157,7 +157,7 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 	enum appfp_deed deed = appfp_deeds[key];
 
 	if (was_trapped(regs, result))
-		result = -ENOSYS;
+		result = -EPERM;
 	preempt_disable();
 	if (matters_on_exit(deed) && ((rec->watch & APPFP_WATCH_OBJECTS) || rec->data_bytes) &&
 	    !repeats(rec, regs, deed, result))

@@ -183,9 +183,8 @@ DISCOVERY_TEST(descriptor_beyond_the_first_ones_is_known_from_its_use)
 		CHECK(dup(null) >= 0);
 	late = creat("late", 0600);
 	/* dash knows no descriptor above 9. */
-	must_run("appfp record --discover -o trace -- $(command -v bash || echo sh) -c "
-		 "'head -c %d /dev/zero >&%d'",
-		 DEEP_BYTES, late);
+	must_run("appfp record --discover -o trace -- %s -c 'head -c %d /dev/zero >&%d'",
+		 has_program("bash") ? "bash" : "sh", DEEP_BYTES, late);
 	raw = raw_load("trace");
 	EXPECT_CONTAINS(name_of_written(&raw, DEEP_BYTES), "/late");
 }
