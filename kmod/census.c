@@ -201,7 +201,8 @@ static void announce(struct appfp_recording *rec, struct announcement *state,
 	member->image = image;
 	note_thread(rec, state, member);
 	/* A move could not change an entry that was FOUND. */
-	appfp_cgroups_dismiss_if_gone(rec, member->task);
+	if (appfp_cgroups_dismiss_if_gone(rec, member->task))
+		return;
 	if (rec->scope != APPFP_SCOPE_MACHINE && member->thread == member->process)
 		appfp_discover_root(rec, member);
 }

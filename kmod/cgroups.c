@@ -47,20 +47,35 @@ void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task)
 }
 
 /* The members that discovery has adopted are followed wherever they are. */
-void appfp_cgroups_dismiss_if_gone(struct appfp_recording *rec, struct task_struct *task)
+static bool dismiss(struct appfp_recording *rec, struct task_struct *thread)
 {
 	struct appfp_member member;
 
+	if (!appfp_members_copy(&rec->members, thread, &member) ||
+	    !appfp_member_is_of_root(&member))
+		return false;
+	appfp_members_change(&rec->members, thread, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
+	appfp_join_refresh(rec);
+	if (!appfp_cgroups_hold(rec, thread))
+		return true;
+	/* It has been moved back meanwhile, and that found nothing to change. */
+	preempt_disable();
+	appfp_cgroups_admit(rec, thread);
+	preempt_enable();
+	return false;
+}
+
+bool appfp_cgroups_dismiss_if_gone(struct appfp_recording *rec, struct task_struct *task)
+{
+	bool gone;
+
 	if (!rec->cgroup)
-		return;
+		return false;
 	rcu_read_lock();
 	task = appfp_living_thread(task);
-	if (task && !appfp_cgroups_hold(rec, task) &&
-	    appfp_members_copy(&rec->members, task, &member) && appfp_member_is_of_root(&member)) {
-		appfp_members_change(&rec->members, task, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
-		appfp_join_refresh(rec);
-	}
+	gone = task && !appfp_cgroups_hold(rec, task) && dismiss(rec, task);
 	rcu_read_unlock();
+	return gone;
 }
 
 #ifdef CONFIG_CGROUPS

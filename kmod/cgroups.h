@@ -20,7 +20,7 @@ void appfp_cgroups_release(struct appfp_recording *rec);
 bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task);
 /* Makes a task's process a member, as a root. It needs preemption off. */
 void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task);
-/* Stops recording a task's process if that is outside. */
-void appfp_cgroups_dismiss_if_gone(struct appfp_recording *rec, struct task_struct *task);
+/* Stops recording a task's process if that is outside. Returns whether it did. */
+bool appfp_cgroups_dismiss_if_gone(struct appfp_recording *rec, struct task_struct *task);
 
 #endif

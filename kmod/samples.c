@@ -31,12 +31,6 @@ static void add_addresses(struct appfp_sample *sample, const struct perf_sample_
 	}
 }
 
-/* A task that had inherited the events before it became a member has them twice. */
-static bool is_superseded(const struct perf_event *event, const struct appfp_member *member)
-{
-	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
-}
-
 static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs)
 {
@@ -53,7 +47,7 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 
 	if (event->hw.interrupts == THROTTLED)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_THROTTLES, 1);
-	if (!member || is_superseded(event, member))
+	if (!member || appfp_tracker_is_superseded(event, member))
 		return;
 	sample.thread = member->thread;
 	sample.image = member->image;
@@ -80,13 +74,18 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 	appfp_cost_end(began);
 }
 
+bool appfp_samples_own(const struct perf_event *event)
+{
+	return event->overflow_handler == on_sample;
+}
+
 /*
  * When something else makes Intel's driver drain its buffer, it sends our records to a perf
  * buffer that a kernel counter does not have, and counts no loss.
  */
 static void on_bypass(struct appfp_recording *rec, void *event, void *unused)
 {
-	if (((struct perf_event *)event)->overflow_handler == on_sample)
+	if (appfp_samples_own(event))
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_DRIVER, 1);
 }
 

@@ -35,6 +35,7 @@ int appfp_samples_open_cpu(struct appfp_cpu *cpu);
 void appfp_samples_close_cpu(struct appfp_cpu *cpu);
 /* From any CPU: no sample that this one has yet to write is older than the result. */
 u64 appfp_samples_settled(const struct appfp_cpu *cpu, u64 now);
+bool appfp_samples_own(const struct perf_event *event);
 /* Opens the @i-th sampled event. */
 struct perf_event *appfp_samples_open(struct appfp_recording *rec, u32 i, struct appfp_place place);
 /* Counts the time for which it had no counter. @since is when it was opened on a CPU, or 0. */

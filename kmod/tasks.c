@@ -81,7 +81,7 @@ static struct appfp_member *add_child(struct appfp_recording *rec, struct task_s
 	if (parent->state != APPFP_MEMBER_WAITING && !appfp_members_find(members, task)) {
 		struct appfp_member like = child_of(parent, thread);
 
-		like.newcomer |= appfp_trackers_are_missing(rec, task);
+		like.newcomer |= appfp_trackers_are_missing(rec, task, parent);
 		child = appfp_members_add(members, task, &like);
 		if (!child)
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, 1);

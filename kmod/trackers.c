@@ -119,12 +119,40 @@ static bool is_set_id(void)
 	return current->mm && get_dumpable(current->mm) != SUID_DUMP_USER;
 }
 
-/* Its parent got its events in the midst of the fork, or lost them to an earlier, set-id program. */
-bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child)
+bool appfp_tracker_is_superseded(const struct perf_event *event, const struct appfp_member *member)
+{
+	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
+}
+
+/* Whether @task, which is the current one or has not run yet, has all of @member's events. */
+static bool has_all(const struct appfp_recording *rec, const struct task_struct *task,
+		    const struct appfp_member *member)
 {
 	/* In Linux 6.1 it is an array. */
-	return appfp_trackers_are_used(rec) && !is_set_id() &&
-	       !memchr_inv(&child->perf_event_ctxp, 0, sizeof(child->perf_event_ctxp));
+	struct perf_event_context *const *contexts = (const void *)&task->perf_event_ctxp;
+	const struct perf_event *event;
+	u32 count = 0;
+
+	rcu_read_lock();
+	for (size_t i = 0; i * sizeof(void *) < sizeof(task->perf_event_ctxp); i++) {
+		struct perf_event_context *context = READ_ONCE(contexts[i]);
+
+		if (!context)
+			continue;
+		list_for_each_entry_rcu(event, &context->event_list, event_entry)
+			count += appfp_samples_own(event) &&
+				 !appfp_tracker_is_superseded(event, member);
+	}
+	rcu_read_unlock();
+	return count >= rec->plan->sampled.count;
+}
+
+/* The parent got its events in the midst of the fork, or lost them to an earlier, set-id program. */
+bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child,
+				const struct appfp_member *parent)
+{
+	return appfp_trackers_are_used(rec) && !has_all(rec, child, parent) &&
+	       (!is_set_id() || has_all(rec, current, parent));
 }
 
 void appfp_trackers_check_exec(struct appfp_recording *rec)

@@ -12,6 +12,7 @@
 
 struct appfp_member;
 struct appfp_recording;
+struct perf_event;
 struct task_struct;
 
 struct appfp_trackers {
@@ -27,8 +28,11 @@ bool appfp_trackers_are_used(const struct appfp_recording *rec);
 int appfp_trackers_follow_exec(struct appfp_recording *rec, struct task_struct *task);
 /* Samples a newcomer from now on, after which it is none. @member is a copy that holds its task. */
 int appfp_trackers_welcome(struct appfp_recording *rec, const struct appfp_member *member);
+/* A task that had inherited trackers before it became a member has both those and its own. */
+bool appfp_tracker_is_superseded(const struct perf_event *event, const struct appfp_member *member);
 /* From the fork hook: whether a member's child should have inherited events, and has not. */
-bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child);
+bool appfp_trackers_are_missing(const struct appfp_recording *rec, const struct task_struct *child,
+				const struct appfp_member *parent);
 /* From the exec hook, for a recorded task. */
 void appfp_trackers_check_exec(struct appfp_recording *rec);
 

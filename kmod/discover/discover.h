@@ -15,7 +15,7 @@ struct appfp_discovery {
 	raw_spinlock_t join_lock; /* after a signal's lock, before the members' */
 	struct delayed_work work;
 	unsigned long next_search; /* in jiffies */
-	unsigned long deadline;	   /* for searches, once it is ending */
+	unsigned long deadline;	   /* for the worker, once it is ending */
 	int search_wanted;
 	bool ending;
 	u8 hops;
@@ -23,6 +23,13 @@ struct appfp_discovery {
 	u32 blind;
 	pid_t refused[64]; /* by their low bits: processes that the full table could not take */
 };
+
+/* The stop waits for the worker, which any user can give work for minutes. */
+static inline bool appfp_discover_is_overdue(const struct appfp_discovery *discovery)
+{
+	/* Pairs with the stop, which sets the deadline first. */
+	return smp_load_acquire(&discovery->ending) && time_after(jiffies, discovery->deadline);
+}
 
 int appfp_discover_start(struct appfp_recording *rec, u8 hops);
 /*

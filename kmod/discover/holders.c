@@ -53,13 +53,6 @@ static void search_file(struct appfp_recording *rec, struct task_struct *task, s
 	preempt_enable();
 }
 
-/* Any user can make a search take minutes, by sharing many descriptors among many processes. */
-static bool is_overdue(const struct appfp_discovery *discovery)
-{
-	/* Pairs with the stop, which sets the deadline first. */
-	return smp_load_acquire(&discovery->ending) && time_after(jiffies, discovery->deadline);
-}
-
 static void search_process(struct appfp_recording *rec, struct task_struct *task)
 {
 	struct appfp_member member;
@@ -68,8 +61,9 @@ static void search_process(struct appfp_recording *rec, struct task_struct *task
 	if ((task->flags & PF_KTHREAD) ||
 	    (appfp_members_copy(&rec->members, task, &member) && !appfp_may_join(&member)))
 		return;
-	for (unsigned int fd = 0;
-	     !is_overdue(&rec->discovery) && (file = appfp_descriptors_next(task, &fd)); fd++) {
+	for (unsigned int fd = 0; !appfp_discover_is_overdue(&rec->discovery) &&
+				  (file = appfp_descriptors_next(task, &fd));
+	     fd++) {
 		search_file(rec, task, file);
 		fput(file);
 		cond_resched();
@@ -103,7 +97,7 @@ static void search(struct appfp_recording *rec)
 	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
 		search_process(rec, task);
 		put_task_struct(task);
-		if (is_overdue(&rec->discovery)) {
+		if (appfp_discover_is_overdue(&rec->discovery)) {
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
 			break;
 		}

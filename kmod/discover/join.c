@@ -72,10 +72,10 @@ static void enter_threads(struct appfp_recording *rec, struct task_struct *task,
 		struct appfp_task record;
 		int err = appfp_members_enter(&rec->members, thread, like, &member);
 
-		if (err == -ENOSPC) {
+		if (err == -ENOSPC)
 			appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, 1);
+		if (err == -ENOSPC && first)
 			WRITE_ONCE(*refusal_of(rec, task), task->tgid);
-		}
 		if (err)
 			continue;
 		like->process = member.process;
@@ -186,7 +186,8 @@ static bool welcome_newcomers(struct appfp_recording *rec)
 		if (!member.newcomer || !appfp_member_is_recorded(&member))
 			continue;
 		any = true;
-		if (member.image != named && appfp_census_name_image(rec, &member, &image))
+		if (member.image != named && !appfp_discover_is_overdue(&rec->discovery) &&
+		    appfp_census_name_image(rec, &member, &image))
 			appfp_stream_put(rec, &image.head);
 		named = member.image;
 		if (appfp_trackers_welcome(rec, &member))
