@@ -1,17 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/framer.h"
 
-#include <string.h>
-
-#define MAGIC_SIZE (sizeof(APPFP_TRACE_MAGIC) - 1)
-
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-
-struct framer {
-	GByteArray *bytes;
-	size_t used;	/* how many of `bytes` were handed out */
-	guint64 offset; /* in the stream, of the first unused byte; 0 until the header is whole */
-};
 
 GQuark trace_error_quark(void)
 {
@@ -39,11 +29,6 @@ void framer_feed(struct framer *framer, const void *bytes, size_t size)
 	framer->used = 0;
 }
 
-size_t framer_pending(const struct framer *framer)
-{
-	return framer->bytes->len - framer->used;
-}
-
 static gboolean take(struct framer *framer, size_t size)
 {
 	if (framer_pending(framer) < size)
@@ -53,16 +38,11 @@ static gboolean take(struct framer *framer, size_t size)
 	return TRUE;
 }
 
-static gboolean is_size(size_t size, size_t least)
-{
-	return size >= least && size <= APPFP_RECORD_MAX && size % APPFP_RECORD_ALIGN == 0;
-}
-
 static gboolean take_header(struct framer *framer, GError **error)
 {
 	const struct appfp_trace_header *header = (const void *)framer->bytes->data;
 
-	if (memcmp(header, APPFP_TRACE_MAGIC, MIN(framer_pending(framer), MAGIC_SIZE))) {
+	if (memcmp(header, APPFP_TRACE_MAGIC, MIN(framer_pending(framer), FRAMER_MAGIC_SIZE))) {
 		g_set_error(error, TRACE_ERROR, TRACE_ERROR_NOT_A_TRACE,
 			    "not an appfp trace; make one with 'appfp record' or 'cat /dev/appfp'");
 		return FALSE;
@@ -76,7 +56,7 @@ static gboolean take_header(struct framer *framer, GError **error)
 			header->version, APPFP_TRACE_VERSION);
 		return FALSE;
 	}
-	if (!header->version || !is_size(header->size, sizeof(*header))) {
+	if (!header->version || !framer_is_size(header->size, sizeof(*header))) {
 		g_set_error(error, TRACE_ERROR, TRACE_ERROR_NOT_A_TRACE,
 			    "the trace's header is damaged; copy or record it again");
 		return FALSE;
@@ -84,17 +64,7 @@ static gboolean take_header(struct framer *framer, GError **error)
 	return take(framer, header->size);
 }
 
-/* Read as a record, the magic has a valid size, and would hide that much of what follows. */
-static inline const char *find_fault(const struct appfp_record *record)
-{
-	if (!memcmp(record, APPFP_TRACE_MAGIC, MAGIC_SIZE))
-		return "a second trace begins (give each as a file of its own)";
-	if (!is_size(record->size, sizeof(*record)))
-		return "a record has an impossible size";
-	return NULL;
-}
-
-G_NO_INLINE static const struct appfp_record *next_or_explain(struct framer *framer, GError **error)
+const struct appfp_record *framer_next_or_explain(struct framer *framer, GError **error)
 {
 	const struct appfp_record *record;
 	const char *fault;
@@ -104,24 +74,13 @@ G_NO_INLINE static const struct appfp_record *next_or_explain(struct framer *fra
 	if (framer_pending(framer) < sizeof(*record))
 		return NULL;
 	record = (const void *)(framer->bytes->data + framer->used);
-	fault = find_fault(record);
+	fault = framer_find_fault(record);
 	if (fault) {
 		g_set_error(error, TRACE_ERROR, TRACE_ERROR_DAMAGED,
 			    "at byte %" G_GUINT64_FORMAT " %s", framer->offset, fault);
 		return NULL;
 	}
 	return take(framer, record->size) ? record : NULL;
-}
-
-/* The recorder comes here for each record, at the expense of the program that it records. */
-const struct appfp_record *framer_next(struct framer *framer, GError **error)
-{
-	const struct appfp_record *record = (const void *)(framer->bytes->data + framer->used);
-
-	if (framer->offset && framer_pending(framer) >= sizeof(*record) && !find_fault(record) &&
-	    take(framer, record->size))
-		return record;
-	return next_or_explain(framer, error);
 }
 
 gboolean framer_finish(const struct framer *framer, GError **error)

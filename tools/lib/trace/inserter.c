@@ -108,7 +108,6 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 {
 	gboolean closes = record->type == APPFP_RECORD_ROUND || record->type == APPFP_RECORD_END;
 
-	inserter->latest = MAX(inserter->latest, record->time);
 	if (record->type == APPFP_RECORD_RECORDING)
 		inserter->promise = record->time;
 	for (guint i = 0; i < inserter->listeners->len; i++) {
@@ -127,6 +126,12 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 	inserter->ended |= record->type == APPFP_RECORD_END;
 }
 
+/* These can come with each system call, at the expense of the program that is recorded. */
+static gboolean only_passes(const struct inserter *inserter, const struct appfp_record *record)
+{
+	return record->type > APPFP_RECORD_DISCOVERY && !inserter->added->len;
+}
+
 void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
 {
 	size_t header = MIN(size, inserter->header_left);
@@ -136,8 +141,13 @@ void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
 	inserter->header_left -= header;
 	inserter->feeds++;
 	framer_feed(inserter->framer, bytes, size);
-	while ((record = framer_next(inserter->framer, NULL)))
-		take(inserter, record);
+	while ((record = framer_next(inserter->framer, NULL))) {
+		inserter->latest = MAX(inserter->latest, record->time);
+		if (only_passes(inserter, record))
+			pass(inserter, record);
+		else
+			take(inserter, record);
+	}
 	put_run(inserter);
 }
 

@@ -14,7 +14,10 @@
 
 struct inserter;
 
-/* Sees each record of the module's. What it adds follows that, but precedes a ROUND or END. */
+/*
+ * Sees each record of the module's, though it may miss those of discovery.h. What it adds follows
+ * that record, but precedes a ROUND or END.
+ */
 typedef void inserter_fn(struct inserter *inserter, const struct appfp_record *record, void *data);
 
 struct inserter *inserter_new(void);
