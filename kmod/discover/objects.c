@@ -2,16 +2,32 @@
 /* The table of objects and aliases. */
 
 #include <linux/hash.h>
+#include <linux/moduleparam.h>
 #include <linux/random.h>
 #include <linux/rculist.h>
 #include <linux/rculist_nulls.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include "recording.h"
 
 #define HASH_BITS 15
-#define CAPACITY 131072
 /* How far the hand moves for one entry, at most. */
 #define MAX_SWEEP 64
+
+static unsigned int max_objects = SZ_128K;
+
+static int set_max_objects(const char *value, const struct kernel_param *param)
+{
+	return param_set_uint_minmax(value, param, SZ_256, SZ_1M);
+}
+
+static const struct kernel_param_ops max_objects_ops = {
+	.set = set_max_objects,
+	.get = param_get_uint,
+};
+module_param_cb(max_objects, &max_objects_ops, &max_objects, 0644);
+MODULE_PARM_DESC(max_objects,
+		 "Objects and addresses that the next discovery can hold (256 to 1048576)");
 
 /* An entry is reused at once, so a lookup validates what it has read against `changes`. */
 struct appfp_object_entry {
@@ -27,11 +43,11 @@ struct appfp_object_entry {
 
 int appfp_objects_init(struct appfp_objects *objects)
 {
-	*objects = (struct appfp_objects){};
+	*objects = (struct appfp_objects){ .capacity = READ_ONCE(max_objects) };
 	raw_spin_lock_init(&objects->lock);
 	get_random_bytes(&objects->secret, sizeof(objects->secret));
 	objects->buckets = kvmalloc_array(BIT(HASH_BITS), sizeof(*objects->buckets), GFP_KERNEL);
-	objects->entries = kvmalloc_array(CAPACITY, sizeof(*objects->entries), GFP_KERNEL);
+	objects->entries = kvmalloc_array(objects->capacity, sizeof(*objects->entries), GFP_KERNEL);
 	if (!objects->buckets || !objects->entries)
 		return -ENOMEM;
 	for (u32 i = 0; i < BIT(HASH_BITS); i++)
@@ -118,7 +134,7 @@ static struct appfp_object_entry *evict(struct appfp_recording *rec)
 	struct appfp_object_entry *entry, *idle = NULL;
 
 	for (int i = 0; i < MAX_SWEEP; i++) {
-		entry = &objects->entries[objects->hand++ % CAPACITY];
+		entry = &objects->entries[objects->hand++ % objects->capacity];
 		if (!READ_ONCE(entry->touched) && !(entry->object.uses & APPFP_USE_RECORDERS))
 			idle = entry;
 		WRITE_ONCE(entry->touched, false);
@@ -141,7 +157,7 @@ static struct appfp_object_entry *take_entry(struct appfp_recording *rec)
 		objects->free = entry->next_free;
 		return entry;
 	}
-	if (objects->used == CAPACITY)
+	if (objects->used == objects->capacity)
 		return evict(rec);
 	entry = &objects->entries[objects->used++];
 	seqcount_init(&entry->changes);

@@ -56,6 +56,7 @@ struct appfp_objects {
 	struct hlist_nulls_head *buckets;
 	struct appfp_object_entry *entries;
 	struct appfp_object_entry *free;
+	u32 capacity;
 	u32 used;
 	u32 hand;	  /* where the search for an idle entry goes on */
 	atomic_t version; /* changes when a file's object is forgotten, or must be named again */

@@ -10,8 +10,8 @@
 #define DEEP_BYTES 77
 #define SIGNALS 1000
 #define FIRST_DESCRIPTORS 1024
-#define MAX_OBJECTS 131072
-#define MORE_OBJECTS 5000
+#define MAX_OBJECTS "/sys/module/appfp/parameters/max_objects"
+#define FILES 1000
 
 static void expect_refusal(struct __test_metadata *_metadata, const char *options,
 			   const char *limit)
@@ -193,9 +193,9 @@ static void use_too_many_files(void)
 {
 	int busy = creat("busy", 0600);
 
-	for (int i = 0; i < MAX_OBJECTS + MORE_OBJECTS; i++) {
+	for (int i = 0; i < FILES; i++) {
 		CHECK(!close(open(".", O_TMPFILE | O_WRONLY, 0600)));
-		if (i % 1000 == 0)
+		if (i % 10 == 0)
 			CHECK(write(busy, "x", 1) == 1);
 	}
 }
@@ -206,10 +206,11 @@ DISCOVERY_TEST(idle_objects_make_room_and_a_busy_one_keeps_its_traffic)
 	struct stat truth;
 	struct raw raw;
 
-	REQUIRE(is_stress_run(), "only `make stress` has the time for it");
+	EXPECT_EQ(131072, atoi(read_text(MAX_OBJECTS)));
+	set_knob(MAX_OBJECTS, "256");
 	raw = stage_record("--discover", NULL, use_too_many_files);
 	ASSERT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
-	EXPECT_LT(MAX_OBJECTS + MORE_OBJECTS, raw_count(&raw, APPFP_RECORD_OBJECT));
+	EXPECT_LT(FILES, raw_count(&raw, APPFP_RECORD_OBJECT));
 	for_each_record(appfp_object_info, object, &raw, APPFP_RECORD_OBJECT)
 		if (g_str_has_suffix(object->name, "/busy"))
 			busy = busy ?: object->id;
