@@ -2,16 +2,22 @@
 /*
  * Mends a race in the emulator of QEMU 7.2, for x86 guests whose CPUs run in parallel.
  *
- * Linux switches a static key by way of a temporary int3. When one CPU translates that code just
- * as another replaces the int3, QEMU keeps the stale translation, and the kernel later dies of a
- * breakpoint that is not in its memory. A breakpoint that is in memory is left alone.
+ * Linux patches its code by way of a temporary int3. When one CPU translates that code just as
+ * another replaces the int3, QEMU keeps the stale translation, and the kernel later meets a
+ * breakpoint that is not in its memory. Kprobes see it first, so this steps in before them: Linux
+ * 6.1's retry it for ever, and any that ftrace has put at that place jumps to address 0.
  */
-#include <linux/kdebug.h>
+#include <linux/ftrace.h>
 #include <linux/module.h>
 #include <asm/text-patching.h>
 
 static unsigned int mended;
 module_param(mended, uint, 0444);
+
+static u8 *place_of(const struct pt_regs *trap)
+{
+	return (u8 *)trap->ip - INT3_INSN_SIZE;
+}
 
 /* Any write makes QEMU translate anew. The kernel's write_cr0() would not let WP go. */
 static void touch_code(u8 *code)
@@ -24,28 +30,35 @@ static void touch_code(u8 *code)
 		     : "cc", "memory");
 }
 
-/* Runs with interrupts off. */
-static int on_trap(struct notifier_block *block, unsigned long trap, void *data)
+/* Runs in the place of kprobe_int3_handler(), with interrupts off. */
+static int mend(struct pt_regs *trap)
 {
-	struct pt_regs *regs = ((struct die_args *)data)->regs;
-	u8 *code;
-
-	if (trap != DIE_INT3 || user_mode(regs))
-		return NOTIFY_DONE;
-	code = (u8 *)regs->ip - INT3_INSN_SIZE;
-	if (READ_ONCE(*code) == INT3_INSN_OPCODE)
-		return NOTIFY_DONE;
-	touch_code(code);
-	regs->ip -= INT3_INSN_SIZE;
+	touch_code(place_of(trap));
+	trap->ip -= INT3_INSN_SIZE;
 	mended++;
-	return NOTIFY_STOP;
+	pr_info("stale_int3: at %pS\n", (void *)trap->ip);
+	return 1;
 }
 
-static struct notifier_block notifier = { .notifier_call = on_trap };
+static void notrace on_trap(unsigned long ip, unsigned long caller, struct ftrace_ops *ops,
+			    struct ftrace_regs *call)
+{
+	struct pt_regs *regs = ftrace_get_regs(call), *trap = (struct pt_regs *)regs->di;
+
+	if (!user_mode(trap) && READ_ONCE(*place_of(trap)) != INT3_INSN_OPCODE)
+		regs->ip = (unsigned long)mend;
+}
+
+static struct ftrace_ops hook = {
+	.func = on_trap,
+	.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_IPMODIFY,
+};
 
 static int __init stale_int3_init(void)
 {
-	return register_die_notifier(&notifier);
+	char name[] = "kprobe_int3_handler";
+
+	return ftrace_set_filter(&hook, name, strlen(name), 0) ?: register_ftrace_function(&hook);
 }
 module_init(stale_int3_init);
 
