@@ -127,25 +127,35 @@ static void drop(struct appfp_objects *objects, struct appfp_object_entry *entry
 		atomic_inc_return_release(&objects->version);
 }
 
-/* It prefers an entry that is idle and adopts nobody: that only gets a new id if it is used. */
+/* One that adopts nobody only gets a new id if it is used again. */
+static int harm_of_forgetting(const struct appfp_object_entry *entry)
+{
+	u8 uses = entry->object.uses;
+
+	return READ_ONCE(entry->touched) + (uses ? 2 : 0) + (uses & APPFP_USE_RECORDERS ? 2 : 0);
+}
+
 static struct appfp_object_entry *evict(struct appfp_recording *rec)
 {
 	struct appfp_objects *objects = &rec->discovery.objects;
-	struct appfp_object_entry *entry, *idle = NULL;
+	struct appfp_object_entry *victim = NULL;
+	int least = INT_MAX;
 
-	for (int i = 0; i < MAX_SWEEP; i++) {
-		entry = &objects->entries[objects->hand++ % objects->capacity];
-		if (!READ_ONCE(entry->touched) && !(entry->object.uses & APPFP_USE_RECORDERS))
-			idle = entry;
+	for (int i = 0; i < MAX_SWEEP && least; i++) {
+		struct appfp_object_entry *entry =
+			&objects->entries[objects->hand++ % objects->capacity];
+		int harm = harm_of_forgetting(entry);
+
+		if (harm < least) {
+			least = harm;
+			victim = entry;
+		}
 		WRITE_ONCE(entry->touched, false);
-		if (idle && !idle->object.uses)
-			break;
 	}
-	entry = idle ?: entry;
-	if (entry->object.uses)
+	if (victim->object.uses)
 		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
-	drop(objects, entry);
-	return entry;
+	drop(objects, victim);
+	return victim;
 }
 
 static struct appfp_object_entry *take_entry(struct appfp_recording *rec)

@@ -191,33 +191,29 @@ DISCOVERY_TEST(descriptor_beyond_the_first_ones_is_known_from_its_use)
 
 static void use_too_many_files(void)
 {
-	int busy = creat("busy", 0600);
+	int idle = creat("idle", 0600);
 
-	for (int i = 0; i < FILES; i++) {
+	CHECK(write(idle, "x", 1) == 1);
+	for (int i = 0; i < FILES; i++)
 		CHECK(!close(open(".", O_TMPFILE | O_WRONLY, 0600)));
-		if (i % 10 == 0)
-			CHECK(write(busy, "x", 1) == 1);
-	}
+	CHECK(write(idle, "yy", 2) == 2);
 }
 
-DISCOVERY_TEST(idle_objects_make_room_and_a_busy_one_keeps_its_traffic)
+DISCOVERY_TEST(idle_file_makes_room_and_comes_back_with_its_name)
 {
-	__u64 busy = 0, written = 0;
-	struct stat truth;
 	struct raw raw;
+	int objects = 0;
 
 	EXPECT_EQ(131072, atoi(read_text(MAX_OBJECTS)));
 	set_knob(MAX_OBJECTS, "256");
 	raw = stage_record("--discover", NULL, use_too_many_files);
-	ASSERT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
+	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
 	EXPECT_LT(FILES, raw_count(&raw, APPFP_RECORD_OBJECT));
 	for_each_record(appfp_object_info, object, &raw, APPFP_RECORD_OBJECT)
-		if (g_str_has_suffix(object->name, "/busy"))
-			busy = busy ?: object->id;
-	for_each_record(appfp_traffic, traffic, &raw, APPFP_RECORD_TRAFFIC)
-		written += traffic->object == busy ? traffic->written_bytes : 0;
-	CHECK(!stat("busy", &truth));
-	EXPECT_EQ((__u64)truth.st_size, written);
+		objects += g_str_has_suffix(object->name, "/idle");
+	EXPECT_EQ(2, objects);
+	EXPECT_CONTAINS(name_of_written(&raw, 1), "/idle");
+	EXPECT_CONTAINS(name_of_written(&raw, 2), "/idle");
 }
 
 TEST_HARNESS_MAIN
