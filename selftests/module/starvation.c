@@ -8,7 +8,7 @@
 #define INTERVAL_MS 5
 #define COPIES 12
 #define PRIORITY 50
-#define SOFTIRQ_THREADS "ksoftirqd|ktimers|rcuc|irq_work"
+#define RCUS_THREADS "ksoftirqd|ktimers|rcuc|irq_work|kworker"
 
 static struct live start_rotating(void)
 {
@@ -76,10 +76,11 @@ MODULE_TEST(slices_go_on_while_rotation_is_starved)
 		WAIT_UNTIL(counted_ns(live_more(&live), i));
 }
 
-/* RCU itself stalls if these threads starve, so those who run such a task raise them above it. */
-static void raise_softirqs(int cpu)
+/* RCU or SRCU stalls if these threads starve, so those who run such a task raise them above it. */
+static void raise_rcus_threads(int cpu)
 {
-	char *found = run("cd /proc; grep -slxE '(%s)/%d' [0-9]*/comm", SOFTIRQ_THREADS, cpu).out;
+	char *found =
+		run("cd /proc; grep -slxE '(%s)/%d(:.*)?' [0-9]*/comm", RCUS_THREADS, cpu).out;
 
 	for (char **pids = g_strsplit(found, "\n", -1); *pids && **pids; pids++) {
 		pid_t pid = atoi(*pids);
@@ -100,7 +101,7 @@ MODULE_TEST(recording_starts_and_stops_without_the_starved_cpu)
 
 	REQUIRE(usable_cpus() > 1, "needs two CPUs");
 	pin_to_cpu(usable_cpu(0));
-	raise_softirqs(usable_cpu(usable_cpus() - 1));
+	raise_rcus_threads(usable_cpu(usable_cpus() - 1));
 	hog = prepare_hog(usable_cpu(usable_cpus() - 1), 60000);
 	CHECK(!kill(hog, SIGCONT));
 	wait_for_exec(hog, "spin");
