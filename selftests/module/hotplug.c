@@ -12,6 +12,16 @@ static char *online_knob(struct __test_metadata *_metadata, int cpu)
 	return knob;
 }
 
+/* A worker opens a CPU's events after it has come online, and until then its slices have gaps. */
+static bool has_begun_to_count(void)
+{
+	struct raw raw;
+
+	must_run("brood 1");
+	raw = raw_load("trace");
+	return SUM(&raw, .program = "brood", .event = "page-faults")->counted_ns;
+}
+
 static void expect_counting_on(struct __test_metadata *_metadata, int cpu, pid_t recorder)
 {
 	struct sums *sums;
@@ -19,6 +29,7 @@ static void expect_counting_on(struct __test_metadata *_metadata, int cpu, pid_t
 	double faults;
 
 	pin_to_cpu(cpu);
+	WAIT_UNTIL(has_begun_to_count());
 	faults = number_after(must_run("storms 3"), "faults");
 	raw = recorder_stop(recorder);
 	sums = SUM(&raw, .program = "storms", .event = "page-faults");
