@@ -40,13 +40,6 @@ static void call(void)
 		syscall(SYS_getppid);
 }
 
-static void *sleep_on(void *unused)
-{
-	for (;;)
-		pause();
-	return NULL;
-}
-
 /* At each step it makes CALLS calls, and starts a thread. */
 static pid_t worker_in(const char *group)
 {
@@ -54,7 +47,7 @@ static pid_t worker_in(const char *group)
 
 	while (!pid) {
 		call();
-		g_thread_new("sleeper", sleep_on, NULL);
+		start_sleeping_thread();
 		raise(SIGSTOP);
 	}
 	move(pid, group);

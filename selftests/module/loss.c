@@ -101,7 +101,7 @@ MODULE_TEST(flood_of_renames_crowds_out_no_other_record)
 	EXPECT_LT(0, SUM(&raw)->slices);
 	EXPECT_EQ(FLOOD, raw_count(&raw, APPFP_RECORD_RENAME) + raw_lost(&raw, APPFP_LOSS_RENAMES));
 	EXPECT_EQ(0, raw_lost(&raw, APPFP_LOSS_RECORDS));
-	CHECK(g_file_set_contents("trace", raw.bytes, raw.size, NULL));
+	save_and_rank(&raw);
 	EXPECT_CONTAINS(must_run("appfp-read trace"), " renames");
 }
 

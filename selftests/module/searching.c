@@ -17,17 +17,10 @@ static void take_lock(void)
 	CHECK(!flock(creat("lock", 0600), LOCK_SH));
 }
 
-static void *sleep_on(void *unused)
-{
-	for (;;)
-		pause();
-	return NULL;
-}
-
 static void hold_lock_and_end_main_thread(void)
 {
 	take_lock();
-	g_thread_new("sleeper", sleep_on, NULL);
+	start_sleeping_thread();
 	syscall(SYS_exit, 0);
 }
 

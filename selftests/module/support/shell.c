@@ -69,6 +69,18 @@ pid_t start(const char *format, ...)
 }
 
 /* The name changes before the exec is complete, and the environment appears at its end. */
+static void *sleep_on(void *unused)
+{
+	for (;;)
+		pause();
+	return NULL;
+}
+
+void start_sleeping_thread(void)
+{
+	g_thread_new("sleeper", sleep_on, NULL);
+}
+
 void wait_for_exec(pid_t pid, const char *program)
 {
 	char *comm = g_strdup_printf("/proc/%d/comm", pid);

@@ -38,6 +38,7 @@ char *must_run(const char *format, ...) G_GNUC_PRINTF(1, 2);
 pid_t start(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Forks a child that has stopped itself by the time that the parent returns. */
 pid_t fork_stopped(void);
+void start_sleeping_thread(void);
 /* Waits until a process has executed the program. */
 void wait_for_exec(pid_t pid, const char *program);
 /* Waits for a child to stop. */
