@@ -25,7 +25,7 @@ static void rewind_arm64(unsigned long by)
 	write_text("/sys/module/rewind/parameters/by", g_strdup_printf("%lu", by));
 }
 
-static void expect_gaps(struct __test_metadata *_metadata, int interval_ms,
+static void expect_gaps(struct __test_metadata *_metadata, const char *options,
 			void (*rewind)(unsigned long by), unsigned long by)
 {
 	pid_t recorder;
@@ -33,7 +33,7 @@ static void expect_gaps(struct __test_metadata *_metadata, int interval_ms,
 	int gaps = 0;
 
 	pin_to_cpu(usable_cpu(0));
-	recorder = recorder_start("-I %d -e cycles,r3 -p %d", interval_ms, getpid());
+	recorder = recorder_start("%s -p %d", options, getpid());
 	for (int i = 0; i < REWINDS; i++) {
 		for (gint64 end = g_get_monotonic_time() + 30000; g_get_monotonic_time() < end;)
 			;
@@ -64,22 +64,23 @@ static void load_rewind(struct __test_metadata *_metadata)
 MODULE_TEST(wide_counter_that_is_set_back_gives_a_gap)
 {
 	REQUIRE_MODEL();
-	model_default("c0=2000 3c=100");
-	expect_gaps(_metadata, 5, rewind_model, 1UL << (34 + chance(10)));
+	model_default("c0=2000 3c=100 124=200 224=400 324=600 424=800");
+	expect_gaps(_metadata, "-e cycles,r0124,r0224,r0324,r0424", rewind_model,
+		    1UL << (34 + chance(10)));
 }
 
 /* The driver adds nearly 2^32, which a busy counter could reach in 10 ms. */
 MODULE_TEST(narrow_counter_that_is_set_back_gives_a_gap)
 {
 	load_rewind(_metadata);
-	expect_gaps(_metadata, 20, rewind_arm64, 1UL << (25 + chance(3)));
+	expect_gaps(_metadata, "-I 20 -e cycles,r3", rewind_arm64, 1UL << (25 + chance(3)));
 }
 
 /* The driver had set it to 2^31, and adds up to that much: all of it for r3, which never counts. */
 MODULE_TEST(narrow_counter_that_is_cleared_gives_a_gap)
 {
 	load_rewind(_metadata);
-	expect_gaps(_metadata, 5, rewind_arm64, G_MAXUINT32);
+	expect_gaps(_metadata, "-e cycles,r3", rewind_arm64, G_MAXUINT32);
 }
 
 TEST_HARNESS_MAIN
