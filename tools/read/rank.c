@@ -62,6 +62,7 @@ json_t *rank_describe(const struct series_group *group, const struct ranking *ra
 	data_set_number(object, "slices", tally->slices);
 	data_set_number(object, "used_slices", tally->used_slices);
 	data_set_number(object, "stalled_slices", tally->stalled_slices);
+	data_set_number(object, "left_out_share", tally_left_out(tally));
 	data_set_number(object, "runs", tally->track.runs);
 	describe_time(time, group);
 	json_object_set_new(object, "time", time);

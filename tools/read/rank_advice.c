@@ -4,11 +4,12 @@
 #include "base/sort.h"
 #include "notes.h"
 #include "table.h"
+#include "text/text.h"
 
 #include <math.h>
 
 #define MOST_NAMES 6
-#define NOTABLE_STALLS 0.02
+#define NOTABLE_OMISSION 0.1
 #define MOSTLY_USER 0.85
 #define SHORTEST_INTERVAL_NS 1000000
 
@@ -150,13 +151,38 @@ void rank_advice_family(const struct study *study, const struct ranking *ranking
 		table_paragraph(lead, "These keep a fixed ratio to each other.");
 }
 
+static void list_omission(GString *list, const struct tally *tally, enum tally_omission why)
+{
+	static const char *const slices[] = {
+		[TALLY_STALLED] = "slices that a hypervisor or a real-time task stalled",
+		[TALLY_PARTIAL] = "the first, the last and idle intervals",
+		[TALLY_BRIEF] = "slices under 50 microseconds",
+		[TALLY_UNMEASURED] = "slices in which the reference was not counted",
+	};
+
+	notes_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally->time.cpu_ns).text);
+	if (why == TALLY_STALLED)
+		g_string_append_printf(list, "%.0f of %.0f ", tally->stalled_slices, tally->slices);
+	g_string_append(list, why == TALLY_UNMEASURED && tally->catalog->user_share ?
+				      "slices in which no timer tick fell" :
+				      slices[why]);
+}
+
 void rank_advice_stalls(const struct tally *tally)
 {
-	if (tally->stalled_slices > NOTABLE_STALLS * tally->slices)
+	g_autoptr(GString) parts = g_string_new(NULL);
+	double share = tally_left_out(tally);
+	gboolean advise = !tally->coarse && share >= NOTABLE_OMISSION;
+
+	for (int why = 0; why < TALLY_OMISSIONS; why++)
+		if (tally->omitted_ns[why])
+			list_omission(parts, tally, why);
+	if (share)
 		table_paragraph(
 			"  ",
-			"%.0f of %.0f slices ran far past their interval, and count only in totals: a hypervisor or a real-time task held the CPU. A longer interval (appfp record -I) loses fewer.",
-			tally->stalled_slices, tally->slices);
+			"The ranking leaves out %s of the CPU time, which counts only in totals: %s.%s",
+			text_percent(share).text, parts->str,
+			advise ? " A longer interval (appfp record -I 100) leaves out less." : "");
 }
 
 void rank_advice_events(const struct study *study, const struct ranking *ranking)

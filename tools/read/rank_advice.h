@@ -13,7 +13,7 @@ void rank_advice_program(const struct study *study, const struct ranking *rankin
 void rank_advice_family(const struct study *study, const struct ranking *ranking,
 			const struct rank_event *best, guint number);
 
-/* How many of its slices were stalled, if that is more than a few. */
+/* What share of its CPU time does not count in r, and why. */
 void rank_advice_stalls(const struct tally *tally);
 
 /* Its unranked events, by reason. */

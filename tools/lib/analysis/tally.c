@@ -284,6 +284,15 @@ static void prefetch(const struct tally *tally, const struct observation *seen)
 	}
 }
 
+static enum tally_omission omission_of(const struct observation *seen)
+{
+	if (seen->stalled)
+		return TALLY_STALLED;
+	if (seen->partial)
+		return TALLY_PARTIAL;
+	return seen->cpu_ns < CATALOG_LEAST_NS ? TALLY_BRIEF : TALLY_UNMEASURED;
+}
+
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
 	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
@@ -299,6 +308,8 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled;
+	if (!slice.fit)
+		tally->omitted_ns[omission_of(seen)] += time.cpu_ns;
 	if (slice.fit && correlate) {
 		tally->used_slices++;
 		add_to_spread(tally, seen, slice.point.y);
@@ -348,6 +359,8 @@ void tally_merge(struct tally *tally, struct tally *other)
 	tally->share.slices += other->share.slices;
 	tally->stalled_slices += other->stalled_slices;
 	tally->used_slices += other->used_slices;
+	for (int why = 0; why < TALLY_OMISSIONS; why++)
+		tally->omitted_ns[why] += other->omitted_ns[why];
 	spread_settle(&tally->spread);
 	spread_settle(&other->spread);
 	spread_merge(&tally->spread, &other->spread);
@@ -369,6 +382,15 @@ double tally_total(const struct tally *tally, guint id)
 	if (event != timed)
 		return round(event->count * tally->time.cpu_ns / timed->counted_ns);
 	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
+}
+
+double tally_left_out(const struct tally *tally)
+{
+	double ns = 0;
+
+	for (int why = 0; why < TALLY_OMISSIONS; why++)
+		ns += tally->omitted_ns[why];
+	return ns ? ns / tally->time.cpu_ns : 0;
 }
 
 void tally_time_add(struct tally_time *time, const struct tally_time *other)

@@ -18,6 +18,15 @@ struct tally_time {
 	double kernel_ticks;
 };
 
+/* Why a slice adds to the totals but not to r. */
+enum tally_omission {
+	TALLY_STALLED,
+	TALLY_PARTIAL,	  /* an interval of perf stat that is the first, the last or idle */
+	TALLY_BRIEF,	  /* shorter than CATALOG_LEAST_NS */
+	TALLY_UNMEASURED, /* no tick fell in it, or the reference was not counted */
+	TALLY_OMISSIONS
+};
+
 struct tally_detail {
 	struct cpi cpi;
 	struct history history; /* empty until the tally has earned it */
@@ -45,6 +54,7 @@ struct tally {
 	double slices;
 	double used_slices; /* those that were fit to correlate */
 	double stalled_slices;
+	double omitted_ns[TALLY_OMISSIONS];
 	gboolean correlates;
 	gboolean coarse; /* some of its slices are intervals of perf stat */
 	struct exposure exposure;
@@ -84,6 +94,9 @@ double tally_total(const struct tally *tally, guint id);
  * share. NaN if it was not measured.
  */
 double tally_reference_total(const struct tally *tally);
+
+/* The share of the CPU time, from 0 to 1, that is in slices which do not count in r. */
+double tally_left_out(const struct tally *tally);
 
 void tally_time_add(struct tally_time *time, const struct tally_time *other);
 
