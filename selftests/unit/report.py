@@ -199,6 +199,110 @@ def test_choosing_an_event() -> None:
     check_page()
 
 
+def choice() -> tuple[int, str]:
+    """The chosen program's place and the chosen event, once all parts of the page agree on them."""
+    [place] = browser.each("#programs :checked", "Number(e.value)")
+    [name] = browser.each("#programs label:has(:checked) .name")
+    event = words("#event h2")
+    assert words("h1").startswith(name + " "), (name, words("h1"))
+    assert browser.each("#ranking :checked, .heat :checked", "e.value") == [event, event]
+    assert words("#series .name") == event
+    check_page()
+    return place, event
+
+
+def follow_link(fragment: str) -> None:
+    """As one who was sent the link, and has not seen the page."""
+    browser.navigate("Page.navigate", url="about:blank")
+    browser.open(PAGE, fragment)
+
+
+def test_history_keeps_the_choice() -> None:
+    show(machine(3))
+    first = choice()
+    browser.click("#programs [value='1']")
+    second = choice()
+    browser.click("#ranking label:nth-child(2) input")
+    third = choice()
+    assert (first[0], second[0], third[0]) == (0, 1, 1) and second != third
+    browser.navigate("Page.navigate", url="about:blank")
+    for steps, expected in (-1, third), (-1, second), (-1, first), (1, second), (1, third):
+        browser.go(steps)
+        assert choice() == expected
+    browser.reload()
+    assert choice() == third
+    browser.click("#programs [value='0']")
+    assert choice() == first
+
+
+def test_walk_with_keys_is_one_step_back() -> None:
+    show(machine(4))
+    browser.click("#programs [value='1']")
+    for place in 2, 3:
+        browser.press("ArrowDown")
+        assert choice()[0] == place
+    for steps, place in (-1, 1), (1, 3):
+        browser.go(steps)
+        assert choice()[0] == place
+
+
+def test_links_to_sections_keep_the_choice() -> None:
+    def is_at_ranking() -> bool:
+        return bool(browser.each("#ranking", "Math.round(e.getBoundingClientRect().top)") == [60])
+
+    show(machine(3))
+    browser.look(height=400)
+    browser.click("#programs [value='2']")
+    chosen = choice()
+    link = "nav [data-section=ranking]"
+    [fragment] = browser.each(link, "e.hash")
+    for _ in range(2):
+        browser.click(link)
+        assert choice() == chosen and is_at_ranking()
+        browser.value("scrollTo(0, 0)")
+    browser.reload()
+    assert choice() == chosen and not is_at_ranking()
+    follow_link(fragment)
+    assert choice() == chosen and is_at_ranking()
+    follow_link("#ranking")
+    assert choice()[0] == 0 and is_at_ranking()
+
+
+def test_link_holds_any_name() -> None:
+    """Two of the programs have one name, and the event is folded into another's row."""
+    odd = "a&event=b #%2+\u00e9"
+    twin = Trace(["user-share", "page-faults"])
+    twin.start(1, odd.encode())
+    twin.run(1, 5 * MS, {"page-faults": 3}, ticks=(1, 1))
+    show(planted(name=odd.encode(), event=odd), saved("twin.bin", twin.data),
+         saved("hostile.bin", planted(300, HOSTILE, odd).data))
+    assert browser.each("#programs .name") == [odd, SHOWN, odd]
+    for place, event in (2, "page-faults"), (1, odd), (0, odd):
+        browser.click(f"#programs [value='{place}']")
+        follow_link(browser.value("location.hash"))
+        assert choice() == (place, event) and not words("#unknown")
+    browser.click("#ranking button")
+    browser.click("#ranking [value=fills]")
+    follow_link(browser.value("location.hash"))
+    assert choice() == (0, "fills")
+
+
+def test_unknown_name_in_the_address_is_said() -> None:
+    show(machine(3))
+    _, event = choice()
+    for fragment, place, said in [
+            ("#program=p9", 0, "The program in the address is not on this page. It shows p1 "),
+            ("#program=p2&nth=2", 0, "The program in"), ("#program=%E0%&nth=length", 0, "The prog"),
+            ("#program=p2&nth=length", 0, "The program in"), ("#%&&=&section=%00", 0, ""),
+            ("#program=p2&event=__proto__", 1, f"The event in the address is not on this page. "
+             f"It shows {event} ")]:
+        browser.open(PAGE, fragment)
+        assert choice() == (place, event) and words("#unknown").startswith(said), fragment
+        assert bool(said) == bool(words("#unknown"))
+    browser.click("#programs [value='2']")
+    assert choice()[0] == 2 and not words("#unknown")
+
+
 def test_heat_map_leaves_out_what_was_not_counted() -> None:
     show(planted())
     assert words("#run .flag") == "job" and words("#run .letter") == "A B A B"

@@ -26,7 +26,7 @@ class Browser:
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
         self.unread = b""
         self.calls = 0
-        self.loaded = False
+        self.arrived = False
         self.problems: list[Any] = []
         self.session: dict[str, str] = {}
         target = self.call("Target.createTarget", url="about:blank")
@@ -47,7 +47,7 @@ class Browser:
             self.unread += more
         text, self.unread = self.unread.split(b"\0", 1)
         message = json.loads(text)
-        self.loaded |= message.get("method") == "Page.loadEventFired"
+        self.arrived |= message.get("method") == "Page.frameStoppedLoading"
         if message.get("method") in ("Runtime.consoleAPICalled", "Runtime.exceptionThrown",
                                      "Log.entryAdded"):
             self.problems.append(message["params"])
@@ -81,12 +81,25 @@ class Browser:
         self.call("Emulation.setEmulatedMedia", features=[
             {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
 
-    def open(self, page: Path) -> None:
-        self.loaded = False
-        self.call("Page.navigate", url=page.absolute().as_uri())
-        while not self.loaded:
+    def navigate(self, method: str, **params: object) -> None:
+        """Makes the call, and waits for the new document or for the move within this one."""
+        self.arrived = False
+        self.call(method, **params)
+        while not self.arrived:
             self.receive()
         self.value(TWO_FRAMES)
+
+    def open(self, page: Path, fragment: str = "") -> None:
+        self.navigate("Page.navigate", url=page.absolute().as_uri() + fragment)
+
+    def reload(self) -> None:
+        self.navigate("Page.reload")
+
+    def go(self, steps: int) -> None:
+        """-1 is the Back button, and 1 is Forward."""
+        history = self.call("Page.getNavigationHistory")
+        self.navigate("Page.navigateToHistoryEntry",
+                      entryId=history["entries"][history["currentIndex"] + steps]["id"])
 
     def click(self, selector: str) -> None:
         """With the mouse, so that it fails where something else lies on top."""

@@ -13,7 +13,7 @@
 
 EMBED("page_html", "page.html");
 EMBED("page_style", "page.css, charts.css");
-EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, main.js");
+EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, address.js, main.js");
 
 /* Only a < can end a script element, or begin a comment in it. */
 static char *dump(const json_t *value)

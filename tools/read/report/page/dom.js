@@ -39,7 +39,9 @@ function hint(...children) {
 function choice(group, value, label, choose, ...cells) {
 	const input = html("input", { type: "radio", name: group, value, "aria-label": label });
 
-	input.addEventListener("change", choose);
+	// The address says what is chosen, so the browser must not restore the button on its own.
+	input.autocomplete = "off";
+	input.addEventListener("change", () => choose(input));
 	return html("label", { class: "row", title: label }, input, cells);
 }
 

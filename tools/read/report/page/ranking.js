@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The ranking as signed bars or, for a program that has none, its events' rates.
 /* global html, fill, hint, choice, moreButton, count, signed, plural */
-/* global blocks, span, shareBar, hueOf, chooseEvent, markChosen */
+/* global blocks, span, shareBar, hueOf, chosen, chooseEvent, markChosen */
 /* exported showRanking, eventList, eventChoice */
 
 const FIRST_ROWS = 11;
@@ -11,12 +11,13 @@ function isFollower(event) {
 	return "row" in event && event.row !== event.name;
 }
 
-// The events that have a row of their own and, with `all`, each one's family under it.
+// The events that have a row of their own and, with `all`, each one's family under it. The chosen
+// event is always listed.
 function byFamily(events, all) {
 	const families = new Map(events.map(event => [event.name, []]));
 
 	for (const event of events)
-		if (all || !isFollower(event))
+		if (all || !isFollower(event) || event === chosen.event)
 			(families.get(event.row) || families.get(event.name)).push(event);
 	return [...families.values()].flat();
 }
@@ -26,7 +27,10 @@ function firstRows(events, most) {
 	const seen = { slow: 0, fast: 0, plain: LEAST_OF_A_SIGN };
 
 	return events.filter(
-		(event, index) => ++seen[hueOf(event)] <= LEAST_OF_A_SIGN || index < most,
+		(event, index) =>
+			++seen[hueOf(event)] <= LEAST_OF_A_SIGN ||
+			index < most ||
+			event === chosen.event,
 	);
 }
 
@@ -60,7 +64,7 @@ function eventList(label, events, most, makeRow) {
 }
 
 function eventChoice(group, event, label, ...cells) {
-	const row = choice(group, event.name, label, () => chooseEvent(event), cells);
+	const row = choice(group, event.name, label, input => chooseEvent(event, input), cells);
 
 	row.classList.add(hueOf(event));
 	row.classList.toggle("follower", isFollower(event));
