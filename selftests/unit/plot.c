@@ -72,16 +72,69 @@ static void test_sample_does_not_fall_in_step(void)
 	struct plot *plot = plot_new(catalog, SLICE_NS);
 	g_autoptr(GArray) points = NULL;
 	double high = 0;
+	guint sampled;
 
 	for (guint i = 0; i < 100000; i++)
 		add(plot, i * SLICE_NS, 1, i % 4 ? 1 : 9);
-	points = plot_points(plot, 1, G_MAXUINT);
+	points = plot_points(plot, 1, G_MAXUINT, &sampled);
+	g_assert_cmpuint(sampled, ==, points->len);
 	g_assert_cmpuint(points->len, >, PLOT_COLUMNS / 2 - 5);
 	g_assert_cmpuint(points->len, <=, PLOT_COLUMNS);
 	for (guint i = 0; i < points->len; i++)
 		high += g_array_index(points, struct plot_point, i).rate == 9 * PER_SECOND;
 	g_assert_cmpfloat_with_epsilon(high / points->len, 0.25, 0.05);
 	g_assert_cmpuint(plot_step(plot), ==, 1);
+	plot_free(plot);
+}
+
+/* Of 20,000 slices, every 1,000th counts `high`, and the others `usual`. */
+static struct plot *spiky(guint64 usual, guint64 high)
+{
+	struct plot *plot = plot_new(catalog, SLICE_NS);
+
+	for (guint i = 0; i < 20000; i++)
+		add(plot, i * SLICE_NS, 1, i % 1000 ? usual : high);
+	return plot;
+}
+
+static guint count_points(const struct plot *plot, guint most, guint64 count)
+{
+	guint sampled, found = 0;
+	g_autoptr(GArray) points = plot_points(plot, 1, most, &sampled);
+
+	g_assert_cmpuint(points->len, <=, most);
+	for (guint i = 0; i < points->len; i++)
+		found += plot_point_at(points, i)->rate == count * PER_SECOND;
+	return found;
+}
+
+static void test_rare_slices_are_kept(void)
+{
+	static const guint64 usual[] = { 0, 30 };
+
+	for (guint i = 0; i < G_N_ELEMENTS(usual); i++) {
+		struct plot *plot = spiky(usual[i], 100), *other = spiky(usual[i], 200);
+
+		g_assert_cmpuint(count_points(plot, G_MAXUINT, 100), ==, 20);
+		g_assert_cmpuint(count_points(plot, 120, 100), ==, 20);
+		g_assert_cmpuint(count_points(plot, 120, usual[i]), >, 55);
+		plot_set_fine(other, FALSE);
+		plot_merge(plot, other);
+		plot_free(other);
+		g_assert_cmpuint(count_points(plot, G_MAXUINT, 100), ==, 20);
+		g_assert_cmpuint(count_points(plot, G_MAXUINT, 200), >=, PLOT_COARSE_COLUMNS / 4);
+		plot_free(plot);
+	}
+}
+
+static void test_highest_peaks_are_kept(void)
+{
+	struct plot *plot = plot_new(catalog, SLICE_NS);
+
+	for (guint i = 0; i < 20000; i++)
+		add(plot, i * SLICE_NS, 1, i % 20 ? 0 : 1 + i / 20 * 7 % 1000);
+	for (guint64 count = 900; count <= 1000; count++)
+		g_assert_cmpuint(count_points(plot, G_MAXUINT, count), ==, 1);
 	plot_free(plot);
 }
 
@@ -105,9 +158,10 @@ static void test_coarse_plot_keeps_its_sums(void)
 	struct plot *plot = steady(0, 300, 5), *other = steady(300, 1000, 1);
 	struct plot_column columns[PLOT_COLUMNS];
 	g_autoptr(GArray) points = NULL;
+	guint sampled;
 
 	plot_set_fine(other, FALSE);
-	points = plot_points(other, 1, G_MAXUINT);
+	points = plot_points(other, 1, G_MAXUINT, &sampled);
 	g_assert_cmpuint(points->len, <=, PLOT_COARSE_COLUMNS);
 	g_assert_cmpuint(plot_columns(other, columns), <=, PLOT_COARSE_COLUMNS);
 	plot_merge(plot, other);
@@ -129,6 +183,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/plot/shared", test_slice_is_shared_between_columns);
 	g_test_add_func("/plot/wild-times", test_wild_times);
 	g_test_add_func("/plot/sample", test_sample_does_not_fall_in_step);
+	g_test_add_func("/plot/rare", test_rare_slices_are_kept);
+	g_test_add_func("/plot/peaks", test_highest_peaks_are_kept);
 	g_test_add_func("/plot/turns", test_columns_are_joined_for_events_that_take_turns);
 	g_test_add_func("/plot/coarse", test_coarse_plot_keeps_its_sums);
 	return g_test_run();

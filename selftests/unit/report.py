@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from statistics import linear_regression
 from typing import Any
 
 from discovery_views import mark, pipeline
@@ -146,6 +147,33 @@ def test_call_is_zero_only_where_calls_were_counted() -> None:
     rates, points = floats(plot["rates"]), floats(plot["points"])
     assert rates[:200] == [2000] * 100 + [0] * 100 and all(map(math.isnan, rates[200:]))
     assert sorted(zip(points[::4], points[1::4])) == [(0, 1)] * 100 + [(2000, 0.5)] * 100
+
+
+def test_scatter_shows_where_a_rare_event_occurred() -> None:
+    """One slice in 500 has faults and a call of fsync, and is slow. All of them call read."""
+    random = Random(4)
+    trace = Trace(["instructions", "faults", "syscalls"])
+    trace.start(1, b"job")
+    rates, speeds = [], []
+    for index in range(6000):
+        faults = random.randrange(20, 40) * (index % 500 == 7)
+        speed = random.randrange(6_000_000, 10_000_000) - 100_000 * faults
+        trace.run(1, 5 * MS, {"instructions": speed, "faults": faults, "syscalls": 5 + faults},
+                  {0: 5, 74: faults} if faults else {0: 5})
+        rates.append(200 * faults)
+        speeds.append(200 * speed)
+    [program] = show(trace)["programs"]
+    for name in "faults", "syscalls:fsync":
+        plot = named(program, name)["plot"]
+        assert sorted(filter(None, floats(plot["points"])[::4])) == sorted(filter(None, rates))
+        slope, intercept = linear_regression(rates, speeds)
+        assert math.isclose(plot["slope"], slope) and math.isclose(plot["intercept"], intercept)
+        browser.open(PAGE, f"#event={name}")
+        places = browser.each("#event circle", "e.cx.baseVal.value")
+        assert sum(place > min(places) for place in places) == 12
+        assert len(browser.each("#event circle.ring")) >= 10
+        assert "It occurred in 12 of the 6,000 slices" in words("#event")
+    check_page()
 
 
 def test_answer_comes_first() -> None:

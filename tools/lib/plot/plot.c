@@ -12,6 +12,9 @@
 #define GOLDEN 2654435769U
 #define LEAST_JOINED_COLUMNS 24
 #define WORTH_JOINING 1.05
+/* A peak's rate is more than PEAK_FACTOR times that of this share of the even sample. */
+#define USUAL_SHARE 0.9
+#define PEAK_FACTOR 2
 
 /* The ids of two rows that belong to no event. */
 #define TIME (CATALOG_NONE - 1)
@@ -141,8 +144,11 @@ void plot_add(struct plot *plot, const struct observation *seen, const struct pl
 
 size_t plot_fine_size(const struct plot *plot)
 {
-	return MIN(plot->counts, (size_t)g_hash_table_size(plot->rows) * PLOT_COLUMNS) *
-	       (sizeof(struct row_cell) + sizeof(struct plot_point));
+	size_t rows = g_hash_table_size(plot->rows);
+
+	return MIN(plot->counts, rows * PLOT_COLUMNS) * sizeof(struct row_cell) +
+	       MIN(plot->counts, rows * (PLOT_COLUMNS + ROW_PEAKS(PLOT_COLUMNS))) *
+		       sizeof(struct plot_point);
 }
 
 double plot_cpu_ns(const struct plot *plot)
@@ -290,7 +296,8 @@ static float rate_in(const struct row *row, guint32 key)
 	return 0;
 }
 
-GArray *plot_points(const struct plot *plot, guint id, guint most)
+/* Up to `most` points, by ascending key. */
+static GArray *sample_evenly(const struct plot *plot, guint id, guint most)
 {
 	GArray *points = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	const struct row *whole = find_row(plot, whole_of(plot, id));
@@ -300,9 +307,62 @@ GArray *plot_points(const struct plot *plot, guint id, guint most)
 	g_array_sort(points, by_key);
 	g_array_set_size(points, MIN(points->len, most));
 	for (guint i = 0; whole_of(plot, id) != id && i < points->len; i++) {
-		struct plot_point *point = &g_array_index(points, struct plot_point, i);
+		struct plot_point *point = plot_point_at(points, i);
 
 		point->rate = rate_in(find_row(plot, id), point->key);
 	}
 	return points;
+}
+
+static int by_rate(const void *a, const void *b)
+{
+	const struct plot_point *left = a, *right = b;
+
+	return sort_ascending(left->rate, right->rate);
+}
+
+static float usual_rate(GArray *sample)
+{
+	g_autoptr(GArray) sorted = g_array_copy(sample);
+
+	g_array_sort(sorted, by_rate);
+	return plot_point_at(sorted, (guint)(USUAL_SHARE * (sorted->len - 1)))->rate;
+}
+
+/* Up to `most` of a row's points that are not in the sample, and stand far above it. */
+static GArray *find_peaks(const struct row *row, GArray *sample, guint most)
+{
+	GArray *peaks = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
+	guint32 last_key;
+	float least;
+
+	if (!row || !sample->len)
+		return peaks;
+	last_key = plot_point_at(sample, sample->len - 1)->key;
+	least = PEAK_FACTOR * usual_rate(sample);
+	for (guint i = 0; i < row->points->len + row->peaks->len; i++) {
+		const struct plot_point *point =
+			i < row->points->len ? row_point(row, i) :
+					       plot_point_at(row->peaks, i - row->points->len);
+
+		if (point->key > last_key && point->rate > least)
+			row_add_peak(peaks, point, most);
+	}
+	return peaks;
+}
+
+GArray *plot_points(const struct plot *plot, guint id, guint most, guint *sampled)
+{
+	GArray *points = sample_evenly(plot, id, most);
+	guint most_peaks = MIN(most / 2, ROW_PEAKS(PLOT_COLUMNS));
+	g_autoptr(GArray) peaks = find_peaks(find_row(plot, id), points, most_peaks);
+
+	/* The sample makes room, and what it gives up may hold more peaks. */
+	if (points->len + peaks->len > most) {
+		g_array_set_size(points, most - most_peaks);
+		g_array_unref(peaks);
+		peaks = find_peaks(find_row(plot, id), points, most_peaks);
+	}
+	*sampled = points->len;
+	return g_array_append_vals(points, peaks->data, peaks->len);
 }

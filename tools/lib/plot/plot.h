@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What it takes to draw one program, in memory that does not grow with its run: each event's rate
- * in columns of time, which widen as the run goes on, and an even sample of its slices.
+ * in columns of time, which widen as the run goes on, an even sample of its slices, and the slices
+ * with its highest counts, which such a sample misses if they are rare.
  */
 #ifndef APPFP_PLOT_PLOT_H
 #define APPFP_PLOT_PLOT_H
@@ -28,6 +29,11 @@ struct plot_point {
 	float cpu_ns;
 	float position;
 };
+
+static inline struct plot_point *plot_point_at(const GArray *points, guint index)
+{
+	return &g_array_index(points, struct plot_point, index);
+}
 
 /* NaN stands for what was not measured, and for the position where the program did not run. */
 struct plot_column {
@@ -70,7 +76,10 @@ guint plot_step(const struct plot *plot);
  */
 guint plot_rates(const struct plot *plot, guint id, guint step, float *rates);
 
-/* A new array of up to `most` of an event's points. */
-GArray *plot_points(const struct plot *plot, guint id, guint most);
+/*
+ * A new array of up to `most` of an event's points. The first `*sampled` are an even sample. The
+ * rest are its peaks: other slices, whose rate is far above that of nearly all the sample.
+ */
+GArray *plot_points(const struct plot *plot, guint id, guint most, guint *sampled);
 
 #endif

@@ -7,6 +7,7 @@ struct row *row_new(void)
 
 	row->cells = g_array_new(FALSE, FALSE, sizeof(struct row_cell));
 	row->points = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
+	row->peaks = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	row->last_key = G_MAXUINT32;
 	return row;
 }
@@ -15,6 +16,7 @@ void row_free(struct row *row)
 {
 	g_array_unref(row->cells);
 	g_array_unref(row->points);
+	g_array_unref(row->peaks);
 	g_free(row);
 }
 
@@ -38,7 +40,33 @@ void row_add_cell(struct row *row, const struct row_cell *cell)
 		g_array_insert_vals(row->cells, place, cell, 1);
 }
 
-static void thin(struct row *row, guint32 last_key)
+/* Among equal counts the key decides, so that the choice is spread evenly over the run. */
+static gboolean is_higher(const struct plot_point *point, const struct plot_point *other)
+{
+	float count = point->rate * point->cpu_ns, others = other->rate * other->cpu_ns;
+
+	return count > others || (count == others && point->key < other->key);
+}
+
+void row_add_peak(GArray *peaks, const struct plot_point *point, guint most)
+{
+	guint low = 0, high = peaks->len;
+
+	if (!point->rate || (high >= most && !is_higher(point, plot_point_at(peaks, high - 1))))
+		return;
+	while (low < high) {
+		guint middle = (low + high) / 2;
+
+		if (is_higher(point, plot_point_at(peaks, middle)))
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	g_array_set_size(peaks, MIN(peaks->len, most - 1));
+	g_array_insert_vals(peaks, low, point, 1);
+}
+
+static void thin(struct row *row, guint32 last_key, guint most)
 {
 	guint kept = 0;
 
@@ -46,15 +74,19 @@ static void thin(struct row *row, guint32 last_key)
 	for (guint i = 0; i < row->points->len; i++)
 		if (row_point(row, i)->key <= last_key)
 			*row_point(row, kept++) = *row_point(row, i);
+		else
+			row_add_peak(row->peaks, row_point(row, i), ROW_PEAKS(most));
 	g_array_set_size(row->points, kept);
 }
 
 void row_add_point(struct row *row, const struct plot_point *point, guint most)
 {
 	while (point->key <= row->last_key && row->points->len >= most)
-		thin(row, row->last_key / 2);
+		thin(row, row->last_key / 2, most);
 	if (point->key <= row->last_key)
 		g_array_append_vals(row->points, point, 1);
+	else
+		row_add_peak(row->peaks, point, ROW_PEAKS(most));
 }
 
 static GArray *trimmed(GArray *array)
@@ -69,7 +101,9 @@ static GArray *trimmed(GArray *array)
 void row_shrink(struct row *row, guint most)
 {
 	while (row->points->len > most)
-		thin(row, row->last_key / 2);
+		thin(row, row->last_key / 2, most);
+	g_array_set_size(row->peaks, MIN(row->peaks->len, ROW_PEAKS(most)));
+	row->peaks = trimmed(row->peaks);
 	row->cells = trimmed(row->cells);
 	row->points = trimmed(row->points);
 }
@@ -94,7 +128,9 @@ void row_merge(struct row *row, const struct row *other)
 {
 	for (guint i = 0; i < other->cells->len; i++)
 		row_add_cell(row, row_cell(other, i));
-	thin(row, MIN(row->last_key, other->last_key));
+	thin(row, MIN(row->last_key, other->last_key), PLOT_COLUMNS);
+	for (guint i = 0; i < other->peaks->len; i++)
+		row_add_peak(row->peaks, plot_point_at(other->peaks, i), ROW_PEAKS(PLOT_COLUMNS));
 	for (guint i = 0; i < other->points->len; i++)
 		row_add_point(row, row_point(other, i), PLOT_COLUMNS);
 }

@@ -5,6 +5,9 @@
 
 #include "plot/plot.h"
 
+/* A row that keeps `most` points also keeps so many peaks. */
+#define ROW_PEAKS(most) ((most) / 4)
+
 struct row_cell {
 	guint64 column;
 	double count;
@@ -15,6 +18,7 @@ struct row_cell {
 struct row {
 	GArray *cells;	/* by ascending column */
 	GArray *points; /* all whose keys are up to `last_key` */
+	GArray *peaks;	/* the other points with the highest counts, highest first */
 	guint32 last_key;
 };
 
@@ -23,6 +27,9 @@ void row_free(struct row *row);
 
 void row_add_cell(struct row *row, const struct row_cell *cell);
 void row_add_point(struct row *row, const struct plot_point *point, guint most);
+
+/* Adds a point to a list of up to `most` peaks, unless that many have higher counts. */
+void row_add_peak(GArray *peaks, const struct plot_point *point, guint most);
 
 /* Thins the points down to `most`, and gives back the memory that is not in use. */
 void row_shrink(struct row *row, guint most);
@@ -40,7 +47,7 @@ static inline struct row_cell *row_cell(const struct row *row, guint index)
 
 static inline struct plot_point *row_point(const struct row *row, guint index)
 {
-	return &g_array_index(row->points, struct plot_point, index);
+	return plot_point_at(row->points, index);
 }
 
 #endif

@@ -60,13 +60,12 @@ static json_t *describe_run(const struct program *program)
 }
 
 /* For each: the event's rate, the reference, the time on the CPU and the phase. */
-static json_t *describe_points(const struct program *program, guint id)
+static json_t *describe_points(const struct program *program, const GArray *points)
 {
-	g_autoptr(GArray) points = plot_points(program->plot, id, program->points);
 	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
 
 	for (guint i = 0; i < points->len; i++) {
-		const struct plot_point *point = &g_array_index(points, struct plot_point, i);
+		const struct plot_point *point = plot_point_at(points, i);
 		float four[] = { point->rate, point->reference, point->cpu_ns,
 				 phase_at(program->phases, point->position) };
 
@@ -79,11 +78,15 @@ static json_t *describe_plot(const struct program *program, const struct rank_ev
 {
 	const struct moments *m = &event->result.moments;
 	float rates[PLOT_COLUMNS];
-	guint count = plot_rates(program->plot, event->event->id, program->step, rates);
+	guint id = event->event->id, sampled;
+	guint count = plot_rates(program->plot, id, program->step, rates);
+	g_autoptr(GArray) points = plot_points(program->plot, id, program->points, &sampled);
 	json_t *object = json_pack("{so so}", "rates", page_floats(rates, count), "points",
-				   describe_points(program, event->event->id));
+				   describe_points(program, points));
 
+	data_set_number(object, "sampled", sampled);
 	data_set_number(object, "slices", m->n);
+	data_set_number(object, "nonzero", event->result.nonzero);
 	if (event->verdict == RANK_RANKED) {
 		data_set_number(object, "slope", m->xy / m->xx);
 		data_set_number(object, "intercept", m->mean_y - m->xy / m->xx * m->mean_x);

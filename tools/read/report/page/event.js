@@ -5,6 +5,7 @@
 /* exported showEvent, phaseKey */
 
 const SCATTER_HEIGHT = 310;
+const LEAST_RADIUS = 1.5;
 
 function pointsOf(plot) {
 	const values = floats(plot.points);
@@ -12,7 +13,7 @@ function pointsOf(plot) {
 	return Array.from({ length: values.length / 4 }, (_, i) => {
 		const [rate, reference, ns, phase] = values.slice(4 * i, 4 * i + 4);
 
-		return { rate, reference, ns, phase };
+		return { rate, reference, ns, phase, peak: i >= plot.sampled };
 	}).filter(point => isFinite(point.rate + point.reference));
 }
 
@@ -24,6 +25,16 @@ function fitLine({ slope, intercept }, x, y) {
 	const [[x1, y1], [x2, y2]] = ends.map(rate => [x(rate), y(intercept + slope * rate)]);
 
 	return x1 !== x2 && svg("line", { class: "fit", x1, y1, x2, y2 });
+}
+
+// A peak is a ring, since it is not part of the even sample and says nothing of how common it is.
+function circle({ rate, reference, phase, peak }, x, y, radius) {
+	return svg("circle", {
+		class: (peak ? "ring" : "dot") + (isNaN(phase) ? "" : ` phase${phase}`),
+		cx: x(rate),
+		cy: y(reference),
+		r: Math.max(LEAST_RADIUS, radius),
+	});
 }
 
 function scatter(program, event, points, width) {
@@ -48,20 +59,53 @@ function scatter(program, event, points, width) {
 			{ x: x.to, y: SCATTER_HEIGHT - 4, "text-anchor": "end" },
 			"this event per CPU second →",
 		),
-		points.map(point =>
-			svg("circle", {
-				class: isNaN(point.phase) ? "dot" : `dot phase${point.phase}`,
-				cx: x(point.rate),
-				cy: y(point.reference),
-				r: Math.max(1, radius * Math.sqrt(point.ns / longest)),
-			}),
-		),
+		points.map(point => circle(point, x, y, radius * Math.sqrt(point.ns / longest))),
 		event.plot.slope && fitLine(event.plot, x, y),
 	];
 }
 
 function phaseKey(phase, index, prefix = "") {
 	return html("span", {}, html("span", { class: `key phase${index}` }), prefix + phase.name);
+}
+
+function whole(number) {
+	return number.toLocaleString("en");
+}
+
+function scatterLegend(program, { slices }, points) {
+	const peaks = points.filter(point => point.peak).length;
+	const sampled = points.length - peaks;
+	const key = (kind, words) =>
+		html("span", {}, peaks && html("span", { class: `key ${kind}` }), words);
+
+	return html(
+		"div",
+		{ class: "legend" },
+		key(
+			"dot",
+			sampled < slices
+				? `An even sample of ${sampled} of the ${whole(slices)} slices`
+				: `All ${plural(sampled, "slice")}`,
+		),
+		peaks && key("ring", `${peaks} more, picked for their high counts`),
+		program.phases.length > 1 &&
+			program.phases.map((phase, index) =>
+				phaseKey(phase, index, index ? "" : "phase "),
+			),
+	);
+}
+
+// Dots at zero cover each other and rings are picked, so the picture alone overstates a rare event.
+function rarity({ total, plot: { slices, nonzero, slope } }, points) {
+	const ratio = `${whole(nonzero)} of the ${whole(slices)} slices`;
+
+	if (total && !nonzero) return "It occurred only in slices that are left out of r.";
+	return [
+		nonzero &&
+			nonzero < slices / 2 &&
+			`It occurred in ${ratio} (${percent(nonzero / slices)}). `,
+		slope && points.length < slices && "The line is fitted to all slices.",
+	];
 }
 
 function scatterPart(program, event) {
@@ -72,30 +116,15 @@ function scatterPart(program, event) {
 			"The page has no room for this event's plots. Select one program, or record fewer events.",
 		);
 	if (!points.length) return hint("No slice has both this event and the reference.");
-	return [
-		html(
-			"div",
-			{ class: hueOf(event) },
-			sized(SCATTER_HEIGHT, `${program.reference} against ${event.name}`, width =>
-				scatter(program, event, points, width),
-			),
+	return html(
+		"div",
+		{ class: hueOf(event) },
+		sized(SCATTER_HEIGHT, `${program.reference} against ${event.name}`, width =>
+			scatter(program, event, points, width),
 		),
-		html(
-			"div",
-			{ class: "legend" },
-			html(
-				"span",
-				{},
-				points.length < event.plot.slices
-					? `A sample of ${points.length} slices`
-					: `All ${plural(points.length, "slice")}`,
-			),
-			program.phases.length > 1 &&
-				program.phases.map((phase, index) =>
-					phaseKey(phase, index, index ? "" : "phase "),
-				),
-		),
-	];
+		scatterLegend(program, event.plot, points),
+		html("p", { class: "note" }, rarity(event, points)),
+	);
 }
 
 function facts(event) {
