@@ -17,7 +17,7 @@ from typing import Any
 
 from discovery_views import mark, pipeline
 from support.browser import Browser
-from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests
+from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests, text
 from support.workload import EVENTS, FOLDER, command, enrolled, saved, without_pmu, work
 from symbols import Sampled
 
@@ -34,8 +34,8 @@ def report(trace: Trace | bytes, *options: str) -> Any:
     done = read(trace.data if isinstance(trace, Trace) else trace, "--report", "-o", str(PAGE),
                 *options)
     assert (done.returncode, done.stdout) == (0, b""), done
-    [text] = re.findall(r'type="application/json">(.*?)</script>', PAGE.read_text())
-    return json.loads(text)
+    [data] = re.findall(r'type="application/json">(.*?)</script>', PAGE.read_text())
+    return json.loads(data)
 
 
 def show(trace: Trace | bytes, *options: str) -> Any:
@@ -57,8 +57,8 @@ def words(selector: str) -> str:
     return " ".join(browser.each(selector))
 
 
-def floats(text: str) -> list[float]:
-    return [value for value, in struct.iter_unpack("<f", base64.b64decode(text))]
+def floats(encoded: str) -> list[float]:
+    return [value for value, in struct.iter_unpack("<f", base64.b64decode(encoded))]
 
 
 def named(program: Any, name: str) -> Any:
@@ -204,6 +204,22 @@ def test_chance_is_not_an_answer() -> None:
     [program] = report(trace)["programs"]
     assert program["events"][0]["low"] * program["events"][0]["high"] > 0
     assert program["answer"]["headline"].startswith("No event is known")
+    assert "no event is known to move" in " ".join(text(trace, "--rank").split())
+
+
+def test_terminal_and_page_name_the_same_event() -> None:
+    """In the last program, uops only restates the reference, and so has the highest r."""
+    random = Random(5)
+    trace = Trace(["instructions", "uops", "misses"], MACHINE_SCOPE)
+    for thread in range(1, 7):
+        trace.start(thread, b"p%d" % thread)
+        for _ in range(200 - thread):
+            speed = random.randrange(10 ** 6, 10 ** 7)
+            trace.run(thread, 5 * MS, {"instructions": speed, "uops": 3 * speed,
+                                       "misses": random.randrange(2000, 2500) - speed // 5000})
+    assert report(trace)["programs"][-1]["answer"]["lead"] == "misses"
+    assert re.search(r"^p6 .* misses, r -0\.9", text(trace, "--rank"), re.MULTILINE)
+    assert "no event is known" not in text(trace, "--rank")
 
 
 def test_choosing_an_event() -> None:

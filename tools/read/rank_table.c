@@ -69,6 +69,24 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
+static void print_doubt(const struct ranking *ranking)
+{
+	const GArray *ranked = ranking->ranked;
+
+	for (guint i = 0; i < ranked->len; i++)
+		if (rank_is_beyond_chance(ranking, rank_event_at(ranked, i)))
+			return;
+	if (!ranked->len)
+		puts("  No event can be ranked.");
+	else if (!rank_strength(rank_event_at(ranked, 0)))
+		puts("  Every interval includes zero: no event is known to move with the reference.");
+	else
+		table_paragraph(
+			"  ",
+			"Among %u events, chance alone can give such intervals: no event is known to move with the reference.",
+			ranked->len);
+}
+
 static void print_ranked(const struct study *study, const struct ranking *ranking)
 {
 	g_autoptr(GPtrArray) families = g_ptr_array_new(), rows = g_ptr_array_new();
@@ -89,10 +107,7 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 			   ranking->ranked->len - rows->len - folded);
 	for (guint i = 0; i < families->len; i++)
 		rank_advice_family(study, ranking, families->pdata[i], i + 1);
-	if (!ranking->ranked->len)
-		puts("  No event can be ranked.");
-	else if (!rank_strength(rank_event_at(ranking->ranked, 0)))
-		puts("  Every interval includes zero: no event is known to move with the reference.");
+	print_doubt(ranking);
 }
 
 static void print_rates(const struct study *study, const struct ranking *ranking)
@@ -172,15 +187,16 @@ static void add_other(struct table *table, const struct series_group *group)
 	g_autofree char *title = describe_title(group);
 	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
-	const struct rank_event *best = ranking->ranked->len ? rank_event_at(ranking->ranked, 0) :
-							       NULL;
+	const struct rank_event *best;
 
+	families_find(ranking);
+	best = families_lead(ranking);
 	table_cell(table, title);
 	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
-	if (best && rank_strength(best))
+	if (best)
 		table_cellf(table, "%s, r %+.2f", best->event->name, best->result.r);
 	else
-		table_cell(table, reason ?: "no event is known to move with the reference");
+		table_cell(table, reason ?: "no event is known to explain its speed");
 	rank_free(ranking);
 }
 

@@ -254,3 +254,10 @@ struct correlation_result correlation_result(const struct correlation *c,
 		.effective_n = isnan(r) ? NAN : n,
 	};
 }
+
+double correlation_p_value(const struct correlation_result *result)
+{
+	double z = atanh(fabs(result->r)) * sqrt(fmax(result->effective_n, LEAST_N) - 3);
+
+	return erfc(z / G_SQRT2);
+}

@@ -102,4 +102,7 @@ void correlation_merge(struct correlation *c, const struct correlation *other);
 struct correlation_result correlation_result(const struct correlation *c,
 					     const struct correlation *whole);
 
+/* The two-sided p-value of r. It is under 0.05 exactly when the interval excludes zero. */
+double correlation_p_value(const struct correlation_result *result);
+
 #endif

@@ -223,3 +223,19 @@ const char *families_name(const struct ranking *ranking, const struct rank_event
 		return ranking->tally->catalog->reference;
 	return event->family ? event->family->event->name : NULL;
 }
+
+const struct rank_event *families_lead(const struct ranking *ranking)
+{
+	const struct rank_event *best = NULL;
+
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		const struct rank_event *event = rank_event_at(ranking->ranked, i);
+
+		if (!families_is_new(event) || !rank_is_beyond_chance(ranking, event))
+			continue;
+		if (event->result.high <= -FAMILIES_MODERATE)
+			return event;
+		best = best ?: event;
+	}
+	return best;
+}

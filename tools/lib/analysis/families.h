@@ -20,4 +20,19 @@ static inline gboolean families_follows(const struct rank_event *event)
 	return event->family && event->family != event;
 }
 
+/* Whether an event restates neither the reference nor a better event. */
+static inline gboolean families_is_new(const struct rank_event *event)
+{
+	return !families_follows(event) && !event->restates_reference;
+}
+
+/* An r whose size is surely above this is more than weak. */
+#define FAMILIES_MODERATE 0.3
+
+/*
+ * The one event that sums up a ranking whose families have been found, or NULL if none is new and
+ * beyond chance. An event that comes with a slowdown is preferred, unless it is weak.
+ */
+const struct rank_event *families_lead(const struct ranking *ranking);
+
 #endif

@@ -14,6 +14,7 @@
 #define IN_STEP_R 0.8
 #define IN_STEP_MEAN_R 0.95
 #define IN_STEP_SLACK 0.5
+#define SIGNIFICANCE 0.05
 
 /* The least variation of a rate that counts with perf stat's intervals, which average it away. */
 #define COARSE_SPREAD 0.002
@@ -158,6 +159,11 @@ static void add_event(struct ranking *ranking, const struct catalog_event *event
 double rank_strength(const struct rank_event *event)
 {
 	return fmax(0, fmax(event->result.low, -event->result.high));
+}
+
+gboolean rank_is_beyond_chance(const struct ranking *ranking, const struct rank_event *event)
+{
+	return correlation_p_value(&event->result) * ranking->ranked->len < SIGNIFICANCE;
 }
 
 /* Rounding must not decide between events that count the same: they keep the catalog's order. */

@@ -66,6 +66,12 @@ enum rank_verdict rank_judge(const struct tally *tally);
 /* How far from zero r is known to be: the nearer end of its interval, or 0. */
 double rank_strength(const struct rank_event *event);
 
+/*
+ * Whether a ranked event is known to move with the reference. Of a hundred unrelated events, five
+ * have intervals that exclude zero, so this shares the 5% between all that are ranked (Bonferroni).
+ */
+gboolean rank_is_beyond_chance(const struct ranking *ranking, const struct rank_event *event);
+
 /* Why a program, or an event, is not ranked. Free the words with g_free(). */
 char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict);
 char *rank_event_reason(const struct ranking *ranking, const struct rank_event *event);

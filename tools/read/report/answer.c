@@ -12,10 +12,8 @@
 #define EVENT "\001%s\001"
 #define MOST_NAMED 3
 #define MOST_WARNINGS 3
-#define CHANCE 0.05
-#define LEAST_SLICES 4
 #define STRONG 0.7
-#define MODERATE 0.3
+#define MODERATE FAMILIES_MODERATE
 
 #define add(text, ...) g_string_append_printf(text, __VA_ARGS__)
 
@@ -27,38 +25,9 @@ struct answer {
 	const struct rank_event *lead; /* of the headline, or NULL */
 };
 
-static gboolean says_something_new(const struct rank_event *event)
-{
-	return !families_follows(event) && !event->restates_reference;
-}
-
-/*
- * Of a hundred unrelated events, five have intervals that exclude zero. A sentence names only
- * what stands when the chance is shared between all that were tried, as Bonferroni has it.
- */
 static gboolean is_sure(const struct ranking *ranking, const struct rank_event *event)
 {
-	double z = atanh(fabs(event->result.r)) *
-		   sqrt(fmax(event->result.effective_n, LEAST_SLICES) - 3);
-
-	return says_something_new(event) && erfc(z / G_SQRT2) * ranking->ranked->len < CHANCE;
-}
-
-/* What comes with a slowdown is of more use than what comes with progress, unless it is weak. */
-static const struct rank_event *find_lead(const struct ranking *ranking)
-{
-	const struct rank_event *best = NULL;
-
-	for (guint i = 0; i < ranking->ranked->len; i++) {
-		const struct rank_event *event = rank_event_at(ranking->ranked, i);
-
-		if (!is_sure(ranking, event))
-			continue;
-		if (event->result.high <= -MODERATE)
-			return event;
-		best = best ?: event;
-	}
-	return best;
+	return families_is_new(event) && rank_is_beyond_chance(ranking, event);
 }
 
 static const char *effect(const struct answer *answer, gboolean negative)
@@ -192,8 +161,7 @@ static void add_doubtful(GString *text, const struct ranking *ranking)
 	for (guint i = 0; i < ranking->ranked->len; i++) {
 		const struct rank_event *event = rank_event_at(ranking->ranked, i);
 
-		count += says_something_new(event) && rank_strength(event) &&
-			 !is_sure(ranking, event);
+		count += families_is_new(event) && rank_strength(event) && !is_sure(ranking, event);
 	}
 	if (count)
 		add(text, " Among %u events, %u more may exclude zero only by chance.",
@@ -264,7 +232,7 @@ json_t *answer_new(const struct study *study, const struct series_group *group,
 		{ "missing", write_missing },
 	};
 	g_autofree char *title = describe_title(group);
-	struct answer answer = { study, group, ranking, title, find_lead(ranking) };
+	struct answer answer = { study, group, ranking, title, families_lead(ranking) };
 	json_t *object = json_pack("{ss?}", "lead", answer.lead ? answer.lead->event->name : NULL);
 
 	for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {

@@ -103,7 +103,7 @@ function chooseProgram(program, input) {
 function finding(program) {
 	const lead = eventNamed(program.answer.lead, program);
 
-	if (!lead) return program.reason || "no event is known to move with it";
+	if (!lead) return program.reason || "no event is known to explain its speed";
 	return [html("code", { class: hueOf(lead) }, lead.name), `, r ${signed(lead.r)}`];
 }
 
