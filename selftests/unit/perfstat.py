@@ -148,14 +148,15 @@ def test_a_broken_line_is_reported() -> None:
 
 def test_refusals_give_the_remedy() -> None:
     other = written(comma).replace("instructions", "requests")
-    for text, words in ((other, b"--reference (requests, misses)"),
-                        ("1.000000000,<not supported>,,instructions,0,100.00,,\n"
+    for text, words in (("1.000000000,<not supported>,,instructions,0,100.00,,\n"
                          "2.000000000,<not supported>,,instructions,0,100.00,,\n",
                          b"count another measure of work"),
                         ("12,,instructions,900,100.00,,\n", b"perf stat -I"),
                         (" Performance counter stats for 'a':\n 1 instructions\n", b"totals")):
         done = read(text.encode())
         assert done.returncode == 1 and words in done.stderr, done.stderr
+    done = read(other.encode(), "--reference", "replies")
+    assert done.returncode == 1 and b"--reference (requests, misses)" in done.stderr, done.stderr
     expect_r(other, true_r(), "--reference", "requests")
 
 

@@ -84,6 +84,8 @@ char *describe_size(const struct series_group *group)
 
 struct text_number describe_reference_total(const struct catalog *catalog, double total)
 {
+	if (catalog->absence)
+		return (struct text_number){ CATALOG_NO_REFERENCE };
 	if (isnan(total))
 		return (struct text_number){ "unknown" };
 	return catalog->user_share ? text_percent(total) : text_count(total);

@@ -32,8 +32,10 @@ struct perfstat_source input_perf_source(const struct study *study, struct input
 		.selection = &study->selection,
 		.reference = study->reference,
 		.name = input->program,
-		.live = study->view->streams,
+		.file = input->name,
+		.live = study->view->streams && input->live,
 		.trace = input->trace,
+		.warnings = input->warnings,
 	};
 }
 

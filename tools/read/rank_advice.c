@@ -34,6 +34,12 @@ static const char *steady_advice(const struct study *study, const struct tally *
 
 static const char *program_advice(const struct study *study, const struct ranking *ranking)
 {
+	if (ranking->tally->catalog->absence)
+		return ranking->tally->catalog->remedy;
+	if (ranking->tally->coarse && ranking->verdict == RANK_ZERO_REFERENCE)
+		return "Choose an event that occurs with --reference.";
+	if (ranking->tally->coarse && ranking->verdict == RANK_NO_REFERENCE)
+		return "It never got a counter: give perf fewer events or smaller groups, or choose another with --reference.";
 	if (ranking->tally->coarse && ranking->verdict != RANK_STEADY)
 		return ranking->verdict == RANK_IN_STEP ?
 			       "The work is the same throughout, or the program was partly idle: count task-clock too." :
@@ -177,7 +183,7 @@ void rank_advice_stalls(const struct tally *tally)
 	for (int why = 0; why < TALLY_OMISSIONS; why++)
 		if (tally->omitted_ns[why])
 			list_omission(parts, tally, why);
-	if (share)
+	if (share && !tally->catalog->absence)
 		table_paragraph(
 			"  ",
 			"The ranking leaves out %s of the CPU time, which counts only in totals: %s.%s",

@@ -202,7 +202,7 @@ static void print_table(const struct study *study)
 	for (guint i = 0; i < study->series->catalogs->len; i++) {
 		const struct catalog *catalog = study->series->catalogs->pdata[i];
 
-		if (!catalog->user_share)
+		if (!catalog->user_share && !catalog->absence)
 			table_paragraph("", "The reference is %s for each second on the CPU.",
 					catalog->reference);
 	}

@@ -65,8 +65,11 @@ static void print_events(const struct trace *trace)
 				       !(event->flags & APPFP_EVENT_IMPLIED)))
 			notes_list(failed, "%s (%s)", event->name, event->failure);
 	}
-	table_paragraph("  Events     ", "%u, against the reference %s", counted,
-			trace->reference ? trace->reference->name : "(missing)");
+	if (trace->reference)
+		table_paragraph("  Events     ", "%u, against the reference %s", counted,
+				trace->reference->name);
+	else
+		table_paragraph("  Events     ", "%u, with no reference", counted);
 	if (failed->len)
 		table_paragraph("  Not opened ", "%s", failed->str);
 }

@@ -54,14 +54,16 @@ static void add_columns(struct table *table, const struct series *series, enum s
 	if (kind != SERIES_THREAD)
 		table_column(table, "threads", TABLE_RIGHT);
 	table_column(table, "CPU time", TABLE_RIGHT);
-	table_column(table, series->catalogs->len > 1 ? "reference" : catalog->reference,
+	table_column(table,
+		     series->catalogs->len > 1 || catalog->absence ? "reference" :
+								     catalog->reference,
 		     TABLE_RIGHT);
 }
 
 static void add_group(struct table *table, const struct series *series,
 		      const struct series_group *group)
 {
-	gboolean mixed = series->catalogs->len > 1;
+	gboolean mixed = series->catalogs->len > 1 && !group->catalog->absence;
 
 	table_cellf(table, "%s%s", group->name, group->outsider ? " (outsider)" : "");
 	if (group->kind == SERIES_THREAD) {

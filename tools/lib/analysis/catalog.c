@@ -32,6 +32,7 @@ void catalog_free(struct catalog *catalog)
 	g_hash_table_unref(catalog->by_name);
 	g_ptr_array_unref(catalog->events);
 	g_free(catalog->reference);
+	g_free(catalog->remedy);
 	g_free(catalog);
 }
 

@@ -6,6 +6,8 @@
 #include "analysis/observation.h"
 
 #define CATALOG_NONE G_MAXUINT
+/* The reference of an input that has no measure of work. Its events have totals and rates. */
+#define CATALOG_NO_REFERENCE "none"
 /* What a system call's name follows in that of its event. */
 #define CATALOG_CALL_PREFIX "syscalls:"
 
@@ -30,6 +32,9 @@ struct catalog_event {
 struct catalog {
 	char *reference;
 	gboolean user_share; /* the reference is a share of ticks, and no event */
+	/* NULL unless the reference is CATALOG_NO_REFERENCE: why, and a sentence of advice. */
+	const char *absence;
+	char *remedy;
 	/* Each is CATALOG_NONE if there is no such event. */
 	guint reference_id;
 	guint syscalls_id;

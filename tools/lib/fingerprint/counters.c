@@ -9,6 +9,8 @@
 
 /* The gap that two runs of one program may typically have in an event: a factor of 1.05. */
 #define ALIKE_GAP 0.05
+/* With no reference, events are set against time, and change with the speed of the machine. */
+#define ALIKE_GAP_OF_RATES 0.3
 /* With fewer events than this a stranger agrees more easily by chance, so the gap shrinks. */
 #define AMPLE_EVENTS 5.0
 #define FEWEST_EVENTS 2.0
@@ -105,6 +107,7 @@ static double gap_between(struct sample left, struct sample right)
 /* The square root keeps one event that is far off from outweighing all that agree. */
 static double compare(const struct run *enrolled, const struct run *seen, int start, GArray *terms)
 {
+	double alike = run_counts_reference(enrolled) ? ALIKE_GAP : ALIKE_GAP_OF_RATES;
 	double sum = 0, weight = 0;
 
 	for (guint i = 0; i < enrolled->events->len; i++) {
@@ -131,7 +134,7 @@ static double compare(const struct run *enrolled, const struct run *seen, int st
 		}
 	}
 	return sum / weight /
-	       sqrt(ALIKE_GAP * CLAMP(weight, FEWEST_EVENTS, AMPLE_EVENTS) / AMPLE_EVENTS);
+	       sqrt(alike * CLAMP(weight, FEWEST_EVENTS, AMPLE_EVENTS) / AMPLE_EVENTS);
 }
 
 /* The last start that a part has passed, until it is too far beyond it for that to say much. */

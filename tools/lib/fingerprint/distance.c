@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/distance.h"
 
+#include "analysis/catalog.h"
 #include "fingerprint/calls.h"
 #include "fingerprint/counters.h"
 
 #include <math.h>
 
-/* With no PMU, events can only be set against time, and then they do not tell programs apart. */
+gboolean distance_uses_rates(const struct run *run)
+{
+	return !g_strcmp0(run->setting.reference, CATALOG_NO_REFERENCE) && run_has_deciles(run);
+}
+
+/* With no PMU, events can only be set against time. A trace's system calls are better evidence. */
 static gboolean has_counters(const struct run *run)
 {
-	return run_counts_reference(run) && run_has_deciles(run);
+	return (run_counts_reference(run) && run_has_deciles(run)) || distance_uses_rates(run);
 }
 
 static gboolean share_counters(const struct run *enrolled, const struct run *seen)

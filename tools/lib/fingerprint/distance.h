@@ -25,4 +25,7 @@ double distance_between(const struct run *enrolled, const struct run *seen, GArr
 /* Why they are not comparable, or NULL. Free the words with g_free(). */
 char *distance_obstacle(const struct run *enrolled, const struct run *seen);
 
+/* Whether it is from perf stat with no reference, and so has only its events' rates to go by. */
+gboolean distance_uses_rates(const struct run *run);
+
 #endif

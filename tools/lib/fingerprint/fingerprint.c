@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fingerprint/fingerprint.h"
 
+#include "analysis/catalog.h"
 #include "base/sort.h"
 #include "fingerprint/distance.h"
 #include "text/text.h"
@@ -39,14 +40,25 @@ void fingerprint_free(struct fingerprint *print)
 /* A file has one setting, so a run must fit each one that it knows more than the others of. */
 static char *find_obstacle(const struct fingerprint *print, const struct run *run)
 {
-	char *obstacle = print->runs->len ? distance_obstacle(fingerprint_run(print, 0), run) :
-					    NULL;
+	char *obstacle = print->runs->len && !distance_uses_rates(run) ?
+				 distance_obstacle(fingerprint_run(print, 0), run) :
+				 NULL;
 
-	for (guint i = 1; i < print->runs->len && !obstacle; i++)
+	for (guint i = 0; i < print->runs->len && !obstacle; i++)
 		obstacle = run_setting_conflict(&fingerprint_run(print, i)->setting, &run->setting);
 	return obstacle;
 }
 
+static const char *lack_of(const struct run *run)
+{
+	if (run_counts_reference(run))
+		return "no event but the reference was counted often enough";
+	if (!g_strcmp0(run->setting.reference, CATALOG_NO_REFERENCE))
+		return "it has only a clock: add page-faults and context-switches to perf's events";
+	return "with no PMU it takes system calls: record with -e syscalls";
+}
+
+/* Events that are too rare to recognise a program by still give totals to compare. */
 static char *find_fault(const struct fingerprint *print, const struct run *run)
 {
 	g_autofree char *useless = distance_obstacle(run, run);
@@ -54,11 +66,8 @@ static char *find_fault(const struct fingerprint *print, const struct run *run)
 
 	if (run_shortfall(run))
 		return g_strconcat("too short: ", run_shortfall(run), NULL);
-	if (useless)
-		return g_strdup(
-			run_counts_reference(run) ?
-				"no event but the reference was counted often enough" :
-				"with no PMU it takes system calls: record with -e syscalls");
+	if (useless && !distance_uses_rates(run))
+		return g_strdup(lack_of(run));
 	return obstacle ? g_strconcat("not comparable with the first run: ", obstacle, NULL) : NULL;
 }
 

@@ -143,6 +143,8 @@ const char *run_shortfall(const struct run *run)
 	if (run->cpu_ns < LEAST_CPU_NS)
 		return "it ran for less than 10 ms";
 	if (!run_counts_calls(run) && run->slices < LEAST_SLICES)
-		return "the reference was counted in fewer than 2 whole intervals";
+		return run_counts_reference(run) ?
+			       "the reference was counted in fewer than 2 whole intervals" :
+			       "it ran in fewer than 2 whole intervals";
 	return is_quiet(run) ? "it made fewer than 10 system calls, and there is no PMU" : NULL;
 }

@@ -104,7 +104,9 @@ static void add_ratios(const struct catalog *catalog, struct core *core,
 		       const struct observation *seen)
 {
 	double ns = (double)seen->cpu_ns;
-	double work = catalog->user_share ? ns : catalog_reference_count(catalog, seen);
+	double work = catalog->user_share || catalog->absence ?
+			      ns :
+			      catalog_reference_count(catalog, seen);
 
 	core->used_slices++;
 	for (guint i = 0; i < seen->nr_counts; i++) {
@@ -157,7 +159,8 @@ void sketch_add(struct sketch *sketch, const struct observation *seen)
 	tally_time_add(&sketch->time, &time);
 	sketch->first_ns = fmin(sketch->first_ns, (double)seen->time_ns);
 	sketch->last_ns = fmax(sketch->last_ns, (double)seen->time_ns + time.cpu_ns);
-	if (!isnan(catalog_reference_rate(sketch->catalog, seen)))
+	if (sketch->catalog->absence ? !seen->partial :
+				       !isnan(catalog_reference_rate(sketch->catalog, seen)))
 		add_ratios(sketch->catalog, core, seen);
 	if (find_count(seen, sketch->catalog->syscalls_id))
 		add_to_course(sketch, seen);

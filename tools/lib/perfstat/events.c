@@ -1,71 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfstat/events.h"
 
-#define MOST_CHOICES 8
-#define UNSUPPORTED "perf says that it is not supported"
+#include "perfstat/reference.h"
 
-static const struct perfstat_line *line_at(const GArray *lines, guint index)
-{
-	return &g_array_index(lines, struct perfstat_line, index);
-}
-
-static gboolean can_be_reference(const struct perfstat_line *line)
-{
-	return line->state != PERFSTAT_NOT_SUPPORTED && !perfstat_name_is_clock(line->name) &&
-	       !perfstat_name_is_tool(line->name);
-}
-
-static const struct perfstat_line *find_reference(const GArray *lines, const char *wanted)
-{
-	const struct perfstat_line *best = NULL;
-	guint most = 0;
-
-	for (guint i = 0; i < lines->len; i++) {
-		const struct perfstat_line *line = line_at(lines, i);
-		guint fit = perfstat_name_fit(line->name, wanted);
-
-		if (fit > most && can_be_reference(line)) {
-			best = line;
-			most = fit;
-		}
-	}
-	return best;
-}
-
-static char *list_choices(const GArray *lines)
-{
-	const char *names[MOST_CHOICES + 1] = { NULL };
-	guint count = 0;
-
-	for (guint i = 0; i < lines->len && count < MOST_CHOICES; i++) {
-		const struct perfstat_line *line = line_at(lines, i);
-
-		if (can_be_reference(line) && !g_strv_contains(names, line->name->event))
-			names[count++] = line->name->event;
-	}
-	return g_strjoinv(", ", (char **)names);
-}
-
-static gboolean refuse(const GArray *lines, const char *wanted, GError **error)
-{
-	g_autofree char *choices = list_choices(lines);
-	const char *why = "is not among the events", *remedy = "use '" PERFSTAT_COMMAND "'";
-
-	for (guint i = 0; i < lines->len; i++) {
-		if (!perfstat_name_fit(line_at(lines, i)->name, wanted))
-			continue;
-		why = "only measures the interval";
-		if (line_at(lines, i)->state == PERFSTAT_NOT_SUPPORTED) {
-			why = "is not supported on that machine";
-			remedy = "count another measure of work, and give it to --reference";
-		}
-	}
-	g_set_error(error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_REFERENCE,
-		    "the reference, %s, %s; %s%s%s%s", wanted ?: "instructions", why,
-		    *choices ? "choose one that measures work with --reference (" : "", choices,
-		    *choices ? "), or " : "", remedy);
-	return FALSE;
-}
+static const char *const failures[PERFSTAT_STUCK + 1] = {
+	[PERFSTAT_NOT_SUPPORTED] = "perf says that it is not supported",
+	[PERFSTAT_STUCK] = "the PMU does not count",
+};
 
 static guint find_core(const struct perfstat_events *events, const char *core)
 {
@@ -75,33 +16,52 @@ static guint find_core(const struct perfstat_events *events, const char *core)
 	return PERFSTAT_ANY_CORE;
 }
 
-gboolean perfstat_events_init(struct perfstat_events *events, const struct perfstat_source *source,
-			      const GArray *lines, GError **error)
+/* The types of core are those of the reference, or with none those of all the events. */
+static void find_cores(struct perfstat_events *events, const GPtrArray *lines,
+		       const struct perfstat_name *reference)
 {
-	const struct perfstat_line *found = find_reference(lines, source->reference);
-	const struct perfstat_name *reference;
+	for (guint i = 0; i < lines->len && (!reference || *reference->core); i++) {
+		const struct perfstat_name *name = ((struct perfstat_line *)lines->pdata[i])->name;
 
-	if (!found)
-		return refuse(lines, source->reference, error);
-	reference = found->name;
-	*events = (struct perfstat_events){
-		.catalog = series_catalog(source->series, reference->event, FALSE),
-		.trace = source->trace,
-		.cores = { reference->core },
-		.nr_cores = 1,
-		.cycles_id = CATALOG_NONE,
-	};
-	for (guint i = 0; i < lines->len && *reference->core; i++) {
-		const struct perfstat_name *name = line_at(lines, i)->name;
-
-		if (*name->core && g_str_equal(name->event, reference->event) &&
+		if (*name->core && (!reference || g_str_equal(name->event, reference->event)) &&
 		    find_core(events, name->core) == PERFSTAT_ANY_CORE &&
 		    events->nr_cores < PERFSTAT_CORES)
 			events->cores[events->nr_cores++] = name->core;
 	}
-	if (perfstat_name_fit(reference, NULL))
+	if (!events->nr_cores)
+		events->cores[events->nr_cores++] = g_intern_static_string("");
+}
+
+gboolean perfstat_events_init(struct perfstat_events *events, struct perfstat_source *source,
+			      const GPtrArray *lines, GError **error)
+{
+	struct perfstat_reference reference;
+
+	if (!perfstat_reference_choose(&reference, source, lines, error))
+		return FALSE;
+	*events = (struct perfstat_events){
+		.catalog = series_catalog(
+			source->series,
+			reference.name ? reference.name->event : CATALOG_NO_REFERENCE, FALSE),
+		.source = source,
+		.namesakes = perfstat_namesakes_new(lines),
+		.dead_pmu = reference.dead_pmu,
+		.cycles_id = CATALOG_NONE,
+	};
+	find_cores(events, lines, reference.name);
+	if (!reference.name) {
+		events->catalog->absence = reference.absence;
+		g_free(events->catalog->remedy);
+		events->catalog->remedy = reference.remedy;
+	}
+	if (reference.name && perfstat_name_fit(reference.name, NULL))
 		source->trace->machine_flags |= APPFP_MACHINE_PMU;
 	return TRUE;
+}
+
+void perfstat_events_clear(struct perfstat_events *events)
+{
+	perfstat_namesakes_free(events->namesakes);
 }
 
 static void describe(struct trace *trace, const struct catalog_event *added, gboolean reference)
@@ -123,22 +83,42 @@ static void describe(struct trace *trace, const struct catalog_event *added, gbo
 	}
 }
 
-gboolean perfstat_events_resolve(struct perfstat_events *events, const struct perfstat_line *line,
+/* NULL unless the row is of another event than the first of its name. */
+static char *name_apart(struct perfstat_events *events, const struct perfstat_line *line,
+			const char *name)
+{
+	guint number = perfstat_namesakes_number(events->namesakes, line);
+
+	if (!number)
+		return NULL;
+	perfstat_warn(
+		events->source,
+		"In %s, different events have the name %s. They are numbered in perf's order, from %s#2.",
+		events->source->file, name, name);
+	return g_strdup_printf("%s#%u", name, number);
+}
+
+gboolean perfstat_events_resolve(struct perfstat_events *events, struct perfstat_line *line,
 				 struct perfstat_row *row)
 {
 	const struct perfstat_name *name = line->name;
 	guint core = find_core(events, name->core);
-	gboolean foreign = *name->core && core == PERFSTAT_ANY_CORE;
+	const char *text = *name->core && core == PERFSTAT_ANY_CORE ? name->printed : name->event;
+	g_autofree char *numbered = NULL;
 	struct catalog_event *event;
 
 	if (perfstat_name_is_tool(name))
 		return FALSE;
-	event = catalog_add(events->catalog, foreign ? name->printed : name->event,
+	if (events->dead_pmu && line->state == PERFSTAT_COUNTED && !line->value &&
+	    perfstat_name_is_hardware(name))
+		line->state = PERFSTAT_STUCK;
+	numbered = name_apart(events, line, text);
+	event = catalog_add(events->catalog, numbered ?: text,
 			    perfstat_name_is_clock(name) ? CATALOG_CLOCK : CATALOG_COUNTER,
-			    line->state == PERFSTAT_NOT_SUPPORTED ? UNSUPPORTED : NULL);
+			    failures[line->state]);
 	event->implied = FALSE;
-	describe(events->trace, event, event->id == events->catalog->reference_id);
-	if (g_str_equal(name->base, "cycles") || g_str_equal(name->base, "cpu-cycles"))
+	describe(events->source->trace, event, event->id == events->catalog->reference_id);
+	if (perfstat_name_is_cycles(name))
 		events->cycles_id = MIN(events->cycles_id, event->id);
 	*row = (struct perfstat_row){ line, event->id, events->nr_cores == 1 ? 0 : core };
 	return TRUE;

@@ -5,9 +5,14 @@
 
 /* Percentages that add up to more than this are not shares of one task's time. */
 #define ONE_TASK_PERCENT 101
+/* An event must have been counted for more than this part of the work to have a sum. */
+#define LEAST_COVERED 0.5
+/* A clock's count has two decimals of a millisecond. */
+#define CLOCK_ROUNDING_NS 1e4
 
 /* A CPU or a thread. */
 struct place {
+	double whole_ns;
 	double ns[PERFSTAT_CORES];
 	double share[PERFSTAT_CORES]; /* what to multiply the counts of each type of core by */
 	const struct perfstat_line *cells[][PERFSTAT_CORES + 1]; /* by event */
@@ -15,6 +20,7 @@ struct place {
 
 struct interval {
 	const struct catalog *catalog;
+	guint cycles_id;
 	double length_ns;
 	guint nr_cores;
 	GPtrArray *places;
@@ -25,6 +31,11 @@ struct interval {
 static gboolean is_counted(const struct perfstat_line *line)
 {
 	return line && line->state == PERFSTAT_COUNTED;
+}
+
+static gboolean has_run(const struct perfstat_line *line)
+{
+	return is_counted(line) || (line && line->state == PERFSTAT_STUCK);
 }
 
 /* An event that is in several groups is printed for each, and the best counted one is kept. */
@@ -44,7 +55,7 @@ static void sort_rows(struct interval *interval, const GArray *rows)
 			g_ptr_array_add(interval->places, place);
 		}
 		cell = &place->cells[row->event][row->core];
-		if (!is_counted(*cell) ||
+		if (!has_run(*cell) ||
 		    (is_counted(row->line) && row->line->percent > (*cell)->percent))
 			*cell = row->line;
 		interval->multiplexed |= row->line->percent < 100;
@@ -69,11 +80,14 @@ static const struct perfstat_line *find_clock(const struct interval *interval,
 static const struct perfstat_line *find_lead(const struct interval *interval,
 					     const struct place *place, guint core)
 {
-	const struct perfstat_line *lead = place->cells[interval->catalog->reference_id][core];
+	guint reference = interval->catalog->reference_id;
+	const struct perfstat_line *lead = reference == CATALOG_NONE ?
+						   NULL :
+						   place->cells[reference][core];
 
-	for (guint id = 0; !is_counted(lead) && id < interval->catalog->events->len; id++)
+	for (guint id = 0; !has_run(lead) && id < interval->catalog->events->len; id++)
 		lead = place->cells[id][core];
-	return is_counted(lead) ? lead : NULL;
+	return has_run(lead) ? lead : NULL;
 }
 
 /*
@@ -96,10 +110,24 @@ static double enabled_ns(const struct interval *interval, const struct place *pl
 	return isfinite(best) ? best : NAN;
 }
 
+static gboolean counts_run_time(const struct perfstat_line *clock)
+{
+	return fabs(clock->run_ns - clock->value) <= CLOCK_ROUNDING_NS;
+}
+
+/* A clock is multiplexed if it is in a group with hardware events. */
+static gboolean is_unscaled_clock(const struct perfstat_line *clock)
+{
+	return clock && counts_run_time(clock) && clock->percent >= 1 &&
+	       clock->run_ns * (99 / clock->percent - 1) > 10 * CLOCK_ROUNDING_NS;
+}
+
 /* A clock's run time is the same time as its count, with more digits. */
 static double clock_ns(const struct perfstat_line *clock)
 {
-	return fabs(clock->run_ns - clock->value) <= 1e4 ? clock->run_ns : clock->value;
+	if (is_unscaled_clock(clock))
+		return clock->run_ns * 100 / clock->percent;
+	return counts_run_time(clock) ? clock->run_ns : clock->value;
 }
 
 /*
@@ -130,7 +158,13 @@ static void time_place(const struct interval *interval, struct place *place,
 		}
 		place->share[core] = one_task && percent > 0 ? lead->percent / percent : 1;
 		place->ns[core] = ns * place->share[core];
-		sums[core].cpu_ns += place->ns[core];
+		place->whole_ns = ns;
+		sums[core].clock_unscaled |= is_unscaled_clock(clock);
+		/* The interval is no longer for each thread that wakes in it. */
+		if (sums[core].elapsed && interval->threads)
+			sums[core].cpu_ns = fmax(sums[core].cpu_ns, place->ns[core]);
+		else
+			sums[core].cpu_ns += place->ns[core];
 	}
 }
 
@@ -143,60 +177,107 @@ static double share_of_time(const struct interval *interval, const struct place 
 	return place->ns[core] / ns;
 }
 
-/*
- * NaN unless the event was counted wherever something ran. A row that is left out is different:
- * perf prints an uncore event for one CPU only, and with -a no thread's count of zero.
- */
-static double sum_event(const struct interval *interval, guint id, guint core)
+/* perf -x cuts the percentage to a whole number, and the run time gives the rest. */
+static double counted_part(const struct place *place, const struct perfstat_line *line)
 {
-	gboolean known = FALSE;
-	double sum = 0;
+	double percent = 100 * line->run_ns / place->whole_ns;
+
+	if (line->percent >= 100)
+		return 1;
+	if (percent > line->percent && percent < line->percent + 1)
+		return percent / 100;
+	return (line->percent ?: 0.5) / 100;
+}
+
+static gboolean is_counted_everywhere(const struct interval *interval, guint id, guint core)
+{
+	for (guint i = 0; i < interval->places->len && id != CATALOG_NONE; i++) {
+		const struct place *place = interval->places->pdata[i];
+
+		if (place->ns[core] && !is_counted(place->cells[id][core]))
+			return FALSE;
+	}
+	return id != CATALOG_NONE;
+}
+
+/* The event that best says how much of the work each place did. With CATALOG_NONE, time does. */
+static guint find_measure(const struct interval *interval, guint core)
+{
+	if (is_counted_everywhere(interval, interval->catalog->reference_id, core))
+		return interval->catalog->reference_id;
+	return is_counted_everywhere(interval, interval->cycles_id, core) ? interval->cycles_id :
+									    CATALOG_NONE;
+}
+
+/*
+ * A thread that wakes briefly is often gone before a multiplexed event has its turn. The sum is
+ * then scaled up for that thread's work, as perf scales a count for the time that it missed.
+ *
+ * A row that is left out is different: perf prints an uncore event for one CPU only, and with -a
+ * no thread's count of zero.
+ */
+static void sum_event(const struct interval *interval, guint id, guint core, guint measure,
+		      double *sums)
+{
+	gboolean known = interval->threads && !interval->multiplexed && interval->nr_cores == 1 &&
+			 !catalog_event(interval->catalog, id)->failure;
+	double covered = 0, missed = 0, scale;
 
 	for (guint i = 0; i < interval->places->len; i++) {
 		const struct place *place = interval->places->pdata[i];
 		const struct perfstat_line *own = place->cells[id][core];
 		const struct perfstat_line *line = own ?: place->cells[id][PERFSTAT_ANY_CORE];
+		double work, count, part;
 
 		if (!place->ns[core] || !line)
 			continue;
-		if (!is_counted(line))
-			return NAN;
-		sum += line->value *
-		       (own ? place->share[core] : share_of_time(interval, place, core));
+		work = measure == CATALOG_NONE ?
+			       place->ns[core] :
+			       (place->cells[measure][core]->value + 1) * place->share[core];
+		if (!is_counted(line)) {
+			missed += work;
+			continue;
+		}
+		count = line->value *
+			(own ? place->share[core] : share_of_time(interval, place, core));
+		part = counted_part(place, line);
+		for (int divisions = 0; divisions < PERFSTAT_DIVISIONS; divisions++, count /= part)
+			sums[divisions] += count;
+		covered += work;
 		known = TRUE;
 	}
-	known |= interval->threads && !interval->multiplexed && interval->nr_cores == 1 &&
-		 !catalog_event(interval->catalog, id)->failure;
-	return known ? sum : NAN;
+	scale = missed ? (covered + missed) / covered : 1;
+	for (int divisions = 0; divisions < PERFSTAT_DIVISIONS; divisions++)
+		sums[divisions] *= known && scale * LEAST_COVERED < 1 ? scale : NAN;
 }
 
-static GArray *sum_events(const struct interval *interval, guint core)
+static void sum_events(const struct interval *interval, guint core, struct perfstat_sum *sum)
 {
-	GArray *counts = g_array_new(FALSE, FALSE, sizeof(struct observed_count));
+	guint measure = find_measure(interval, core);
 
-	for (guint id = 0; id < interval->catalog->events->len; id++) {
-		double sum = sum_event(interval, id, core);
-
-		if (sum < 0x1p63) {
-			struct observed_count count = { id, llround(sum) };
-
-			g_array_append_val(counts, count);
-		}
-	}
-	return counts;
+	sum->nr_events = interval->catalog->events->len;
+	sum->counts = g_malloc0_n(sum->nr_events, sizeof(*sum->counts));
+	for (guint id = 0; id < sum->nr_events; id++)
+		sum_event(interval, id, core, measure, sum->counts[id]);
 }
 
-void perfstat_interval_sum(const GArray *rows, const struct catalog *catalog, double length_ns,
-			   struct perfstat_sum *sums, guint nr_cores)
+void perfstat_interval_sum(const GArray *rows, const struct perfstat_events *events,
+			   double length_ns, struct perfstat_sum *sums)
 {
 	g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
-	struct interval interval = { catalog, length_ns, nr_cores, places, FALSE, FALSE };
+	struct interval interval = {
+		.catalog = events->catalog,
+		.cycles_id = events->cycles_id,
+		.length_ns = length_ns,
+		.nr_cores = events->nr_cores,
+		.places = places,
+	};
 
 	sort_rows(&interval, rows);
-	for (guint core = 0; core < nr_cores; core++)
+	for (guint core = 0; core < events->nr_cores; core++)
 		sums[core] = (struct perfstat_sum){ 0 };
 	for (guint i = 0; i < places->len; i++)
 		time_place(&interval, places->pdata[i], sums);
-	for (guint core = 0; core < nr_cores; core++)
-		sums[core].counts = sum_events(&interval, core);
+	for (guint core = 0; core < events->nr_cores; core++)
+		sum_events(&interval, core, &sums[core]);
 }

@@ -3,27 +3,21 @@
 #ifndef APPFP_PERFSTAT_INTERVAL_H
 #define APPFP_PERFSTAT_INTERVAL_H
 
-#include "analysis/catalog.h"
-#include "perfstat/line.h"
+#include "perfstat/events.h"
 
-#define PERFSTAT_CORES 4
-/* Stands for the type of core of an event that is counted on them all, beside some that are not. */
-#define PERFSTAT_ANY_CORE PERFSTAT_CORES
-
-struct perfstat_row {
-	const struct perfstat_line *line;
-	guint event; /* its id in the catalog */
-	guint core;
-};
+/* Counts are summed as printed, and divided by their percentages once and twice: see scaling.c. */
+#define PERFSTAT_DIVISIONS 3
 
 struct perfstat_sum {
-	double cpu_ns;	  /* 0 if nothing ran */
-	gboolean elapsed; /* no row gave a time, so that is the interval's length */
-	GArray *counts;	  /* struct observed_count; the caller frees it */
+	double cpu_ns;		 /* 0 if nothing ran */
+	gboolean elapsed;	 /* no row gave a time, so that is the interval's length */
+	gboolean clock_unscaled; /* a multiplexed clock gives only the time for which it ran */
+	guint nr_events;
+	double (*counts)[PERFSTAT_DIVISIONS]; /* by id; NaN if not counted; the caller frees it */
 };
 
-/* Fills in a sum for each of `nr_cores` types of core. `rows` holds struct perfstat_row. */
-void perfstat_interval_sum(const GArray *rows, const struct catalog *catalog, double length_ns,
-			   struct perfstat_sum *sums, guint nr_cores);
+/* Fills in a sum for each of the types of core. `rows` holds struct perfstat_row. */
+void perfstat_interval_sum(const GArray *rows, const struct perfstat_events *events,
+			   double length_ns, struct perfstat_sum *sums);
 
 #endif

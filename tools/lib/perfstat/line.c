@@ -43,26 +43,40 @@ static const struct {
 /* The time may follow output that the program left without a line end. */
 #define STAMP "(?:^|\\s)(?<interval>\\d{1,8}\\.\\d{9})"
 #define LOOSE_STAMP "^ *(?<interval>\\d{1,8}(?:,\\d{1,9}(?=[;|\\t])|\\.\\d{1,9})?)"
-#define ABSENT "<not counted>|<not supported>"
-#define GROUPED "\\d(?:[\\d.,'\\x80-\\xff]| (?=\\d))*"
-#define PLACES(gap)                                                                              \
-	"(?:(?|(?<place>CPU\\d+)|(?<place>[SN]\\d[-A-Z\\d]*)" gap "(?<aggregate>\\d+)|(?<place>" \
-	"\\S.{0,31}?-\\d+))" gap ")??"
+#define COUNTER \
+	"(?<counter><not counted>|<not supported>|\\d(?:[\\d.,'\\x80-\\xff]| (?=\\d))*(?<=\\d))"
+#define PLACES(gap)                                                         \
+	"(?:(?|(?<place>CPU\\d+)|(?<place>[SN]\\d+(?:-[A-Z]+\\d+)*)(?:" gap \
+	"(?<aggregate>\\d+))?|(?<place>\\S.{0,31}?-\\d+))" gap ")??"
 
 /* One space parts a count from its unit, and several from an event that has none. */
-#define TEXT_ROW                                                                             \
-	"^ +" PLACES(" +") "(?<counter>" ABSENT "|" GROUPED ")(?: (?<unit>[A-Za-z%]+))?\\s+" \
-			   "(?<event>[A-Za-z_][^\\s#]*(?: \\[\\w+\\])?)(?: \\(msec\\))?"     \
-			   "(?: +(?<cgroup>[^\\s#(\\[]+))? *(?:#.*?|\\( \\+-.*?)?"           \
-			   "(?:[(\\[] *(?<pcnt>\\d+[^\\d\\s]{1,2}\\d+)%[)\\]])?\\s*$"
+#define TEXT_ROW                                                                                 \
+	"^ +" PLACES(" +") COUNTER "(?: (?<unit>[A-Za-z%]+))?\\s+"                               \
+				   "(?<event>[A-Za-z_][^\\s#]*(?: \\[\\w+\\])?)(?: \\(msec\\))?" \
+				   "(?: +(?<cgroup>[^\\s#(\\[]+))? *(?:#.*?|\\( \\+-.*?)?"       \
+				   "(?:[(\\[] *(?<pcnt>\\d+[^\\d\\s]{1,2}\\d+)%[)\\]])?\\s*$"
 
-/* ~ stands for the separator. perf quotes nothing, though a name or a decimal may hold a comma. */
-#define CSV_ROW(number)                                                                        \
-	"^[~]" PLACES("[~]") "(?<counter>" ABSENT "|" number ")[~](?:(?<unit>[A-Za-z%]*)[~])?" \
-			     "(?<event>[A-Za-z_][^~/]*(?:/[^/]*/[^~]*)?)"                      \
-			     "(?:(?:[~](?<cgroup>[^~]*))??"                                    \
-			     "(?:[~][\\d.,]+%)?[~](?<runtime>\\d+)(?:\\.0)?[~]"                \
-			     "(?<pcnt>\\d{1,3}(?:[.,]\\d\\d?)?)(?:[~].*)?|[~]*) *$"
+/*
+ * perf -x takes any string and quotes nothing, though a name or a number may hold that string.
+ * The separator is the shortest text after the time that, repeated, makes a row of the line.
+ */
+#define FIRST_GAP "^(?<gap>.{1,32}?)"
+#define GAP "\\k<gap>"
+#define CSV_COUNT             \
+	FIRST_GAP PLACES(GAP) \
+	COUNTER GAP "(?:(?<unit>[A-Za-z%]*)" GAP ")?"
+#define CSV_ROW                                                                              \
+	CSV_COUNT "(?<event>[A-Za-z_].*?)(?:" GAP "\\d+[.,]\\d+%)?" GAP                      \
+		  "(?<runtime>\\d+)(?:\\.0)?" GAP "(?<pcnt>\\d{1,3}(?:[.,]\\d\\d?)?)(?:" GAP \
+		  "| *$)"
+
+/* With a PMU, as a tracepoint, or plain. No tracepoint's group is named as a generic event is. */
+#define EVENT_NAME                                                                      \
+	"(?:\\w+/[^/]+/|(?!(?:cycles|instructions|branches|faults|cs|migrations):)\\w+" \
+	":[\\w-]+|[\\w.-]+)(?::?[" PERFSTAT_MODIFIERS "]+)?(?: \\[\\w+\\])?"
+
+/* Old versions of perf end a row with the event's name. */
+#define SHORT_CSV_ROW CSV_COUNT "(?<event>(?=[A-Za-z_])" EVENT_NAME ")(?:" GAP ")* *$"
 
 #define COMMAND "(?:'(?!system wide|CPU\\(s\\)|BPF p)(?:[^ ']*/)?(?<comm>[^ ']+))?"
 
@@ -71,52 +85,53 @@ enum pattern {
 	PATTERN_LOOSE_STAMP,
 	PATTERN_TEXT,
 	PATTERN_TEXT_METRIC,
-	PATTERN_COMMA,
 	PATTERN_CSV,
+	PATTERN_SHORT_CSV,
 	PATTERN_CSV_METRIC,
+	PATTERN_EVENT_AND_CGROUP,
 	PATTERN_MEMBER,
 	PATTERN_HEADER,
 	PATTERN_SUMMARY,
 	NR_PATTERNS
 };
 
-static const struct {
-	const char *text;
-	const char *separators;
-} patterns[NR_PATTERNS] = {
-	[PATTERN_STAMP] = { STAMP "(?<rest>[ ~].*)", ",;|\t" },
-	[PATTERN_LOOSE_STAMP] = { LOOSE_STAMP "(?<rest>[~].*)", ",;|\t" },
-	[PATTERN_TEXT] = { TEXT_ROW, "" },
-	[PATTERN_TEXT_METRIC] = { "^ +" PLACES(" +") "(?:[A-Za-z][\\w ()]*)?(?:#|$)", "" },
-	[PATTERN_COMMA] = { CSV_ROW("\\d+(?:[.,]\\d+)?"), "," },
-	[PATTERN_CSV] = { CSV_ROW(GROUPED), ";|\t" },
-	[PATTERN_CSV_METRIC] = { "^[~]" PLACES("[~]") "[~]", ",;|\t" },
-	[PATTERN_MEMBER] = { "\"([-a-z]+)\" *: *(?|\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?)(?=[ ,}]))",
-			     "" },
-	[PATTERN_HEADER] = { "^# +time .*counts", "" },
-	[PATTERN_SUMMARY] = { "Performance counter stats for " COMMAND, "" },
+static const char *const patterns[NR_PATTERNS] = {
+	[PATTERN_STAMP] = STAMP "(?<rest>\\D.*)",
+	[PATTERN_LOOSE_STAMP] = LOOSE_STAMP "(?<rest>[,;|\\t].*)",
+	[PATTERN_TEXT] = TEXT_ROW,
+	[PATTERN_TEXT_METRIC] = "^ +" PLACES(" +") "(?:[A-Za-z][\\w ()]*)?(?:#|$)",
+	[PATTERN_CSV] = CSV_ROW,
+	[PATTERN_SHORT_CSV] = SHORT_CSV_ROW,
+	[PATTERN_CSV_METRIC] = "^(?<gap> *[^ \\d].{0,31}?)" PLACES(GAP) GAP,
+	/* It is given the separator, a line end, and the columns between unit and run time. */
+	[PATTERN_EVENT_AND_CGROUP] = "^(?<gap>.+)\\n(?<event>" EVENT_NAME "|.+?)(?:$|" GAP
+				     "(?<cgroup>.*))",
+	[PATTERN_MEMBER] = "\"([-a-z]+)\" *: *(?|\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?)(?=[ ,}]))",
+	[PATTERN_HEADER] = "^# +time .*counts",
+	[PATTERN_SUMMARY] = "Performance counter stats for " COMMAND,
 };
 
-/* `match` may be NULL. Otherwise free it, whatever the result. */
+/* `match` may be NULL. Otherwise it is set only if the text matches. */
 static gboolean matches(enum pattern which, const char *text, GMatchInfo **match)
 {
 	static GRegex *compiled[NR_PATTERNS];
 
-	if (!compiled[which]) {
-		g_autoptr(GString) pattern = g_string_new(patterns[which].text);
-
-		g_string_replace(pattern, "~", patterns[which].separators, 0);
-		compiled[which] = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
-	}
-	return g_regex_match(compiled[which], text, 0, match);
+	if (!compiled[which])
+		compiled[which] = g_regex_new(patterns[which], G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0,
+					      NULL);
+	if (g_regex_match(compiled[which], text, 0, match))
+		return TRUE;
+	if (match)
+		g_clear_pointer(match, g_match_info_unref);
+	return FALSE;
 }
 
 static void split_json(const char *text, char **values)
 {
 	g_autoptr(GMatchInfo) match = NULL;
 
-	for (matches(PATTERN_MEMBER, text, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
+	for (gboolean found = matches(PATTERN_MEMBER, text, &match); found;
+	     found = g_match_info_next(match, NULL)) {
 		g_autofree char *key = g_match_info_fetch(match, 1);
 
 		for (int i = 0; i < NR_FIELDS; i++) {
@@ -128,18 +143,36 @@ static void split_json(const char *text, char **values)
 	}
 }
 
-static enum perfstat_kind split_row(const char *rest, char **values)
+static void split_cgroup(const char *gap, char **values)
 {
-	enum pattern which = *rest == ',' ? PATTERN_COMMA : PATTERN_CSV;
+	g_autofree char *text = g_strconcat(gap, "\n", values[EVENT], NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
-	if (!matches(*rest == ' ' ? PATTERN_TEXT : which, rest, &match))
-		return matches(*rest == ' ' ? PATTERN_TEXT_METRIC : PATTERN_CSV_METRIC, rest,
-			       NULL) ?
+	if (!matches(PATTERN_EVENT_AND_CGROUP, text, &match))
+		return;
+	g_free(values[EVENT]);
+	values[EVENT] = g_match_info_fetch_named(match, fields[EVENT].group);
+	values[CGROUP] = g_match_info_fetch_named(match, fields[CGROUP].group);
+}
+
+static enum perfstat_kind split_row(const char *rest, char **values, struct perfstat_line *line)
+{
+	g_autoptr(GMatchInfo) match = NULL;
+	g_autofree char *gap = NULL;
+
+	line->padded = strstr(rest, "   ") != NULL;
+	if (!(*rest == ' ' && matches(PATTERN_TEXT, rest, &match)) &&
+	    !matches(PATTERN_CSV, rest, &match) && !matches(PATTERN_SHORT_CSV, rest, &match))
+		return matches(PATTERN_TEXT_METRIC, rest, NULL) ||
+				       matches(PATTERN_CSV_METRIC, rest, NULL) ?
 			       PERFSTAT_OTHER :
 			       PERFSTAT_UNREADABLE;
 	for (int i = PLACE; i < NR_FIELDS; i++)
 		values[i] = g_match_info_fetch_named(match, fields[i].group);
+	gap = g_match_info_fetch_named(match, "gap");
+	line->spaced = gap && !gap[strspn(gap, " ")];
+	if (gap && strstr(values[EVENT], gap))
+		split_cgroup(gap, values);
 	return PERFSTAT_ROW;
 }
 
@@ -155,33 +188,41 @@ static gboolean is_loose_row(const char *rest, char **values)
 					!strchr(values[TIME], '.') && strlen(values[COUNT]) == 2);
 }
 
-/* perf -x takes any string, such as ", ". */
-static void close_gaps(GString *text)
+static void clear_values(char **values)
 {
-	g_string_replace(text, ", ", ",", 0);
-	g_string_replace(text, "; ", ";", 0);
+	for (int i = 0; i < NR_FIELDS; i++)
+		g_clear_pointer(&values[i], g_free);
 }
 
-static enum perfstat_kind split_columns(const char *text, char **values, gboolean *loose)
+static enum perfstat_kind split_columns(const char *text, char **values, struct perfstat_line *line)
 {
-	g_autoptr(GString) bare = g_string_new(text);
 	g_autoptr(GMatchInfo) match = NULL;
 	g_autofree char *rest = NULL;
 	enum perfstat_kind kind;
 
-	g_string_replace(bare, "\"", "", 0);
-	close_gaps(bare);
-	*loose = !matches(PATTERN_STAMP, bare->str, &match);
-	if (*loose) {
-		g_clear_pointer(&match, g_match_info_unref);
-		if (!matches(PATTERN_LOOSE_STAMP, bare->str, &match))
-			return PERFSTAT_OTHER;
-	}
+	line->loose = !matches(PATTERN_STAMP, text, &match);
+	if (line->loose && !matches(PATTERN_LOOSE_STAMP, text, &match))
+		return PERFSTAT_OTHER;
 	values[TIME] = g_match_info_fetch_named(match, fields[TIME].group);
 	rest = g_match_info_fetch_named(match, "rest");
-	kind = split_row(rest, values);
-	return kind == PERFSTAT_ROW && *loose && !is_loose_row(rest, values) ? PERFSTAT_OTHER :
-									       kind;
+	kind = split_row(rest, values, line);
+	if (kind == PERFSTAT_ROW && line->loose && !is_loose_row(rest, values))
+		return PERFSTAT_OTHER;
+	return kind;
+}
+
+/* A quotation mark is perf's separator, or else a spreadsheet has put it around a cell. */
+static enum perfstat_kind split_quoted(const char *text, char **values, struct perfstat_line *line)
+{
+	enum perfstat_kind kind = split_columns(text, values, line);
+	g_autoptr(GString) bare = NULL;
+
+	if (kind == PERFSTAT_ROW || (kind == PERFSTAT_OTHER && !line->loose) || !strchr(text, '"'))
+		return kind;
+	clear_values(values);
+	bare = g_string_new(text);
+	g_string_replace(bare, "\"", "", 0);
+	return split_columns(bare->str, values, line);
 }
 
 /* For columns that are never grouped. */
@@ -231,7 +272,8 @@ static gboolean take_row(struct perfstat_line *line, char **values)
 	const char *unit = values[UNIT] ?: "";
 	gboolean plain = !*unit || g_str_equal(unit, "msec") || g_str_equal(unit, "ns");
 	g_autofree char *name = plain ? g_strdup(values[EVENT]) :
-					g_strdup_printf("%s (micro%s)", values[EVENT], unit);
+					g_strdup_printf("%s" PERFSTAT_UNIT_START "%s)",
+							values[EVENT], unit);
 	g_autofree char *clean = text_clean(name);
 	double seconds = decimal(values[TIME], 0);
 
@@ -274,13 +316,12 @@ enum perfstat_kind perfstat_line_parse(const char *text, struct perfstat_line *l
 		if (values[TIME])
 			kind = values[COUNT] && is_set(values[EVENT]) ? PERFSTAT_ROW :
 									PERFSTAT_UNREADABLE;
-	} else {
-		kind = split_columns(text, values, &line->loose);
+	} else if (!strstr(text, PERFSTAT_JSON_START)) {
+		kind = split_quoted(text, values, line);
 	}
 	if (kind == PERFSTAT_ROW && !take_row(line, values))
 		kind = PERFSTAT_UNREADABLE;
-	for (int i = 0; i < NR_FIELDS; i++)
-		g_free(values[i]);
+	clear_values(values);
 	return kind == PERFSTAT_OTHER ? parse_other(text, line) : kind;
 }
 

@@ -5,6 +5,8 @@
 
 #include "perfstat/name.h"
 
+#define PERFSTAT_JSON_START "{\"interval\""
+
 enum perfstat_kind {
 	PERFSTAT_OTHER,	  /* a metric, a total, a blank, or the program's own output */
 	PERFSTAT_START,	  /* "# started on" */
@@ -18,12 +20,15 @@ enum perfstat_state {
 	PERFSTAT_COUNTED,
 	PERFSTAT_NOT_COUNTED,
 	PERFSTAT_NOT_SUPPORTED,
+	PERFSTAT_STUCK, /* it ran, on a PMU that does not count; the parser gives a count of 0 */
 };
 
 /* Strings are clean text, and empty where the line has no such column. */
 struct perfstat_line {
 	guint64 time_ns; /* of the interval's end */
 	gboolean loose;	 /* the time lacks perf's nine decimals, as after a spreadsheet */
+	gboolean spaced; /* it is a row of perf -x whose separator is only spaces */
+	gboolean padded; /* it has three spaces together after its time */
 	char *place;	 /* "CPU3", "S0-D0-C1" or "gzip-417" */
 	guint cpus;	 /* that the place sums; 1 if that is not given */
 	char *comm;

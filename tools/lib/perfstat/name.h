@@ -5,6 +5,10 @@
 
 #include <glib.h>
 
+#define PERFSTAT_MODIFIERS "ukhIGHpPSDWebR"
+/* What a name is given for its unit, as in "power/energy-pkg/ (microJoules)". */
+#define PERFSTAT_UNIT_START " (micro"
+
 /* "cpu_core/cycles/u" has the core "cpu_core", the event "cycles:u" and the base "cycles". */
 struct perfstat_name {
 	char *printed;
@@ -21,6 +25,12 @@ guint perfstat_name_fit(const struct perfstat_name *name, const char *wanted);
 
 /* Whether it counts time on a CPU. */
 gboolean perfstat_name_is_clock(const struct perfstat_name *name);
+
+/* Whether it counts the cycles of a core while that is not halted. */
+gboolean perfstat_name_is_cycles(const struct perfstat_name *name);
+
+/* Whether it takes a PMU, as all do but the kernel's software events and tracepoints. */
+gboolean perfstat_name_is_hardware(const struct perfstat_name *name);
 
 /* Whether perf makes it up itself, as it does duration_time, and counts nothing for it. */
 gboolean perfstat_name_is_tool(const struct perfstat_name *name);

@@ -9,25 +9,50 @@
 #define LONGEST_LINE 2048
 /* Input with no row in this much is taken to have none, since it may have no end. */
 #define MOST_BYTES_BEFORE (64 << 20)
+/* A run's reference, and which of its events share a name, are found from this many rows. */
+#define SURVEYED_ROWS 16384
 
 struct perfstat {
 	struct perfstat_source *source;
 	GString *text; /* of the line so far */
 	guint64 line;
 	guint64 bytes;
-	struct perfstat_run *run; /* NULL between runs */
-	GArray *lines;		  /* the rows of the interval so far */
-	GHashTable *names;	  /* of the run's events */
-	gboolean first;		  /* this is the run's first interval */
-	gboolean headed;	  /* a header has come since the last row */
-	gboolean loose;		  /* the last row was */
-	gboolean totals;	  /* there was a summary */
+	struct perfstat_run *run; /* NULL until its first rows have been surveyed */
+	GPtrArray *waiting;	  /* the intervals that have ended before that */
+	guint waiting_rows;
+	GArray *lines;	   /* the rows of the interval so far */
+	GHashTable *names; /* of the run's events */
+	gboolean first;	   /* this is the run's first interval */
+	gboolean headed;   /* a header has come since the last row */
+	gboolean loose;	   /* the last row was */
+	gboolean spaced;   /* the same */
+	gboolean totals;   /* there was a summary */
 	gboolean failed;
 };
 
 GQuark perfstat_error_quark(void)
 {
 	return g_quark_from_static_string("appfp-perfstat-error");
+}
+
+void perfstat_warn(struct perfstat_source *source, const char *format, ...)
+{
+	g_autofree char *warning = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	warning = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	if (!g_ptr_array_find_with_equal_func(source->warnings, warning, g_str_equal, NULL))
+		g_ptr_array_add(source->warnings, g_steal_pointer(&warning));
+}
+
+static GArray *lines_new(void)
+{
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct perfstat_line));
+
+	g_array_set_clear_func(lines, (GDestroyNotify)perfstat_line_clear);
+	return lines;
 }
 
 struct perfstat *perfstat_new(struct perfstat_source *source)
@@ -37,21 +62,45 @@ struct perfstat *perfstat_new(struct perfstat_source *source)
 	reader->source = source;
 	reader->text = g_string_new(NULL);
 	reader->line = 1;
-	reader->lines = g_array_new(FALSE, FALSE, sizeof(struct perfstat_line));
-	g_array_set_clear_func(reader->lines, (GDestroyNotify)perfstat_line_clear);
+	reader->lines = lines_new();
+	reader->waiting = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	reader->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return reader;
 }
 
+static gboolean begin_run(struct perfstat *reader, gboolean last, GError **error)
+{
+	g_autoptr(GPtrArray) all = g_ptr_array_new();
+	GPtrArray *waiting = reader->waiting;
+
+	for (guint i = 0; i < waiting->len; i++) {
+		GArray *lines = waiting->pdata[i];
+
+		for (guint row = 0; row < lines->len; row++)
+			g_ptr_array_add(all, &g_array_index(lines, struct perfstat_line, row));
+	}
+	reader->run = perfstat_run_new(reader->source, all, error);
+	for (guint i = 0; reader->run && i < waiting->len; i++)
+		perfstat_run_add(reader->run, waiting->pdata[i],
+				 !i || (last && i == waiting->len - 1));
+	g_ptr_array_set_size(waiting, 0);
+	reader->waiting_rows = 0;
+	return reader->run != NULL;
+}
+
 static gboolean end_interval(struct perfstat *reader, gboolean last, GError **error)
 {
-	if (!reader->run)
-		reader->run = perfstat_run_new(reader->source, reader->lines, error);
-	if (reader->run)
-		perfstat_run_add(reader->run, reader->lines, reader->first || last);
-	g_array_set_size(reader->lines, 0);
-	reader->first = FALSE;
-	return reader->run != NULL;
+	if (reader->run) {
+		perfstat_run_add(reader->run, reader->lines, last);
+		g_array_set_size(reader->lines, 0);
+		return TRUE;
+	}
+	reader->waiting_rows += reader->lines->len;
+	g_ptr_array_add(reader->waiting, reader->lines);
+	reader->lines = lines_new();
+	if (!last && !reader->source->live && reader->waiting_rows < SURVEYED_ROWS)
+		return TRUE;
+	return begin_run(reader, last, error);
 }
 
 static gboolean end_run(struct perfstat *reader, const char *command, GError **error)
@@ -59,8 +108,10 @@ static gboolean end_run(struct perfstat *reader, const char *command, GError **e
 	if (!reader->lines->len)
 		return TRUE;
 	g_hash_table_remove_all(reader->names);
-	return end_interval(reader, TRUE, error) &&
-	       perfstat_run_finish(g_steal_pointer(&reader->run), command, error);
+	if (!end_interval(reader, TRUE, error))
+		return FALSE;
+	perfstat_run_finish(g_steal_pointer(&reader->run), command);
+	return TRUE;
 }
 
 static guint64 current_time(const struct perfstat *reader)
@@ -89,9 +140,10 @@ static gboolean take_row(struct perfstat *reader, struct perfstat_line *line, GE
 	    !(line->time_ns > current_time(reader) ? end_interval(reader, FALSE, error) :
 						     end_run(reader, NULL, error)))
 		return FALSE;
-	reader->first = !reader->run;
+	reader->first = !reader->run && !reader->waiting->len;
 	reader->headed = FALSE;
 	reader->loose = line->loose;
+	reader->spaced = line->spaced;
 	reader->source->trace->records++;
 	g_hash_table_add(reader->names, g_strdup(line->name->printed));
 	g_array_append_val(reader->lines, *line);
@@ -118,6 +170,9 @@ static gboolean take_line(struct perfstat *reader, gboolean whole, GError **erro
 	/* A percentage that has lost digits, as 10 has of 100, would stretch the time. */
 	if (!whole && kind == PERFSTAT_ROW && line.percent <= 10)
 		kind = PERFSTAT_UNREADABLE;
+	/* With -x ' ', the empty columns before a metric look like the padding of a row of text. */
+	if (reader->spaced && reader->lines->len && !reader->headed && line.padded && !line.spaced)
+		kind = PERFSTAT_OTHER;
 	if (kind == PERFSTAT_ROW && is_expected(reader, &line, whole))
 		ok = take_row(reader, &line, error);
 	else if (kind == PERFSTAT_ROW || kind == PERFSTAT_UNREADABLE)
@@ -180,6 +235,7 @@ gboolean perfstat_finish(struct perfstat *reader, GError **error)
 
 	g_hash_table_unref(reader->names);
 	g_array_unref(reader->lines);
+	g_ptr_array_unref(reader->waiting);
 	g_string_free(reader->text, TRUE);
 	g_free(reader);
 	return ok;

@@ -21,9 +21,11 @@ struct perfstat_source {
 	const struct selection *selection;
 	const char *reference; /* NULL for retired instructions */
 	const char *name;      /* of a program that the output does not name */
-	gboolean live;	       /* no interval is held back to see how busy later ones are */
+	const char *file;      /* the input's name, for warnings */
+	gboolean live;	       /* no interval is held back to see what later ones show */
 	/* Gets the events, the reference, the interval and the length. Its `records` are rows. */
 	struct trace *trace;
+	GPtrArray *warnings; /* gets a sentence wherever counts are not taken as printed */
 
 	guint runs;
 	guint64 unreadable; /* lines that start as rows do */
@@ -31,6 +33,10 @@ struct perfstat_source {
 	guint64 idle;	  /* intervals that count only in totals for that reason */
 	gboolean elapsed; /* no time on a CPU is given */
 };
+
+/* Adds a sentence to the warnings, unless they have it. */
+G_GNUC_PRINTF(2, 3)
+void perfstat_warn(struct perfstat_source *source, const char *format, ...);
 
 struct perfstat;
 

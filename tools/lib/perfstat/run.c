@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfstat/run.h"
 
+#include "perfstat/scaling.h"
+
 #include <math.h>
 
 /* An interval with less than this part of the work of a busy one is idle. */
 #define IDLE_PART 0.05
 /* The same for instructions in time on a CPU, which a stalled phase can lower twentyfold. */
 #define IDLE_PART_ON_CPU 0.01
-/* How many observations wait, so that the idle ones at the start are known as such. */
+/* How many observations wait, to find which are idle and whether perf has scaled them. */
 #define HELD 4096
 
 struct subject {
 	struct series_group *group;
+	guint number;
 	GArray *rows; /* of this interval */
 	/* Sums of the rate of work. Their ratio is a mean that idle intervals do not lower. */
 	double work[PERFSTAT_CORES];
@@ -23,8 +26,8 @@ struct held {
 	guint core;
 	double work; /* NaN if idleness would not show in it */
 	double idle_part;
-	GArray *counts;
-	struct observation seen;
+	struct perfstat_sum sum;
+	struct observation seen; /* it has no counts yet */
 };
 
 struct perfstat_run {
@@ -36,7 +39,8 @@ struct perfstat_run {
 	GQueue held;
 	guint64 start_ns; /* of the next interval */
 	guint64 intervals;
-	gboolean counted;
+	struct perfstat_scaling *scaling; /* NULL once `verdict` is final */
+	enum perfstat_scaling_verdict verdict;
 };
 
 static void subject_free(void *data)
@@ -69,16 +73,17 @@ static gboolean choose_kind(const struct selection *selection, const struct perf
 	return TRUE;
 }
 
-struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GArray *lines,
+struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GPtrArray *lines,
 				      GError **error)
 {
 	struct perfstat_run run = { .source = source };
 
-	if (!choose_kind(source->selection, (const void *)lines->data, &run.kind, error) ||
+	if (!choose_kind(source->selection, lines->pdata[0], &run.kind, error) ||
 	    !perfstat_events_init(&run.events, source, lines, error))
 		return NULL;
 	run.by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	run.subjects = g_ptr_array_new_with_free_func(subject_free);
+	run.scaling = perfstat_scaling_new();
 	source->trace->scope = APPFP_SCOPE_COMMAND;
 	source->runs++;
 	return g_memdup2(&run, sizeof(run));
@@ -106,6 +111,7 @@ static struct subject *add_subject(struct perfstat_run *run, const struct perfst
 		group->comm = g_strdup(line->comm);
 	}
 	subject->group = group;
+	subject->number = run->subjects->len;
 	subject->rows = g_array_new(FALSE, FALSE, sizeof(struct perfstat_row));
 	g_ptr_array_add(run->subjects, subject);
 	return subject;
@@ -130,12 +136,9 @@ static struct subject *find_subject(struct perfstat_run *run, const struct perfs
 	return subject;
 }
 
-static double count_of(const GArray *counts, guint id)
+static double count_of(const struct perfstat_sum *sum, guint id)
 {
-	for (guint i = 0; i < counts->len; i++)
-		if (g_array_index(counts, struct observed_count, i).event == id)
-			return (double)g_array_index(counts, struct observed_count, i).count;
-	return NAN;
+	return id < sum->nr_events ? sum->counts[id][0] : NAN;
 }
 
 /*
@@ -146,15 +149,56 @@ static void measure_work(const struct perfstat_run *run, const struct perfstat_s
 			 struct held *held)
 {
 	gboolean instructions = run->source->trace->machine_flags & APPFP_MACHINE_PMU;
-	double cycles = count_of(sum->counts, run->events.cycles_id);
-	double reference = count_of(sum->counts, run->events.catalog->reference_id);
+	double cycles = count_of(sum, run->events.cycles_id);
+	double reference = count_of(sum, run->events.catalog->reference_id);
 
 	held->work = (cycles > 0 || !instructions ? cycles : reference) / sum->cpu_ns;
 	held->idle_part = cycles > 0 || sum->elapsed ? IDLE_PART : IDLE_PART_ON_CPU;
 }
 
+/* A live run goes on gathering evidence. Any other has one verdict for all its intervals. */
+static void judge_scaling(struct perfstat_run *run)
+{
+	run->verdict = perfstat_scaling_judge(run->scaling);
+	if (!run->source->live || run->verdict == PERFSTAT_UNSCALED || run->intervals > HELD)
+		g_clear_pointer(&run->scaling, perfstat_scaling_free);
+}
+
+static void warn_of_scaling(const struct perfstat_run *run)
+{
+	if (run->verdict == PERFSTAT_UNSCALED)
+		perfstat_warn(
+			run->source,
+			"In %s, the counts follow their percentages, as with perf stat --no-scale, so each has been divided by its percentage.",
+			run->source->file);
+	else if (run->verdict == PERFSTAT_MAYBE_UNSCALED)
+		perfstat_warn(
+			run->source,
+			"In %s, the counts seem to follow their percentages, and are taken as printed. If perf stat had --no-scale, count again without it.",
+			run->source->file);
+}
+
+static void hand_over(struct perfstat_run *run, struct held *held)
+{
+	g_autofree struct observed_count *counts = g_new(struct observed_count,
+							 held->sum.nr_events);
+
+	for (guint id = 0; id < held->sum.nr_events; id++) {
+		double count = held->sum.counts[id][run->verdict == PERFSTAT_UNSCALED];
+
+		if (count < 0x1p63)
+			counts[held->seen.nr_counts++] = (struct observed_count){ id,
+										  llround(count) };
+	}
+	held->seen.counts = counts;
+	series_add(run->source->series, held->subject->group, &held->seen);
+	run->source->trace->slices++;
+}
+
 static void release(struct perfstat_run *run, guint keep)
 {
+	if (run->scaling && run->held.length > keep)
+		judge_scaling(run);
 	while (run->held.length > keep) {
 		g_autofree struct held *held = g_queue_pop_head(&run->held);
 		struct subject *subject = held->subject;
@@ -164,16 +208,15 @@ static void release(struct perfstat_run *run, guint keep)
 			run->source->idle += !held->seen.partial;
 			held->seen.partial = TRUE;
 		}
-		series_add(run->source->series, subject->group, &held->seen);
-		run->source->trace->slices++;
-		g_array_unref(held->counts);
+		hand_over(run, held);
+		g_free(held->sum.counts);
 	}
 }
 
 static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 		 const struct perfstat_sum *sum, gboolean partial)
 {
-	struct held held = { .subject = subject, .core = core, .counts = g_array_ref(sum->counts) };
+	struct held held = { .subject = subject, .core = core, .sum = *sum };
 
 	measure_work(run, sum, &held);
 	held.seen = (struct observation){
@@ -183,14 +226,15 @@ static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 		.tid = subject->group->tid,
 		.coarse = TRUE,
 		.partial = partial,
-		.nr_counts = sum->counts->len,
-		.counts = (const void *)sum->counts->data,
 		.core = run->events.cores[core],
 	};
 	if (!isnan(held.work) && !partial) {
 		subject->work[core] += held.work;
 		subject->squares[core] += held.work * held.work;
 	}
+	if (run->scaling && !partial)
+		perfstat_scaling_add(run->scaling, subject->number * PERFSTAT_CORES + core, sum,
+				     run->events.catalog->reference_id);
 	run->source->elapsed |= sum->elapsed;
 	g_queue_push_tail(&run->held, g_memdup2(&held, sizeof(held)));
 }
@@ -200,19 +244,19 @@ static void sum_subject(struct perfstat_run *run, struct subject *subject, guint
 {
 	struct perfstat_sum sums[PERFSTAT_CORES];
 
-	perfstat_interval_sum(subject->rows, run->events.catalog, (double)(end_ns - run->start_ns),
-			      sums, run->events.nr_cores);
+	perfstat_interval_sum(subject->rows, &run->events, (double)(end_ns - run->start_ns), sums);
 	for (guint core = 0; core < run->events.nr_cores; core++) {
 		if (sums[core].cpu_ns > 0)
 			hold(run, subject, core, &sums[core], partial);
-		g_array_unref(sums[core].counts);
+		else
+			g_free(sums[core].counts);
 	}
 	if (subject->rows->len)
 		subject->group->life_ns += (double)(end_ns - run->start_ns);
 	g_array_set_size(subject->rows, 0);
 }
 
-void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean partial)
+void perfstat_run_add(struct perfstat_run *run, GArray *lines, gboolean partial)
 {
 	const struct selection *selection = run->source->selection;
 	guint64 end_ns = g_array_index(lines, struct perfstat_line, 0).time_ns;
@@ -220,14 +264,12 @@ void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean pa
 	struct trace *trace = run->source->trace;
 
 	for (guint i = 0; i < lines->len; i++) {
-		const struct perfstat_line *line = &g_array_index(lines, struct perfstat_line, i);
+		struct perfstat_line *line = &g_array_index(lines, struct perfstat_line, i);
 		struct perfstat_row row;
 		struct subject *subject;
 
 		if (!perfstat_events_resolve(&run->events, line, &row))
 			continue;
-		run->counted |= row.event == run->events.catalog->reference_id &&
-				line->state == PERFSTAT_COUNTED;
 		subject = selected ? find_subject(run, line) : NULL;
 		if (subject)
 			g_array_append_val(subject->rows, row);
@@ -241,22 +283,17 @@ void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean pa
 	release(run, run->source->live ? 0 : HELD);
 }
 
-gboolean perfstat_run_finish(struct perfstat_run *run, const char *command, GError **error)
+void perfstat_run_finish(struct perfstat_run *run, const char *command)
 {
-	gboolean counted = run->counted;
-
 	release(run, 0);
+	warn_of_scaling(run);
 	if (run->kind == SERIES_COMMAND && run->subjects->len && command && *command &&
 	    !run->source->selection->program)
 		series_group_rename(((struct subject *)run->subjects->pdata[0])->group, command);
 	series_end_input(run->source->series);
-	if (!counted)
-		g_set_error(
-			error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_REFERENCE,
-			"the reference, %s, was never counted; the program may have been idle, or choose another with --reference",
-			run->events.catalog->reference);
+	g_clear_pointer(&run->scaling, perfstat_scaling_free);
+	perfstat_events_clear(&run->events);
 	g_hash_table_unref(run->by_key);
 	g_ptr_array_unref(run->subjects);
 	g_free(run);
-	return counted;
 }

@@ -7,17 +7,14 @@
 
 struct perfstat_run;
 
-/* `lines` are the rows of the first interval, which is yet to be added. */
-struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GArray *lines,
+/* `lines` are the rows of the first intervals, which are yet to be added. */
+struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GPtrArray *lines,
 				      GError **error);
 
 /* A partial interval counts only in totals. */
-void perfstat_run_add(struct perfstat_run *run, const GArray *lines, gboolean partial);
+void perfstat_run_add(struct perfstat_run *run, GArray *lines, gboolean partial);
 
-/*
- * Ends the series' input and frees the run. `command` is its name, or NULL or empty. Fails if
- * the reference was never counted.
- */
-gboolean perfstat_run_finish(struct perfstat_run *run, const char *command, GError **error);
+/* Ends the series' input and frees the run. `command` is its name, or NULL or empty. */
+void perfstat_run_finish(struct perfstat_run *run, const char *command);
 
 #endif

@@ -75,6 +75,8 @@ static void write_ran(GString *text, const struct answer *answer)
 	if (catalog->user_share)
 		add(text,
 		    "That share stands in for its speed, so only time in the kernel can be explained.");
+	else if (catalog->absence)
+		add(text, "%s", catalog->remedy);
 	else
 		add(text, "Its speed is taken as %s for each second on the CPU.",
 		    catalog->reference);

@@ -105,7 +105,7 @@ function lanesOf(program, run, heat) {
 		run.marks.length && lane("", "marks", FLAG_HEIGHT, width => flags(run, width)),
 		program.phases.length > 1 &&
 			lane("", "phases", BAND_HEIGHT, width => bands(program, run, width)),
-		referenceLane(program, run),
+		program.reference !== "none" && referenceLane(program, run),
 		html("div", { id: "series" }),
 		lane("", "", AXIS_HEIGHT, width => timeAxis(run, width)),
 		heat,
