@@ -128,6 +128,24 @@ DISCOVERY_TEST(later_mappings_are_not_passed_off_as_earlier)
 	EXPECT_HOT(read_top("--program hotspot"), "/hotspot");
 }
 
+MODULE_TEST(advice_for_a_set_id_program_works)
+{
+	const char *advice;
+	pid_t recorder;
+
+	prepare(_metadata, "6.12");
+	must_run("cp " HOTSPOT " program && chown 65534 program && chmod u+s program");
+	must_run(RECORD "-- ./program 200");
+	advice = must_run("appfp-read trace --samples --csv 2>&1");
+	EXPECT_CONTAINS(advice, "run it while 'appfp record -a --sample");
+	EXPECT_EQ(NULL, strstr(advice, "--period"));
+	must_run("rm trace");
+	recorder = recorder_start("-e faults --sample cpu-clock -a");
+	must_run("./program 200");
+	recorder_stop(recorder);
+	EXPECT_HOT(read_top("--program program"), "/program");
+}
+
 MODULE_TEST(binary_that_has_changed_since_gives_addresses)
 {
 	prepare(_metadata, "6.12");

@@ -19,6 +19,7 @@ static void test_cause_blames_the_pmu_only_for_hardware(void)
 {
 	g_assert_nonnull(strstr(event_failure_cause(PERF_TYPE_RAW, ENOENT, false), "no PMU"));
 	g_assert_nonnull(strstr(event_failure_cause(PERF_TYPE_RAW, ENOENT, true), "no such event"));
+	g_assert_nonnull(strstr(event_failure_cause(PERF_TYPE_MAX, EINVAL, false), "modifiers"));
 	g_assert_cmpstr(event_failure_cause(PERF_TYPE_TRACEPOINT, EINVAL, false), ==,
 			"Invalid argument");
 }

@@ -92,6 +92,8 @@ static void test_refusals(void)
 	refused(empty, APPFP_ROLE_COUNTED, "names no event");
 	refused("@/nonexistent", APPFP_ROLE_COUNTED, "/nonexistent");
 	refused("zz*", APPFP_ROLE_COUNTED, "matches no event");
+	refused("mm_page*", APPFP_ROLE_COUNTED, "use the pattern '*:mm_page*'");
+	refused("kme*", APPFP_ROLE_COUNTED, "use the pattern 'kme*:*'");
 	refused("all:u", APPFP_ROLE_COUNTED, "'*:u'");
 	refused("all", APPFP_ROLE_REFERENCE, "only with -e");
 }

@@ -103,6 +103,46 @@ def test_nothing_to_list() -> None:
     assert not read(b"not a trace", "--samples", "--json").stdout
 
 
+def notes(trace: Trace, *options: str) -> str:
+    return " ".join(as_json(trace, "--samples", *options)["notes"])
+
+
+def test_advice_names_why_samples_are_missing() -> None:
+    """The numbers are those of enum appfp_loss."""
+    assert "shorter --period" in notes(Sampled())
+    for kind, advice in [(1, "longer --period"), (2, "were lost or"), (3, "user of perf"),
+                         (4, "max_sample_rate"), (5, "fewer events"), (6, "appfp record -a")]:
+        trace = Sampled()
+        trace.record(7, struct.pack("<QII", 1, kind, 0))
+        assert advice in notes(trace) and "shorter" not in notes(trace), kind
+        trace.sample()
+        selected = notes(trace, "--program", "two")
+        assert "The selection holds no sample" in selected and (advice in selected) == (kind != 2)
+
+
+def test_period_that_cannot_be_shorter() -> None:
+    """The software events with these numbers are major-faults and cpu-clock."""
+    for config, period, ran, cause in [(6, 1, True, "never occurred"),
+                                       (0, 10000, True, "too short"),
+                                       (0, 1003001, False, "nothing ran")]:
+        trace = Trace(["instructions"])
+        trace.record(3, struct.pack("<HBB3I4Q", 1, 2, 0, 0, 0, 1, config, 0, 0, period) + b"e\0")
+        trace.start(1, b"job")
+        if ran:
+            trace.run(1, 9000, {"instructions": 1})
+        assert cause in notes(trace) and "--period" not in notes(trace)
+
+
+def test_advice_for_a_moved_file_works() -> None:
+    trace = Sampled()
+    trace.sample()
+    with tempfile.TemporaryDirectory() as elsewhere:
+        moved = LIBRARY.rename(Path(elsewhere, LIBRARY.name))
+        advice, rows = notes(trace), as_csv(trace, "--samples", "--symbols", elsewhere)
+        moved.rename(LIBRARY)
+    assert "give --symbols a directory" in advice and rows[0]["function"] == "busy"
+
+
 def test_damaged_records_are_left_out() -> None:
     trace = Sampled()
     trace.record(0x8001, trace.file(5) + struct.pack("<I60s", 61, b""))

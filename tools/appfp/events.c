@@ -87,6 +87,16 @@ static const char *find_caveat(struct sources *sources)
 	return counting_lacks_table(sources);
 }
 
+static void say_no_match(struct sources *sources, const char *typed, const char *pattern)
+{
+	g_autofree char *advice = sources_tracepoint_advice(sources, pattern);
+
+	/* Without root, tracefs may be closed, and then it is not known whether any would match. */
+	if (!advice && !strchr(typed, ':') && !tracefs_check(&sources->tracefs, typed, NULL))
+		advice = g_strdup("; for tracepoints, run this as root");
+	cli_say("no event matches '%s'%s", typed, advice ?: "");
+}
+
 static bool list(const struct query *query, struct sources *sources, GError **error)
 {
 	const char *typed = query->patterns ? query->patterns[0] : "*";
@@ -106,9 +116,7 @@ static bool list(const struct query *query, struct sources *sources, GError **er
 		print_table(listing);
 	fflush(stdout);
 	if (!listing->len)
-		cli_say("no event matches '%s'%s", typed,
-			strchr(typed, ':') ? "" :
-					     "; only a pattern with a colon finds tracepoints");
+		say_no_match(sources, typed, pattern);
 	if (caveat && !query->json && !strchr(typed, ':'))
 		cli_say("%s", caveat);
 	return true;

@@ -30,9 +30,9 @@ static bool set_period(struct event *event, guint64 period, GError **error)
 {
 	event->period = event->period ?: period ?: periods_default(event);
 	if (event->type == APPFP_TYPE_OWN)
-		return cli_misuse(error,
-				  "'%s' can only be counted: sample cpu-clock or a tracepoint",
-				  event->name);
+		return cli_misuse(
+			error, "'%s' can only be %s: sample cpu-clock or a tracepoint", event->name,
+			event_is_own(event, APPFP_OWN_USER_SHARE) ? "the reference" : "counted");
 	if (periods_is_clock(event) && event->period < PERIODS_LEAST_CLOCK_NS)
 		return cli_misuse(
 			error, "the period of '%s' is in nanoseconds: the nearest that works is %d",
@@ -109,6 +109,14 @@ static char *advise(const struct event *asked, const struct event *nearest)
 	return g_string_free(text, FALSE);
 }
 
+static const char *why_refused(const struct event *event, int errnum, bool has_pmu)
+{
+	/* A PMU such as msr has no interrupt, so its events can only be counted. */
+	if (event->type >= PERF_TYPE_MAX && (errnum == EINVAL || errnum == EOPNOTSUPP))
+		return "its PMU refuses it at every period and precision";
+	return event_failure_cause(event->type, errnum, has_pmu);
+}
+
 static GError *explain_event(const struct event *event, struct trial *trial, bool has_pmu)
 {
 	struct event nearest = *event;
@@ -117,8 +125,8 @@ static GError *explain_event(const struct event *event, struct trial *trial, boo
 
 	if (!periods_find_nearest(&nearest, works, trial))
 		return g_error_new(CONTROL_ERROR, errnum, "'%s' cannot be sampled: %s%s",
-				   event->name, event_failure_cause(event->type, errnum, has_pmu),
-				   has_pmu ? "" : "; try --sample cpu-clock");
+				   event->name, why_refused(event, errnum, has_pmu),
+				   periods_is_clock(event) ? "" : "; try --sample cpu-clock");
 	advice = advise(event, &nearest);
 	return g_error_new(CONTROL_ERROR, errnum,
 			   "this CPU refuses to sample '%s' with a period of %" G_GUINT64_FORMAT

@@ -169,9 +169,10 @@ static char *run_dot(int input, GError **error)
 
 	if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, read_from,
 			  GINT_TO_POINTER(input), &svg, &complaint, &status, &fault))
-		g_set_error(error, fault->domain, fault->code,
-			    "cannot run Graphviz's dot (%s); install graphviz, or use --dot",
-			    fault->message);
+		g_set_error(
+			error, fault->domain, fault->code,
+			"cannot run Graphviz's dot (%s); install graphviz, or use --graph --dot",
+			fault->message);
 	else if (!g_spawn_check_wait_status(status, &fault))
 		g_set_error(error, fault->domain, fault->code, "dot failed: %s",
 			    *complaint ? g_strstrip(complaint) : fault->message);

@@ -15,4 +15,7 @@ void sampled_print(const struct trace *trace);
 /* A new list, with an object for each sampled event. */
 json_t *sampled_describe(const struct trace *trace);
 
+/* Appends sentences on why the trace lacks samples, addresses or hardware times, and what to do. */
+void sampled_advise(json_t *notes, const struct trace *trace, const char *name);
+
 #endif

@@ -35,6 +35,7 @@ struct listing {
 	struct symbols *symbols;
 	struct top *top; /* NULL without --top */
 	GHashTable *nameless;
+	guint64 seen; /* samples, selected or not */
 	guint64 selected;
 };
 
@@ -94,6 +95,7 @@ static void take(const struct appfp_record *record, struct tasks *tasks, void *d
 
 	if (record->type != APPFP_RECORD_SAMPLE)
 		return;
+	listing->seen++;
 	row.event = trace_event(row.trace, sample->event)->name;
 	row.program = tasks_image(tasks, sample->image, record->time)->text;
 	if (!is_selected(&listing->study->selection, &row))
@@ -148,36 +150,14 @@ static void note_nameless(json_t *notes, const struct listing *listing)
 					    g_list_length(link)));
 }
 
-static void note_input(json_t *notes, const struct input *input)
+static void note_selection(json_t *notes, const struct listing *listing)
 {
-	const struct trace *trace = input->trace;
-	const char *lack = NULL;
-	gboolean sampled = FALSE;
-
-	for (guint index = 0; index < trace->events->len; index++) {
-		const struct trace_event *event = trace_event(trace, index);
-
-		if (!event || event->role != APPFP_ROLE_SAMPLED)
-			continue;
-		sampled = TRUE;
-		if (!event->samples)
-			json_array_append_new(
-				notes,
-				json_sprintf("%s has no sample of %s: try a shorter --period.",
-					     input->name, event->name));
-		else if (event->flags & APPFP_EVENT_HARDWARE && sampled_obstacle(trace, event))
-			json_array_append_new(notes, json_sprintf("%s has software times: %s.",
-								  event->name,
-								  sampled_obstacle(trace, event)));
-	}
-	if (!sampled)
-		lack = "no samples: record with 'appfp record --sample cpu-clock'";
-	else if (!(trace->flags & APPFP_RECORDING_ADDRESSES))
-		lack = "no addresses, which only 'appfp record --sample' keeps";
-	else if (!(trace->flags & APPFP_RECORDING_MAPS))
-		lack = "no mappings, and so no names: its kernel has no kprobes";
-	if (lack)
-		json_array_append_new(notes, json_sprintf("%s has %s.", input->name, lack));
+	if (listing->seen && !listing->selected)
+		json_array_append_new(
+			notes,
+			json_sprintf("The selection holds no sample; there %s %" G_GUINT64_FORMAT
+				     " outside it.",
+				     listing->seen == 1 ? "is" : "are", listing->seen));
 }
 
 static void print_notes(const struct study *study, json_t *notes)
@@ -198,11 +178,10 @@ static gboolean show(struct study *study, GError **error)
 	g_autoptr(json_t) notes = json_array();
 	json_t *tail;
 
+	note_selection(notes, listing);
 	for (guint i = 0; i < study->inputs->len; i++)
-		note_input(notes, study_input(study, i));
+		sampled_advise(notes, study_input(study, i)->trace, study_input(study, i)->name);
 	note_nameless(notes, listing);
-	if (!listing->selected && !json_array_size(notes))
-		json_array_append_new(notes, json_string("The selection holds no sample."));
 	if (listing->top)
 		top_print(listing->top, study);
 	else if (!listing->selected && study->format != FORMAT_TABLE)

@@ -70,7 +70,8 @@ const char *event_failure_cause(guint32 type, int errnum, bool has_pmu)
 {
 	if (type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || type == APPFP_TYPE_OWN)
 		return g_strerror(errnum);
-	if (!has_pmu)
+	/* A higher type is that of a PMU which the kernel does have, such as msr. */
+	if (!has_pmu && type < PERF_TYPE_MAX)
 		return "this machine has no PMU, so only software events and tracepoints count";
 	switch (errnum) {
 	case ENOENT:

@@ -33,10 +33,13 @@ static bool add_modified(const struct expansion *to, const char *name, const cha
 
 static bool no_match(const struct expansion *to, const char *pattern, GError **error)
 {
+	g_autofree char *advice = sources_tracepoint_advice(to->sources, pattern);
+
 	if (strchr(pattern, ':') && !tracefs_check(&to->sources->tracefs, pattern, error))
 		return false;
 	g_set_error(error, EVENT_ERROR, EVENT_ERROR_UNKNOWN,
-		    "'%s' matches no event that this machine counts; see 'appfp events'", pattern);
+		    "'%s' matches no event that this machine counts%s", pattern,
+		    advice ?: "; see 'appfp events'");
 	return false;
 }
 

@@ -154,3 +154,17 @@ GArray *sources_match(struct sources *sources, const char *pattern)
 			g_array_remove_index(listing, i);
 	return listing;
 }
+
+char *sources_tracepoint_advice(struct sources *sources, const char *pattern)
+{
+	const char *const forms[][2] = { { "*:", "" }, { "", ":*" } };
+
+	for (size_t i = 0; !strchr(pattern, ':') && i < G_N_ELEMENTS(forms); i++) {
+		g_autofree char *wider = g_strconcat(forms[i][0], pattern, forms[i][1], NULL);
+		g_autoptr(GArray) listing = sources_match(sources, wider);
+
+		if (listing->len)
+			return g_strdup_printf("; for tracepoints, use the pattern '%s'", wider);
+	}
+	return NULL;
+}

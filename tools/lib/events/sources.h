@@ -40,4 +40,10 @@ GArray *sources_list(struct sources *sources);
  */
 GArray *sources_match(struct sources *sources, const char *pattern);
 
+/*
+ * For a pattern that matched nothing: words to append, with the pattern that finds the tracepoints
+ * of that name. NULL if there are none. Free them with g_free().
+ */
+char *sources_tracepoint_advice(struct sources *sources, const char *pattern);
+
 #endif

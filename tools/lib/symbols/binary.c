@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define SYSTEM_DEBUG "/usr/lib/debug"
+#define GIVE_A_COPY "give --symbols a directory with a copy of the recorded file"
 
 struct function {
 	GElf_Addr start;
@@ -185,10 +186,10 @@ static int open_binary(const char *path, GBytes *id, const char *directory, GErr
 		fd = open_if_same(path, id);
 	if (fd < 0 && errno == ENOEXEC)
 		g_set_error(error, BINARY_ERROR, BINARY_ERROR_CHANGED,
-			    "it is not the file that was recorded");
+			    "it is not the file that was recorded; " GIVE_A_COPY);
 	else if (fd < 0)
-		g_set_error_literal(error, BINARY_ERROR, BINARY_ERROR_UNREADABLE,
-				    g_strerror(errno));
+		g_set_error(error, BINARY_ERROR, BINARY_ERROR_UNREADABLE, "%s; " GIVE_A_COPY,
+			    g_strerror(errno));
 	return fd;
 }
 

@@ -8,6 +8,8 @@
 #include "text/text.h"
 
 #define DELETED " (deleted)"
+#define NO_BUILD_ID \
+	"the trace has no build ID for it; link it with --build-id, and leave it in place while it is recorded"
 
 /* A binary that has been looked for. */
 struct sought {
@@ -177,9 +179,8 @@ static void name_place(struct symbols *symbols, struct file *file, struct symbol
 		file->sought = seek(symbols, file, build_id);
 	binary = file->sought ? file->sought->binary : NULL;
 	if (!binary) {
-		place->obstacle = file->sought ?
-					  file->sought->obstacle :
-					  clean_once(symbols, "the trace has no build ID for it");
+		place->obstacle = file->sought ? file->sought->obstacle :
+						 clean_once(symbols, NO_BUILD_ID);
 		return;
 	}
 	place->function = clean_once(symbols, binary_function(binary, place->offset));
