@@ -138,6 +138,12 @@ def test_a_cut_line_is_never_misread() -> None:
         assert program["cpu_ns"] == 10 * SECOND and not program["unranked"], text[:cut]
 
 
+def test_a_whole_last_line_needs_no_line_end() -> None:
+    text = written(lambda t, e, n: f"{comma(t, e, n)}\n{t},<not counted>,,rare,0,0.00,,")
+    assert b"cut inside" not in read(text[:-1].encode(), "--summary").stdout
+    assert b"cut inside" in read(text[:-6].encode(), "--summary").stdout
+
+
 def test_a_broken_line_is_reported() -> None:
     lines = written(plain).splitlines()
     lines[5] = lines[5][:32] + " Page"

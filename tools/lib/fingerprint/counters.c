@@ -10,7 +10,7 @@
 /* The gap that two runs of one program may typically have in an event: a factor of 1.05. */
 #define ALIKE_GAP 0.05
 /* With no reference, events are set against time, and change with the speed of the machine. */
-#define ALIKE_GAP_OF_RATES 0.3
+#define ALIKE_GAP_OF_RATES 0.5
 /* With fewer events than this a stranger agrees more easily by chance, so the gap shrinks. */
 #define AMPLE_EVENTS 5.0
 #define FEWEST_EVENTS 2.0

@@ -27,17 +27,18 @@ enum field {
 /* What each is called in the patterns below, and in perf's JSON. */
 static const struct {
 	const char *group;
-	const char *keys;
+	const char *keys[9];
 } fields[NR_FIELDS] = {
-	[TIME] = { "interval", "interval" },
-	[PLACE] = { "place", "cpu thread core cache cluster die socket node" },
-	[CPUS] = { "aggregate", "aggregate-number" },
-	[COUNT] = { "counter", "counter-value" },
-	[UNIT] = { "unit", "unit" },
-	[EVENT] = { "event", "event" },
-	[CGROUP] = { "cgroup", "cgroup" },
-	[RUN] = { "runtime", "event-runtime" },
-	[PERCENT] = { "pcnt", "pcnt-running" },
+	[TIME] = { "interval", { "interval" } },
+	[PLACE] = { "place",
+		    { "cpu", "thread", "core", "cache", "cluster", "die", "socket", "node" } },
+	[CPUS] = { "aggregate", { "aggregate-number" } },
+	[COUNT] = { "counter", { "counter-value" } },
+	[UNIT] = { "unit", { "unit" } },
+	[EVENT] = { "event", { "event" } },
+	[CGROUP] = { "cgroup", { "cgroup" } },
+	[RUN] = { "runtime", { "event-runtime" } },
+	[PERCENT] = { "pcnt", { "pcnt-running" } },
 };
 
 /* The time may follow output that the program left without a line end. */
@@ -89,6 +90,8 @@ enum pattern {
 	PATTERN_SHORT_CSV,
 	PATTERN_CSV_METRIC,
 	PATTERN_EVENT_AND_CGROUP,
+	PATTERN_QUOTED_CELL,
+	PATTERN_QUOTING,
 	PATTERN_MEMBER,
 	PATTERN_HEADER,
 	PATTERN_SUMMARY,
@@ -106,20 +109,28 @@ static const char *const patterns[NR_PATTERNS] = {
 	/* It is given the separator, a line end, and the columns between unit and run time. */
 	[PATTERN_EVENT_AND_CGROUP] = "^(?<gap>.+)\\n(?<event>" EVENT_NAME "|.+?)(?:$|" GAP
 				     "(?<cgroup>.*))",
+	[PATTERN_QUOTED_CELL] = "(?:^|[,;\\t]) *\"[^\"]*\"(?:[,;\\t]|$)",
+	[PATTERN_QUOTING] = "\"|(?<=\\d),(?=\\d{3}(?:,\\d{3})*(?:\\.\\d+)?\"(?:[,;\\t]|$))",
 	[PATTERN_MEMBER] = "\"([-a-z]+)\" *: *(?|\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?)(?=[ ,}]))",
 	[PATTERN_HEADER] = "^# +time .*counts",
 	[PATTERN_SUMMARY] = "Performance counter stats for " COMMAND,
 };
 
-/* `match` may be NULL. Otherwise it is set only if the text matches. */
-static gboolean matches(enum pattern which, const char *text, GMatchInfo **match)
+static const GRegex *regex_of(enum pattern which)
 {
 	static GRegex *compiled[NR_PATTERNS];
 
 	if (!compiled[which])
-		compiled[which] = g_regex_new(patterns[which], G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0,
-					      NULL);
-	if (g_regex_match(compiled[which], text, 0, match))
+		compiled[which] = g_regex_new(patterns[which],
+					      G_REGEX_RAW | G_REGEX_NEWLINE_LF | G_REGEX_OPTIMIZE,
+					      0, NULL);
+	return compiled[which];
+}
+
+/* `match` may be NULL. Otherwise it is set only if the text matches. */
+static gboolean matches(enum pattern which, const char *text, GMatchInfo **match)
+{
+	if (g_regex_match(regex_of(which), text, 0, match))
 		return TRUE;
 	if (match)
 		g_clear_pointer(match, g_match_info_unref);
@@ -134,12 +145,9 @@ static void split_json(const char *text, char **values)
 	     found = g_match_info_next(match, NULL)) {
 		g_autofree char *key = g_match_info_fetch(match, 1);
 
-		for (int i = 0; i < NR_FIELDS; i++) {
-			g_auto(GStrv) keys = g_strsplit(fields[i].keys, " ", 0);
-
-			if (!values[i] && g_strv_contains((const char **)keys, key))
+		for (int i = 0; i < NR_FIELDS; i++)
+			if (!values[i] && g_strv_contains(fields[i].keys, key))
 				values[i] = g_match_info_fetch(match, 2);
-		}
 	}
 }
 
@@ -188,12 +196,6 @@ static gboolean is_loose_row(const char *rest, char **values)
 					!strchr(values[TIME], '.') && strlen(values[COUNT]) == 2);
 }
 
-static void clear_values(char **values)
-{
-	for (int i = 0; i < NR_FIELDS; i++)
-		g_clear_pointer(&values[i], g_free);
-}
-
 static enum perfstat_kind split_columns(const char *text, char **values, struct perfstat_line *line)
 {
 	g_autoptr(GMatchInfo) match = NULL;
@@ -211,18 +213,14 @@ static enum perfstat_kind split_columns(const char *text, char **values, struct 
 	return kind;
 }
 
-/* A quotation mark is perf's separator, or else a spreadsheet has put it around a cell. */
+/* A spreadsheet puts quotation marks around a cell, and may have grouped the digits in it. */
 static enum perfstat_kind split_quoted(const char *text, char **values, struct perfstat_line *line)
 {
-	enum perfstat_kind kind = split_columns(text, values, line);
-	g_autoptr(GString) bare = NULL;
+	g_autofree char *bare = NULL;
 
-	if (kind == PERFSTAT_ROW || (kind == PERFSTAT_OTHER && !line->loose) || !strchr(text, '"'))
-		return kind;
-	clear_values(values);
-	bare = g_string_new(text);
-	g_string_replace(bare, "\"", "", 0);
-	return split_columns(bare->str, values, line);
+	if (strchr(text, '"') && matches(PATTERN_QUOTED_CELL, text, NULL))
+		bare = g_regex_replace_literal(regex_of(PATTERN_QUOTING), text, -1, 0, "", 0, NULL);
+	return split_columns(bare ?: text, values, line);
 }
 
 /* For columns that are never grouped. */
@@ -321,7 +319,8 @@ enum perfstat_kind perfstat_line_parse(const char *text, struct perfstat_line *l
 	}
 	if (kind == PERFSTAT_ROW && !take_row(line, values))
 		kind = PERFSTAT_UNREADABLE;
-	clear_values(values);
+	for (int i = 0; i < NR_FIELDS; i++)
+		g_free(values[i]);
 	return kind == PERFSTAT_OTHER ? parse_other(text, line) : kind;
 }
 

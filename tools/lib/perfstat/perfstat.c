@@ -9,8 +9,9 @@
 #define LONGEST_LINE 2048
 /* Input with no row in this much is taken to have none, since it may have no end. */
 #define MOST_BYTES_BEFORE (64 << 20)
-/* A run's reference, and which of its events share a name, are found from this many rows. */
+/* A run's reference, and which of its events share a name, are found from at least this much. */
 #define SURVEYED_ROWS 16384
+#define SURVEYED_INTERVALS 8
 
 struct perfstat {
 	struct perfstat_source *source;
@@ -98,7 +99,8 @@ static gboolean end_interval(struct perfstat *reader, gboolean last, GError **er
 	reader->waiting_rows += reader->lines->len;
 	g_ptr_array_add(reader->waiting, reader->lines);
 	reader->lines = lines_new();
-	if (!last && !reader->source->live && reader->waiting_rows < SURVEYED_ROWS)
+	if (!last && !reader->source->live &&
+	    (reader->waiting_rows < SURVEYED_ROWS || reader->waiting->len < SURVEYED_INTERVALS))
 		return TRUE;
 	return begin_run(reader, last, error);
 }
@@ -168,7 +170,8 @@ static gboolean take_line(struct perfstat *reader, gboolean whole, GError **erro
 	gboolean ok = TRUE;
 
 	/* A percentage that has lost digits, as 10 has of 100, would stretch the time. */
-	if (!whole && kind == PERFSTAT_ROW && line.percent <= 10)
+	if (!whole && kind == PERFSTAT_ROW && line.percent <= 10 &&
+	    strchr("0123456789.", reader->text->str[reader->text->len - 1]))
 		kind = PERFSTAT_UNREADABLE;
 	/* With -x ' ', the empty columns before a metric look like the padding of a row of text. */
 	if (reader->spaced && reader->lines->len && !reader->headed && line.padded && !line.spaced)
