@@ -187,6 +187,16 @@ def test_unscaled_counts_are_scaled_and_scaled_ones_are_not() -> None:
                 assert abs(program["reference_total"] / sum(SPEED) - 1) < 1e-6
 
 
+def test_unscaled_counts_are_found_while_the_load_varies() -> None:
+    load = [0.2, 0.15, 0.95, 0.5, 0.3, 0.8, 0.2, 0.6, 0.4, 0.9]
+    program, = output(written(lambda i: [
+        clock(), Row("cycles", SECOND * load[i]), Row("instructions", SPEED[i] * load[i]),
+        Row("cache-misses", MISSES[i] * load[i] * PERCENT[i] / 100, PERCENT[i])]),
+        "--rank")["programs"]
+    event, = (event for event in program["events"] if event["name"] == "cache-misses")
+    assert abs(event["total"] - sum(n * part for n, part in zip(MISSES, load))) < 100, event
+
+
 def test_percentages_that_change_with_the_phase_are_not_taken_for_no_scale() -> None:
     def intervals(i: int) -> list[Row]:
         return [*usual(i), Row("tlb-misses", 10 ** (5 + i % 2), 40 + 20 * (i % 2))]

@@ -5,6 +5,8 @@
 
 #include "perfstat/events.h"
 
+#include <math.h>
+
 /* Counts are summed as printed, and divided by their percentages once and twice: see scaling.c. */
 #define PERFSTAT_DIVISIONS 3
 
@@ -15,6 +17,12 @@ struct perfstat_sum {
 	guint nr_events;
 	double (*counts)[PERFSTAT_DIVISIONS]; /* by id; NaN if not counted; the caller frees it */
 };
+
+/* As printed. NaN if the event was not counted, or is CATALOG_NONE. */
+static inline double perfstat_sum_count(const struct perfstat_sum *sum, guint id)
+{
+	return id < sum->nr_events ? sum->counts[id][0] : NAN;
+}
 
 /* Fills in a sum for each of the types of core. `rows` holds struct perfstat_row. */
 void perfstat_interval_sum(const GArray *rows, const struct perfstat_events *events,

@@ -136,11 +136,6 @@ static struct subject *find_subject(struct perfstat_run *run, const struct perfs
 	return subject;
 }
 
-static double count_of(const struct perfstat_sum *sum, guint id)
-{
-	return id < sum->nr_events ? sum->counts[id][0] : NAN;
-}
-
 /*
  * The time of a whole CPU, and elapsed time, go on while nothing runs. All rates then fall
  * together, and one such interval can make every r 1. Cycles show it best.
@@ -149,8 +144,8 @@ static void measure_work(const struct perfstat_run *run, const struct perfstat_s
 			 struct held *held)
 {
 	gboolean instructions = run->source->trace->machine_flags & APPFP_MACHINE_PMU;
-	double cycles = count_of(sum, run->events.cycles_id);
-	double reference = count_of(sum, run->events.catalog->reference_id);
+	double cycles = perfstat_sum_count(sum, run->events.cycles_id);
+	double reference = perfstat_sum_count(sum, run->events.catalog->reference_id);
 
 	held->work = (cycles > 0 || !instructions ? cycles : reference) / sum->cpu_ns;
 	held->idle_part = cycles > 0 || sum->elapsed ? IDLE_PART : IDLE_PART_ON_CPU;
@@ -234,7 +229,7 @@ static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 	}
 	if (run->scaling && !partial)
 		perfstat_scaling_add(run->scaling, subject->number * PERFSTAT_CORES + core, sum,
-				     run->events.catalog->reference_id);
+				     &run->events);
 	run->source->elapsed |= sum->elapsed;
 	g_queue_push_tail(&run->held, g_memdup2(&held, sizeof(held)));
 }

@@ -5,6 +5,9 @@
  * for the counts as printed and for the counts divided by their percentages, and the likelihoods
  * are compared. Counts that are divided twice are the control: if they fit better still, then the
  * percentages only happen to change with the program's phases.
+ *
+ * Rates are taken against time and, since load and clock speed may vary, also per cycle. Each of
+ * the two then has half of the say.
  */
 #include "perfstat/scaling.h"
 
@@ -31,6 +34,7 @@ struct fit {
 struct perfstat_scaling {
 	GHashTable *fits;
 	gboolean proven;
+	gboolean has_cycles;
 };
 
 struct perfstat_scaling *perfstat_scaling_new(void)
@@ -47,9 +51,10 @@ void perfstat_scaling_free(struct perfstat_scaling *scaling)
 	g_free(scaling);
 }
 
-static struct fit *need_fit(struct perfstat_scaling *scaling, guint series, guint event)
+static struct fit *need_fit(struct perfstat_scaling *scaling, guint series, guint event,
+			    gboolean per_cycle)
 {
-	gint64 key = (gint64)event << 32 | series;
+	gint64 key = (gint64)event << 33 | (gint64)per_cycle << 32 | series;
 	struct fit *fit = g_hash_table_lookup(scaling->fits, &key);
 
 	if (!fit) {
@@ -60,25 +65,43 @@ static struct fit *need_fit(struct perfstat_scaling *scaling, guint series, guin
 	return fit;
 }
 
-void perfstat_scaling_add(struct perfstat_scaling *scaling, guint series,
-			  const struct perfstat_sum *sum, guint reference)
+/* `reference` and `cycles` are NULL to fit no line, and to take rates against time. */
+static void add_point(struct fit *fit, const double *counts, const double *reference,
+		      const double *cycles, double ns)
 {
-	gboolean referenced = reference < sum->nr_events;
+	for (int i = 0; i < PERFSTAT_DIVISIONS; i++) {
+		double length = cycles ? cycles[i] : ns;
+
+		moments_add(&fit->rates[i], counts[i] / length,
+			    reference ? reference[i] / length : 0, ns);
+		fit->stretch[i] += log(counts[i] / counts[0] * (cycles ? cycles[0] / length : 1));
+	}
+}
+
+void perfstat_scaling_add(struct perfstat_scaling *scaling, guint series,
+			  const struct perfstat_sum *sum, const struct perfstat_events *events)
+{
+	guint reference_id = events->catalog->reference_id;
+	const double *reference = reference_id < sum->nr_events ? sum->counts[reference_id] : NULL;
+	const double *cycles = perfstat_sum_count(sum, events->cycles_id) > 0 ?
+				       sum->counts[events->cycles_id] :
+				       NULL;
 
 	scaling->proven |= sum->clock_unscaled;
-	if (referenced && isnan(sum->counts[reference][0]))
+	if (reference && isnan(*reference))
 		return;
+	scaling->has_cycles |= cycles != NULL;
 	for (guint id = 0; id < sum->nr_events; id++) {
-		const double *counts = sum->counts[id];
-		struct fit *fit = counts[0] >= LEAST_COUNT ? need_fit(scaling, series, id) : NULL;
+		const double *counts = sum->counts[id],
+			     *work = counts == reference ? NULL : reference;
 
-		for (int i = 0; fit && i < PERFSTAT_DIVISIONS; i++) {
-			double work = referenced && id != reference ? sum->counts[reference][i] : 0;
-
-			moments_add(&fit->rates[i], counts[i] / sum->cpu_ns, work / sum->cpu_ns,
-				    sum->cpu_ns);
-			fit->stretch[i] += log(counts[i] / counts[0]);
-		}
+		if (!(*counts >= LEAST_COUNT))
+			continue;
+		add_point(need_fit(scaling, series, id, FALSE), counts, work, NULL, sum->cpu_ns);
+		if (cycles)
+			add_point(need_fit(scaling, series, id, TRUE), counts,
+				  counts == cycles ? NULL : work, counts == cycles ? NULL : cycles,
+				  sum->cpu_ns);
 	}
 }
 
@@ -103,7 +126,7 @@ enum perfstat_scaling_verdict perfstat_scaling_judge(const struct perfstat_scali
 	while (g_hash_table_iter_next(&each, NULL, (void **)&fit))
 		for (int i = 0; i < PERFSTAT_DIVISIONS && fit->rates[0].n >= LEAST_INTERVALS; i++)
 			sums[i] += log_likelihood(fit, i);
-	lead = sums[1] - fmax(sums[0], sums[2]);
+	lead = (sums[1] - fmax(sums[0], sums[2])) / (scaling->has_cycles ? 2 : 1);
 	if (scaling->proven || lead >= SURE)
 		return PERFSTAT_UNSCALED;
 	return lead >= LIKELY ? PERFSTAT_MAYBE_UNSCALED : PERFSTAT_SCALED;

@@ -16,12 +16,9 @@ struct perfstat_scaling;
 struct perfstat_scaling *perfstat_scaling_new(void);
 void perfstat_scaling_free(struct perfstat_scaling *scaling);
 
-/*
- * Adds a whole interval. `series` is a small number that tells programs and types of core apart,
- * and `reference` an event's id or CATALOG_NONE.
- */
+/* Adds a whole interval. `series` is a small number that tells programs and types of core apart. */
 void perfstat_scaling_add(struct perfstat_scaling *scaling, guint series,
-			  const struct perfstat_sum *sum, guint reference);
+			  const struct perfstat_sum *sum, const struct perfstat_events *events);
 
 enum perfstat_scaling_verdict perfstat_scaling_judge(const struct perfstat_scaling *scaling);
 
