@@ -82,7 +82,8 @@ MODULE_TEST(gate_fires_on_the_slowdown_alone)
 	enrol();
 	record_command("same", "usual", 6);
 	record_command("slow", "slowed", 6);
-	EXPECT_CONTAINS(must_run("appfp-read same --diff enrolled --fail-above 0"), " 0 changes");
+	EXPECT_CONTAINS(run("appfp-read same --diff enrolled --fail-above 0").out, " 0 changes");
+	EXPECT_EQ(0, run("appfp-read same --diff enrolled --fail-above 20").status);
 	EXPECT_EQ(3, run("appfp-read slow --diff library/job.fp --fail-above 20").status);
 	program = get_named(read_json("slow --diff enrolled"), "programs", "drive");
 	EXPECT_STREQ("up", get_string(get_named(program, "measures", "r0224"), "verdict"));

@@ -12,7 +12,7 @@ static void draw_runs(struct moments *side, GRand *random, guint runs, double st
 		double radius = sqrt(-2 * log(1 - g_rand_double(random)));
 		double level = step + spread * radius * cos(2 * G_PI * g_rand_double(random));
 
-		moments_add(side, exp(level), level, 1);
+		change_add_run(side, 1e9 * exp(level));
 	}
 }
 
@@ -37,12 +37,15 @@ static void test_false_alarms(void)
 	g_assert_cmpfloat(share_called(1, 1, EXPECTED), <=, 0.01);
 	g_assert_cmpfloat(share_called(3, 1, EXPECTED), <=, 0.01);
 	g_assert_cmpfloat(share_called(3, 1, 10 * EXPECTED), <=, 0.03);
+	for (guint runs = 2; runs <= 8; runs *= 2)
+		g_assert_cmpfloat(share_called(runs, 1, EXPECTED / 4), <=, 0.01);
 }
 
 static void test_power(void)
 {
 	g_assert_cmpfloat(share_called(1, 1.3, EXPECTED), >=, 0.99);
 	g_assert_cmpfloat(share_called(5, 1.05, EXPECTED / 10), >=, 0.99);
+	g_assert_cmpfloat(share_called(3, 1.03, EXPECTED / 10), >=, 0.99);
 }
 
 int main(int argc, char **argv)

@@ -49,6 +49,8 @@ struct steering *steering_new(const struct length *length, struct control *contr
 		.input_at = lseek(STDIN_FILENO, 0, SEEK_CUR),
 		.ending.runs = !!length->runs,
 	};
+	inserter_add(pump->inserter, APPFP_RECORD_OPENING, &(struct appfp_record){ 0 },
+		     sizeof(struct appfp_record), NULL);
 	if (length->focus) {
 		steering->pilot = pilot_new(!!length->runs);
 		pump->tap = take_stream;
@@ -132,9 +134,8 @@ void steering_record(struct steering *steering)
 
 	steering->weighs = false;
 	steering->ending.head.time = inserter_latest(inserter);
-	if (has_option(steering))
-		inserter_add(inserter, APPFP_RECORD_ENDING, &steering->ending,
-			     sizeof(steering->ending), NULL);
+	inserter_add(inserter, APPFP_RECORD_ENDING, &steering->ending, sizeof(steering->ending),
+		     NULL);
 }
 
 static void append_doubt(GString *text, const struct subject_standing *standing)

@@ -11,7 +11,7 @@
 
 struct steering;
 
-/* Before the pump's first step. The arguments outlast it. With no option, it does nothing. */
+/* Before the pump's first step. The arguments outlast it. */
 struct steering *steering_new(const struct length *length, struct control *control,
 			      struct pump *pump);
 void steering_free(struct steering *steering);

@@ -23,7 +23,8 @@ static char *fail_above;
 
 static const GOptionEntry options[] = {
 	{ "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &fail_above,
-	  "Exit with 3 if time or instructions surely rose, and by more than this", "PERCENT" },
+	  "Exit with 3 if a cost surely rose by more than this, and with 4 if it may have",
+	  "PERCENT" },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -39,10 +40,10 @@ static gboolean parse_limit(double *limit, GError **error)
 			   fail_above);
 }
 
-static void begin_side(struct diff *diff, struct series *series, GPtrArray *runs)
+static void begin_side(struct diff *diff, struct study *study, GPtrArray *runs)
 {
 	g_clear_pointer(&diff->collector, collector_free);
-	diff->collector = collector_new(series, runs);
+	diff->collector = collector_new(study->series, &study->selection, runs);
 	diff->runs = runs;
 }
 
@@ -73,12 +74,12 @@ static gboolean prepare(struct study *study, GError **error)
 	study->data = diff;
 	earlier.data = diff;
 	earlier.series = series_new();
-	begin_side(diff, earlier.series, diff->before);
+	begin_side(diff, &earlier, diff->before);
 	ok = parse_limit(&diff->limit, error);
 	for (char **path = study->arguments; ok && *path; path++)
 		ok = read_before(&earlier, *path, error);
 	ok = ok && (diff->before->len || selected_check(&earlier, error));
-	begin_side(diff, study->series, diff->after);
+	begin_side(diff, study, diff->after);
 	series_free(earlier.series);
 	return ok;
 }
@@ -87,7 +88,12 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 {
 	const struct diff *diff = study->data;
 
-	collector_trace(diff->collector, input->trace);
+	collector_begin(diff->collector, input->trace, decoder);
+}
+
+static void begin_perf(struct study *study, struct input *input)
+{
+	listen(study, input, NULL);
 }
 
 static gboolean take_fingerprint(struct study *study, struct input *input, const char *text,
@@ -98,11 +104,48 @@ static gboolean take_fingerprint(struct study *study, struct input *input, const
 
 	if (!print)
 		return FALSE;
-	for (guint i = 0; i < print->runs->len; i++)
-		g_ptr_array_add(diff->runs,
-				totals_from_run(fingerprint_run(print, i), print->name));
+	for (guint i = 0; i < print->runs->len; i++) {
+		struct totals *run = totals_from_run(fingerprint_run(print, i), print->name);
+
+		run->trace = input->trace;
+		g_ptr_array_add(diff->runs, run);
+	}
 	fingerprint_free(print);
 	return TRUE;
+}
+
+/* Whether an input is cut or damaged is known only when it has been read to its end. */
+static void take_inputs(const struct study *study, GPtrArray *runs, GHashTable *used)
+{
+	guint at = 0;
+
+	for (guint i = 0; i < runs->len; i++) {
+		struct totals *run = runs->pdata[i];
+
+		while (study_input(study, at)->trace != run->trace)
+			at++;
+		run->source = study_input(study, at)->name;
+		fitness_add_flaw(&run->fitness, study_input(study, at)->flaw);
+		g_hash_table_add(used, study_input(study, at));
+	}
+}
+
+/* Why one of the inputs as a whole cannot be judged, or NULL. */
+static char *find_bad_input(const struct study *study, GHashTable *used)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study_input(study, i);
+		g_autofree char *words = fitness_describe(&(struct fitness){ .flaw = input->flaw });
+
+		if (input->flaw)
+			return g_strdup_printf("%s %s; %s", input->name, words,
+					       fitness_advice(input->flaw));
+		if (!g_hash_table_contains(used, input))
+			return g_strdup_printf(
+				"nothing that is selected ran in %s; --summary shows what did",
+				input->name);
+	}
+	return NULL;
 }
 
 static gboolean check_sides(const struct diff *diff, const struct diff_result *result,
@@ -120,6 +163,22 @@ static gboolean check_sides(const struct diff *diff, const struct diff_result *r
 	return FALSE;
 }
 
+static void note_assumed(const GPtrArray *runs, GPtrArray *notes)
+{
+	for (guint i = 0; i < runs->len; i++) {
+		const struct totals *run = runs->pdata[i];
+
+		if (!run->fitness.assumed)
+			continue;
+		g_ptr_array_add(
+			notes,
+			g_strdup_printf(
+				"%s does not say how its runs ended or whether records were lost. Enrol them again to have that checked.",
+				run->source));
+		return;
+	}
+}
+
 static void note_settings(const struct diff *diff, GPtrArray *notes)
 {
 	const struct run_setting *before = &((struct totals *)diff->before->pdata[0])->setting;
@@ -133,77 +192,58 @@ static void note_settings(const struct diff *diff, GPtrArray *notes)
 						       before->cpu_name, after->cpu_name));
 }
 
-static void list_excess(const struct comparison *comparison, double limit, gboolean named,
-			GString *sure, GString *unsure)
+/* A table has these in it. */
+static void warn(const struct study *study, const struct diff_result *result)
 {
-	for (guint i = 0; i < comparison->rows->len; i++) {
-		const struct comparison_row *row = &g_array_index(comparison->rows,
-								  struct comparison_row, i);
+	for (guint i = 0; i < result->programs->len; i++) {
+		const struct sides *sides = result->programs->pdata[i];
 
-		if (comparison_exceeds(row, limit))
-			notes_list(row->change.real ? sure : unsure,
-				   "%s%s%s %+.1f%% (%+.1f%% to %+.1f%%)",
-				   named ? comparison->program : "", named ? " " : "", row->name,
-				   100 * (row->change.ratio - 1), 100 * (row->change.low - 1),
-				   100 * (row->change.high - 1));
+		if (sides->busy && sides->unfit)
+			g_printerr("appfp-read: not fit to judge: %s\n", sides->unfit);
 	}
+	if (study_status(study) != STATUS_DONE)
+		g_printerr("appfp-read: %s\n", result->gate);
 }
 
-static char *judge_gate(struct study *study, const GPtrArray *comparisons, double limit)
+static gboolean show_result(struct study *study, const char *bad_input, GError **error)
 {
-	g_autoptr(GString) sure = g_string_new(NULL);
-	g_autoptr(GString) unsure = g_string_new(NULL);
+	const struct diff *diff = study->data;
+	g_autoptr(GPtrArray) programs = sides_pair(diff->before, diff->after);
+	g_autoptr(GPtrArray) comparisons = comparison_list(programs);
+	g_autoptr(GPtrArray) notes = notes_warnings(study);
+	struct diff_result result = { programs, comparisons, notes, NULL, 0 };
 
-	for (guint i = 0; i < comparisons->len; i++)
-		list_excess(comparisons->pdata[i], limit, comparisons->len > 1, sure, unsure);
-	study->unmet = sure->len > 0;
-	if (sure->len)
-		return g_strdup_printf("Failed: above %g%%, and beyond the spread: %s.",
-				       100 * limit, sure->str);
-	if (unsure->len)
-		return g_strdup_printf(
-			"Passed: above %g%%, but within the spread: %s. More runs would tell.",
-			100 * limit, unsure->str);
-	return g_strdup_printf("Passed: no cost rose by more than %g%%.", 100 * limit);
-}
-
-/* Totals that lack lost records are too low, and would let a regression through. */
-static gboolean check_complete(const struct study *study, GError **error)
-{
-	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study_input(study, i);
-
-		if (!input->trace->lost[APPFP_LOSS_RECORDS] &&
-		    !input->trace->lost[APPFP_LOSS_THREADS])
-			continue;
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-			    "%s lost records, so --fail-above cannot be judged; record it again",
-			    input->name);
+	if (!check_sides(diff, &result, error) ||
+	    (fail_above && !diff_gate_judge(study, &result, diff->limit, error)))
 		return FALSE;
+	if (bad_input)
+		g_ptr_array_add(notes,
+				g_strdup_printf("An input is not fit to judge: %s.", bad_input));
+	note_settings(diff, notes);
+	note_assumed(diff->before, notes);
+	note_assumed(diff->after, notes);
+	if (study->format == FORMAT_TABLE) {
+		diff_table_print(study, &result);
+	} else {
+		diff_data_print(study, &result);
+		warn(study, &result);
 	}
+	g_free(result.gate);
 	return TRUE;
 }
 
 static gboolean show(struct study *study, GError **error)
 {
+	g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 	const struct diff *diff = study->data;
-	g_autoptr(GPtrArray) comparisons = comparison_pair(diff->before, diff->after);
-	g_autoptr(GPtrArray) notes = notes_warnings(study);
-	struct diff_result result = { comparisons, notes, NULL };
+	g_autofree char *bad_input = NULL;
 
-	if (!check_sides(diff, &result, error) || (fail_above && !check_complete(study, error)))
-		return FALSE;
-	note_settings(diff, notes);
-	if (fail_above)
-		result.gate = judge_gate(study, comparisons, diff->limit);
-	if (study->format == FORMAT_TABLE)
-		diff_table_print(study, &result);
-	else
-		diff_data_print(study, &result);
-	if (study->unmet && study->format != FORMAT_TABLE)
-		g_printerr("appfp-read: %s\n", result.gate);
-	g_free(result.gate);
-	return TRUE;
+	take_inputs(study, diff->before, used);
+	take_inputs(study, diff->after, used);
+	bad_input = find_bad_input(study, used);
+	if (bad_input && fail_above)
+		return diff_gate_refuse(bad_input, error);
+	return show_result(study, bad_input, error);
 }
 
 static void clear(struct study *study)
@@ -226,6 +266,7 @@ const struct view diff_view = {
 	.counts_suffice = TRUE,
 	.prepare = prepare,
 	.listen = listen,
+	.begin_perf = begin_perf,
 	.fingerprint = take_fingerprint,
 	.show = show,
 	.clear = clear,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What --diff found, for its two ways of printing. */
+/* What --diff found, for its gate and its two ways of printing. */
 #ifndef APPFP_READ_DIFF_H
 #define APPFP_READ_DIFF_H
 
@@ -7,18 +7,27 @@
 #include "view.h"
 
 struct diff_result {
-	GPtrArray *comparisons;
+	GPtrArray *programs;	/* struct sides */
+	GPtrArray *comparisons; /* of those that are on both sides */
 	GPtrArray *notes;
-	char *gate; /* a sentence on --fail-above, or NULL */
+	char *gate;	   /* a sentence on --fail-above, or NULL */
+	guint runs_needed; /* a side, to settle the gate; else 0 */
 };
 
 void diff_table_print(const struct study *study, const struct diff_result *result);
 void diff_data_print(const struct study *study, const struct diff_result *result);
 
-/* "up", "down", "unconfirmed" or "within spread". */
+/* "up", "down", "unconfirmed", "within spread" or "not judged". */
 const char *diff_verdict(const struct comparison_row *row);
 
-/* The ratio to print. That of the test is drawn towards 1 when counts are small. */
-double diff_ratio(const struct comparison_row *row);
+/*
+ * Sets the result's `gate` and `runs_needed` and the study's status, or fails if there can be no
+ * verdict. `limit` is a part, such as 0.1.
+ */
+gboolean diff_gate_judge(struct study *study, struct diff_result *result, double limit,
+			 GError **error);
+
+/* Sets `error` to say that the gate cannot be judged, and returns FALSE. */
+gboolean diff_gate_refuse(const char *reason, GError **error);
 
 #endif

@@ -2,6 +2,8 @@
 #include "../common/data.h"
 #include "diff.h"
 
+#include <math.h>
+
 static const char *const columns[] = {
 	"program",
 	"name",
@@ -23,17 +25,13 @@ static const char *const columns[] = {
 
 const char *diff_verdict(const struct comparison_row *row)
 {
+	if (row->ignored)
+		return "not judged";
 	if (!row->change.real)
 		return "within spread";
 	if (!row->changed)
 		return "unconfirmed";
 	return row->change.ratio > 1 ? "up" : "down";
-}
-
-double diff_ratio(const struct comparison_row *row)
-{
-	return row->kind == COMPARISON_EVENT ? row->sides.after.mean_x / row->sides.before.mean_x :
-					       row->change.ratio;
 }
 
 static json_t *describe_row(const struct comparison_row *row)
@@ -47,7 +45,7 @@ static json_t *describe_row(const struct comparison_row *row)
 
 	data_set_number(object, "before", row->sides.before.mean_x);
 	data_set_number(object, "after", row->sides.after.mean_x);
-	data_set_number(object, "change_percent", 100 * (diff_ratio(row) - 1));
+	data_set_number(object, "change_percent", 100 * (row->change.ratio - 1));
 	data_set_number(object, "low_percent", 100 * (row->change.low - 1));
 	data_set_number(object, "high_percent", 100 * (row->change.high - 1));
 	data_set_number(object, "before_spread_percent", 100 * change_spread(&row->sides.before));
@@ -62,16 +60,45 @@ static json_t *describe_row(const struct comparison_row *row)
 
 static json_t *describe_comparison(const struct comparison *comparison)
 {
+	const struct sides *sides = comparison->sides;
 	json_t *rows = json_array();
 
 	for (guint i = 0; i < comparison->rows->len; i++)
-		json_array_append_new(rows, describe_row(&g_array_index(comparison->rows,
-									struct comparison_row, i)));
-	return json_pack("{s:s, s:i, s:i, s:s?, s:b, s:o, s:o}", "name", comparison->program,
-			 "before_runs", comparison->before_runs, "after_runs",
-			 comparison->after_runs, "per", comparison->unit, "same_work",
-			 !comparison->unequal, "measures", rows, "one_sided",
-			 data_texts(comparison->one_sided));
+		json_array_append_new(rows, describe_row(comparison_row(comparison, i)));
+	return json_pack("{s:s, s:i, s:i, s:i, s:s?, s:b, s:s?, s:o, s:o}", "name", sides->program,
+			 "before_runs", sides->runs[SIDE_BEFORE]->len, "after_runs",
+			 sides->runs[SIDE_AFTER]->len, "left_out_runs", sides->left_out, "per",
+			 sides->unit, "same_work", !sides->unequal, "unfit", sides->unfit,
+			 "measures", rows, "one_sided", data_texts(comparison->one_sided));
+}
+
+static json_t *describe_only(const GPtrArray *programs, enum side side)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < programs->len; i++) {
+		const struct sides *sides = programs->pdata[i];
+
+		if (!sides_has_both(sides) && sides->runs[side]->len)
+			json_array_append_new(
+				list, json_pack("{s:s, s:o}", "name", sides->program, "cpu_ns",
+						data_number(sides_cpu_ns(sides, side))));
+	}
+	return list;
+}
+
+static json_t *describe_head(const struct study *study, const struct diff_result *result)
+{
+	json_t *head = json_pack("{s:f, s:b, s:s?, s:o}", "confidence", 1 - COMPARISON_CHANCE,
+				 "failed", study->unmet, "gate", result->gate, "notes",
+				 data_texts(result->notes));
+
+	data_set_number(head, "status", result->gate ? (double)study_status(study) : NAN);
+	data_set_number(head, "runs_needed",
+			result->runs_needed ? (double)result->runs_needed : NAN);
+	json_object_set_new(head, "only_before", describe_only(result->programs, SIDE_BEFORE));
+	json_object_set_new(head, "only_after", describe_only(result->programs, SIDE_AFTER));
+	return head;
 }
 
 static void print_rows(json_t *program)
@@ -91,10 +118,7 @@ void diff_data_print(const struct study *study, const struct diff_result *result
 	gboolean json = study->format == FORMAT_JSON;
 
 	if (json)
-		data_json_begin(json_pack("{s:f, s:b, s:s?, s:o}", "confidence",
-					  1 - COMPARISON_CHANCE, "failed", study->unmet, "gate",
-					  result->gate, "notes", data_texts(result->notes)),
-				"programs");
+		data_json_begin(describe_head(study, result), "programs");
 	else
 		data_csv_header(columns);
 	for (guint i = 0; i < result->comparisons->len; i++)

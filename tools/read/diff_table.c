@@ -43,7 +43,7 @@ static void add_row(struct table *table, const struct comparison_row *row)
 	table_cell(table, row->name);
 	add_side(table, row, &row->sides.before);
 	add_side(table, row, &row->sides.after);
-	table_cell(table, change_text(diff_ratio(row)).text);
+	table_cell(table, change_text(row->change.ratio).text);
 	table_cellf(table, "%s to %s", change_text(row->change.low).text,
 		    change_text(row->change.high).text);
 	table_cell(table, diff_verdict(row));
@@ -77,39 +77,59 @@ static guint count_changes(const struct comparison *comparison)
 	guint count = 0;
 
 	for (guint i = 0; i < comparison->rows->len; i++)
-		count += g_array_index(comparison->rows, struct comparison_row, i).changed;
+		count += comparison_row(comparison, i)->changed;
 	return count;
 }
 
-static void print_one_sided(const GPtrArray *names)
+static void print_names(const char *indent, const char *lead, const GPtrArray *names, gboolean all)
 {
+	guint count = all ? names->len : MIN(names->len, MOST_NAMES);
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for (guint i = 0; i < MIN(names->len, MOST_NAMES); i++)
+	for (guint i = 0; i < count; i++)
 		notes_list(list, "%s", (char *)names->pdata[i]);
-	if (names->len > MOST_NAMES)
-		g_string_append_printf(list, " and %u more", names->len - MOST_NAMES);
-	if (names->len)
-		table_paragraph("  ", "Counted on one side only: %s.", list->str);
+	if (count < names->len)
+		g_string_append_printf(list, " and %u more, which --all shows", names->len - count);
+	if (count)
+		table_paragraph(indent, "%s: %s.", lead, list->str);
+}
+
+static void print_only(const struct study *study, const GPtrArray *programs, enum side side)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *lead = g_strconcat("Ran only ", sides_name(side), NULL);
+
+	for (guint i = 0; i < programs->len; i++) {
+		const struct sides *sides = programs->pdata[i];
+
+		if (!sides_has_both(sides) && sides->runs[side]->len)
+			g_ptr_array_add(
+				names,
+				g_strdup_printf("%s (%s on a CPU)", sides->program,
+						text_duration(sides_cpu_ns(sides, side)).text));
+	}
+	print_names("", lead, names, study->all);
 }
 
 static void print_comparison(const struct study *study, const struct comparison *comparison)
 {
+	const struct sides *sides = comparison->sides;
+	guint before = sides->runs[SIDE_BEFORE]->len, after = sides->runs[SIDE_AFTER]->len;
 	guint changes = count_changes(comparison);
 
-	table_paragraph("", "%s: %u run%s before and %u after%s%s; %u change%s",
-			comparison->program, comparison->before_runs,
-			text_plural(comparison->before_runs), comparison->after_runs,
-			comparison->unit ? ", scaled to the same " : "", comparison->unit ?: "",
-			changes, text_plural(changes));
+	table_paragraph("", "%s: %u run%s before and %u after%s%s; %u change%s", sides->program,
+			before, text_plural(before), after,
+			sides->unit ? ", scaled to the same " : "", sides->unit ?: "", changes,
+			text_plural(changes));
 	putchar('\n');
 	print_rows(study, comparison->rows);
-	print_one_sided(comparison->one_sided);
-	if (comparison->unequal)
-		table_paragraph(
-			"  ",
-			"These are parts of runs, and may hold unequal work. Record whole commands, or have the program report its progress.");
-	if (comparison->before_runs + comparison->after_runs == 2)
+	print_names("  ", "Counted on one side only", comparison->one_sided, study->all);
+	if (sides->unfit)
+		table_paragraph("  ", "Not fit to judge: %s.", sides->unfit);
+	if (sides->left_out)
+		table_paragraph("  ", "The table leaves out %u failed or incomplete run%s.",
+				sides->left_out, text_plural(sides->left_out));
+	if (before + after == 2)
 		table_paragraph(
 			"  ",
 			"One run a side shows no spread, so the intervals assume a usual one. Three runs a side measure it, and find smaller changes.");
@@ -130,6 +150,8 @@ void diff_table_print(const struct study *study, const struct diff_result *resul
 	}
 	if (folded)
 		printf("%u more with no change, which --all shows.\n", folded);
+	for (enum side side = 0; side < SIDES; side++)
+		print_only(study, result->programs, side);
 	for (guint i = 0; i < result->notes->len; i++)
 		table_paragraph("", "%s", (char *)result->notes->pdata[i]);
 	if (result->gate)

@@ -135,6 +135,8 @@ static gboolean read_perf(struct reading *reading, GError **error)
 	ok = read_all(reading, take_perf, reader, error);
 	ok &= perfstat_finish(reader, ok ? error : NULL);
 	input_perf_note(reading->input, &perf);
+	if (perf.unreadable)
+		reading->input->flaw = FITNESS_BAD_LINES;
 	if (!ok || !reading->study->view->listen || reading->study->view->counts_suffice)
 		return ok;
 	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
@@ -201,6 +203,7 @@ gboolean input_read(struct study *study, const char *path, GError **error)
 	reading.source = source_open(path, input, error);
 	ok = reading.source && read_any(&reading, error);
 	g_clear_pointer(&reading.source, source_close);
+	input->flaw = MAX(input->flaw, fitness_of_trace(input->trace));
 	if (!ok)
 		g_prefix_error(error, "%s: ", input->name);
 	return ok;

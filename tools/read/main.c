@@ -10,13 +10,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum status {
-	STATUS_DONE,
-	STATUS_FAILED,
-	STATUS_USAGE,
-	STATUS_UNMET
-};
-
 static const struct view *const views[] = {
 	&summary_view, &rank_view,   &series_view,   &samples_view, &actions_view,
 	&profile_view, &graph_view,  &enrol_view,    &match_view,   &diff_view,
@@ -79,8 +72,8 @@ int main(int argc, char **argv)
 	study.inputs = g_ptr_array_new_with_free_func(input_free);
 	if (!options_parse(&study, views, argv, &error) || !run(&study, &error))
 		status = error->domain == G_OPTION_ERROR ? STATUS_USAGE : STATUS_FAILED;
-	else if (study.unmet)
-		status = STATUS_UNMET;
+	else
+		status = study_status(&study);
 	if (error) {
 		g_autofree char *message = text_clean(error->message);
 

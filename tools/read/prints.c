@@ -122,6 +122,21 @@ static void print_calls(const struct run *run, gboolean all)
 		table_paragraph("  System calls: ", "%s", list->str);
 }
 
+static void print_fitness(const struct fingerprint *print)
+{
+	for (guint i = 0; i < print->runs->len; i++) {
+		const struct fitness *fitness = &fingerprint_run(print, i)->fitness;
+		g_autofree char *words = fitness_describe(fitness);
+
+		if (!fitness_is_success(fitness) || fitness->extent != FITNESS_WHOLE)
+			table_paragraph("  ", "%s %u %s%s.",
+					fitness->flaw >= FITNESS_CUT ? "The recording of run" :
+								       "Run",
+					i + 1, words,
+					fitness->flaw ? ", so --fail-above cannot judge it" : "");
+	}
+}
+
 static void print_table(const struct fingerprint *print, gboolean all)
 {
 	const struct run *first = fingerprint_run(print, 0);
@@ -131,6 +146,7 @@ static void print_table(const struct fingerprint *print, gboolean all)
 			print->name, print->runs->len, text_plural(print->runs->len),
 			first->setting.reference, cpu ?: "a CPU that the input did not name");
 	print_runs(print, all);
+	print_fitness(print);
 	for (guint i = 0; i < (all ? print->runs->len : 1); i++) {
 		putchar('\n');
 		if (print->runs->len > 1)

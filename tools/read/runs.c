@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "runs.h"
 
+#include "analysis/lifetimes.h"
 #include "base/sort.h"
 #include "fingerprint/load.h"
 #include "fingerprint/sketch.h"
@@ -10,11 +11,10 @@
 struct runs {
 	struct study *study;
 	GHashTable *found; /* by input: an array of struct found_run */
-	/* The rest is about the current input. With --repeat, each root begins a lap. */
-	GHashTable *sketches; /* by group: an array by lap */
-	GHashTable *laps;     /* by pid */
-	guint lap;
-	guint64 root;
+	/* The rest is about the current input. */
+	GHashTable *sketches; /* by group: an array by the number of the repeat */
+	const struct input *input;
+	struct lifetimes *lifetimes;
 };
 
 static void found_free(void *data)
@@ -43,15 +43,23 @@ static GPtrArray *need_array(GHashTable *table, const void *key, GDestroyNotify 
 	return array;
 }
 
+static void begin_input(struct runs *runs, struct decoder *decoder)
+{
+	g_clear_pointer(&runs->lifetimes, lifetimes_free);
+	runs->input = study_last_input(runs->study);
+	runs->lifetimes = lifetimes_new(runs->input->trace, &runs->study->selection, decoder);
+}
+
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
 	struct runs *runs = data;
 	GPtrArray *sketches = need_array(runs->sketches, group, drop_sketch);
-	guint lap = seen->coarse ?
-			    0 :
-			    GPOINTER_TO_UINT(
-				    g_hash_table_lookup(runs->laps, GUINT_TO_POINTER(seen->pid)));
+	guint lap;
 
+	/* runs_listen() is not called for perf's output. */
+	if (runs->input != study_last_input(runs->study))
+		begin_input(runs, NULL);
+	lap = lifetimes_run_of(runs->lifetimes, seen->pid);
 	if (lap >= sketches->len)
 		g_ptr_array_set_size(sketches, (int)lap + 1);
 	if (!sketches->pdata[lap])
@@ -75,7 +83,7 @@ static struct found_run *add_found(struct runs *runs, const char *program, struc
 }
 
 static void add_sketch(struct runs *runs, const struct series_group *group, struct sketch *sketch,
-		       guint laps)
+		       guint lap, guint laps)
 {
 	const struct input *input = study_last_input(runs->study);
 	struct run *run = sketch_run(sketch, input->trace);
@@ -84,6 +92,7 @@ static void add_sketch(struct runs *runs, const struct series_group *group, stru
 	found->pid = group->pid;
 	found->tid = group->tid;
 	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
+	run->fitness = lifetimes_fitness(runs->lifetimes, group, lap);
 	run->partial = is_partial(&runs->study->selection, input);
 	if (input->kind == INPUT_TRACE && group->kind != SERIES_CGROUP)
 		run->program = g_intern_string(group->name);
@@ -97,11 +106,13 @@ static void end_group(struct series_group *group, void *data)
 {
 	struct runs *runs = data;
 	GPtrArray *sketches = need_array(runs->sketches, group, drop_sketch);
+	guint laps = 0;
 
-	while (g_ptr_array_remove(sketches, NULL))
-		;
-	for (guint i = 0; i < sketches->len; i++)
-		add_sketch(runs, group, sketches->pdata[i], sketches->len);
+	for (guint lap = 0; lap < sketches->len; lap++)
+		laps += sketches->pdata[lap] != NULL;
+	for (guint lap = 0; lap < sketches->len; lap++)
+		if (sketches->pdata[lap])
+			add_sketch(runs, group, sketches->pdata[lap], lap, laps);
 	g_hash_table_remove(runs->sketches, group);
 }
 
@@ -114,8 +125,9 @@ struct runs *runs_new(struct study *study)
 {
 	struct runs *runs = g_new(struct runs, 1);
 
-	*runs = (struct runs){ study, table_of_arrays(), table_of_arrays(),
-			       .laps = g_hash_table_new(NULL, NULL) };
+	*runs = (struct runs){ .study = study,
+			       .found = table_of_arrays(),
+			       .sketches = table_of_arrays() };
 	/* The sketches correlate for themselves, since the series would pool the runs. */
 	study->series->correlate = FALSE;
 	study->series->observe = observe;
@@ -128,35 +140,13 @@ void runs_free(struct runs *runs)
 {
 	g_hash_table_unref(runs->found);
 	g_hash_table_unref(runs->sketches);
-	g_hash_table_unref(runs->laps);
+	g_clear_pointer(&runs->lifetimes, lifetimes_free);
 	g_free(runs);
-}
-
-static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
-{
-	const struct trace_process *process = thread->process;
-	struct runs *runs = data;
-
-	if (study_last_input(runs->study)->trace->scope != APPFP_SCOPE_COMMAND ||
-	    (record->type != APPFP_RECORD_FORK && record->type != APPFP_RECORD_THREAD &&
-	     record->type != APPFP_RECORD_EXEC))
-		return;
-	if (process->joined == APPFP_JOINED_ROOT && process->id != runs->root) {
-		runs->lap += runs->root != 0;
-		runs->root = process->id;
-	}
-	g_hash_table_insert(runs->laps, GUINT_TO_POINTER(process->pid),
-			    GUINT_TO_POINTER(runs->lap));
 }
 
 void runs_listen(struct runs *runs, struct decoder *decoder)
 {
-	static const struct decoder_ops ops = { .task = take_task };
-
-	g_hash_table_remove_all(runs->laps);
-	runs->lap = 0;
-	runs->root = 0;
-	decoder_listen(decoder, &ops, runs);
+	begin_input(runs, decoder);
 }
 
 gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **error)
@@ -198,6 +188,8 @@ GPtrArray *runs_of(const struct runs *runs, const struct input *input)
 			before->number = before->number ?: 1;
 			found->number = before->number + 1;
 		}
+		if (found->run)
+			fitness_add_flaw(&found->run->fitness, input->flaw);
 		g_ptr_array_add(list, found);
 	}
 	g_ptr_array_sort(list, busiest_first);

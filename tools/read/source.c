@@ -156,6 +156,8 @@ static size_t unpack(struct source *source, const void **bytes, GError **error)
 	else if (!got->size && !source->given && got->frame < source->done)
 		g_set_error(error, TRACE_ERROR, TRACE_ERROR_EMPTY,
 			    "it ends inside its first compressed block; copy or record it again");
+	else if (!got->size && got->frame < source->done)
+		source->input->flaw = FITNESS_CUT;
 	source->given |= got->size > 0;
 	*bytes = got->bytes;
 	return got->size;

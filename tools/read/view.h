@@ -3,6 +3,7 @@
 #ifndef APPFP_READ_VIEW_H
 #define APPFP_READ_VIEW_H
 
+#include "analysis/fitness.h"
 #include "analysis/selection.h"
 #include "trace/decoder.h"
 
@@ -12,6 +13,14 @@ enum format {
 	FORMAT_TABLE,
 	FORMAT_JSON,
 	FORMAT_CSV
+};
+
+enum status {
+	STATUS_DONE,
+	STATUS_FAILED,
+	STATUS_USAGE,
+	STATUS_UNMET,
+	STATUS_UNSETTLED
 };
 
 enum input_kind {
@@ -26,6 +35,8 @@ struct input {
 	struct trace *trace;
 	gboolean live;	     /* it is not a regular file */
 	GPtrArray *warnings; /* sentences, beyond those on the trace's loss and damage */
+	enum fitness_flaw
+		flaw; /* once it has been read: whether it is cut, damaged or has losses */
 	/* These four are for perf's output: see struct perfstat_source. */
 	char *program;
 	guint runs;
@@ -49,10 +60,19 @@ struct study {
 
 	struct series *series;
 	GPtrArray *inputs;
-	void *data;	   /* the view's */
-	gboolean printing; /* the view is printing, so a progress bar would be in its way */
-	gboolean unmet;	   /* the view has found that an expectation is not met */
+	void *data;	    /* the view's */
+	gboolean printing;  /* the view is printing, so a progress bar would be in its way */
+	gboolean unmet;	    /* the view has found that an expectation is not met */
+	gboolean unsettled; /* it takes more runs to tell whether it is */
 };
+
+/* The exit status, unless there was an error. */
+static inline enum status study_status(const struct study *study)
+{
+	if (study->unmet)
+		return STATUS_UNMET;
+	return study->unsettled ? STATUS_UNSETTLED : STATUS_DONE;
+}
 
 static inline struct input *study_input(const struct study *study, guint index)
 {

@@ -19,6 +19,8 @@ enum appfp_recorder_record_type {
 	APPFP_RECORD_BUILD_ID = 0x8001, /* struct appfp_build_id */
 
 	APPFP_RECORD_ENDING = 0x8010, /* struct appfp_ending */
+	/* A bare header, near the start. A trace that has it and has no END was cut short. */
+	APPFP_RECORD_OPENING = 0x8011,
 };
 
 #define APPFP_BUILD_ID_MAX 60
@@ -51,7 +53,10 @@ enum appfp_ending_reason {
 	APPFP_ENDING_IDLE = 11,	       /* the target hardly ran */
 };
 
-/* Why a recording with --repeat or --until-stable stopped. It comes once, near the end. */
+/*
+ * Why the recording stopped. It comes once, near the end. appfp 0.1.0 wrote it only with --repeat
+ * or --until-stable.
+ */
 struct appfp_ending {
 	struct appfp_record head;
 	__u32 reason;

@@ -51,8 +51,12 @@ class Trace:
     def exit(self, thread: int, status: int) -> None:
         self.record(22, struct.pack("<QII", thread, status, 0))
 
-    def lose(self, count: int) -> None:
-        self.record(7, struct.pack("<QII", count, 0, 0))
+    def lose(self, count: int, kind: int = 0) -> None:
+        self.record(7, struct.pack("<QII", count, kind, 0))
+
+    def end(self, survivors: int = 0) -> "Trace":
+        self.record(8, struct.pack("<IIQ", survivors, 0, 0))
+        return self
 
     def run(self, thread: int, cpu_ns: int, counts: Mapping[str, int],
             calls: Mapping[int, int] = {}, ticks: tuple[int, int] = (0, 0)) -> None:

@@ -7,15 +7,17 @@
 
 #include <glib.h>
 
-/* In each side's moments, x is a run's value and y its logarithm, and every weight is 1. */
 struct change_sides {
+	/* change_add_run() fills in these two. Their `mean_x` is the mean of the runs. */
 	struct moments before;
 	struct moments after;
-	double expected; /* the deviation of the logarithm between like runs; above zero */
+	/* These two are deviations of the logarithm between like runs. */
+	double expected; /* what to assume until the runs show it; above zero */
+	double lasting; /* an error that the runs may share, so that agreement does not rule it out */
 };
 
 struct change {
-	/* Of after to before, and its interval. */
+	/* Of the mean after to the mean before, and its interval. Infinite if that was zero. */
 	double ratio;
 	double low;
 	double high;
@@ -24,8 +26,16 @@ struct change {
 	gboolean real; /* the interval leaves out 1 */
 };
 
+void change_add_run(struct moments *side, double value);
+
 /* Each side has at least one run. The interval misses the truth with the given chance. */
 struct change change_judge(const struct change_sides *sides, double chance);
+
+/*
+ * The number of runs a side with which a change of this size would be called real four times in
+ * five, if the spread stays as it is. It is more than the smaller side has.
+ */
+guint change_runs_needed(const struct change_sides *sides, double chance);
 
 /* The deviation of a side's runs over their mean. NaN with only one, or if all are zero. */
 double change_spread(const struct moments *side);

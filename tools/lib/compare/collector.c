@@ -1,18 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "compare/collector.h"
 
+#include "analysis/lifetimes.h"
 #include "compare/nature.h"
 
 #include <math.h>
 
+/* A program that was running already is in the background if it took less of a CPU than this. */
+#define BACKGROUND_LOAD 0.2
+
 struct collector {
+	const struct selection *selection;
 	GPtrArray *runs;
-	GHashTable *growing;	   /* by group, an array of struct part for each run */
-	const struct trace *trace; /* the latest */
+	GHashTable *growing; /* by group, an array of struct part for each run */
+	/* These two are of the latest input. */
+	const struct trace *trace;
+	struct lifetimes *lifetimes;
 };
 
 struct part {
-	guint64 run;
+	guint run;
 	struct tally *tally;
 	double first_ns;
 	double last_ns;
@@ -30,19 +37,22 @@ static struct part *need_part(struct collector *collector, struct series_group *
 			      const struct observation *seen)
 {
 	GArray *parts = g_hash_table_lookup(collector->growing, group);
+	guint run = lifetimes_run_of(collector->lifetimes, seen->pid), at;
 
 	if (!parts) {
 		parts = g_array_new(FALSE, FALSE, sizeof(struct part));
 		g_array_set_clear_func(parts, part_clear);
 		g_hash_table_insert(collector->growing, group, parts);
 	}
-	if (!parts->len || g_array_index(parts, struct part, parts->len - 1).run != seen->run) {
-		struct part part = { seen->run, tally_new(group->catalog, seen->core), INFINITY, 0,
-				     0 };
+	/* A run's last slices may come after the next run's first. */
+	for (at = parts->len; at && g_array_index(parts, struct part, at - 1).run >= run; at--)
+		;
+	if (at == parts->len || g_array_index(parts, struct part, at).run != run) {
+		struct part part = { run, tally_new(group->catalog, seen->core), INFINITY, 0, 0 };
 
-		g_array_append_val(parts, part);
+		g_array_insert_val(parts, at, part);
 	}
-	return &g_array_index(parts, struct part, parts->len - 1);
+	return &g_array_index(parts, struct part, at);
 }
 
 static void observe(struct series_group *group, const struct observation *seen, void *data)
@@ -58,12 +68,27 @@ static void observe(struct series_group *group, const struct observation *seen, 
 
 static void take_machine(struct totals *totals, const struct trace *trace)
 {
-	totals->cut = trace->scope == APPFP_SCOPE_PROCESS;
 	totals->machine = trace->machine_flags & APPFP_MACHINE_GUEST ? TOTALS_GUEST : TOTALS_BARE;
 	if (!(trace->machine_flags & APPFP_MACHINE_PMU))
 		totals->machine = TOTALS_NO_PMU;
 	if (trace->cpu_name && *trace->cpu_name)
 		totals->setting.cpu_name = g_intern_string(trace->cpu_name);
+}
+
+static void take_role(struct totals *totals, const struct collector *collector,
+		      const struct series_group *group)
+{
+	const struct trace *trace = collector->trace;
+	double length_ns = (double)trace_elapsed(trace, trace->latest);
+
+	totals->open_ended = !trace->ended;
+	totals->processes = group->processes;
+	totals->bystander = (trace->scope == APPFP_SCOPE_MACHINE ||
+			     trace->scope == APPFP_SCOPE_CGROUP) &&
+			    !collector->selection->program && !collector->selection->pid;
+	totals->background = trace->scope == APPFP_SCOPE_MACHINE &&
+			     lifetimes_began_earlier(collector->lifetimes, group) &&
+			     totals->cpu.value < BACKGROUND_LOAD * length_ns;
 }
 
 static struct totals *sum_up(const struct collector *collector, const struct series_group *group,
@@ -76,10 +101,14 @@ static struct totals *sum_up(const struct collector *collector, const struct ser
 
 	totals->program = g_intern_string(group->name);
 	totals->whole = group->kind == SERIES_COMMAND;
-	if (!perf)
+	totals->trace = collector->trace;
+	totals->fitness = lifetimes_fitness(collector->lifetimes, group, part->run);
+	if (!perf) {
 		take_machine(totals, collector->trace);
-	else if (nature_of(group->catalog->reference) != NATURE_INSTRUCTIONS)
+		take_role(totals, collector, group);
+	} else if (nature_of(group->catalog->reference) != NATURE_INSTRUCTIONS) {
 		totals->machine = TOTALS_NO_PMU;
+	}
 	return totals;
 }
 
@@ -94,15 +123,20 @@ static void end(struct series_group *group, void *data)
 	g_hash_table_remove(collector->growing, group);
 }
 
-void collector_trace(struct collector *collector, const struct trace *trace)
+void collector_begin(struct collector *collector, const struct trace *trace,
+		     struct decoder *decoder)
 {
+	g_clear_pointer(&collector->lifetimes, lifetimes_free);
+	collector->lifetimes = lifetimes_new(trace, collector->selection, decoder);
 	collector->trace = trace;
 }
 
-struct collector *collector_new(struct series *series, GPtrArray *runs)
+struct collector *collector_new(struct series *series, const struct selection *selection,
+				GPtrArray *runs)
 {
 	struct collector *collector = g_new0(struct collector, 1);
 
+	collector->selection = selection;
 	collector->runs = runs;
 	collector->growing = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 	series->observe = observe;
@@ -113,6 +147,7 @@ struct collector *collector_new(struct series *series, GPtrArray *runs)
 
 void collector_free(struct collector *collector)
 {
+	g_clear_pointer(&collector->lifetimes, lifetimes_free);
 	g_hash_table_unref(collector->growing);
 	g_free(collector);
 }

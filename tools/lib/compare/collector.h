@@ -3,17 +3,22 @@
 #ifndef APPFP_COMPARE_COLLECTOR_H
 #define APPFP_COMPARE_COLLECTOR_H
 
-#include "analysis/series.h"
+#include "analysis/selection.h"
 #include "compare/totals.h"
-#include "trace/trace.h"
+#include "trace/decoder.h"
 
 struct collector;
 
 /* Takes the hooks of `series`, and appends a struct totals to `runs` as each input ends. */
-struct collector *collector_new(struct series *series, GPtrArray *runs);
+struct collector *collector_new(struct series *series, const struct selection *selection,
+				GPtrArray *runs);
 void collector_free(struct collector *collector);
 
-/* Call it before each trace is read. One that repeats a command gives a run for each time. */
-void collector_trace(struct collector *collector, const struct trace *trace);
+/*
+ * Call it before each input is read, with no decoder for perf's output. A trace that repeats a
+ * command gives a run for each time.
+ */
+void collector_begin(struct collector *collector, const struct trace *trace,
+		     struct decoder *decoder);
 
 #endif

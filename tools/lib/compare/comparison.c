@@ -5,7 +5,6 @@
 #include "compare/nature.h"
 
 #include <math.h>
-#include <string.h>
 
 /* What one cold cache or one late wake-up adds to a run of any length. */
 #define STRAY_CPU_NS 2e6
@@ -21,20 +20,19 @@ static const double time_spreads[] = {
 	[TOTALS_NO_PMU] = 0.08,
 };
 
-/* The runs of one program. */
-struct pair {
-	GPtrArray *sides[2];
-	const char *reference; /* NULL unless every run has the same one, with a count */
-	const char *unit;
+/* A comparison that is being made. */
+struct draft {
+	struct comparison *comparison;
+	const struct sides *sides;
 	double work;		     /* the mean of the unit before, to which every run is scaled */
 	enum totals_machine machine; /* the least steady */
-	gboolean cut;
 };
 
-static const struct totals *run_at(const GPtrArray *runs, guint index)
-{
-	return runs->pdata[index];
-}
+/* What the runs themselves put in doubt. */
+struct doubts {
+	struct moments squares;	     /* of each error that is known */
+	struct moments shown[SIDES]; /* each error that was measured, and zero for the others */
+};
 
 static struct total total_of(const struct totals *run, const char *name)
 {
@@ -43,101 +41,111 @@ static struct total total_of(const struct totals *run, const char *name)
 	return g_str_equal(name, CPU_TIME) ? run->cpu : totals_event(run, name);
 }
 
-static gboolean always_above_zero(const struct pair *pair, const char *name)
+/* Timing decides how often a program waits, but hardly whether it ever makes the call. */
+static enum nature nature_of_row(const struct comparison_row *row)
 {
-	for (int side = 0; side < 2; side++)
-		for (guint i = 0; i < pair->sides[side]->len; i++)
-			if (!(totals_event(run_at(pair->sides[side], i), name).value > 0))
-				return FALSE;
-	return TRUE;
+	if (g_str_has_prefix(row->name, CATALOG_CALL_PREFIX) &&
+	    (!row->sides.before.mean_x || !row->sides.after.mean_x))
+		return NATURE_WORK;
+	return nature_of(row->name);
 }
 
-/* Whole runs do the same work. Otherwise the program's own measure of it is best. */
-static void find_unit(struct pair *pair)
+/* If nothing changed, both sides' means estimate the size on which the spread depends. */
+static double usual_spread(const struct draft *draft, const struct comparison_row *row)
 {
-	const char *progress = g_intern_static_string(NATURE_PROGRESS);
-	const GPtrArray *before = pair->sides[0];
-
-	for (int side = 0; side < 2; side++) {
-		for (guint i = 0; i < pair->sides[side]->len; i++) {
-			pair->machine = MAX(pair->machine, run_at(pair->sides[side], i)->machine);
-			pair->cut |= run_at(pair->sides[side], i)->cut;
-		}
-	}
-	if (always_above_zero(pair, run_at(before, 0)->setting.reference))
-		pair->reference = run_at(before, 0)->setting.reference;
-	if (always_above_zero(pair, progress))
-		pair->unit = progress;
-	else if (pair->cut)
-		pair->unit = pair->reference;
-	for (guint i = 0; pair->unit && i < before->len; i++)
-		pair->work += totals_event(run_at(before, i), pair->unit).value / before->len;
-}
-
-static double usual_spread(const struct pair *pair, const struct comparison_row *row)
-{
-	double size = fmin(row->sides.before.mean_x, row->sides.after.mean_x);
-	double time = time_spreads[pair->machine];
+	double size = (row->sides.before.mean_x + row->sides.after.mean_x) / 2;
+	double time = time_spreads[draft->machine];
 	double stray = g_str_equal(row->name, ELAPSED) ? STRAY_ELAPSED_NS : STRAY_CPU_NS;
+	enum nature nature;
 
 	if (row->kind == COMPARISON_TIME)
 		return hypot(time, stray / (size + stray));
-	if (nature_of(row->name) == NATURE_CYCLES)
-		return fmax(time, nature_spread(NATURE_CYCLES, size));
-	return nature_spread(nature_of(row->name), size);
+	nature = nature_of_row(row);
+	return fmax(nature == NATURE_CYCLES ? time : 0, nature_spread(nature, size));
 }
 
-/* Adds the runs that measured it. `errors` gets the square of each error that is known. */
-static void add_side(const struct pair *pair, const GPtrArray *runs, const char *name,
-		     struct moments *side, struct moments *errors)
+/* Adds the runs that measured it. */
+static void add_side(const struct draft *draft, enum side side, struct comparison_row *row,
+		     struct doubts *doubts)
 {
-	for (guint i = 0; i < runs->len; i++) {
-		struct total total = total_of(run_at(runs, i), name);
+	const char *unit = draft->sides->unit;
+
+	for (guint i = 0; i < draft->sides->runs[side]->len; i++) {
+		const struct totals *run = sides_run(draft->sides, side, i);
+		struct total total = total_of(run, row->name);
 
 		if (!(total.value >= 0))
 			continue;
-		if (pair->unit)
-			total.value *= pair->work / totals_event(run_at(runs, i), pair->unit).value;
-		moments_add(side, total.value, log(total.value + NATURE_FEW), 1);
-		if (!isnan(total.error))
-			moments_add(errors, total.error * total.error, 0, 1);
+		if (unit)
+			total.value *= draft->work / totals_event(run, unit).value;
+		change_add_run(side == SIDE_BEFORE ? &row->sides.before : &row->sides.after,
+			       total.value);
+		if (isnan(total.error))
+			continue;
+		moments_add(&doubts->squares, total.error * total.error, 0, 1);
+		moments_add(&doubts->shown[side], total.guessed ? 0 : total.error, 0, 1);
 	}
 }
 
-static void add_row(struct comparison *comparison, const struct pair *pair, const char *name,
-		    enum comparison_kind kind)
+/*
+ * Runs can agree and still be wrong together: a rotation may miss the same burst each time, and
+ * a neighbour may take the CPU from every run of one side.
+ */
+static double lasting_doubt(const struct comparison_row *row, const struct doubts *doubts)
+{
+	if (row->kind != COMPARISON_TIME)
+		return sqrt(doubts->squares.mean_x);
+	return fabs(doubts->shown[SIDE_AFTER].mean_x - doubts->shown[SIDE_BEFORE].mean_x);
+}
+
+/*
+ * Among the programs of a machine, one that mostly waits lives for as long as others keep it
+ * waiting, and one that is seen in part lives for as long as the recording.
+ */
+static gboolean elapsed_is_own(const struct sides *sides)
+{
+	const struct totals *run, *first = sides_any_run(sides, 0);
+
+	sides_for_each_run(sides, run) {
+		if (!run->whole && run->fitness.extent != FITNESS_WHOLE && !sides->unit)
+			return FALSE;
+		if (run->bystander &&
+		    (run->processes > 1 || first->cpu.value < first->elapsed.value / 2))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static void add_row(const struct draft *draft, const char *name, enum comparison_kind kind)
 {
 	struct comparison_row row = { .name = name, .kind = kind };
-	struct moments errors = { 0 };
+	struct doubts doubts = { 0 };
 
-	add_side(pair, pair->sides[0], name, &row.sides.before, &errors);
-	add_side(pair, pair->sides[1], name, &row.sides.after, &errors);
-	if (name == pair->unit || !(row.sides.before.mean_x + row.sides.after.mean_x))
+	for (enum side side = 0; side < SIDES; side++)
+		add_side(draft, side, &row, &doubts);
+	if (name == draft->sides->unit || !(row.sides.before.mean_x + row.sides.after.mean_x))
 		return;
 	if (!row.sides.before.n || !row.sides.after.n) {
-		g_ptr_array_add(comparison->one_sided, (char *)name);
+		g_ptr_array_add(draft->comparison->one_sided, (char *)name);
 		return;
 	}
-	row.estimated = kind != COMPARISON_TIME && errors.mean_x > 0;
-	row.sides.expected = hypot(usual_spread(pair, &row), sqrt(errors.mean_x));
-	g_array_append_val(comparison->rows, row);
+	row.estimated = kind != COMPARISON_TIME && doubts.squares.mean_x > 0;
+	row.ignored = g_str_equal(name, ELAPSED) && !elapsed_is_own(draft->sides);
+	row.sides.expected = hypot(usual_spread(draft, &row), sqrt(doubts.squares.mean_x));
+	row.sides.lasting = lasting_doubt(&row, &doubts);
+	g_array_append_val(draft->comparison->rows, row);
 }
 
-static void add_events(struct comparison *comparison, const struct pair *pair)
+static void add_events(const struct draft *draft)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	const struct totals *run;
 
-	for (int side = 0; side < 2; side++) {
-		for (guint i = 0; i < pair->sides[side]->len; i++) {
-			const GPtrArray *names = run_at(pair->sides[side], i)->names;
-
-			for (guint n = 0; n < names->len; n++)
-				if (names->pdata[n] != pair->reference &&
-				    g_hash_table_add(seen, names->pdata[n]))
-					add_row(comparison, pair, names->pdata[n],
-						COMPARISON_EVENT);
-		}
-	}
+	sides_for_each_run(draft->sides, run)
+		for (guint i = 0; i < run->names->len; i++)
+			if (run->names->pdata[i] != draft->sides->reference &&
+			    g_hash_table_add(seen, run->names->pdata[i]))
+				add_row(draft, run->names->pdata[i], COMPARISON_EVENT);
 }
 
 static int surest_first(const void *a, const void *b)
@@ -164,115 +172,71 @@ static void comparison_free(void *data)
  */
 static gboolean needs_support(const struct comparison_row *row)
 {
-	return row->kind == COMPARISON_EVENT && nature_of(row->name) >= NATURE_HARDWARE &&
+	return row->kind == COMPARISON_EVENT && nature_of_row(row) >= NATURE_HARDWARE &&
 	       fmin(row->sides.before.n, row->sides.after.n) < 2;
 }
 
 /* Bonferroni's rule shares the chance among the events, and among the programs. */
-static void judge_rows(GArray *rows, guint costs, guint programs)
+static void judge_rows(const struct comparison *comparison, guint costs, guint programs)
 {
+	guint count = comparison->rows->len;
 	gboolean supported = FALSE;
 
-	for (guint i = 0; i < rows->len; i++) {
-		struct comparison_row *row = &g_array_index(rows, struct comparison_row, i);
-		double tests = (double)programs * (i < costs ? 1 : rows->len - costs);
+	for (guint i = 0; i < count; i++) {
+		struct comparison_row *row = comparison_row(comparison, i);
 
-		row->change = change_judge(&row->sides, COMPARISON_CHANCE / tests);
-		row->changed = row->change.real && (supported || !needs_support(row));
+		row->chance = COMPARISON_CHANCE / programs / (i < costs ? 1 : count - costs);
+		row->change = change_judge(&row->sides, row->chance);
+		row->changed = row->change.real && !row->ignored &&
+			       (supported || !needs_support(row));
 		supported |= i < costs && row->changed;
 	}
 }
 
-static struct comparison *compare(struct pair *pair, guint programs)
+static struct draft draft_new(const struct sides *sides)
 {
-	struct comparison *comparison = g_new0(struct comparison, 1);
+	struct draft draft = { g_new(struct comparison, 1), sides, .machine = TOTALS_BARE };
+	guint before = sides->runs[SIDE_BEFORE]->len;
+	const struct totals *run;
+
+	*draft.comparison = (struct comparison){
+		.sides = sides,
+		.rows = g_array_new(FALSE, FALSE, sizeof(struct comparison_row)),
+		.one_sided = g_ptr_array_new(),
+	};
+	sides_for_each_run(sides, run)
+		draft.machine = MAX(draft.machine, run->machine);
+	for (guint i = 0; sides->unit && i < before; i++)
+		draft.work += totals_event(sides_run(sides, SIDE_BEFORE, i), sides->unit).value /
+			      before;
+	return draft;
+}
+
+static struct comparison *compare(const struct sides *sides, guint programs)
+{
+	struct draft draft = draft_new(sides);
 	guint costs;
 
-	find_unit(pair);
-	comparison->program = run_at(pair->sides[1], 0)->program;
-	comparison->before_runs = pair->sides[0]->len;
-	comparison->after_runs = pair->sides[1]->len;
-	comparison->unit = pair->unit;
-	comparison->unequal = pair->cut && !pair->unit;
-	comparison->rows = g_array_new(FALSE, FALSE, sizeof(struct comparison_row));
-	comparison->one_sided = g_ptr_array_new();
-	add_row(comparison, pair, ELAPSED, COMPARISON_TIME);
-	add_row(comparison, pair, CPU_TIME, COMPARISON_TIME);
-	if (pair->reference)
-		add_row(comparison, pair, pair->reference, COMPARISON_REFERENCE);
-	costs = comparison->rows->len;
-	add_events(comparison, pair);
-	judge_rows(comparison->rows, costs, programs);
-	g_array_sort(comparison->rows, surest_first);
-	return comparison;
+	add_row(&draft, ELAPSED, COMPARISON_TIME);
+	add_row(&draft, CPU_TIME, COMPARISON_TIME);
+	if (sides->reference)
+		add_row(&draft, sides->reference, COMPARISON_REFERENCE);
+	costs = draft.comparison->rows->len;
+	add_events(&draft);
+	judge_rows(draft.comparison, costs, programs);
+	g_array_sort(draft.comparison->rows, surest_first);
+	return draft.comparison;
 }
 
-static gboolean all_whole(const GPtrArray *runs)
+GPtrArray *comparison_list(const GPtrArray *programs)
 {
-	for (guint i = 0; i < runs->len; i++)
-		if (!run_at(runs, i)->whole)
-			return FALSE;
-	return TRUE;
-}
-
-static void pair_free(void *data)
-{
-	struct pair *pair = data;
-
-	g_ptr_array_unref(pair->sides[0]);
-	g_ptr_array_unref(pair->sides[1]);
-	g_free(pair);
-}
-
-static void sort_runs(GHashTable *pairs, const GPtrArray *runs, int side, gboolean by_name)
-{
-	for (guint i = 0; i < runs->len; i++) {
-		const char *key = by_name ? run_at(runs, i)->program : NULL;
-		struct pair *pair = g_hash_table_lookup(pairs, key);
-
-		if (!pair) {
-			pair = g_new0(struct pair, 1);
-			pair->sides[0] = g_ptr_array_new();
-			pair->sides[1] = g_ptr_array_new();
-			g_hash_table_insert(pairs, (char *)key, pair);
-		}
-		g_ptr_array_add(pair->sides[side], runs->pdata[i]);
-	}
-}
-
-static gboolean is_one_sided(void *key, void *value, void *data)
-{
-	const struct pair *pair = value;
-
-	return !pair->sides[0]->len || !pair->sides[1]->len;
-}
-
-static int busiest_first(const void *a, const void *b)
-{
-	const struct totals *left = run_at(((const struct pair *)a)->sides[1], 0);
-	const struct totals *right = run_at(((const struct pair *)b)->sides[1], 0);
-
-	return sort_descending(left->cpu.value, right->cpu.value) ?:
-		       strcmp(left->program, right->program);
-}
-
-GPtrArray *comparison_pair(const GPtrArray *before, const GPtrArray *after)
-{
-	g_autoptr(GHashTable) pairs = g_hash_table_new_full(NULL, NULL, NULL, pair_free);
 	GPtrArray *comparisons = g_ptr_array_new_with_free_func(comparison_free);
-	gboolean by_name = !all_whole(before) || !all_whole(after);
-	g_autoptr(GList) shared = NULL;
+	guint shared = 0;
 
-	sort_runs(pairs, before, 0, by_name);
-	sort_runs(pairs, after, 1, by_name);
-	g_hash_table_foreach_remove(pairs, is_one_sided, NULL);
-	shared = g_list_sort(g_hash_table_get_values(pairs), busiest_first);
-	for (GList *link = shared; link; link = link->next)
-		g_ptr_array_add(comparisons, compare(link->data, g_hash_table_size(pairs)));
+	for (guint i = 0; i < programs->len; i++)
+		shared += sides_has_both(programs->pdata[i]);
+	for (guint i = 0; i < programs->len; i++)
+		if (sides_has_both(programs->pdata[i]))
+			g_ptr_array_add(comparisons, compare(programs->pdata[i], shared));
 	return comparisons;
-}
-
-gboolean comparison_exceeds(const struct comparison_row *row, double part)
-{
-	return row->kind != COMPARISON_EVENT && row->change.ratio > 1 + part;
 }

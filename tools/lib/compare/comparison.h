@@ -4,7 +4,7 @@
 #define APPFP_COMPARE_COMPARISON_H
 
 #include "compare/change.h"
-#include "compare/totals.h"
+#include "compare/sides.h"
 
 /* The chance of a false alarm: for each cost, and for all the events together. */
 #define COMPARISON_CHANCE 0.01
@@ -19,28 +19,29 @@ struct comparison_row {
 	const char *name;
 	enum comparison_kind kind;
 	gboolean estimated; /* it was counted for only a part of some run */
+	gboolean ignored;   /* it is elapsed time that is not the program's own doing */
 	struct change_sides sides;
+	double chance; /* its share of COMPARISON_CHANCE */
 	struct change change;
 	gboolean changed; /* the change is real, and does not wait for more runs to confirm it */
 };
 
 struct comparison {
-	const char *program;
-	guint before_runs;
-	guint after_runs;
-	const char *unit;     /* the event that measures the same work, or NULL for a whole run */
-	gboolean unequal;     /* the runs are cut, and nothing measures their work */
+	const struct sides *sides;
 	GArray *rows;	      /* the costs, and then the events, surest change first */
 	GPtrArray *one_sided; /* the names of events that only one side counted */
 };
 
 /*
- * Both arrays hold struct totals. Returns a struct comparison for each program that they share,
- * busiest first. Commands and fingerprints are taken for one program, whatever their names.
+ * Returns a struct comparison for each of the programs that is on both sides. `programs` comes
+ * from sides_pair(), and outlasts the result.
  */
-GPtrArray *comparison_pair(const GPtrArray *before, const GPtrArray *after);
+GPtrArray *comparison_list(const GPtrArray *programs);
 
-/* Whether it is a cost that rose by more than this part of itself, be that chance or not. */
-gboolean comparison_exceeds(const struct comparison_row *row, double part);
+static inline struct comparison_row *comparison_row(const struct comparison *comparison,
+						    guint index)
+{
+	return &g_array_index(comparison->rows, struct comparison_row, index);
+}
 
 #endif

@@ -43,8 +43,8 @@ struct total totals_event(const struct totals *totals, const char *name)
 	if (total)
 		return *total;
 	if (totals->counts_calls && g_str_has_prefix(name, CATALOG_CALL_PREFIX))
-		return (struct total){ 0, 0 };
-	return (struct total){ NAN, NAN };
+		return (struct total){ .value = 0 };
+	return (struct total){ .value = NAN, .error = NAN };
 }
 
 /* A time of which a part may be the machine's doing, and not the program's. */
@@ -52,13 +52,16 @@ static struct total doubted(double ns, double doubtful_ns)
 {
 	double part = ns > 0 ? CLAMP(doubtful_ns / ns, 0, MOST_DOUBT) : 0;
 
-	return (struct total){ ns, -DOUBT_WEIGHT * log1p(-part) };
+	return (struct total){ .value = ns, .error = -DOUBT_WEIGHT * log1p(-part) };
 }
 
 /* Where waiting for a CPU was not measured, all the time off a CPU may have been that. */
 static struct total elapsed_total(double ns, double cpu_ns, double wait_ns, double stalled_ns)
 {
-	return doubted(ns, stalled_ns + (isnan(wait_ns) ? ns - cpu_ns : wait_ns));
+	struct total total = doubted(ns, stalled_ns + (isnan(wait_ns) ? ns - cpu_ns : wait_ns));
+
+	total.guessed = isnan(wait_ns);
+	return total;
 }
 
 /* A rotated event's total is that of a sample of the run, drawn without replacement. */
@@ -92,16 +95,16 @@ struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, d
 
 	totals->setting.reference = g_intern_string(catalog->reference);
 	totals->cpu = doubted(tally->time.cpu_ns, stalled_ns);
-	totals->elapsed = elapsed_total(elapsed_ns, tally->time.cpu_ns, tally->time.wait_ns,
-					stalled_ns);
+	totals->elapsed = elapsed_total(elapsed_ns, tally->time.cpu_ns,
+					tally->coarse ? NAN : tally->time.wait_ns, stalled_ns);
 	totals->counts_calls = tally_event(tally, catalog->syscalls_id) != NULL;
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);
 
 		if (event->kind != CATALOG_CLOCK && tally_event(tally, id))
 			add_event(totals, event->name,
-				  (struct total){ tally_total(tally, id),
-						  tally_error(tally, event) });
+				  (struct total){ .value = tally_total(tally, id),
+						  .error = tally_error(tally, event) });
 	}
 	return totals;
 }
@@ -124,23 +127,25 @@ struct totals *totals_from_run(const struct run *run, const char *name)
 	struct totals *totals = totals_new();
 
 	totals->program = run->program ?: name;
+	totals->fitness = run->fitness;
 	totals->whole = TRUE;
 	totals->machine = run_counts_reference(run) ? TOTALS_BARE : TOTALS_NO_PMU;
 	totals->setting = run->setting;
-	totals->cpu = (struct total){ run->cpu_ns, NAN };
+	totals->cpu = (struct total){ .value = run->cpu_ns, .error = NAN };
 	totals->elapsed = elapsed_total(run->wall_ns, run->cpu_ns, NAN, 0);
 	totals->counts_calls = run_counts_calls(run);
-	add_event(totals, run->setting.reference, (struct total){ run->reference_total, 0 });
+	add_event(totals, run->setting.reference, (struct total){ .value = run->reference_total });
 	for (guint i = 0; i < run->events->len; i++) {
 		const struct run_event *event = run_event_at(run, i);
 
-		add_event(totals, event->name, (struct total){ event->total, run_error(event) });
+		add_event(totals, event->name,
+			  (struct total){ .value = event->total, .error = run_error(event) });
 	}
 	for (guint i = 0; i < run->calls->len; i++) {
 		const struct run_call *call = run_call_at(run, i);
 		g_autofree char *full = g_strconcat(CATALOG_CALL_PREFIX, call->name, NULL);
 
-		add_event(totals, full, (struct total){ call->total, 0 });
+		add_event(totals, full, (struct total){ .value = call->total });
 	}
 	return totals;
 }

@@ -10,6 +10,7 @@ struct total {
 	double value; /* NaN if it was not measured */
 	/* The deviation of its logarithm that the run itself shows. NaN if that is not known. */
 	double error;
+	gboolean guessed; /* the error is an upper bound, for lack of a measurement */
 };
 
 /* From the steadiest clock to the least steady. */
@@ -22,8 +23,15 @@ enum totals_machine {
 /* Every string is interned. */
 struct totals {
 	const char *program;
+	const struct trace *trace; /* of its input */
+	const char *source;	   /* the name of its input */
+	struct fitness fitness;
 	gboolean whole; /* it is a command or a fingerprint, whatever its name */
-	gboolean cut;	/* the recording covers only some of the program's life */
+	gboolean
+		bystander; /* it is one of a machine's or a cgroup's programs, and was not selected */
+	gboolean background; /* it ran before the recording and was mostly idle */
+	gboolean open_ended; /* its trace has no END record */
+	double processes;    /* 0 or NaN if that is not known */
 	enum totals_machine machine;
 	struct run_setting setting;
 	struct total elapsed;
@@ -35,7 +43,7 @@ struct totals {
 
 /*
  * `tally` was made with `correlate`. `stalled_ns` is its time in stalled slices. The caller sets
- * the program, the flags, the machine, and the setting's CPU.
+ * the fields from `program` to `machine`, and the setting's CPU.
  */
 struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, double stalled_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);

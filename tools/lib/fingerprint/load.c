@@ -7,9 +7,12 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
 
 /* More than any count, and little enough for sums and ratios to stay finite. */
 #define MOST_AMOUNT 1e30
+#define MOST_EXIT_STATUS 255
+#define MOST_SIGNAL 127
 #define RECENT_NAMES 1021
 
 /* Every file has much the same names, and GLib takes a lock to look one up. */
@@ -147,10 +150,40 @@ static void load_by_name(struct scan *scan, struct run *run,
 		load(scan, run, intern(key));
 }
 
+static void load_fitness(struct scan *scan, struct fitness *fitness)
+{
+	*fitness = (struct fitness){ 0 };
+	scan_open(scan, '{');
+	while (scan_key(scan))
+		if (scan_key_is(scan, "flaw"))
+			fitness->flaw = fitness_find_flaw(load_name(scan));
+		else if (scan_key_is(scan, "extent"))
+			fitness->extent = fitness_find_extent(load_name(scan));
+		else if (scan_key_is(scan, "exit_status"))
+			fitness->status |=
+				W_EXITCODE((guint32)load_within(scan, 0, MOST_EXIT_STATUS), 0);
+		else if (scan_key_is(scan, "signal"))
+			fitness->status |= (guint32)load_within(scan, 0, MOST_SIGNAL);
+		else if (scan_key_is(scan, "child_signal"))
+			fitness->child_crash = (guint32)load_within(scan, 0, MOST_SIGNAL);
+		else
+			scan_skip(scan);
+}
+
+/* Where the file does not say how a run ended, its system calls still show whether it exited. */
+static void infer_fitness(struct run *run)
+{
+	if (run_counts_calls(run) && !run_call(run, intern("exit_group")) &&
+	    !run_call(run, intern("exit")))
+		run->fitness.extent = FITNESS_PART;
+}
+
 static void load_run_member(struct scan *scan, struct run *run)
 {
 	if (scan_key_is(scan, "program"))
 		run->program = load_name(scan);
+	else if (scan_key_is(scan, "fitness"))
+		load_fitness(scan, &run->fitness);
 	else if (scan_key_is(scan, "wall_ns"))
 		run->wall_ns = load_amount(scan);
 	else if (scan_key_is(scan, "cpu_ns"))
@@ -188,9 +221,12 @@ static void load_runs(struct scan *scan, GPtrArray *runs)
 		struct run *run = run_new();
 
 		g_ptr_array_add(runs, run);
+		run->fitness.assumed = TRUE;
 		scan_open(scan, '{');
 		while (scan_key(scan))
 			load_run_member(scan, run);
+		if (run->fitness.assumed)
+			infer_fitness(run);
 		if (!run->cpu_ns || (!run_has_deciles(run) && !run_counts_calls(run)))
 			scan_fail(scan, "a run lacks its time or its counts");
 	}

@@ -3,6 +3,7 @@
 #ifndef APPFP_FINGERPRINT_RUN_H
 #define APPFP_FINGERPRINT_RUN_H
 
+#include "analysis/fitness.h"
 #include "fingerprint/digest.h"
 
 /* A run's starts are its first 0.5, 2 and 8 s of CPU time. */
@@ -53,6 +54,7 @@ struct run_count {
 
 struct run {
 	struct run_setting setting;
+	struct fitness fitness;
 	const char *program; /* the executed file's base name, or NULL. Matching ignores it. */
 	gboolean partial;    /* the program ran before or after it. It is not saved. */
 	double wall_ns;	     /* from its first observation to the end of its last */

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
 
 static json_t *whole(double value)
 {
@@ -96,6 +97,16 @@ static json_t *save_shape(const GArray *shape)
 	return object;
 }
 
+static json_t *save_fitness(const struct fitness *fitness)
+{
+	guint32 status = fitness->status;
+
+	return json_pack("{s:s?,s:s,s:i,s:i,s:i}", "flaw", fitness_flaw_key(fitness->flaw),
+			 "extent", fitness_extent_key(fitness->extent), "exit_status",
+			 WEXITSTATUS(status), "signal", WTERMSIG(status), "child_signal",
+			 fitness->child_crash);
+}
+
 static json_t *save_run(const struct run *run)
 {
 	json_t *object = json_pack("{s:s?,s:o,s:o,s:o,s:o,s:o,s:o,s:o,s:o}", "program",
@@ -106,6 +117,8 @@ static json_t *save_run(const struct run *run)
 				   whole(run->reference_total * 1e9 / run->cpu_ns), "speed_deciles",
 				   deciles_row(&run->speed), "shape", save_shape(run->shape));
 
+	if (!run->fitness.assumed)
+		json_object_set_new(object, "fitness", save_fitness(&run->fitness));
 	save_events(object, run);
 	if (run_counts_calls(run))
 		save_calls(object, run);
