@@ -96,12 +96,44 @@ static void add_elapsed(GPtrArray *notes, const struct study *study)
 	}
 }
 
+gboolean notes_has_basis(const struct study *study, const struct catalog *catalog,
+			 gboolean per_cycle)
+{
+	for (guint i = 0; i < study->series->groups->len; i++) {
+		const struct series_group *group = study->series->groups->pdata[i];
+
+		for (guint core = 0; group->catalog == catalog && core < group->tallies->len;
+		     core++) {
+			const struct tally *tally = group->tallies->pdata[core];
+
+			if (tally->slices && !!tally->per == per_cycle)
+				return TRUE;
+		}
+	}
+	return FALSE;
+}
+
+static void add_bases(GPtrArray *notes, const struct study *study)
+{
+	const GPtrArray *catalogs = study->series->catalogs;
+
+	for (guint i = 0; study->inputs->len > 1 && i < catalogs->len; i++)
+		if (notes_has_basis(study, catalogs->pdata[i], TRUE) &&
+		    notes_has_basis(study, catalogs->pdata[i], FALSE)) {
+			add_note(
+				notes,
+				"Runs whose rates are per cycle are not pooled with those that did not count cycles throughout.");
+			return;
+		}
+}
+
 GPtrArray *notes_new(const struct study *study)
 {
 	GPtrArray *notes = notes_warnings(study);
 
 	add_reference(notes, study);
 	add_elapsed(notes, study);
+	add_bases(notes, study);
 	if (study->series->catalogs->len > 1)
 		add_note(notes, "Inputs with different references are not pooled.");
 	if (!study->series->groups->len)

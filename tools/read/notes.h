@@ -17,6 +17,10 @@ GPtrArray *notes_warnings(const struct study *study);
 /* Prints those on loss and damage to standard error, each only once. */
 void notes_warn(const struct study *study);
 
+/* Whether some rates of a catalog's events are per cycle or, for FALSE, per second. */
+gboolean notes_has_basis(const struct study *study, const struct catalog *catalog,
+			 gboolean per_cycle);
+
 /* "12 records, 3 samples", or NULL if nothing was lost. Free it with g_free(). */
 char *notes_losses(const struct trace *trace);
 

@@ -5,12 +5,14 @@
 #include "describe.h"
 #include "rank_phases.h"
 #include "rank_table.h"
+#include "rates.h"
 
 #include <math.h>
 
 static const char *const columns[] = {
-	"program", "pid",    "tid",   "core",		"reference", "event", "r",	"low",
-	"high",	   "slices", "total", "per_cpu_second", "reason",    "cpi_r", "family", NULL,
+	"program", "pid",   "tid",    "core",	   "reference", "event",
+	"r",	   "low",   "high",   "slices",	   "total",	"per_cpu_second",
+	"reason",  "cpi_r", "family", "rates_per", "per_cycle", NULL,
 };
 
 static json_t *describe_event(const struct ranking *ranking, const struct rank_event *event)
@@ -37,6 +39,8 @@ static json_t *describe_event(const struct ranking *ranking, const struct rank_e
 		data_set_number(object, "total", event->total);
 		data_set_number(object, "per_cpu_second",
 				event->total * 1e9 / ranking->tally->time.cpu_ns);
+		data_set_number(object, "per_cycle",
+				event->total / tally_cycles_total(ranking->tally));
 	}
 	return object;
 }
@@ -57,6 +61,7 @@ json_t *rank_describe(const struct series_group *group, const struct ranking *ra
 	json_t *object = describe_group(group), *time = json_object();
 
 	data_set_text(object, "core", *tally->core ? tally->core : NULL);
+	rates_describe(object, tally->per);
 	data_set_number(object, "reference_total", tally_reference_total(tally));
 	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
 	data_set_number(object, "slices", tally->slices);
@@ -80,7 +85,8 @@ static void print_rows(json_t *program)
 
 	json_array_extend(events, json_object_get(program, "unranked"));
 	json_array_foreach(events, i, event) {
-		static const char *const shared[] = { "pid", "tid", "core", "reference" };
+		static const char *const shared[] = { "pid", "tid", "core", "reference",
+						      "rates_per" };
 
 		json_object_set(event, "event", json_object_get(event, "name"));
 		json_object_set(event, "program", json_object_get(program, "name"));

@@ -6,12 +6,16 @@
 #include "table.h"
 #include "text/text.h"
 
+#include <appfp/netlink.h>
 #include <math.h>
 
 #define MOST_NAMES 6
 #define NOTABLE_OMISSION 0.1
 #define MOSTLY_USER 0.85
-#define SHORTEST_INTERVAL_NS 1000000
+#define MOSTLY_LEFT_OUT 0.5
+#define LONGER 10
+/* What advice aims for, so that a run which follows it has enough to spare. */
+#define AMPLE_SLICES (1.5 * RANK_STEADY_SLICES)
 
 static gboolean has_pmu(const struct study *study)
 {
@@ -21,42 +25,86 @@ static gboolean has_pmu(const struct study *study)
 	return FALSE;
 }
 
+/* A PMU may count cycles and yet no instructions. */
+static gboolean can_count_instructions(const struct study *study, const struct catalog *catalog)
+{
+	const struct catalog_event *event = g_hash_table_lookup(catalog->by_name, "instructions");
+
+	return has_pmu(study) && !(event && event->failure);
+}
+
 static const char *steady_advice(const struct study *study, const struct tally *tally)
 {
 	if (!tally->catalog->user_share)
 		return "The program runs at one speed, so no event can be seen to move with it.";
-	if (has_pmu(study))
+	if (can_count_instructions(study, tally->catalog))
 		return "To see more, record with --reference instructions.";
 	if (tally->spread.middle.mean_y >= MOSTLY_USER)
 		return "A PMU is needed to see more.";
 	return "Between start-up and exit that share stays level, so no event can be seen to move with it.";
 }
 
-static const char *program_advice(const struct study *study, const struct ranking *ranking)
+static const char *perf_advice(enum rank_verdict verdict)
 {
-	if (ranking->tally->catalog->absence)
-		return ranking->tally->catalog->remedy;
-	if (ranking->tally->coarse && ranking->verdict == RANK_ZERO_REFERENCE)
+	switch (verdict) {
+	case RANK_ZERO_REFERENCE:
 		return "Choose an event that occurs with --reference.";
-	if (ranking->tally->coarse && ranking->verdict == RANK_NO_REFERENCE)
+	case RANK_NO_REFERENCE:
 		return "It never got a counter: give perf fewer events or smaller groups, or choose another with --reference.";
-	if (ranking->tally->coarse && ranking->verdict != RANK_STEADY)
-		return ranking->verdict == RANK_IN_STEP ?
-			       "The work is the same throughout, or the program was partly idle: count task-clock too." :
-			       "Count a longer run or shorter intervals (perf stat -I 20), or pool several files with --program NAME.";
+	case RANK_IN_STEP:
+		return "The work is the same throughout, or only the load or the clock varied: count cycles too, so that rates are per cycle.";
+	default:
+		return "Count a longer run or shorter intervals (perf stat -I 20), or pool several files with --program NAME.";
+	}
+}
+
+static double interval_ms(const struct study *study)
+{
+	return (double)study_input(study, 0)->trace->interval_ns / 1e6;
+}
+
+/* A longer interval gives fewer slices, so the advice names the length of run that it needs. */
+static void advise_longer_interval(GString *text, const struct study *study)
+{
+	double ms = fmin(LONGER * interval_ms(study), APPFP_MAX_INTERVAL_MS);
+
+	if (ms > interval_ms(study))
+		g_string_append_printf(
+			text,
+			" Longer slices are more often usable: use appfp record -I %.0f, on a run of %.0f s or more.",
+			ms, ceil(ms * AMPLE_SLICES / 1e3));
+}
+
+/* Shorter slices help only if there will be enough, and if those of today are mostly usable. */
+static void advise_more_slices(GString *text, const struct study *study, const struct tally *tally)
+{
+	double ms = floor(interval_ms(study) * tally->used_slices / AMPLE_SLICES);
+
+	g_string_append(text, " Record a longer run or several (appfp record --repeat auto)");
+	if (ms >= APPFP_MIN_INTERVAL_MS && tally_left_out(tally) < MOSTLY_LEFT_OUT)
+		g_string_append_printf(text, ", or shorter slices (appfp record -I %.0f)", ms);
+	g_string_append_c(text, '.');
+}
+
+/* NULL where the advice depends on the interval. */
+static const char *fixed_advice(const struct study *study, const struct ranking *ranking)
+{
+	const struct tally *tally = ranking->tally;
+
+	if (tally->catalog->absence)
+		return tally->catalog->remedy;
+	if (ranking->verdict == RANK_STEADY)
+		return steady_advice(study, tally);
+	if (tally->coarse)
+		return perf_advice(ranking->verdict);
 	switch (ranking->verdict) {
 	case RANK_TOO_SHORT:
-		if (study_input(study, 0)->trace->interval_ns <= SHORTEST_INTERVAL_NS)
-			return "Record a longer run, or give several traces.";
-		return "Record a longer run or shorter slices (appfp record -I 1), or give several traces.";
 	case RANK_TOO_BRIEF:
-		return "Record with a longer interval (such as appfp record -I 100), so that each holds more.";
-	case RANK_STEADY:
-		return steady_advice(study, ranking->tally);
+		return NULL;
 	case RANK_IN_STEP:
 		return "The work is the same throughout, and only the CPU's speed varies, as under a busy hypervisor.";
 	default:
-		if (ranking->tally->catalog->user_share)
+		if (tally->catalog->user_share)
 			return "It never left the kernel.";
 		return "If this is a virtual machine whose PMU does not count, use appfp record --reference user-share.";
 	}
@@ -65,8 +113,16 @@ static const char *program_advice(const struct study *study, const struct rankin
 void rank_advice_program(const struct study *study, const struct ranking *ranking)
 {
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
+	const char *fixed = fixed_advice(study, ranking);
+	g_autoptr(GString) advice = g_string_new(NULL);
 
-	table_paragraph("  ", "No ranking: %s. %s", reason, program_advice(study, ranking));
+	if (fixed)
+		g_string_printf(advice, " %s", fixed);
+	else if (ranking->verdict == RANK_TOO_SHORT)
+		advise_more_slices(advice, study, ranking->tally);
+	else
+		advise_longer_interval(advice, study);
+	table_paragraph("  ", "No ranking: %s.%s", reason, advice->str);
 }
 
 /* The module's own choice of reference fails on every machine with no PMU, which a note says. */
@@ -119,7 +175,8 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 	for (guint i = 0; i < ranking->unranked->len; i++) {
 		const struct rank_event *row = rank_event_at(ranking->unranked, i);
 
-		if (row->verdict != verdict || !is_worth_naming(study, row) || ++count > MOST_NAMES)
+		if (row->verdict != verdict || !is_worth_naming(study, row) ||
+		    row->event == ranking->tally->per || ++count > MOST_NAMES)
 			continue;
 		notes_list(list, "%s", row->event->name);
 		if (verdict == RANK_NOT_OPENED)
@@ -172,23 +229,28 @@ static void list_omission(GString *list, const struct tally *tally, enum tally_o
 	g_string_append(list, why == TALLY_UNMEASURED && tally->catalog->user_share ?
 				      "slices in which no timer tick fell" :
 				      slices[why]);
+	if (why == TALLY_UNMEASURED && tally->per)
+		g_string_append(list, " or that have no cycles");
 }
 
-void rank_advice_stalls(const struct tally *tally)
+void rank_advice_left_out(const struct study *study, const struct ranking *ranking)
 {
-	g_autoptr(GString) parts = g_string_new(NULL);
+	const struct tally *tally = ranking->tally;
+	g_autoptr(GString) text = g_string_new(NULL);
 	double share = tally_left_out(tally);
-	gboolean advise = !tally->coarse && share >= NOTABLE_OMISSION;
 
+	if (!share || tally->catalog->absence)
+		return;
 	for (int why = 0; why < TALLY_OMISSIONS; why++)
 		if (tally->omitted_ns[why])
-			list_omission(parts, tally, why);
-	if (share && !tally->catalog->absence)
-		table_paragraph(
-			"  ",
-			"The ranking leaves out %s of the CPU time, which counts only in totals: %s.%s",
-			text_percent(share).text, parts->str,
-			advise ? " A longer interval (appfp record -I 100) leaves out less." : "");
+			list_omission(text, tally, why);
+	g_string_append_c(text, '.');
+	/* A program with no ranking has had its advice. */
+	if (ranking->verdict == RANK_RANKED && !tally->coarse && share >= NOTABLE_OMISSION)
+		advise_longer_interval(text, study);
+	table_paragraph(
+		"  ", "The ranking leaves out %s of the CPU time, which counts only in totals: %s",
+		text_percent(share).text, text->str);
 }
 
 void rank_advice_events(const struct study *study, const struct ranking *ranking)
@@ -207,6 +269,7 @@ void rank_advice_events(const struct study *study, const struct ranking *ranking
 		{ RANK_CONSTANT, "Constant", "" },
 		{ RANK_STEADY_THERE, "Counted only while the reference was constant", "" },
 		{ RANK_ZERO, "Always zero", "" },
+		{ RANK_CYCLES, "Not ranked, since they only count a clock's cycles", "" },
 	};
 
 	for (guint i = 0; i < G_N_ELEMENTS(reasons); i++) {

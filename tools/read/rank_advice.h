@@ -14,7 +14,7 @@ void rank_advice_family(const struct study *study, const struct ranking *ranking
 			const struct rank_event *best, guint number);
 
 /* What share of its CPU time does not count in r, and why. */
-void rank_advice_stalls(const struct tally *tally);
+void rank_advice_left_out(const struct study *study, const struct ranking *ranking);
 
 /* Its unranked events, by reason. */
 void rank_advice_events(const struct study *study, const struct ranking *ranking);

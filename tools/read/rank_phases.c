@@ -4,6 +4,7 @@
 #include "analysis/phases.h"
 #include "describe.h"
 #include "notes.h"
+#include "rates.h"
 #include "table.h"
 
 #include <math.h>
@@ -45,6 +46,11 @@ static void list_leader(GString *list, const struct phase_leader *leader)
 		notes_list(list, "%s (only here)", leader->event->name);
 }
 
+static gboolean is_per_cycle(const struct tally *tally)
+{
+	return tally->per && !tally->catalog->user_share;
+}
+
 static void print_phase(const struct tally *tally, const struct phases *phases, guint index)
 {
 	const struct phase *phase = &phases->at[index];
@@ -52,7 +58,9 @@ static void print_phase(const struct tally *tally, const struct phases *phases, 
 	g_autofree char *lead = g_strdup_printf(
 		ROW, name_of(index), text_percent(phase->cpu_ns / tally->time.cpu_ns).text,
 		text_count(phase->nr_spans).text, first_place(phases, index).text,
-		describe_reference_total(tally->catalog, phase->reference).text);
+		rates_speed(tally->catalog, tally->per,
+			    is_per_cycle(tally) ? phase->speed : phase->reference)
+			.text);
 
 	for (guint i = 0; i < phase->nr_leaders; i++)
 		list_leader(leaders, &phase->leaders[i]);
@@ -89,16 +97,21 @@ void rank_phases_print(const struct ranking *ranking)
 	phases_free(phases);
 }
 
-static json_t *describe_leaders(const struct phase *phase)
+static json_t *describe_leaders(const struct tally *tally, const struct phase *phase)
 {
 	json_t *list = json_array();
 
 	for (guint i = 0; i < phase->nr_leaders; i++) {
+		const struct phase_leader *leader = &phase->leaders[i];
 		json_t *object = json_object();
 
-		data_set_text(object, "name", phase->leaders[i].event->name);
-		data_set_number(object, "per_cpu_second", phase->leaders[i].rate);
-		data_set_number(object, "elsewhere", phase->leaders[i].rate_elsewhere);
+		data_set_text(object, "name", leader->event->name);
+		data_set_number(object, "per_cpu_second", leader->rate * phase->to_seconds);
+		data_set_number(object, "elsewhere",
+				leader->rate_elsewhere * phase->to_seconds_elsewhere);
+		data_set_number(object, "per_cycle", tally->per ? leader->rate / 1e9 : NAN);
+		data_set_number(object, "per_cycle_elsewhere",
+				tally->per ? leader->rate_elsewhere / 1e9 : NAN);
 		json_array_append_new(list, object);
 	}
 	return list;
@@ -135,7 +148,10 @@ json_t *rank_phases_describe(const struct ranking *ranking)
 		data_set_text(object, "name", name_of(i));
 		data_set_number(object, "cpu_ns", phases->at[i].cpu_ns);
 		data_set_number(object, "reference_rate", phases->at[i].reference);
-		json_object_set_new(object, "events", describe_leaders(&phases->at[i]));
+		data_set_number(object, "reference_per_cycle",
+				is_per_cycle(ranking->tally) ? phases->at[i].speed / 1e9 : NAN);
+		json_object_set_new(object, "events",
+				    describe_leaders(ranking->tally, &phases->at[i]));
 		json_object_set_new(object, "spans", describe_spans(phases, i));
 		json_array_append_new(list, object);
 	}

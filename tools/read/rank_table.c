@@ -6,6 +6,7 @@
 #include "rank_advice.h"
 #include "rank_phases.h"
 #include "rank_rows.h"
+#include "rates.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -108,6 +109,7 @@ static void print_ranked(const struct study *study, const struct ranking *rankin
 	for (guint i = 0; i < families->len; i++)
 		rank_advice_family(study, ranking, families->pdata[i], i + 1);
 	print_doubt(ranking);
+	rates_print(ranking->tally);
 }
 
 static void print_rates(const struct study *study, const struct ranking *ranking)
@@ -169,7 +171,7 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 		print_unranked(ranking);
 	else
 		rank_advice_events(study, ranking);
-	rank_advice_stalls(tally);
+	rank_advice_left_out(study, ranking);
 	rank_phases_print(ranking);
 	rank_free(ranking);
 }

@@ -5,6 +5,7 @@
  */
 #include "describe.h"
 #include "notes.h"
+#include "rates.h"
 #include "table.h"
 
 #include <errno.h>
@@ -15,8 +16,9 @@
 #define NAME_WIDTH 15
 
 static const char *const fixed_columns[] = {
-	"time_ns", "program",	 "pid",	       "tid",	       "cpu",	    "core",
-	"cpu_ns",  "waiting_ns", "user_ticks", "kernel_ticks", "reference", "reference_rate",
+	"time_ns",   "program",	       "pid",	     "tid",	     "cpu",
+	"core",	     "cpu_ns",	       "waiting_ns", "user_ticks",   "kernel_ticks",
+	"reference", "reference_rate", "rates_per",  "cycles_event", "reference_per_cycle",
 };
 
 struct row {
@@ -61,6 +63,7 @@ static gboolean prepare(struct study *study, GError **error)
 	spool.file = fdopen(fd, "w+");
 	if (!spool.file)
 		return fail(error, errno);
+	study->series->by_cycle = TRUE;
 	study->series->observe = keep;
 	study->series->data = &spool;
 	return TRUE;
@@ -106,6 +109,15 @@ static double of_slice(const struct observation *seen, guint64 value)
 	return seen->coarse ? NAN : (double)value;
 }
 
+static double reference_per_cycle(const struct row *row)
+{
+	const struct catalog *catalog = row->group->catalog;
+
+	if (!row->seen.per)
+		return NAN;
+	return catalog_speed(catalog, &row->seen) / (catalog->user_share ? 1 : 1e9);
+}
+
 static json_t *describe_row(const struct row *row)
 {
 	const struct observation *seen = &row->seen;
@@ -124,6 +136,8 @@ static json_t *describe_row(const struct row *row)
 	data_set_text(object, "reference", row->group->catalog->reference);
 	data_set_number(object, "reference_rate",
 			catalog_reference_rate(row->group->catalog, seen));
+	rates_describe(object, seen->per);
+	data_set_number(object, "reference_per_cycle", reference_per_cycle(row));
 	json_object_set_new(object, "counts", describe_counts(row));
 	return object;
 }
@@ -147,7 +161,7 @@ static void print_table_row(const struct study *study, const struct row *row)
 {
 	const struct catalog *catalog = row->group->catalog;
 	const struct observation *seen = &row->seen;
-	double rate = catalog_reference_rate(catalog, seen);
+	double rate = catalog_speed(catalog, seen);
 	const char *name = row->group->name;
 	g_autoptr(GString) counts = g_string_new(NULL);
 	g_autofree char *place = seen->coarse ? g_strdup("-   -") :
@@ -170,7 +184,7 @@ static void print_table_row(const struct study *study, const struct row *row)
 	lead = g_strdup_printf("%10.4f  %s%*s %11s %8s %9s%s", (double)seen->time_ns / 1e9, name,
 			       NAME_WIDTH - (int)text_width(name), "", place,
 			       text_duration((double)seen->cpu_ns).text,
-			       isnan(rate) ? "-" : describe_reference_total(catalog, rate).text,
+			       isnan(rate) ? "-" : rates_speed(catalog, seen->per, rate).text,
 			       counts->len ? "  " : "");
 	table_paragraph(lead, "%s", counts->str);
 }
@@ -202,9 +216,16 @@ static void print_table(const struct study *study)
 	for (guint i = 0; i < study->series->catalogs->len; i++) {
 		const struct catalog *catalog = study->series->catalogs->pdata[i];
 
-		if (!catalog->user_share && !catalog->absence)
+		if (catalog->user_share || catalog->absence)
+			continue;
+		if (notes_has_basis(study, catalog, FALSE))
 			table_paragraph("", "The reference is %s for each second on the CPU.",
 					catalog->reference);
+		if (notes_has_basis(study, catalog, TRUE))
+			table_paragraph(
+				"",
+				"Where cycles are counted throughout, the reference is %s per cycle.",
+				catalog->reference);
 	}
 	puts("A slice with no reference (-) adds to totals, but not to r.");
 	notes_print(study);

@@ -47,8 +47,15 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 		return event;
 	}
 	event = g_new(struct catalog_event, 1);
-	*event = (struct catalog_event){ catalog->events->len, g_strdup(name), kind, failure,
-					 TRUE };
+	*event = (struct catalog_event){
+		.id = catalog->events->len,
+		.name = g_strdup(name),
+		.kind = kind,
+		.failure = failure,
+		.implied = TRUE,
+		.cycles = kind == CATALOG_COUNTER ? cycles_kind(name) : CYCLES_NONE,
+	};
+	catalog->has_cycles |= event->cycles != CYCLES_NONE;
 	g_ptr_array_add(catalog->events, event);
 	g_hash_table_insert(catalog->by_name, event->name, event);
 	if (!catalog->user_share && g_str_equal(name, catalog->reference))
@@ -62,19 +69,26 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 
 double catalog_reference_count(const struct catalog *catalog, const struct observation *seen)
 {
-	for (guint i = 0; i < seen->nr_counts; i++)
-		if (seen->counts[i].event == catalog->reference_id)
-			return (double)seen->counts[i].count;
-	return NAN;
+	return observation_count(seen, catalog->reference_id);
+}
+
+static double reference_per(const struct catalog *catalog, const struct observation *seen,
+			    double length)
+{
+	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->partial || !length)
+		return NAN;
+	if (catalog->user_share)
+		return observation_user_share(seen);
+	return catalog_reference_count(catalog, seen) * 1e9 / length;
 }
 
 double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen)
 {
-	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
+	return seen->stalled ? NAN : reference_per(catalog, seen, (double)seen->cpu_ns);
+}
 
-	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->stalled || seen->partial)
-		return NAN;
-	if (catalog->user_share)
-		return ticks ? seen->user_ticks / ticks : NAN;
-	return catalog_reference_count(catalog, seen) * 1e9 / (double)seen->cpu_ns;
+double catalog_speed(const struct catalog *catalog, const struct observation *seen)
+{
+	return seen->per ? reference_per(catalog, seen, seen->cycles) :
+			   catalog_reference_rate(catalog, seen);
 }

@@ -3,6 +3,7 @@
 #ifndef APPFP_ANALYSIS_CATALOG_H
 #define APPFP_ANALYSIS_CATALOG_H
 
+#include "analysis/cycles.h"
 #include "analysis/observation.h"
 
 #define CATALOG_NONE G_MAXUINT
@@ -27,6 +28,7 @@ struct catalog_event {
 	enum catalog_kind kind;
 	const char *failure; /* why it opened in no input, in static words, or NULL */
 	gboolean implied;    /* nobody asked for it by name */
+	enum cycles_kind cycles;
 };
 
 struct catalog {
@@ -39,7 +41,8 @@ struct catalog {
 	guint reference_id;
 	guint syscalls_id;
 	guint faults_id;
-	GPtrArray *events; /* by id */
+	gboolean has_cycles; /* some event counts them */
+	GPtrArray *events;   /* by id */
 	GHashTable *by_name;
 };
 
@@ -59,10 +62,16 @@ static inline const struct catalog_event *catalog_event(const struct catalog *ca
 double catalog_reference_count(const struct catalog *catalog, const struct observation *seen);
 
 /*
- * What events are correlated with in an observation: the reference's count for each second on
- * the CPU, or the share of user ticks. NaN if the observation is too brief, is stalled or has no
- * reference, and then it adds only to the totals.
+ * The reference's count for each second on the CPU, or the share of user ticks. NaN if the
+ * observation is too brief, is stalled or has no reference.
  */
 double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen);
+
+/*
+ * What events are correlated with: that rate or, where rates are per cycle, the reference's count
+ * for each billion cycles. A stall does not change that. With NaN, the observation adds only to
+ * the totals.
+ */
+double catalog_speed(const struct catalog *catalog, const struct observation *seen);
 
 #endif

@@ -2,6 +2,7 @@
 #include "analysis/changes.h"
 
 #include "analysis/moments.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 
@@ -55,7 +56,7 @@ static double calm_level(const struct track *track, guint index)
 	double before, after;
 
 	if (!index || index + 1 == track->bins->len ||
-	    track_bin(track, index)->weight >= LEAST_PHASE_NS)
+	    track_bin(track, index)->fit_ns >= LEAST_PHASE_NS)
 		return level_at(track, index);
 	before = level_at(track, index - 1);
 	after = level_at(track, index + 1);
@@ -118,6 +119,7 @@ guint changes_find(const struct track *track, double least_step, guint *segments
 		cuts[starts[end]] = starts[end] > 0;
 	if (count >= MANY_BINS)
 		absorb_straddlers(track, cuts);
+	steps_confirm(track, cuts);
 	for (guint i = 0; i < count; i++) {
 		segment += cuts[i];
 		segments[i] = segment;

@@ -15,6 +15,9 @@
 /* The gaps below are differences as a part of the mean of the two values. */
 #define PAIR_REFERENCE_GAP 0.15
 #define MOST_GAP 0.15
+/* That mean allows for the few pairs that span a change of phase. Most must be much closer. */
+#define USUAL_GAP 0.07
+#define USUAL_PART 0.75
 /* Of what the events do that the reference does not. */
 #define OWN_PART 3
 /* With so little between them, beside so much variation, nothing could tell two events apart. */
@@ -105,6 +108,15 @@ static double mismatch(struct pairs *pairs)
 	return sum / pairs->count;
 }
 
+static gboolean are_mostly_close(const struct pairs *pairs)
+{
+	guint close = 0;
+
+	for (guint i = 0; i < pairs->count; i++)
+		close += gap(pairs->at[i].a, pairs->at[i].b) <= USUAL_GAP;
+	return close >= USUAL_PART * pairs->count;
+}
+
 static double level(const struct pair *pair)
 {
 	return (pair->a + pair->b) / 2;
@@ -180,7 +192,7 @@ static gboolean are_alike(const struct ranking *ranking, const struct rank_event
 	if (pairs.count < LEAST_PAIRS)
 		return count_the_same(ranking->tally, &a->result, &b->result);
 	apart = mismatch(&pairs);
-	if (apart > MOST_GAP || spread(&pairs) < LEAST_SPREAD)
+	if (apart > MOST_GAP || !are_mostly_close(&pairs) || spread(&pairs) < LEAST_SPREAD)
 		return FALSE;
 	return apart <= fmin(TINY_GAP, spread(&pairs) / TINY_PART) ||
 	       apart <= own_variation(&pairs) / OWN_PART;

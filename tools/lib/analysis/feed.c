@@ -7,6 +7,9 @@
 #include "trace/syscalls.h"
 
 #define STALL_INTERVALS 2
+/* The module ticks this often for user-share, and otherwise at least once in each interval. */
+#define USER_SHARE_TICK_NS 251357
+#define LONGEST_TICK_NS 40000000
 /* In place of an id, for the call that would only find the reference again. */
 #define REPORTS_PROGRESS (CATALOG_NONE - 1)
 
@@ -177,6 +180,9 @@ static void observe(struct feed *feed, struct series_group *group, const struct 
 		.cpu = record->head.cpu,
 		.user_ticks = record->user_ticks,
 		.kernel_ticks = record->kernel_ticks,
+		.tick_ns = feed->catalog->user_share ?
+				   USER_SHARE_TICK_NS :
+				   MIN(feed->trace->interval_ns, LONGEST_TICK_NS),
 		.stalled = record->cpu_ns > STALL_INTERVALS * feed->trace->interval_ns,
 		.counts = feed->counts,
 		.stands_for = feed->turns ? feed->stands_for : NULL,

@@ -14,7 +14,7 @@
 
 struct history_sum {
 	double count;
-	double ns;
+	double ns; /* or cycles: the sum of observation_length() */
 };
 
 /* Every event chooses its marks by one rule, so that those of two events lie close together. */

@@ -3,6 +3,7 @@
 
 #include "analysis/changes.h"
 #include "analysis/families.h"
+#include "analysis/steps.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -27,6 +28,8 @@ struct part {
 };
 
 struct sorting {
+	const struct track *track;
+	double repetition;
 	struct part *segments;
 	guint nr_segments;
 	const struct moments *witnesses[WITNESSES];
@@ -94,12 +97,16 @@ static void describe_segments(struct sorting *sorting, const struct ranking *ran
 {
 	const struct rank_event *events = (const void *)ranking->ranked->data;
 	const struct track *track = &ranking->tally->track;
+	gboolean cuts[TRACK_BINS];
 
 	sorting->segments = g_new0(struct part, sorting->nr_segments);
 	for (guint i = 0; i < track->bins->len; i++) {
+		cuts[i] = i && segments[i] != segments[i - 1];
 		sorting->segments[segments[i]].index = segments[i];
 		track_bin_join(&sorting->segments[segments[i]].bin, track_bin(track, i));
 	}
+	sorting->track = track;
+	sorting->repetition = steps_repetition(track, cuts);
 	for (guint i = 0; i < ranking->ranked->len && sorting->nr_witnesses < WITNESSES; i++)
 		if (!families_follows(&events[i]) && rank_strength(&events[i]))
 			call_witness(sorting, ranking, &events[i], segments);
@@ -132,13 +139,16 @@ static gboolean is_told_apart(const struct sorting *sorting, const struct part *
 /* The next free kind if none is near. */
 static guint nearest_kind(const struct sorting *sorting, const struct part *segment)
 {
-	double least = sorting->tolerance * sorting->looseness;
+	double least = INFINITY;
 	guint nearest = sorting->nr_kinds;
 
 	for (guint i = 0; i < sorting->nr_kinds; i++) {
 		const struct part *kind = &sorting->kinds[i];
 		double apart = fabs(track_bin_level(&kind->bin) - track_bin_level(&segment->bin));
 
+		if (apart > sorting->tolerance * sorting->looseness &&
+		    steps_differ(sorting->track, sorting->repetition, &kind->bin, &segment->bin))
+			continue;
 		if (apart <= least && !is_told_apart(sorting, kind, segment)) {
 			least = apart;
 			nearest = i;

@@ -4,6 +4,9 @@
 #define APPFP_ANALYSIS_OBSERVATION_H
 
 #include <glib.h>
+#include <math.h>
+
+struct catalog_event;
 
 struct observed_count {
 	guint64 event; /* its id in the catalog */
@@ -21,6 +24,7 @@ struct observation {
 	guint32 cpu;
 	guint32 user_ticks;
 	guint32 kernel_ticks;
+	guint32 tick_ns; /* the time from one tick to the next */
 	/* It ran far past its interval, as when a hypervisor stops the CPU but not the clock. */
 	gboolean stalled;
 	/* It is an interval of perf stat: long, and with no pid, CPU, ticks or waiting time. */
@@ -36,6 +40,38 @@ struct observation {
 	/* For each event, how many slices of an even rotation this stands for. NULL if 1 for all. */
 	const double *stands_for;
 	const char *core; /* interned; the type of core, or empty */
+	/*
+	 * The event that counts the cycles which rates are per, or NULL if they are per second, and
+	 * its count here: 0 if it has none. The series sets both, and only for a ranking.
+	 */
+	const struct catalog_event *per;
+	double cycles;
 };
+
+/* An event's count. NaN if it was not counted. */
+static inline double observation_count(const struct observation *seen, guint id)
+{
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->counts[i].event == id)
+			return (double)seen->counts[i].count;
+	return NAN;
+}
+
+/*
+ * The length of an observation in a ranking, and so its weight: its cycles, or its nanoseconds on
+ * the CPU. A ranking's rates are counts for each billion of these.
+ */
+static inline double observation_length(const struct observation *seen)
+{
+	return seen->per ? seen->cycles : (double)seen->cpu_ns;
+}
+
+/* The share of its ticks that found user mode. NaN with no ticks. */
+static inline double observation_user_share(const struct observation *seen)
+{
+	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
+
+	return ticks ? seen->user_ticks / ticks : NAN;
+}
 
 #endif

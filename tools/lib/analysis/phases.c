@@ -10,9 +10,18 @@
 /* Standard errors, enough for hundreds of events to be tried. */
 #define SURE 3.5
 
+static void measure(struct phase *phase, const struct track_bin *own, const struct track_bin *all)
+{
+	phase->cpu_ns = own->cpu_ns;
+	phase->reference = own->total.reference / own->total.ns;
+	phase->speed = track_bin_level(own);
+	phase->to_seconds = own->weight / own->fit_ns;
+	phase->to_seconds_elsewhere = (all->weight - own->weight) / (all->fit_ns - own->fit_ns);
+}
+
 static void add_spans(struct phases *phases, const struct track *track, const guint *kinds)
 {
-	struct track_bin sums[KINDS_MOST] = { 0 };
+	struct track_bin sums[KINDS_MOST] = { 0 }, all = { 0 };
 	double known = track->runs == 1 ? 1 : NAN;
 	struct phase_span span = { 0 };
 
@@ -21,6 +30,7 @@ static void add_spans(struct phases *phases, const struct track *track, const gu
 		gboolean last = i + 1 == track->bins->len;
 
 		track_bin_join(&sums[kinds[i]], track_bin(track, i));
+		track_bin_join(&all, track_bin(track, i));
 		if (!last && kinds[i + 1] == kinds[i])
 			continue;
 		span.phase = kinds[i];
@@ -31,10 +41,8 @@ static void add_spans(struct phases *phases, const struct track *track, const gu
 		span.from = span.to;
 		span.start_ns = span.end_ns;
 	}
-	for (guint kind = 0; kind < phases->count; kind++) {
-		phases->at[kind].cpu_ns = sums[kind].cpu_ns;
-		phases->at[kind].reference = track_bin_level(&sums[kind]);
-	}
+	for (guint kind = 0; kind < phases->count; kind++)
+		measure(&phases->at[kind], &sums[kind], &all);
 }
 
 /* The low end of the difference between an event's rates in a phase and elsewhere. */

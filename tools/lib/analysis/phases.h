@@ -7,7 +7,7 @@
 
 #define PHASES_LEADERS 3
 
-/* Rates are for each second on the CPU. */
+/* Rates are those of the ranking: per second on the CPU, or per billion cycles. */
 struct phase_leader {
 	const struct catalog_event *event;
 	double rate;
@@ -17,7 +17,11 @@ struct phase_leader {
 
 struct phase {
 	double cpu_ns;
-	double reference;
+	double reference; /* per second, or user-share; over all its slices, as the total is */
+	double speed;	  /* the mean of catalog_speed() */
+	/* What turns a leader's rate, and its rate elsewhere, into one per second on the CPU. */
+	double to_seconds;
+	double to_seconds_elsewhere;
 	guint nr_spans;
 	guint nr_leaders;
 	struct phase_leader leaders[PHASES_LEADERS]; /* best first */

@@ -69,6 +69,8 @@ static enum rank_verdict judge_spread(const struct tally *tally)
 
 	if (tally->coarse && spread_of_rate(&tally->spread) >= COARSE_SPREAD)
 		verdict = SPREAD_VARIES;
+	if (share && verdict == SPREAD_VARIES && tally->spread.middle.mean_y >= ONLY_COMPUTES)
+		verdict = SPREAD_STEADY;
 	if (share && tally_user_share(&tally->time) >= ONLY_COMPUTES)
 		return RANK_STEADY;
 	if (verdict == SPREAD_VARIES)
@@ -114,6 +116,8 @@ static enum rank_verdict judge_event(const struct rank_event *row, const struct 
 		return RANK_NOT_COUNTED;
 	if (ranking->verdict != RANK_RANKED)
 		return ranking->verdict;
+	if (row->event->cycles)
+		return RANK_CYCLES;
 	if (m->n < needed(ranking->tally, RANK_EVENT_SLICES))
 		return RANK_FEW_SLICES;
 	if (!row->total)
@@ -216,7 +220,8 @@ static char *steady_reason(const struct tally *tally)
 	if (tally->catalog->user_share)
 		return g_strdup_printf("the reference barely varies: %s in user mode",
 				       text_percent(tally_user_share(&tally->time)).text);
-	return g_strdup_printf("the reference barely varies: its rate deviates by %s of its mean",
+	return g_strdup_printf("the reference barely varies: its rate%s deviates by %s of its mean",
+			       tally->per ? " per cycle" : "",
 			       text_percent(spread_of_rate(&tally->spread)).text);
 }
 
@@ -255,6 +260,8 @@ char *rank_event_reason(const struct ranking *ranking, const struct rank_event *
 					"never counted while the program ran");
 	case RANK_CLOCK:
 		return g_strdup("a clock, which only measures the slice");
+	case RANK_CYCLES:
+		return g_strdup("cycles, which only say how fast and how long a clock ran");
 	case RANK_FEW_SLICES:
 		return too_few("too short: counted in", event->result.moments.n,
 			       needed(ranking->tally, RANK_EVENT_SLICES));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/series.h"
 
+#include "analysis/basis.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -32,13 +33,22 @@ static guint pool_hash(const void *key)
 	return g_str_hash(group->name);
 }
 
+static gboolean bases_agree(const struct series_group *left, const struct series_group *right)
+{
+	for (guint i = 0; i < left->tallies->len; i++)
+		for (guint j = 0; j < right->tallies->len; j++)
+			if (!tally_can_pool(left->tallies->pdata[i], right->tallies->pdata[j]))
+				return FALSE;
+	return TRUE;
+}
+
 /* A command and a program of one name are the same thing, recorded in two ways. */
 static gboolean pool_equal(const void *a, const void *b)
 {
 	const struct series_group *left = a, *right = b;
 
 	return left->catalog == right->catalog && left->outsider == right->outsider &&
-	       g_str_equal(left->name, right->name);
+	       g_str_equal(left->name, right->name) && bases_agree(left, right);
 }
 
 struct series *series_new(void)
@@ -149,8 +159,11 @@ static struct tally *need_tally(struct series_group *group, const char *core)
 	return tally;
 }
 
-void series_add(struct series *series, struct series_group *group, const struct observation *seen)
+static void take(void *owner, const struct observation *seen, void *data)
 {
+	struct series_group *group = owner;
+	struct series *series = data;
+
 	if (!group->latest || group->latest->core != seen->core)
 		group->latest = need_tally(group, seen->core);
 	if (series->explain)
@@ -158,6 +171,23 @@ void series_add(struct series *series, struct series_group *group, const struct 
 	tally_add(group->latest, seen, series->correlate);
 	if (series->observe)
 		series->observe(group, seen, series->data);
+}
+
+void series_add(struct series *series, struct series_group *group, const struct observation *seen)
+{
+	if (!series->basis && group->catalog->has_cycles && !group->catalog->absence &&
+	    (series->correlate || series->by_cycle))
+		series->basis = basis_new(group->catalog, take, series);
+	if (series->basis)
+		basis_add(series->basis, group, seen);
+	else
+		take(group, seen, series);
+}
+
+void series_flush(struct series *series)
+{
+	if (series->basis)
+		basis_flush(series->basis);
 }
 
 static void merge_member(void *name, void *value, void *pool)
@@ -208,6 +238,7 @@ static void end_group(struct series *series, struct series_group *group)
 
 void series_end_input(struct series *series)
 {
+	g_clear_pointer(&series->basis, basis_finish);
 	while (series->ended < series->all->len)
 		end_group(series, series->all->pdata[series->ended++]);
 }

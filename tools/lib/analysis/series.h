@@ -65,6 +65,7 @@ typedef void series_divert_fn(const struct trace_slice *slice, const struct cata
 struct series {
 	gboolean correlate; /* else only totals are kept */
 	gboolean explain;   /* with `correlate`: families and phases can be found */
+	gboolean by_cycle;  /* rates are per cycle where they can be, even without `correlate` */
 	series_fn *observe; /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
 	series_divert_fn
@@ -77,6 +78,7 @@ struct series {
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
 	struct quota quota;
+	struct basis *basis; /* of the current input, or NULL */
 };
 
 struct series *series_new(void);
@@ -93,11 +95,16 @@ struct series_member *series_group_member(struct series_group *group, const char
 /* Busiest first. Free the list alone. */
 GList *series_group_members(const struct series_group *group);
 
+/* Where cycles are counted, an input's first observations wait: see analysis/basis.h. */
 void series_add(struct series *series, struct series_group *group, const struct observation *seen);
+
+/* Adds the observations that wait, for an owner that cannot wait for the end of the input. */
+void series_flush(struct series *series);
 
 /*
  * Moves the current input's groups to `groups`, each with at least one tally. Those with the
- * name and reference of an earlier one are pooled with it, except for processes and threads.
+ * name and reference of an earlier one are pooled with it, except for processes and threads,
+ * and unless their rates are per different things.
  */
 void series_end_input(struct series *series);
 

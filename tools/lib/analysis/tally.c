@@ -15,9 +15,12 @@ struct slice {
 	const struct observation *seen;
 	double ns;
 	struct exposure exposure;
+	double rate; /* catalog_reference_rate() */
+	double per_second;
 	gboolean fit; /* to correlate; else the rest is zero, and the reference NaN */
 	struct correlation_point point;
-	double per_second;
+	double length; /* observation_length() */
+	double scale;  /* what turns a count into a ranking's rate */
 	double slowness;
 };
 
@@ -131,12 +134,12 @@ static void correlate_calls(struct tally *tally, const struct slice *slice,
 		double count = (double)calls[i].count;
 
 		shares[i].correlation = event->correlation;
-		shares[i].x = count * slice->per_second;
+		shares[i].x = count * slice->scale;
 		cpi_add(&event->detail->cpi, shares[i].x, slice->slowness);
 		if (tally->track.fine)
-			history_add(&event->detail->history, &tally->track, count, slice->ns);
+			history_add(&event->detail->history, &tally->track, count, slice->length);
 	}
-	correlation_add_shares(whole, rate, &slice->point, slice->ns, &tally->calls, shares,
+	correlation_add_shares(whole, rate, &slice->point, slice->length, &tally->calls, shares,
 			       seen->nr_calls);
 }
 
@@ -145,20 +148,21 @@ G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct s
 					     double stands_for)
 {
 	struct tally_event *event = need_event(tally, observed->event);
-	double count = (double)observed->count, weight = stands_for * slice->ns;
-	double rate = count * slice->per_second;
+	double count = (double)observed->count, weight = stands_for * slice->length;
+	double rate = count * slice->scale;
 	struct correlation_point weighed;
 	const struct correlation_point *point = &slice->point;
 
 	event->count += count;
 	event->counted_ns += slice->ns;
 	estimate_add(&event->estimate, slice->exposure, count, stands_for);
-	if (!slice->fit || observed->event == tally->catalog->reference_id)
+	if (observed->event == tally->catalog->reference_id)
 		return;
 	/* An event that is counted all the time needs no slope. */
-	if (event->counted_ns != tally->time.cpu_ns)
-		estimate_step(&event->estimate, rate, point->y, weight);
-	if (!event->correlation)
+	if (event->counted_ns != tally->time.cpu_ns && slice->per_second)
+		estimate_step(&event->estimate, count * slice->per_second, slice->rate,
+			      stands_for * slice->ns);
+	if (!slice->fit || !event->correlation)
 		return;
 	if (stands_for != 1) {
 		weighed = (struct correlation_point){ point->y, sqrt(weight), point->thread };
@@ -211,27 +215,35 @@ static struct exposure expose(const struct tally *tally, const struct observatio
 static struct slice begin_slice(struct tally *tally, const struct observation *seen)
 {
 	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
-	struct slice slice = { .seen = seen, .ns = ns, .point.y = rate };
+	struct slice slice = { .seen = seen, .ns = ns, .rate = rate };
 	struct exposure *all = &tally->exposure;
 
 	slice.exposure = expose(tally, seen, rate);
 	all->ns += slice.exposure.ns;
 	all->reference += slice.exposure.reference;
-	if (isnan(rate))
+	if (!isnan(rate)) {
+		tally->latest_rate = rate;
+		slice.per_second = 1e9 / ns;
+	}
+	slice.point.y = seen->per ? catalog_speed(tally->catalog, seen) : rate;
+	if (isnan(slice.point.y))
 		return slice;
-	tally->latest_rate = rate;
 	slice.fit = TRUE;
-	slice.per_second = 1e9 / ns;
-	slice.point.root = sqrt(ns);
+	slice.length = observation_length(seen);
+	slice.scale = 1e9 / slice.length;
+	slice.point.root = sqrt(slice.length);
 	slice.point.thread = seen->thread;
+	tally->cycles += seen->cycles;
 	if (all->reference)
-		slice.slowness = ns / MAX(rate, SLOWEST * all->reference / all->ns);
+		slice.slowness = slice.length /
+				 MAX(slice.point.y, SLOWEST * all->reference /
+							    (seen->per ? tally->cycles : all->ns));
 	return slice;
 }
 
 static void add_to_spread(struct tally *tally, const struct observation *seen, double reference)
 {
-	struct spread_slice slice = { (float)reference, (float)seen->cpu_ns, 0, 0 };
+	struct spread_slice slice = { (float)reference, (float)observation_length(seen), 0, 0 };
 	const struct catalog *catalog = tally->catalog;
 
 	/* A hypervisor's stall adds time to a slice, but no ticks and so no evidence. */
@@ -260,12 +272,27 @@ static void drop_histories(struct quota_share *share)
 	tally->track.fine = FALSE;
 }
 
-static void add_to_track(struct tally *tally, const struct slice *slice)
+/* What a slice adds to the two sums of which tally_reference_total() is made. */
+static struct track_total total_of(const struct tally *tally, const struct slice *slice,
+				   const struct tally_time *time)
+{
+	double count;
+
+	if (tally->catalog->user_share)
+		return (struct track_total){ time->user_ns, time->ticked_ns };
+	count = catalog_reference_count(tally->catalog, slice->seen);
+	return isnan(count) ? (struct track_total){ 0 } :
+			      (struct track_total){ count * 1e9, slice->ns };
+}
+
+static void add_to_track(struct tally *tally, const struct slice *slice,
+			 const struct tally_time *time)
 {
 	struct quota_share *excess;
 
 	track_add(&tally->track, slice->seen, slice->point.y,
 		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
+	track_add_total(&tally->track, total_of(tally, slice, time));
 	tally->track.fine = quota_add_slice(&tally->share, tally->nr_events);
 	while ((excess = quota_excess(tally->share.quota)))
 		drop_histories(excess);
@@ -286,7 +313,7 @@ static void prefetch(const struct tally *tally, const struct observation *seen)
 
 static enum tally_omission omission_of(const struct observation *seen)
 {
-	if (seen->stalled)
+	if (seen->stalled && !seen->per)
 		return TALLY_STALLED;
 	if (seen->partial)
 		return TALLY_PARTIAL;
@@ -295,19 +322,17 @@ static enum tally_omission omission_of(const struct observation *seen)
 
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
-	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
-				   seen->kernel_ticks };
+	struct tally_time time = tally_time_of(seen);
 	struct slice slice = begin_slice(tally, seen);
 
 	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
 		prefetch(tally, seen);
-	if (seen->coarse)
-		time.wait_ns = NAN;
+	tally->per = seen->per;
 	tally->correlates = correlate;
 	tally->coarse |= seen->coarse;
 	tally_time_add(&tally->time, &time);
 	tally->slices++;
-	tally->stalled_slices += seen->stalled;
+	tally->stalled_slices += seen->stalled && !seen->per;
 	if (!slice.fit)
 		tally->omitted_ns[omission_of(seen)] += time.cpu_ns;
 	if (slice.fit && correlate) {
@@ -315,7 +340,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 		add_to_spread(tally, seen, slice.point.y);
 	}
 	if (tally->share.quota)
-		add_to_track(tally, &slice);
+		add_to_track(tally, &slice, &time);
 	add_counts(tally, &slice);
 }
 
@@ -345,10 +370,26 @@ static void merge_event(void *key, void *value, void *data)
 		      &other->detail->history, merger->other);
 }
 
+static gboolean has_rates(const struct tally *tally)
+{
+	return tally->time.cpu_ns && tally_left_out(tally) < 1;
+}
+
+gboolean tally_can_pool(const struct tally *tally, const struct tally *other)
+{
+	if (tally->core != other->core || !has_rates(tally) || !has_rates(other))
+		return TRUE;
+	return tally->per && other->per ? tally->per->cycles == other->per->cycles :
+					  tally->per == other->per;
+}
+
 void tally_merge(struct tally *tally, struct tally *other)
 {
 	struct merger merger = { tally, &other->track, tally->track.place.stretch };
 
+	if (!has_rates(tally))
+		tally->per = other->per;
+	tally->cycles += other->cycles;
 	track_merge(&tally->track, &other->track);
 	tally_time_add(&tally->time, &other->time);
 	tally->correlates |= other->correlates;
@@ -384,6 +425,11 @@ double tally_total(const struct tally *tally, guint id)
 	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
 }
 
+double tally_cycles_total(const struct tally *tally)
+{
+	return tally->per ? tally_total(tally, tally->per->id) : NAN;
+}
+
 double tally_left_out(const struct tally *tally)
 {
 	double ns = 0;
@@ -393,19 +439,31 @@ double tally_left_out(const struct tally *tally)
 	return ns ? ns / tally->time.cpu_ns : 0;
 }
 
+/* Only some of the slices that are briefer than a tick get one, and it stands for the others. */
+struct tally_time tally_time_of(const struct observation *seen)
+{
+	struct tally_time time = { .cpu_ns = (double)seen->cpu_ns,
+				   .wait_ns = seen->coarse ? NAN : (double)seen->wait_ns };
+	guint64 ticks = (guint64)seen->user_ticks + seen->kernel_ticks;
+
+	if (ticks) {
+		time.ticked_ns = ticks == 1 ? MAX(time.cpu_ns, seen->tick_ns) : time.cpu_ns;
+		time.user_ns = time.ticked_ns * observation_user_share(seen);
+	}
+	return time;
+}
+
 void tally_time_add(struct tally_time *time, const struct tally_time *other)
 {
 	time->cpu_ns += other->cpu_ns;
 	time->wait_ns += other->wait_ns;
-	time->user_ticks += other->user_ticks;
-	time->kernel_ticks += other->kernel_ticks;
+	time->ticked_ns += other->ticked_ns;
+	time->user_ns += other->user_ns;
 }
 
 double tally_user_share(const struct tally_time *time)
 {
-	double ticks = time->user_ticks + time->kernel_ticks;
-
-	return ticks ? time->user_ticks / ticks : NAN;
+	return time->ticked_ns ? time->user_ns / time->ticked_ns : NAN;
 }
 
 double tally_reference_total(const struct tally *tally)

@@ -14,8 +14,9 @@
 struct tally_time {
 	double cpu_ns;
 	double wait_ns;
-	double user_ticks;
-	double kernel_ticks;
+	/* The time that the slices with ticks stand for, and how much of it was in user mode. */
+	double ticked_ns;
+	double user_ns;
 };
 
 /* Why a slice adds to the totals but not to r. */
@@ -23,7 +24,7 @@ enum tally_omission {
 	TALLY_STALLED,
 	TALLY_PARTIAL,	  /* an interval of perf stat that is the first, the last or idle */
 	TALLY_BRIEF,	  /* shorter than CATALOG_LEAST_NS */
-	TALLY_UNMEASURED, /* no tick fell in it, or the reference was not counted */
+	TALLY_UNMEASURED, /* no tick fell in it, or the reference or cycles were not counted */
 	TALLY_OMISSIONS
 };
 
@@ -50,15 +51,17 @@ struct tally_event {
 struct tally {
 	const struct catalog *catalog;
 	const char *core;
+	const struct catalog_event *per; /* as in its observations */
 	struct tally_time time;
 	double slices;
-	double used_slices; /* those that were fit to correlate */
-	double stalled_slices;
+	double used_slices;    /* those that were fit to correlate */
+	double stalled_slices; /* and left out for that */
+	double cycles;	       /* in the slices that were fit, where rates are per cycle */
 	double omitted_ns[TALLY_OMISSIONS];
 	gboolean correlates;
 	gboolean coarse; /* some of its slices are intervals of perf stat */
 	struct exposure exposure;
-	double latest_rate; /* the reference in the last slice that was fit to correlate */
+	double latest_rate; /* the latest catalog_reference_rate() that was known */
 	struct spread spread;
 	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
 	struct quota_share share;
@@ -80,6 +83,9 @@ void tally_free(struct tally *tally);
 /* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
 
+/* Whether pooling the two would keep the rates on each type of core in one unit. */
+gboolean tally_can_pool(const struct tally *tally, const struct tally *other);
+
 /* Pools another run with the same catalog. Neither may be added to afterwards. */
 void tally_merge(struct tally *tally, struct tally *other);
 
@@ -95,12 +101,16 @@ double tally_total(const struct tally *tally, guint id);
  */
 double tally_reference_total(const struct tally *tally);
 
+/* The total of the cycles that rates are per. NaN if they are per second. */
+double tally_cycles_total(const struct tally *tally);
+
 /* The share of the CPU time, from 0 to 1, that is in slices which do not count in r. */
 double tally_left_out(const struct tally *tally);
 
+struct tally_time tally_time_of(const struct observation *seen);
 void tally_time_add(struct tally_time *time, const struct tally_time *other);
 
-/* The share of the ticks that found user mode. NaN with no ticks. */
+/* The share of the CPU time that was in user mode. NaN with no ticks. */
 double tally_user_share(const struct tally_time *time);
 
 #endif

@@ -18,7 +18,10 @@ void track_bin_join(struct track_bin *bin, const struct track_bin *other)
 {
 	bin->end = MAX(bin->end, other->end);
 	bin->cpu_ns += other->cpu_ns;
+	bin->total.reference += other->total.reference;
+	bin->total.ns += other->total.ns;
 	bin->slices += other->slices;
+	bin->fit_ns += other->fit_ns;
 	bin->weight += other->weight;
 	bin->sum += other->sum;
 	bin->squares += other->squares;
@@ -53,6 +56,8 @@ static void put(struct track *track, struct track_bin part, double middle)
 	struct track_bin *bin;
 
 	if (!track->bins) {
+		track_bin_join(&part, &track->unplaced);
+		track->unplaced = (struct track_bin){ 0 };
 		append(track, &part);
 		return;
 	}
@@ -87,28 +92,48 @@ static void begin_run(struct track *track, guint64 run)
 	track->place.stretch++;
 }
 
+/* A slice that is not fit has no bin of its own, and adds its time and totals to this one. */
+static struct track_bin *latest_bin(struct track *track)
+{
+	return track->bins ? track_bin(track, track->at) : &track->unplaced;
+}
+
+void track_add_total(struct track *track, struct track_total total)
+{
+	struct track_bin *bin = latest_bin(track);
+
+	bin->total.reference += total.reference;
+	bin->total.ns += total.ns;
+}
+
 void track_add(struct track *track, const struct observation *seen, double reference, double work)
 {
-	double ns = (double)seen->cpu_ns;
+	double ns = (double)seen->cpu_ns, weight = observation_length(seen);
 
 	if (!track->runs || seen->run != track->run)
 		begin_run(track, seen->run);
 	/* Bins must have a width, even where no work is done. */
 	work = MAX(work, 1);
 	track->position += work;
-	track->unplaced_ns += ns;
 	track->end_ns = (double)seen->time_ns + ns;
-	if (isnan(reference))
+	if (isnan(reference)) {
+		latest_bin(track)->cpu_ns += ns;
 		return;
+	}
 	track->place.position = track->position - work / 2;
 	track->place.serial++;
 	track->place.thread = (guint32)seen->thread;
 	follow_stretch(track, reference);
 	put(track,
-	    (struct track_bin){ track->position, (double)seen->time_ns, track->unplaced_ns, 1, ns,
-				ns * reference, ns * reference * reference },
+	    (struct track_bin){ .end = track->position,
+				.start_ns = (double)seen->time_ns,
+				.cpu_ns = ns,
+				.slices = 1,
+				.fit_ns = ns,
+				.weight = weight,
+				.sum = weight * reference,
+				.squares = weight * reference * reference },
 	    track->place.position);
-	track->unplaced_ns = 0;
 }
 
 void track_merge(struct track *track, const struct track *other)
@@ -120,6 +145,7 @@ void track_merge(struct track *track, const struct track *other)
 	track->end_ns = MAX(track->end_ns, other->end_ns);
 	track->place.stretch += other->place.stretch;
 	track->at = 0;
+	track_bin_join(latest_bin(track), &other->unplaced);
 	for (guint i = 0; other->bins && i < other->bins->len; i++) {
 		const struct track_bin *bin = track_bin(other, i);
 

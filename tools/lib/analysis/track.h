@@ -13,12 +13,20 @@
 #define TRACK_BINS CELLS_ROWS
 #define TRACK_COARSE_BINS 32
 
+/* Over all slices, fit to correlate or not. The ratio is the reference per second, or user-share. */
+struct track_total {
+	double reference;
+	double ns;
+};
+
 struct track_bin {
 	double end;	 /* a position; it starts where the one before ends */
 	double start_ns; /* in the first run to reach it */
 	double cpu_ns;
-	/* Over the slices that are fit to correlate, weighted by their time. */
+	struct track_total total;
+	/* Over the slices that are fit to correlate, weighted by observation_length(). */
 	double slices;
+	double fit_ns;
 	double weight;
 	double sum;
 	double squares;
@@ -45,9 +53,9 @@ struct track {
 
 	guint64 run;
 	double position;
-	double unplaced_ns;
-	guint at;	/* the bin of that slice */
-	guint halvings; /* how often the bins were joined in pairs */
+	struct track_bin unplaced; /* what came before the first bin */
+	guint at;		   /* the bin of that slice */
+	guint halvings;		   /* how often the bins were joined in pairs */
 	double usual_step;
 };
 
@@ -55,6 +63,9 @@ void track_clear(struct track *track);
 
 /* `work` is what the slice adds to the position. `reference` is NaN if it is not fit. */
 void track_add(struct track *track, const struct observation *seen, double reference, double work);
+
+/* Follows track_add(), for the same slice. */
+void track_add_total(struct track *track, struct track_total total);
 
 /* Pools other runs. Neither may be added to afterwards. */
 void track_merge(struct track *track, const struct track *other);

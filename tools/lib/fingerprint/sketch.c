@@ -151,8 +151,7 @@ static void pass_start(struct sketch *sketch)
 
 void sketch_add(struct sketch *sketch, const struct observation *seen)
 {
-	struct tally_time time = { (double)seen->cpu_ns, (double)seen->wait_ns, seen->user_ticks,
-				   seen->kernel_ticks };
+	struct tally_time time = tally_time_of(seen);
 	struct core *core = need_core(sketch, seen->core);
 
 	tally_add(core->tally, seen, sketch->correlate);

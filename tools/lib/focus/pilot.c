@@ -199,6 +199,7 @@ gboolean pilot_feed(struct pilot *pilot, const void *bytes, size_t size)
 	if (!decoder_feed(pilot->decoder, bytes, size, NULL) || !trace->interval_ns ||
 	    trace->ended || trace->latest < trace->start + pilot->reviewed + PILOT_REVIEW_NS)
 		return FALSE;
+	series_flush(pilot->series);
 	review(pilot, trace->latest - trace->start);
 	return TRUE;
 }

@@ -145,7 +145,7 @@ static void add_words(struct program *program)
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	table_capture();
 	rank_advice_events(program->study, program->ranking);
-	rank_advice_stalls(program->ranking->tally);
+	rank_advice_left_out(program->study, program->ranking);
 	json_object_set_new(object, "advice", table_captured());
 	table_capture();
 	summary_print_members(program->study, group);
