@@ -149,6 +149,22 @@ def test_call_is_zero_only_where_calls_were_counted() -> None:
     assert sorted(zip(points[::4], points[1::4])) == [(0, 1)] * 100 + [(2000, 0.5)] * 100
 
 
+def test_plots_are_per_cycle_where_the_ranking_is() -> None:
+    """The clock varies fourfold. Per cycle, one phase has 2 instructions and the other 0.5."""
+    trace = Trace(["instructions", "cycles", "misses"])
+    trace.start(1, b"job")
+    for index in range(200):
+        cycles, slow = 4_000_000 * (1 + index % 4), index >= 100
+        trace.run(1, 5 * MS, {"instructions": cycles // 2 if slow else 2 * cycles, "cycles": cycles,
+                              "misses": cycles // (100 if slow else 1000)})
+    [program] = show(trace)["programs"]
+    points = floats(named(program, "misses")["plot"]["points"])
+    assert set(zip(points[::4], points[1::4])) == {(1e6, 2e9), (1e7, 5e8)}
+    assert "this event per cycle" in words("#event svg text")
+    for part in "taken as instructions per cycle", "2/cycle", "0.5/cycle", "misses (×10)":
+        assert part in words("body"), part
+
+
 def test_scatter_shows_where_a_rare_event_occurred() -> None:
     """One slice in 500 has faults and a call of fsync, and is slow. All of them call read."""
     random = Random(4)

@@ -19,8 +19,6 @@ static const struct {
 } rules[] = {
 	{ "syscalls raw_syscalls:* branches branch-instructions progress", NATURE_WORK },
 	{ "page-faults faults minor-faults exceptions:page_fault_user", NATURE_WORK },
-	{ "cycles cpu-cycles ref-cycles bus-cycles cpu_cycles r003c r3c", NATURE_CYCLES },
-	{ "cpu_clk_unhalted* unhalted_*_cycles slots topdown.slots", NATURE_CYCLES },
 	{ "context-switches cs *migrations cgroup-switches *-faults", NATURE_CIRCUMSTANCE },
 	{ "*exception* exc_* *interrupt* *cid_write* ttbr_write*", NATURE_CIRCUMSTANCE },
 	{ "sched:* kmem:* tlb:* block:* filemap:* writeback:* irq*:*", NATURE_CIRCUMSTANCE },
@@ -54,6 +52,8 @@ static enum nature nature_of_name(const struct perfstat_name *name)
 {
 	if (perfstat_name_fit(name, NULL))
 		return NATURE_INSTRUCTIONS;
+	if (cycles_kind(name->printed))
+		return NATURE_CYCLES;
 	if (g_str_has_prefix(name->event, CATALOG_CALL_PREFIX))
 		return fits(TIMED_CALLS, name->event + strlen(CATALOG_CALL_PREFIX)) ?
 			       NATURE_CIRCUMSTANCE :

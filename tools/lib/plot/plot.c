@@ -96,6 +96,7 @@ static void add_share(struct plot *plot, const struct observation *seen, double 
 		      struct row_cell cell, double share)
 {
 	row_add_cell(need_row(plot, TIME), &cell);
+	cell.ns = share * observation_length(seen);
 	if (!isnan(reference)) {
 		cell.count = reference * cell.ns;
 		row_add_cell(need_row(plot, REFERENCE), &cell);
@@ -111,11 +112,12 @@ static void add_points(struct plot *plot, const struct observation *seen, double
 {
 	struct plot_point point = { .key = place->serial * GOLDEN,
 				    .reference = (float)reference,
-				    .cpu_ns = (float)seen->cpu_ns,
+				    .length = (float)observation_length(seen),
 				    .position = (float)place->position };
 
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
-		point.rate = (float)((double)seen->counts[i].count * 1e9 / (double)seen->cpu_ns);
+		point.rate =
+			(float)((double)seen->counts[i].count * 1e9 / observation_length(seen));
 		row_add_point(need_row(plot, seen->counts[i].event), &point, plot->most);
 	}
 }
@@ -123,7 +125,7 @@ static void add_points(struct plot *plot, const struct observation *seen, double
 /* A slice that spans columns is shared between them, or one would be left empty by chance. */
 void plot_add(struct plot *plot, const struct observation *seen, const struct plot_place *place)
 {
-	double reference = catalog_reference_rate(plot->catalog, seen);
+	double reference = catalog_speed(plot->catalog, seen);
 	guint64 start = MIN(place->start_ns, LONGEST_NS);
 	guint64 end = start + CLAMP(place->length_ns, 1, LONGEST_NS);
 

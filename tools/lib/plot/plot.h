@@ -26,7 +26,7 @@ struct plot_point {
 	guint32 key; /* the sample has the slices with the least */
 	float rate;
 	float reference;
-	float cpu_ns;
+	float length; /* observation_length() */
 	float position;
 };
 
@@ -71,7 +71,7 @@ guint plot_columns(const struct plot *plot, struct plot_column *columns);
 guint plot_step(const struct plot *plot);
 
 /*
- * Fills in an event's count for each second on the CPU, in columns joined `step` at a time, and
+ * Fills in an event's rate, in the unit of the ranking, in columns joined `step` at a time, and
  * returns how many. A rate is NaN where the event was not counted.
  */
 guint plot_rates(const struct plot *plot, guint id, guint step, float *rates);

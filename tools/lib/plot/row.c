@@ -43,7 +43,7 @@ void row_add_cell(struct row *row, const struct row_cell *cell)
 /* Among equal counts the key decides, so that the choice is spread evenly over the run. */
 static gboolean is_higher(const struct plot_point *point, const struct plot_point *other)
 {
-	float count = point->rate * point->cpu_ns, others = other->rate * other->cpu_ns;
+	float count = point->rate * point->length, others = other->rate * other->length;
 
 	return count > others || (count == others && point->key < other->key);
 }

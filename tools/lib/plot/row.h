@@ -11,7 +11,7 @@
 struct row_cell {
 	guint64 column;
 	double count;
-	double ns;
+	double ns;	 /* or cycles, where rates are per cycle */
 	double position; /* of its latest slice */
 };
 

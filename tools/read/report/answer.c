@@ -78,8 +78,8 @@ static void write_ran(GString *text, const struct answer *answer)
 	else if (catalog->absence)
 		add(text, "%s", catalog->remedy);
 	else
-		add(text, "Its speed is taken as %s for each second on the CPU.",
-		    catalog->reference);
+		add(text, "Its speed is taken as %s %s.", catalog->reference,
+		    tally->per ? "per cycle" : "for each second on the CPU");
 	if (is_elapsed(answer->study))
 		add(text, " Without task-clock, elapsed time stands in for time on the CPU.");
 	if (answer->group->tallies->len > 1)

@@ -59,14 +59,14 @@ static json_t *describe_run(const struct program *program)
 			 page_floats(reference, count), "phases", page_floats(phases, count));
 }
 
-/* For each: the event's rate, the reference, the time on the CPU and the phase. */
+/* For each: the event's rate, the reference, the slice's length and the phase. */
 static json_t *describe_points(const struct program *program, const GArray *points)
 {
 	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(float));
 
 	for (guint i = 0; i < points->len; i++) {
 		const struct plot_point *point = plot_point_at(points, i);
-		float four[] = { point->rate, point->reference, point->cpu_ns,
+		float four[] = { point->rate, point->reference, point->length,
 				 phase_at(program->phases, point->position) };
 
 		g_array_append_vals(values, four, G_N_ELEMENTS(four));

@@ -2,7 +2,7 @@
 // Bars, scales and axes.
 /* global html, svg, count, percent */
 /* exported span, shareBar, scale, roundScale, ticksOf, roundStep, xAxis, yAxis, sized */
-/* exported referenceText, rateText, hueOf, runsOf */
+/* exported unitOf, referenceText, rateText, hueOf, runsOf */
 
 // A box over part of a track, between two shares of its width.
 function span(kind, from, to) {
@@ -23,13 +23,22 @@ function hueOf(event) {
 	return event.low > 0 ? "fast" : "plain";
 }
 
-function rateText(rate) {
-	return isNaN(rate) ? "not counted" : `${count(rate)}/s`;
+// How to show a program's plotted rates. Those per cycle come as counts for a billion cycles.
+function unitOf(program) {
+	return program.rates_per === "cycle"
+		? { name: "per cycle", suffix: "/cycle", format: rate => count(rate / 1e9) }
+		: { name: "per CPU second", suffix: "/s", format: count };
+}
+
+function rateText(program, rate) {
+	const { format, suffix } = unitOf(program);
+
+	return isNaN(rate) ? "not counted" : format(rate) + suffix;
 }
 
 function referenceText(program, value) {
 	if (isNaN(value)) return "left out of r";
-	return program.user_share ? percent(value) : rateText(value);
+	return program.user_share ? percent(value) : rateText(program, value);
 }
 
 function scale(low, high, from, to) {

@@ -11,7 +11,7 @@ function readings(program, run, column, event) {
 				`${program.reference}: ${referenceText(program, run.reference[column])}`,
 				event &&
 					event.plot &&
-					`${event.name}: ${rateText(ratesOf(run, event)[column])}`,
+					`${event.name}: ${rateText(program, ratesOf(run, event)[column])}`,
 			]
 		: [idleWords(program)];
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The chosen event: its figures, and its slices against the reference.
 /* global html, svg, fill, hint, floats, count, percent, signed, plural */
-/* global roundScale, xAxis, yAxis, sized, hueOf */
+/* global roundScale, xAxis, yAxis, sized, hueOf, unitOf */
 /* exported showEvent, phaseKey */
 
 const SCATTER_HEIGHT = 310;
@@ -45,19 +45,20 @@ function scatter(program, event, points, width) {
 	const y = roundScale(...levels, SCATTER_HEIGHT - 38, 26, 5);
 	const longest = range("ns")[1];
 	const radius = points.length > 100 ? 3 : 4.5;
+	const unit = unitOf(program);
 
 	return [
-		yAxis(x, y, program.user_share ? percent : count),
-		xAxis(x, y.to, y.from, count),
+		yAxis(x, y, program.user_share ? percent : unit.format),
+		xAxis(x, y.to, y.from, unit.format),
 		svg(
 			"text",
 			{ x: 0, y: 12 },
-			`↑ ${program.reference}${program.user_share ? "" : " per CPU second"}`,
+			`↑ ${program.reference}${program.user_share ? "" : ` ${unit.name}`}`,
 		),
 		svg(
 			"text",
 			{ x: x.to, y: SCATTER_HEIGHT - 4, "text-anchor": "end" },
-			"this event per CPU second →",
+			`this event ${unit.name} →`,
 		),
 		points.map(point => circle(point, x, y, radius * Math.sqrt(point.ns / longest))),
 		event.plot.slope && fitLine(event.plot, x, y),
@@ -134,6 +135,7 @@ function facts(event) {
 		["slices", event.slices, count],
 		["total", event.total, count],
 		["per CPU second", event.per_cpu_second, count],
+		["per cycle", event.per_cycle, count],
 	].filter(([, value]) => typeof value === "number");
 
 	return html(

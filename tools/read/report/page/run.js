@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Lays out the run over time: marks, phases, the reference, the chosen event and the heat map.
-/* global html, fill, hint, floats, count, duration, percent, table, sized, hueOf, referenceText */
+/* global html, fill, hint, floats, duration, percent, table, sized, hueOf, referenceText */
 /* global series, flags, bands, seconds, timeAxis, FLAG_HEIGHT, BAND_HEIGHT */
-/* global phaseKey, heatMap, heatLegend, ratesOf, addCursor */
+/* global phaseKey, heatMap, heatLegend, ratesOf, addCursor, unitOf */
 /* exported showRun, showSeries */
 
 const REFERENCE_HEIGHT = 100;
 const SERIES_HEIGHT = 86;
 const AXIS_HEIGHT = 20;
-const PER_SECOND = "per CPU second";
 
 function runOf(report, { run }) {
 	const cpu = floats(run.cpu_ns);
@@ -40,16 +39,19 @@ function lane(name, unit, height, draw) {
 }
 
 function referenceLane(program, run) {
-	const [unit, format] = program.user_share ? ["of CPU time", percent] : [PER_SECOND, count];
+	const { name, format } = program.user_share
+		? { name: "of CPU time", format: percent }
+		: unitOf(program);
 	const draw = width => series(run, run.reference, format, REFERENCE_HEIGHT, width);
 
-	return lane(program.reference, unit, REFERENCE_HEIGHT, draw);
+	return lane(program.reference, name, REFERENCE_HEIGHT, draw);
 }
 
-function eventLane(run, event) {
-	const draw = width => series(run, ratesOf(run, event), count, SERIES_HEIGHT, width);
+function eventLane(program, run, event) {
+	const { name, format } = unitOf(program);
+	const draw = width => series(run, ratesOf(run, event), format, SERIES_HEIGHT, width);
 	const node = event.plot
-		? lane(event.name, PER_SECOND, SERIES_HEIGHT, draw)
+		? lane(event.name, name, SERIES_HEIGHT, draw)
 		: lane(event.name, "has no plot", SERIES_HEIGHT, () => []);
 
 	node.classList.add(hueOf(event));
@@ -57,12 +59,19 @@ function eventLane(run, event) {
 }
 
 function showSeries(report, program, event) {
-	if (program.run) fill("series", event && eventLane(runOf(report, program), event));
+	if (program.run) fill("series", event && eventLane(program, runOf(report, program), event));
 }
 
-function leader({ name, per_cpu_second: rate, elsewhere }) {
-	if (!elsewhere) return `${name} (only here)`;
-	return `${name} (×${Number((rate / elsewhere).toPrecision(2))})`;
+function leader(event) {
+	const rate = event.per_cycle ?? event.per_cpu_second;
+	const elsewhere = event.per_cycle_elsewhere ?? event.elsewhere;
+
+	if (!elsewhere) return `${event.name} (only here)`;
+	return `${event.name} (×${Number((rate / elsewhere).toPrecision(2))})`;
+}
+
+function speedOf({ reference_per_cycle: perCycle, reference_rate: rate }) {
+	return perCycle === null ? rate : 1e9 * perCycle;
 }
 
 function phaseTable(program) {
@@ -80,7 +89,7 @@ function phaseTable(program) {
 				phaseKey(phase, index),
 				percent(phase.cpu_ns / program.cpu_ns),
 				String(phase.times),
-				referenceText(program, phase.reference_rate),
+				referenceText(program, speedOf(phase)),
 				phase.events.map(leader).join(", ") || "none",
 			]),
 		),
