@@ -293,7 +293,13 @@ def test_output_of_perf_that_is_cut_or_broken() -> None:
              for time in range(1, 6) for event in ("instructions", "cycles")]
     whole = b"".join(lines)
     assert gate(whole, whole).returncode == 0
-    expect_refusal(whole[:-30], whole, "is cut short")
+    for missing in 1, 30, len(lines[-1]), len(lines[-1]) + len(lines[-2]) - 1:
+        expect_refusal(whole[:-missing], whole, "is cut short")
+    expect_refusal(whole.replace(lines[5], b""), whole, "missing")
+    threads = [line.replace(b"0,", b"0,job-%d," % tid, 1) for line in lines for tid in (7, 8)]
+    assert gate(b"".join(threads), whole).returncode != 1
+    assert gate(b"".join(threads[:4] + threads[5:]), whole).returncode != 1
+    expect_refusal(b"".join(threads[:-1]), whole, "is cut short")
     expect_refusal(compressed(whole)[:-2], whole, "is cut short")
     expect_refusal(whole.replace(lines[4], b"3.000000000,10x,,\n"), whole, "unreadable")
 

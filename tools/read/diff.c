@@ -192,6 +192,19 @@ static void note_settings(const struct diff *diff, GPtrArray *notes)
 						       before->cpu_name, after->cpu_name));
 }
 
+static void note_perf(const struct study *study, GPtrArray *notes)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		if (study_input(study, i)->kind != INPUT_PERF)
+			continue;
+		g_ptr_array_add(
+			notes,
+			g_strdup(
+				"perf's output does not say how a command ended, so each run is taken to have succeeded."));
+		return;
+	}
+}
+
 /* A table has these in it. */
 static void warn(const struct study *study, const struct diff_result *result)
 {
@@ -222,6 +235,8 @@ static gboolean show_result(struct study *study, const char *bad_input, GError *
 	note_settings(diff, notes);
 	note_assumed(diff->before, notes);
 	note_assumed(diff->after, notes);
+	if (fail_above)
+		note_perf(study, notes);
 	if (study->format == FORMAT_TABLE) {
 		diff_table_print(study, &result);
 	} else {

@@ -2,7 +2,6 @@
 #include "graph_labels.h"
 
 #include "computation/gaps.h"
-#include "computation/phrases.h"
 #include "text/text.h"
 
 #include <sys/wait.h>
@@ -36,7 +35,7 @@ static void add_failures(GPtrArray *phrases, const struct outline_node *node)
 	if (node->processes->len > 1)
 		add(phrases, "%u failed", node->failed);
 	else if (WIFSIGNALED(status))
-		add(phrases, "killed by %s", phrases_signal(WTERMSIG(status)).text);
+		add(phrases, "killed by %s", text_signal(WTERMSIG(status)).text);
 	else
 		add(phrases, "exit status %d", WEXITSTATUS(status));
 }
@@ -110,5 +109,5 @@ GPtrArray *label_link(const struct outline_link *link)
 
 GPtrArray *label_signal(const struct outline_signal *signal)
 {
-	return begin(phrases_signal(signal->first->number).text, signal->count);
+	return begin(text_signal(signal->first->number).text, signal->count);
 }

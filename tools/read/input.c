@@ -135,8 +135,7 @@ static gboolean read_perf(struct reading *reading, GError **error)
 	ok = read_all(reading, take_perf, reader, error);
 	ok &= perfstat_finish(reader, ok ? error : NULL);
 	input_perf_note(reading->input, &perf);
-	if (perf.unreadable)
-		reading->input->flaw = FITNESS_BAD_LINES;
+	reading->input->flaw = MAX(reading->input->flaw, perf.flaw);
 	if (!ok || !reading->study->view->listen || reading->study->view->counts_suffice)
 		return ok;
 	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,

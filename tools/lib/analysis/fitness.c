@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/fitness.h"
 
-#include "computation/phrases.h"
+#include "text/text.h"
 
 #include <sys/wait.h>
 
@@ -65,15 +65,14 @@ char *fitness_describe(const struct fitness *fitness)
 	if (flaws[fitness->flaw].words)
 		return g_strdup(flaws[fitness->flaw].words);
 	if (!WIFEXITED(fitness->status))
-		return g_strconcat("died of ", phrases_signal(WTERMSIG(fitness->status)).text,
-				   NULL);
+		return g_strconcat("died of ", text_signal(WTERMSIG(fitness->status)).text, NULL);
 	if (fitness->status)
 		return g_strdup_printf("exited with status %u", WEXITSTATUS(fitness->status));
 	if (fitness->flaw)
 		return g_strdup("was the last before a repeat that could not start");
 	if (fitness->child_crash)
 		return g_strconcat("had a process that died of ",
-				   phrases_signal(fitness->child_crash).text, NULL);
+				   text_signal(fitness->child_crash).text, NULL);
 	return g_strdup(extents[fitness->extent].words ?: "exited with status 0");
 }
 

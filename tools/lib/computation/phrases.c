@@ -14,18 +14,6 @@
 #define more(action, ...) g_string_append_printf((action)->text, __VA_ARGS__)
 #define say(action, what, ...) ((action)->kind = (what), more(action, __VA_ARGS__))
 
-struct text_number phrases_signal(guint number)
-{
-	const char *name = sigabbrev_np((int)number);
-	struct text_number text;
-
-	if (name)
-		g_snprintf(text.text, sizeof(text.text), "SIG%s", name);
-	else
-		g_snprintf(text.text, sizeof(text.text), "signal %u", number);
-	return text;
-}
-
 static const char *object_name(const struct action *action)
 {
 	return action->object_name ?: COMP_UNKNOWN;
@@ -48,8 +36,7 @@ static void word_rename(struct action *action, const struct appfp_rename *rename
 static void word_exit(struct action *action, const struct appfp_exit *record)
 {
 	if (WIFSIGNALED(record->status))
-		say(action, "exit", "was killed by %s",
-		    phrases_signal(WTERMSIG(record->status)).text);
+		say(action, "exit", "was killed by %s", text_signal(WTERMSIG(record->status)).text);
 	else
 		say(action, "exit", "exited with status %u", WEXITSTATUS(record->status));
 }
@@ -161,7 +148,7 @@ static void word_memory(struct action *action, const struct appfp_memory *record
 
 static void word_signal(struct action *action, const struct appfp_signal *record)
 {
-	say(action, "signal", "sent %s to pid %u (%s)", phrases_signal(record->signal).text,
+	say(action, "signal", "sent %s to pid %u (%s)", text_signal(record->signal).text,
 	    record->target_pid, action->other.program ?: "not recorded");
 	action->actor.pid = record->pid;
 }

@@ -33,7 +33,4 @@ struct action {
 void phrases_word(struct action *action, const struct trace *trace);
 void phrases_clear(struct action *action);
 
-/* "SIGTERM" or "signal 40". */
-struct text_number phrases_signal(guint number);
-
 #endif

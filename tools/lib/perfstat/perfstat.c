@@ -21,6 +21,9 @@ struct perfstat {
 	struct perfstat_run *run; /* NULL until its first rows have been surveyed */
 	GPtrArray *waiting;	  /* the intervals that have ended before that */
 	guint waiting_rows;
+	guint64 intervals; /* of the run, that have ended */
+	guint rows_before; /* in the last of those */
+	gboolean rows_vary;
 	GArray *lines;	   /* the rows of the interval so far */
 	GHashTable *names; /* of the run's events */
 	gboolean first;	   /* this is the run's first interval */
@@ -89,8 +92,29 @@ static gboolean begin_run(struct perfstat *reader, gboolean last, GError **error
 	return reader->run != NULL;
 }
 
+static void note_flaw(struct perfstat *reader, enum fitness_flaw flaw)
+{
+	reader->source->flaw = MAX(reader->source->flaw, flaw);
+}
+
+/* Each interval has as many rows as the one before, except that threads may come and go. */
+static void count_rows(struct perfstat *reader, gboolean last)
+{
+	gboolean threads = g_array_index(reader->lines, struct perfstat_line, 0).tid != 0;
+	guint rows = reader->lines->len;
+
+	reader->intervals++;
+	reader->rows_vary |= reader->intervals > 1 && !last && rows != reader->rows_before;
+	if (rows < reader->rows_before && !threads)
+		note_flaw(reader, last ? FITNESS_CUT : FITNESS_BAD_LINES);
+	else if (rows < reader->rows_before && reader->intervals > 2 && !reader->rows_vary)
+		note_flaw(reader, FITNESS_CUT);
+	reader->rows_before = rows;
+}
+
 static gboolean end_interval(struct perfstat *reader, gboolean last, GError **error)
 {
+	count_rows(reader, last);
 	if (reader->run) {
 		perfstat_run_add(reader->run, reader->lines, last);
 		g_array_set_size(reader->lines, 0);
@@ -113,6 +137,9 @@ static gboolean end_run(struct perfstat *reader, const char *command, GError **e
 	if (!end_interval(reader, TRUE, error))
 		return FALSE;
 	perfstat_run_finish(g_steal_pointer(&reader->run), command);
+	reader->intervals = 0;
+	reader->rows_before = 0;
+	reader->rows_vary = FALSE;
 	return TRUE;
 }
 
@@ -157,6 +184,7 @@ static void skip_line(struct perfstat *reader, const struct perfstat_line *line,
 {
 	if (line->loose && !reader->loose)
 		return;
+	note_flaw(reader, whole ? FITNESS_BAD_LINES : FITNESS_CUT);
 	if (!whole)
 		reader->source->trace->cut_bytes = reader->text->len;
 	else if (!reader->source->unreadable++)
@@ -169,6 +197,9 @@ static gboolean take_line(struct perfstat *reader, gboolean whole, GError **erro
 	enum perfstat_kind kind = perfstat_line_parse(reader->text->str, &line);
 	gboolean ok = TRUE;
 
+	/* perf ends every line, though a spreadsheet may not end its last. */
+	if (!whole && reader->text->len && !reader->loose)
+		note_flaw(reader, FITNESS_CUT);
 	/* A percentage that has lost digits, as 10 has of 100, would stretch the time. */
 	if (!whole && kind == PERFSTAT_ROW && line.percent <= 10 &&
 	    strchr("0123456789.", reader->text->str[reader->text->len - 1]))

@@ -3,6 +3,7 @@
 #ifndef APPFP_PERFSTAT_PERFSTAT_H
 #define APPFP_PERFSTAT_PERFSTAT_H
 
+#include "analysis/fitness.h"
 #include "analysis/selection.h"
 #include "trace/trace.h"
 
@@ -28,7 +29,8 @@ struct perfstat_source {
 	GPtrArray *warnings; /* gets a sentence wherever counts are not taken as printed */
 
 	guint runs;
-	guint64 unreadable; /* lines that start as rows do */
+	enum fitness_flaw flaw; /* it is cut, or has lines that are unreadable or missing */
+	guint64 unreadable;	/* lines that start as rows do */
 	guint64 first_unreadable;
 	guint64 idle;	  /* intervals that count only in totals for that reason */
 	gboolean elapsed; /* no time on a CPU is given */

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 /* The least value that three significant digits would round up to 1000. */
 #define NEXT_UNIT 999.5
@@ -141,4 +142,16 @@ struct text_number text_percent(double share)
 const char *text_plural(unsigned long long count)
 {
 	return count == 1 ? "" : "s";
+}
+
+struct text_number text_signal(unsigned int number)
+{
+	const char *name = sigabbrev_np((int)number);
+	struct text_number text;
+
+	if (name)
+		g_snprintf(text.text, sizeof(text.text), "SIG%s", name);
+	else
+		g_snprintf(text.text, sizeof(text.text), "signal %u", number);
+	return text;
 }

@@ -36,6 +36,9 @@ struct text_number text_duration(double ns);
 /* A share from 0 to 1 as "42%". Only none is "0%" and only all is "100%". */
 struct text_number text_percent(double share);
 
+/* "SIGTERM" or "signal 40". */
+struct text_number text_signal(unsigned int number);
+
 /* "s" unless `count` is 1. */
 const char *text_plural(unsigned long long count);
 

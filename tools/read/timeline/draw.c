@@ -126,7 +126,7 @@ static void draw_arrow(struct drawing *drawing, const struct cue *cue, const cha
 static void draw_signal(struct drawing *drawing, const struct cue *cue)
 {
 	const struct appfp_signal *record = (const void *)cue->record;
-	struct text_number name = phrases_signal(record->signal);
+	struct text_number name = text_signal(record->signal);
 	g_autofree char *sent = g_strdup_printf("%s to pid %u", name.text, record->target_pid);
 	g_autofree char *received = g_strdup_printf("%s from pid %u", name.text, record->pid);
 
