@@ -24,7 +24,14 @@ MODULE_TEST(runs_get_the_same_input_and_are_one_program)
 	ASSERT_EQ(1, json_array_size(programs));
 	EXPECT_BETWEEN(get_number(json_array_get(programs, 0), "processes"), 3, 3);
 	expect_ending(_metadata, "exited", 3);
+}
+
+MODULE_TEST(no_run_follows_one_that_used_up_a_pipe)
+{
 	EXPECT_CONTAINS(run("echo | appfp record --repeat 2 -- cat").err, "input is a pipe");
+	expect_ending(_metadata, "no-input", 1);
+	must_run("echo | appfp record --repeat 2 -- true");
+	expect_ending(_metadata, "exited", 2);
 }
 
 MODULE_TEST(first_failure_ends_the_runs)

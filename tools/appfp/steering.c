@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "steering.h"
 
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +16,8 @@ struct steering {
 	struct pump *pump;
 	struct pilot *pilot; /* NULL without --focus */
 	bool weighs;
-	off_t input_at; /* where the first run found standard input; -1 if it cannot seek */
+	off_t input_at;	    /* where the first run found standard input; -1 if it cannot seek */
+	bool pipe_had_more; /* standard input is a pipe, and had not ended before the first run */
 	struct appfp_ending ending;
 	struct subject_standing standing; /* as it was when the reason was given */
 	int failure;			  /* the status of the run that failed, or 0 */
@@ -36,6 +38,21 @@ static void take_stream(const void *bytes, size_t size, void *data)
 	steering->weighs = false;
 }
 
+static bool input_is_pipe(void)
+{
+	struct stat input;
+
+	return !fstat(STDIN_FILENO, &input) && S_ISFIFO(input.st_mode);
+}
+
+/* A pipe that is empty and has no writer. */
+static bool input_has_ended(void)
+{
+	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+
+	return poll(&input, 1, 0) == 1 && input.revents == POLLHUP;
+}
+
 struct steering *steering_new(const struct length *length, struct control *control,
 			      struct pump *pump)
 {
@@ -47,6 +64,7 @@ struct steering *steering_new(const struct length *length, struct control *contr
 		.pump = pump,
 		.weighs = true,
 		.input_at = lseek(STDIN_FILENO, 0, SEEK_CUR),
+		.pipe_had_more = input_is_pipe() && !input_has_ended(),
 		.ending.runs = !!length->runs,
 	};
 	inserter_add(pump->inserter, APPFP_RECORD_OPENING, &(struct appfp_record){ 0 },
@@ -97,12 +115,9 @@ static enum appfp_ending_reason reason_after_run(const struct steering *steering
 
 static void rewind_input(const struct steering *steering)
 {
-	struct stat input;
-
 	if (steering->input_at >= 0)
 		lseek(STDIN_FILENO, steering->input_at, SEEK_SET);
-	else if (steering->ending.runs == 1 && !fstat(STDIN_FILENO, &input) &&
-		 S_ISFIFO(input.st_mode))
+	else if (steering->ending.runs == 1 && steering->pipe_had_more)
 		cli_say("standard input is a pipe, so each run gets what the last one left; "
 			"redirect it from a file to give all the same");
 }
@@ -112,6 +127,8 @@ bool steering_wants_run(struct steering *steering, int status)
 	if (!steering->ending.reason)
 		steering->failure = status;
 	steering_end(steering, status ? APPFP_ENDING_FAILED : reason_after_run(steering));
+	if (steering->pipe_had_more && input_has_ended())
+		steering_end(steering, APPFP_ENDING_NO_INPUT);
 	if (steering->ending.reason)
 		return false;
 	rewind_input(steering);

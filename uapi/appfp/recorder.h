@@ -51,6 +51,8 @@ enum appfp_ending_reason {
 	APPFP_ENDING_NO_REFERENCE = 9, /* the reference stayed at zero, or was never counted */
 	APPFP_ENDING_BRIEF = 10,       /* the program's slices are too short to rank */
 	APPFP_ENDING_IDLE = 11,	       /* the target hardly ran */
+
+	APPFP_ENDING_NO_INPUT = 12, /* a run used up a pipe, so the next would do other work */
 };
 
 /*

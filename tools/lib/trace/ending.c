@@ -23,6 +23,8 @@ static const struct {
 					"the reference counts nothing, so there is no ranking" },
 	[APPFP_ENDING_BRIEF] = { "brief", "the program's slices are too short to rank" },
 	[APPFP_ENDING_IDLE] = { "idle", "the target is idle" },
+	[APPFP_ENDING_NO_INPUT] = { "no-input",
+				    "standard input is a pipe, and is used up; to repeat, redirect it from a file" },
 };
 
 const char *ending_key(const struct appfp_ending *ending)
