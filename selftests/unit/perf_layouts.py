@@ -217,6 +217,40 @@ def test_unscaled_hybrid_counts_stay_as_printed() -> None:
         assert big["events"][0]["r"] < -0.999
 
 
+def test_software_events_are_kept_while_no_type_of_core_is_counted() -> None:
+    def intervals(i: int) -> list[Row]:
+        return [clock(), *(Row(f"{core}/instructions/", UNCOUNTED if i == 4 else SPEED[i], 50)
+                           for core in ("cpu_core", "cpu_atom"))]
+
+    assert output(written(intervals), "--summary")["programs"][0]["cpu_ns"] == 10 * SECOND
+
+
+def test_types_of_core_are_summed_beside_energy() -> None:
+    def intervals(i: int) -> list[Row]:
+        return [Row("power/energy-pkg/", 10 + SPEED[i] / 2e8, unit="Joules"),
+                *(Row(f"{core}/{row.event}/", float(row.count) * part / 100)
+                  for core, part in (("cpu_core", PERCENT[i]), ("cpu_atom", 100 - PERCENT[i]))
+                  for row in usual(i)[1:])]
+
+    for data in in_layouts(intervals):
+        assert expect_misses(data, "--reference", "energy-pkg")["reference_total"] == 168.5e6
+
+
+def test_cycles_are_found_under_any_name() -> None:
+    """One CPU is nearly idle, and the other's load varies."""
+    def intervals(i: int) -> list[Row]:
+        load = PERCENT[9 - i] / 100
+        counts = {cycles: SECOND, "instructions": SPEED[i], "cache-misses": MISSES[i]}
+        return [Row(form.format(event), count * part, place=place)
+                for event, count in counts.items()
+                for place, part in (("CPU0", load), ("CPU1", .01))]
+
+    for cycles in "cycles", "cpu-cycles", "CPU_CLK_UNHALTED.THREAD", "ref-cycles", "cpu_cycles":
+        for form in "{}:u", "cpu_core/{}/", "{} [cpu]", "armv8_pmuv3_0/{}/u":
+            event, = output(written(intervals, as_text), "--rank")["programs"][0]["events"]
+            assert event["name"].startswith("cache-misses") and event["r"] < -0.999, event
+
+
 def test_two_events_of_one_name_are_two_rows() -> None:
     def intervals(i: int) -> list[Row]:
         rows = [*usual(i)[:2], Row("uops", first(i), percent), Row("uops", MISSES[i], percent)]
@@ -243,21 +277,23 @@ def test_one_event_in_two_groups_is_one_row() -> None:
 def without_pmu(counter: float | str | None) -> Intervals:
     hardware = [] if counter is None else [
         Row(name, counter, enabled_ns=0 if isinstance(counter, str) else SECOND // 2)
-        for name in ("cycles:u", "instructions:u", "branches:u")]
+        for name in (f"{core}/{event}/u" for core in ("cpu_core", "cpu_atom")
+                     for event in ("cycles", "instructions", "branches"))]
     return lambda i: [clock(SECOND // 2), Row("page-faults:u", MISSES[i] // 100),
                       Row("major-faults:u", 0), *hardware]
 
 
 def test_with_no_reference_there_are_totals_and_the_reason() -> None:
     for counter, words in ((None, "add instructions"), (UNSUPPORTED, "no PMU"),
-                           (0, "PMU does not count")):
+                           (0, "PMU does not count"), (UNCOUNTED, "fewer events")):
         for data in in_layouts(without_pmu(counter)):
             program, = output(data, "--rank")["programs"]
             totals = {event["name"]: event["total"] for event in program["unranked"]
                       if "total" in event}
             assert totals == {"task-clock": 5 * SECOND, "page-faults:u": sum(MISSES) / 100,
                               "major-faults:u": 0}
-            assert program["reason"] and program["cpu_ns"] == 5 * SECOND
+            assert ("PMU" in program["reason"]) == ("PMU" in words)
+            assert program["cpu_ns"] == 5 * SECOND
         advice = " ".join(read(data, "--rank").stdout.decode().split())
         assert words in advice and "--reference (page-faults:u)" in advice, advice
         assert "longer" not in advice
@@ -282,6 +318,7 @@ def test_runs_with_no_pmu_are_enrolled_matched_and_compared() -> None:
             rows = {line.split()[0]: line for line in
                     read(longer, "--diff", baseline).stdout.decode().splitlines() if line}
             assert "+100%" in rows["cpu-time"] and "+100%" in rows["page-faults:u"], rows
+            assert "+100%" in rows["elapsed"], rows
         assert read(longer, "--report", "-o", f"{folder}/page.html").returncode == 0
 
 

@@ -52,7 +52,7 @@ static void print_heading(const struct series_group *group)
 
 	table_paragraph("", "%s: %s on a CPU%s; %s %s", title,
 			text_duration(series_group_time(group).cpu_ns).text, size,
-			catalog->reference,
+			catalog->absence ? "reference" : catalog->reference,
 			describe_reference_total(catalog, series_reference_total(group)).text);
 	if (!isnan(series_group_time(group).wait_ns))
 		print_time(group);

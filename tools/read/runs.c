@@ -94,6 +94,9 @@ static void add_sketch(struct runs *runs, const struct series_group *group, stru
 	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
 	run->fitness = lifetimes_fitness(runs->lifetimes, group, lap);
 	run->partial = is_partial(&runs->study->selection, input);
+	/* An interval's time on a CPU does not say when it ended. */
+	if (input->kind == INPUT_PERF)
+		run->wall_ns = group->life_ns;
 	if (input->kind == INPUT_TRACE && group->kind != SERIES_CGROUP)
 		run->program = g_intern_string(group->name);
 	if (!isnan(group->processes)) {

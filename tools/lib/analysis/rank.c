@@ -84,6 +84,8 @@ enum rank_verdict rank_judge(const struct tally *tally)
 {
 	double total = tally_reference_total(tally);
 
+	if (tally->catalog->absence)
+		return RANK_NO_REFERENCE;
 	if (tally->slices < needed(tally, RANK_PROGRAM_SLICES))
 		return RANK_TOO_SHORT;
 	if (!tally->catalog->user_share && isnan(total))
@@ -237,7 +239,7 @@ char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
 		return g_strdup_printf("its slices are too short: %s on average",
 				       text_duration(tally->time.cpu_ns / tally->slices).text);
 	case RANK_NO_REFERENCE:
-		return g_strdup("the reference was never counted");
+		return g_strdup(tally->catalog->absence ?: "the reference was never counted");
 	case RANK_ZERO_REFERENCE:
 		return g_strdup("the reference stayed at zero while it ran");
 	case RANK_STEADY:

@@ -20,6 +20,7 @@ static guint find_core(const struct perfstat_events *events, const char *core)
 static void find_cores(struct perfstat_events *events, const GPtrArray *lines,
 		       const struct perfstat_name *reference)
 {
+	events->nr_cores = 0;
 	for (guint i = 0; i < lines->len && (!reference || *reference->core); i++) {
 		const struct perfstat_name *name = ((struct perfstat_line *)lines->pdata[i])->name;
 
@@ -46,9 +47,14 @@ gboolean perfstat_events_init(struct perfstat_events *events, struct perfstat_so
 		.source = source,
 		.namesakes = perfstat_namesakes_new(lines),
 		.dead_pmu = reference.dead_pmu,
+		.first_ns = ((struct perfstat_line *)lines->pdata[0])->time_ns,
 		.cycles_id = CATALOG_NONE,
 	};
-	find_cores(events, lines, reference.name);
+	if (!reference.name || (source->reference && !*reference.name->core))
+		find_cores(events, lines, NULL);
+	events->merged = events->nr_cores > 1;
+	if (!events->merged)
+		find_cores(events, lines, reference.name);
 	if (!reference.name) {
 		events->catalog->absence = reference.absence;
 		g_free(events->catalog->remedy);
@@ -98,6 +104,18 @@ static char *name_apart(struct perfstat_events *events, const struct perfstat_li
 	return g_strdup_printf("%s#%u", name, number);
 }
 
+static void consider_cycles(struct perfstat_events *events, const struct catalog_event *event)
+{
+	guint fitness = event->id == events->catalog->reference_id ?
+				G_MAXUINT :
+				cycles_fitness(event->name, events->catalog->reference);
+
+	if (fitness > events->cycles_fitness) {
+		events->cycles_id = event->id;
+		events->cycles_fitness = fitness;
+	}
+}
+
 gboolean perfstat_events_resolve(struct perfstat_events *events, struct perfstat_line *line,
 				 struct perfstat_row *row)
 {
@@ -118,8 +136,9 @@ gboolean perfstat_events_resolve(struct perfstat_events *events, struct perfstat
 			    failures[line->state]);
 	event->implied = FALSE;
 	describe(events->source->trace, event, event->id == events->catalog->reference_id);
-	if (perfstat_name_is_cycles(name))
-		events->cycles_id = MIN(events->cycles_id, event->id);
+	if (event->cycles >= CYCLES_FIXED && !failures[line->state] &&
+	    line->time_ns == events->first_ns)
+		consider_cycles(events, event);
 	*row = (struct perfstat_row){ line, event->id, events->nr_cores == 1 ? 0 : core };
 	return TRUE;
 }

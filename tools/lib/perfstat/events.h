@@ -26,7 +26,11 @@ struct perfstat_events {
 	/* Those that the reference is counted on. A lone empty name if it names none. */
 	const char *cores[PERFSTAT_CORES];
 	guint nr_cores;
-	guint cycles_id; /* or CATALOG_NONE */
+	/* No reference is counted on each type of core, as with energy, so they have one sum. */
+	gboolean merged;
+	guint64 first_ns; /* the end of the first interval */
+	guint cycles_id;  /* the fittest count of cycles, or CATALOG_NONE */
+	guint cycles_fitness;
 };
 
 /* `lines` are the rows of the first intervals. Fails as perfstat_reference_choose() does. */

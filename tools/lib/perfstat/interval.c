@@ -28,6 +28,13 @@ struct interval {
 	gboolean threads;
 };
 
+struct event_sum {
+	double counts[PERFSTAT_DIVISIONS];
+	/* The work of the places where the event was counted, and of those where it was not. */
+	double covered;
+	double missed;
+};
+
 static gboolean is_counted(const struct perfstat_line *line)
 {
 	return line && line->state == PERFSTAT_COUNTED;
@@ -138,15 +145,20 @@ static void time_place(const struct interval *interval, struct place *place,
 		       struct perfstat_sum *sums)
 {
 	const struct perfstat_line *clock = find_clock(interval, place), *leads[PERFSTAT_CORES];
+	gboolean placed = FALSE;
 	double percent = 0;
 
 	for (guint core = 0; core < interval->nr_cores; core++) {
 		leads[core] = find_lead(interval, place, core);
 		percent += leads[core] ? leads[core]->percent : 0;
+		placed |= leads[core] != NULL;
 	}
+	/* If no hardware event had a turn, the software events must still reach the totals. */
+	if (!placed)
+		leads[0] = find_lead(interval, place, PERFSTAT_ANY_CORE);
 	for (guint core = 0; core < interval->nr_cores; core++) {
 		const struct perfstat_line *lead = leads[core];
-		gboolean one_task = percent <= ONE_TASK_PERCENT;
+		gboolean one_task = percent <= ONE_TASK_PERCENT || (clock && !is_counted(lead));
 		double ns;
 
 		if (!lead)
@@ -210,55 +222,79 @@ static guint find_measure(const struct interval *interval, guint core)
 }
 
 /*
- * A thread that wakes briefly is often gone before a multiplexed event has its turn. The sum is
- * then scaled up for that thread's work, as perf scales a count for the time that it missed.
- *
- * A row that is left out is different: perf prints an uncore event for one CPU only, and with -a
- * no thread's count of zero.
+ * A row that is left out adds nothing: perf prints an uncore event for one CPU only, and with -a no
+ * thread's count of zero. `measure` is from find_measure().
  */
-static void sum_event(const struct interval *interval, guint id, guint core, guint measure,
-		      double *sums)
+static void add_places(const struct interval *interval, guint id, guint core, guint measure,
+		       struct event_sum *sum)
 {
-	gboolean known = interval->threads && !interval->multiplexed && interval->nr_cores == 1 &&
-			 !catalog_event(interval->catalog, id)->failure;
-	double covered = 0, missed = 0, scale;
-
 	for (guint i = 0; i < interval->places->len; i++) {
 		const struct place *place = interval->places->pdata[i];
 		const struct perfstat_line *own = place->cells[id][core];
 		const struct perfstat_line *line = own ?: place->cells[id][PERFSTAT_ANY_CORE];
-		double work, count, part;
+		double work = place->ns[core], count, part;
 
-		if (!place->ns[core] || !line)
+		if (!work || !line)
 			continue;
-		work = measure == CATALOG_NONE ?
-			       place->ns[core] :
-			       (place->cells[measure][core]->value + 1) * place->share[core];
+		if (measure != CATALOG_NONE)
+			work = (place->cells[measure][core]->value + 1) * place->share[core];
 		if (!is_counted(line)) {
-			missed += work;
+			sum->missed += work;
 			continue;
 		}
 		count = line->value *
 			(own ? place->share[core] : share_of_time(interval, place, core));
 		part = counted_part(place, line);
 		for (int divisions = 0; divisions < PERFSTAT_DIVISIONS; divisions++, count /= part)
-			sums[divisions] += count;
-		covered += work;
-		known = TRUE;
+			sum->counts[divisions] += count;
+		sum->covered += work;
 	}
-	scale = missed ? (covered + missed) / covered : 1;
-	for (int divisions = 0; divisions < PERFSTAT_DIVISIONS; divisions++)
-		sums[divisions] *= known && scale * LEAST_COVERED < 1 ? scale : NAN;
 }
 
-static void sum_events(const struct interval *interval, guint core, struct perfstat_sum *sum)
+/*
+ * A thread that wakes briefly is often gone before a multiplexed event has its turn. The sum is
+ * then scaled up for that thread's work, as perf scales a count for the time that it missed.
+ */
+static double scale_of(const struct interval *interval, guint id, const struct event_sum *sum)
 {
-	guint measure = find_measure(interval, core);
+	gboolean zeros_left_out = interval->threads && !interval->multiplexed &&
+				  interval->nr_cores == 1 &&
+				  !catalog_event(interval->catalog, id)->failure;
+	double all = sum->covered + sum->missed;
+
+	if (!all)
+		return zeros_left_out ? 1 : NAN;
+	return sum->covered > LEAST_COVERED * all ? all / sum->covered : NAN;
+}
+
+/* Over `count` types of core, from `first`. */
+static void sum_events(const struct interval *interval, guint first, guint count,
+		       struct perfstat_sum *sum)
+{
+	guint measure = count == 1 ? find_measure(interval, first) : CATALOG_NONE;
 
 	sum->nr_events = interval->catalog->events->len;
-	sum->counts = g_malloc0_n(sum->nr_events, sizeof(*sum->counts));
-	for (guint id = 0; id < sum->nr_events; id++)
-		sum_event(interval, id, core, measure, sum->counts[id]);
+	sum->counts = g_malloc_n(sum->nr_events, sizeof(*sum->counts));
+	for (guint id = 0; id < sum->nr_events; id++) {
+		struct event_sum event = { 0 };
+
+		for (guint core = first; core < first + count; core++)
+			add_places(interval, id, core, measure, &event);
+		for (int divisions = 0; divisions < PERFSTAT_DIVISIONS; divisions++)
+			sum->counts[id][divisions] = event.counts[divisions] *
+						     scale_of(interval, id, &event);
+	}
+}
+
+static void merge_cores(const struct interval *interval, struct perfstat_sum *sums)
+{
+	for (guint core = 1; core < interval->nr_cores; core++) {
+		sums->cpu_ns += sums[core].cpu_ns;
+		sums->elapsed |= sums[core].elapsed;
+		sums->clock_unscaled |= sums[core].clock_unscaled;
+		sums[core].cpu_ns = 0;
+	}
+	sum_events(interval, 0, interval->nr_cores, sums);
 }
 
 void perfstat_interval_sum(const GArray *rows, const struct perfstat_events *events,
@@ -278,6 +314,9 @@ void perfstat_interval_sum(const GArray *rows, const struct perfstat_events *eve
 		sums[core] = (struct perfstat_sum){ 0 };
 	for (guint i = 0; i < places->len; i++)
 		time_place(&interval, places->pdata[i], sums);
-	for (guint core = 0; core < events->nr_cores; core++)
-		sum_events(&interval, core, &sums[core]);
+	if (events->merged)
+		merge_cores(&interval, sums);
+	else
+		for (guint core = 0; core < events->nr_cores; core++)
+			sum_events(&interval, core, 1, &sums[core]);
 }

@@ -95,11 +95,6 @@ gboolean perfstat_name_is_clock(const struct perfstat_name *name)
 	return g_str_equal(name->base, "task-clock") || g_str_equal(name->base, "cpu-clock");
 }
 
-gboolean perfstat_name_is_cycles(const struct perfstat_name *name)
-{
-	return g_str_equal(name->base, "cycles") || g_str_equal(name->base, "cpu-cycles");
-}
-
 gboolean perfstat_name_is_hardware(const struct perfstat_name *name)
 {
 	static const char *const software[] = { "*:*", "software/*", "*-clock",	   "*faults",

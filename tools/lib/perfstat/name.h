@@ -26,9 +26,6 @@ guint perfstat_name_fit(const struct perfstat_name *name, const char *wanted);
 /* Whether it counts time on a CPU. */
 gboolean perfstat_name_is_clock(const struct perfstat_name *name);
 
-/* Whether it counts the cycles of a core while that is not halted. */
-gboolean perfstat_name_is_cycles(const struct perfstat_name *name);
-
 /* Whether it takes a PMU, as all do but the kernel's software events and tracepoints. */
 gboolean perfstat_name_is_hardware(const struct perfstat_name *name);
 

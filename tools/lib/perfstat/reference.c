@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "perfstat/reference.h"
 
+#include "analysis/cycles.h"
+
 #define MOST_CHOICES 8
 #define USE_APPFP "use 'appfp record --reference user-share', which needs no PMU"
 
@@ -44,6 +46,13 @@ static const struct perfstat_line *find_best(const GPtrArray *lines, const char 
 	return best;
 }
 
+static gboolean always_counts(const struct perfstat_name *name)
+{
+	return perfstat_name_fit(name, NULL) ||
+	       (perfstat_name_is_hardware(name) && cycles_kind(name->event) == CYCLES_CORE &&
+		!g_str_has_prefix(name->event, "msr/"));
+}
+
 /* In a single interval of nothing but zeros, the program may just have been idle. */
 static gboolean is_pmu_dead(const GPtrArray *lines)
 {
@@ -52,15 +61,30 @@ static gboolean is_pmu_dead(const GPtrArray *lines)
 
 	for (guint i = 0; i < lines->len; i++) {
 		const struct perfstat_line *line = lines->pdata[i];
-		gboolean always_runs = perfstat_name_fit(line->name, NULL) ||
-				       perfstat_name_is_cycles(line->name);
 
-		if (always_runs && line->value)
-			return FALSE;
-		zero |= always_runs && showing_of(line) == ZERO;
+		if (showing_of(line) >= ZERO && always_counts(line->name)) {
+			if (line->value)
+				return FALSE;
+			zero = TRUE;
+		}
 		ran |= line->value || line->time_ns != first->time_ns;
 	}
 	return ran && zero;
+}
+
+/* Whether anything was counted after the first interval, so that the program was not asleep. */
+static gboolean has_run_long(const GPtrArray *lines)
+{
+	const struct perfstat_line *first = lines->pdata[0];
+
+	for (guint i = 0; i < lines->len; i++) {
+		const struct perfstat_line *line = lines->pdata[i];
+
+		if (line->value && line->time_ns != first->time_ns &&
+		    !perfstat_name_is_tool(line->name))
+			return TRUE;
+	}
+	return FALSE;
 }
 
 /* Ends with "or", so that another remedy can follow. Empty if there is no choice. */
@@ -126,6 +150,9 @@ static void explain_absence(struct perfstat_reference *reference, const GPtrArra
 	} else if (showing == ZERO) {
 		reference->absence =
 			"instructions stayed at zero while cycles did not, so that machine's PMU does not count them";
+	} else if (showing == UNCOUNTED) {
+		reference->absence = "instructions never got a turn on a counter";
+		remedy = "give perf fewer events, or smaller groups";
 	} else if (showing == UNSUPPORTED) {
 		reference->absence =
 			"perf could not count instructions, as on a machine with no PMU";
@@ -157,8 +184,9 @@ gboolean perfstat_reference_choose(struct perfstat_reference *reference,
 			source,
 			"The hardware counters in %s stayed at zero, so they are taken as not counted.",
 			source->file);
-	if (source->reference ? stuck && dead_pmu && perfstat_name_is_hardware(best->name) :
-				stuck || showing < UNCOUNTED)
+	if (source->reference ?
+		    stuck && dead_pmu && perfstat_name_is_hardware(best->name) :
+		    stuck || showing < UNCOUNTED || (showing == UNCOUNTED && has_run_long(lines)))
 		explain_absence(reference, lines, showing);
 	else
 		reference->name = best->name;

@@ -221,7 +221,7 @@ static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 		.tid = subject->group->tid,
 		.coarse = TRUE,
 		.partial = partial,
-		.core = run->events.cores[core],
+		.core = run->events.merged ? g_intern_static_string("") : run->events.cores[core],
 	};
 	if (!isnan(held.work) && !partial) {
 		subject->work[core] += held.work;

@@ -76,7 +76,7 @@ static void write_ran(GString *text, const struct answer *answer)
 		add(text,
 		    "That share stands in for its speed, so only time in the kernel can be explained.");
 	else if (catalog->absence)
-		add(text, "%s", catalog->remedy);
+		add(text, "No event measures its speed.");
 	else
 		add(text, "Its speed is taken as %s %s.", catalog->reference,
 		    tally->per ? "per cycle" : "for each second on the CPU");
