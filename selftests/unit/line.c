@@ -43,6 +43,8 @@ static void test_rows(void)
 		  "CPU1*1   cpu-clock 12 12 100" },
 		{ "1.500000000,\"1,200,300\",,cycles,\"900,000\",100.00,,",
 		  "*1   cycles 1200300 900000 100" },
+		{ "1.500000000,kworker/1:0-cgroup_pidlist_destroy-23,12,,cs,900,100.00,,",
+		  "kworker/1:0-cgroup_pidlist_destroy-23*1   cs 12 900 100" },
 		{ "1,5;12;;cycles;900;100", "*1   cycles 12 900 100" },
 		{ "\"1.5\", \"12\", \"\", \"cycles\", \"900\", \"100\"", "*1   cycles 12 900 100" },
 		{ "{\"interval\" : 1.500000000, \"cpu\" : \"3\", \"counter-value\" : \"12,000000\", \"event\" : \"cycles\", \"event-runtime\" : 900, \"pcnt-running\" : 45,50, ",

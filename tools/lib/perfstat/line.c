@@ -48,7 +48,7 @@ static const struct {
 	"(?<counter><not counted>|<not supported>|\\d(?:[\\d.,'\\x80-\\xff]| (?=\\d))*(?<=\\d))"
 #define PLACES(gap)                                                         \
 	"(?:(?|(?<place>CPU\\d+)|(?<place>[SN]\\d+(?:-[A-Z]+\\d+)*)(?:" gap \
-	"(?<aggregate>\\d+))?|(?<place>\\S.{0,31}?-\\d+))" gap ")??"
+	"(?<aggregate>\\d+))?|(?<place>\\S.{0,63}?-\\d+))" gap ")??"
 
 /* One space parts a count from its unit, and several from an event that has none. */
 #define TEXT_ROW                                                                                 \
