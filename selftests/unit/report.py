@@ -210,6 +210,68 @@ def test_answer_comes_first() -> None:
         assert math.dist((left / 50 - 1, (left + width) / 50 - 1), ends) < 1e-4
 
 
+def test_what_is_left_out_is_said() -> None:
+    """A stalled slice takes four intervals. 72 of them beside 200 others are 59% of the time."""
+    for stalled, said in (0, "Every event was counted."), (1, " 2% "), (72, " 59% "):
+        random = Random(6)
+        trace = Trace(["instructions", "misses"])
+        trace.start(1, b"job")
+        for index in range(200 + stalled):
+            trace.run(1, (20 if index < stalled else 5) * MS,
+                      {"instructions": random.randrange(10 ** 6, 10 ** 7), "misses": index % 9})
+        show(trace.end())
+        missing = browser.each("#answer dd")[3]
+        assert said in missing and ("leaves out" in missing) == (stalled > 0), missing
+        assert bool(words("#answer .warning")) == (stalled == 72) == ("No record" not in missing)
+        assert "records are missing" not in words("#run")
+
+
+def test_all_is_well_only_if_it_is() -> None:
+    whole = machine(1).data
+    assert not report(whole)["programs"][0]["answer"]["warns"]
+    for trace, said in [(whole[:-4], "is cut short"), (command().data, "is cut short"),
+                        (planted().end().data, "2 events did not open"),
+                        (planted().end().data, "1 event was counted for only a part")]:
+        answer = report(trace)["programs"][0]["answer"]
+        assert answer["warns"] and said in answer["missing"], answer
+        assert not re.search("No record|Every event", answer["missing"])
+
+
+def test_fitted_line_meets_the_points_per_cycle() -> None:
+    """The clock changes at every slice, and one slice in 50 has no count of cycles."""
+    random = Random(7)
+    trace = Trace(["instructions", "cycles", "misses"])
+    trace.start(1, b"job")
+    for index in range(1000):
+        cycles, slow = random.randrange(4, 20) * 10 ** 6, index >= 500
+        trace.run(1, 5 * MS, {"instructions": cycles // 2 if slow else 2 * cycles,
+                              "misses": cycles // (100 if slow else 5000),
+                              **({"cycles": cycles} if index % 50 else {})})
+    [program] = show(trace)["programs"]
+    assert "instructions per cycle, which was 1.2" in words("#answer")
+    assert "second" not in words("#run, #event svg") and browser.each(".heat .name") == ["misses"]
+    [(x1, y1, x2, y2)] = browser.each(".fit", "[e.x1, e.y1, e.x2, e.y2].map(c => c.baseVal.value)")
+    places = browser.each("#event circle", "[e.cx, e.cy].map(c => c.baseVal.value)")
+    assert places and all(abs(y1 + (x - x1) * (y2 - y1) / (x2 - x1) - y) < 1 for x, y in places)
+    assert set(floats(named(program, "misses")["plot"]["rates"])) == {2e5, 1e7}
+    browser.each(".lanes", "e.focus()")
+    browser.press("Home")
+    assert browser.each(".readout div div") == ["instructions: 2/cycle", "misses: 2e-4/cycle"]
+
+
+def test_user_share_over_time_is_that_of_the_total() -> None:
+    """A tick comes about every 250 microseconds, so half of the briefer slices have one."""
+    trace = Trace(["user-share", "page-faults"])
+    trace.start(1, b"job")
+    for _ in range(300):
+        trace.run(1, 4 * MS, {"page-faults": 0}, ticks=(16, 0))
+        for index in range(8):
+            trace.run(1, MS // 8, {"page-faults": 9}, ticks=(0, index % 2))
+    [program] = show(trace)["programs"]
+    assert {round(share, 2) for share in floats(program["run"]["reference"])} == {0.8}
+    assert "80% of it in user mode" in words("#answer")
+
+
 def test_chance_is_not_an_answer() -> None:
     random = Random(2)
     names = [f"e{number}" for number in range(100)]

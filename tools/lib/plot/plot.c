@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "plot/plot.h"
 
+#include "analysis/tally.h"
 #include "base/sort.h"
 #include "plot/row.h"
 
@@ -91,16 +92,26 @@ static void cover(struct plot *plot, guint64 first_ns, guint64 last_ns)
 		widen(plot);
 }
 
+/* A slice's weight in the reference's mean, as in the total of --rank. */
+static double reference_weight(const struct plot *plot, const struct observation *seen)
+{
+	return plot->catalog->user_share ? tally_time_of(seen).ticked_ns : observation_length(seen);
+}
+
 /* `cell` has all but the count. */
 static void add_share(struct plot *plot, const struct observation *seen, double reference,
 		      struct row_cell cell, double share)
 {
 	row_add_cell(need_row(plot, TIME), &cell);
-	cell.ns = share * observation_length(seen);
 	if (!isnan(reference)) {
+		cell.ns = share * reference_weight(plot, seen);
 		cell.count = reference * cell.ns;
 		row_add_cell(need_row(plot, REFERENCE), &cell);
 	}
+	/* A slice whose cycles were not counted has no rate per cycle. */
+	if (seen->per && !seen->cycles)
+		return;
+	cell.ns = share * observation_length(seen);
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		cell.count = share * (double)seen->counts[i].count;
 		row_add_cell(need_row(plot, seen->counts[i].event), &cell);

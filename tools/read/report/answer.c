@@ -4,6 +4,7 @@
 #include "../describe.h"
 #include "../notes.h"
 #include "../rank_advice.h"
+#include "../rates.h"
 #include "../table.h"
 #include "analysis/families.h"
 
@@ -12,10 +13,13 @@
 #define EVENT "\001%s\001"
 #define MOST_NAMED 3
 #define MOST_WARNINGS 3
+/* If the ranking leaves out this share of the CPU time, the page warns of it. */
+#define MUCH_LEFT_OUT 0.1
 #define STRONG 0.7
 #define MODERATE FAMILIES_MODERATE
 
 #define add(text, ...) g_string_append_printf(text, __VA_ARGS__)
+#define add_sentence(text, ...) add(after_sentence(text), __VA_ARGS__)
 
 struct answer {
 	const struct study *study;
@@ -24,6 +28,11 @@ struct answer {
 	const char *title;
 	const struct rank_event *lead; /* of the headline, or NULL */
 };
+
+static GString *after_sentence(GString *text)
+{
+	return text->len ? g_string_append_c(text, ' ') : text;
+}
 
 static gboolean is_sure(const struct ranking *ranking, const struct rank_event *event)
 {
@@ -57,6 +66,24 @@ static gboolean is_elapsed(const struct study *study)
 	return FALSE;
 }
 
+static void add_speed(GString *text, const struct tally *tally)
+{
+	const struct catalog *catalog = tally->catalog;
+	double speed = 1e9 * tally_reference_total(tally) / tally_cycles_total(tally);
+
+	if (catalog->user_share)
+		add(text,
+		    "That share stands in for its speed, so only time in the kernel can be explained.");
+	else if (catalog->absence)
+		add(text, "No event measures its speed.");
+	else if (tally->per)
+		add(text, "Its speed is taken as %s per cycle, which was %s.", catalog->reference,
+		    rates_speed(catalog, tally->per, speed).text);
+	else
+		add(text, "Its speed is taken as %s for each second on the CPU.",
+		    catalog->reference);
+}
+
 static void write_ran(GString *text, const struct answer *answer)
 {
 	const struct tally *tally = answer->ranking->tally;
@@ -72,14 +99,7 @@ static void write_ran(GString *text, const struct answer *answer)
 		add(text, catalog->user_share ? ", %s of it in user mode" : ", and counted %s ",
 		    describe_reference_total(catalog, total).text);
 	add(text, "%s. ", isnan(total) || catalog->user_share ? "" : catalog->reference);
-	if (catalog->user_share)
-		add(text,
-		    "That share stands in for its speed, so only time in the kernel can be explained.");
-	else if (catalog->absence)
-		add(text, "No event measures its speed.");
-	else
-		add(text, "Its speed is taken as %s %s.", catalog->reference,
-		    tally->per ? "per cycle" : "for each second on the CPU");
+	add_speed(text, tally);
 	if (is_elapsed(answer->study))
 		add(text, " Without task-clock, elapsed time stands in for time on the CPU.");
 	if (answer->group->tallies->len > 1)
@@ -105,19 +125,21 @@ static void add_direction(GString *text, const struct answer *answer, gboolean n
 	if (count > MOST_NAMED)
 		add(names, " and %u more", count - MOST_NAMED);
 	if (count)
-		add(text, "%sIt %s with %s.", text->len ? " " : "", effect(answer, negative),
-		    names->str);
+		add_sentence(text, "It %s with %s.", effect(answer, negative), names->str);
 }
 
-static void add_why_not(GString *text, const struct answer *answer)
+/* Appends the paragraph, if any, that --rank prints with this function. */
+static void add_advice(GString *text, const struct answer *answer,
+		       void (*print)(const struct study *study, const struct ranking *ranking))
 {
 	g_autoptr(json_t) blocks = NULL;
 
 	table_capture();
-	rank_advice_program(answer->study, answer->ranking);
+	print(answer->study, answer->ranking);
 	blocks = table_captured();
-	g_string_append(text,
-			json_string_value(json_object_get(json_array_get(blocks, 0), "text")));
+	if (json_array_size(blocks))
+		add_sentence(text, "%s",
+			     json_string_value(json_object_get(json_array_get(blocks, 0), "text")));
 }
 
 static void write_moves(GString *text, const struct answer *answer)
@@ -125,7 +147,7 @@ static void write_moves(GString *text, const struct answer *answer)
 	const GArray *ranked = answer->ranking->ranked;
 
 	if (answer->ranking->verdict != RANK_RANKED) {
-		add_why_not(text, answer);
+		add_advice(text, answer, rank_advice_program);
 	} else if (answer->lead) {
 		add_direction(text, answer, answer->lead->result.r < 0);
 		add_direction(text, answer, answer->lead->result.r > 0);
@@ -184,42 +206,82 @@ static void write_trust(GString *text, const struct answer *answer)
 	}
 }
 
-/* The first input that could be read only in part, or NULL. */
-static const struct input *find_unreadable(const struct study *study)
+/* Only cat, which records the whole machine, leaves a whole trace without an end record. */
+static gboolean is_cut(const struct input *input)
 {
-	for (guint i = 0; i < study->inputs->len; i++)
-		if (study_input(study, i)->trace->unreadable)
-			return study_input(study, i);
-	return NULL;
+	return input->flaw == FITNESS_CUT ||
+	       (!input->trace->ended && input->trace->scope != APPFP_SCOPE_MACHINE &&
+		input->kind == INPUT_TRACE);
 }
 
-static gboolean is_whole(const struct study *study)
+/* Appends what the inputs lost, and what could not be read of them. */
+static void add_losses(GString *text, const struct study *study)
 {
-	g_autoptr(GPtrArray) warnings = notes_warnings(study);
+	g_autoptr(GPtrArray) notes = notes_warnings(study);
 
-	return !warnings->len && !find_unreadable(study);
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study_input(study, i);
+
+		if (input->trace->unreadable)
+			g_ptr_array_add(notes,
+					g_strdup_printf("%s was read only in part: %s.",
+							input->name, input->trace->unreadable));
+		else if (is_cut(input))
+			g_ptr_array_add(notes, g_strdup_printf("%s is cut short.", input->name));
+	}
+	for (guint i = 0; i < MIN(notes->len, MOST_WARNINGS); i++)
+		add_sentence(text, "%s", (char *)notes->pdata[i]);
+	if (notes->len > MOST_WARNINGS)
+		add_sentence(text, "More such warnings end the page.");
 }
 
-static void write_missing(GString *text, const struct answer *answer)
+/* How many events were counted for only a part of the time, so that their totals are estimates. */
+static guint count_partial(const struct tally *tally)
 {
-	g_autoptr(GPtrArray) warnings = notes_warnings(answer->study);
-	const struct input *cut = find_unreadable(answer->study);
-	guint uncounted = rank_advice_uncounted(answer->study, answer->ranking);
+	guint count = 0;
 
-	for (guint i = 0; i < MIN(warnings->len, MOST_WARNINGS); i++)
-		add(text, "%s ", (char *)warnings->pdata[i]);
-	if (warnings->len > MOST_WARNINGS)
-		add(text, "More such warnings end the page. ");
-	if (cut)
-		add(text, "%s was read only in part: %s. ", cut->name, cut->trace->unreadable);
-	if (!text->len)
-		add(text, "No record was lost. ");
+	for (guint id = 0; id < tally->catalog->events->len; id++) {
+		const struct tally_event *event = tally_event(tally, id);
+
+		count += event && event->counted_ns && event->counted_ns < tally->time.cpu_ns;
+	}
+	return count;
+}
+
+static void add_uncounted(GString *text, guint uncounted, guint partial)
+{
 	if (uncounted)
-		add(text,
-		    "%u event%s did not open or had no turn on a counter, so nothing is known of %s.",
-		    uncounted, text_plural(uncounted), uncounted == 1 ? "it" : "them");
-	else
-		add(text, "Every event was counted.");
+		add_sentence(
+			text,
+			"%u event%s did not open or had no turn on a counter, so nothing is known of %s.",
+			uncounted, text_plural(uncounted), uncounted == 1 ? "it" : "them");
+	if (partial)
+		add_sentence(text, "%u event%s counted for only a part of the time, so %s.",
+			     partial, partial == 1 ? " was" : "s were",
+			     partial == 1 ? "its total is an estimate" :
+					    "their totals are estimates");
+}
+
+/* Sets "missing", "lost" and "warns". The page says that all is well only if it does not warn. */
+static void describe_missing(json_t *object, const struct answer *answer)
+{
+	const struct tally *tally = answer->ranking->tally;
+	guint uncounted = rank_advice_uncounted(answer->study, answer->ranking);
+	guint partial = count_partial(tally);
+	g_autoptr(GString) text = g_string_new(NULL);
+	gboolean lost, warns;
+
+	add_losses(text, answer->study);
+	lost = text->len > 0;
+	add_advice(text, answer, rank_advice_left_out);
+	warns = lost || uncounted || (text->len && tally_left_out(tally) >= MUCH_LEFT_OUT);
+	if (!warns)
+		add_sentence(text, "No record was lost.%s",
+			     partial ? "" : " Every event was counted.");
+	add_uncounted(text, uncounted, partial);
+	data_set_text(object, "missing", text->str);
+	json_object_set_new(object, "lost", json_boolean(lost));
+	json_object_set_new(object, "warns", json_boolean(warns));
 }
 
 json_t *answer_new(const struct study *study, const struct series_group *group,
@@ -229,9 +291,10 @@ json_t *answer_new(const struct study *study, const struct series_group *group,
 		const char *key;
 		void (*write)(GString *text, const struct answer *answer);
 	} parts[] = {
-		{ "headline", write_headline }, { "ran", write_ran },
-		{ "moves", write_moves },	{ "trust", write_trust },
-		{ "missing", write_missing },
+		{ "headline", write_headline },
+		{ "ran", write_ran },
+		{ "moves", write_moves },
+		{ "trust", write_trust },
 	};
 	g_autofree char *title = describe_title(group);
 	struct answer answer = { study, group, ranking, title, families_lead(ranking) };
@@ -243,6 +306,6 @@ json_t *answer_new(const struct study *study, const struct series_group *group,
 		parts[i].write(text, &answer);
 		data_set_text(object, parts[i].key, text->str);
 	}
-	json_object_set_new(object, "warns", json_boolean(!is_whole(study)));
+	describe_missing(object, &answer);
 	return object;
 }

@@ -94,6 +94,14 @@ static json_t *describe_plot(const struct program *program, const struct rank_ev
 	return object;
 }
 
+static gboolean has_plot(const struct program *program, const struct rank_event *event)
+{
+	/* The cycles that rates are per would be 1 throughout. */
+	if (event->verdict == RANK_CYCLES)
+		return event->event != program->ranking->tally->per;
+	return event->verdict != RANK_NOT_OPENED && event->verdict != RANK_CLOCK;
+}
+
 /* Gives a plot to the events of a list that follow another in their family, or to the rest. */
 static void add_plots(struct program *program, const char *key, const GArray *events,
 		      gboolean followers)
@@ -104,8 +112,7 @@ static void add_plots(struct program *program, const char *key, const GArray *ev
 		const struct rank_event *event = rank_event_at(events, i);
 		g_autoptr(json_t) plot = NULL;
 
-		if (families_follows(event) != followers || event->verdict == RANK_NOT_OPENED ||
-		    event->verdict == RANK_CLOCK)
+		if (families_follows(event) != followers || !has_plot(program, event))
 			continue;
 		plot = describe_plot(program, event);
 		if (!page_fits(plot, &program->room))
@@ -145,7 +152,6 @@ static void add_words(struct program *program)
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	table_capture();
 	rank_advice_events(program->study, program->ranking);
-	rank_advice_left_out(program->study, program->ranking);
 	json_object_set_new(object, "advice", table_captured());
 	table_capture();
 	summary_print_members(program->study, group);

@@ -23,10 +23,12 @@ function addressOf(section) {
 }
 
 function defaultEvent(program) {
+	const isCycles = event => event.name === program.cycles_event;
+
 	return (
 		eventNamed(program.answer.lead, program) ||
 		program.events[0] ||
-		program.unranked.find(event => event.plot && event.total)
+		program.unranked.find(event => event.plot && event.total && !isCycles(event))
 	);
 }
 

@@ -80,7 +80,9 @@ function scaled(value, units) {
 	return Number((rounded / 1000 ** power).toPrecision(3)) + units[power];
 }
 
+// A rate per cycle can be too small for its zeros to be counted by eye, or to fit beside an axis.
 function count(value) {
+	if (value && Math.abs(value) < 0.001) return Number(value.toPrecision(3)).toExponential();
 	return scaled(value, ["", " k", " M", " G", " T", " P"]);
 }
 

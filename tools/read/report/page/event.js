@@ -11,9 +11,9 @@ function pointsOf(plot) {
 	const values = floats(plot.points);
 
 	return Array.from({ length: values.length / 4 }, (_, i) => {
-		const [rate, reference, ns, phase] = values.slice(4 * i, 4 * i + 4);
+		const [rate, reference, length, phase] = values.slice(4 * i, 4 * i + 4);
 
-		return { rate, reference, ns, phase, peak: i >= plot.sampled };
+		return { rate, reference, length, phase, peak: i >= plot.sampled };
 	}).filter(point => isFinite(point.rate + point.reference));
 }
 
@@ -43,7 +43,7 @@ function scatter(program, event, points, width) {
 	const x = roundScale(...range("rate"), 50, width - 4, width / 95);
 	const levels = program.user_share ? [0, 1] : range("reference");
 	const y = roundScale(...levels, SCATTER_HEIGHT - 38, 26, 5);
-	const longest = range("ns")[1];
+	const longest = range("length")[1];
 	const radius = points.length > 100 ? 3 : 4.5;
 	const unit = unitOf(program);
 
@@ -60,7 +60,9 @@ function scatter(program, event, points, width) {
 			{ x: x.to, y: SCATTER_HEIGHT - 4, "text-anchor": "end" },
 			`this event ${unit.name} →`,
 		),
-		points.map(point => circle(point, x, y, radius * Math.sqrt(point.ns / longest))),
+		points.map(point =>
+			circle(point, x, y, radius * Math.sqrt(point.length / longest)),
+		),
 		event.plot.slope && fitLine(event.plot, x, y),
 	];
 }

@@ -86,7 +86,7 @@ function heatMap(program, run) {
 }
 
 function idleWords({ answer }) {
-	return `the program did not run${answer.warns ? ", or its records are missing" : ""}`;
+	return `the program did not run${answer.lost ? ", or its records are missing" : ""}`;
 }
 
 function heatLegend(program) {
