@@ -42,6 +42,7 @@ _appfp_value() {
 	*=PID) _pids ;;
 	*=*\|*) _appfp_offer <<<"${BASH_REMATCH[3]#*|}" ;;
 	--user=*) _appfp_offer < <(compgen -u) ;;
+	--env=*) _appfp_offer < <(compgen -e) ;;
 	--by=*) _appfp_offer < <(printf '%s\n' program process thread cgroup) ;;
 	esac
 	return 0

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record: its targets, its events, and how it ends. */
+#include <linux/keyctl.h>
 #include <pty.h>
-#include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "support/test.h"
 
@@ -19,11 +20,6 @@ static bool is_finished(const char *path)
 	struct raw raw = raw_load(path);
 
 	return raw.whole == raw.size && raw_count(&raw, APPFP_RECORD_END) == 1;
-}
-
-static void private_mounts(void)
-{
-	CHECK(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
 }
 
 MODULE_TEST(summary_agrees_with_the_trace)
@@ -189,12 +185,7 @@ MODULE_TEST(user_gets_the_command_and_the_trace)
 {
 	struct stat file;
 
-	private_mounts();
-	must_run("mkdir -p /etc");
-	CHECK(!mount("tmpfs", "/etc", "tmpfs", 0, "mode=755"));
-	umask(022);
-	write_text("/etc/passwd", "ann:x:4321:4400::/home/ann:/bin/sh\n");
-	write_text("/etc/group", "ann:x:4400:\nstaff:x:4500:ann\n");
+	add_user_ann();
 	EXPECT_STREQ("4321\n4400 4500\n/home/ann ann ann\n",
 		     must_run("appfp record --user ann -- sh -c '%s'",
 			      "id -u; id -G; echo $HOME $USER $LOGNAME"));
@@ -202,6 +193,48 @@ MODULE_TEST(user_gets_the_command_and_the_trace)
 	EXPECT_EQ(4321, file.st_uid);
 	EXPECT_EQ(4400, file.st_gid);
 	EXPECT_EQ(0600, file.st_mode & 07777);
+}
+
+static char *environment_with(const char *options)
+{
+	return must_run(
+		"env -i PATH=$PATH TOKEN=x HOME=/root TERM=vt100 LC_TIME=C LC_TOKEN=x LANG=/file appfp record %s -- env | sort | xargs",
+		options);
+}
+
+MODULE_TEST(user_gets_a_clean_environment)
+{
+	add_user_ann();
+	EXPECT_STREQ(
+		"HOME=/home/ann LC_TIME=C LOGNAME=ann PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin SHELL=/bin/sh TERM=vt100 USER=ann\n",
+		environment_with("--user ann"));
+	EXPECT_STREQ(
+		"A=b=c HOME=/h LC_TIME=C LOGNAME=ann PATH=/bin SHELL=/bin/sh TERM=vt100 TOKEN=x USER=ann\n",
+		environment_with(
+			"--user ann --env TOKEN --env A=b=c --env HOME=/h --env PATH=/bin"));
+	EXPECT_CONTAINS(environment_with("--user ann --preserve-env"), "TOKEN=x USER=ann");
+	EXPECT_CONTAINS(environment_with("--env A=1"), "A=1 HOME=/root LANG=/file");
+}
+
+MODULE_TEST(user_runs_the_command_that_the_caller_means)
+{
+	add_user_ann();
+	must_run("mkdir -m 700 closed; mkdir bin; echo 'echo mine' >bin/job; chmod 755 bin/job");
+	EXPECT_STREQ("mine\n", must_run("PATH=closed:bin:$PATH appfp record --user ann -- job"));
+	EXPECT_EQ(127, run("PATH=closed:$PATH appfp record --user ann -- job").status);
+}
+
+MODULE_TEST(user_gets_no_descriptor_and_no_key_of_roots)
+{
+	const char *look = "sh -c 'cat - /proc/keys; cat <&7' 7<secret <input";
+
+	add_user_ann();
+	must_run("echo secret-text >secret; echo input-text >input");
+	CHECK(syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL) > 0);
+	CHECK(syscall(SYS_add_key, "user", "secret-key", "x", 1, KEY_SPEC_SESSION_KEYRING) > 0);
+	EXPECT_STREQ("3\n", must_run("appfp record -- %s | grep -c -e secret- -e input-", look));
+	EXPECT_STREQ("input-text\n",
+		     must_run("appfp record --user ann -- %s | grep -e secret- -e input-", look));
 }
 
 MODULE_TEST(events_are_named_as_typed_and_counted_once)

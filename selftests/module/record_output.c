@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record: where the trace goes, and what is never lost on the way. */
 #include <poll.h>
-#include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <zstd.h>
@@ -36,27 +35,127 @@ static void mount_small_disk(void)
 {
 	char *size = g_strdup_printf("nr_blocks=%d", 4 + chance(4));
 
-	CHECK(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+	private_mounts();
 	CHECK(!mkdir("disk", 0700) && !mount("tmpfs", "disk", "tmpfs", 0, size));
 }
 
 MODULE_TEST(a_failed_start_keeps_the_earlier_file)
 {
-	write_text("trace.bin", EARLIER);
+	must_run("appfp record -- true && cp trace.bin earlier");
 	expect_refusal(_metadata, "-- no-such-command", 127, "'no-such-command'");
-	expect_refusal(_metadata, "-- ./trace.bin", 126, "Permission denied");
+	expect_refusal(_metadata, "-- ./earlier", 126, "Permission denied");
 	expect_refusal(_metadata, "-p 4194304", 1, "no such process");
 	expect_refusal(_metadata, "-e no-such-event -- touch ran", 2, "unknown event");
+	must_run("cmp trace.bin earlier");
+}
+
+MODULE_TEST(only_a_trace_is_replaced_without_force)
+{
+	write_text("trace.bin", EARLIER);
+	/* A Zstandard frame that holds one byte as it is. */
+	must_run("printf '\\050\\265\\057\\375\\040\\001\\011\\000\\000x' >notes.zst");
+	expect_refusal(_metadata, "-- touch ran", 1, "'trace.bin': it exists, and is not a trace");
+	expect_refusal(_metadata, "-o notes.zst -- touch ran", 1, "is not a trace");
 	EXPECT_STREQ(EARLIER, read_text("trace.bin"));
+	must_run("appfp record --force -- true && : >empty && appfp record -o empty -- true");
+	EXPECT_TRUE(ends_properly("trace.bin") && ends_properly("empty"));
+	EXPECT_STREQ("empty\nnotes.zst\ntrace.bin\n", must_run("ls -A"));
+}
+
+MODULE_TEST(an_input_is_never_replaced)
+{
+	static const char *const arguments[] = {
+		"-o app -- ./app",
+		"-o link -- ./app",
+		"-o app --env PATH=/none:. -- app",
+		"-o app -- sh app",
+		"-o app -- dd if=app",
+		"-o app -- cat <app",
+		"-o - -- ./app >>app",
+		"-o list -e cs,@list -- true",
+		"-o list --sample @list -- true",
+		"-o perf.json --perf-list perf.json -- true",
+	};
+	char *before;
+
+	must_run("echo '#!/bin/sh' >app; chmod +x app; ln app link; echo cpu-clock >list");
+	write_text("perf.json", "[{\"EventName\": \"e\", \"Encoding\": \"cpu/event=1/\"}]");
+	before = must_run("cat *");
+	for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++)
+		expect_refusal(_metadata, g_strconcat("--force ", arguments[i], NULL), 1,
+			       "it is an input");
+	EXPECT_STREQ(before, must_run("cat *"));
+}
+
+MODULE_TEST(the_replaced_trace_is_kept)
+{
+	must_run("appfp record -- true && appfp record -- true && cp trace.bin second");
+	must_run("appfp record -- true && cmp trace.bin.old second && cp trace.bin third");
+	expect_refusal(_metadata, "--force -- cat trace.bin.old", 1, "it is an input");
+	write_text("trace.bin.old", EARLIER);
+	expect_refusal(_metadata, "-- touch ran", 1, "'trace.bin.old': it exists, and is not a");
+	EXPECT_STREQ(EARLIER, read_text("trace.bin.old"));
+	must_run("appfp record --force -- true && cmp trace.bin.old third");
+}
+
+/* The name always has the latest run, so that no later step can judge a stale one. */
+MODULE_TEST(commands_that_fail_at_once_cost_no_good_trace)
+{
+	static const char *const names[] = { "t", "t.zst" };
+	static const char *const failures[] = { "exit 3", "kill -SEGV $$", "exit 3" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+		must_run("appfp record -o %s -- true && cp %s good", names[i], names[i]);
+		for (size_t j = 0; j < G_N_ELEMENTS(failures); j++) {
+			struct outcome outcome = run("appfp record -o %s -- sh -c '%s'", names[i],
+						     failures[j]);
+
+			EXPECT_CONTAINS(outcome.err, g_strdup_printf("kept as %s.old\n", names[i]));
+			must_run("cmp %s.old good && ! cmp -s %s good", names[i], names[i]);
+		}
+	}
+	run("appfp record -o t -- sh -c 'sleep 5.1; exit 3'");
+	must_run("cp t long && appfp record -o t -- true && cmp t.old long");
+}
+
+MODULE_TEST(names_of_255_bytes_keep_their_own_old_traces)
+{
+	char *stem = g_strnfill(251, 'n');
+
+	must_run("for end in .bin .old .bin .old; do appfp record -o %s$end -- true || exit; done",
+		 stem);
+	EXPECT_EQ(4, count_lines(must_run("ls -A")));
+	EXPECT_EQ(2, count_lines(must_run("ls n*~????????.old")));
+}
+
+MODULE_TEST(a_file_that_is_appended_to_keeps_its_owner_and_mode)
+{
+	static const char *const ways[] = { "- >>log", "/dev/stdout >>log", "/dev/fd/3 3>>log" };
+
+	add_user_ann();
+	for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+		char *arguments = g_strdup_printf("--user ann -o %s -- true", ways[i]);
+
+		must_run(": >log; chmod 644 log");
+		expect_refusal(_metadata, arguments, 1, "a file that others can read");
+		write_text("log", EARLIER);
+		must_run("appfp record --force %s", arguments);
+		EXPECT_STREQ("0 644\n", must_run("stat -c '%%u %%a' log"));
+		must_run("chmod 620 log; appfp record %s", arguments);
+		EXPECT_STREQ("0 620\n", must_run("stat -c '%%u %%a' log"));
+		EXPECT_TRUE(g_str_has_prefix(read_text("log"), EARLIER APPFP_TRACE_MAGIC));
+	}
+	expect_refusal(_metadata, "-o - -- true 1<>log", 1, "would be overwritten");
+	expect_refusal(_metadata, "-o /dev/fd/3 -- true 3<log", 1, "only for reading");
 }
 
 MODULE_TEST(a_bad_place_is_found_before_the_command_runs)
 {
 	mount_small_disk();
-	write_text("disk/t", EARLIER);
+	must_run("appfp record -- true && head -c 16 trace.bin >disk/t && cp disk/t earlier");
 	run("cat /dev/zero >disk/filler");
 	expect_refusal(_metadata, "-o disk/t -- touch ran", 1, "No space left");
-	EXPECT_STREQ(EARLIER, read_text("disk/t"));
+	must_run("cmp disk/t earlier");
 	EXPECT_STREQ("filler\nt\n", must_run("ls -A disk"));
 	expect_refusal(_metadata, "-o missing/t -- touch ran", 1, "No such file");
 	expect_refusal(_metadata, "-o disk -- touch ran", 1, "Is a directory");
@@ -66,7 +165,7 @@ MODULE_TEST(a_bad_place_is_found_before_the_command_runs)
 
 MODULE_TEST(the_file_is_private)
 {
-	must_run("echo >trace.bin; chmod 644 trace.bin; umask 0; appfp record -- true");
+	must_run(": >trace.bin; chmod 644 trace.bin; umask 0; appfp record -- true");
 	must_run("umask 0; appfp record -o - -- true >redirected.bin");
 	EXPECT_STREQ("600\n600\n", must_run("stat -c %%a trace.bin redirected.bin"));
 	EXPECT_TRUE(ends_properly("trace.bin"));
@@ -187,9 +286,9 @@ MODULE_TEST(a_name_in_zst_compresses)
 	struct outcome outcome;
 	pid_t recorder;
 
-	write_text("t.zst", EARLIER);
+	must_run("appfp record -o t.zst -- true && cp t.zst earlier");
 	expect_refusal(_metadata, "-o t.zst -- no-such-command", 127, "'no-such-command'");
-	EXPECT_STREQ(EARLIER, read_text("t.zst"));
+	must_run("cmp t.zst earlier");
 	outcome = run("umask 0; appfp record -I 1 -o t.zst --duration 0.3 -- " BUSY);
 	EXPECT_CONTAINS(outcome.err, text_bytes(file_size("t.zst")).text);
 	EXPECT_STREQ("600\n", must_run("stat -c %%a t.zst"));

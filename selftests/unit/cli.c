@@ -74,6 +74,9 @@ static void test_unknown_names(void)
 {
 	refused("record -e cs,page-fault -- true", 2, "are page-faults, ");
 	refused("config --reference instrucions", 2, "are instructions, ");
+	refused("record --env =1 -- true", 2, "NAME or NAME=VALUE, not '=1'");
+	refused("record --env NO_SUCH_NAME -- true", 2, "give --env NO_SUCH_NAME=VALUE");
+	refused("record --preserve-env -a", 2, "go with -- COMMAND");
 	refused("record --user no-such-user -- true", 1, "no such user 'no-such-user'");
 }
 

@@ -539,11 +539,11 @@ def test_file_is_private_and_whole() -> None:
     source = saved("private/trace", planted().data)
     page = Path(source).with_name("page.html")
     os.chmod(source, 0o600)
-    page.write_text("old")
+    page.write_text(old := "<!DOCTYPE html>\n<title>appfp report</title>\n")
     page.chmod(0o644)
     run = ["appfp-read", source, "--report", "-o", str(page)]
     failed = subprocess.run([*run, "--program", "absent"], capture_output=True)
-    assert failed.returncode == 1 and page.read_text() == "old"
+    assert failed.returncode == 1 and page.read_text() == old
     subprocess.run(run, check=True)
     assert stat.S_IMODE(page.stat().st_mode) == 0o600
     assert sorted(os.listdir(page.parent)) == ["page.html", "trace"]

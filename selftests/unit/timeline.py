@@ -9,7 +9,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 from decimal import Decimal
 from pathlib import Path
 from random import Random
@@ -278,8 +277,6 @@ def test_the_file_is_whole_and_no_more_readable_than_its_trace() -> None:
     assert (export("--csv"), export("--by", "thread"), export(str(source))) == (2, 2, 2)
     with subprocess.Popen(["appfp-read", "-", "--timeline", "-o", output],
                           stdin=subprocess.PIPE) as reader:
-        while len(os.listdir(folder)) == 2 and reader.poll() is None:
-            time.sleep(0.01)
         assert reader.stdin
         reader.stdin.write(family().data + struct.pack("<HHIQ", 6, 16, 0, START) * 10000)
         reader.stdin.flush()

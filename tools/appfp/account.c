@@ -2,7 +2,10 @@
 #include "account.h"
 
 #include <grp.h>
+#include <linux/keyctl.h>
+#include <paths.h>
 #include <pwd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct account *account_find(const char *name, GError **error)
@@ -22,6 +25,7 @@ struct account *account_find(const char *name, GError **error)
 	account = g_new(struct account, 1);
 	account->name = g_strdup(entry->pw_name);
 	account->home = g_strdup(entry->pw_dir);
+	account->shell = g_strdup(*entry->pw_shell ? entry->pw_shell : _PATH_BSHELL);
 	account->uid = entry->pw_uid;
 	account->gid = entry->pw_gid;
 	return account;
@@ -31,12 +35,26 @@ void account_free(struct account *account)
 {
 	g_free(account->name);
 	g_free(account->home);
+	g_free(account->shell);
 	g_free(account);
+}
+
+/* Whoever inherits a session keyring can read its keys. Under sudo it is the user's own. */
+static bool leave_foreign_keyring(const struct account *account)
+{
+	g_autofree char *own = g_strdup_printf("keyring;%u;", account->uid);
+	char description[8192] = "";
+
+	if (syscall(SYS_keyctl, KEYCTL_DESCRIBE, KEY_SPEC_SESSION_KEYRING, description,
+		    sizeof(description) - 1) < 0 ||
+	    g_str_has_prefix(description, own))
+		return true;
+	return syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL) >= 0;
 }
 
 bool account_become(const struct account *account)
 {
 	return !initgroups(account->name, account->gid) && !setgid(account->gid) &&
-	       !setuid(account->uid) && !setenv("HOME", account->home, 1) &&
-	       !setenv("USER", account->name, 1) && !setenv("LOGNAME", account->name, 1);
+	       !setuid(account->uid) && leave_foreign_keyring(account) &&
+	       !close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
 }

@@ -10,6 +10,7 @@
 struct account {
 	char *name;
 	char *home;
+	char *shell;
 	uid_t uid;
 	gid_t gid;
 };
@@ -18,7 +19,10 @@ struct account {
 struct account *account_find(const char *name, GError **error);
 void account_free(struct account *account);
 
-/* For good: groups, ids, HOME, USER and LOGNAME. Sets errno if it fails. */
+/*
+ * For good, in a child that is about to execute: takes the groups and the ids, and gives up the
+ * descriptors above 2 and another user's session keyring. Sets errno if it fails.
+ */
 bool account_become(const struct account *account);
 
 #endif

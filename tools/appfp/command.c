@@ -11,12 +11,49 @@
 
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND 127
+#define DEFAULT_PATH "/bin:/usr/bin" /* the C library's, where there is no PATH */
 
 /* What the child sends back if it cannot execute. An exec closes the gate in silence. */
 struct failure {
 	int errnum;
 	int in_exec;
 };
+
+/* Each path that execvp() may try. */
+static GPtrArray *program_paths(const char *name, const struct environment *environment)
+{
+	g_auto(GStrv) folders = g_strsplit(environment->search_path ?: DEFAULT_PATH, ":", -1);
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (char **folder = folders; *folder && !strchr(name, '/'); folder++)
+		g_ptr_array_add(paths, g_build_filename(*folder, name, NULL));
+	if (!paths->len)
+		g_ptr_array_add(paths, g_strdup(name));
+	return paths;
+}
+
+/* An argument may also name a file as --input=FILE or if=FILE. */
+void command_list_inputs(char **argv, const struct environment *environment, GPtrArray *paths)
+{
+	g_ptr_array_extend_and_steal(paths, program_paths(*argv, environment));
+	while (*++argv) {
+		const char *equals = strchr(*argv, '=');
+
+		g_ptr_array_add(paths, g_strdup(*argv));
+		if (equals)
+			g_ptr_array_add(paths, g_strdup(equals + 1));
+	}
+	g_ptr_array_add(paths, g_strdup("-"));
+}
+
+/* execvpe() searches the PATH of the process that calls it, and not the one that it passes on. */
+static void execute(const struct command *command)
+{
+	const struct environment *environment = command->environment;
+
+	if (!environment->search_path || !setenv("PATH", environment->search_path, 1))
+		execvpe(command->argv[0], command->argv, environment->variables);
+}
 
 G_NORETURN static void child(const struct command *command, int gate)
 {
@@ -30,7 +67,7 @@ G_NORETURN static void child(const struct command *command, int gate)
 	if (!command->account || account_become(command->account)) {
 		signals_restore();
 		failure.in_exec = true;
-		execvp(command->argv[0], command->argv);
+		execute(command);
 	}
 	failure.errnum = errno;
 	send(gate, &failure, sizeof(failure), MSG_NOSIGNAL);
@@ -59,10 +96,23 @@ bool command_prepare(struct command *command, GError **error)
 	return true;
 }
 
+/* A folder of root's PATH that the user cannot enter turns "not found" into EACCES. */
+static bool is_missing(const struct command *command, int errnum)
+{
+	g_autoptr(GPtrArray) paths = program_paths(command->argv[0], command->environment);
+
+	if (errnum != EACCES || strchr(command->argv[0], '/'))
+		return errnum == ENOENT;
+	for (guint i = 0; i < paths->len; i++)
+		if (!access(paths->pdata[i], F_OK))
+			return false;
+	return true;
+}
+
 static bool explain(const struct command *command, const struct failure *failure, GError **error)
 {
 	const char *name = command->argv[0];
-	bool missing = failure->errnum == ENOENT;
+	bool missing = is_missing(command, failure->errnum);
 
 	errno = failure->errnum;
 	if (!failure->in_exec)

@@ -3,7 +3,7 @@
 #ifndef APPFP_COMMAND_H
 #define APPFP_COMMAND_H
 
-#include "account.h"
+#include "environment.h"
 
 /* The code of such an error is the exit status for it: 126 or 127, as in a shell. */
 #define COMMAND_ERROR (g_quark_from_static_string("appfp-command-error"))
@@ -12,11 +12,15 @@
 
 struct command {
 	char **argv;
+	const struct environment *environment;
 	const struct account *account; /* may be NULL */
 	bool stdout_is_trace;	       /* then its output goes to stderr */
 	pid_t pid;		       /* 0 unless there is a child to wait for */
 	int gate;
 };
+
+/* Adds the paths of the files that the command is known to read: its program and arguments. */
+void command_list_inputs(char **argv, const struct environment *environment, GPtrArray *paths);
 
 bool command_prepare(struct command *command, GError **error);
 

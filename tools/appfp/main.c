@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <appfp/version.h>
-#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "../common/descriptors.h"
 #include "cli.h"
 
 static const struct subcommand {
@@ -61,23 +60,11 @@ static int dispatch(char **argv)
 	return EXIT_USAGE;
 }
 
-/* If stderr were closed, the trace could take its number and get the messages. */
-static void reserve_standard_descriptors(void)
-{
-	int fd;
-
-	do
-		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	while (fd >= 0 && fd <= STDERR_FILENO);
-	if (fd >= 0)
-		close(fd);
-}
-
 int main(int argc, char **argv)
 {
 	int status;
 
-	reserve_standard_descriptors();
+	descriptors_reserve_standard();
 	setlocale(LC_CTYPE, "");
 	status = dispatch(argv + 1);
 	if (fflush(stdout) || ferror(stdout)) {

@@ -6,8 +6,19 @@
 #include "session.h"
 #include "signals.h"
 
-static void summarize(const struct request *request, const struct ledger *ledger)
+/* After a failure, the earlier trace may be the one that the user wants. */
+static char *describe_kept(const struct output *output, int status)
 {
+	if (!status || !output->file || !output->file->kept)
+		return g_strdup("");
+	return g_strdup_printf("; an earlier trace is kept as %s", output->file->kept);
+}
+
+static void summarize(const struct session *session, int status)
+{
+	const struct request *request = session->request;
+	const struct ledger *ledger = session->ledger;
+	g_autofree char *kept = describe_kept(session->output, status);
 	g_autofree char *totals = ledger_describe(ledger);
 	g_autofree char *cost = ledger_cost(ledger);
 	bool one = ledger->survivors == 1;
@@ -15,9 +26,9 @@ static void summarize(const struct request *request, const struct ledger *ledger
 	if (request->command && ledger->survivors)
 		cli_say("%u process%s of the command still run%s, no longer recorded",
 			ledger->survivors, one ? "" : "es", one ? "s" : "");
-	cli_say("%s: %s; %s",
+	cli_say("%s: %s; %s%s",
 		g_str_equal(request->output, "-") ? "standard output" : request->output, totals,
-		cost);
+		cost, kept);
 }
 
 /* Gives the exit status, unless it sets `error`. */
@@ -32,7 +43,7 @@ static int record_session(struct session *session, GError **error)
 	if (session_start(session, error)) {
 		status = session_run(session);
 		steering_report(session->steering);
-		summarize(session->request, session->ledger);
+		summarize(session, status);
 	}
 	session_clear(session);
 	ledger_free(session->ledger);
@@ -44,13 +55,17 @@ static int record(struct request *request, GError **error)
 {
 	control_autoclose struct control *control = control_open(error);
 	struct session session = { .request = request, .control = control };
+	const struct outfile_terms terms = { .path = request->output,
+					     .kind = CONTENT_TRACE,
+					     .inputs = request->inputs,
+					     .force = request->force };
 	struct control_status machine;
 	int status;
 
 	if (!control || !control_status(control, &machine, error) ||
 	    !request_fit_machine(request, machine.machine_flags & APPFP_MACHINE_PMU, error))
 		return EXIT_FAILURE;
-	session.output = output_open(request->output, request->account, error);
+	session.output = output_open(&terms, request->account, error);
 	if (!session.output)
 		return EXIT_FAILURE;
 	status = record_session(&session, error);

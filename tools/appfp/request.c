@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "cli.h"
+#include "command.h"
 #include "control/cgroup.h"
 #include "counting.h"
 #include "discovery.h"
@@ -39,13 +40,16 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 		CLI_TEXT("output", 'o', &request->output, "FILE",
 			 "Write the trace here (default " DEFAULT_OUTPUT
 			 "); - is standard output, and a name in .zst compresses it"),
+		CLI_FLAG("force", 0, &request->force,
+			 "Let the trace replace a file of another kind"),
 		CLI_TEXT("user", 0, &typed->user, "NAME",
-			 "Run COMMAND as this user, who then owns the trace"),
+			 "Run COMMAND as this user, in a clean environment; they own the trace"),
 		CLI_TEXTS(G_OPTION_REMAINING, 0, &request->command, NULL, NULL),
 		G_OPTION_ENTRY_NULL,
 	};
 
 	g_option_context_add_main_entries(context, entries, NULL);
+	environment_add_options(&request->environment, context);
 	length_add_options(&request->length, context);
 	counting_add_options(&typed->counting, context);
 	sampling_add_options(&typed->sampling, context);
@@ -88,8 +92,44 @@ static bool parse_duration(const char *text, gint64 *duration_us, GError **error
 	return true;
 }
 
+static void list_event_files(struct request *request, const char *list)
+{
+	g_auto(GStrv) items = event_split(list ?: "");
+
+	for (char **item = items; *item; item++)
+		if (**item == '@')
+			g_ptr_array_add(request->inputs, g_strdup(*item + 1));
+}
+
+static void list_option_inputs(struct request *request, const struct typed *typed)
+{
+	for (char **list = typed->counting.events; list && *list; list++)
+		list_event_files(request, *list);
+	for (char **list = typed->sampling.events; list && *list; list++)
+		list_event_files(request, *list);
+	list_event_files(request, typed->counting.reference);
+	if (typed->counting.perf_list)
+		g_ptr_array_add(request->inputs, g_strdup(typed->counting.perf_list));
+}
+
+static bool check_command(struct request *request, GError **error)
+{
+	struct environment *environment = &request->environment;
+
+	if (request->pid)
+		g_ptr_array_add(request->inputs, g_strdup_printf("/proc/%d/exe", request->pid));
+	if (!request->command)
+		return !(environment->given || environment->preserve) ||
+		       cli_misuse(error, "--env and --preserve-env go with -- COMMAND");
+	if (!environment_settle(environment, request->account, error))
+		return false;
+	command_list_inputs(request->command, environment, request->inputs);
+	return true;
+}
+
 static bool check(struct request *request, struct typed *typed, GError **error)
 {
+	list_option_inputs(request, typed);
 	request->named_events = typed->counting.events;
 	if (!counting_take(&typed->counting, &request->sources, request->plan, error) ||
 	    !sampling_take(&typed->sampling, &request->sources, request->plan, error) ||
@@ -105,7 +145,7 @@ static bool check(struct request *request, struct typed *typed, GError **error)
 		return cli_misuse(error, "-o takes a file's name, or - for standard output");
 	if (typed->user)
 		request->account = account_find(typed->user, error);
-	return !typed->user || request->account;
+	return (!typed->user || request->account) && check_command(request, error);
 }
 
 bool request_parse(struct request *request, GOptionContext *context, char **argv, GError **error)
@@ -114,6 +154,7 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 	bool valid;
 
 	*request = (struct request){ .scope = APPFP_SCOPE_MACHINE, .plan = plan_new() };
+	request->inputs = g_ptr_array_new_with_free_func(g_free);
 	add_options(request, &typed, context);
 	valid = cli_parse(context, argv, error) && check(request, &typed, error);
 	sampling_clear(&typed.sampling);
@@ -129,6 +170,8 @@ void request_clear(struct request *request)
 {
 	g_strfreev(request->command);
 	g_free(request->output);
+	g_ptr_array_unref(request->inputs);
+	environment_clear(&request->environment);
 	length_clear(&request->length);
 	g_clear_pointer(&request->account, account_free);
 	plan_free(request->plan);

@@ -3,7 +3,7 @@
 #ifndef APPFP_REQUEST_H
 #define APPFP_REQUEST_H
 
-#include "account.h"
+#include "environment.h"
 #include "events/plan.h"
 #include "length.h"
 
@@ -14,7 +14,10 @@ struct request {
 	gint64 duration_us; /* 0 for no limit */
 	struct length length;
 	char *output;
+	gboolean force;
+	GPtrArray *inputs;	 /* the paths of the files that the trace must not replace */
 	struct account *account; /* NULL without --user */
+	struct environment environment;
 	struct plan *plan;
 	bool named_events; /* -e was given */
 	struct sources sources;

@@ -27,6 +27,7 @@ static bool prepare_target(struct session *session, GError **error)
 		return true;
 	session->command = (struct command){
 		.argv = request->command,
+		.environment = &request->environment,
 		.account = request->account,
 		.stdout_is_trace = session->output->is_stdout,
 	};

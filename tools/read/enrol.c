@@ -10,7 +10,6 @@
 #include "save.h"
 #include "text/text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +25,8 @@ struct enrolment {
 	GHashTable *computations; /* by input */
 	GPtrArray *gathers;
 	GPtrArray *prints; /* the one that is being made */
-	char *earlier;	   /* the text of the file, with --add */
+	char *target;	   /* with --add: the file, wherever links lead */
+	char *earlier;	   /* its text */
 	guint earlier_runs;
 	int lock;
 };
@@ -63,6 +63,47 @@ static const char *check_usage(const struct study *study, struct enrolment *enro
 	return NULL;
 }
 
+/* For --add. `text` gets that of the file. */
+static struct fingerprint *load_earlier(const char *path, char **text, GError **error)
+{
+	struct fingerprint *print = NULL;
+	size_t size;
+
+	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		(void)fail(error, "there is no such fingerprint; leave out --add to make it");
+	else if (g_file_get_contents(path, text, &size, error))
+		print = load_fingerprint(*text, size, error);
+	if (print && given.name && text_intern(given.name) != print->name) {
+		(void)fail(error, "it is the fingerprint of %s, not of %s", print->name,
+			   given.name);
+		g_clear_pointer(&print, fingerprint_free);
+	}
+	if (!print)
+		g_prefix_error(error, "%s: ", path);
+	return print;
+}
+
+/* A file that is added to stays where a link to it points. */
+static gboolean begin_file(struct study *study, struct enrolment *enrolment, GError **error)
+{
+	struct outfile_terms terms = { .path = study->output, .kind = CONTENT_FINGERPRINT };
+	g_autofree char *text = NULL;
+	struct fingerprint *print;
+
+	if (!given.add) {
+		terms.program = text_intern(given.name);
+		return save_begin(study, terms, error);
+	}
+	print = load_earlier(study->output, &text, error);
+	if (!print)
+		return FALSE;
+	terms.program = print->name;
+	fingerprint_free(print);
+	enrolment->target = realpath(study->output, NULL) ?: g_strdup(study->output);
+	terms.path = enrolment->target;
+	return save_begin(study, terms, error);
+}
+
 static gboolean prepare(struct study *study, GError **error)
 {
 	struct enrolment *enrolment = g_new(struct enrolment, 1);
@@ -79,7 +120,7 @@ static gboolean prepare(struct study *study, GError **error)
 	};
 	study->data = enrolment;
 	fault = check_usage(study, enrolment);
-	return !fault || view_misuse(error, "%s", fault);
+	return fault ? view_misuse(error, "%s", fault) : begin_file(study, enrolment, error);
 }
 
 static void listen(struct study *study, struct input *input, struct decoder *decoder)
@@ -104,34 +145,26 @@ static gboolean take_fingerprint(struct study *study, struct input *input, const
  * The file is replaced by another, so the lock that keeps two additions from losing one is on
  * its folder. Some network file systems have no such locks, and go without.
  */
-static void lock_folder(struct enrolment *enrolment, const char *path)
+static void lock_folder(struct enrolment *enrolment)
 {
-	g_autofree char *target = realpath(path, NULL),
-			*folder = g_path_get_dirname(target ?: path);
+	g_autofree char *folder = g_path_get_dirname(enrolment->target);
 
 	enrolment->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (enrolment->lock >= 0)
 		flock(enrolment->lock, LOCK_EX);
 }
 
-static gboolean read_earlier(struct enrolment *enrolment, const char *path, GError **error)
+/* Another addition may have been made while the inputs were read. */
+static gboolean read_earlier(struct enrolment *enrolment, GError **error)
 {
 	struct fingerprint *print;
-	size_t size;
 
-	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		return fail(error, "there is no such fingerprint; leave out --add to make it");
-	lock_folder(enrolment, path);
-	if (!g_file_get_contents(path, &enrolment->earlier, &size, error))
-		return FALSE;
-	print = load_fingerprint(enrolment->earlier, size, error);
+	lock_folder(enrolment);
+	print = load_earlier(enrolment->target, &enrolment->earlier, error);
 	if (!print)
 		return FALSE;
 	g_ptr_array_add(enrolment->prints, print);
 	enrolment->earlier_runs = print->runs->len;
-	if (given.name && text_intern(given.name) != print->name)
-		return fail(error, "it is the fingerprint of %s, not of %s", print->name,
-			    given.name);
 	return TRUE;
 }
 
@@ -208,21 +241,16 @@ static gboolean add_input(struct enrolment *enrolment, const struct input *input
 	return TRUE;
 }
 
-/* A file that is added to stays where a link to it points, and as readable as it was. */
+/* A file that is added to stays as readable as it was. */
 static gboolean write_file(const struct study *study, const json_t *document, GError **error)
 {
-	g_autofree char *target = given.add ? realpath(study->output, NULL) : NULL;
 	g_autofree char *text = save_text(document);
-	struct study saving = *study;
 	struct stat before;
 
-	if (!target || stat(target, &before))
-		return save_output(study, text, strlen(text), error);
-	saving.output = target;
-	if (!save_output(&saving, text, strlen(text), error))
-		return FALSE;
-	return !chmod(target, before.st_mode & 0666) ||
-	       fail(error, "cannot restore the mode of %s: %s", target, g_strerror(errno));
+	(void)fputs(text, save_stream(study));
+	if (given.add && !stat(study->output, &before))
+		return save_end(study, before.st_mode & 0666, error);
+	return save_end(study, save_mode(study), error);
 }
 
 static gboolean save(const struct study *study, struct enrolment *enrolment, GError **error)
@@ -245,12 +273,10 @@ static gboolean show(struct study *study, GError **error)
 	struct enrolment *enrolment = study->data;
 
 	g_ptr_array_set_size(enrolment->gathers, 0);
-	if (!given.add) {
+	if (!given.add)
 		g_ptr_array_add(enrolment->prints, fingerprint_new(given.name));
-	} else if (!read_earlier(enrolment, study->output, error)) {
-		g_prefix_error(error, "%s: ", study->output);
+	else if (!read_earlier(enrolment, error))
 		return FALSE;
-	}
 	for (guint i = 0; i < study->inputs->len; i++)
 		if (!add_input(enrolment, study_input(study, i),
 			       study->selection.program || study->selection.pid, error))
@@ -277,6 +303,7 @@ static void clear(struct study *study)
 	g_hash_table_unref(enrolment->computations);
 	g_ptr_array_unref(enrolment->prints);
 	runs_free(enrolment->runs);
+	g_free(enrolment->target);
 	g_free(enrolment->earlier);
 	g_free(enrolment);
 }
@@ -285,7 +312,7 @@ const struct view enrol_view = {
 	.option = "fingerprint",
 	.help = "Enrol a program's runs, as --name NAME, in -o FILE.fp",
 	.options = options,
-	.saves = TRUE,
+	.saves = CONTENT_FINGERPRINT,
 	.correlates = TRUE,
 	.counts_suffice = TRUE,
 	.prepare = prepare,

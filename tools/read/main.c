@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "../common/descriptors.h"
 #include "input.h"
 #include "notes.h"
 #include "options.h"
+#include "save.h"
 #include "selected.h"
 #include "text/text.h"
 
@@ -41,10 +43,20 @@ static gboolean check_inputs(const struct study *study, GError **error)
 	return TRUE;
 }
 
+/* A file that may not be written is refused before any input is read. */
+static gboolean prepare(struct study *study, GError **error)
+{
+	const struct outfile_terms terms = { .path = study->output, .kind = study->view->saves };
+
+	if (study->view->prepare && !study->view->prepare(study, error))
+		return FALSE;
+	return !study->output || study->saving || save_begin(study, terms, error);
+}
+
 static gboolean run(struct study *study, GError **error)
 {
 	study->series->correlate = study->view->correlates;
-	if (study->view->prepare && !study->view->prepare(study, error))
+	if (!prepare(study, error))
 		return FALSE;
 	for (char **path = study->paths; *path; path++)
 		if (!input_read(study, *path, error))
@@ -65,6 +77,7 @@ int main(int argc, char **argv)
 	enum status status = STATUS_DONE;
 	g_autoptr(GError) error = NULL;
 
+	descriptors_reserve_standard();
 	/* Output is UTF-8 with a decimal point, whatever the user's locale. */
 	(void)setlocale(LC_CTYPE, "C.UTF-8");
 	/* A reader that has seen enough, such as head(1), ends this program without a word. */
@@ -82,6 +95,7 @@ int main(int argc, char **argv)
 	}
 	if (study.view && study.view->clear)
 		study.view->clear(&study);
+	save_clear(&study);
 	series_free(study.series);
 	g_ptr_array_unref(study.inputs);
 	options_clear(&study);

@@ -180,6 +180,8 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 	const GOptionEntry files[] = {
 		{ "output", 'o', 0, BYTES, &study->output,
 		  "Write to this file, in a view that makes one", "FILE" },
+		{ "force", 0, 0, G_OPTION_ARG_NONE, &study->force,
+		  "Let -o or --metrics replace a file of another kind", NULL },
 		{ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &study->paths, NULL,
 		  NULL },
 		G_OPTION_ENTRY_NULL,

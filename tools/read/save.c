@@ -1,132 +1,109 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "save.h"
 
+#include "fingerprint/library.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define EVERYONE 0044
 
-/* There is one at a time. It is not on the heap, since a signal handler reads it. */
-static char draft[PATH_MAX];
+struct saving {
+	GPtrArray *inputs;
+	struct outfile *outfile;
+	FILE *stream;
+};
 
-/* The new file's group need not be the trace's. */
-static mode_t output_mode(const struct study *study)
+/* The argument of each view that writes a file is a library of fingerprints. */
+static struct saving *saving_new(const struct study *study)
+{
+	struct saving *saving = g_new0(struct saving, 1);
+
+	saving->inputs = g_ptr_array_new_with_free_func(g_free);
+	for (char **path = study->paths; *path; path++)
+		g_ptr_array_add(saving->inputs, g_strdup(*path));
+	for (char **path = study->arguments; path && *path; path++)
+		g_ptr_array_extend_and_steal(saving->inputs, library_files(*path));
+	return saving;
+}
+
+static void close_file(struct saving *saving)
+{
+	if (saving->stream)
+		(void)fclose(g_steal_pointer(&saving->stream));
+	if (saving->outfile)
+		outfile_close(g_steal_pointer(&saving->outfile), NULL);
+}
+
+static gboolean fail(const struct saving *saving, GError **error)
+{
+	return place_refuse(saving->outfile->terms.path, error, "%s", g_strerror(errno));
+}
+
+gboolean save_begin(struct study *study, struct outfile_terms terms, GError **error)
+{
+	struct saving *saving = study->saving ?: saving_new(study);
+
+	study->saving = saving;
+	close_file(saving);
+	terms.inputs = saving->inputs;
+	terms.force |= study->force;
+	saving->outfile = outfile_open(&terms, error);
+	if (!saving->outfile)
+		return FALSE;
+	saving->stream = fdopen(fcntl(saving->outfile->draft.fd, F_DUPFD_CLOEXEC, 0), "w");
+	return saving->stream || fail(saving, error);
+}
+
+FILE *save_stream(const struct study *study)
+{
+	return study->saving->stream;
+}
+
+mode_t save_masked(mode_t mode)
 {
 	mode_t mask = umask(0);
 
 	umask(mask);
+	return mode & ~mask;
+}
+
+/* The new file's group need not be the trace's. */
+mode_t save_mode(const struct study *study)
+{
 	for (guint i = 0; i < study->inputs->len; i++)
 		if ((study_input(study, i)->mode & EVERYONE) != EVERYONE)
-			return 0600 & ~mask;
-	return 0644 & ~mask;
+			return save_masked(0600);
+	return save_masked(0644);
 }
 
-static gboolean is_same_file(const struct stat *file, const char *path)
+gboolean save_end(const struct study *study, mode_t mode, GError **error)
 {
-	struct stat other;
-
-	return !(g_str_equal(path, "-") ? fstat(STDIN_FILENO, &other) : stat(path, &other)) &&
-	       file->st_dev == other.st_dev && file->st_ino == other.st_ino;
-}
-
-static const char *find_obstacle(const struct study *study)
-{
-	struct stat file;
-
-	if (lstat(study->output, &file))
-		return NULL;
-	if (!S_ISREG(file.st_mode))
-		return "it exists, and is not a regular file";
-	for (char **path = study->paths; *path; path++)
-		if (is_same_file(&file, *path))
-			return "it is an input";
-	return NULL;
-}
-
-static gboolean fail(const struct study *study, const char *cause, GError **error)
-{
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write %s: %s", study->output,
-		    cause);
-	return FALSE;
-}
-
-static void remove_draft(void)
-{
-	if (*draft)
-		unlink(draft);
-	*draft = '\0';
-}
-
-static void die(int number)
-{
-	remove_draft();
-	(void)raise(number);
-}
-
-static void remove_draft_on(int number)
-{
-	struct sigaction once = { .sa_handler = die, .sa_flags = (int)SA_RESETHAND }, before;
-
-	if (!sigaction(number, NULL, &before) && before.sa_handler == SIG_DFL)
-		sigaction(number, &once, NULL);
-}
-
-/* Always a new file: an older one may be more readable, or be open to someone already. */
-static FILE *open_draft(const char *output)
-{
-	static const int fatal[] = { SIGHUP, SIGINT, SIGTERM, SIGXFSZ };
-	g_autofree char *path = g_strconcat(output, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0600);
-
-	if (fd < 0)
-		return NULL;
-	g_strlcpy(draft, path, sizeof(draft));
-	for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-		remove_draft_on(fatal[i]);
-	return fdopen(fd, "w");
-}
-
-FILE *save_begin(const struct study *study, GError **error)
-{
-	const char *obstacle = find_obstacle(study);
-	FILE *file = obstacle ? NULL : open_draft(study->output);
-
-	if (!file) {
-		fail(study, obstacle ?: g_strerror(errno), error);
-		remove_draft();
-	}
-	return file;
-}
-
-gboolean save_end(const struct study *study, FILE *file, GError **error)
-{
-	gboolean ok = !fflush(file) && !ferror(file) && !fsync(fileno(file));
+	struct saving *saving = study->saving;
+	FILE *stream = saving->stream;
+	gboolean ok = (!fflush(stream) && !ferror(stream) && !fsync(fileno(stream))) ||
+		      fail(saving, error);
 
 	/* A file system with no modes refuses, and then the owner's is the safe one. */
-	(void)fchmod(fileno(file), output_mode(study));
-	ok = (!fclose(file) && ok && !rename(draft, study->output)) ||
-	     fail(study, g_strerror(errno), error);
-	if (!ok)
-		remove_draft();
-	*draft = '\0';
+	(void)fchmod(fileno(stream), mode);
+	ok = ok && outfile_commit(saving->outfile, error);
+	close_file(saving);
 	return ok;
-}
-
-void save_cancel(FILE *file)
-{
-	(void)fclose(file);
-	remove_draft();
 }
 
 gboolean save_output(const struct study *study, const char *text, size_t size, GError **error)
 {
-	FILE *file = save_begin(study, error);
+	(void)fwrite(text, 1, size, save_stream(study));
+	return save_end(study, save_mode(study), error);
+}
 
-	if (!file)
-		return FALSE;
-	(void)fwrite(text, 1, size, file);
-	return save_end(study, file, error);
+void save_clear(struct study *study)
+{
+	g_autofree struct saving *saving = g_steal_pointer(&study->saving);
+
+	if (!saving)
+		return;
+	close_file(saving);
+	g_ptr_array_unref(saving->inputs);
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/fitness.h"
 #include "analysis/selection.h"
+#include "file/content.h"
 #include "trace/decoder.h"
 
 #include <sys/types.h>
@@ -57,9 +58,11 @@ struct study {
 	char **arguments;     /* of the view's option, each time that it was given */
 	const char *argument; /* the first */
 	char *output;	      /* of -o, or NULL */
+	gboolean force;
 
 	struct series *series;
 	GPtrArray *inputs;
+	struct saving *saving;
 	void *data;	    /* the view's */
 	gboolean printing;  /* the view is printing, so a progress bar would be in its way */
 	gboolean unmet;	    /* the view has found that an expectation is not met */
@@ -101,7 +104,8 @@ struct view {
 	 */
 	const struct view *const *includes;
 	gboolean repeats; /* its option may be given several times */
-	gboolean saves;	  /* it takes -o */
+	/* What it writes to -o, if it takes that. */
+	enum content_kind saves;
 	gboolean correlates;
 	gboolean streams;	 /* it prints while it reads */
 	gboolean counts_suffice; /* it has `listen`, and yet takes perf's output */

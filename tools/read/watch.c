@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "notes.h"
+#include "save.h"
 #include "text/text.h"
 #include "watch/metrics.h"
 #include "watch/watcher.h"
 #include "watch_lines.h"
-
-#include <string.h>
 
 #define METRICS_PERIOD G_TIME_SPAN_SECOND
 #define QUIET_METRICS_PERIOD (5 * G_TIME_SPAN_SECOND)
 #define LOSS_PERIOD G_TIME_SPAN_HOUR
 
 struct watch {
-	const struct study *study;
+	struct study *study;
 	struct library *library;
 	struct watcher *watcher;
 	struct metrics *metrics;
@@ -43,40 +42,21 @@ static guint64 count_lost(const struct study *study)
 	return lost;
 }
 
-/* node_exporter runs as a user of its own, and skips a temporary name that does not end in .prom. */
+/* node_exporter runs as a user of its own, so anyone may read the file. */
 static gboolean write_metrics(struct watch *watch, GError **error)
 {
 	struct metrics_stream stream = { watch->library->programs->len, count_lost(watch->study),
 					 (double)g_get_real_time() / G_USEC_PER_SEC };
+	const struct outfile_terms terms = { .path = metrics_path, .kind = CONTENT_METRICS };
 	g_autoptr(GPtrArray) states = watcher_states(watch->watcher);
 	g_autofree char *text = metrics_text(watch->metrics, states, &stream);
 
 	watch->written = g_get_monotonic_time();
 	watch->news = FALSE;
-	if (g_file_set_contents_full(metrics_path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644,
-				     error))
-		return TRUE;
-	g_prefix_error(error, "--metrics: ");
-	return FALSE;
-}
-
-/* A slip of the hand must not replace a trace, a fingerprint or a device. */
-static gboolean check_metrics_path(GError **error)
-{
-	static const char start[] = "# HELP appfp_";
-	g_autoptr(GMappedFile) file = NULL;
-
-	if (!g_file_test(metrics_path, G_FILE_TEST_EXISTS))
-		return TRUE;
-	if (g_file_test(metrics_path, G_FILE_TEST_IS_REGULAR))
-		file = g_mapped_file_new(metrics_path, FALSE, NULL);
-	if (file && (!g_mapped_file_get_length(file) || g_str_has_suffix(metrics_path, ".prom") ||
-		     !strncmp(g_mapped_file_get_contents(file), start, strlen(start))))
-		return TRUE;
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-		    "%s exists and is no file of metrics; give --metrics a name such as appfp.prom",
-		    metrics_path);
-	return FALSE;
+	if (!save_begin(watch->study, terms, error))
+		return FALSE;
+	(void)fputs(text, save_stream(watch->study));
+	return save_end(watch->study, save_masked(0644), error);
 }
 
 static void take_report(const struct report *report, void *data)
@@ -142,7 +122,7 @@ static gboolean prepare(struct study *study, GError **error)
 		.metrics = metrics_new(),
 	};
 	study->data = watch;
-	if (metrics_path && !(check_metrics_path(error) && write_metrics(watch, error)))
+	if (metrics_path && !write_metrics(watch, error))
 		return FALSE;
 	watch_lines_begin(study->format);
 	return TRUE;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -25,6 +27,21 @@ void set_knob(const char *path, const char *value)
 {
 	undo("echo %s >%s", g_shell_quote(g_strchomp(read_text(path))), path);
 	write_text(path, value);
+}
+
+void private_mounts(void)
+{
+	CHECK(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+}
+
+void add_user_ann(void)
+{
+	private_mounts();
+	must_run("mkdir -p /etc");
+	CHECK(!mount("tmpfs", "/etc", "tmpfs", 0, "mode=755"));
+	umask(022);
+	write_text("/etc/passwd", "ann:x:4321:4400::/home/ann:/bin/sh\n");
+	write_text("/etc/group", "ann:x:4400:\nstaff:x:4500:ann\n");
 }
 
 static void time_out(int number)

@@ -27,4 +27,10 @@ void undo(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Writes to a file of /proc or /sys, which gets its old value back at the end of the test. */
 void set_knob(const char *path, const char *value);
 
+/* From now on, what the test mounts or unmounts is seen by it alone. */
+void private_mounts(void);
+
+/* Hides /etc behind one whose only user is ann, with uid 4321 and the groups 4400 and 4500. */
+void add_user_ann(void);
+
 #endif

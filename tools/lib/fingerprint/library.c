@@ -16,6 +16,7 @@ struct walk {
 	struct library *library;
 	GHashTable *visited; /* "device:inode": links may lead to a file twice, or in a circle */
 	GPtrArray *paths;    /* all that it has to look at */
+	GPtrArray *files;    /* if not NULL, the fingerprints are listed here and not read */
 };
 
 static struct library *library_new(void)
@@ -114,7 +115,10 @@ static void visit(struct walk *walk, const char *path, gboolean named)
 	} else if (wanted && !named && !S_ISREG(status.st_mode)) {
 		skip(walk->library, path, "not a regular file");
 	} else if (wanted && is_new(walk, &status)) {
-		read_file(walk->library, path);
+		if (walk->files)
+			g_ptr_array_add(walk->files, g_strdup(path));
+		else
+			read_file(walk->library, path);
 	}
 }
 
@@ -134,19 +138,34 @@ static void explain_emptiness(const struct library *library, const char *path, G
 			    skipped->len, (char *)skipped->pdata[0]);
 }
 
-struct library *library_open(const char *path, GError **error)
+static struct library *walk_from(const char *path, GPtrArray *files)
 {
 	g_autoptr(GHashTable)
 		visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	struct walk walk = { library_new(), visited, paths };
+	struct walk walk = { library_new(), visited, paths, files };
 
 	g_ptr_array_add(paths, g_strdup(path));
 	for (guint i = 0; i < paths->len; i++)
 		visit(&walk, paths->pdata[i], !i);
-	if (walk.library->programs->len)
-		return walk.library;
-	explain_emptiness(walk.library, path, error);
-	library_free(walk.library);
+	return walk.library;
+}
+
+GPtrArray *library_files(const char *path)
+{
+	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+
+	library_free(walk_from(path, files));
+	return files;
+}
+
+struct library *library_open(const char *path, GError **error)
+{
+	struct library *library = walk_from(path, NULL);
+
+	if (library->programs->len)
+		return library;
+	explain_emptiness(library, path, error);
+	library_free(library);
 	return NULL;
 }

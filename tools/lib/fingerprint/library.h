@@ -18,6 +18,9 @@ struct library {
  */
 struct library *library_open(const char *path, GError **error);
 
+/* The paths of the files that library_open() reads. */
+GPtrArray *library_files(const char *path);
+
 void library_free(struct library *library);
 
 /* NULL if no program has that name. */

@@ -13,7 +13,6 @@
 #define HOLD_BYTES (32 << 20)
 
 struct timeline {
-	FILE *file;
 	const struct trace *trace; /* set while there is a drawing */
 	struct drawing drawing;
 	struct symbols *symbols;
@@ -217,8 +216,7 @@ static gboolean prepare(struct study *study, GError **error)
 	study->data = timeline = g_new0(struct timeline, 1);
 	timeline->symbols = symbols_new(NULL, FALSE);
 	timeline->cues = g_sequence_new(g_free);
-	timeline->file = save_begin(study, error);
-	return timeline->file != NULL;
+	return TRUE;
 }
 
 static void listen_to(struct study *study, struct input *input, struct decoder *decoder)
@@ -232,7 +230,7 @@ static void listen_to(struct study *study, struct input *input, struct decoder *
 	struct timeline *timeline = study->data;
 
 	timeline->trace = input->trace;
-	draw_begin(&timeline->drawing, timeline->file, input->trace, &study->selection);
+	draw_begin(&timeline->drawing, save_stream(study), input->trace, &study->selection);
 	symbols_listen(timeline->symbols, decoder);
 	decoder_listen(decoder, &ops, timeline);
 }
@@ -250,10 +248,8 @@ static void finish(struct study *study)
 
 static gboolean show(struct study *study, GError **error)
 {
-	struct timeline *timeline = study->data;
-
 	finish(study);
-	if (!save_end(study, g_steal_pointer(&timeline->file), error))
+	if (!save_end(study, save_mode(study), error))
 		return FALSE;
 	if (study->format == FORMAT_TABLE)
 		notes_warn(study);
@@ -268,7 +264,6 @@ static void clear(struct study *study)
 		return;
 	if (timeline->trace)
 		finish(study);
-	g_clear_pointer(&timeline->file, save_cancel);
 	g_sequence_free(timeline->cues);
 	symbols_free(timeline->symbols);
 	g_free(timeline);
@@ -277,7 +272,7 @@ static void clear(struct study *study)
 const struct view timeline_view = {
 	.option = "timeline",
 	.help = "Write a timeline for Perfetto to the file of -o",
-	.saves = TRUE,
+	.saves = CONTENT_TIMELINE,
 	.prepare = prepare,
 	.listen = listen_to,
 	.show = show,

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "place.h"
+#include "file/place.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
 #include <unistd.h>
-
-#include "cli.h"
 
 #define MAX_LINKS 40
 
@@ -55,6 +53,18 @@ static bool follow(struct place *place)
 	       step(place, target);
 }
 
+bool place_refuse(const char *path, GError **error, const char *format, ...)
+{
+	g_autofree char *cause = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	cause = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write '%s': %s", path, cause);
+	return false;
+}
+
 bool place_find(struct place *place, const char *path, GError **error)
 {
 	bool found;
@@ -62,14 +72,21 @@ bool place_find(struct place *place, const char *path, GError **error)
 	*place = (struct place){ .directory = AT_FDCWD };
 	found = step(place, path);
 	for (int links = 0; found && place->exists && S_ISLNK(place->file.stx_mode); links++) {
-		if (!only_we_can_write(&place->parent)) {
-			g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_PERM,
-				    "cannot write '%s': %s; give -o the file itself", path,
-				    "it is a symbolic link in a directory that others can write");
-			return false;
-		}
+		if (!only_we_can_write(&place->parent))
+			return place_refuse(
+				path, error,
+				"it is a symbolic link in a directory that others can write; name the file itself");
 		errno = ELOOP;
 		found = links < MAX_LINKS && follow(place);
 	}
-	return found || cli_errno(error, "cannot write '%s'", path);
+	return found || place_refuse(path, error, "%s", g_strerror(errno));
+}
+
+bool place_is_same(const struct statx *file, int directory, const char *path)
+{
+	struct statx other;
+
+	return !statx(directory, path, AT_EMPTY_PATH, STATX_INO, &other) &&
+	       other.stx_ino == file->stx_ino && other.stx_dev_major == file->stx_dev_major &&
+	       other.stx_dev_minor == file->stx_dev_minor;
 }

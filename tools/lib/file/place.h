@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Where a path leads, found in a way that another user's symbolic link cannot redirect. */
-#ifndef APPFP_PLACE_H
-#define APPFP_PLACE_H
+#ifndef APPFP_FILE_PLACE_H
+#define APPFP_FILE_PLACE_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -19,5 +19,11 @@ struct place {
 /* Clear the place afterwards, even if this fails. */
 bool place_find(struct place *place, const char *path, GError **error);
 void place_clear(struct place *place);
+
+/* Whether `path` leads to this file. An empty path stands for the descriptor `directory`. */
+bool place_is_same(const struct statx *file, int directory, const char *path);
+
+/* Sets `error` to "cannot write 'PATH': " and the cause, and gives false. */
+bool place_refuse(const char *path, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 #endif
