@@ -127,6 +127,16 @@ static void test_rare_slices_are_kept(void)
 	}
 }
 
+static void test_burst_at_the_start_is_kept(void)
+{
+	struct plot *plot = plot_new(catalog, SLICE_NS);
+
+	for (guint i = 0; i < 200000; i++)
+		add(plot, i * SLICE_NS, 1, i < 700 ? 50 : 0);
+	g_assert_cmpuint(count_points(plot, G_MAXUINT, 50), >, 100);
+	plot_free(plot);
+}
+
 static void test_highest_peaks_are_kept(void)
 {
 	struct plot *plot = plot_new(catalog, SLICE_NS);
@@ -184,6 +194,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/plot/wild-times", test_wild_times);
 	g_test_add_func("/plot/sample", test_sample_does_not_fall_in_step);
 	g_test_add_func("/plot/rare", test_rare_slices_are_kept);
+	g_test_add_func("/plot/burst", test_burst_at_the_start_is_kept);
 	g_test_add_func("/plot/peaks", test_highest_peaks_are_kept);
 	g_test_add_func("/plot/turns", test_columns_are_joined_for_events_that_take_turns);
 	g_test_add_func("/plot/coarse", test_coarse_plot_keeps_its_sums);

@@ -13,9 +13,8 @@
 #define GOLDEN 2654435769U
 #define LEAST_JOINED_COLUMNS 24
 #define WORTH_JOINING 1.05
-/* A peak's rate is more than PEAK_FACTOR times that of this share of the even sample. */
+/* This share of the even sample has the usual rate, or a lower one. */
 #define USUAL_SHARE 0.9
-#define PEAK_FACTOR 2
 
 /* The ids of two rows that belong to no event. */
 #define TIME (CATALOG_NONE - 1)
@@ -352,7 +351,7 @@ static GArray *find_peaks(const struct row *row, GArray *sample, guint most)
 	if (!row || !sample->len)
 		return peaks;
 	last_key = plot_point_at(sample, sample->len - 1)->key;
-	least = PEAK_FACTOR * usual_rate(sample);
+	least = ROW_PEAK_FACTOR * usual_rate(sample);
 	for (guint i = 0; i < row->points->len + row->peaks->len; i++) {
 		const struct plot_point *point =
 			i < row->points->len ? row_point(row, i) :

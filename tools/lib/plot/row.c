@@ -9,6 +9,7 @@ struct row *row_new(void)
 	row->points = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	row->peaks = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	row->last_key = G_MAXUINT32;
+	row->least_peak = 0;
 	return row;
 }
 
@@ -52,7 +53,7 @@ void row_add_peak(GArray *peaks, const struct plot_point *point, guint most)
 {
 	guint low = 0, high = peaks->len;
 
-	if (!point->rate || (high >= most && !is_higher(point, plot_point_at(peaks, high - 1))))
+	if (high >= most && !is_higher(point, plot_point_at(peaks, high - 1)))
 		return;
 	while (low < high) {
 		guint middle = (low + high) / 2;
@@ -66,15 +67,32 @@ void row_add_peak(GArray *peaks, const struct plot_point *point, guint most)
 	g_array_insert_vals(peaks, low, point, 1);
 }
 
+/*
+ * Keeping the highest counts of a steady event takes much time, and none of them would be drawn.
+ * If the event becomes rare later, its points that are still in the sample then become peaks.
+ */
+static float find_least_peak(const struct row *row)
+{
+	guint nonzero = 0;
+	float sum = 0;
+
+	for (guint i = 0; i < row->points->len; i++) {
+		sum += row_point(row, i)->rate;
+		nonzero += row_point(row, i)->rate > 0;
+	}
+	return 2 * nonzero > row->points->len ? ROW_PEAK_FACTOR * sum / (float)row->points->len : 0;
+}
+
 static void thin(struct row *row, guint32 last_key, guint most)
 {
 	guint kept = 0;
 
 	row->last_key = last_key;
+	row->least_peak = find_least_peak(row);
 	for (guint i = 0; i < row->points->len; i++)
 		if (row_point(row, i)->key <= last_key)
 			*row_point(row, kept++) = *row_point(row, i);
-		else
+		else if (row_point(row, i)->rate > row->least_peak)
 			row_add_peak(row->peaks, row_point(row, i), ROW_PEAKS(most));
 	g_array_set_size(row->points, kept);
 }
@@ -85,7 +103,7 @@ void row_add_point(struct row *row, const struct plot_point *point, guint most)
 		thin(row, row->last_key / 2, most);
 	if (point->key <= row->last_key)
 		g_array_append_vals(row->points, point, 1);
-	else
+	else if (point->rate > row->least_peak)
 		row_add_peak(row->peaks, point, ROW_PEAKS(most));
 }
 

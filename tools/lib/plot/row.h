@@ -7,6 +7,8 @@
 
 /* A row that keeps `most` points also keeps so many peaks. */
 #define ROW_PEAKS(most) ((most) / 4)
+/* How many times the usual rate a peak has. */
+#define ROW_PEAK_FACTOR 2
 
 struct row_cell {
 	guint64 column;
@@ -20,6 +22,7 @@ struct row {
 	GArray *points; /* all whose keys are up to `last_key` */
 	GArray *peaks;	/* the other points with the highest counts, highest first */
 	guint32 last_key;
+	float least_peak; /* only a point with a higher rate is kept as a peak */
 };
 
 struct row *row_new(void);
