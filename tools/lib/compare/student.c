@@ -5,7 +5,8 @@
 
 #define DEPTH 200
 #define LARGEST_LOG_T 40
-#define HALVINGS 60
+/* They leave a relative error of about a billionth. */
+#define HALVINGS 36
 
 /* The regularised incomplete beta function, as the continued fraction of DLMF 8.17.22. */
 static double beta_below_mode(double x, double a, double b)
