@@ -71,6 +71,11 @@ def test_planted_phases_are_found() -> None:
         assert found == [2] * 5, (name, found)
 
 
+def test_one_doubtful_step_does_not_undo_the_clear_ones() -> None:
+    """In these runs, joining the pieces at one step makes all the others look like drift."""
+    assert all(count_phases(drifting, True, True, seed) > 1 for seed in (27, 60, 83))
+
+
 def measure(seeds: range) -> None:
     for (name, steady), (_, planted) in zip(cases(False, seeds), cases(True, seeds)):
         print(f"{name}: {len(seeds) - steady.count(1)} of {len(seeds)} steady runs have phases;",

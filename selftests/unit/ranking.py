@@ -10,7 +10,7 @@ from typing import Any
 import numpy
 
 from support.traces import MS, Trace, as_csv, as_json, read, run_tests, text
-from support.workload import saved
+from support.workload import enrolled, saved
 
 SECOND = 1000 * MS
 
@@ -109,6 +109,12 @@ def test_rates_of_a_trace_are_per_cycle() -> None:
     assert f"Rates are per cycle: {instructions / cycles:.2f} instructions" in words(trace)
 
 
+def test_a_fingerprint_has_the_r_of_the_ranking() -> None:
+    with open(enrolled("job", throttled())) as file:
+        run, = json.load(file)["runs"]
+    assert {event["name"]: event["r"] for event in run["events"]} == {"misses": -1, "cycles": None}
+
+
 def test_a_stall_costs_nothing_per_cycle() -> None:
     trace = throttled()
     trace.run(1, SECOND, {"instructions": 10 ** 7, "cycles": 10 ** 7, "misses": 300_000})
@@ -202,7 +208,7 @@ def test_advice_on_the_interval_can_be_followed() -> None:
     """Slices come every 5 ms. 60 of them would be 150 at 2 ms, and 10 are too few at any."""
     for slices, ns, wanted, unwanted in ((60, 5 * MS, "(appfp record -I 2)", "Longer"),
                                          (10, 5 * MS, "--repeat auto", "-I"),
-                                         (900, 20_000, "-I 50, on a run of 8 s or more", "--repeat")):
+                                         (900, 20_000, "-I 50, on a run of 8 s", "--repeat")):
         trace = started("instructions", "misses")
         for _ in range(slices):
             trace.run(1, ns, {"instructions": ns, "misses": 1})

@@ -189,10 +189,8 @@ static void add_other(struct table *table, const struct series_group *group)
 	g_autofree char *title = describe_title(group);
 	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
-	const struct rank_event *best;
+	const struct rank_event *best = families_find_lead(ranking);
 
-	families_find(ranking);
-	best = families_lead(ranking);
 	table_cell(table, title);
 	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
 	if (best)

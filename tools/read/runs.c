@@ -133,6 +133,7 @@ struct runs *runs_new(struct study *study)
 			       .sketches = table_of_arrays() };
 	/* The sketches correlate for themselves, since the series would pool the runs. */
 	study->series->correlate = FALSE;
+	study->series->by_cycle = study->view->correlates;
 	study->series->observe = observe;
 	study->series->end = end_group;
 	study->series->data = runs;

@@ -3,6 +3,7 @@
 
 #include "perfstat/name.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum modes {
@@ -10,36 +11,40 @@ enum modes {
 	KERNEL = 2,
 };
 
-/* The first pattern that fits holds. A colon is written as a dot. */
-static const struct {
-	const char *patterns;
-	enum cycles_kind kind;
-} rules[] = {
-	{ "msr/tsc/ */cycles/ */bus_cycles/ *clockticks* cpu_clk*one_thread_active",
-	  CYCLES_FOREIGN },
-	{ "cpu_clk*_any cpu_clk*.any* cpu_clk*ring0* cpu_clk*.pause* cpu_clk*.c0*",
-	  CYCLES_FOREIGN },
-	{ "ref-cycles bus-cycles bus_cycles cnt_cycles unhalted_reference_cycles", CYCLES_FIXED },
-	{ "cpu_clk*unhalted.ref* cpu_clk*unhalted.bus msr/mperf/ r0300 r300 r013c r13c",
-	  CYCLES_FIXED },
-	{ "ls_not_halted_p0_cyc* slots topdown.slots* topdown-total-slots", CYCLES_FIXED },
-	{ "cycles cpu-cycles cpu_cycles cpu_clk*unhalted* unhalted_core_cycles", CYCLES_CORE },
-	{ "r003c r3c r0076 r76 msr/aperf/ cpu*/event=0x3c/* cpu*/event=0x3c,umask=0x0/*",
-	  CYCLES_CORE },
-	{ "cpu*/event=0x3c,umask=0x00/* cpu*/event=0x76/* armv*/event=0x11/*", CYCLES_CORE },
-	{ "ls_not_halted_cyc cycles_not_in_halt pm_cyc pm_run_cyc cycles-t", CYCLES_CORE },
+/* Patterns of names, in which a colon is written as a dot. */
+/* clang-format off */
+static const char *const foreign[] = {
+	"msr/tsc/", "*/cycles/", "*/bus_cycles/", "*clockticks*", "cpu_clk*one_thread_active",
+	"cpu_clk*_any", "cpu_clk*.any*", "cpu_clk*ring0*", "cpu_clk*.pause*", "cpu_clk*.c0*", NULL
 };
+static const char *const fixed[] = {
+	"ref-cycles", "bus-cycles", "bus_cycles", "cnt_cycles", "unhalted_reference_cycles",
+	"cpu_clk*unhalted.ref*", "cpu_clk*unhalted.bus", "msr/mperf/", "r0300", "r300", "r013c",
+	"r13c", "ls_not_halted_p0_cyc*", "slots", "topdown.slots*", "topdown-total-slots", NULL
+};
+static const char *const core[] = {
+	"cycles", "cpu-cycles", "cpu_cycles", "cpu_clk*unhalted*", "unhalted_core_cycles", "r003c",
+	"r3c", "r0076", "r76", "msr/aperf/", "cpu*/event=0x3c/*", "cpu*/event=0x3c,umask=0x0/*",
+	"cpu*/event=0x3c,umask=0x00/*", "cpu*/event=0x76/*", "armv*/event=0x11/*",
+	"ls_not_halted_cyc", "cycles_not_in_halt", "pm_cyc", "pm_run_cyc", NULL
+};
+/* clang-format on */
+
+static gboolean fits(const char *const *patterns, const char *base)
+{
+	for (; *patterns; patterns++)
+		if (!fnmatch(*patterns, base, 0))
+			return TRUE;
+	return FALSE;
+}
 
 static enum cycles_kind kind_of(const char *base)
 {
-	for (guint i = 0; i < G_N_ELEMENTS(rules); i++) {
-		g_auto(GStrv) patterns = g_strsplit(rules[i].patterns, " ", 0);
-
-		for (char **pattern = patterns; *pattern; pattern++)
-			if (g_pattern_match_simple(*pattern, base))
-				return rules[i].kind;
-	}
-	return CYCLES_NONE;
+	if (fits(foreign, base))
+		return CYCLES_FOREIGN;
+	if (fits(fixed, base))
+		return CYCLES_FIXED;
+	return fits(core, base) ? CYCLES_CORE : CYCLES_NONE;
 }
 
 /* libpfm may put its table first, as in skl::CPU_CLK_THREAD_UNHALTED:THREAD_P. */

@@ -35,6 +35,7 @@ struct pair {
 	double a;
 	double b;
 	double reference;
+	gboolean together; /* both are from one slice */
 };
 
 struct pairs {
@@ -67,7 +68,8 @@ static void add_pair(struct pairs *pairs, const struct history_mark *a,
 {
 	if (a->thread == b->thread && distance(a, b) <= 1 << HISTORY_WINDOW_BITS &&
 	    gap(a->reference, b->reference) <= PAIR_REFERENCE_GAP && (a->rate || b->rate))
-		pairs->at[pairs->count++] = (struct pair){ a->rate, b->rate, a->reference };
+		pairs->at[pairs->count++] = (struct pair){ a->rate, b->rate, a->reference,
+							   a->serial == b->serial };
 }
 
 /* Two events are seldom counted at once, but often in one stretch of a steady reference. */
@@ -108,12 +110,27 @@ static double mismatch(struct pairs *pairs)
 	return sum / pairs->count;
 }
 
-static gboolean are_mostly_close(const struct pairs *pairs)
+/* The mean gap between an event's own successive slices, where the speed is steady. */
+static double jitter(const struct history *history)
+{
+	double sum = 0, count = 0;
+
+	for (const struct history_mark *mark = history->marks + 1;
+	     mark < history->marks + history->nr_marks; mark++)
+		if (mark->stretch == mark[-1].stretch) {
+			sum += gap(mark->rate, mark[-1].rate);
+			count++;
+		}
+	return count ? sum / count : 0;
+}
+
+/* Two events that were counted in different slices may also differ as much as one event does. */
+static gboolean are_mostly_close(const struct pairs *pairs, double leeway)
 {
 	guint close = 0;
 
-	for (guint i = 0; i < pairs->count; i++)
-		close += gap(pairs->at[i].a, pairs->at[i].b) <= USUAL_GAP;
+	for (const struct pair *pair = pairs->at; pair < pairs->at + pairs->count; pair++)
+		close += gap(pair->a, pair->b) <= USUAL_GAP + (pair->together ? 0 : leeway);
 	return close >= USUAL_PART * pairs->count;
 }
 
@@ -192,7 +209,8 @@ static gboolean are_alike(const struct ranking *ranking, const struct rank_event
 	if (pairs.count < LEAST_PAIRS)
 		return count_the_same(ranking->tally, &a->result, &b->result);
 	apart = mismatch(&pairs);
-	if (apart > MOST_GAP || !are_mostly_close(&pairs) || spread(&pairs) < LEAST_SPREAD)
+	if (apart > MOST_GAP || !are_mostly_close(&pairs, jitter(left)) ||
+	    spread(&pairs) < LEAST_SPREAD)
 		return FALSE;
 	return apart <= fmin(TINY_GAP, spread(&pairs) / TINY_PART) ||
 	       apart <= own_variation(&pairs) / OWN_PART;
@@ -213,7 +231,18 @@ static void join_family(const struct ranking *ranking, struct rank_event *events
 	}
 }
 
-void families_find(struct ranking *ranking)
+static gboolean can_lead(const struct ranking *ranking, const struct rank_event *event)
+{
+	return families_is_new(event) && rank_is_beyond_chance(ranking, event);
+}
+
+static gboolean is_clear_slowdown(const struct rank_event *event)
+{
+	return event->result.high <= -FAMILIES_MODERATE;
+}
+
+/* An event's family depends only on the events above it, so the search can stop anywhere. */
+static void find_until(struct ranking *ranking, gboolean lead)
 {
 	struct rank_event *events = (void *)ranking->ranked->data;
 	const struct rank_event *first = NULL;
@@ -226,7 +255,20 @@ void families_find(struct ranking *ranking)
 		} else {
 			join_family(ranking, events, i);
 		}
+		if (lead && can_lead(ranking, &events[i]) && is_clear_slowdown(&events[i]))
+			return;
 	}
+}
+
+void families_find(struct ranking *ranking)
+{
+	find_until(ranking, FALSE);
+}
+
+const struct rank_event *families_find_lead(struct ranking *ranking)
+{
+	find_until(ranking, TRUE);
+	return families_lead(ranking);
 }
 
 const char *families_name(const struct ranking *ranking, const struct rank_event *event)
@@ -243,9 +285,9 @@ const struct rank_event *families_lead(const struct ranking *ranking)
 	for (guint i = 0; i < ranking->ranked->len; i++) {
 		const struct rank_event *event = rank_event_at(ranking->ranked, i);
 
-		if (!families_is_new(event) || !rank_is_beyond_chance(ranking, event))
+		if (!can_lead(ranking, event))
 			continue;
-		if (event->result.high <= -FAMILIES_MODERATE)
+		if (is_clear_slowdown(event))
 			return event;
 		best = best ?: event;
 	}

@@ -35,4 +35,7 @@ static inline gboolean families_is_new(const struct rank_event *event)
  */
 const struct rank_event *families_lead(const struct ranking *ranking);
 
+/* The same in place of families_find(), with only as many families found as that takes. */
+const struct rank_event *families_find_lead(struct ranking *ranking);
+
 #endif

@@ -11,9 +11,13 @@
 #define EVIDENCE 3
 #define LEAST_PLACES 32
 #define MOST_AUTOCORRELATION 0.95
+/* A step of so many standard deviations between the middles of its segments needs no other test. */
+#define PLAIN_DEVIATIONS 8
+#define PLAIN_SLICES 8
 
 struct segment {
 	guint first;
+	gboolean plain; /* the step into it has been seen to be */
 	struct track_bin sums;
 };
 
@@ -28,6 +32,11 @@ static double squares_within(const struct track_bin *sums)
 	return fmax(0, sums->squares - sums->sum * track_bin_level(sums));
 }
 
+static guint end_of(const struct steps *steps, guint index)
+{
+	return index + 1 < steps->count ? steps->at[index + 1].first : steps->track->bins->len;
+}
+
 /* Noise that drifts shows in the bins: they stray further from their segments, and in runs. */
 static double find_repetition(const struct steps *steps)
 {
@@ -36,10 +45,9 @@ static double find_repetition(const struct steps *steps)
 
 	for (guint i = 0; i < steps->count; i++) {
 		const struct segment *segment = &steps->at[i];
-		guint end = i + 1 < steps->count ? segment[1].first : steps->track->bins->len;
 		double previous = 0;
 
-		for (guint index = segment->first; index < end; index++) {
+		for (guint index = segment->first; index < end_of(steps, i); index++) {
 			const struct track_bin *bin = track_bin(steps->track, index);
 			double residual = sqrt(bin->weight) *
 					  (track_bin_level(bin) - track_bin_level(&segment->sums));
@@ -113,17 +121,43 @@ static guint find_brief(const struct steps *steps)
 	return found;
 }
 
+/* A segment without the bins at its ends, which may straddle a step. Of two, the calmer stays. */
+static struct track_bin middle_of(const struct steps *steps, guint index)
+{
+	const struct track_bin *first = track_bin(steps->track, steps->at[index].first);
+	const struct track_bin *last = track_bin(steps->track, end_of(steps, index) - 1);
+	struct track_bin middle = { 0 };
+
+	if (last - first < 2)
+		return squares_within(first) < squares_within(last) ? *first : *last;
+	while (++first < last)
+		track_bin_join(&middle, first);
+	return middle;
+}
+
+/* Steps that are as close as the bins look like drift, and would all be lost without this. */
+static gboolean is_plain(const struct steps *steps, guint index)
+{
+	struct track_bin a = middle_of(steps, index - 1), b = middle_of(steps, index);
+	double variance = (squares_within(&a) / a.weight + squares_within(&b) / b.weight) / 2;
+
+	return MIN(a.slices, b.slices) >= PLAIN_SLICES &&
+	       fabs(track_bin_level(&a) - track_bin_level(&b)) > PLAIN_DEVIATIONS * sqrt(variance);
+}
+
 /* The segment after the weakest of the steps that lack evidence, or 0. */
-static guint find_weak(const struct steps *steps)
+static guint find_weak(struct steps *steps)
 {
 	double least = evidence_needed(steps->track);
 	double repeats = find_repetition(steps);
 	guint found = 0;
 
 	for (guint i = 1; i < steps->count; i++) {
-		double has = evidence(&steps->at[i - 1].sums, &steps->at[i].sums, repeats);
+		struct segment *segment = &steps->at[i];
+		double has = evidence(&segment[-1].sums, &segment->sums, repeats);
 
-		if (has < least) {
+		segment->plain = segment->plain || is_plain(steps, i);
+		if (has < least && !segment->plain) {
 			least = has;
 			found = i;
 		}

@@ -230,7 +230,7 @@ static struct slice begin_slice(struct tally *tally, const struct observation *s
 		return slice;
 	slice.fit = TRUE;
 	slice.length = observation_length(seen);
-	slice.scale = 1e9 / slice.length;
+	slice.scale = seen->per ? 1e9 / slice.length : slice.per_second;
 	slice.point.root = sqrt(slice.length);
 	slice.point.thread = seen->thread;
 	tally->cycles += seen->cycles;
@@ -280,6 +280,8 @@ static struct track_total total_of(const struct tally *tally, const struct slice
 
 	if (tally->catalog->user_share)
 		return (struct track_total){ time->user_ns, time->ticked_ns };
+	if (slice->per_second)
+		return (struct track_total){ slice->exposure.reference, slice->ns };
 	count = catalog_reference_count(tally->catalog, slice->seen);
 	return isnan(count) ? (struct track_total){ 0 } :
 			      (struct track_total){ count * 1e9, slice->ns };
