@@ -116,6 +116,8 @@ MODULE_TEST(commands_that_fail_at_once_cost_no_good_trace)
 	}
 	run("appfp record -o t -- sh -c 'sleep 5.1; exit 3'");
 	must_run("cp t long && appfp record -o t -- true && cmp t.old long");
+	must_run("trap '' TERM; appfp record -o t --duration 0.1 -- sh -c 'sleep 1; exit 3'");
+	must_run("cp t stopped && appfp record -o t -- true && cmp t.old stopped");
 }
 
 MODULE_TEST(names_of_255_bytes_keep_their_own_old_traces)

@@ -90,6 +90,7 @@ static bool is_false_start(const GString *bytes)
 	decoder_feed(decoder, bytes->str, bytes->len, NULL);
 	decoder_finish(decoder, NULL);
 	failed &= trace->scope == APPFP_SCOPE_COMMAND &&
+		  trace->ending.reason != APPFP_ENDING_DURATION &&
 		  trace_elapsed(trace, trace->latest) < FALSE_START_NS;
 	trace_free(trace);
 	return failed;
