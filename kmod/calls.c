@@ -57,7 +57,7 @@ void appfp_calls_count_current(struct appfp_cpu *cpu)
 static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result,
 		     u32 flags)
 {
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 	unsigned long args[6] = {};
 	struct appfp_call record;
 
@@ -191,10 +191,13 @@ int appfp_calls_attach(struct appfp_recording *rec)
 {
 	if (rec->watch || rec->data_bytes)
 		return appfp_hooks_attach(hooks, 2, rec);
-	return appfp_hooks_attach(hooks, rec->plan->calls || rec->plan->progress, rec);
+	if (!rec->plan->calls && appfp_marks_attach(rec))
+		return 0;
+	return appfp_hooks_attach(hooks, 1, rec);
 }
 
-void appfp_calls_detach(void)
+void appfp_calls_detach(struct appfp_recording *rec)
 {
 	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+	appfp_marks_detach(rec);
 }

@@ -12,6 +12,7 @@
 #include "cpus.h"
 #include "names.h"
 #include "recording.h"
+#include "siblings.h"
 #include "tasks.h"
 
 /* A pass misses only the children born, during it, of tasks that it had not reached. */
@@ -154,20 +155,19 @@ static u64 note_stand_in(struct appfp_recording *rec, struct announcement *state
 static void note_thread(struct appfp_recording *rec, struct announcement *state,
 			const struct appfp_member *member)
 {
-	struct appfp_named cgroup = {};
 	struct appfp_task record;
-	u64 id = appfp_name_cgroup(member->task, cgroup.name);
 
-	if (id != state->cgroup)
-		note(rec, state, appfp_named_seal(&cgroup, APPFP_RECORD_CGROUP, id, state->time));
-	state->cgroup = id;
+	appfp_name_cgroup(member->task, &rec->announced, state->time);
+	if (rec->announced.id != state->cgroup)
+		note(rec, state, &rec->announced.head);
+	state->cgroup = rec->announced.id;
 	appfp_task_describe(&record, APPFP_RECORD_THREAD, member, state->time);
 	note(rec, state, &record.head);
 }
 
 /* Moves an entry on from FOUND, unless it has changed since @copy was taken. */
 static bool settle(struct appfp_members *members, const struct appfp_member *copy, u64 image,
-		   enum appfp_member_state state)
+		   bool hidden)
 {
 	struct appfp_member *member;
 	bool unchanged;
@@ -177,8 +177,10 @@ static bool settle(struct appfp_members *members, const struct appfp_member *cop
 	unchanged = member && member->state == APPFP_MEMBER_FOUND && member->image == copy->image;
 	if (unchanged) {
 		member->image = image;
-		member->announced = state == APPFP_MEMBER_RECORDED;
-		WRITE_ONCE(member->state, state);
+		if (hidden)
+			WRITE_ONCE(member->state, APPFP_MEMBER_HIDDEN);
+		else
+			appfp_member_begin(member);
 		members->found--;
 	}
 	raw_spin_unlock_irq(&members->lock);
@@ -188,16 +190,19 @@ static bool settle(struct appfp_members *members, const struct appfp_member *cop
 static void announce(struct appfp_recording *rec, struct announcement *state,
 		     struct appfp_member *member)
 {
-	bool hidden = same_thread_group(member->task, current) || appfp_rotation_owns(member->task);
+	bool hidden = same_thread_group(member->task, current) || appfp_rotation_owns(member->task) ||
+		      member->task == rec->relief.thread;
 	u64 image = note_image(rec, state, member) ? member->image :
 						     note_stand_in(rec, state, member);
 
 	/* Until it has its events, the children that it forks must stay newcomers too. */
 	state->err = appfp_trackers_welcome(rec, member) ?: state->err;
-	if (!settle(&rec->members, member, image,
-		    hidden ? APPFP_MEMBER_HIDDEN : APPFP_MEMBER_RECORDED) ||
-	    hidden)
+	/* A thread's recorded life begins here. Any earlier, it would seem to have been blocked. */
+	state->time = local_clock();
+	if (!settle(&rec->members, member, image, hidden) || hidden)
 		return;
+	if (appfp_task_is_on_cpu(member->task))
+		appfp_cpus_refresh_one(rec, task_cpu(member->task));
 	member->image = image;
 	note_thread(rec, state, member);
 	/* A move could not change an entry that was FOUND. */
@@ -279,7 +284,31 @@ void appfp_census_announce_again(struct appfp_recording *rec)
 
 void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process)
 {
-	appfp_members_change(&rec->members, process, APPFP_MEMBER_RECORDED, APPFP_MEMBER_HIDDEN);
+	struct task_struct *thread;
+
+	rcu_read_lock();
+	for_each_thread(process, thread) {
+		struct appfp_member *member;
+
+		raw_spin_lock_irq(&rec->members.lock);
+		member = appfp_members_find(&rec->members, thread);
+		if (appfp_member_is_recorded(member))
+			appfp_siblings_dismiss(rec, member, APPFP_MEMBER_HIDDEN);
+		raw_spin_unlock_irq(&rec->members.lock);
+	}
+	rcu_read_unlock();
+}
+
+void appfp_census_note_waits(struct appfp_recording *rec)
+{
+	struct appfp_member member;
+	struct appfp_leave record;
+
+	for (u32 cursor = 0; appfp_members_next(&rec->members, &cursor, &member);) {
+		appfp_task_describe_leave(&record, &member, rec->counted_until);
+		if (appfp_member_is_recorded(&member) && record.wait_ns)
+			appfp_stream_note(&rec->stream, &record.head);
+	}
 }
 
 void appfp_census_wait_for_exits(struct appfp_recording *rec)

@@ -23,6 +23,8 @@ bool appfp_census_name_image(struct appfp_recording *rec, const struct appfp_mem
 
 /* Records nothing more of a task's process, but goes on following its children. */
 void appfp_census_hide(struct appfp_recording *rec, struct task_struct *process);
+/* Once the CPUs have stopped counting: reports the threads that were waiting for one. */
+void appfp_census_note_waits(struct appfp_recording *rec);
 /* A parent can reap a task before that task's last context switch. */
 void appfp_census_wait_for_exits(struct appfp_recording *rec);
 /* Those of the roots' trees. */

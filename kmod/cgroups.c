@@ -7,61 +7,50 @@
 #include "compat.h"
 #include "discover/join.h"
 #include "hooks.h"
-#include "tasks.h"
+#include "siblings.h"
 
-/* The stream has not heard of the threads that were born, or the files executed, meanwhile. */
-static bool take_back(struct appfp_recording *rec, struct task_struct *thread)
+/*
+ * Has a process of the roots' trees recorded or not, as @inside says. Returns whether it is one.
+ * The members that discovery has adopted are followed wherever they are.
+ */
+static bool move(struct appfp_recording *rec, struct task_struct *task, bool inside)
 {
-	struct appfp_member *member;
-	struct appfp_task record;
+	enum appfp_member_state other = inside ? APPFP_MEMBER_AWAY : APPFP_MEMBER_RECORDED;
+	struct appfp_member *first;
+	bool is_root, changes;
 	unsigned long flags;
-	bool away;
 
 	raw_spin_lock_irqsave(&rec->members.lock, flags);
-	member = appfp_members_find(&rec->members, thread);
-	away = member && member->state == APPFP_MEMBER_AWAY;
-	if (away) {
-		appfp_task_describe(&record, APPFP_RECORD_THREAD, member, 0);
-		member->announced = true;
-		member->runnable_since = 0;
-		/* Its slices and its exit must come after this. */
-		appfp_stream_put(rec, &record.head);
-		WRITE_ONCE(member->state, APPFP_MEMBER_RECORDED);
-	}
+	first = appfp_members_first(&rec->members, task);
+	is_root = first && appfp_member_is_of_root(first);
+	changes = is_root && (first->state == other || !inside);
+	if (changes && inside)
+		appfp_siblings_take_back(rec, first);
+	else if (changes && first->state == other)
+		appfp_siblings_dismiss(rec, first, APPFP_MEMBER_AWAY);
+	/* An announcement can leave a thread recorded after its process has gone. */
+	if (changes)
+		appfp_siblings_follow(rec, first, task);
 	raw_spin_unlock_irqrestore(&rec->members.lock, flags);
-	return away;
+	if (changes)
+		appfp_join_refresh(rec);
+	return is_root;
 }
 
 void appfp_cgroups_admit(struct appfp_recording *rec, struct task_struct *task)
 {
-	struct task_struct *thread;
-	bool returned = false;
-
-	rcu_read_lock();
-	for_each_thread(task, thread)
-		returned |= take_back(rec, thread);
-	rcu_read_unlock();
-	if (returned)
-		appfp_join_refresh(rec);
-	appfp_join_as_root(rec, task);
+	if (!move(rec, task, true))
+		appfp_join_as_root(rec, task);
 }
 
-/* The members that discovery has adopted are followed wherever they are. */
 static bool dismiss(struct appfp_recording *rec, struct task_struct *thread)
 {
-	struct appfp_member member;
-
-	if (!appfp_members_copy(&rec->members, thread, &member) ||
-	    !appfp_member_is_of_root(&member))
+	if (!move(rec, thread, false))
 		return false;
-	appfp_members_change(&rec->members, thread, APPFP_MEMBER_RECORDED, APPFP_MEMBER_AWAY);
-	appfp_join_refresh(rec);
 	if (!appfp_cgroups_hold(rec, thread))
 		return true;
 	/* It has been moved back meanwhile, and that found nothing to change. */
-	preempt_disable();
-	appfp_cgroups_admit(rec, thread);
-	preempt_enable();
+	move(rec, thread, true);
 	return false;
 }
 
@@ -89,7 +78,7 @@ bool appfp_cgroups_hold(struct appfp_recording *rec, struct task_struct *task)
 	if (!rec->cgroup || !READ_ONCE(rec->start))
 		return false;
 	rcu_read_lock();
-	if (READ_ONCE(task->flags) & PF_EXITING)
+	if (appfp_task_is_exiting(task))
 		task = appfp_living_thread(task) ?: task;
 	holds = task_under_cgroup_hierarchy(task, rec->cgroup);
 	rcu_read_unlock();

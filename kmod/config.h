@@ -4,6 +4,7 @@
 
 #include <linux/types.h>
 #include <appfp/netlink.h>
+#include "owner.h"
 
 #define APPFP_EVENT_MODES (APPFP_EVENT_NO_USER | APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV)
 
@@ -46,6 +47,7 @@ struct appfp_config {
 	u32 watch;
 	u32 data_bytes;
 	u8 hops;
+	struct appfp_owner owner;
 	u32 count;
 	struct appfp_event events[];
 };

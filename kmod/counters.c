@@ -86,9 +86,7 @@ static void publish_here(void *arg)
 {
 	struct publication *what = arg;
 
-	appfp_slices_pause(what->cpu);
-	what->cpu->counters.published = what->count;
-	appfp_slices_resume(what->cpu);
+	appfp_slices_change_counters(what->cpu, what->count);
 }
 
 void appfp_counters_publish(struct appfp_cpu *cpu, u32 count)

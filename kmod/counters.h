@@ -9,7 +9,6 @@
 
 struct appfp_cpu;
 
-#define APPFP_MAX_GROUP 32
 /* Set in a sum that misses a part of its time, or in a reading that failed. */
 #define APPFP_GAP BIT_ULL(63)
 

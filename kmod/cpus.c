@@ -14,6 +14,7 @@
 #include "compat.h"
 #include "cpus.h"
 #include "recording.h"
+#include "siblings.h"
 
 static struct appfp_cpu __percpu *hotplug_cpus;
 static int hotplug_state;
@@ -106,18 +107,21 @@ static void activate_here(void *arg)
 	struct appfp_cpu *cpu = arg;
 
 	appfp_arch_this_model(cpu->model, sizeof(cpu->model));
-	cpu->counters.published = 0;
-	WRITE_ONCE(cpu->slices.active, true);
-	appfp_slices_resume(cpu);
+	appfp_slices_activate(cpu);
 }
 
-static void deactivate_here(void *arg)
+static void deactivate_here(void *unused)
 {
-	struct appfp_cpu *cpu = arg;
+	struct appfp_cpu *cpu = this_cpu_ptr(hotplug_cpus);
 
-	appfp_slices_pause(cpu);
+	appfp_slices_deactivate(cpu);
 	appfp_traffic_flush(cpu);
-	WRITE_ONCE(cpu->slices.active, false);
+}
+
+static void after_deactivation(struct appfp_cpu *cpu)
+{
+	WRITE_ONCE(cpu->outages, cpu->outages + 1);
+	appfp_timers_cancel(cpu);
 }
 
 /* These two run under the hotplug lock. They never fail, since that would veto the hotplug. */
@@ -138,9 +142,9 @@ static int on_offline(unsigned int id)
 {
 	struct appfp_cpu *cpu = per_cpu_ptr(hotplug_cpus, id);
 
-	smp_call_function_single(id, deactivate_here, cpu, true);
-	WRITE_ONCE(cpu->outages, cpu->outages + 1);
-	appfp_timers_cancel(cpu);
+	smp_call_function_single(id, deactivate_here, NULL, true);
+	after_deactivation(cpu);
+	appfp_slices_write_rest(cpu, false);
 	return 0;
 }
 
@@ -177,16 +181,21 @@ static int follow_cpus(void)
 	return hotplug_state < 0 ? hotplug_state : register_pm_notifier(&power_notifier);
 }
 
-static void unfollow_cpus(void)
+static void unfollow_cpus(struct appfp_recording *rec)
 {
 	int id;
 
 	unregister_pm_notifier(&power_notifier);
 	cpus_read_lock();
 	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
+	WRITE_ONCE(rec->counted_until, local_clock());
+	on_each_cpu(deactivate_here, NULL, true);
 	for_each_online_cpu(id)
-		on_offline(id);
+		after_deactivation(per_cpu_ptr(rec->cpus, id));
 	cpus_read_unlock();
+	/* Whoever stops the recording is not reading it meanwhile. */
+	for_each_possible_cpu(id)
+		appfp_slices_write_rest(per_cpu_ptr(rec->cpus, id), true);
 }
 
 int appfp_cpus_alloc(struct appfp_recording *rec)
@@ -251,7 +260,7 @@ void appfp_cpus_stop(struct appfp_recording *rec)
 	int id;
 
 	if (hotplug_state > 0)
-		unfollow_cpus();
+		unfollow_cpus(rec);
 	hotplug_state = 0;
 	for_each_possible_cpu(id) {
 		struct appfp_cpu *cpu = per_cpu_ptr(rec->cpus, id);
@@ -261,11 +270,25 @@ void appfp_cpus_stop(struct appfp_recording *rec)
 	}
 }
 
+void appfp_cpus_grow(struct appfp_recording *rec, size_t *budget)
+{
+	int id;
+
+	for_each_possible_cpu(id)
+		appfp_slices_grow(per_cpu_ptr(rec->cpus, id), budget);
+}
+
 static void refresh_here(void *arg)
 {
 	struct appfp_recording *rec = arg;
 
+	appfp_siblings_catch_up(rec, current);
 	appfp_slices_notice(this_cpu_ptr(rec->cpus));
+}
+
+void appfp_cpus_refresh_one(struct appfp_recording *rec, int id)
+{
+	smp_call_function_single(id, refresh_here, rec, true);
 }
 
 void appfp_cpus_refresh(struct appfp_recording *rec)

@@ -47,8 +47,11 @@ void appfp_cpus_free(struct appfp_recording *rec);
 int appfp_cpus_start(struct appfp_recording *rec, struct netlink_ext_ack *ack);
 /* Closes the open slices. It also undoes a start that failed. */
 void appfp_cpus_stop(struct appfp_recording *rec);
+/* Gives more slots to the CPUs that are short of them, for at most *@budget bytes. */
+void appfp_cpus_grow(struct appfp_recording *rec, size_t *budget);
 /* Has each CPU notice if the task that it is running has begun, or ceased, to be recorded. */
 void appfp_cpus_refresh(struct appfp_recording *rec);
+void appfp_cpus_refresh_one(struct appfp_recording *rec, int id);
 
 void appfp_cpu_get_info(const struct appfp_cpu *cpu, struct appfp_cpu_info *info, u64 time);
 void appfp_cpu_put_info(struct appfp_cpu *cpu);

@@ -79,7 +79,7 @@ static int describe_discovery(struct appfp_recording *rec)
 		.hops = rec->plan->config->hops,
 		.data_bytes = rec->data_bytes,
 		.blind = rec->discovery.blind,
-		.recorder_pid = rec->recorder_pid,
+		.recorder_pid = appfp_members_pid(&rec->members, current, PIDTYPE_TGID),
 	};
 
 	return rec->watch || rec->data_bytes ? appfp_stream_note(&rec->stream, &info.head) : 0;

@@ -89,8 +89,10 @@ static ssize_t read_ready(struct appfp_recording *rec, char __user *buffer, size
 		result = start_with_defaults(rec);
 	else if (rec->state == APPFP_RUNNING && appfp_members_current(&rec->members))
 		appfp_census_hide(rec, current);
-	if (!result)
+	if (!result) {
+		appfp_relief_note_read(&rec->relief);
 		result = appfp_reader_read(rec, buffer, size);
+	}
 	mutex_unlock(&rec->lock);
 	return result;
 }

@@ -129,7 +129,7 @@ static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
 		.end = vma->vm_end,
 		.offset = file ? (u64)vma->vm_pgoff << PAGE_SHIFT : 0,
 		.file = file ? identify(file) : (struct appfp_file_id){},
-		.pid = current->tgid,
+		.pid = appfp_members_pid(&rec->members, current, PIDTYPE_TGID),
 		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
 	};
 	if (file && IS_ENABLED(CONFIG_PREEMPT_RT))
@@ -142,13 +142,14 @@ static void put_map(struct appfp_recording *rec, struct vm_area_struct *vma)
 static void on_mmap(struct appfp_recording *rec, void *first, void *unused)
 {
 	struct vm_area_struct *vma = first;
-	const struct appfp_member *member;
+	struct appfp_member *member;
 
 	if (!(vma->vm_flags & VM_EXEC))
 		return;
 	member = appfp_members_find(&rec->members, current);
-	if (appfp_member_is_recorded(member) ||
-	    (member && member->state == APPFP_MEMBER_WAITING && current->in_execve))
+	if ((appfp_member_is_recorded(member) ||
+	     (member && member->state == APPFP_MEMBER_WAITING && current->in_execve)) &&
+	    appfp_may_detail(rec, member))
 		put_map(rec, vma);
 }
 

@@ -5,6 +5,7 @@
 #include "callmap.h"
 #include "cpus.h"
 #include "marks.h"
+#include "probes.h"
 #include "recording.h"
 #include "user.h"
 
@@ -83,11 +84,33 @@ void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *c
 
 	if ((u32)call->args[0] != APPFP_PR_MARK)
 		return;
-	member = appfp_members_current(&rec->members);
-	if (call->args[1] == APPFP_MARK_PROGRESS)
-		hear_progress(rec, call->args[2]);
-	else if (member && call->args[1] < APPFP_MARK_PROGRESS)
+	member = call->args[1] < APPFP_MARK_PROGRESS ? appfp_current_in_detail(rec) : NULL;
+	if (member)
 		hear_text(rec, member, call);
+	else if (call->args[1] == APPFP_MARK_PROGRESS)
+		hear_progress(rec, call->args[2]);
+}
+
+static void on_prctl(struct appfp_recording *rec, void *option, void *unused)
+{
+	struct appfp_syscall call;
+
+	appfp_call_decode_current(&call);
+	if (call.deed == APPFP_DEED_PRCTL)
+		appfp_marks_hear(rec, &call);
+}
+
+/* Every prctl() is offered to the capability module first. */
+static struct appfp_probe probe = { "cap_task_prctl", on_prctl };
+
+bool appfp_marks_attach(struct appfp_recording *rec)
+{
+	return appfp_probe_attach(&probe, rec);
+}
+
+void appfp_marks_detach(struct appfp_recording *rec)
+{
+	appfp_stream_lose(&rec->stream, APPFP_LOSS_MARKS, appfp_probes_detach(&probe, 1));
 }
 
 void appfp_marks_put(struct appfp_recording *rec, u32 kind, const char *text)

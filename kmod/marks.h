@@ -21,4 +21,11 @@ void appfp_marks_hear(struct appfp_recording *rec, const struct appfp_syscall *c
 /* For root, through netlink. The recording must be running, and its lock held. */
 void appfp_marks_put(struct appfp_recording *rec, u32 kind, const char *text);
 
+/*
+ * Hears marks with a kprobe, which unlike a hook on system calls slows nothing but prctl(). Returns
+ * false if this kernel does not allow it.
+ */
+bool appfp_marks_attach(struct appfp_recording *rec);
+void appfp_marks_detach(struct appfp_recording *rec);
+
 #endif

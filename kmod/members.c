@@ -5,7 +5,9 @@
 #include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
+#include <appfp/trace.h>
 #include "members.h"
 
 /* The table holds this many, and twice the threads that the machine has at the start. */
@@ -42,6 +44,7 @@ int appfp_members_init(struct appfp_members *members)
 
 	*members = (struct appfp_members){
 		.capacity = 2 * count_threads() + READ_ONCE(spare_threads),
+		.pid_ns = get_pid_ns(task_active_pid_ns(current)),
 	};
 	raw_spin_lock_init(&members->lock);
 	members->buckets = kvmalloc_array(buckets, sizeof(*members->buckets), GFP_KERNEL);
@@ -59,6 +62,17 @@ void appfp_members_destroy(struct appfp_members *members)
 {
 	kvfree(members->entries);
 	kvfree(members->buckets);
+	put_pid_ns(members->pid_ns);
+}
+
+u32 appfp_members_pid(const struct appfp_members *members, struct task_struct *task,
+		      enum pid_type type)
+{
+	pid_t initial = type == PIDTYPE_TGID ? task->tgid : task->pid;
+
+	if (!members->pid_ns->level)
+		return initial;
+	return __task_pid_nr_ns(task, type, members->pid_ns) ?: APPFP_OUTSIDE_PID + initial;
 }
 
 static struct appfp_member *take_entry(struct appfp_members *members)
@@ -88,12 +102,16 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	member->cgroup = like->cgroup;
 	member->runnable_since = like->runnable_since;
 	member->first_event = like->first_event;
+	member->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
+	member->tid = appfp_members_pid(members, task, PIDTYPE_PID);
 	member->state = like->state;
+	member->lead = APPFP_LEAD_NONE;
 	member->joined = like->joined;
 	member->hops = like->hops;
 	member->barren = like->barren;
 	member->newcomer = like->newcomer;
 	member->announced = like->state == APPFP_MEMBER_RECORDED;
+	member->withheld = false;
 	member->displaced = false;
 	members->found += like->state == APPFP_MEMBER_FOUND;
 	/* Such a lookup may find it as soon as it has a task. */
@@ -105,12 +123,21 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 
 void appfp_members_remove(struct appfp_members *members, struct appfp_member *member)
 {
+	struct task_struct *task = member->task;
+
 	lockdep_assert_held(&members->lock);
 	members->found -= member->state == APPFP_MEMBER_FOUND;
 	WRITE_ONCE(member->task, NULL);
 	hlist_nulls_del_rcu(&member->node);
 	member->next_free = members->free;
 	members->free = member;
+	if (unlikely(member->lead)) {
+		struct appfp_member *heir = appfp_members_first(members, task);
+
+		appfp_members_set_lead(members, member, APPFP_LEAD_NONE);
+		if (heir)
+			appfp_members_set_lead(members, heir, APPFP_LEAD_AHEAD);
+	}
 }
 
 int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
@@ -121,7 +148,7 @@ int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
 	int err = 0;
 
 	raw_spin_lock_irqsave(&members->lock, flags);
-	if (READ_ONCE(task->flags) & PF_EXITING) {
+	if (appfp_task_is_exiting(task)) {
 		err = -ESRCH;
 	} else if (appfp_members_find(members, task)) {
 		err = -EEXIST;
@@ -168,21 +195,26 @@ bool appfp_members_next(struct appfp_members *members, u32 *cursor, struct appfp
 	return more;
 }
 
-void appfp_members_change(struct appfp_members *members, struct task_struct *process,
-			  enum appfp_member_state from, enum appfp_member_state to)
+void appfp_members_set_lead(struct appfp_members *members, struct appfp_member *member,
+			    enum appfp_lead lead)
 {
+	lockdep_assert_held(&members->lock);
+	WRITE_ONCE(members->ahead, members->ahead + !!lead - !!member->lead);
+	WRITE_ONCE(member->lead, lead);
+}
+
+struct appfp_member *appfp_members_first(struct appfp_members *members, struct task_struct *task)
+{
+	struct appfp_member *first = NULL;
 	struct task_struct *thread;
-	unsigned long flags;
+	u32 seen = 0;
 
 	rcu_read_lock();
-	for_each_thread(process, thread) {
-		struct appfp_member *member;
-
-		raw_spin_lock_irqsave(&members->lock, flags);
-		member = appfp_members_find(members, thread);
-		if (member && member->state == from)
-			WRITE_ONCE(member->state, to);
-		raw_spin_unlock_irqrestore(&members->lock, flags);
+	for_each_thread(task, thread) {
+		first = appfp_members_find(members, thread);
+		if (first || ++seen == APPFP_FEW_THREADS)
+			break;
 	}
 	rcu_read_unlock();
+	return first ?: appfp_members_find(members, task);
 }

@@ -5,8 +5,18 @@
 #include <linux/hash.h>
 #include <linux/rculist.h>
 #include <linux/rculist_nulls.h>
+#include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/spinlock.h>
+
+static inline bool appfp_task_is_on_cpu(const struct task_struct *task)
+{
+#ifdef CONFIG_SMP
+	return READ_ONCE(task->on_cpu);
+#else
+	return task == current;
+#endif
+}
 
 enum appfp_member_state {
 	APPFP_MEMBER_FOUND,   /* by a scan, and not announced yet */
@@ -14,6 +24,16 @@ enum appfp_member_state {
 	APPFP_MEMBER_RECORDED,
 	APPFP_MEMBER_AWAY,   /* it has been moved out of the recorded cgroup */
 	APPFP_MEMBER_HIDDEN, /* the reader, or one of the module's threads */
+};
+
+/* How many of a process's threads a hook may walk. */
+#define APPFP_FEW_THREADS 64
+
+/* Whether the other threads of its process may lag behind an entry: see siblings.h. */
+enum appfp_lead {
+	APPFP_LEAD_NONE,
+	APPFP_LEAD_AHEAD,
+	APPFP_LEAD_CLOSING, /* the worker has begun on them */
 };
 
 /*
@@ -34,12 +54,16 @@ struct appfp_member {
 	u64 cgroup;	    /* the last that was named for it */
 	u64 runnable_since; /* 0 while it runs or sleeps */
 	u64 first_event;    /* perf's id of the first of its sampled events; older ones are spare */
+	u32 pid;	    /* these two as the trace has them */
+	u32 tid;
 	u8 state;
+	u8 lead;
 	u8 joined;
 	u8 hops;       /* how many adoptions lie between it and a root */
 	bool barren;   /* its children are not followed */
 	bool newcomer; /* it was there before the recording knew it, and has no sampled events yet */
 	bool announced; /* the stream knows of it, and so must hear of its exit */
+	bool withheld; /* it has been counted as a thread whose details the owner may not see */
 	bool displaced; /* it was last switched out for a rotation */
 };
 
@@ -54,6 +78,8 @@ struct appfp_members {
 	u32 capacity;
 	u32 used;  /* entries from here on have never been handed out */
 	u32 found; /* how many are in that state */
+	u32 ahead; /* how many have a lead */
+	struct pid_namespace *pid_ns; /* the recorder's */
 	atomic64_t last_id;
 };
 
@@ -73,9 +99,17 @@ void appfp_members_remove(struct appfp_members *members, struct appfp_member *me
  */
 int appfp_members_enter(struct appfp_members *members, struct task_struct *task,
 			const struct appfp_member *like, struct appfp_member *copy);
-/* Changes the state of those threads of a process that are in one. Neither may be FOUND. */
-void appfp_members_change(struct appfp_members *members, struct task_struct *process,
-			  enum appfp_member_state from, enum appfp_member_state to);
+/* A task's pid, for PIDTYPE_TGID, or its tid, for PIDTYPE_PID, as the trace has them. */
+u32 appfp_members_pid(const struct appfp_members *members, struct task_struct *task,
+		      enum pid_type type);
+/* With the lock held. */
+void appfp_members_set_lead(struct appfp_members *members, struct appfp_member *member,
+			    enum appfp_lead lead);
+/*
+ * The entry that stands for @task's process: the first that any of its first few threads has, or
+ * else its own, or NULL. Takes no lock.
+ */
+struct appfp_member *appfp_members_first(struct appfp_members *members, struct task_struct *task);
 /* Copies a task's entry, if it has one. */
 bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
 			struct appfp_member *copy);
@@ -125,17 +159,38 @@ static inline struct appfp_member *appfp_members_current(struct appfp_members *m
 	return appfp_member_is_recorded(member) ? member : NULL;
 }
 
+/* With the lock held: a member that was there before is recorded from now on. */
+static inline void appfp_member_begin(struct appfp_member *member)
+{
+	bool waits = task_is_running(member->task) && !appfp_task_is_on_cpu(member->task);
+
+	member->runnable_since = waits ? local_clock() : 0;
+	member->announced = true;
+	/* The scheduler's hooks own `runnable_since` from here on. */
+	smp_store_release(&member->state, APPFP_MEMBER_RECORDED);
+}
+
+static inline bool appfp_task_is_exiting(const struct task_struct *task)
+{
+	return READ_ONCE(task->flags) & PF_EXITING;
+}
+
 /*
  * Under RCU: the first thread of @task's process that is not exiting, or NULL. A main thread that
  * has exited stands for its process still, but has no entry, files or memory, and keeps its cgroup.
+ * With interrupts off, it gives up after the first few threads.
  */
 static inline struct task_struct *appfp_living_thread(struct task_struct *task)
 {
+	u32 left = irqs_disabled() ? APPFP_FEW_THREADS : U32_MAX;
 	struct task_struct *thread;
 
-	for_each_thread(task, thread)
-		if (!(READ_ONCE(thread->flags) & PF_EXITING))
+	for_each_thread(task, thread) {
+		if (!appfp_task_is_exiting(thread))
 			return thread;
+		if (!--left)
+			break;
+	}
 	return NULL;
 }
 

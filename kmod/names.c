@@ -129,19 +129,46 @@ size_t appfp_name_path(const struct path *path, char *text)
 	return length;
 }
 
-u64 appfp_name_cgroup(struct task_struct *task, char *name)
+#ifdef CONFIG_CGROUPS
+/* Under RCU. The unified hierarchy allows no renaming, so the names need no lock. */
+static const char *own_name(const struct cgroup *cgroup)
 {
-	u64 id = 0;
+	return cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/";
+}
+
+/* Returns its length. */
+static size_t write_path(const struct cgroup *cgroup, char *path)
+{
+	size_t length = 0;
+
+	for (int level = min(cgroup->level, 1); level <= cgroup->level; level++) {
+		length += snprintf(path + length, PATH_MAX - length, level ? "/%s" : "%s",
+				   own_name(cgroup->ancestors[level]));
+		if (length >= PATH_MAX)
+			return sprintf(path, "[%llu]/%s", cgroup_id(cgroup), own_name(cgroup));
+	}
+	return length;
+}
+#endif
+
+struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
+				       u64 time)
+{
+	size_t length = 0;
 
 #ifdef CONFIG_CGROUPS
-	struct cgroup *cgroup;
+	const struct cgroup *cgroup;
 
 	rcu_read_lock();
 	cgroup = task_dfl_cgroup(task);
-	id = cgroup_id(cgroup);
-	/* The unified hierarchy allows no renaming, so the name needs no lock. */
-	strscpy(name, cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/", NAME_MAX + 1);
+	named->id = cgroup_id(cgroup);
+	length = scnprintf(named->text, NAME_MAX + 1, "%s", own_name(cgroup)) + 1;
+	length += write_path(cgroup, named->text + length);
 	rcu_read_unlock();
+#else
+	named->id = 0;
 #endif
-	return id;
+	memset(named->text + length, 0, APPFP_RECORD_ALIGN);
+	named->head = appfp_head(APPFP_RECORD_CGROUP, sizeof(struct appfp_name) + length + 1, time);
+	return &named->head;
 }

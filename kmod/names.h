@@ -5,6 +5,7 @@
 /* Names for the stream, each into a zeroed buffer of NAME_MAX + 1 bytes. None has a directory. */
 
 #include <linux/cgroup.h>
+#include "stream.h"
 
 struct linux_binprm;
 struct path;
@@ -21,8 +22,9 @@ bool appfp_name_current(char *name, char *scratch);
  * hook, but not on PREEMPT_RT.
  */
 size_t appfp_name_path(const struct path *path, char *text);
-/* Returns the cgroup's id. It works under the run queue's lock. */
-u64 appfp_name_cgroup(struct task_struct *task, char *name);
+/* Makes the CGROUP record of a task's cgroup. It works under the run queue's lock. */
+struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
+				       u64 time);
 
 static inline u64 appfp_cgroup_id(struct task_struct *task)
 {

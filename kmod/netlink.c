@@ -96,8 +96,9 @@ static int start(struct appfp_recording *rec, struct genl_info *info)
 
 	if (IS_ERR(config))
 		return PTR_ERR(config);
-	err = appfp_request_get_watch(info, scope, config) ?:
-		      appfp_recording_start(rec, config, scope, info->extack);
+	err = appfp_request_get_watch(info, scope, config);
+	err = err ?: appfp_request_get_owner(info, &config->owner);
+	err = err ?: appfp_recording_start(rec, config, scope, info->extack);
 	kvfree(config);
 	return err;
 }
@@ -251,6 +252,8 @@ static const struct nla_policy start_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_CGROUP_ID] = { .type = NLA_U64 },
 	[APPFP_ATTR_PAD] = { .type = NLA_FLAG },
 	[APPFP_ATTR_WATCH] = NLA_POLICY_MASK(NLA_U32, APPFP_WATCH_OBJECTS | APPFP_WATCH_CALLS),
+	[APPFP_ATTR_OWNER_UID] = { .type = NLA_U32 },
+	[APPFP_ATTR_OWNER_GID] = { .type = NLA_U32 },
 	[APPFP_ATTR_HOPS] = { .type = NLA_U8 },
 	[APPFP_ATTR_DATA_BYTES] = NLA_POLICY_MAX(NLA_U32, APPFP_MAX_DATA_BYTES),
 	CONFIG_POLICY,

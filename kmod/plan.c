@@ -214,6 +214,55 @@ static int check_tried(const struct appfp_plan *plan, const struct appfp_event *
 	return 0;
 }
 
+/* How many counters are free beside the reference, or -ENOMEM. */
+static int count_free(const struct appfp_event *reference, struct appfp_place place)
+{
+	struct perf_event *trial = NULL;
+	int free;
+
+	place.disabled = false;
+	if (reference)
+		trial = appfp_pmu_open(reference, &place);
+	free = trial == ERR_PTR(-ENOMEM) ? -ENOMEM : appfp_pmu_count_free(place.cpu);
+	appfp_pmu_close(trial);
+	return free;
+}
+
+/*
+ * A reader takes rates per cycle, so cycles are counted in every slice. They take turns like the
+ * rest only if they would leave no counter for the rest, for the samples, or to spare.
+ */
+static int keep_cycles_on(struct appfp_plan *plan, const struct cores *cores)
+{
+	struct appfp_event *cycles = NULL, *reference = NULL;
+	bool others_rotate = false;
+	int needed = 2, free;
+
+	for (u32 i = 0; i < plan->config->count; i++) {
+		struct appfp_event *event = &plan->config->events[i];
+
+		if (!(event->flags & APPFP_EVENT_HARDWARE))
+			continue;
+		if (event->role == APPFP_ROLE_REFERENCE)
+			reference = event;
+		else if (event->role == APPFP_ROLE_SAMPLED)
+			needed++;
+		else if (!cycles && event->type == PERF_TYPE_HARDWARE &&
+			 event->config[0] == PERF_COUNT_HW_CPU_CYCLES)
+			cycles = event;
+		else
+			others_rotate = true;
+	}
+	if (!cycles || !cores->count)
+		return 0;
+	free = count_free(reference, cores->place[0]);
+	if (free >= needed + others_rotate || (plan->machine_flags & APPFP_MACHINE_CYCLES_ONLY)) {
+		cycles->source = APPFP_SOURCE_STEADY;
+		cycles->flags |= APPFP_EVENT_STEADY;
+	}
+	return min(free, 0);
+}
+
 /* Drops the implied and optional events that do not open, but for the reference. */
 static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 {
@@ -234,6 +283,7 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 		cond_resched();
 	}
 	config->count = kept;
+	err = err ?: keep_cycles_on(plan, &cores);
 	forget_cores(&cores);
 	return err;
 }
@@ -266,7 +316,6 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 	} else {
 		append(&plan->derived, index);
 		plan->calls |= event->source == APPFP_SOURCE_CALLS;
-		plan->progress |= event->source == APPFP_SOURCE_PROGRESS;
 	}
 }
 

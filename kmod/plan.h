@@ -25,7 +25,6 @@ struct appfp_plan {
 	u32 machine_flags;
 	bool user_share; /* is the reference */
 	bool calls;	 /* are counted */
-	bool progress;	 /* is counted */
 	bool addresses;	 /* are kept in samples */
 	bool precise;	 /* a sampled event is */
 	struct perf_event *trials[APPFP_MAX_STEADY + APPFP_MAX_SAMPLED_EVENTS];

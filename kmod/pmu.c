@@ -85,7 +85,26 @@ static struct perf_event *open_disabled(const struct appfp_event *event, int cpu
 
 struct perf_event *appfp_pmu_anchor(int cpu)
 {
-	return open_disabled(&appfp_instructions, cpu);
+	return open_disabled(&appfp_instructions, cpu) ?: open_disabled(&appfp_cycles, cpu);
+}
+
+int appfp_pmu_count_free(int cpu)
+{
+	struct perf_event *trials[APPFP_MAX_GROUP + 1];
+	struct appfp_place place = { .cpu = cpu };
+	int opened = 0, fit = 0;
+
+	while (fit == opened && opened < ARRAY_SIZE(trials)) {
+		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
+
+		trials[opened++] = trial;
+		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
+	}
+	if (trials[opened - 1] == ERR_PTR(-ENOMEM))
+		fit = -ENOMEM;
+	while (opened)
+		appfp_pmu_close(trials[--opened]);
+	return fit;
 }
 
 void appfp_pmu_default_sampled(struct appfp_event *event)
@@ -100,10 +119,15 @@ void appfp_pmu_default_sampled(struct appfp_event *event)
 static int flags_of(int cpu)
 {
 	struct perf_event *counted = appfp_pmu_anchor(cpu), *sampled = NULL;
+	int flags = appfp_arch_flags();
 	struct appfp_event precise;
 
 	if (IS_ERR(counted))
 		return PTR_ERR(counted);
+	if (counted)
+		flags |= counted->attr.config == PERF_COUNT_HW_INSTRUCTIONS ?
+				 APPFP_MACHINE_PMU :
+				 APPFP_MACHINE_CYCLES_ONLY;
 	appfp_pmu_default_sampled(&precise);
 	if (counted && precise.period)
 		sampled = open_disabled(&precise, cpu);
@@ -111,8 +135,7 @@ static int flags_of(int cpu)
 	appfp_pmu_close(counted);
 	if (IS_ERR(sampled))
 		return PTR_ERR(sampled);
-	return appfp_arch_flags() | (counted ? APPFP_MACHINE_PMU : 0) |
-	       (sampled ? APPFP_MACHINE_PRECISE : 0);
+	return flags | (sampled ? APPFP_MACHINE_PRECISE : 0);
 }
 
 /* A CPU that is on its way offline would seem to have no PMU. */

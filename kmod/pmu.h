@@ -11,6 +11,8 @@
 /* Counts in a nanosecond. Only events that add up operations, or entries in a queue, pass it. */
 #define APPFP_USUAL_RATE 16
 
+#define APPFP_MAX_GROUP 32
+
 /* Where an event is to count. */
 struct appfp_place {
 	int cpu;       /* -1 with a task */
@@ -34,6 +36,8 @@ void appfp_pmu_close(struct perf_event *event);
  * The only error is -ENOMEM.
  */
 struct perf_event *appfp_pmu_anchor(int cpu);
+/* How many more events a CPU could count, or -ENOMEM. Cycles fit any counter but the other fixed. */
+int appfp_pmu_count_free(int cpu);
 /* APPFP_MACHINE_*, or -ENOMEM. */
 int appfp_pmu_machine_flags(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */

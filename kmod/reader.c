@@ -38,9 +38,11 @@ static void begin_round(struct appfp_recording *rec)
 
 	/* Cleared first, so that a lane which fills from now on asks again. */
 	smp_store_mb(rec->stream.due, false);
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		settled = appfp_samples_settled(per_cpu_ptr(rec->cpus, cpu), settled);
-	/* The lanes then hold every sample and mapping that is older. */
+		settled = appfp_slices_settled(&per_cpu_ptr(rec->cpus, cpu)->slices, settled);
+	}
+	/* The lanes then hold every sample, slice and mapping that is older. */
 	smp_rmb();
 	for_each_possible_cpu(cpu)
 		for (int i = 0; i < APPFP_LANES; i++)
@@ -110,6 +112,7 @@ static void end_round(struct appfp_recording *rec)
 			.head = appfp_head(APPFP_RECORD_END, sizeof(end), rec->end),
 			.survivors = rec->survivors,
 			.cost_ns = appfp_cost_total(),
+			.counted_until = rec->counted_until,
 		};
 
 		report_losses(rec, rec->end);

@@ -24,6 +24,7 @@ struct appfp_recording *appfp_recording_create(void)
 	if (rec) {
 		mutex_init(&rec->lock);
 		appfp_stream_init(&rec->stream);
+		appfp_relief_init(&rec->relief);
 	}
 	return rec;
 }
@@ -42,9 +43,14 @@ static int allocate(struct appfp_recording *rec, const struct appfp_config *conf
 	err = appfp_cpus_alloc(rec);
 	if (err)
 		goto err_members;
+	err = appfp_relief_start(rec);
+	if (err)
+		goto err_cpus;
 	rec->kernel_image = appfp_members_new_id(&rec->members);
 	return 0;
 
+err_cpus:
+	appfp_cpus_free(rec);
 err_members:
 	appfp_members_destroy(&rec->members);
 err_plan:
@@ -54,6 +60,7 @@ err_plan:
 
 static void release(struct appfp_recording *rec)
 {
+	appfp_relief_stop(&rec->relief);
 	appfp_stream_destroy(&rec->stream);
 	appfp_cgroups_release(rec);
 	appfp_objects_destroy(&rec->discovery.objects);
@@ -119,8 +126,9 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_cpus_stop(rec);
+	appfp_census_note_waits(rec);
 	appfp_hits_detach();
-	appfp_calls_detach();
+	appfp_calls_detach(rec);
 	appfp_cgroups_detach();
 	appfp_discover_stop(rec);
 	appfp_maps_stop(rec);
@@ -139,9 +147,11 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 	rec->scope = scope;
 	rec->watch = config->watch;
 	rec->data_bytes = config->data_bytes;
+	rec->owner = config->owner;
 	rec->recorder_pid = current->tgid;
 	rec->interval_ns = (u64)config->interval_ms * NSEC_PER_MSEC;
 	rec->start = 0;
+	rec->counted_until = 0;
 	appfp_cost_reset();
 	err = allocate(rec, config, ack);
 	if (err)

@@ -5,8 +5,10 @@
 #include <linux/mutex.h>
 #include "discover/discover.h"
 #include "members.h"
+#include "owner.h"
 #include "plan.h"
 #include "reader.h"
+#include "relief.h"
 #include "samples.h"
 #include "stream.h"
 #include "trackers.h"
@@ -29,10 +31,12 @@ struct appfp_recording {
 	enum appfp_scope scope;
 	u32 watch;
 	u32 data_bytes;
+	struct appfp_owner owner;
 	pid_t recorder_pid; /* of the process that started it */
 	bool maps;	    /* are reported */
 	u64 interval_ns;
 	u64 start; /* 0 until the stream has been described */
+	u64 counted_until; /* 0 until the CPUs stop counting */
 	u64 end;
 	u32 survivors;
 	u64 kernel_image;
@@ -42,9 +46,11 @@ struct appfp_recording {
 	struct appfp_members members;
 	struct appfp_stream stream;
 	struct appfp_reader reader;
+	struct appfp_relief relief;
 	struct appfp_samples samples;
 	struct appfp_trackers trackers;
 	struct appfp_discovery discovery;
+	struct appfp_named_cgroup announced; /* room for a record, under the lock */
 };
 
 struct appfp_recording *appfp_recording_create(void);
@@ -57,5 +63,23 @@ int appfp_recording_follow(struct appfp_recording *rec, pid_t pid, struct netlin
 int appfp_recording_weigh(struct appfp_recording *rec, const u8 *weights, u32 count,
 			  struct netlink_ext_ack *ack);
 int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ack);
+
+/* Whether the trace may say what the current task does. If not, its entry is counted as withheld. */
+static inline bool appfp_may_detail(struct appfp_recording *rec, struct appfp_member *own)
+{
+	if (likely(!rec->owner.limited) || appfp_owner_may_trace(&rec->owner, current, current->mm))
+		return true;
+	appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, !own->withheld);
+	own->withheld = true;
+	return false;
+}
+
+/* The current task's entry, if it is recorded and the trace may say what it does. */
+static inline struct appfp_member *appfp_current_in_detail(struct appfp_recording *rec)
+{
+	struct appfp_member *own = appfp_members_current(&rec->members);
+
+	return own && appfp_may_detail(rec, own) ? own : NULL;
+}
 
 #endif

@@ -168,6 +168,23 @@ int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
 	return 0;
 }
 
+int appfp_request_get_owner(struct genl_info *info, struct appfp_owner *owner)
+{
+	const struct nlattr *uid = info->attrs[APPFP_ATTR_OWNER_UID];
+	const struct nlattr *gid = info->attrs[APPFP_ATTR_OWNER_GID];
+
+	if (!uid && !gid)
+		return 0;
+	owner->uid = make_kuid(current_user_ns(), nla_get_u32_default(uid, U32_MAX));
+	owner->gid = make_kgid(current_user_ns(), nla_get_u32_default(gid, U32_MAX));
+	if (!uid_valid(owner->uid) || !gid_valid(owner->gid)) {
+		NL_SET_ERR_MSG_MOD(info->extack, "the trace's owner needs a valid uid and gid");
+		return -EINVAL;
+	}
+	owner->limited = !uid_eq(owner->uid, GLOBAL_ROOT_UID);
+	return 0;
+}
+
 int appfp_request_put_event(struct sk_buff *skb, const struct appfp_event *event)
 {
 	struct nlattr *nest = nla_nest_start(skb, APPFP_ATTR_EVENT);

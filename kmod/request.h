@@ -14,6 +14,7 @@ struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_s
 /* Adds WATCH, HOPS, DATA_BYTES and CGROUP_ID to it. */
 int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
 			    struct appfp_config *config);
+int appfp_request_get_owner(struct genl_info *info, struct appfp_owner *owner);
 int appfp_request_put_event(struct sk_buff *skb, const struct appfp_event *event);
 
 #endif

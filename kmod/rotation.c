@@ -12,31 +12,12 @@
 #include "cost.h"
 #include "cpus.h"
 #include "recording.h"
+#include "thread.h"
 
 /* Other pinned users of the PMU come and go without notice. */
 #define SIZING_NS NSEC_PER_SEC
 /* Events that may be passed over for one group, because they need a counter that is taken. */
 #define MAX_PASSED_OVER 8
-
-/* How many more events the CPU could count. Cycles can go on any counter but the other fixed. */
-static int count_free_counters(struct appfp_cpu *cpu)
-{
-	struct appfp_place place = { .cpu = cpu->id, .core_type = cpu->core_type };
-	struct perf_event *trials[APPFP_MAX_GROUP + 1];
-	int opened = 0, fit = 0;
-
-	while (fit == opened && opened < ARRAY_SIZE(trials)) {
-		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
-
-		trials[opened++] = trial;
-		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
-	}
-	if (trials[opened - 1] == ERR_PTR(-ENOMEM))
-		fit = -ENOMEM;
-	while (opened)
-		appfp_pmu_close(trials[--opened]);
-	return fit;
-}
 
 /*
  * One counter for cycles stays spare: an NMI watchdog that is switched on and finds none fails
@@ -47,7 +28,7 @@ static int size_groups(struct appfp_cpu *cpu)
 	struct appfp_rotation *rotation = &cpu->rotation;
 	struct appfp_recording *rec = cpu->rec;
 	int kept = 1 + (rec->scope == APPFP_SCOPE_MACHINE ? 0 : rec->plan->hardware_sampled);
-	int free = count_free_counters(cpu);
+	int free = appfp_pmu_count_free(cpu->id);
 
 	if (free < 0)
 		return free;
@@ -153,9 +134,10 @@ static void rotate(struct appfp_cpu *cpu)
 
 	appfp_counters_publish(cpu, counters->steady);
 	appfp_counters_trim(counters, counters->steady);
-	/* A reference that has lost its counter stays off until it is enabled again. */
-	if (counters->steady && !appfp_pmu_is_on(counters->at[0].event))
-		perf_event_enable(counters->at[0].event);
+	/* A steady event that has lost its counter stays off until it is enabled again. */
+	for (u32 i = 0; i < counters->steady; i++)
+		if (!appfp_pmu_is_on(counters->at[i].event))
+			perf_event_enable(counters->at[i].event);
 	if (local_clock() >= rotation->next_sizing)
 		size_groups(cpu);
 	if (rotation->room != room)
@@ -267,10 +249,7 @@ void appfp_rotation_stop(struct appfp_cpu *cpu)
 		WRITE_ONCE(cpu->rotation.thread, NULL);
 		/* The call waits for a timer that has the thread in hand. */
 		appfp_counters_publish(cpu, 0);
-		/* A real-time task could keep it from its CPU for ever. This CPU is free. */
-		sched_set_normal(thread, 0);
-		set_cpus_allowed_ptr(thread, cpumask_of(raw_smp_processor_id()));
-		kthread_stop(thread);
+		appfp_thread_stop(thread);
 	}
 	kfree(cpu->rotation.order);
 	cpu->rotation.order = NULL;

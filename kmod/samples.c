@@ -31,6 +31,17 @@ static void add_addresses(struct appfp_sample *sample, const struct perf_sample_
 	}
 }
 
+/* A precise sample's instruction need not lie where its registers say that it was taken. */
+static bool may_show_addresses(struct appfp_recording *rec, const struct perf_sample_data *data,
+			       struct pt_regs *regs)
+{
+	if (likely(!rec->owner.limited))
+		return true;
+	return user_mode(regs) && instruction_pointer(regs) < TASK_SIZE_MAX &&
+	       !((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr >= TASK_SIZE_MAX) &&
+	       appfp_current_in_detail(rec);
+}
+
 static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs)
 {
@@ -39,8 +50,6 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 	const struct appfp_member *member = appfp_members_current(&rec->members);
 	struct appfp_sample sample = {
 		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
-		.pid = current->tgid,
-		.tid = current->pid,
 		.event = sampler->index,
 		.period = data->period,
 	};
@@ -51,6 +60,8 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		return;
 	sample.thread = member->thread;
 	sample.image = member->image;
+	sample.pid = member->pid;
+	sample.tid = member->tid;
 	/* Software events share their data, and another user of perf may have put a time in it. */
 	if ((data->sample_flags & PERF_SAMPLE_TIME) && appfp_pmu_is_hardware(event)) {
 		sample.head.time = data->time;
@@ -60,7 +71,7 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		sample.flags |= APPFP_SAMPLE_KERNEL;
 	if (event->attr.precise_ip && appfp_arch_exact_ip(regs))
 		sample.flags |= APPFP_SAMPLE_EXACT;
-	if (rec->plan->addresses)
+	if (rec->plan->addresses && may_show_addresses(rec, data, regs))
 		add_addresses(&sample, data, regs);
 	appfp_stream_put_sample(rec, &sample);
 }

@@ -2,39 +2,25 @@
 #ifndef APPFP_SLICES_H
 #define APPFP_SLICES_H
 
-/* A CPU's open slices. All but the first two calls need interrupts off, on that CPU. */
+/*
+ * A CPU's open slices.
+ *
+ * The first APPFP_SLICE_BATCH threads that run in an interval get slices that end with it. The
+ * slices of any more linger: they go on adding up across intervals, and are written oldest first, a
+ * batch at a time. While the ring is over half full, every new slice lingers. So neither the volume
+ * of records nor the time with interrupts off grows with the number of threads or of switches.
+ */
 
-#include <linux/types.h>
 #include <appfp/trace.h>
+#include "slots.h"
+#include "stream.h"
 
 struct appfp_cpu;
 struct appfp_member;
 
-#define APPFP_MAX_SLOTS 64
-#define APPFP_SLOT_CALLS 96
-
-/* An open slice. */
-struct appfp_slot {
-	u64 thread;
-	u64 image;
-	u64 cgroup;
-	u64 start;
-	u64 cpu_ns;
-	u64 wait_ns;
-	u64 shown_ns; /* its cpu_ns when it was last written as provisional */
-	u64 progress;
-	u32 user_ticks;
-	u32 kernel_ticks;
-	u32 switches;
-	u32 cgroup_switches;
-	u32 wakings;
-	u32 tlb_flushes;
-	u32 nr_calls;
-	/* What follows is not cleared when the slot is opened. */
-	u8 call_hint[256];	     /* where in `calls` a key with that low byte was last put */
-	u64 calls[APPFP_SLOT_CALLS]; /* as entries */
-	u64 sums[];		     /* one for each published counter */
-};
+#define APPFP_SLICE_BATCH 64
+/* With the reader's 50 ms, this brings the growth of a long slice out within 100 ms. */
+#define APPFP_SHOW_NS (40 * NSEC_PER_MSEC)
 
 struct appfp_slices {
 	struct appfp_member *member; /* the current task, if it is recorded */
@@ -42,33 +28,70 @@ struct appfp_slices {
 	u64 since;		     /* it has been charged up to here */
 	u64 busy_ns;		     /* all that members have been charged */
 	bool active;
-	u32 count;
-	u64 interval;				   /* that the open slots are in */
-	u64 boundary;				   /* its end */
-	struct appfp_slot *slots[APPFP_MAX_SLOTS]; /* the first `count` are open */
-	struct appfp_slice *scratch;		   /* is followed by the slots, in one block */
+	bool in_interval; /* a member has run, and the interval has yet to be ended */
+	bool crowded;	  /* a lingering slice has grown since the last batch */
+	u64 interval;
+	u64 boundary; /* its end */
+	struct appfp_slots slots;
+	struct list_head ordinary; /* the slices that end with the interval */
+	u32 nr_ordinary;
+	struct list_head lingering; /* oldest first */
+	u64 oldest;		    /* when the first of those began, or 0 */
+	/* What is needed to tell which counters have been on for all of a lingering slice. */
+	u32 generation;	  /* counts the changes of the published counters */
+	u32 steady_since; /* the generation in which the steady ones last changed */
+	u32 steady;	  /* how many of those are published */
+	struct appfp_slice *scratch;
+	struct appfp_named_cgroup cgroup; /* the last that this CPU has named */
 };
 
+/* These four are for process context. */
 int appfp_slices_alloc(struct appfp_cpu *cpu);
 void appfp_slices_free(struct appfp_cpu *cpu);
+/* Gives the CPU more slots if it needs them, and takes their size from *@budget. */
+void appfp_slices_grow(struct appfp_cpu *cpu, size_t *budget);
+/*
+ * Writes the slices that still linger on a CPU that is no longer active. With @as_notes they go
+ * where no ring limits them, which needs the recording's lock.
+ */
+void appfp_slices_write_rest(struct appfp_cpu *cpu, bool as_notes);
 
-/* Charges the running slot up to @now, and leaves none running. */
-void appfp_slices_leave(struct appfp_cpu *cpu, u64 now);
+/* From any CPU: no lingering slice that this one has yet to write is older than the result. */
+static inline u64 appfp_slices_settled(const struct appfp_slices *slices, u64 now)
+{
+	/* Pairs with the closing of a slice, which is in the ring by then. */
+	return min_not_zero(now, smp_load_acquire(&slices->oldest));
+}
+
+/* The rest need interrupts off, on that CPU. */
+
+void appfp_slices_activate(struct appfp_cpu *cpu);
+/* Closes all but the lingering slices, which from here on belong to the caller's task. */
+void appfp_slices_deactivate(struct appfp_cpu *cpu);
+/* Has the first @count counters read from now on, and closes the slices that end with that. */
+void appfp_slices_change_counters(struct appfp_cpu *cpu, u32 count);
+
 /* Makes the member's slot the running one. The counters' baselines are to be those of @now. */
 struct appfp_slot *appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now);
-/* Writes a slot that is not running, and frees it. */
-void appfp_slices_close(struct appfp_cpu *cpu, struct appfp_slot *slot);
+/* Charges the running slot up to @now, and leaves none running. It closes the slot if @last. */
+void appfp_slices_leave(struct appfp_cpu *cpu, u64 now, bool last);
 /* Charges the running slot, if there is one, and closes it. */
 void appfp_slices_close_running(struct appfp_cpu *cpu);
-/* The same, and closes every other slot too. */
-void appfp_slices_pause(struct appfp_cpu *cpu);
 /* Looks the current task up afresh, and runs its slot. None may be running. */
 void appfp_slices_resume(struct appfp_cpu *cpu);
 /* For when the current task may have begun, or ceased, to be recorded. */
 void appfp_slices_notice(struct appfp_cpu *cpu);
-/* Closes every slot, and lets the running thread go on in a new one with no count dropped. */
+
+/* For the interval's timer. The running thread goes on in a new slice, with no count dropped. */
 void appfp_slices_end_interval(struct appfp_cpu *cpu, u64 now);
 /* Writes the slots that have grown as provisional slices. */
 void appfp_slices_show(struct appfp_cpu *cpu, u64 now);
+/* Writes a batch of lingering slices. Returns the time until the next batch, or U64_MAX. */
+u64 appfp_slices_write_batch(struct appfp_cpu *cpu, u64 now);
+
+static inline bool appfp_slices_are_idle(const struct appfp_slices *slices)
+{
+	return !slices->in_interval && !slices->oldest;
+}
 
 #endif

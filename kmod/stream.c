@@ -12,8 +12,6 @@
 
 #define MIN_RING_KB 16
 #define MAX_RING_KB SZ_256K
-/* Rings grow beyond ring_kb only while together they take less than this part of memory. */
-#define MEMORY_SHARE 32
 #define ROUND_NS (50 * NSEC_PER_MSEC)
 
 static unsigned int ring_kb = 1024;
@@ -41,7 +39,11 @@ static void on_wake(struct irq_work *work)
 
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
 {
-	wake_readers(container_of(timer, struct appfp_stream, timer));
+	struct appfp_recording *rec = container_of(timer, struct appfp_recording, stream.timer);
+
+	if (appfp_reader_is_ready(rec))
+		appfp_relief_ask(&rec->relief, APPFP_READER_IS_LATE);
+	wake_readers(&rec->stream);
 	hrtimer_forward_now(timer, ROUND_NS);
 	return HRTIMER_RESTART;
 }
@@ -55,7 +57,7 @@ void appfp_stream_init(struct appfp_stream *stream)
 
 void appfp_stream_start(struct appfp_stream *stream, unsigned int scale)
 {
-	u64 most = (totalram_pages() << PAGE_SHIFT) / MEMORY_SHARE / num_online_cpus();
+	u64 most = appfp_memory_share() / num_online_cpus();
 	u64 usual = roundup_pow_of_two(READ_ONCE(ring_kb)) * SZ_1K;
 
 	while (scale > 1 && usual * scale > min_t(u64, most, MAX_RING_KB * SZ_1K))
@@ -115,6 +117,17 @@ static bool lane_put(struct appfp_lane *lane, struct appfp_record *record)
 	return fits;
 }
 
+/* This may be an NMI, or hold a run queue's lock: it can wake nobody itself. */
+static noinline void hurry(struct appfp_recording *rec, u64 used)
+{
+	struct appfp_stream *stream = &rec->stream;
+
+	if (!READ_ONCE(stream->due))
+		irq_work_queue(&stream->wake);
+	if (used > stream->wake_at * 3 / 2)
+		appfp_relief_ask(&rec->relief, APPFP_READER_IS_BEHIND);
+}
+
 static void put(struct appfp_recording *rec, int which, enum appfp_loss loss,
 		struct appfp_record *record)
 {
@@ -128,9 +141,8 @@ static void put(struct appfp_recording *rec, int which, enum appfp_loss loss,
 		record->cpu = smp_processor_id();
 	if (!lane_put(lane, record))
 		appfp_stream_lose(stream, loss, 1);
-	/* This may be an NMI, or hold a run queue's lock: it can wake nobody itself. */
-	if (appfp_ring_used(&lane->ring) > stream->wake_at && !READ_ONCE(stream->due))
-		irq_work_queue(&stream->wake);
+	if (appfp_ring_used(&lane->ring) > stream->wake_at)
+		hurry(rec, appfp_ring_used(&lane->ring));
 	local_irq_restore(flags);
 }
 

@@ -7,13 +7,14 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/limits.h>
+#include <linux/mm.h>
 #include <linux/wait.h>
 #include <appfp/trace.h>
 #include "ring.h"
 
 struct appfp_recording;
 
-#define APPFP_LOSS_KINDS (APPFP_LOSS_RENAMES + 1)
+#define APPFP_LOSS_KINDS (APPFP_LOSS_WITHHELD + 1)
 
 /* A ring that one CPU writes records to, with interrupts off. */
 struct appfp_lane {
@@ -55,6 +56,19 @@ struct appfp_named {
 	char name[NAME_MAX + 1];
 };
 
+/* The same for a cgroup, with room for its name and its path. */
+struct appfp_named_cgroup {
+	struct appfp_record head;
+	u64 id;
+	char text[NAME_MAX + 1 + PATH_MAX + APPFP_RECORD_ALIGN];
+};
+
+/* What the rings may grow to beyond ring_kb, in bytes. The slots have as much again. */
+static inline u64 appfp_memory_share(void)
+{
+	return (totalram_pages() << PAGE_SHIFT) / 32;
+}
+
 void appfp_stream_init(struct appfp_stream *stream);
 /*
  * Between these two, readers are woken for a round at a steady pace. The rings are to have @scale,
@@ -74,6 +88,12 @@ void appfp_lane_free(struct appfp_lane *lane);
  */
 void appfp_stream_put(struct appfp_recording *rec, struct appfp_record *record);
 void appfp_stream_put_sample(struct appfp_recording *rec, struct appfp_sample *sample);
+
+/* For the lane's own CPU: whether records that can wait should do so. */
+static inline bool appfp_lane_is_filling(struct appfp_lane *lane)
+{
+	return appfp_ring_used(&lane->ring) > lane->ring.size / 2;
+}
 
 /* Sleeps. What there is no memory for counts as a lost record. */
 int appfp_stream_note_bytes(struct appfp_stream *stream, const void *bytes, size_t size);

@@ -8,6 +8,7 @@
 #include "cpus.h"
 #include "names.h"
 #include "recording.h"
+#include "siblings.h"
 #include "switch.h"
 #include "tasks.h"
 
@@ -18,17 +19,18 @@ static void switch_out(struct appfp_cpu *cpu, bool preempt, bool dead, struct ta
 	struct appfp_slot *slot = cpu->slices.running;
 	bool runnable = preempt || task_is_running(member->task);
 
+	/* The stop has yet to report the waits that were under way when counting ended. */
+	if (!slot && READ_ONCE(cpu->rec->counted_until))
+		return;
 	member->runnable_since = runnable ? now : 0;
 	member->displaced = runnable && next == cpu->rotation.thread;
 	if (!slot)
 		return;
-	appfp_slices_leave(cpu, now);
 	if (!member->displaced) {
 		slot->switches++;
 		slot->cgroup_switches += slot->cgroup != appfp_cgroup_id(next);
 	}
-	if (dead)
-		appfp_slices_close(cpu, slot);
+	appfp_slices_leave(cpu, now, dead);
 }
 
 static void switch_in(struct appfp_cpu *cpu, struct task_struct *prev, u64 now)
@@ -38,6 +40,7 @@ static void switch_in(struct appfp_cpu *cpu, struct task_struct *prev, u64 now)
 
 	if (member->runnable_since && now > member->runnable_since)
 		slot->wait_ns += now - member->runnable_since;
+	member->runnable_since = 0;
 	/* A rotation is no context switch, unless the scheduler took the chance to make one. */
 	slot->switches += member->displaced && prev != cpu->rotation.thread;
 }
@@ -63,9 +66,11 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 	struct appfp_recording *rec = data;
 	struct appfp_cpu *cpu = this_cpu_ptr(rec->cpus);
 	struct appfp_slices *slices = &cpu->slices;
-	struct appfp_member *incoming = appfp_members_find(&rec->members, next);
 	bool dead = prev_state & TASK_DEAD;
+	struct appfp_member *incoming;
 
+	appfp_siblings_catch_up(rec, next);
+	incoming = appfp_members_find(&rec->members, next);
 	if (!appfp_member_is_recorded(incoming))
 		incoming = NULL;
 	if (slices->member || incoming) {

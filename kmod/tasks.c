@@ -14,6 +14,7 @@
 #include "hooks.h"
 #include "names.h"
 #include "recording.h"
+#include "siblings.h"
 #include "tasks.h"
 
 #define SURE_RENAMES 1000 /* on each CPU in a second */
@@ -41,12 +42,24 @@ void appfp_task_describe(struct appfp_task *record, enum appfp_record_type type,
 		.process = member->process,
 		.image = member->image,
 		.parent = member->parent,
-		.pid = task->tgid,
-		.tid = task->pid,
+		.pid = member->pid,
+		.tid = member->tid,
 		.ns_tid = innermost_tid(task),
 		.joined = member->joined,
 	};
 	strscpy_pad(record->comm, task->comm, sizeof(record->comm));
+}
+
+void appfp_task_describe_leave(struct appfp_leave *record, const struct appfp_member *member,
+			       u64 time)
+{
+	u64 since = READ_ONCE(member->runnable_since);
+
+	*record = (struct appfp_leave){
+		.head = appfp_head(APPFP_RECORD_LEAVE, sizeof(*record), time),
+		.thread = member->thread,
+		.wait_ns = since && since < time ? time - since : 0,
+	};
 }
 
 static struct appfp_member child_of(const struct appfp_member *parent, bool thread)
@@ -101,6 +114,7 @@ static void on_fork(void *data, struct task_struct *task, appfp_clone_flags_t cl
 	unsigned long flags;
 
 	local_irq_save(flags);
+	appfp_siblings_catch_up(data, current);
 	child = add_child(data, task, clone_flags & CLONE_THREAD);
 	if (child) {
 		appfp_task_describe(&record, APPFP_RECORD_FORK, child, 0);
@@ -124,6 +138,7 @@ static enum appfp_member_state begin_image(struct appfp_members *members,
 	raw_spin_lock(&members->lock);
 	state = member->state;
 	member->image = appfp_members_new_id(members);
+	member->tid = member->pid;
 	if (state == APPFP_MEMBER_WAITING) {
 		member->announced = true;
 		WRITE_ONCE(member->state, APPFP_MEMBER_RECORDED);

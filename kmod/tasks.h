@@ -22,5 +22,7 @@ void appfp_tasks_bury(struct appfp_recording *rec, struct task_struct *task);
 /* Fills in a THREAD, FORK or EXEC record. */
 void appfp_task_describe(struct appfp_task *record, enum appfp_record_type type,
 			 const struct appfp_member *member, u64 time);
+void appfp_task_describe_leave(struct appfp_leave *record, const struct appfp_member *member,
+			       u64 time);
 
 #endif

@@ -10,8 +10,6 @@
 
 /* About 4 kHz, and in step neither with the scheduler's tick nor with round periods. */
 #define TICK_NS 251357
-/* With the reader's 50 ms, this brings the growth of a long slice out within 100 ms. */
-#define SHOW_NS (40 * NSEC_PER_MSEC)
 
 static void sample_mode(struct appfp_slot *slot)
 {
@@ -45,33 +43,45 @@ static u64 until_next_duty(const struct appfp_cpu *cpu, u64 now)
 	/* The boundary is past while the slices wait for the rotation thread to end them. */
 	u64 ns = now < boundary ? boundary - now : interval_ns - (now - boundary) % interval_ns;
 
-	ns = min_t(u64, ns, SHOW_NS);
+	ns = min_t(u64, ns, APPFP_SHOW_NS);
 	/* The timer's clock may be slewed against local_clock(), and firing early means twice. */
 	return ns + ns / 1024;
+}
+
+/* The timer comes more often while slices linger. */
+static void show(struct appfp_cpu *cpu, u64 now)
+{
+	if (now - cpu->timers.shown < APPFP_SHOW_NS * 7 / 8)
+		return;
+	cpu->timers.shown = now;
+	appfp_slices_show(cpu, now);
 }
 
 static enum hrtimer_restart on_interval(struct hrtimer *timer)
 {
 	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.interval);
 	struct appfp_slices *slices = &cpu->slices;
-	u64 now = local_clock();
+	u64 now = local_clock(), until_batch;
 
 	if (slices->running && !cpu->rec->plan->user_share)
 		sample_mode(slices->running);
-	if (slices->count && now >= slices->boundary && !appfp_rotation_request(cpu, now))
+	if (slices->in_interval && now >= slices->boundary && !appfp_rotation_request(cpu, now))
 		appfp_slices_end_interval(cpu, now);
-	else if (now < slices->boundary && cpu->rec->interval_ns > SHOW_NS)
-		appfp_slices_show(cpu, now);
-	if (cpu->sums.open && (!slices->count || now - cpu->sums.since >= SHOW_NS / 2)) {
+	else if (now < slices->boundary && cpu->rec->interval_ns > APPFP_SHOW_NS)
+		show(cpu, now);
+	until_batch = appfp_slices_write_batch(cpu, now);
+	if (cpu->sums.open &&
+	    (appfp_slices_are_idle(slices) || now - cpu->sums.since >= APPFP_SHOW_NS / 2)) {
 		appfp_traffic_flush(cpu);
 		cpu->sums.since = now;
 	}
 	appfp_cost_add(local_clock() - now);
-	if (!slices->count) {
+	if (appfp_slices_are_idle(slices) || !slices->active) {
 		cpu->timers.interval_on = false;
 		return HRTIMER_NORESTART;
 	}
-	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), until_next_duty(cpu, now)));
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(),
+						min(until_next_duty(cpu, now), until_batch)));
 	return HRTIMER_RESTART;
 }
 

@@ -13,6 +13,7 @@ struct appfp_cpu;
 struct appfp_timers {
 	struct hrtimer interval; /* ends the intervals */
 	struct hrtimer ticker;	 /* samples the mode for user-share */
+	u64 shown;		 /* when provisional slices were last written */
 	bool interval_on;
 	bool ticker_on; /* stays set where there is no need for it */
 };

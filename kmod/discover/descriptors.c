@@ -122,12 +122,13 @@ static enum appfp_descriptor_op op_of(enum appfp_deed deed)
 /* The descriptor is not in the table yet, and so its process cannot have forked with it. */
 void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file)
 {
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 	enum appfp_descriptor_op op;
 	struct appfp_syscall call;
 	struct appfp_object object;
 	u32 use;
 
+	appfp_file_installed(rec, file);
 	appfp_call_decode_current(&call);
 	op = op_of(call.deed);
 	/* dup2 and dup3 do not come here, so every dup is taken at its exit. */
@@ -156,7 +157,7 @@ void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *f
 static __always_inline void put_descriptor(struct appfp_recording *rec, enum appfp_descriptor_op op,
 					   int fd, int other)
 {
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 	struct file *file;
 	struct fd held;
 
@@ -183,7 +184,7 @@ void appfp_descriptors_close(struct appfp_recording *rec, int fd)
 void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
 			    long result)
 {
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 
 	if (call->deed == APPFP_DEED_DUP)
 		put_descriptor(rec, APPFP_FD_DUP, result, call->args[0]);

@@ -57,7 +57,6 @@ int appfp_discover_start(struct appfp_recording *rec, u8 hops)
 		.epoch = 1,
 		.next_search = jiffies - MAX_JIFFY_OFFSET / 2,
 	};
-	raw_spin_lock_init(&discovery->join_lock);
 	INIT_DELAYED_WORK(&discovery->work, appfp_holders_work);
 	if (!is_on(rec))
 		return 0;
@@ -99,9 +98,22 @@ void appfp_discover_forget_names(struct appfp_recording *rec)
 	atomic_inc_return_release(&rec->discovery.objects.version);
 }
 
+static bool may_detail_root(struct appfp_recording *rec, struct task_struct *task)
+{
+	bool may;
+
+	if (task == current)
+		return appfp_current_in_detail(rec);
+	task_lock(task);
+	may = appfp_owner_may_trace(&rec->owner, task, task->mm);
+	task_unlock(task);
+	appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, !may);
+	return may;
+}
+
 void appfp_discover_root(struct appfp_recording *rec, const struct appfp_member *root)
 {
-	if (!is_on(rec) || READ_ONCE(rec->discovery.ending))
+	if (!is_on(rec) || READ_ONCE(rec->discovery.ending) || !may_detail_root(rec, root->task))
 		return;
 	appfp_descriptors_inherit(rec, root);
 	if (root->task != current)

@@ -12,7 +12,6 @@ struct appfp_syscall;
 
 struct appfp_discovery {
 	struct appfp_objects objects;
-	raw_spinlock_t join_lock; /* after a signal's lock, before the members' */
 	struct delayed_work work;
 	unsigned long next_search; /* in jiffies */
 	unsigned long deadline;	   /* for the worker, once it is ending */

@@ -36,11 +36,31 @@ static struct sock *sock_of(struct file *file)
 	return socket ? socket->sk : NULL;
 }
 
+/* An eventfd, an epoll descriptor or their like. Nearly all of them share one inode. */
+static bool is_anonymous(const struct inode *inode)
+{
+	return inode->i_sb->s_magic == ANON_INODE_FS_MAGIC;
+}
+
+/* Such a file cannot be opened a second time, so the open file is the object. */
+static struct appfp_key anonymous_key(const struct file *file)
+{
+	return (struct appfp_key){ (unsigned long)file, 0, APPFP_KEY_ANONYMOUS };
+}
+
+void appfp_file_installed(struct appfp_recording *rec, struct file *file)
+{
+	if (is_anonymous(file_inode(file)) && file_count(file) == 1) {
+		struct appfp_key key = anonymous_key(file);
+
+		appfp_objects_forget(rec, &key);
+	}
+}
+
 /* Several objects may stand behind such an inode. */
 static bool is_shared(const struct inode *inode)
 {
-	return (S_ISCHR(inode->i_mode) && MAJOR(inode->i_rdev) != MEM_MAJOR) ||
-	       inode->i_sb->s_magic == ANON_INODE_FS_MAGIC;
+	return (S_ISCHR(inode->i_mode) && MAJOR(inode->i_rdev) != MEM_MAJOR) || is_anonymous(inode);
 }
 
 /* A snapshot keeps its inodes' numbers and generations. Only their handles for NFS differ. */
@@ -58,7 +78,6 @@ static u64 subvolume_of(struct inode *inode)
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 {
 	const struct inode *inode = file_inode(file);
-	const struct qstr *name = &file->f_path.dentry->d_name;
 	struct tty_struct *pty = pty_of(file);
 	struct sock *sk = sock_of(file);
 
@@ -66,9 +85,8 @@ bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 		*key = appfp_socket_key(APPFP_KEY_SOCKET, appfp_socket_cookie(sk, for_member));
 	else if (pty)
 		*key = (struct appfp_key){ (unsigned long)pty, pty->index, APPFP_KEY_PTY };
-	else if (inode->i_sb->s_magic == ANON_INODE_FS_MAGIC)
-		*key = (struct appfp_key){ full_name_hash(NULL, name->name, name->len), 0,
-					   APPFP_KEY_ANONYMOUS };
+	else if (is_anonymous(inode))
+		*key = anonymous_key(file);
 	else
 		*key = (struct appfp_key){ inode->i_ino ^ subvolume_of(file_inode(file)),
 					   appfp_inode_origin(inode), APPFP_KEY_INODE };
@@ -100,7 +118,7 @@ static enum appfp_object_kind kind_of(struct file *file, const char *name)
 {
 	switch (file_inode(file)->i_mode & S_IFMT) {
 	case S_IFREG:
-		if (file_inode(file)->i_sb->s_magic == ANON_INODE_FS_MAGIC)
+		if (is_anonymous(file_inode(file)))
 			return APPFP_OBJECT_OTHER;
 		return is_memory(file, name) ? APPFP_OBJECT_SHM : APPFP_OBJECT_FILE;
 	case S_IFDIR:
@@ -289,13 +307,13 @@ static void meet(struct appfp_recording *rec, struct file *file, u32 use)
 const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
 					  struct appfp_object *object)
 {
-	const struct appfp_member *member = appfp_members_find(&rec->members, current);
+	struct appfp_member *member = appfp_members_find(&rec->members, current);
 
 	if (unlikely(appfp_may_join(member))) {
 		meet(rec, file, use);
 		member = appfp_members_find(&rec->members, current);
 	}
-	if (!appfp_member_is_recorded(member))
+	if (!appfp_member_is_recorded(member) || !appfp_may_detail(rec, member))
 		return NULL;
 	appfp_file_see(rec, member, file, use, object);
 	return member;

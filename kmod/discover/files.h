@@ -14,6 +14,8 @@
 
 /* Returns false for a socket that nobody has given a cookie, and so that no member has used. */
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key);
+/* Any task is given a descriptor for @file, which may be new and lie where an older one did. */
+void appfp_file_installed(struct appfp_recording *rec, struct file *file);
 /*
  * Gives the object for a member's use of a file, and names it in the stream if need be. Returns
  * whether it did, or whether the object has come nearer to the root.

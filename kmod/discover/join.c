@@ -6,9 +6,10 @@
 #include "cpus.h"
 #include "join.h"
 #include "names.h"
-#include "tasks.h"
+#include "siblings.h"
 
 #define MAX_PASSES 8
+#define RETRY (HZ / 100)
 
 static bool never_joins(const struct appfp_recording *rec, struct task_struct *task)
 {
@@ -28,72 +29,24 @@ static bool is_refused_again(struct appfp_recording *rec, const struct task_stru
 	       appfp_members_are_full(&rec->members);
 }
 
-/* Returns false if the process has no entry. */
-static bool bring_nearer(struct appfp_members *members, struct task_struct *task,
-			 const struct appfp_member *like)
-{
-	struct task_struct *thread;
-	bool known = false;
-
-	for_each_thread(task, thread) {
-		struct appfp_member *member;
-
-		raw_spin_lock(&members->lock);
-		member = appfp_members_find(members, thread);
-		if (member) {
-			member->hops = min(member->hops, like->hops);
-			member->barren &= like->barren;
-			known = true;
-		}
-		raw_spin_unlock(&members->lock);
-	}
-	return known;
-}
-
 /* A name that cannot be read from here may be cut short, until the worker has seen the task. */
-static void put_image(struct appfp_recording *rec, struct task_struct *task, u64 id, bool readable)
+static void name_image(struct appfp_recording *rec, struct task_struct *task, char *name)
 {
-	struct appfp_named image = {};
+	/* A hardened copy in early 6.1 takes a lock that must not be taken under a signal's. */
+	bool readable = task == current && !irqs_disabled();
 
-	if (!readable || !appfp_name_current(image.name, this_cpu_ptr(rec->cpus)->scratch))
-		strscpy_pad(image.name, task->comm, TASK_COMM_LEN);
-	appfp_stream_put(rec, appfp_named_seal(&image, APPFP_RECORD_IMAGE, id, 0));
+	if (!readable || !appfp_name_current(name, this_cpu_ptr(rec->cpus)->scratch))
+		strscpy_pad(name, task->comm, TASK_COMM_LEN);
 }
 
-/* A thread that is born meanwhile is at the list's end, unless the fork hook has entered it. */
-static void enter_threads(struct appfp_recording *rec, struct task_struct *task,
-			  struct appfp_member *like, bool readable)
-{
-	struct task_struct *thread;
-
-	for_each_thread(task, thread) {
-		bool first = !like->process;
-		struct appfp_member member;
-		struct appfp_task record;
-		int err = appfp_members_enter(&rec->members, thread, like, &member);
-
-		if (err == -ENOSPC)
-			appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, 1);
-		if (err == -ENOSPC && first)
-			WRITE_ONCE(*refusal_of(rec, task), task->tgid);
-		if (err)
-			continue;
-		like->process = member.process;
-		if (first)
-			put_image(rec, task, like->image, readable);
-		appfp_task_describe(&record, APPFP_RECORD_THREAD, &member, 0);
-		appfp_stream_put(rec, &record.head);
-	}
-}
-
-static void put_join(struct appfp_recording *rec, const struct appfp_member *like, u64 object)
+static void put_join(struct appfp_recording *rec, const struct appfp_member *first, u64 object)
 {
 	struct appfp_join record = {
 		.head = appfp_head(APPFP_RECORD_JOIN, sizeof(record), 0),
-		.process = like->process,
+		.process = first->process,
 		.object = object,
-		.reason = like->joined,
-		.hops = like->hops,
+		.reason = first->joined,
+		.hops = first->hops,
 	};
 
 	appfp_stream_put(rec, &record.head);
@@ -108,33 +61,66 @@ static bool is_near_enough(struct appfp_recording *rec, struct task_struct *task
 	return task == current && own && own->hops <= like->hops && (!own->barren || like->barren);
 }
 
+/* These two need the members' lock, and return whether they have changed anything. */
+static bool bring_nearer(struct appfp_recording *rec, struct task_struct *task,
+			 struct appfp_member *first, const struct appfp_member *like)
+{
+	if (first->hops <= like->hops && (!first->barren || like->barren))
+		return false;
+	first->hops = min(first->hops, like->hops);
+	first->barren &= like->barren;
+	appfp_siblings_follow(rec, first, task);
+	return true;
+}
+
+static bool enter_process(struct appfp_recording *rec, struct task_struct *task,
+			  struct appfp_member *like, struct appfp_named *image, u64 object)
+{
+	struct task_struct *thread = appfp_living_thread(task);
+	struct appfp_member *first;
+
+	if (!thread)
+		return false;
+	if (appfp_members_are_full(&rec->members)) {
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_THREADS, get_nr_threads(task));
+		WRITE_ONCE(*refusal_of(rec, task), task->tgid);
+		return false;
+	}
+	like->image = appfp_members_new_id(&rec->members);
+	appfp_stream_put(rec, appfp_named_seal(image, APPFP_RECORD_IMAGE, like->image, 0));
+	first = appfp_siblings_enter(rec, thread, like);
+	appfp_siblings_follow(rec, first, task);
+	if (like->hops)
+		put_join(rec, first, object);
+	return true;
+}
+
 static void join(struct appfp_recording *rec, struct task_struct *task, struct appfp_member like,
 		 u64 object)
 {
-	struct appfp_discovery *discovery = &rec->discovery;
-	/* A hardened copy in early 6.1 takes a lock that must not be taken under a signal's. */
-	bool readable = task == current && !irqs_disabled();
+	struct appfp_members *members = &rec->members;
+	struct appfp_named image = {};
+	struct appfp_member *first;
 	unsigned long flags;
+	bool changed;
 
 	if (never_joins(rec, task) || is_near_enough(rec, task, &like) ||
 	    is_refused_again(rec, task))
 		return;
-	like.state = APPFP_MEMBER_RECORDED;
-	like.newcomer = true;
+	name_image(rec, task, image.name);
 	rcu_read_lock();
-	raw_spin_lock_irqsave(&discovery->join_lock, flags);
-	if (!bring_nearer(&rec->members, task, &like)) {
-		like.image = appfp_members_new_id(&rec->members);
-		enter_threads(rec, task, &like, readable);
-	}
-	if (like.process && like.hops)
-		put_join(rec, &like, object);
-	raw_spin_unlock(&discovery->join_lock);
-	if (like.process)
-		appfp_slices_notice(this_cpu_ptr(rec->cpus));
+	local_irq_save(flags);
+	/* The current thread may have been running ever since its process joined. */
+	appfp_siblings_catch_up(rec, current);
+	raw_spin_lock(&members->lock);
+	first = appfp_members_first(members, task);
+	changed = first ? bring_nearer(rec, task, first, &like) :
+			  enter_process(rec, task, &like, &image, object);
+	raw_spin_unlock(&members->lock);
+	appfp_slices_notice(this_cpu_ptr(rec->cpus));
 	local_irq_restore(flags);
 	rcu_read_unlock();
-	if (like.process)
+	if (changed)
 		appfp_join_refresh(rec);
 }
 
@@ -199,6 +185,9 @@ static bool welcome_newcomers(struct appfp_recording *rec)
 void appfp_join_welcome(struct appfp_recording *rec)
 {
 	appfp_cpus_refresh(rec);
+	/* A thread that is still left out at the end has not run since its process joined. */
+	if (!appfp_siblings_finish(rec) && !READ_ONCE(rec->discovery.ending))
+		mod_delayed_work(system_unbound_wq, &rec->discovery.work, RETRY);
 	for (int pass = 0; pass < MAX_PASSES && welcome_newcomers(rec); pass++)
 		cond_resched();
 }

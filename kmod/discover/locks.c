@@ -30,7 +30,7 @@ static const struct appfp_member *lock_file(struct appfp_recording *rec, int fd,
 	if (appfp_may_join(appfp_members_find(&rec->members, current)) &&
 	    appfp_file_key(file, false, &key))
 		appfp_join_by(rec, &key, APPFP_USE_LOCKED, APPFP_JOINED_LOCK);
-	member = appfp_members_current(&rec->members);
+	member = appfp_current_in_detail(rec);
 	if (member && appfp_file_object(rec, member, file, APPFP_USE_LOCKED, object) &&
 	    appfp_object_adopts(object, APPFP_USE_LOCKED) && has_locks(file))
 		appfp_holders_search(rec);

@@ -75,7 +75,7 @@ void appfp_memory_on_mmap(struct appfp_recording *rec, void *vma, void *unused)
 		return;
 	if (appfp_may_join(appfp_members_find(&rec->members, current)))
 		meet(rec, current, file);
-	member = appfp_members_current(&rec->members);
+	member = appfp_current_in_detail(rec);
 	if (member)
 		attach(rec, member, vma, is_anonymous(file) ? APPFP_JUST_MADE : 0);
 }
@@ -83,7 +83,7 @@ void appfp_memory_on_mmap(struct appfp_recording *rec, void *vma, void *unused)
 void appfp_memory_exit(struct appfp_recording *rec, const struct appfp_syscall *call, long result)
 {
 	struct appfp_memory record = { .head = appfp_head(APPFP_RECORD_MEMORY, sizeof(record), 0) };
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 
 	if (!member)
 		return;

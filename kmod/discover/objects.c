@@ -119,11 +119,13 @@ static void set(struct appfp_object_entry *entry, const struct appfp_key *key,
 
 static void drop(struct appfp_objects *objects, struct appfp_object_entry *entry)
 {
-	bool is_alias = entry->key.kind > APPFP_KEY_SOCKET;
+	/* The CPUs remember neither aliases nor anonymous files. */
+	bool is_recent = entry->key.kind <= APPFP_KEY_SOCKET &&
+			 entry->key.kind != APPFP_KEY_ANONYMOUS;
 
 	hlist_nulls_del_rcu(&entry->node);
 	set(entry, &(struct appfp_key){}, &(struct appfp_object){});
-	if (!is_alias)
+	if (is_recent)
 		atomic_inc_return_release(&objects->version);
 }
 

@@ -18,15 +18,14 @@ static bool is_from_current(const struct kernel_siginfo *info)
 static bool copy_end(struct appfp_recording *rec, struct task_struct *task,
 		     struct appfp_member *end)
 {
-	struct task_struct *thread;
-	bool found = appfp_members_copy(&rec->members, task, end);
+	struct appfp_member *member;
 
-	rcu_read_lock();
-	if (!found && task->exit_state)
-		for_each_thread(task, thread)
-			found = found || appfp_members_copy(&rec->members, thread, end);
-	rcu_read_unlock();
-	return found && appfp_member_is_recorded(end);
+	raw_spin_lock(&rec->members.lock);
+	member = appfp_members_find(&rec->members, task) ?: appfp_members_first(&rec->members, task);
+	if (member)
+		*end = *member;
+	raw_spin_unlock(&rec->members.lock);
+	return member && appfp_member_is_recorded(end);
 }
 
 static void adopt(struct appfp_recording *rec, const struct appfp_member *member,
@@ -52,8 +51,8 @@ void appfp_signals_on_generate(void *data, int signal, struct kernel_siginfo *in
 
 	if (!is_from_current(info) || same_thread_group(current, target))
 		return;
-	sends = copy_end(rec, current, &from);
-	receives = copy_end(rec, target, &to);
+	sends = copy_end(rec, current, &from) && appfp_owner_has_ids(&rec->owner, current);
+	receives = copy_end(rec, target, &to) && appfp_owner_has_ids(&rec->owner, target);
 	if (!sends && !receives)
 		return;
 	if (sends && appfp_may_join(receives ? &to : NULL))
@@ -64,8 +63,8 @@ void appfp_signals_on_generate(void *data, int signal, struct kernel_siginfo *in
 		.head = appfp_head(APPFP_RECORD_SIGNAL, sizeof(record), 0),
 		.thread = copy_end(rec, current, &from) ? from.thread : 0,
 		.target = copy_end(rec, target, &to) ? to.thread : 0,
-		.pid = current->tgid,
-		.target_pid = target->tgid,
+		.pid = appfp_members_pid(&rec->members, current, PIDTYPE_TGID),
+		.target_pid = appfp_members_pid(&rec->members, target, PIDTYPE_TGID),
 		.signal = signal,
 	};
 	appfp_stream_put(rec, &record.head);

@@ -130,7 +130,7 @@ static bool account(struct appfp_recording *rec, struct transfer *transfer)
 		member = appfp_file_use(rec, file, transfer->written ? APPFP_USE_WRITTEN : 0,
 					&object);
 	else
-		member = appfp_members_current(&rec->members);
+		member = appfp_current_in_detail(rec);
 	fdput(held);
 	if (!member)
 		return false;
@@ -199,7 +199,7 @@ void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscal
 
 bool appfp_transfers_repeat(struct appfp_recording *rec, unsigned int fd, bool written, u64 bytes)
 {
-	const struct appfp_member *member = appfp_members_current(&rec->members);
+	const struct appfp_member *member = appfp_current_in_detail(rec);
 	u64 object = 0;
 	struct fd held;
 

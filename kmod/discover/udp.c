@@ -85,7 +85,7 @@ static void on_send(struct appfp_recording *rec, const struct sk_buff *skb)
 	if (local && appfp_may_join(appfp_members_find(&rec->members, current)) &&
 	    appfp_inet_find_owner(rec, &reverse, &object))
 		appfp_join(rec, current, &object, APPFP_JOINED_SOCKET, false);
-	member = appfp_members_current(&rec->members);
+	member = appfp_current_in_detail(rec);
 	/* Its first datagram may have given the socket its port. */
 	if (member && put_first(rec, member, skb->sk, &flow, true, local, &object))
 		appfp_inet_own(rec, &object, skb->sk);
@@ -124,7 +124,7 @@ void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb)
 		key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
 		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
 	}
-	member = appfp_members_current(&rec->members);
+	member = appfp_current_in_detail(rec);
 	reverse = appfp_flow_reverse(&flow);
 	if (member)
 		put_first(rec, member, sk, &reverse, false,

@@ -147,7 +147,7 @@ void appfp_unix_on_send(struct appfp_recording *rec, void *from, void *to)
 	key = appfp_socket_key(APPFP_KEY_SOCKET, appfp_socket_cookie(destination->sk, false));
 	if (key.high && appfp_may_join(appfp_members_find(&rec->members, current)))
 		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
-	member = appfp_members_current(&rec->members);
+	member = appfp_current_in_detail(rec);
 	if (member)
 		send_from_member(rec, member, source->file, source->sk, destination->sk);
 }

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record -G: whose work is in the trace as processes come and go. */
 #include <linux/sched.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "support/crowd.h"
 #include "support/kprobe.h"
 #include "support/test.h"
 
@@ -251,6 +253,130 @@ MODULE_TEST(container_is_ranked_program_by_program)
 	EXPECT_LE(0, place_of(ranking, "programs", "spin"));
 	EXPECT_LE(0, place_of(ranking, "programs", "brood"));
 	EXPECT_EQ(-1, place_of(ranking, "programs", "storms"));
+}
+
+MODULE_TEST(groups_of_one_name_are_known_by_their_paths)
+{
+	json_t *summary;
+	pid_t recorder;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	must_run("mkdir " OUTSIDE "/below");
+	undo("cd %s; rmdir " OUTSIDE "/below", g_get_current_dir());
+	recorder = recorder_start("-e faults -G appfp-test");
+	must_run("echo $$ >" BELOW "/cgroup.procs; spin 20");
+	must_run("echo $$ >" OUTSIDE "/below/cgroup.procs; spin 20");
+	recorder_stop(recorder);
+	summary = read_json("trace --by cgroup");
+	EXPECT_EQ(2, json_array_size(get_array(summary, "programs")));
+	EXPECT_LE(0, place_of(summary, "programs", "/appfp-test/in/below"));
+	EXPECT_LE(0, place_of(summary, "programs", "/appfp-test/out/below"));
+}
+
+static double blocked_share(const char *options, const char *name)
+{
+	json_t *times = get_named(read_json("trace %s", options), "programs", name);
+
+	return get_number(times, "blocked_ns") / get_number(times, "cpu_ns");
+}
+
+MODULE_TEST(time_in_another_group_is_not_blocked_time)
+{
+	const char *const route[] = { INSIDE, BELOW, OUTSIDE, INSIDE, OUTSIDE };
+	pid_t spin = start("spin"), recorder;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	wait_for_exec(spin, "spin");
+	recorder = recorder_start("-e faults -G appfp-test/in");
+	for (size_t i = 0; i < G_N_ELEMENTS(route); i++) {
+		move(spin, route[i]);
+		g_usleep(200 * G_TIME_SPAN_MILLISECOND);
+	}
+	recorder_stop(recorder);
+	EXPECT_BETWEEN(blocked_share("", "spin"), 0, 0.2);
+	EXPECT_BETWEEN(blocked_share("--by cgroup", "/appfp-test/in"), 0, 0.2);
+}
+
+static struct live record_group(const char *group)
+{
+	struct live live = live_open(0);
+	struct nl_msg *msg = live_request(&live, APPFP_SCOPE_CGROUP, APPFP_DEFAULT_INTERVAL_MS);
+	struct stat directory;
+
+	CHECK(!stat(group, &directory) && !nla_put_u64(msg, APPFP_ATTR_CGROUP_ID, directory.st_ino));
+	put_event(msg, "syscalls", APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS);
+	must_ask(msg);
+	return live;
+}
+
+/*
+ * The hook runs with interrupts off. This task keeps its CPU from then until it has made a mark, so
+ * the records that stand before the mark in that CPU's ring are the hook's.
+ */
+static void move_and_mark(pid_t pid, const char *group)
+{
+	struct sched_param highest = { .sched_priority = sched_get_priority_max(SCHED_FIFO) };
+	struct nl_msg *mark = request(APPFP_CMD_MARK);
+	struct asker asker = asker_connect();
+
+	CHECK(!nla_put_string(mark, APPFP_ATTR_TEXT, "moved"));
+	pin_to_cpu(usable_cpu(0));
+	CHECK(!sched_setscheduler(0, SCHED_FIFO, &highest));
+	move(pid, group);
+	CHECK(!ask_on(asker, mark).error);
+	CHECK(!sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){}));
+}
+
+static size_t count_before_mark(const struct raw *raw, unsigned int type, const void **mark)
+{
+	const struct appfp_record *after = *mark, *before = raw_next(raw, APPFP_RECORD_MARK, after);
+	size_t count = 0;
+
+	for (const struct appfp_record *record = after;
+	     (record = raw_next(raw, type, record)) && record < before;)
+		count += record->cpu == before->cpu;
+	*mark = before;
+	return count;
+}
+
+MODULE_TEST(crowd_comes_and_goes_whole_with_little_work_in_the_hook)
+{
+	int threads = crowd_size() * 3 / 2;
+	const void *mark = NULL;
+	struct live live;
+	struct raw raw;
+	pid_t crowd;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	crowd = crowd_start(threads, 0);
+	live = record_group(INSIDE);
+	move_and_mark(crowd, INSIDE);
+	WAIT_UNTIL(raw_count(live_more(&live), APPFP_RECORD_THREAD) > (size_t)threads);
+	move_and_mark(crowd, OUTSIDE);
+	WAIT_UNTIL(raw_count(live_more(&live), APPFP_RECORD_LEAVE) > (size_t)threads);
+	raw = live_stop(&live);
+	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
+	EXPECT_EQ(threads + 1U, threads_of(&raw, crowd));
+	EXPECT_BETWEEN(count_before_mark(&raw, APPFP_RECORD_THREAD, &mark), 1, 64);
+	EXPECT_BETWEEN(count_before_mark(&raw, APPFP_RECORD_LEAVE, &mark), 1, 64);
+}
+
+/* Nobody reads, so the worker has to leave most of the threads to be entered as they run. */
+MODULE_TEST(threads_that_the_worker_has_not_reached_are_counted_when_they_run)
+{
+	struct live live;
+	struct raw raw;
+	pid_t crowd;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	crowd = crowd_start(500, 3);
+	set_knob("/sys/module/appfp/parameters/ring_kb", "64");
+	pin_to_cpu(usable_cpu(0));
+	live = record_group(INSIDE);
+	move(crowd, INSIDE);
+	crowd_work(crowd);
+	raw = live_stop(&live);
+	EXPECT_EQ(500 * 3, SUM(&raw)->calls[SYS_sched_yield]);
 }
 
 MODULE_TEST(version_1_and_absent_groups_get_one_line)

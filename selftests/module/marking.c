@@ -52,6 +52,18 @@ MODULE_TEST(unprivileged_member_marks_and_counts_its_work)
 	EXPECT_EQ(0, appfp_mark(APPFP_MARK_NOTE, "unheard"));
 }
 
+MODULE_TEST(marks_are_heard_whatever_is_counted)
+{
+	struct raw raw = stage_record("", become_nobody, mark_from_c);
+
+	EXPECT_EQ(5, raw_count(&raw, APPFP_RECORD_MARK));
+	EXPECT_EQ(5050, SUM(&raw, .event = "progress")->count);
+	pin_to_cpu(usable_cpu(0));
+	must_run("appfp record -e faults -o named -- sh -c 'errands; true'");
+	raw = raw_load("named");
+	EXPECT_STREQ("2:runner;1:indoors;1:outdoors;0:done;", list_marks(&raw));
+}
+
 static void mark_as_root(void)
 {
 	pin_to_cpu(usable_cpu(0));

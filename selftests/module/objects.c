@@ -2,18 +2,21 @@
 /* The facts that the module gives about a member's descriptors, sockets, locks, memory and signals. */
 #include <arpa/inet.h>
 #include <pty.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 
 #include "support/facts.h"
 #include "support/stage.h"
 #include "support/test.h"
 
 #define PORT 2000
+#define EVENTFDS 50
 #define SHM_KEY 0x1234
 #define SHM_SIZE 8192
 #define SHM_PLACE 0x20000000
@@ -279,6 +282,52 @@ DISCOVERY_TEST(each_fact_has_its_record)
 	EXPECT_EQ(SIGKILL, sent->signal);
 	EXPECT_EQ(stage_poster("root"), sent->pid);
 	EXPECT_EQ(raw_task(&raw, APPFP_RECORD_FORK, stage_poster("victim"))->thread, sent->target);
+}
+
+static void count_on(int fd)
+{
+	CHECK(fd >= 0 && !eventfd_write(fd, 1));
+}
+
+/* The kernel gives each of these the memory of one that was closed a moment before. */
+static void use_eventfds(void)
+{
+	int shared = eventfd(0, 0);
+
+	count_on(shared);
+	if (!fork()) {
+		count_on(dup(shared));
+		_exit(0);
+	}
+	wait(NULL);
+	for (int i = 0; i < EVENTFDS; i++) {
+		int fd = eventfd(0, 0);
+
+		count_on(fd);
+		close(fd);
+		close(epoll_create1(0));
+		g_usleep(1000);
+	}
+}
+
+DISCOVERY_TEST(each_eventfd_is_an_object_of_its_own)
+{
+	unsigned int eventfds = 0, epolls = 0, shared = 0;
+	struct raw raw = stage_record("--discover", NULL, use_eventfds);
+	json_t *objects = get_array(read_json("trace --profile --all"), "objects"), *object;
+	size_t i;
+
+	json_array_foreach(objects, i, object) {
+		bool is_eventfd = g_str_equal(get_string(object, "name"), "anon_inode:[eventfd]");
+
+		eventfds += is_eventfd;
+		shared += is_eventfd && json_array_size(get_array(object, "users")) > 1;
+		epolls += g_str_equal(get_string(object, "name"), "anon_inode:[eventpoll]");
+	}
+	EXPECT_EQ(EVENTFDS + 1, eventfds);
+	EXPECT_EQ(1, shared);
+	EXPECT_EQ(EVENTFDS, epolls);
+	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
 }
 
 TEST_HARNESS_MAIN

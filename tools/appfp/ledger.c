@@ -70,7 +70,7 @@ static void see(struct ledger *ledger, const void *record)
 				 GSIZE_TO_POINTER(((struct appfp_task *)record)->process));
 		break;
 	case APPFP_RECORD_MACHINE:
-		ledger->has_pmu = ((struct appfp_machine *)record)->flags & APPFP_MACHINE_PMU;
+		ledger->has_pmu = ((struct appfp_machine *)record)->flags & EVENT_HAS_COUNTERS;
 		break;
 	case APPFP_RECORD_RECORDING:
 		ledger->start_ns = head->time;
@@ -84,6 +84,7 @@ static void see(struct ledger *ledger, const void *record)
 	case APPFP_RECORD_END:
 		ledger->survivors = ((struct appfp_end *)record)->survivors;
 		ledger->module_ns = ((struct appfp_end *)record)->cost_ns;
+		ledger->end_ns = ((struct appfp_end *)record)->counted_until ?: head->time;
 		break;
 	default:
 		break;
@@ -121,6 +122,7 @@ static bool append_losses(GString *text, const struct ledger *ledger)
 		[APPFP_LOSS_MARKS] = { "mark", " lost" },
 		[APPFP_LOSS_FACTS] = { "fact", " of discovery lost" },
 		[APPFP_LOSS_RENAMES] = { "rename", " lost" },
+		[APPFP_LOSS_WITHHELD] = { "privileged thread", " with details withheld (--user)" },
 	};
 	gsize before = text->len;
 

@@ -19,7 +19,7 @@ struct ledger {
 	guint64 slices;
 	bool sampling;
 	guint64 samples;
-	guint64 lost[APPFP_LOSS_RENAMES + 1]; /* by enum appfp_loss */
+	guint64 lost[APPFP_LOSS_WITHHELD + 1]; /* by enum appfp_loss */
 	guint32 survivors;
 	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
 	gint64 opened_ns;  /* when the ledger was made, and the recorder's CPU time then */

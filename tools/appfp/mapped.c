@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mapped.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdio.h>
@@ -163,11 +164,26 @@ static void add_version(pid_t pid, struct appfp_map *map, const struct appfp_map
 	close(fd);
 }
 
-GPtrArray *mapped_list(pid_t pid)
+/* The kernel decides at the open, so a process cannot slip a set-id program in after a check. */
+static GPtrArray *read_maps_as(const char *path, const struct account *user)
+{
+	uid_t uid = geteuid();
+	gid_t gid = getegid();
+	GPtrArray *maps;
+
+	if (!user)
+		return read_maps(path);
+	maps = setegid(user->gid) || seteuid(user->uid) ? g_ptr_array_new() : read_maps(path);
+	if (seteuid(uid) || setegid(gid))
+		g_error("cannot take back the recorder's own ids: %s", g_strerror(errno));
+	return maps;
+}
+
+GPtrArray *mapped_list(pid_t pid, const struct account *user)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
 	GPtrArray *executable = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) all = read_maps(path);
+	g_autoptr(GPtrArray) all = read_maps_as(path, user);
 	const struct appfp_map *header = NULL;
 
 	for (guint i = 0; i < all->len; i++) {

@@ -7,13 +7,16 @@
 #include <glib.h>
 #include <sys/types.h>
 
+#include "account.h"
+
 /* Pids here are those of /proc. */
 
 /*
  * A process's executable mappings, each a struct appfp_map without its head and pid. The size and
- * change time of a file that cannot be reached stay zero. It is empty if the process is gone.
+ * change time of a file that cannot be reached stay zero. It is empty if the process is gone, or
+ * if there is a `user` who may not read its mappings.
  */
-GPtrArray *mapped_list(pid_t pid);
+GPtrArray *mapped_list(pid_t pid, const struct account *user);
 
 /*
  * Looks for that version of the mapping's file: through the process, unless `pid` is 0, and by

@@ -8,13 +8,11 @@
 
 #include <appfp/recorder.h>
 #include <stdbool.h>
-#include <sys/stat.h>
 
 #include "mapped.h"
+#include "proc.h"
 #include "symbols/spaces.h"
 
-/* The kernel's PROC_PID_INIT_INO. */
-#define INITIAL_PID_NAMESPACE 0xeffffffcU
 /* The first round to end after a snapshot may have begun before it. */
 #define ROUNDS_TO_WAIT 2
 
@@ -36,21 +34,13 @@ struct change {
 struct mappings {
 	struct inserter *inserter;
 	bool wanted;
-	bool pids_agree; /* /proc has the trace's pids */
-	pid_t root;
-	guint32 root_in_trace;
+	const struct account *owner;
+	struct proc_view proc;
 	GHashTable *files;     /* that have been found */
 	GHashTable *processes; /* that have had a snapshot since the last loss */
 	GQueue snapshots;      /* that wait */
 	GArray *changes;       /* that a snapshot may yet have to leave out */
 };
-
-static pid_t pid_in_proc(const struct mappings *mappings, guint32 pid, guint32 tid)
-{
-	if (mappings->pids_agree)
-		return (pid_t)tid;
-	return pid == mappings->root_in_trace ? mappings->root : 0;
-}
 
 static void identify(struct mappings *mappings, pid_t pid, const struct appfp_map *map)
 {
@@ -76,7 +66,7 @@ static void note_change(struct mappings *mappings, struct change change)
 static void see_map(struct mappings *mappings, const struct appfp_map *map)
 {
 	note_change(mappings, (struct change){ map->head.time, map->start, map->end, map->pid });
-	identify(mappings, pid_in_proc(mappings, map->pid, map->pid), map);
+	identify(mappings, proc_pid(mappings->proc, map->pid, map->pid), map);
 }
 
 static void take_snapshot(struct mappings *mappings, const struct appfp_task *task)
@@ -88,10 +78,8 @@ static void take_snapshot(struct mappings *mappings, const struct appfp_task *ta
 
 	if (g_hash_table_contains(mappings->processes, GSIZE_TO_POINTER(task->process)))
 		return;
-	if (task->joined == APPFP_JOINED_ROOT)
-		mappings->root_in_trace = task->pid;
-	pid = pid_in_proc(mappings, task->pid, task->tid);
-	maps = mapped_list(pid);
+	pid = proc_pid(mappings->proc, task->pid, task->tid);
+	maps = mapped_list(pid, mappings->owner);
 	if (!maps->len)
 		return;
 	for (guint i = 0; i < maps->len; i++)
@@ -195,24 +183,14 @@ static void see(struct inserter *inserter, const struct appfp_record *head, void
 		g_hash_table_remove_all(mappings->processes);
 }
 
-/* A kernel without pid namespaces has no such link. */
-static bool proc_is_initial(void)
-{
-	struct stat status;
-
-	if (!stat("/proc/1/ns/pid", &status))
-		return status.st_ino == INITIAL_PID_NAMESPACE;
-	return stat("/proc/self/ns/pid", &status) || status.st_ino == INITIAL_PID_NAMESPACE;
-}
-
-struct mappings *mappings_new(struct inserter *inserter, pid_t root)
+struct mappings *mappings_new(struct inserter *inserter, const struct account *owner)
 {
 	struct mappings *mappings = g_new(struct mappings, 1);
 
 	*mappings = (struct mappings){
 		.inserter = inserter,
-		.pids_agree = proc_is_initial(),
-		.root = root,
+		.owner = owner,
+		.proc = proc_look(),
 		.files = g_hash_table_new_full(spaces_file_hash, spaces_file_equal, g_free, NULL),
 		.processes = g_hash_table_new(NULL, NULL),
 		.changes = g_array_new(FALSE, FALSE, sizeof(struct change)),

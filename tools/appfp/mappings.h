@@ -3,14 +3,16 @@
 #ifndef APPFP_MAPPINGS_H
 #define APPFP_MAPPINGS_H
 
-#include <sys/types.h>
-
+#include "account.h"
 #include "trace/inserter.h"
 
 struct mappings;
 
-/* It does nothing unless the module reports mappings. `root` is the pid of -p, or 0. */
-struct mappings *mappings_new(struct inserter *inserter, pid_t root);
+/*
+ * It does nothing unless the module reports mappings. With an `owner`, it adds only the mappings
+ * that this user may read.
+ */
+struct mappings *mappings_new(struct inserter *inserter, const struct account *owner);
 void mappings_free(struct mappings *mappings);
 
 #endif

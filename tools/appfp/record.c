@@ -63,7 +63,7 @@ static int record(struct request *request, GError **error)
 	int status;
 
 	if (!control || !control_status(control, &machine, error) ||
-	    !request_fit_machine(request, machine.machine_flags & APPFP_MACHINE_PMU, error))
+	    !request_fit_machine(request, machine.machine_flags, error))
 		return EXIT_FAILURE;
 	session.output = output_open(&terms, request->account, error);
 	if (!session.output)

@@ -178,9 +178,13 @@ void request_clear(struct request *request)
 	sources_clear(&request->sources);
 }
 
-bool request_fit_machine(struct request *request, bool has_pmu, GError **error)
+bool request_fit_machine(struct request *request, guint32 machine_flags, GError **error)
 {
-	request->has_pmu = has_pmu;
+	bool has_pmu = machine_flags & APPFP_MACHINE_PMU;
+
+	request->has_pmu = machine_flags & EVENT_HAS_COUNTERS;
+	request->plan->owner_uid = request->account ? request->account->uid : 0;
+	request->plan->owner_gid = request->account ? request->account->gid : 0;
 	length_fit_plan(&request->length, request->plan, has_pmu);
 	request->plan->generic = !request->named_events;
 	if (request->plan->generic && !has_pmu)

@@ -29,6 +29,6 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 void request_clear(struct request *request);
 
 /* Chooses the events that were left to it. */
-bool request_fit_machine(struct request *request, bool has_pmu, GError **error);
+bool request_fit_machine(struct request *request, guint32 machine_flags, GError **error);
 
 #endif

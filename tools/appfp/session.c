@@ -46,7 +46,7 @@ static bool start_module(struct session *session, GError **error)
 	if (device < 0)
 		return false;
 	session->pump = pump_new(device, session->output, session->ledger);
-	session->mappings = mappings_new(session->pump->inserter, request->pid);
+	session->mappings = mappings_new(session->pump->inserter, request->account);
 	session->steering = steering_new(&request->length, session->control, session->pump);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
 		return !sampling_explain(session->control, device, request->plan, request->has_pmu,

@@ -47,12 +47,27 @@ static guint32 find_flags(const GPtrArray *pmus)
 {
 	const struct event instructions = { .type = PERF_TYPE_HARDWARE,
 					    .config = { PERF_COUNT_HW_INSTRUCTIONS } };
+	const struct event cycles = { .type = PERF_TYPE_HARDWARE,
+				      .config = { PERF_COUNT_HW_CPU_CYCLES } };
 	const struct pmu *core = pmus_find(pmus, PMUS_CORE);
 	guint32 flags = is_guest() ? APPFP_MACHINE_GUEST : 0;
 
-	if (!core || trial_open(&instructions) == TRIAL_FAILS)
+	if (!core)
 		return flags;
-	return flags | APPFP_MACHINE_PMU | (has_precision(pmus, core) ? APPFP_MACHINE_PRECISE : 0);
+	if (trial_open(&instructions) != TRIAL_FAILS)
+		flags |= APPFP_MACHINE_PMU;
+	else if (trial_open(&cycles) != TRIAL_FAILS)
+		flags |= APPFP_MACHINE_CYCLES_ONLY;
+	else
+		return flags;
+	return flags | (has_precision(pmus, core) ? APPFP_MACHINE_PRECISE : 0);
+}
+
+static void show_cycles_only(void)
+{
+	cli_row("PMU", "partial: it counts cycles, but not instructions");
+	cli_row("", "events are ranked against user-share, the share of its CPU time that a");
+	cli_row("", "program spends in user mode");
 }
 
 static void show_absence(guint32 flags)
@@ -147,7 +162,7 @@ static void show_precision(guint32 flags)
 {
 	if (flags & APPFP_MACHINE_PRECISE)
 		cli_row("precise", "yes: try 'appfp record --sample cycles:p'");
-	else if (!(flags & APPFP_MACHINE_PMU))
+	else if (!(flags & EVENT_HAS_COUNTERS))
 		cli_row("precise", "no, for lack of a PMU: use --sample cpu-clock");
 	else
 		cli_row("precise", "no: %s has no PEBS or IBS; use --sample cycles, which skids",
@@ -218,6 +233,8 @@ void status_pmu_show(const guint32 *known)
 
 	if (flags & APPFP_MACHINE_PMU)
 		cli_row("PMU", "yes: hardware events are ranked against instructions");
+	else if (flags & APPFP_MACHINE_CYCLES_ONLY)
+		show_cycles_only();
 	else
 		show_absence(flags);
 	for (guint i = 0; flags & APPFP_MACHINE_PMU && i < pmus->len; i++)

@@ -6,6 +6,8 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
+#include "proc.h"
+
 struct watch {
 	GQueue pidfds;
 };
@@ -49,14 +51,6 @@ void watch_free(struct watch *watch)
 	while (watch->pidfds.length)
 		watch_next(watch);
 	g_free(watch);
-}
-
-/* In a new pid namespace, /proc may still show the numbers of the old one. */
-static bool proc_is_ours(void)
-{
-	g_autofree char *self = g_file_read_link("/proc/self", NULL);
-
-	return self && g_ascii_strtoll(self, NULL, 10) == getpid();
 }
 
 struct kinship {
@@ -103,7 +97,7 @@ void watch_signal_tree(struct watch *watch, pid_t pid, int number)
 	g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
 	g_array_append_val(pids, pid);
-	if (proc_is_ours())
+	if (proc_look().ours)
 		add_descendants(pids);
 	for (guint i = 0; i < pids->len; i++) {
 		int pidfd = pidfd_open(g_array_index(pids, pid_t, i), 0);

@@ -61,7 +61,7 @@ static json_t *describe_input(const struct input *input)
 	json_object_set_new(object, "machine", describe_machine(trace));
 	data_set_text(object, "scope", trace->interval_ns ? summary_scope(trace) : NULL);
 	data_set_text(object, "start", start);
-	data_set_number(object, "duration_ns", (double)(trace->latest - trace->start));
+	data_set_number(object, "duration_ns", (double)(trace_end(trace) - trace->start));
 	data_set_number(object, "interval_ns",
 			trace->interval_ns ? (double)trace->interval_ns : NAN);
 	data_set_text(object, "reference", trace->reference ? trace->reference->name : NULL);

@@ -27,12 +27,19 @@ char *summary_start(const struct trace *trace)
 	return trace->realtime_ns && start ? g_date_time_format_iso8601(start) : NULL;
 }
 
+static const char *describe_pmu(const struct trace *trace)
+{
+	if (trace->machine_flags & APPFP_MACHINE_CYCLES_ONLY)
+		return "with a PMU that counts cycles but not instructions";
+	return trace->machine_flags & APPFP_MACHINE_PMU ? "with a PMU" : "no PMU";
+}
+
 static void print_machine(const struct trace *trace)
 {
 	table_paragraph("  Machine    ", "%s, Linux %s, %u CPU%s%s%s, %s%s", trace->arch,
 			trace->kernel, trace->nr_cpus, text_plural(trace->nr_cpus),
 			*trace->cpu_name ? ": " : "", trace->cpu_name,
-			trace->machine_flags & APPFP_MACHINE_PMU ? "with a PMU" : "no PMU",
+			describe_pmu(trace),
 			trace->machine_flags & APPFP_MACHINE_GUEST ? ", virtual" : "");
 }
 
@@ -44,7 +51,7 @@ static void print_recording(const struct trace *trace)
 			"%s %s for %s%s%s; %" G_GUINT64_FORMAT " slice%s of up to %s",
 			trace->scope == APPFP_SCOPE_MACHINE ? "the whole" : "a",
 			summary_scope(trace),
-			text_duration((double)(trace->latest - trace->start)).text,
+			text_duration((double)(trace_end(trace) - trace->start)).text,
 			start ? " from " : "", start ?: "", trace->slices,
 			text_plural(trace->slices), text_duration((double)trace->interval_ns).text);
 }

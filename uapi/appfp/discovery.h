@@ -54,7 +54,7 @@ struct appfp_discovery_info {
 };
 
 enum appfp_object_kind {
-	APPFP_OBJECT_OTHER = 0, /* a device, or an eventfd or the like: one object for each sort */
+	APPFP_OBJECT_OTHER = 0, /* a device, or an eventfd, an epoll descriptor or the like */
 	APPFP_OBJECT_FILE = 1,	/* or a directory */
 	APPFP_OBJECT_PIPE = 2,
 	APPFP_OBJECT_FIFO = 3,

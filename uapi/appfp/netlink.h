@@ -41,8 +41,8 @@ enum appfp_command {
 	 */
 	APPFP_CMD_SET_CONFIG,
 	/*
-	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES; and
-	 * CGROUP_ID for that scope. The defaults play no part.
+	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES;
+	 * OWNER_UID and OWNER_GID; and CGROUP_ID for that scope. The defaults play no part.
 	 *
 	 * With no reference among the events, it is `instructions`, under the name of a counted
 	 * event if that is the same, or `user-share` where there is no PMU. With no counted event
@@ -75,8 +75,8 @@ enum appfp_attr {
 	APPFP_ATTR_SCOPE,	/* u32, enum appfp_scope; the machine if absent */
 	APPFP_ATTR_INTERVAL_MS, /* u32 */
 	/*
-	 * Flag: adds each of perf's generic hardware, cache and software events that opens, and
-	 * `syscalls` where there is no PMU. One that the message holds already is not added.
+	 * Flag: adds each of perf's generic hardware, cache and software events that opens, `progress`,
+	 * and `syscalls` where there is no PMU. One that the message holds already is not added.
 	 */
 	APPFP_ATTR_GENERIC,
 	/* Nested, enum appfp_event_attr. Repeated: a nest of them all could not hold 4,096. */
@@ -99,6 +99,13 @@ enum appfp_attr {
 	APPFP_ATTR_CGROUP_ID,  /* u64: the inode number of its directory in the unified hierarchy */
 	APPFP_ATTR_WEIGHTS,    /* a byte, 1 or more, for each EVENT record of the stream */
 	APPFP_ATTR_MARK_KIND,  /* u8: APPFP_MARK_NOTE, if it is absent, or APPFP_MARK_PHASE */
+	/*
+	 * u32, both or neither, in the sender's namespace: the user who will be given the trace. Beyond
+	 * what the default stream holds, it then has details only of the tasks that this user could
+	 * trace, and no kernel address.
+	 */
+	APPFP_ATTR_OWNER_UID,
+	APPFP_ATTR_OWNER_GID,
 	__APPFP_ATTR_COUNT
 };
 

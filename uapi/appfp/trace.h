@@ -10,7 +10,9 @@
  *
  * MACHINE, RECORDING and every EVENT come first. The rest is not in time order: see ROUND.
  *
- * Times are nanoseconds of the kernel's local_clock(). Pids are those of the initial namespace.
+ * Times are nanoseconds of the kernel's local_clock(). Pids are those that the process which
+ * started the recording sees. A task outside its namespace has APPFP_OUTSIDE_PID and its pid in
+ * the initial one.
  * The ids of threads and images are never 0, and never reused within a trace. A process has the
  * id of the first of its threads that was seen.
  */
@@ -21,6 +23,8 @@
 
 #define APPFP_TRACE_MAGIC "\211appfp\r\n"
 #define APPFP_TRACE_VERSION 1
+
+#define APPFP_OUTSIDE_PID 10000000
 
 struct appfp_trace_header {
 	char magic[8];
@@ -55,7 +59,7 @@ enum appfp_record_type {
 	APPFP_RECORD_END = 8,  /* struct appfp_end */
 
 	APPFP_RECORD_IMAGE = 16,  /* struct appfp_name: an executed file's base name */
-	APPFP_RECORD_CGROUP = 17, /* struct appfp_name: a cgroup's own name, without its parents' */
+	APPFP_RECORD_CGROUP = 17, /* struct appfp_name: a cgroup's own name, and then its path */
 	/*
 	 * struct appfp_task: a thread that exists already. Every living thread, with its image and
 	 * cgroup, is announced again after records were lost.
@@ -69,6 +73,7 @@ enum appfp_record_type {
 	APPFP_RECORD_EXEC = 20,
 	APPFP_RECORD_RENAME = 21, /* struct appfp_rename */
 	APPFP_RECORD_EXIT = 22,	  /* struct appfp_exit */
+	APPFP_RECORD_LEAVE = 23,  /* struct appfp_leave */
 
 	APPFP_RECORD_SLICE = 32,   /* struct appfp_slice */
 	APPFP_RECORD_SAMPLE = 33,  /* struct appfp_sample */
@@ -85,6 +90,7 @@ enum appfp_record_type {
 #define APPFP_MACHINE_PRECISE (1U << 1) /* cycles can be sampled precisely */
 #define APPFP_MACHINE_GUEST (1U << 2)	/* known to run under a hypervisor */
 #define APPFP_MACHINE_UNSTABLE_TSC (1U << 3)
+#define APPFP_MACHINE_CYCLES_ONLY (1U << 4) /* cycles can be counted, and instructions cannot */
 
 struct appfp_machine {
 	struct appfp_record head;
@@ -144,6 +150,7 @@ enum appfp_role {
 #define APPFP_EVENT_HARDWARE (1U << 16) /* it takes a hardware counter */
 #define APPFP_EVENT_CLOCK (1U << 17)	/* it counts nanoseconds on the CPU */
 #define APPFP_EVENT_IMPLIED (1U << 18)	/* the module chose it, and nobody asked for it by name */
+#define APPFP_EVENT_STEADY (1U << 19) /* it keeps its hardware counter, and does not rotate */
 
 /*
  * Indexes count up from 0. An implied event that does not open is left out, unless it was to be
@@ -191,6 +198,8 @@ enum appfp_loss {
 	APPFP_LOSS_MARKS = 9,  /* marks beyond the limit on their rate, or that were unreadable */
 	APPFP_LOSS_FACTS = 10, /* things that discovery missed, or had to forget */
 	APPFP_LOSS_RENAMES = 11, /* renames of threads beyond the limit on their rate */
+	/* Threads whose files, calls, data, marks and addresses the trace's owner may not see. */
+	APPFP_LOSS_WITHHELD = 12,
 };
 
 /* What was lost since the last such record. */
@@ -207,9 +216,15 @@ struct appfp_end {
 	__u32 survivors; /* recorded processes that still ran */
 	__u32 reserved;
 	__u64 cost_ns; /* CPU time of the module's threads, and an estimate for its busiest hooks */
+	/* When counting stopped, which can be long before this record. Absent from 0.1.0's traces. */
+	__u64 counted_until;
 };
 
-/* It may come more than once, and the last holds. Kernel threads share one image, "[kernel]". */
+/*
+ * It may come more than once, and the last holds. Kernel threads share one image, "[kernel]".
+ * A cgroup's name is followed by a second string: its path, as /proc/PID/cgroup shows it in the
+ * initial namespace. One of over 4,095 bytes is "[ID]/NAME". 0.1.0's traces have no path.
+ */
 struct appfp_name {
 	struct appfp_record head;
 	__u64 id;
@@ -265,6 +280,16 @@ struct appfp_exit {
 };
 
 /*
+ * The thread lives on, but is not recorded from here until its next THREAD record: it has left the
+ * recorded cgroup, or begun to read the device. At a stop, the threads that wait for a CPU have one.
+ */
+struct appfp_leave {
+	struct appfp_record head;
+	__u64 thread;
+	__u64 wait_ns; /* runnable but not running, since its last slice */
+};
+
+/*
  * The slice is still open, and this is its state so far. The next slice of the same thread on
  * the same CPU takes its place, so it counts only if the trace holds no such slice.
  */
@@ -272,7 +297,9 @@ struct appfp_exit {
 
 /*
  * One thread's share of one interval on one CPU. It ends at the record's time or before. The
- * share comes as several slices if the thread executes a file, or a CPU's tables fill up.
+ * share comes as several slices if the thread executes a file, or a CPU's tables fill up. Where
+ * over 64 threads run in an interval, or the reader is far behind, brief shares of several intervals
+ * make one slice, which has the number of the first.
  *
  * The entries are `nr_counts` of events, then `nr_calls` of system calls, each in no set order.
  * Every count covers all of `cpu_ns`. An event with no entry, the reference included, was not

@@ -17,6 +17,7 @@ typedef _Atomic guint64 atomic64_t;
 typedef int wait_queue_head_t;
 
 #define __user
+#define noinline
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 #define SZ_1K 1024
@@ -127,6 +128,7 @@ struct appfp_recording {
 		APPFP_STOPPED
 	} state;
 	u64 start;
+	u64 counted_until;
 	u64 end;
 	unsigned int survivors;
 	struct appfp_cpu cpus[nr_cpu_ids];
@@ -135,6 +137,8 @@ struct appfp_recording {
 };
 
 #define appfp_samples_settled(cpu, now) (now)
+#define appfp_slices_settled(slices, now) (now)
+#define appfp_relief_ask(relief, need) ((void)0)
 #define appfp_cost_total() 0
 #define appfp_maps_settled(now) (now)
 #define appfp_describe_cpus(rec, now) ((void)0)

@@ -30,6 +30,7 @@ struct standing {
 	/* Where it was last counted. */
 	const struct series_group *counted_in;
 	const struct series_member *counted_as;
+	guint64 moved; /* when a thread was first seen in its present cgroup, after another */
 	/* The answer for a thread's last slice, which holds while the two ids stay the same. */
 	gboolean cached;
 	guint64 image;
@@ -231,31 +232,6 @@ static struct series_group *find_group(struct grouping *grouping, struct trace_t
 	}
 }
 
-struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice)
-{
-	const struct appfp_slice *record = slice->record;
-	struct standing *last = standing_of(&slice->thread->data);
-	guint64 start = trace_elapsed(grouping->trace, record->start);
-
-	if (!selection_has_time(grouping->selection, start))
-		return NULL;
-	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
-		last->cached = slice->image->known && slice->thread->process->root &&
-			       (slice->thread->cgroup->known || !record->cgroup);
-		last->image = record->image;
-		last->cgroup = record->cgroup;
-		last->group = find_group(grouping, slice->thread, slice->image);
-		last->member = NULL;
-		if (!last->group)
-			last->member = pass_over(grouping, slice->thread, slice->image);
-		else if (grouping->kind == SERIES_COMMAND)
-			last->member = series_group_member(last->group, slice->image->text);
-	}
-	if (last->member)
-		last->member->cpu_ns += (double)record->cpu_ns;
-	return last->group;
-}
-
 static void count_task(struct series_group *group, struct trace_thread *thread)
 {
 	struct standing *process = standing_of(&thread->process->data);
@@ -272,6 +248,57 @@ static void count_task(struct series_group *group, struct trace_thread *thread)
 			member->processes++;
 		process->counted_as = member;
 	}
+}
+
+/* These two give times from the start of the trace. */
+static guint64 selected_start(const struct grouping *grouping, struct trace_thread *thread,
+			      guint64 time)
+{
+	time = MAX(time, standing_of(&thread->data)->moved);
+	return MAX(trace_elapsed(grouping->trace, time), grouping->selection->from_ns);
+}
+
+static guint64 selected_end(const struct grouping *grouping, guint64 time)
+{
+	return MIN(trace_elapsed(grouping->trace, time), grouping->selection->to_ns);
+}
+
+/* The part of a thread's life that it spent in a cgroup stays with that cgroup. */
+static void change_cgroup(struct grouping *grouping, struct trace_thread *thread, guint64 time)
+{
+	struct standing *last = standing_of(&thread->data);
+	guint64 start = selected_start(grouping, thread, thread->since);
+
+	last->group->life_ns += (double)(MAX(start, selected_end(grouping, time)) - start);
+	last->moved = MAX(last->moved, time);
+	count_task(last->group, thread);
+}
+
+struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice)
+{
+	const struct appfp_slice *record = slice->record;
+	struct standing *last = standing_of(&slice->thread->data);
+	guint64 start = trace_elapsed(grouping->trace, record->start);
+
+	if (!selection_has_time(grouping->selection, start))
+		return NULL;
+	if (last->cgroup != record->cgroup && last->group && grouping->kind == SERIES_CGROUP)
+		change_cgroup(grouping, slice->thread, record->start);
+	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
+		last->cached = slice->image->known && slice->thread->process->root &&
+			       (slice->thread->cgroup->known || !record->cgroup);
+		last->image = record->image;
+		last->cgroup = record->cgroup;
+		last->group = find_group(grouping, slice->thread, slice->image);
+		last->member = NULL;
+		if (!last->group)
+			last->member = pass_over(grouping, slice->thread, slice->image);
+		else if (grouping->kind == SERIES_COMMAND)
+			last->member = series_group_member(last->group, slice->image->text);
+	}
+	if (last->member)
+		last->member->cpu_ns += (double)record->cpu_ns;
+	return last->group;
 }
 
 /* A leader that another thread's exec killed still has the old image, and gives no name. */
@@ -297,10 +324,9 @@ static void describe_task(struct series_group *group, struct trace_thread *threa
 
 void grouping_span(struct grouping *grouping, const struct trace_span *span)
 {
-	guint64 start = MAX(trace_elapsed(grouping->trace, span->start),
-			    grouping->selection->from_ns);
-	guint64 end = MIN(trace_elapsed(grouping->trace, span->end), grouping->selection->to_ns);
 	struct trace_thread *thread = span->thread;
+	guint64 start = selected_start(grouping, thread, span->start);
+	guint64 end = selected_end(grouping, span->end);
 	struct series_group *group = NULL, *own;
 
 	if (thread->image->id == thread->process->image)
@@ -310,7 +336,11 @@ void grouping_span(struct grouping *grouping, const struct trace_span *span)
 	else if (start <= end)
 		group = find_group(grouping, thread, thread->image);
 	if (group) {
+		guint64 waits_from = selected_start(grouping, thread,
+						    span->end - MIN(span->end, span->wait_ns));
+
 		group->life_ns += (double)(end - start);
+		group->last_waits_ns += (double)(end - MIN(end, MAX(start, waits_from)));
 		/* Between its fork and its exec, a child is not one more run of its parent's file. */
 		if (span->last || !thread->inherited || grouping->kind == SERIES_PROCESS ||
 		    grouping->kind == SERIES_THREAD)

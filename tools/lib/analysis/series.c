@@ -204,6 +204,7 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 	pool->processes += group->processes;
 	pool->threads += group->threads;
 	pool->life_ns += group->life_ns;
+	pool->last_waits_ns += group->last_waits_ns;
 	if (group->members)
 		g_hash_table_foreach(group->members, merge_member, pool);
 	for (guint i = 0; i < group->tallies->len; i++) {
@@ -269,13 +270,14 @@ struct series_time series_group_time(const struct series_group *group)
 	struct tally_time time = sum_time(group);
 	double share = tally_user_share(&time);
 	double user_ns = time.cpu_ns ? round(share * time.cpu_ns) : 0;
-	double blocked_ns = group->life_ns - time.cpu_ns - time.wait_ns;
+	double wait_ns = time.wait_ns + group->last_waits_ns;
+	double blocked_ns = group->life_ns - time.cpu_ns - wait_ns;
 
 	return (struct series_time){
 		.cpu_ns = time.cpu_ns,
 		.user_ns = user_ns,
 		.kernel_ns = time.cpu_ns - user_ns,
-		.wait_ns = time.wait_ns,
+		.wait_ns = wait_ns,
 		.blocked_ns = blocked_ns < 0 ? 0 : blocked_ns,
 		.user_share = share,
 	};

@@ -38,6 +38,7 @@ struct series_group {
 	double processes;
 	double threads;
 	double life_ns;		   /* summed over its threads; NaN if it is not known */
+	double last_waits_ns;	   /* for a CPU, that were under way when recording ended */
 	GHashTable *members;	   /* by name; NULL unless it is a command */
 	GPtrArray *tallies;	   /* one for each type of core that it ran on */
 	struct tally *latest;	   /* the one that was last added to, until the input ends */

@@ -79,7 +79,7 @@ static void find_blindness(struct computation *computation, GHashTable *ends)
 static void find_losses(struct computation *computation)
 {
 	static const guint kinds[] = { APPFP_LOSS_RECORDS, APPFP_LOSS_THREADS, APPFP_LOSS_CPUS,
-				       APPFP_LOSS_FACTS, TRACE_LOSS_OTHER };
+				       APPFP_LOSS_FACTS, APPFP_LOSS_WITHHELD, TRACE_LOSS_OTHER };
 
 	for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		const struct trace_loss *loss = &trace_losses[kinds[i]];

@@ -4,6 +4,7 @@
 #define APPFP_EVENTS_EVENT_H
 
 #include <appfp/netlink.h>
+#include <appfp/trace.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -18,6 +19,9 @@ enum event_error {
 GQuark event_error_quark(void);
 
 /* A plain value: lists of events are GArrays of it. */
+/* The flags of a machine that can count some hardware event. */
+#define EVENT_HAS_COUNTERS (APPFP_MACHINE_PMU | APPFP_MACHINE_CYCLES_ONLY)
+
 struct event {
 	char name[APPFP_MAX_EVENT_NAME + 1]; /* as it was typed */
 	guint32 type;

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "events/event.h"
+
 #define INTEL "GenuineIntel-"
 #define INTEL_CORE INTEL "6-"
 #define SKYLAKE 0x4e
@@ -24,7 +26,7 @@ const char *stamps_machine_obstacle(const char *model, __u32 flags, bool tsc_clo
 {
 	bool guest = flags & APPFP_MACHINE_GUEST;
 
-	if (!(flags & APPFP_MACHINE_PMU))
+	if (!(flags & EVENT_HAS_COUNTERS))
 		return "the machine has no PMU";
 	if (g_str_has_prefix(model, "0x"))
 		return "Arm's PMU puts no time in a sample";

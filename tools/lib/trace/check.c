@@ -87,6 +87,13 @@ static const char *check_rename(const struct trace *trace, const void *record)
 	return FIELD_ENDS(rename->comm) ? NULL : NO_END;
 }
 
+static const char *check_leave(const struct trace *trace, const void *record)
+{
+	const struct appfp_leave *leave = record;
+
+	return leave->thread && leave->wait_ns <= LONGEST_RECORDING ? NULL : ABSURD;
+}
+
 static const char *check_slice(const struct trace *trace, const void *record)
 {
 	const struct appfp_slice *slice = record;
@@ -220,6 +227,7 @@ static const struct rule {
 	[APPFP_RECORD_EXEC] = { sizeof(struct appfp_task), check_task },
 	[APPFP_RECORD_RENAME] = { sizeof(struct appfp_rename), check_rename },
 	[APPFP_RECORD_EXIT] = { sizeof(struct appfp_exit), NULL },
+	[APPFP_RECORD_LEAVE] = { sizeof(struct appfp_leave), check_leave },
 	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
 	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },

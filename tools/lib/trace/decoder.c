@@ -103,11 +103,13 @@ static void take_slice(struct decoder *decoder, const struct appfp_slice *record
 	}
 }
 
-static void end_span(struct decoder *decoder, struct trace_thread *thread, guint64 end,
-		     gboolean last)
+static void end_span(struct decoder *decoder, struct trace_span span)
 {
-	struct trace_span span = { thread, thread->since, MAX(end, thread->since), last };
+	struct trace_thread *thread = span.thread;
+	guint64 limit = trace_end(decoder->trace);
 
+	span.end = MIN(MAX(span.end, thread->since), limit);
+	span.start = thread->away ? span.end : MIN(thread->since, limit);
 	tell(decoder, span, &span);
 	thread->since = span.end;
 }
@@ -121,7 +123,7 @@ static void forget_thread(struct trace_thread *thread, guint64 end, void *data)
 
 		deliver(data, &slice);
 	}
-	end_span(data, thread, end, TRUE);
+	end_span(data, (struct trace_span){ .thread = thread, .end = end, .last = TRUE });
 }
 
 static struct trace_thread *take_task(struct decoder *decoder, const struct appfp_task *record)
@@ -130,8 +132,23 @@ static struct trace_thread *take_task(struct decoder *decoder, const struct appf
 	struct trace_thread *thread = tasks_thread(decoder->tasks, record->thread, head->time);
 
 	if (thread->known && thread->image->id != record->image && head->type != APPFP_RECORD_FORK)
-		end_span(decoder, thread, head->time, FALSE);
+		end_span(decoder, (struct trace_span){ .thread = thread, .end = head->time });
+	if (thread->away)
+		thread->since = head->time;
+	thread->away = FALSE;
 	return tasks_define(decoder->tasks, record);
+}
+
+static void take_leave(struct decoder *decoder, const struct appfp_leave *record)
+{
+	struct trace_span span = {
+		.thread = tasks_thread(decoder->tasks, record->thread, record->head.time),
+		.end = record->head.time,
+		.wait_ns = record->wait_ns,
+	};
+
+	end_span(decoder, span);
+	span.thread->away = TRUE;
 }
 
 static void take_other(struct decoder *decoder, const struct appfp_record *record)
@@ -176,6 +193,9 @@ static void take_ordered(const struct appfp_record *record, void *data)
 		break;
 	case APPFP_RECORD_EXIT:
 		thread = tasks_exit(decoder->tasks, body);
+		break;
+	case APPFP_RECORD_LEAVE:
+		take_leave(decoder, body);
 		break;
 	default:
 		take_other(decoder, record);

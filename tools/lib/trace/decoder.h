@@ -11,7 +11,8 @@ struct trace_span {
 	struct trace_thread *thread;
 	guint64 start;
 	guint64 end;
-	gboolean last; /* the thread is about to be forgotten; else it executes a file */
+	gboolean last; /* the thread is about to be forgotten; else it executes a file, or leaves */
+	guint64 wait_ns; /* for a CPU, at its end, which no slice holds */
 };
 
 struct trace_slice {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/tasks.h"
 
+#include <string.h>
+
 #include "base/sort.h"
 #include "text/text.h"
 
@@ -125,13 +127,21 @@ static void use_name(struct trace_name **place, struct trace_name *name, guint64
 	*place = name;
 }
 
+static const char *cgroup_path(const struct appfp_name *record)
+{
+	const char *path = record->name + strlen(record->name) + 1;
+	const char *end = (const char *)record + record->head.size;
+
+	return memchr(path, 0, end - path) && *path ? path : record->name;
+}
+
 void tasks_name(struct tasks *tasks, const struct appfp_name *record)
 {
-	GHashTable *names = record->head.type == APPFP_RECORD_IMAGE ? tasks->images :
-								      tasks->cgroups;
-	struct trace_name *name = find_name(names, record->id, record->head.time);
+	gboolean image = record->head.type == APPFP_RECORD_IMAGE;
+	struct trace_name *name = find_name(image ? tasks->images : tasks->cgroups, record->id,
+					    record->head.time);
 
-	set_text(&name->text, ROOM_OF(name), record->name);
+	set_text(&name->text, ROOM_OF(name), image ? record->name : cgroup_path(record));
 	name->known = TRUE;
 }
 

@@ -14,7 +14,7 @@
  */
 struct trace_name {
 	guint64 id;
-	char *text; /* "[unknown]" in a placeholder */
+	char *text; /* a cgroup's is its path, if the trace has it; "[unknown]" in a placeholder */
 	gboolean known;
 	guint users;
 	guint64 seen;
@@ -45,6 +45,7 @@ struct trace_thread {
 	guint32 status;
 	gboolean known;
 	gboolean exited;
+	gboolean away; /* it lives, and is not being recorded */
 	gboolean inherited; /* it has executed nothing since its FORK record */
 	guint64 since;	    /* when it was first seen with this image */
 	guint64 seen;	    /* the time of its last record, up to its exit */

@@ -17,6 +17,8 @@ const struct trace_loss trace_losses[] = {
 	[APPFP_LOSS_MARKS] = { "marks", "mark", "" },
 	[APPFP_LOSS_FACTS] = { "facts", "fact", " of discovery" },
 	[APPFP_LOSS_RENAMES] = { "renames", "rename", "" },
+	[APPFP_LOSS_WITHHELD] = { "withheld", "privileged thread",
+				  " whose details are withheld from the trace's owner" },
 	[TRACE_LOSS_OTHER] = { "other", "item", " of a kind that only a newer appfp knows" },
 };
 
@@ -99,7 +101,7 @@ static void note_event(struct trace *trace, const struct appfp_event_info *info)
 	};
 	if (info->error)
 		event->failure = event_failure_cause(info->type, (int)info->error,
-						     trace->machine_flags & APPFP_MACHINE_PMU);
+						     trace->machine_flags & EVENT_HAS_COUNTERS);
 	*slot(trace->events, info->index) = event;
 	if (event->role == APPFP_ROLE_REFERENCE && !event->failure && !trace->reference)
 		trace->reference = event;
@@ -142,6 +144,14 @@ static void note_sample(struct trace *trace, const struct appfp_sample *sample)
 	event->hardware_times += !!(sample->flags & APPFP_SAMPLE_HARDWARE_TIME);
 }
 
+static void note_end(struct trace *trace, const struct appfp_end *end)
+{
+	trace->ended = TRUE;
+	trace->survivors = end->survivors;
+	if (end->head.size >= sizeof(*end) && end->counted_until)
+		trace->counted_until = CLAMP(end->counted_until, trace->start, trace->latest);
+}
+
 gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 {
 	const void *body = record;
@@ -175,8 +185,7 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 		trace->ending = *(const struct appfp_ending *)body;
 		return FALSE;
 	case APPFP_RECORD_END:
-		trace->ended = TRUE;
-		trace->survivors = ((const struct appfp_end *)body)->survivors;
+		note_end(trace, body);
 		return FALSE;
 	default:
 		return FALSE;
@@ -191,7 +200,7 @@ gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_even
 gboolean trace_event_rotates(const struct trace_event *event)
 {
 	return event && event->role == APPFP_ROLE_COUNTED && !event->failure &&
-	       (event->flags & APPFP_EVENT_HARDWARE);
+	       (event->flags & APPFP_EVENT_HARDWARE) && !(event->flags & APPFP_EVENT_STEADY);
 }
 
 const char *trace_core(const struct trace *trace, guint32 cpu)

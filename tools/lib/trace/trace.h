@@ -13,7 +13,7 @@
 #define TRACE_MAX_CPUS 65536
 
 /* Where the losses of a kind that this reader does not know are counted. */
-#define TRACE_LOSS_OTHER (APPFP_LOSS_RENAMES + 1)
+#define TRACE_LOSS_OTHER (APPFP_LOSS_WITHHELD + 1)
 
 /* How to speak of each kind of loss. */
 extern const struct trace_loss {
@@ -68,6 +68,7 @@ struct trace {
 
 	guint64 lost[TRACE_LOSS_OTHER + 1];
 	gboolean ended; /* it has an END record */
+	guint64 counted_until; /* 0 unless that record says when counting stopped */
 	guint32 survivors;
 	struct appfp_ending ending; /* all zero if the recorder gave none */
 
@@ -95,6 +96,12 @@ static inline const struct trace_event *trace_event(const struct trace *trace, g
 static inline guint64 trace_elapsed(const struct trace *trace, guint64 time)
 {
 	return time - MIN(time, trace->start);
+}
+
+/* The time up to which threads were recorded. It takes a while to stop a recording after that. */
+static inline guint64 trace_end(const struct trace *trace)
+{
+	return trace->counted_until ?: trace->latest;
 }
 
 gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_event which);

@@ -128,7 +128,7 @@ static void take_span(const struct trace_span *span, void *data)
 {
 	struct watcher *watcher = data;
 
-	if (span->last && span->end < watcher->context.trace->latest && !span->thread->exited)
+	if (span->last && span->end < trace_end(watcher->context.trace) && !span->thread->exited)
 		end_entry(watcher, span->thread->process->id, FALSE);
 }
 
