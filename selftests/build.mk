@@ -14,7 +14,8 @@ programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
 chosen = $(if $(TESTS),$(filter $(addprefix %/,$(TESTS)),$(1)),$(1))
 test = TESTS='$(TESTS)' $(SCRIPTS)/test $(1)
 
-UNIT_PROGRAMS := $(call programs,selftests/unit/*.c)
+UNIT_PROGRAMS := $(call programs,$(filter-out selftests/unit/support/%, \
+	$(wildcard selftests/unit/*.c selftests/unit/*/*.c)))
 MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
 WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
 SIMULATIONS := $(call programs,selftests/bench/simulated/*.c)

@@ -7,7 +7,7 @@ lint:
 	@$(SCRIPTS)/packages compiler libraries lint
 	@$(MAKE) -s -k -Otarget $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc)) lint-files
 
-.PHONY: lint lint-files lint-module
+.PHONY: lint lint-files lint-module lint-layers
 
 ifeq ($(MAKECMDGOALS),lint-files)
 FILES ?= $(wildcard .ci Documentation Kbuild Makefile *.md debian dkms.conf kmod selftests tools \
@@ -42,9 +42,12 @@ USER_OPTIONS := --ignore $(USER_IGNORES) --typedefsfile selftests/typedefs.check
 lint-files: $(call stamps,format,$(C_FILES)) $(call stamps,checkpatch,$(TEXT_FILES)) \
 	$(call stamps,shellcheck,$(SHELL_FILES)) $(call stamps,rst,$(filter %.rst,$(LINTED))) \
 	$(call stamps,flake8,$(filter %.py,$(LINTED))) $(if $(filter %.py,$(LINTED)),$(LINT)/mypy) \
-	$(call stamps,eslint,$(filter %.js,$(LINTED))) \
+	$(call stamps,eslint,$(filter %.js,$(LINTED))) $(if $(C_FILES),lint-layers) \
 	$(call stamps,tidy,$(filter tools/%.c,$(LINTED))) $(if $(MODULE_FILES),lint-module) \
 	$(call stamps,gcc,$(filter-out $(KERNEL_FILES),$(filter %.c,$(LINTED))))
+
+lint-layers:
+	$(SCRIPTS)/check-layers
 
 $(LINT)/%.format: % .clang-format
 	clang-format --dry-run -Werror --ferror-limit=1 $<

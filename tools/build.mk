@@ -25,7 +25,7 @@ PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
 
-$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/common/*.c) $(LIBRARY)
+$(BIN)/appfp: $(call objects,tools/appfp/*.c tools/appfp/*/*.c tools/common/*.c) $(LIBRARY)
 	$(link)
 
 $(BIN)/appfp-read: $(READER) $(LIBRARY)
@@ -34,7 +34,7 @@ $(BIN)/appfp-read: $(READER) $(LIBRARY)
 # The assembler takes these in, and the compiler does not list them.
 $(O)/tools/read/report/page.o: $(wildcard tools/read/report/page/*)
 
-$(LIBRARY): $(call objects,tools/lib/*/*.c) $(O)/sources
+$(LIBRARY): $(call objects,tools/lib/*/*.c tools/lib/*/*/*.c) $(O)/sources
 	rm -f $@
 	$(AR) rcs $@ $(filter %.o,$^)
 
@@ -48,7 +48,8 @@ $(O)/flags: FORCE
 
 # Relinks when a source file goes away.
 $(O)/sources: FORCE
-	@$(call remember,$(sort $(wildcard tools/*/*.c tools/*/*/*.c selftests/*/support/*.c)))
+	@$(call remember,$(sort $(wildcard tools/*/*.c tools/*/*/*.c tools/*/*/*/*.c \
+		selftests/*/support/*.c)))
 
 -include $(shell find $(O)/tools $(O)/selftests -name '*.d' 2>/dev/null)
 

@@ -7,7 +7,7 @@
 
 #include "support/chance.h"
 #include "support/test.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define EARLIER "an earlier file\n"
 #define BUSY "sh -c 'while :; do :; done'"

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "events/event.h"
-#include "text/text.h"
+#include "input/event.h"
+#include "util/text.h"
 
 #define FORMAT_ARGUMENTS(text, format)                      \
 	({                                                  \

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp config: the defaults that a plain `cat /dev/appfp` gets. */
 #include "cli.h"
-#include "control/control.h"
-#include "counting.h"
+#include "record/control/control.h"
+#include "record/counting.h"
 
 /* Only `all` stores optional events. */
 static void show_events(const struct plan *plan)

@@ -4,9 +4,9 @@
 
 #include "../common/data.h"
 #include "cli.h"
-#include "counting.h"
-#include "events/trial.h"
-#include "text/text.h"
+#include "record/counting.h"
+#include "record/events/trial.h"
+#include "util/text.h"
 
 #define NAME_WIDTH 42
 

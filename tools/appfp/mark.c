@@ -3,7 +3,7 @@
 #include <appfp/mark.h>
 
 #include "cli.h"
-#include "control/control.h"
+#include "record/control/control.h"
 
 static bool check_text(const char *text, GError **error)
 {

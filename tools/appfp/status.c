@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #include "cli.h"
-#include "control/control.h"
+#include "record/control/control.h"
 #include "status_kernel.h"
 #include "status_pmu.h"
-#include "text/text.h"
+#include "util/text.h"
 
 static const char *scope_name(guint32 scope)
 {

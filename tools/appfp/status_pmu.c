@@ -12,9 +12,9 @@
 #endif
 
 #include "cli.h"
-#include "events/pmus.h"
-#include "events/stamps.h"
-#include "events/trial.h"
+#include "record/events/pmus.h"
+#include "record/events/stamps.h"
+#include "record/events/trial.h"
 
 #define MOST_COUNTERS 64
 

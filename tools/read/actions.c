@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "computation/actions.h"
-#include "parts.h"
+#include "model/computation/actions.h"
+#include "discovered.h"
 
 #include <stdio.h>
 
@@ -42,7 +42,7 @@ static json_t *describe_action(const struct action *action)
 	describe_id(object, "tid", action->actor.tid);
 	data_set_text(object, "program", action->actor.program);
 	data_set_text(object, "action", action->kind);
-	parts_set_id(object, "object", action->object ? action->object->id : 0);
+	discovered_set_id(object, "object", action->object ? action->object->id : 0);
 	data_set_text(object, "name", action->object_name);
 	data_set_text(object, "text", action->text->str);
 	if (action->detail)
@@ -111,8 +111,9 @@ static void print_action(const struct action *action, void *data)
 static void listen_to(struct study *study, struct input *input, struct decoder *decoder)
 {
 	study->printing = TRUE;
-	parts_listen(study, input, decoder);
-	list.actions = actions_new(parts_so_far(study), &study->selection, print_action, study);
+	discovered_listen(study, input, decoder);
+	list.actions = actions_new(discovered_so_far(study), &study->selection, print_action,
+				   study);
 	decoder_listen(decoder, &actions_ops, list.actions);
 }
 
@@ -121,9 +122,9 @@ static gboolean show(struct study *study, GError **error)
 	g_clear_pointer(&list.actions, actions_finish);
 	begin(study);
 	if (study->format == FORMAT_JSON)
-		data_json_end_with(parts_head(study));
+		data_json_end_with(discovered_head(study));
 	else
-		parts_print_gaps(study, study->format == FORMAT_TABLE);
+		discovered_print_gaps(study, study->format == FORMAT_TABLE);
 	return TRUE;
 }
 
@@ -131,13 +132,13 @@ static void clear(struct study *study)
 {
 	g_clear_pointer(&list.actions, actions_finish);
 	list.begun = FALSE;
-	parts_clear(study);
+	discovered_clear(study);
 }
 
 const struct view actions_view = {
 	.option = "actions",
 	.help = "List what happened, in order",
-	.prepare = parts_prepare,
+	.prepare = discovered_prepare,
 	.listen = listen_to,
 	.show = show,
 	.clear = clear,

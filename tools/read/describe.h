@@ -4,7 +4,7 @@
 #define APPFP_READ_DESCRIBE_H
 
 #include "../common/data.h"
-#include "text/text.h"
+#include "util/text.h"
 #include "view.h"
 
 /* The columns of describe_time(), for a list of CSV columns. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "diff.h"
 
-#include "base/folder.h"
-#include "compare/collector.h"
-#include "fingerprint/load.h"
+#include "util/folder.h"
+#include "analysis/compare/collector.h"
+#include "analysis/fingerprint/load.h"
 #include "input.h"
 #include "notes.h"
 #include "selected.h"

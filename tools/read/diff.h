@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_DIFF_H
 #define APPFP_READ_DIFF_H
 
-#include "compare/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "view.h"
 
 struct diff_result {

@@ -2,7 +2,7 @@
 #include "diff.h"
 #include "notes.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <stdio.h>

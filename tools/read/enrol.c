@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "../common/data.h"
-#include "computation/gather.h"
-#include "fingerprint/load.h"
-#include "fingerprint/save.h"
-#include "fingerprint/shape.h"
+#include "model/computation/gather.h"
+#include "analysis/fingerprint/load.h"
+#include "analysis/fingerprint/save.h"
+#include "analysis/fingerprint/shape.h"
 #include "notes.h"
-#include "prints.h"
+#include "fingerprints.h"
 #include "runs.h"
 #include "save.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -283,7 +283,7 @@ static gboolean show(struct study *study, GError **error)
 			return FALSE;
 	if (!save(study, enrolment, error))
 		return FALSE;
-	prints_describe(study, enrolment->prints);
+	fingerprints_describe(study, enrolment->prints);
 	if (study->format == FORMAT_TABLE)
 		notes_warn(study);
 	if (!g_str_has_suffix(study->output, ".fp"))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph_dot.h"
 #include "graph_tree.h"
-#include "parts.h"
+#include "discovered.h"
 #include "save.h"
 
 #include <stdio.h>
@@ -26,7 +26,7 @@ static gboolean prepare(struct study *study, GError **error)
 		fault = "choose one of --json, --csv, --dot and -o";
 	else if (study->output && !g_str_has_suffix(study->output, ".svg"))
 		fault = "--graph -o takes FILE.svg; for another format, pipe --dot to Graphviz's dot";
-	return fault ? view_misuse(error, "%s", fault) : parts_prepare(study, error);
+	return fault ? view_misuse(error, "%s", fault) : discovered_prepare(study, error);
 }
 
 static json_t *describe_signal(const struct comp_signal *signal)
@@ -42,15 +42,15 @@ static json_t *describe_signal(const struct comp_signal *signal)
 
 static void print_json(const struct study *study, const struct computation *computation)
 {
-	data_json_begin(parts_head(study), "processes");
+	data_json_begin(discovered_head(study), "processes");
 	for (guint i = 0; i < computation->processes->len; i++)
-		data_json_item(parts_process(computation->processes->pdata[i]));
+		data_json_item(discovered_process(computation->processes->pdata[i]));
 	data_json_next("objects");
 	for (guint i = 0; i < computation->objects->len; i++)
-		data_json_item(parts_object(computation->objects->pdata[i]));
+		data_json_item(discovered_object(computation->objects->pdata[i]));
 	data_json_next("edges");
 	for (guint i = 0; i < computation->edges->len; i++)
-		data_json_item(parts_edge(computation->edges->pdata[i]));
+		data_json_item(discovered_edge(computation->edges->pdata[i]));
 	data_json_next("signals");
 	for (guint i = 0; i < computation->signals->len; i++)
 		data_json_item(describe_signal(computation->signals->pdata[i]));
@@ -60,7 +60,7 @@ static void print_json(const struct study *study, const struct computation *comp
 /* A row for each edge, and one for a process that has none. */
 static void print_rows(const struct comp_process *process)
 {
-	g_autoptr(json_t) row = parts_process(process);
+	g_autoptr(json_t) row = discovered_process(process);
 
 	data_set_text(row, "program", process->name);
 	data_set_text(row, "name", NULL);
@@ -69,7 +69,7 @@ static void print_rows(const struct comp_process *process)
 	for (guint i = 0; i < process->edges->len; i++) {
 		const struct comp_edge *edge = process->edges->pdata[i];
 
-		json_object_update_new(row, parts_edge(edge));
+		json_object_update_new(row, discovered_edge(edge));
 		data_set_text(row, "kind", computation_kind(edge->object->kind));
 		data_set_text(row, "name", edge->object->name);
 		data_csv_row(columns, row);
@@ -78,7 +78,7 @@ static void print_rows(const struct comp_process *process)
 
 static gboolean draw(const struct study *study, const struct outline *outline, GError **error)
 {
-	g_autofree char *caption = parts_gaps(parts_finish(study));
+	g_autofree char *caption = discovered_gaps(discovered_finish(study));
 	g_autoptr(GString) dot = graph_dot_new(outline, caption);
 	g_autofree char *svg = NULL;
 
@@ -99,7 +99,7 @@ static void print_tree(const struct outline *outline)
 
 static gboolean show_outline(const struct study *study, GError **error)
 {
-	struct outline *outline = outline_new(parts_finish(study), study->all);
+	struct outline *outline = outline_new(discovered_finish(study), study->all);
 	gboolean ok = TRUE;
 
 	if (as_dot || study->output)
@@ -112,7 +112,7 @@ static gboolean show_outline(const struct study *study, GError **error)
 
 static gboolean show(struct study *study, GError **error)
 {
-	const struct computation *computation = parts_finish(study);
+	const struct computation *computation = discovered_finish(study);
 
 	if (study->format == FORMAT_JSON) {
 		print_json(study, computation);
@@ -125,7 +125,7 @@ static gboolean show(struct study *study, GError **error)
 	} else if (!show_outline(study, error)) {
 		return FALSE;
 	}
-	parts_print_gaps(study, study->format == FORMAT_TABLE && !as_dot && !study->output);
+	discovered_print_gaps(study, study->format == FORMAT_TABLE && !as_dot && !study->output);
 	return TRUE;
 }
 
@@ -135,7 +135,7 @@ const struct view graph_view = {
 	.options = options,
 	.saves = CONTENT_GRAPH,
 	.prepare = prepare,
-	.listen = parts_listen,
+	.listen = discovered_listen,
 	.show = show,
-	.clear = parts_clear,
+	.clear = discovered_clear,
 };

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_GRAPH_DOT_H
 #define APPFP_READ_GRAPH_DOT_H
 
-#include "computation/outline.h"
+#include "model/computation/outline.h"
 
 /* The outline in the DOT language. `caption` may be NULL. */
 GString *graph_dot_new(const struct outline *outline, const char *caption);

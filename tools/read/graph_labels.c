@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph_labels.h"
 
-#include "computation/gaps.h"
-#include "text/text.h"
+#include "model/computation/gaps.h"
+#include "util/text.h"
 
 #include <sys/wait.h>
 

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_GRAPH_LABELS_H
 #define APPFP_READ_GRAPH_LABELS_H
 
-#include "computation/outline.h"
+#include "model/computation/outline.h"
 
 /* Each returns a new array of phrases. The first of a node's or a thing's is its name. */
 GPtrArray *label_node(const struct outline_node *node);

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_GRAPH_TREE_H
 #define APPFP_READ_GRAPH_TREE_H
 
-#include "computation/outline.h"
+#include "model/computation/outline.h"
 
 /* Whole lines. Free them with g_free(). */
 char *graph_tree_new(const struct outline *outline);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input.h"
 
-#include "analysis/feed.h"
+#include "model/feed.h"
 #include "input_perf.h"
 #include "source.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <string.h>
 

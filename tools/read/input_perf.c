@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input_perf.h"
 
-#include "text/text.h"
+#include "util/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_INPUT_PERF_H
 #define APPFP_READ_INPUT_PERF_H
 
-#include "perfstat/perfstat.h"
+#include "model/perf/perfstat.h"
 #include "view.h"
 
 /* `input` is the last of the study's. Gives it the name of its program. */

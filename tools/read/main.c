@@ -5,7 +5,7 @@
 #include "options.h"
 #include "save.h"
 #include "selected.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <locale.h>

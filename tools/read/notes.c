@@ -2,7 +2,7 @@
 #include "notes.h"
 
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "parts.h"
+#include "discovered.h"
 #include "profile_table.h"
 
 static const char *const fixed_columns[] = {
@@ -25,7 +25,7 @@ static json_t *describe_thread(const struct computation *computation,
 	json_t *object = json_object();
 
 	describe_id(object, "tid", thread->tid);
-	parts_set_id(object, "id", thread->id);
+	discovered_set_id(object, "id", thread->id);
 	data_set_text(object, "name", thread->name);
 	data_set_text(object, "program", thread->program);
 	data_set_text(object, "role", thread->role);
@@ -37,7 +37,7 @@ static json_t *describe_thread(const struct computation *computation,
 static json_t *describe_process(const struct computation *computation,
 				const struct comp_process *process)
 {
-	json_t *object = parts_process(process), *threads = json_array();
+	json_t *object = discovered_process(process), *threads = json_array();
 
 	json_object_set_new(object, "syscalls", describe_calls(computation, &process->work));
 	for (guint i = 0; i < process->threads->len; i++)
@@ -49,9 +49,9 @@ static json_t *describe_process(const struct computation *computation,
 
 static json_t *describe_object(const struct comp_object *source)
 {
-	json_t *object = parts_object(source), *users = json_array();
+	json_t *object = discovered_object(source), *users = json_array();
 
-	parts_set_traffic(object, &source->traffic);
+	discovered_set_traffic(object, &source->traffic);
 	for (guint i = 0; i < source->edges->len; i++) {
 		const struct comp_edge *edge = source->edges->pdata[i];
 
@@ -63,7 +63,7 @@ static json_t *describe_object(const struct comp_object *source)
 
 static void print_json(const struct study *study, const struct computation *computation)
 {
-	data_json_begin(parts_head(study), "processes");
+	data_json_begin(discovered_head(study), "processes");
 	for (guint i = 0; i < computation->processes->len; i++)
 		data_json_item(describe_process(computation, computation->processes->pdata[i]));
 	data_json_next("objects");
@@ -161,7 +161,7 @@ static void print_csv(const struct computation *computation)
 
 static gboolean show(struct study *study, GError **error)
 {
-	const struct computation *computation = parts_finish(study);
+	const struct computation *computation = discovered_finish(study);
 
 	if (study->format == FORMAT_JSON) {
 		print_json(study, computation);
@@ -171,15 +171,15 @@ static gboolean show(struct study *study, GError **error)
 		print_csv(computation);
 	else
 		profile_table_print(computation, study->all);
-	parts_print_gaps(study, study->format == FORMAT_TABLE);
+	discovered_print_gaps(study, study->format == FORMAT_TABLE);
 	return TRUE;
 }
 
 const struct view profile_view = {
 	.option = "profile",
 	.help = "List each thread's work and each object's traffic",
-	.prepare = parts_prepare,
-	.listen = parts_listen,
+	.prepare = discovered_prepare,
+	.listen = discovered_listen,
 	.show = show,
-	.clear = parts_clear,
+	.clear = discovered_clear,
 };

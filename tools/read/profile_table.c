@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile_table.h"
 
-#include "base/sort.h"
-#include "computation/gaps.h"
+#include "util/sort.h"
+#include "model/computation/gaps.h"
 #include "notes.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define MOST_PROCESSES 20
 #define MOST_THREADS 8

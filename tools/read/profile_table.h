@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_PROFILE_TABLE_H
 #define APPFP_READ_PROFILE_TABLE_H
 
-#include "computation/computation.h"
+#include "model/computation/computation.h"
 
 /* Unless `all`, it keeps to the busiest, and sums the threads of a role. */
 void profile_table_print(const struct computation *computation, gboolean all);

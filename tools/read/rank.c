@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank.h"
 
-#include "analysis/families.h"
+#include "analysis/rank/families.h"
 #include "describe.h"
 #include "rank_phases.h"
 #include "rank_table.h"

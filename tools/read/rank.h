@@ -4,7 +4,7 @@
 #define APPFP_READ_RANK_H
 
 #include "../common/data.h"
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 #include "view.h"
 
 /* A new entry of --rank's "programs". The ranking's families have been found. */

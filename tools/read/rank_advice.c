@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_advice.h"
 
-#include "base/sort.h"
+#include "util/sort.h"
 #include "notes.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <appfp/netlink.h>
 #include <math.h>

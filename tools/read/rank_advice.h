@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_RANK_ADVICE_H
 #define APPFP_READ_RANK_ADVICE_H
 
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 #include "view.h"
 
 /* Why a program has no ranking. */

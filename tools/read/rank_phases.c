@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_phases.h"
 
-#include "analysis/phases.h"
+#include "analysis/rank/phases.h"
 #include "describe.h"
 #include "notes.h"
 #include "rates.h"

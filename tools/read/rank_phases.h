@@ -4,7 +4,7 @@
 #define APPFP_READ_RANK_PHASES_H
 
 #include "../common/data.h"
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 
 /* Prints nothing for a program with one phase. */
 void rank_phases_print(const struct ranking *ranking);

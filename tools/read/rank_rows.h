@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_RANK_ROWS_H
 #define APPFP_READ_RANK_ROWS_H
 
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 #include "table.h"
 
 /* `rows` has the events to show, and `families` the best event of each family among them. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "runs.h"
 
-#include "analysis/lifetimes.h"
-#include "base/sort.h"
-#include "fingerprint/load.h"
-#include "fingerprint/sketch.h"
+#include "model/lifetimes.h"
+#include "util/sort.h"
+#include "analysis/fingerprint/load.h"
+#include "analysis/fingerprint/sketch.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_RUNS_H
 #define APPFP_READ_RUNS_H
 
-#include "fingerprint/run.h"
+#include "analysis/fingerprint/run.h"
 #include "view.h"
 
 struct found_run {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sampled.h"
 
-#include "events/periods.h"
-#include "events/stamps.h"
+#include "record/events/periods.h"
+#include "record/events/stamps.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 static const char *any_model(const struct trace *trace)
 {

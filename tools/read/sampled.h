@@ -4,7 +4,7 @@
 #define APPFP_READ_SAMPLED_H
 
 #include "../common/data.h"
-#include "trace/trace.h"
+#include "input/trace/trace.h"
 
 /* Why some or all of a sampled event's times are software ones, in static words; or NULL. */
 const char *sampled_obstacle(const struct trace *trace, const struct trace_event *event);

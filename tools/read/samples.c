@@ -2,7 +2,7 @@
 /* --samples: selects each sample as the decoder hands it out, names its address and passes it on. */
 #include <stdio.h>
 
-#include "base/sort.h"
+#include "util/sort.h"
 #include "describe.h"
 #include "notes.h"
 #include "sampled.h"

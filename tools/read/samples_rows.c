@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "text/text.h"
+#include "util/text.h"
 
 #define EVENT_WIDTH 14
 #define PROGRAM_WIDTH 15

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_top.h"
 
-#include "base/sort.h"
+#include "util/sort.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define MOST_ROWS 15
 

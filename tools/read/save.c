@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "save.h"
 
-#include "fingerprint/library.h"
+#include "analysis/fingerprint/library.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_SAVE_H
 #define APPFP_READ_SAVE_H
 
-#include "file/outfile.h"
+#include "../common/outfile.h"
 #include "view.h"
 
 #include <stdio.h>

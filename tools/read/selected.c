@@ -2,7 +2,7 @@
 #include "selected.h"
 
 #include "notes.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define MOST_CHOICES 12
 

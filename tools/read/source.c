@@ -2,8 +2,8 @@
 #include "source.h"
 
 #include "../common/progress.h"
-#include "compress/unpacker.h"
-#include "text/text.h"
+#include "util/unpacker.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sparkline.h"
 
-#include "analysis/kinds.h"
+#include "analysis/rank/kinds.h"
 
 #include <math.h>
 

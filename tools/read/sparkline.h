@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_SPARKLINE_H
 #define APPFP_READ_SPARKLINE_H
 
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 
 #define SPARKLINE_WIDEST 24
 

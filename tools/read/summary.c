@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "describe.h"
 #include "sampled.h"
-#include "prints.h"
+#include "fingerprints.h"
 #include "summary_inputs.h"
 #include "summary_table.h"
-#include "trace/ending.h"
+#include "input/trace/ending.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -171,7 +171,7 @@ static void print_csv(const struct series *series)
 static gboolean show(struct study *study, GError **error)
 {
 	if (study->data)
-		return prints_show(study, error);
+		return fingerprints_show(study, error);
 	if (study->format == FORMAT_JSON)
 		print_json(study);
 	else if (study->format == FORMAT_CSV)
@@ -184,7 +184,7 @@ static gboolean show(struct study *study, GError **error)
 const struct view summary_view = {
 	.option = "summary",
 	.help = "Describe the recording and the programs in it (the default)",
-	.fingerprint = prints_take,
+	.fingerprint = fingerprints_take,
 	.show = show,
-	.clear = prints_clear,
+	.clear = fingerprints_clear,
 };

@@ -4,8 +4,8 @@
 #include "notes.h"
 #include "sampled.h"
 #include "table.h"
-#include "text/text.h"
-#include "trace/ending.h"
+#include "util/text.h"
+#include "input/trace/ending.h"
 
 const char *summary_scope(const struct trace *trace)
 {
@@ -38,8 +38,7 @@ static void print_machine(const struct trace *trace)
 {
 	table_paragraph("  Machine    ", "%s, Linux %s, %u CPU%s%s%s, %s%s", trace->arch,
 			trace->kernel, trace->nr_cpus, text_plural(trace->nr_cpus),
-			*trace->cpu_name ? ": " : "", trace->cpu_name,
-			describe_pmu(trace),
+			*trace->cpu_name ? ": " : "", trace->cpu_name, describe_pmu(trace),
 			trace->machine_flags & APPFP_MACHINE_GUEST ? ", virtual" : "");
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "table.h"
 
-#include "text/text.h"
+#include "util/text.h"
 
 #include <stdio.h>
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "verdict.h"
 
-#include "base/sort.h"
-#include "fingerprint/distance.h"
+#include "util/sort.h"
+#include "analysis/fingerprint/distance.h"
 #include "notes.h"
-#include "prints.h"
+#include "fingerprints.h"
 #include "table.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #include <math.h>
 
@@ -80,7 +80,7 @@ static GArray *terms_of(const struct match *match, const struct run *seen)
 
 static double shown_value(const struct distance_term *term, const struct run *seen, double value)
 {
-	return term->call ? round(value) : prints_rate(seen, value);
+	return term->call ? round(value) : fingerprints_rate(seen, value);
 }
 
 static json_t *describe_terms(const struct match *match, const struct run *seen)
@@ -146,7 +146,7 @@ static void print_candidates(const struct match *match, gboolean all)
 
 static void add_term(struct table *table, const struct distance_term *term, const struct run *seen)
 {
-	g_autofree char *unit = prints_unit(seen);
+	g_autofree char *unit = fingerprints_unit(seen);
 
 	table_cell(table, term->gap < AGREEING_GAP ? "agrees" : "differs");
 	table_cell(table, term->name);

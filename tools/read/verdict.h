@@ -4,7 +4,7 @@
 #define APPFP_READ_VERDICT_H
 
 #include "../common/data.h"
-#include "fingerprint/match.h"
+#include "analysis/fingerprint/match.h"
 
 /* Sets "match", "verdict", "reason", "candidates", "not_comparable" and "events". */
 void verdict_describe(json_t *object, const struct match *match, const struct run *seen);

@@ -3,10 +3,10 @@
 #ifndef APPFP_READ_VIEW_H
 #define APPFP_READ_VIEW_H
 
-#include "analysis/fitness.h"
-#include "analysis/selection.h"
-#include "file/content.h"
-#include "trace/decoder.h"
+#include "model/fitness.h"
+#include "model/selection.h"
+#include "../common/content.h"
+#include "input/trace/decoder.h"
 
 #include <sys/types.h>
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "notes.h"
 #include "save.h"
-#include "text/text.h"
-#include "watch/metrics.h"
-#include "watch/watcher.h"
+#include "util/text.h"
+#include "analysis/watch/metrics.h"
+#include "analysis/watch/watcher.h"
 #include "watch_lines.h"
 
 #define METRICS_PERIOD G_TIME_SPAN_SECOND

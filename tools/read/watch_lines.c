@@ -3,7 +3,7 @@
 
 #include "describe.h"
 #include "notes.h"
-#include "watch/metrics.h"
+#include "analysis/watch/metrics.h"
 
 #include <math.h>
 #include <stdio.h>

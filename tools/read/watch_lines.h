@@ -4,7 +4,7 @@
 #define APPFP_READ_WATCH_LINES_H
 
 #include "view.h"
-#include "watch/report.h"
+#include "analysis/watch/report.h"
 
 void watch_lines_begin(enum format format);
 void watch_lines_print(enum format format, const struct trace *trace, const struct report *report);

@@ -4,7 +4,7 @@
  * estimates script EVENTS  the phases of one run, for `drive`
  */
 #include "../../unit/support/simulator.h"
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
  * lengths truth CASE < CODES      each code's r over those phases; the planted ones come first
  */
 #include "../../unit/support/simulator.h"
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -69,19 +69,19 @@ static struct outcome record_endless(const struct script *script, gboolean focus
 	struct outcome outcome = { .stopped = INFINITY };
 	double now = 0;
 
-	simulator->pilot = pilot_new(FALSE);
+	simulator->advisor = advisor_new(FALSE);
 	simulator->focus = focus;
 	simulator_exec(simulator);
 	while (simulator->cpu_ns < HORIZON_NS &&
 	       (isinf(outcome.stopped) || now < 2 * outcome.right)) {
 		gboolean right;
 
-		simulator_run(simulator, PILOT_REVIEW_NS);
+		simulator_run(simulator, ADVISOR_REVIEW_NS);
 		now = simulator->cpu_ns / 1e9;
 		right = simulator_leaders_are_right(simulator);
 		if (!right)
-			outcome.right = now + PILOT_REVIEW_NS / 1e9;
-		if (isinf(outcome.stopped) && pilot_advice(simulator->pilot)->standing.ending)
+			outcome.right = now + ADVISOR_REVIEW_NS / 1e9;
+		if (isinf(outcome.stopped) && advisor_advice(simulator->advisor)->standing.ending)
 			outcome = (struct outcome){ outcome.right, now, right };
 	}
 	simulator_free(simulator);
@@ -206,9 +206,9 @@ static void measure_repeats(guint interval_ms)
 		struct script *script = short_script(cases[SHORT].recipe.events, seed);
 		struct simulator *simulator = simulator_new(script, interval_ms, seed);
 
-		simulator->pilot = pilot_new(TRUE);
+		simulator->advisor = advisor_new(TRUE);
 		simulator->focus = TRUE;
-		while (!pilot_after_run(simulator->pilot, simulator->runs))
+		while (!advisor_after_run(simulator->advisor, simulator->runs))
 			simulator_run_once(simulator);
 		runs[seed] = simulator->runs;
 		errors[seed] = mean_error(simulator, &slices);

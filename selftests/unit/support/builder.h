@@ -3,7 +3,7 @@
 #ifndef APPFP_SUPPORT_BUILDER_H
 #define APPFP_SUPPORT_BUILDER_H
 
-#include "analysis/feed.h"
+#include "model/feed.h"
 
 #define MS G_GUINT64_CONSTANT(1000000)
 /* Every time that these functions take counts from here. */

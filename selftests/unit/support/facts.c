@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "facts.h"
 
-#include "computation/gather.h"
+#include "model/computation/gather.h"
 
 #include <arpa/inet.h>
 #include <stdlib.h>

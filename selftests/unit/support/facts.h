@@ -4,7 +4,7 @@
 #define APPFP_SUPPORT_FACTS_H
 
 #include "builder.h"
-#include "computation/computation.h"
+#include "model/computation/computation.h"
 
 #include <sys/socket.h>
 

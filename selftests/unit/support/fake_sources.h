@@ -3,7 +3,7 @@
 #ifndef SUPPORT_FAKE_SOURCES_H
 #define SUPPORT_FAKE_SOURCES_H
 
-#include "events/sources.h"
+#include "record/events/sources.h"
 
 enum fake_machine {
 	FAKE_NO_PMU,

@@ -85,7 +85,7 @@ struct simulator *simulator_new(const struct script *script, guint interval_ms, 
 
 void simulator_free(struct simulator *simulator)
 {
-	g_clear_pointer(&simulator->pilot, pilot_free);
+	g_clear_pointer(&simulator->advisor, advisor_free);
 	g_byte_array_unref(simulator->bytes);
 	g_rand_free(simulator->rand);
 	g_free(simulator->order);
@@ -118,13 +118,13 @@ static void end_round(struct simulator *simulator)
 		return;
 	simulator->next_round = simulator->now + ROUND_NS;
 	build_round(bytes, simulator->now);
-	if (!simulator->pilot)
+	if (!simulator->advisor)
 		return;
-	advised = pilot_feed(simulator->pilot, bytes->data + simulator->fed,
-			     bytes->len - simulator->fed);
+	advised = advisor_feed(simulator->advisor, bytes->data + simulator->fed,
+			       bytes->len - simulator->fed);
 	simulator->fed = bytes->len;
-	if (advised && simulator->focus && pilot_advice(simulator->pilot)->weights)
-		simulator_weigh(simulator, pilot_advice(simulator->pilot)->weights->data);
+	if (advised && simulator->focus && advisor_advice(simulator->advisor)->weights)
+		simulator_weigh(simulator, advisor_advice(simulator->advisor)->weights->data);
 }
 
 static void count(struct simulator *simulator, guint64 ns, double *counts)
@@ -202,7 +202,7 @@ void simulator_run_once(struct simulator *simulator)
 
 enum appfp_ending_reason simulator_run_until_stable(struct simulator *simulator, guint64 most_ns)
 {
-	const struct pilot_advice *advice = pilot_advice(simulator->pilot);
+	const struct advisor_advice *advice = advisor_advice(simulator->advisor);
 
 	while (!advice->standing.ending && simulator->cpu_ns < most_ns)
 		simulator_run(simulator, ROUND_NS);
@@ -211,7 +211,8 @@ enum appfp_ending_reason simulator_run_until_stable(struct simulator *simulator,
 
 gboolean simulator_leaders_are_right(const struct simulator *simulator)
 {
-	const struct contention *contention = &pilot_advice(simulator->pilot)->standing.contention;
+	const struct contention *contention =
+		&advisor_advice(simulator->advisor)->standing.contention;
 	guint right = 0;
 
 	for (guint i = 0; i < contention->nr_leaders; i++)

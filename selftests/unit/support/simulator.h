@@ -8,7 +8,7 @@
 #define APPFP_SUPPORT_SIMULATOR_H
 
 #include "builder.h"
-#include "focus/pilot.h"
+#include "record/focus/advisor.h"
 #include "script.h"
 
 #define SIMULATOR_ROOM 4
@@ -18,7 +18,7 @@ struct simulator {
 	guint64 cpu_ns;
 	guint runs;
 	/* If set, it is fed each round, and with `focus` its weights are put in force. */
-	struct pilot *pilot;
+	struct advisor *advisor;
 	gboolean focus;
 
 	const struct script *script;
@@ -38,7 +38,7 @@ struct simulator {
 
 /* The script outlasts it. */
 struct simulator *simulator_new(const struct script *script, guint interval_ms, guint seed);
-/* Frees the pilot too. */
+/* Frees the advisor too. */
 void simulator_free(struct simulator *simulator);
 
 /* Starts a run, at the first phase. */
@@ -52,10 +52,10 @@ void simulator_run_once(struct simulator *simulator);
 /* By event index, as APPFP_CMD_WEIGH takes them. */
 void simulator_weigh(struct simulator *simulator, const guint8 *weights);
 
-/* Runs until the pilot advises an end, which it gives, or `cpu_ns` has reached `most_ns`. */
+/* Runs until the advisor advises an end, which it gives, or `cpu_ns` has reached `most_ns`. */
 enum appfp_ending_reason simulator_run_until_stable(struct simulator *simulator, guint64 most_ns);
 
-/* Whether the planted events are the leaders in the pilot's latest advice. */
+/* Whether the planted events are the leaders in the advisor's latest advice. */
 gboolean simulator_leaders_are_right(const struct simulator *simulator);
 
 #endif

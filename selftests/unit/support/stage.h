@@ -3,8 +3,8 @@
 #ifndef APPFP_SUPPORT_STAGE_H
 #define APPFP_SUPPORT_STAGE_H
 
-#include "analysis/families.h"
-#include "analysis/series.h"
+#include "analysis/rank/families.h"
+#include "model/series.h"
 
 #define STAGE_EVENTS 8
 

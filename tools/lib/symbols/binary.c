@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/binary.h"
 
-#include "base/sort.h"
+#include "util/sort.h"
 
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>

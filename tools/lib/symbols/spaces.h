@@ -3,7 +3,7 @@
 #ifndef APPFP_SYMBOLS_SPACES_H
 #define APPFP_SYMBOLS_SPACES_H
 
-#include "trace/tasks.h"
+#include "input/trace/tasks.h"
 
 struct spaces_mapping {
 	guint64 start;

@@ -5,7 +5,7 @@
 
 #include "symbols/binary.h"
 #include "symbols/spaces.h"
-#include "text/text.h"
+#include "util/text.h"
 
 #define DELETED " (deleted)"
 #define NO_BUILD_ID \

@@ -3,7 +3,7 @@
 #ifndef APPFP_SYMBOLS_SYMBOLS_H
 #define APPFP_SYMBOLS_SYMBOLS_H
 
-#include "trace/decoder.h"
+#include "input/trace/decoder.h"
 
 /* Every string here has been through text_clean(), and lasts as long as the `symbols`. */
 struct symbols_place {

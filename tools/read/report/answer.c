@@ -6,7 +6,7 @@
 #include "../rank_advice.h"
 #include "../rates.h"
 #include "../table.h"
-#include "analysis/families.h"
+#include "analysis/rank/families.h"
 
 #include <math.h>
 

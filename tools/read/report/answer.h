@@ -5,7 +5,7 @@
 
 #include "../../common/data.h"
 #include "../view.h"
-#include "analysis/rank.h"
+#include "analysis/rank/rank.h"
 
 /*
  * A new object with "headline", "ran", "moves", "trust" and "missing". In these, an event's name

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "collect.h"
 
-#include "base/sort.h"
-#include "text/text.h"
+#include "util/sort.h"
+#include "util/text.h"
 
 #include <appfp/discovery.h>
 #include <appfp/mark.h>

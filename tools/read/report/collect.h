@@ -5,7 +5,7 @@
 
 #include "../../common/data.h"
 #include "../view.h"
-#include "plot/plot.h"
+#include "analysis/plot/plot.h"
 
 struct collect;
 

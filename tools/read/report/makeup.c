@@ -3,10 +3,10 @@
 
 #include "../graph_dot.h"
 #include "../graph_tree.h"
-#include "../parts.h"
+#include "../discovered.h"
 #include "../profile_table.h"
 #include "../table.h"
-#include "computation/gather.h"
+#include "model/computation/gather.h"
 #include "page.h"
 
 /* Boxes and arrows. Beyond this, dot is slow and its picture unreadable. */
@@ -143,7 +143,7 @@ void makeup_describe(struct makeup *makeup, gssize room, json_t *object)
 	g_clear_pointer(&makeup->gather, gather_finish);
 	if (!computation->discovery.watch)
 		return;
-	gaps = parts_gaps(computation);
+	gaps = discovered_gaps(computation);
 	graph = json_pack("{ss ss?}", "input", makeup->input->name, "gaps", gaps);
 	outline = outline_new(computation, FALSE);
 	add_picture(graph, outline, room / 2);

@@ -6,8 +6,8 @@
 #include "../rank_advice.h"
 #include "../summary_table.h"
 #include "../table.h"
-#include "analysis/families.h"
-#include "analysis/phases.h"
+#include "analysis/rank/families.h"
+#include "analysis/rank/phases.h"
 #include "answer.h"
 #include "page.h"
 

@@ -6,7 +6,7 @@
 #ifndef APPFP_READ_TIMELINE_CHROME_H
 #define APPFP_READ_TIMELINE_CHROME_H
 
-#include "trace/trace.h"
+#include "input/trace/trace.h"
 
 #include <appfp/discovery.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "draw.h"
 
-#include "computation/phrases.h"
+#include "model/computation/phrases.h"
 
 static void finish_spells(struct lane *lane)
 {

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_TIMELINE_DRAW_H
 #define APPFP_READ_TIMELINE_DRAW_H
 
-#include "analysis/selection.h"
+#include "model/selection.h"
 #include "lanes.h"
 #include "spells.h"
 #include "symbols/symbols.h"

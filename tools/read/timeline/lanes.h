@@ -4,7 +4,7 @@
 #define APPFP_READ_TIMELINE_LANES_H
 
 #include "chrome.h"
-#include "trace/tasks.h"
+#include "input/trace/tasks.h"
 
 struct lane_process;
 

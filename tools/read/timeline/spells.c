@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "spells.h"
 
-#include "analysis/catalog.h"
+#include "input/catalog.h"
 #include "counters.h"
-#include "trace/syscalls.h"
+#include "input/trace/syscalls.h"
 
 /* A slice with time that is yet to be drawn. */
 struct share {

@@ -5,7 +5,7 @@
  */
 #include "../notes.h"
 #include "../save.h"
-#include "base/sort.h"
+#include "util/sort.h"
 #include "draw.h"
 
 /* The decoder holds a slice for this long while it lacks a name. */

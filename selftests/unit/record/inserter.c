@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "record/inserter.h"
+
+#include "../support/builder.h"
+#include "input/trace/framer.h"
+
+#define OURS APPFP_RECORD_RECORDER
+
+static void add(struct inserter *inserter, guint64 time, const char *text)
+{
+	struct appfp_record record = { .time = time };
+
+	g_assert_true(inserter_add(inserter, OURS, &record, sizeof(record), text));
+}
+
+/* Adds a record of time 0 for each LOST and END, and holds the rounds from the second LOST on. */
+static void see(struct inserter *inserter, const struct appfp_record *record, void *data)
+{
+	if (record->type == APPFP_RECORD_LOST && record->time == BUILD_START + 30)
+		inserter_hold(inserter, record->time);
+	if (record->type == APPFP_RECORD_LOST || record->type == APPFP_RECORD_END)
+		add(inserter, 0, "a text");
+}
+
+static char *describe(const GByteArray *bytes)
+{
+	struct framer *framer = framer_new();
+	GString *text = g_string_new(NULL);
+	const struct appfp_record *record;
+
+	framer_feed(framer, bytes->data, bytes->len);
+	while ((record = framer_next(framer, NULL)))
+		g_string_append_printf(text, "%s@%llu ",
+				       record->type == OURS ? (const char *)(record + 1) :
+				       record->type == APPFP_RECORD_ROUND ? "round" :
+									    "",
+				       record->time - BUILD_START);
+	g_assert_cmpuint(framer_pending(framer), ==, 0);
+	framer_free(framer);
+	return g_string_free(text, FALSE);
+}
+
+static void test_places_and_times(const void *chunk)
+{
+	g_autoptr(GByteArray) trace = build_trace(APPFP_SCOPE_COMMAND);
+	struct appfp_end end = { .head = { .type = APPFP_RECORD_END, .time = BUILD_START + 50 } };
+	struct inserter *inserter = inserter_new();
+	size_t step = GPOINTER_TO_SIZE(chunk);
+	g_autofree char *seen = NULL;
+
+	build_round(trace, 10);
+	build_loss(trace, 20, 0, 1);
+	build_round(trace, 25);
+	build_loss(trace, 30, 0, 1);
+	build_round(trace, 40);
+	build_record(trace, end.head, &end, sizeof(end), NULL);
+	inserter_listen(inserter, see, NULL);
+	add(inserter, 0, "first");
+	for (size_t at = 0; at < trace->len; at += step)
+		inserter_feed(inserter, trace->data + at, MIN(step, trace->len - at));
+	seen = describe(inserter_output(inserter));
+	g_assert_cmpstr(
+		seen, ==,
+		"@0 @0 @0 @0 @0 @0 @0 first@0 round@10 @20 a text@10 round@25 @30 a text@25 round@30 a text@30 @50 ");
+	g_assert_cmpuint(inserter_latest(inserter), ==, BUILD_START + 50);
+	g_assert_false(inserter_add(inserter, OURS, &end, sizeof(end), NULL));
+	inserter_free(inserter);
+}
+
+static void test_too_long(void)
+{
+	g_autofree char *text = g_strnfill(APPFP_RECORD_MAX - sizeof(struct appfp_record), 'x');
+	struct inserter *inserter = inserter_new();
+	struct appfp_record record = { 0 };
+
+	g_assert_false(inserter_add(inserter, OURS, &record, sizeof(record), text));
+	add(inserter, 0, text + 1);
+	inserter_free(inserter);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_data_func("/inserter/whole", GSIZE_TO_POINTER(1 << 20), test_places_and_times);
+	g_test_add_data_func("/inserter/in-pieces", GSIZE_TO_POINTER(7), test_places_and_times);
+	g_test_add_func("/inserter/too-long", test_too_long);
+	return g_test_run();
+}

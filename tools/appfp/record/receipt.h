@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the recorder learns from the stream as it passes: its totals, and the events that failed. */
+#ifndef APPFP_RECEIPT_H
+#define APPFP_RECEIPT_H
+
+#include <stdbool.h>
+
+#include "input/trace/framer.h"
+
+struct receipt {
+	struct framer *framer;
+	GHashTable *processes;
+	bool has_pmu;
+	bool named_events;
+	guint64 start_ns;
+	guint64 end_ns;
+	guint64 bytes;
+	guint64 packed_bytes; /* what they took in the file, if it is compressed */
+	guint64 slices;
+	bool sampling;
+	guint64 samples;
+	guint64 lost[APPFP_LOSS_WITHHELD + 1]; /* by enum appfp_loss */
+	guint32 survivors;
+	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
+	gint64 opened_ns;  /* when the receipt was made, and the recorder's CPU time then */
+	gint64 opened_cpu_ns;
+	bool cut_short; /* the rest of the stream was never written */
+};
+
+/* With `named_events`, each event that was asked for and did not open is said on stderr. */
+struct receipt *receipt_new(bool named_events);
+void receipt_free(struct receipt *receipt);
+
+/* Takes the bytes that the output has accepted. */
+void receipt_feed(struct receipt *receipt, const void *bytes, size_t size);
+
+/* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
+char *receipt_describe(const struct receipt *receipt);
+
+/*
+ * "cost at least 9.60 ms of CPU time (0.80% of one CPU for 1.20 s)": the recorder's and the
+ * module's. The kernel's own work of taking an interrupt or calling a hook is in neither. The
+ * caller frees it.
+ */
+char *receipt_cost(const struct receipt *receipt);
+
+#endif

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/compare/comparison.h"
+
+#include "util/sort.h"
+#include "analysis/compare/nature.h"
+
+#include <math.h>
+
+/* What one cold cache or one late wake-up adds to a run of any length. */
+#define STRAY_CPU_NS 2e6
+#define STRAY_ELAPSED_NS 1e7
+
+#define ELAPSED "elapsed"
+#define CPU_TIME "cpu-time"
+
+/* The deviation to expect in a time. */
+static const double time_spreads[] = {
+	[TOTALS_BARE] = 0.03,
+	[TOTALS_GUEST] = 0.05,
+	[TOTALS_NO_PMU] = 0.08,
+};
+
+/* A comparison that is being made. */
+struct draft {
+	struct comparison *comparison;
+	const struct sides *sides;
+	double work;		     /* the mean of the unit before, to which every run is scaled */
+	enum totals_machine machine; /* the least steady */
+};
+
+/* What the runs themselves put in doubt. */
+struct doubts {
+	struct moments squares;	     /* of each error that is known */
+	struct moments shown[SIDES]; /* each error that was measured, and zero for the others */
+};
+
+static struct total total_of(const struct totals *run, const char *name)
+{
+	if (g_str_equal(name, ELAPSED))
+		return run->elapsed;
+	return g_str_equal(name, CPU_TIME) ? run->cpu : totals_event(run, name);
+}
+
+/* Timing decides how often a program waits, but hardly whether it ever makes the call. */
+static enum nature nature_of_row(const struct comparison_row *row)
+{
+	if (g_str_has_prefix(row->name, CATALOG_CALL_PREFIX) &&
+	    (!row->sides.before.mean_x || !row->sides.after.mean_x))
+		return NATURE_WORK;
+	return nature_of(row->name);
+}
+
+/* If nothing changed, both sides' means estimate the size on which the spread depends. */
+static double usual_spread(const struct draft *draft, const struct comparison_row *row)
+{
+	double size = (row->sides.before.mean_x + row->sides.after.mean_x) / 2;
+	double time = time_spreads[draft->machine];
+	double stray = g_str_equal(row->name, ELAPSED) ? STRAY_ELAPSED_NS : STRAY_CPU_NS;
+	enum nature nature;
+
+	if (row->kind == COMPARISON_TIME)
+		return hypot(time, stray / (size + stray));
+	nature = nature_of_row(row);
+	return fmax(nature == NATURE_CYCLES ? time : 0, nature_spread(nature, size));
+}
+
+/* Adds the runs that measured it. */
+static void add_side(const struct draft *draft, enum side side, struct comparison_row *row,
+		     struct doubts *doubts)
+{
+	const char *unit = draft->sides->unit;
+
+	for (guint i = 0; i < draft->sides->runs[side]->len; i++) {
+		const struct totals *run = sides_run(draft->sides, side, i);
+		struct total total = total_of(run, row->name);
+
+		if (!(total.value >= 0))
+			continue;
+		if (unit)
+			total.value *= draft->work / totals_event(run, unit).value;
+		change_add_run(side == SIDE_BEFORE ? &row->sides.before : &row->sides.after,
+			       total.value);
+		if (isnan(total.error))
+			continue;
+		moments_add(&doubts->squares, total.error * total.error, 0, 1);
+		moments_add(&doubts->shown[side], total.guessed ? 0 : total.error, 0, 1);
+	}
+}
+
+/*
+ * Runs can agree and still be wrong together: a rotation may miss the same burst each time, and
+ * a neighbour may take the CPU from every run of one side.
+ */
+static double lasting_doubt(const struct comparison_row *row, const struct doubts *doubts)
+{
+	if (row->kind != COMPARISON_TIME)
+		return sqrt(doubts->squares.mean_x);
+	return fabs(doubts->shown[SIDE_AFTER].mean_x - doubts->shown[SIDE_BEFORE].mean_x);
+}
+
+/*
+ * Among the programs of a machine, one that mostly waits lives for as long as others keep it
+ * waiting, and one that is seen in part lives for as long as the recording.
+ */
+static gboolean elapsed_is_own(const struct sides *sides)
+{
+	const struct totals *run, *first = sides_any_run(sides, 0);
+
+	sides_for_each_run(sides, run) {
+		if (!run->whole && run->fitness.extent != FITNESS_WHOLE && !sides->unit)
+			return FALSE;
+		if (run->bystander &&
+		    (run->processes > 1 || first->cpu.value < first->elapsed.value / 2))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static void add_row(const struct draft *draft, const char *name, enum comparison_kind kind)
+{
+	struct comparison_row row = { .name = name, .kind = kind };
+	struct doubts doubts = { 0 };
+
+	for (enum side side = 0; side < SIDES; side++)
+		add_side(draft, side, &row, &doubts);
+	if (name == draft->sides->unit || !(row.sides.before.mean_x + row.sides.after.mean_x))
+		return;
+	if (!row.sides.before.n || !row.sides.after.n) {
+		g_ptr_array_add(draft->comparison->one_sided, (char *)name);
+		return;
+	}
+	row.estimated = kind != COMPARISON_TIME && doubts.squares.mean_x > 0;
+	row.ignored = g_str_equal(name, ELAPSED) && !elapsed_is_own(draft->sides);
+	row.sides.expected = hypot(usual_spread(draft, &row), sqrt(doubts.squares.mean_x));
+	row.sides.lasting = lasting_doubt(&row, &doubts);
+	g_array_append_val(draft->comparison->rows, row);
+}
+
+static void add_events(const struct draft *draft)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	const struct totals *run;
+
+	sides_for_each_run(draft->sides, run)
+		for (guint i = 0; i < run->names->len; i++)
+			if (run->names->pdata[i] != draft->sides->reference &&
+			    g_hash_table_add(seen, run->names->pdata[i]))
+				add_row(draft, run->names->pdata[i], COMPARISON_EVENT);
+}
+
+static int surest_first(const void *a, const void *b)
+{
+	const struct comparison_row *left = a, *right = b;
+
+	if (left->kind != COMPARISON_EVENT || right->kind != COMPARISON_EVENT)
+		return (int)left->kind - (int)right->kind;
+	return sort_ascending(left->change.p, right->change.p);
+}
+
+static void comparison_free(void *data)
+{
+	struct comparison *comparison = data;
+
+	g_array_unref(comparison->rows);
+	g_ptr_array_unref(comparison->one_sided);
+	g_free(comparison);
+}
+
+/*
+ * Where a program lies in memory can make its mispredictions or misses several times as many, at
+ * no cost. A single run cannot show that, so such an event then needs a cost to bear it out.
+ */
+static gboolean needs_support(const struct comparison_row *row)
+{
+	return row->kind == COMPARISON_EVENT && nature_of_row(row) >= NATURE_HARDWARE &&
+	       fmin(row->sides.before.n, row->sides.after.n) < 2;
+}
+
+/* Bonferroni's rule shares the chance among the events, and among the programs. */
+static void judge_rows(const struct comparison *comparison, guint costs, guint programs)
+{
+	guint count = comparison->rows->len;
+	gboolean supported = FALSE;
+
+	for (guint i = 0; i < count; i++) {
+		struct comparison_row *row = comparison_row(comparison, i);
+
+		row->chance = COMPARISON_CHANCE / programs / (i < costs ? 1 : count - costs);
+		row->change = change_judge(&row->sides, row->chance);
+		row->changed = row->change.real && !row->ignored &&
+			       (supported || !needs_support(row));
+		supported |= i < costs && row->changed;
+	}
+}
+
+static struct draft draft_new(const struct sides *sides)
+{
+	struct draft draft = { g_new(struct comparison, 1), sides, .machine = TOTALS_BARE };
+	guint before = sides->runs[SIDE_BEFORE]->len;
+	const struct totals *run;
+
+	*draft.comparison = (struct comparison){
+		.sides = sides,
+		.rows = g_array_new(FALSE, FALSE, sizeof(struct comparison_row)),
+		.one_sided = g_ptr_array_new(),
+	};
+	sides_for_each_run(sides, run)
+		draft.machine = MAX(draft.machine, run->machine);
+	for (guint i = 0; sides->unit && i < before; i++)
+		draft.work += totals_event(sides_run(sides, SIDE_BEFORE, i), sides->unit).value /
+			      before;
+	return draft;
+}
+
+static struct comparison *compare(const struct sides *sides, guint programs)
+{
+	struct draft draft = draft_new(sides);
+	guint costs;
+
+	add_row(&draft, ELAPSED, COMPARISON_TIME);
+	add_row(&draft, CPU_TIME, COMPARISON_TIME);
+	if (sides->reference)
+		add_row(&draft, sides->reference, COMPARISON_REFERENCE);
+	costs = draft.comparison->rows->len;
+	add_events(&draft);
+	judge_rows(draft.comparison, costs, programs);
+	g_array_sort(draft.comparison->rows, surest_first);
+	return draft.comparison;
+}
+
+GPtrArray *comparison_list(const GPtrArray *programs)
+{
+	GPtrArray *comparisons = g_ptr_array_new_with_free_func(comparison_free);
+	guint shared = 0;
+
+	for (guint i = 0; i < programs->len; i++)
+		shared += sides_has_both(programs->pdata[i]);
+	for (guint i = 0; i < programs->len; i++)
+		if (sides_has_both(programs->pdata[i]))
+			g_ptr_array_add(comparisons, compare(programs->pdata[i], shared));
+	return comparisons;
+}

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/fingerprint/distance.h"
+
+#include "input/catalog.h"
+#include "analysis/fingerprint/calls.h"
+#include "analysis/fingerprint/counters.h"
+
+#include <math.h>
+
+gboolean distance_uses_rates(const struct run *run)
+{
+	return !g_strcmp0(run->setting.reference, CATALOG_NO_REFERENCE) && run_has_deciles(run);
+}
+
+/* With no PMU, events can only be set against time. A trace's system calls are better evidence. */
+static gboolean has_counters(const struct run *run)
+{
+	return (run_counts_reference(run) && run_has_deciles(run)) || distance_uses_rates(run);
+}
+
+static gboolean share_counters(const struct run *enrolled, const struct run *seen)
+{
+	return has_counters(enrolled) && has_counters(seen) &&
+	       counters_overlap(enrolled, seen).enough;
+}
+
+static gboolean share_calls(const struct run *enrolled, const struct run *seen)
+{
+	return run_counts_calls(enrolled) && run_counts_calls(seen);
+}
+
+char *distance_obstacle(const struct run *enrolled, const struct run *seen)
+{
+	char *conflict = run_setting_conflict(&enrolled->setting, &seen->setting);
+	struct counters_overlap overlap;
+
+	if (conflict || share_calls(enrolled, seen) || share_counters(enrolled, seen))
+		return conflict;
+	if (!has_counters(enrolled))
+		return g_strdup("enrolled with system calls, which this run did not count");
+	overlap = counters_overlap(enrolled, seen);
+	if (overlap.common == overlap.enrolled)
+		return g_strdup("enrolled only with events that hardly ever happened");
+	return g_strdup_printf("too few events in common: %u of the %u enrolled", overlap.common,
+			       overlap.enrolled);
+}
+
+/* Where there are both kinds of evidence, both must agree. */
+double distance_between(const struct run *enrolled, const struct run *seen, GArray *terms)
+{
+	g_autofree char *conflict = run_setting_conflict(&enrolled->setting, &seen->setting);
+	double distance = NAN;
+
+	if (conflict)
+		return NAN;
+	if (share_counters(enrolled, seen))
+		distance = counters_distance(enrolled, seen, terms);
+	if (share_calls(enrolled, seen))
+		distance = fmax(distance, calls_distance(enrolled, seen, terms));
+	return distance;
+}

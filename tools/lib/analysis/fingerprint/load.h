@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads a fingerprint's JSON, however it has been reformatted. */
+#ifndef APPFP_ANALYSIS_FINGERPRINT_LOAD_H
+#define APPFP_ANALYSIS_FINGERPRINT_LOAD_H
+
+#include "analysis/fingerprint/fingerprint.h"
+
+/* `text` has a NUL after its `size` bytes. The error's message does not name the file. */
+struct fingerprint *load_fingerprint(const char *text, size_t size, GError **error);
+struct fingerprint *load_path(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The summary of one run of one program: what is enrolled, and what is matched. */
+#ifndef APPFP_ANALYSIS_FINGERPRINT_RUN_H
+#define APPFP_ANALYSIS_FINGERPRINT_RUN_H
+
+#include "model/fitness.h"
+#include "stats/digest.h"
+
+/* A run's starts are its first 0.5, 2 and 8 s of CPU time. */
+#define RUN_STARTS 3
+#define RUN_START_NS(start) (5e8 * (1 << 2 * (start)))
+
+/* Its CPU time is cut into this many bins, of about the same length. */
+#define RUN_BINS 8
+
+/* A level is 1000 ln(1 + count per million of the reference). */
+#define RUN_LEVEL_UNIT 1000.0
+
+/* Every name in this file is clean text from g_intern_string(), so pointers can be compared. */
+struct run_setting {
+	const char *reference;
+	const char *cpu;      /* its model, or NULL if that is not known */
+	const char *cpu_name; /* for people, or NULL */
+	const char *core;     /* the type of core, or NULL */
+};
+
+struct run_deciles {
+	gboolean known;
+	guint16 levels[DIGEST_DECILES];
+};
+
+struct run_event {
+	const char *name;
+	double total;	/* estimated for the whole run */
+	float r;	/* NaN if it is not ranked */
+	float strength; /* rank_strength(), or the size of r in a run from a file */
+	float counted;	/* the share of the CPU time for which it was counted */
+	float windows;	/* how many values its deciles are drawn from */
+	/* A fingerprint has these only for the events that it chose. */
+	struct run_deciles whole;
+	struct run_deciles starts[RUN_STARTS];
+};
+
+struct run_call {
+	const char *name; /* "read" */
+	double total;
+	double bins[RUN_BINS];
+};
+
+struct run_count {
+	const char *name;
+	double count;
+};
+
+struct run {
+	struct run_setting setting;
+	struct fitness fitness;
+	const char *program; /* the executed file's base name, or NULL. Matching ignores it. */
+	gboolean partial;    /* the program ran before or after it. It is not saved. */
+	double wall_ns;	     /* from its first observation to the end of its last */
+	double cpu_ns;
+	double slices;		/* that were fit to use */
+	double reference_total; /* NaN if the reference is the share of user mode */
+	double user_share;	/* NaN if it is not known */
+	/* Of the reference for each nanosecond on the CPU, weighted by time. See run_speed(). */
+	struct run_deciles speed;
+	GArray *events; /* struct run_event: all that were counted, but for the reference */
+	GArray *calls;	/* struct run_call: those that were made */
+	/* All zero unless system calls were counted. Time that a hypervisor stole is left out. */
+	double bins_ns[RUN_BINS];
+	double bins_user_ns[RUN_BINS];
+	double bins_faults[RUN_BINS];
+	GArray *shape; /* struct run_count: "processes", "threads" and so on */
+};
+
+struct run *run_new(void);
+void run_free(struct run *run);
+
+static inline struct run_event *run_event_at(const struct run *run, guint index)
+{
+	return &g_array_index(run->events, struct run_event, index);
+}
+
+static inline struct run_call *run_call_at(const struct run *run, guint index)
+{
+	return &g_array_index(run->calls, struct run_call, index);
+}
+
+/* Each takes an interned name, and returns NULL if the run has none such. */
+struct run_event *run_event(const struct run *run, const char *name);
+const struct run_call *run_call(const struct run *run, const char *name);
+
+/* Each returns a new, empty entry, which lasts until the next is added. */
+struct run_event *run_add_event(struct run *run, const char *name);
+struct run_call *run_add_call(struct run *run, const char *name);
+void run_add_shape(struct run *run, const char *name, double count);
+
+gboolean run_counts_calls(const struct run *run);
+gboolean run_has_deciles(const struct run *run);
+
+/* Whether its reference is a count, as with a PMU, and not the share of user mode. */
+gboolean run_counts_reference(const struct run *run);
+
+/* Between a count for each unit of the reference, or each nanosecond with no PMU, and a level. */
+double run_level(double ratio);
+double run_ratio(double level);
+
+/* The reference for each second on the CPU at a decile from 1 to 9. NaN if it is not known. */
+double run_speed(const struct run *run, guint decile);
+
+/* Why runs of the two settings cannot be compared, or NULL. Free the words with g_free(). */
+char *run_setting_conflict(const struct run_setting *enrolled, const struct run_setting *other);
+
+/* Why a run holds too little to enrol or to judge, in static words, or NULL. */
+const char *run_shortfall(const struct run *run);
+
+#endif

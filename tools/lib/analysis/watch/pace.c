@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/watch/pace.h"
+
+#include "analysis/compare/nature.h"
+
+#include <math.h>
+#include <string.h>
+
+#define STEPS 32
+#define FIRST_STEP_NS 125e6
+/* A shorter stretch is at the mercy of a neighbour or a hypervisor. */
+#define LEAST_STRETCH_NS 1e9
+/* Deciles say too little about a smaller part of the enrolled run. */
+#define LEAST_PART 0.2
+/* How many of its usual deviations an event must move by to be named. */
+#define LEAST_SURPRISE 3
+
+struct cell {
+	double count;
+	double ns; /* for which it was counted */
+};
+
+struct step {
+	double ns;
+	GArray *cells; /* by id */
+};
+
+struct pace {
+	const struct catalog *catalog;
+	GArray *steps; /* oldest first; the last is still growing */
+	double step_ns;
+	double memory_ns;
+};
+
+static void step_clear(void *step)
+{
+	g_array_unref(((struct step *)step)->cells);
+}
+
+static struct step *step_at(const struct pace *pace, guint index)
+{
+	return &g_array_index(pace->steps, struct step, index);
+}
+
+static void begin_step(struct pace *pace)
+{
+	struct step step = { 0, g_array_new(FALSE, TRUE, sizeof(struct cell)) };
+
+	g_array_append_val(pace->steps, step);
+}
+
+struct pace *pace_new(const struct catalog *catalog)
+{
+	struct pace *pace = g_new(struct pace, 1);
+
+	*pace = (struct pace){ catalog, g_array_new(FALSE, FALSE, sizeof(struct step)),
+			       FIRST_STEP_NS, 0 };
+	g_array_set_clear_func(pace->steps, step_clear);
+	begin_step(pace);
+	return pace;
+}
+
+void pace_free(struct pace *pace)
+{
+	g_array_unref(pace->steps);
+	g_free(pace);
+}
+
+void pace_remember(struct pace *pace, double cpu_ns)
+{
+	pace->memory_ns = cpu_ns;
+}
+
+static void add_cell(struct step *step, guint id, struct cell cell)
+{
+	if (id >= step->cells->len)
+		g_array_set_size(step->cells, id + 1);
+	g_array_index(step->cells, struct cell, id).count += cell.count;
+	g_array_index(step->cells, struct cell, id).ns += cell.ns;
+}
+
+static void join_pairs(struct pace *pace)
+{
+	for (guint i = 0; i + 1 < pace->steps->len; i++) {
+		const struct step *next = step_at(pace, i + 1);
+
+		step_at(pace, i)->ns += next->ns;
+		for (guint id = 0; id < next->cells->len; id++)
+			add_cell(step_at(pace, i), id, g_array_index(next->cells, struct cell, id));
+		g_array_remove_index(pace->steps, i + 1);
+	}
+	pace->step_ns *= 2;
+}
+
+/* The time of a stalled slice was not the program's. */
+gboolean pace_add(struct pace *pace, const struct observation *seen)
+{
+	struct step *step = step_at(pace, pace->steps->len - 1);
+	double ns = (double)seen->cpu_ns;
+
+	if (seen->stalled || seen->partial)
+		return FALSE;
+	step->ns += ns;
+	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++)
+		add_cell(step, seen->counts[i].event,
+			 (struct cell){ (double)seen->counts[i].count, ns });
+	if (step->ns < pace->step_ns)
+		return FALSE;
+	if (pace->steps->len == STEPS && pace->step_ns * (STEPS - 1) < pace->memory_ns)
+		join_pairs(pace);
+	else if (pace->steps->len == STEPS)
+		g_array_remove_index(pace->steps, 0);
+	begin_step(pace);
+	return TRUE;
+}
+
+/* Over the last steps. A system call was counted all the time. */
+static struct cell sum_of(const struct pace *pace, const struct catalog_event *event, guint steps)
+{
+	struct cell sum = { 0 };
+
+	for (guint i = pace->steps->len - steps; i < pace->steps->len; i++) {
+		const struct step *step = step_at(pace, i);
+		struct cell cell = { 0 };
+
+		if (event->id < step->cells->len)
+			cell = g_array_index(step->cells, struct cell, event->id);
+		sum.count += cell.count;
+		sum.ns += event->kind == CATALOG_CALL ? step->ns : cell.ns;
+	}
+	return sum;
+}
+
+static const struct catalog_event *find_event(const struct pace *pace, const char *name)
+{
+	const struct catalog_event *event = g_hash_table_lookup(pace->catalog->by_name, name);
+
+	return event && !event->failure ? event : NULL;
+}
+
+/* NaN if the run did not count it. */
+static double enrolled_total(const struct run *run, const struct catalog_event *event)
+{
+	const char *name = g_intern_string(event->name);
+	const struct run_event *counted = run_event(run, name);
+	const struct run_call *call;
+
+	if (name == run->setting.reference)
+		return run->reference_total;
+	if (event->kind != CATALOG_CALL)
+		return counted ? counted->total : NAN;
+	call = run_call(run, g_intern_string(name + strlen(CATALOG_CALL_PREFIX)));
+	if (call)
+		return call->total;
+	return run_counts_calls(run) ? 0 : NAN;
+}
+
+static const struct catalog_event *find_unit(const struct pace *pace, const struct run *enrolled)
+{
+	const struct catalog_event *progress = find_event(pace, NATURE_PROGRESS);
+
+	if (progress && enrolled_total(enrolled, progress) > 0)
+		return progress;
+	if (enrolled->speed.known &&
+	    enrolled->setting.reference == g_intern_string(pace->catalog->reference))
+		return find_event(pace, pace->catalog->reference);
+	return NULL;
+}
+
+/*
+ * The work in the slowest `part` of a run that lasts for a second. Each decile stands for the
+ * tenth around it, and the twentieth below the first is taken to be half as fast.
+ */
+static double slowest_work(const struct run *run, double part)
+{
+	double work = fmin(part, 0.05) * run_speed(run, 1) / 2;
+
+	for (guint decile = 1; decile <= DIGEST_DECILES; decile++) {
+		double width = decile == DIGEST_DECILES ? 0.15 : 0.1;
+
+		work += CLAMP(part - (decile - 0.5) / 10, 0, width) * run_speed(run, decile);
+	}
+	return work;
+}
+
+/* Progress has no deciles, and may come all at one end of a run and in a few large units. */
+static double least_work(const struct run *run, const struct catalog_event *unit, double ns)
+{
+	double whole = floor(ns / run->cpu_ns), rest = ns / run->cpu_ns - whole;
+
+	if (g_str_equal(unit->name, NATURE_PROGRESS))
+		return whole * enrolled_total(run, unit) - 1;
+	if (whole + rest < LEAST_PART)
+		return 0;
+	return (whole * slowest_work(run, 1) + slowest_work(run, rest)) * run->cpu_ns / 1e9;
+}
+
+struct pace_reading pace_read(const struct pace *pace, const struct run *enrolled)
+{
+	const struct catalog_event *unit = find_unit(pace, enrolled);
+	struct pace_reading reading = { NULL, NAN, NAN, NAN, NAN, 0 };
+
+	if (!unit)
+		return reading;
+	reading.unit = unit->name;
+	reading.enrolled = enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
+	for (guint steps = 1; steps <= pace->steps->len; steps++) {
+		struct cell sum = sum_of(pace, unit, steps);
+		double least = least_work(enrolled, unit, sum.ns);
+
+		reading.overall = sum.count * 1e9 / sum.ns;
+		if (sum.ns < LEAST_STRETCH_NS || !(least > 0) ||
+		    sum.count / least >= reading.standing)
+			continue;
+		reading.standing = sum.count / least;
+		reading.speed = reading.overall;
+		reading.steps = steps;
+	}
+	return reading;
+}
+
+/* Cycles only say again that it is slow. */
+static struct pace_move move_of(const struct pace *pace, const struct run *enrolled,
+				const struct pace_reading *reading,
+				const struct catalog_event *event)
+{
+	const struct catalog_event *unit = find_event(pace, reading->unit);
+	struct cell sum = sum_of(pace, event, reading->steps);
+	double work = sum.ns / 1e9 * reading->speed;
+	struct pace_move move = { event->name,
+				  enrolled_total(enrolled, event) / enrolled_total(enrolled, unit),
+				  sum.count / work, 0 };
+	double expected = move.enrolled * work;
+	enum nature nature = nature_of(event->name);
+
+	if (event != unit && event->kind != CATALOG_CLOCK && nature != NATURE_CYCLES && work > 0)
+		move.surprise = fabs(log((sum.count + NATURE_FEW) / (expected + NATURE_FEW))) /
+				fmax(nature_spread(nature, fmin(sum.count, expected)),
+				     nature_spread(NATURE_HARDWARE, INFINITY));
+	return move;
+}
+
+guint pace_moves(const struct pace *pace, const struct run *enrolled,
+		 const struct pace_reading *reading, struct pace_move moves[PACE_MOVED])
+{
+	guint count = 0;
+
+	for (guint id = 0; id < pace->catalog->events->len; id++) {
+		struct pace_move move = move_of(pace, enrolled, reading,
+						catalog_event(pace->catalog, id));
+		guint place = count;
+
+		if (!(move.surprise >= LEAST_SURPRISE))
+			continue;
+		for (; place && moves[place - 1].surprise < move.surprise; place--)
+			if (place < PACE_MOVED)
+				moves[place] = moves[place - 1];
+		if (place < PACE_MOVED)
+			moves[place] = move;
+		count = MIN(count + 1, PACE_MOVED);
+	}
+	return count;
+}

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "analysis/watch/tracked.h"
+
+#include "analysis/fingerprint/distance.h"
+#include "analysis/fingerprint/sketch.h"
+#include "analysis/watch/verdict.h"
+
+#include <math.h>
+
+/* All of these are CPU time. A process is judged at the first, and then ever more rarely. */
+#define FIRST_LOOK_NS RUN_START_NS(0)
+#define NEXT_LOOK 1.25
+#define LEAST_LAST_LOOK_NS 5e7
+/*
+ * Nothing is said against it before the first of these. If its start was missed it may be in any
+ * phase, and the system calls of a start take long to add up. It then gets as long as the enrolled
+ * run took, up to the second or, if it has that name, the third.
+ */
+#define PATIENCE_NS RUN_START_NS(1)
+#define UNKNOWN_PATIENCE_NS 4e9
+#define MISMATCH_PATIENCE_NS 3e10
+/* A stranger's measurements start afresh after this, in case it has become something known. */
+#define LONGEST_STRETCH_NS 6e10
+
+/* The share of one CPU that makes it busy. */
+#define BUSY 0.05
+/* The stretches in a row that must be unlike a program that it was found to be. */
+#define STRIKES 2
+#define RECOVERED 0.95
+/* With no PMU, time is mostly that of a virtual machine, which varies more. */
+#define SLOW_WITHOUT_PMU 0.7
+
+struct tracked {
+	struct tracked_context *context;
+	struct report_state state;
+	const struct run *enrolled; /* the nearest run of its program */
+	const struct catalog *catalog;
+	/* Both are NULL while it rests. */
+	struct sketch *sketch;
+	struct pace *pace;
+	const char *core; /* of the slices in the pace; NULL if they are of several types */
+	double look_ns;
+	/* The sketch's CPU time and length at the last look. */
+	double looked_cpu_ns;
+	double looked_wall_ns;
+	gboolean from_start; /* the sketch is */
+	gboolean steady;     /* a stretch without its start is known to match */
+	gboolean ambiguous;
+	guint strikes;
+	guint64 now;
+};
+
+struct tracked *tracked_new(struct tracked_context *context, guint32 pid, const char *name,
+			    gboolean from_start)
+{
+	struct tracked *tracked = g_new0(struct tracked, 1);
+
+	tracked->context = context;
+	tracked->state.pid = pid;
+	tracked->state.name = g_strdup(name);
+	tracked->from_start = from_start;
+	return tracked;
+}
+
+void tracked_rest(struct tracked *tracked)
+{
+	g_clear_pointer(&tracked->sketch, sketch_free);
+	g_clear_pointer(&tracked->pace, pace_free);
+	tracked->from_start = FALSE;
+}
+
+void tracked_free(struct tracked *tracked)
+{
+	tracked_rest(tracked);
+	g_free(tracked->state.name);
+	g_free(tracked);
+}
+
+const struct report_state *tracked_state(const struct tracked *tracked)
+{
+	return &tracked->state;
+}
+
+static void say(const struct tracked *tracked, struct report report)
+{
+	report.time_ns = tracked->now;
+	report.state = &tracked->state;
+	tracked->context->report(&report, tracked->context->data);
+}
+
+static void say_verdict(const struct tracked *tracked, enum report_kind kind,
+			const struct verdict *verdict)
+{
+	double distance = verdict->found.program ? verdict->found.distance :
+						   match_candidate(verdict->match, 0)->distance;
+
+	say(tracked,
+	    (struct report){ .kind = kind, .match = verdict->match, .distance = distance });
+}
+
+/* It is slow only if it is so against every run that was enrolled on this kind of machine. */
+static struct pace_reading read_pace(const struct tracked *tracked)
+{
+	const struct fingerprint *program = tracked->state.program;
+	struct pace_reading reading = pace_read(tracked->pace, tracked->enrolled);
+
+	for (guint i = 0; i < program->runs->len && !isnan(reading.standing); i++) {
+		const struct run *run = fingerprint_run(program, i);
+		g_autofree char *conflict = run_setting_conflict(&run->setting,
+								 &tracked->enrolled->setting);
+
+		if (!conflict && run != tracked->enrolled)
+			reading.standing = fmax(reading.standing,
+						pace_read(tracked->pace, run).standing);
+	}
+	return reading;
+}
+
+static void check_speed(struct tracked *tracked)
+{
+	struct report_state *state = &tracked->state;
+	struct report report = { .kind = state->slow ? REPORT_RECOVERED : REPORT_SLOW,
+				 .distance = NAN };
+	double slow = tracked->catalog->user_share ? SLOW_WITHOUT_PMU : VERDICT_SLOW;
+	const struct pace_reading *pace = &state->pace;
+
+	state->pace = read_pace(tracked);
+	if (state->slow ? !(pace->standing >= RECOVERED && pace->overall >= slow * pace->enrolled) :
+			  !(pace->standing < slow))
+		return;
+	state->slow = !state->slow;
+	if (state->slow)
+		report.nr_moves = pace_moves(tracked->pace, tracked->enrolled, pace, report.moves);
+	say(tracked, report);
+}
+
+static void begin_pace(struct tracked *tracked, const char *core)
+{
+	g_clear_pointer(&tracked->pace, pace_free);
+	tracked->pace = pace_new(tracked->catalog);
+	tracked->core = core;
+	if (tracked->enrolled)
+		pace_remember(tracked->pace, tracked->enrolled->cpu_ns);
+}
+
+static void begin_stretch(struct tracked *tracked)
+{
+	if (tracked->sketch) {
+		sketch_free(tracked->sketch);
+		tracked->from_start = FALSE;
+	}
+	tracked->sketch = sketch_new(tracked->catalog, FALSE);
+	tracked->looked_cpu_ns = 0;
+	tracked->looked_wall_ns = 0;
+	tracked->look_ns = tracked->enrolled ? fmax(tracked->enrolled->cpu_ns, PATIENCE_NS) :
+					       FIRST_LOOK_NS;
+}
+
+static void identify(struct tracked *tracked, const struct verdict *verdict)
+{
+	struct report_state *state = &tracked->state;
+
+	tracked->enrolled = verdict->found.run;
+	tracked->steady = !tracked->from_start;
+	if (!tracked->core)
+		begin_pace(tracked, tracked->enrolled->setting.core);
+	pace_remember(tracked->pace, tracked->enrolled->cpu_ns);
+	state->program = verdict->found.program;
+	state->unknown = FALSE;
+	state->pace = read_pace(tracked);
+	if (!verdict->mismatch)
+		state->expected = NULL;
+	say_verdict(tracked, REPORT_IDENTIFIED, verdict);
+}
+
+static void accuse(struct tracked *tracked, const struct verdict *verdict)
+{
+	if (tracked->state.expected)
+		return;
+	tracked->state.expected = verdict->namesake->program;
+	say_verdict(tracked, REPORT_MISMATCH, verdict);
+}
+
+static void say_incomparable(struct tracked *tracked, const struct match *match,
+			     const struct run *seen)
+{
+	const struct fingerprint *program = match->incomparable->pdata[0];
+	g_autofree char *obstacle = distance_obstacle(fingerprint_run(program, 0), seen);
+
+	if (tracked->context->said_incomparable)
+		return;
+	tracked->context->said_incomparable = TRUE;
+	say(tracked, (struct report){ .kind = REPORT_NOT_COMPARABLE,
+				      .match = match,
+				      .distance = NAN,
+				      .obstacle = obstacle });
+}
+
+static double patience_ns(const struct tracked *tracked, const struct verdict *verdict,
+			  const struct run *seen)
+{
+	const struct match *match = verdict->match;
+
+	if ((tracked->from_start && !run_counts_calls(seen)) || !match->candidates->len)
+		return PATIENCE_NS;
+	if (verdict->namesake)
+		return CLAMP(verdict->namesake->run->cpu_ns, PATIENCE_NS, MISMATCH_PATIENCE_NS);
+	return CLAMP(match_candidate(match, 0)->run->cpu_ns, PATIENCE_NS, UNKNOWN_PATIENCE_NS);
+}
+
+static gboolean is_busy(const struct tracked *tracked, const struct run *seen)
+{
+	return seen->cpu_ns >= BUSY * seen->wall_ns ||
+	       seen->cpu_ns - tracked->looked_cpu_ns >
+		       BUSY * (seen->wall_ns - tracked->looked_wall_ns);
+}
+
+static void doubt(struct tracked *tracked, const struct verdict *verdict, const struct run *seen)
+{
+	enum match_verdict kind = verdict->match->verdict;
+
+	if (verdict->mismatch) {
+		accuse(tracked, verdict);
+	} else if (!is_busy(tracked, seen) || tracked->state.expected) {
+		return;
+	} else if (kind == MATCH_NOT_COMPARABLE) {
+		say_incomparable(tracked, verdict->match, seen);
+	} else if (kind == MATCH_AMBIGUOUS && !tracked->ambiguous) {
+		tracked->ambiguous = TRUE;
+		say_verdict(tracked, REPORT_AMBIGUOUS, verdict);
+	} else if (kind == MATCH_UNKNOWN && !tracked->state.unknown && !verdict->namesake) {
+		tracked->state.unknown = TRUE;
+		say_verdict(tracked, REPORT_UNKNOWN, verdict);
+	}
+}
+
+/* A process under another's name is not identified until it has had time to be that other. */
+static void judge_stranger(struct tracked *tracked, const struct verdict *verdict,
+			   const struct run *seen, gboolean last)
+{
+	gboolean due = seen->cpu_ns >= (last ? FIRST_LOOK_NS : patience_ns(tracked, verdict, seen));
+
+	if (verdict->found.program && (due || last || !verdict->mismatch)) {
+		identify(tracked, verdict);
+		if (verdict->mismatch)
+			accuse(tracked, verdict);
+	} else if (due) {
+		doubt(tracked, verdict, seen);
+	}
+}
+
+/* A slow process is expected to differ, and has been reported. */
+static void judge_known(struct tracked *tracked, const struct verdict *verdict)
+{
+	tracked->steady |= verdict->found.program == tracked->state.program;
+	if (!verdict->mismatch || tracked->state.slow || !tracked->steady)
+		tracked->strikes = 0;
+	else if (++tracked->strikes == STRIKES) {
+		tracked->strikes = 0;
+		tracked->state.program = NULL;
+		tracked->state.expected = NULL;
+		tracked->enrolled = NULL;
+		if (verdict->found.program)
+			identify(tracked, verdict);
+		accuse(tracked, verdict);
+	}
+}
+
+static void look(struct tracked *tracked, gboolean last, gboolean exited)
+{
+	struct run *seen = sketch_run(tracked->sketch, tracked->context->trace);
+	const struct fingerprint *known = tracked->state.program;
+	struct verdict verdict;
+
+	seen->partial = !exited || !tracked->from_start;
+	verdict = verdict_reach(tracked->context->library, seen, tracked->pace, tracked->state.name,
+				known);
+	if (known)
+		judge_known(tracked, &verdict);
+	else
+		judge_stranger(tracked, &verdict, seen, last);
+	tracked->looked_cpu_ns = seen->cpu_ns;
+	tracked->looked_wall_ns = seen->wall_ns;
+	tracked->look_ns = seen->cpu_ns * NEXT_LOOK;
+	for (guint start = 0; start < RUN_STARTS; start++)
+		if (seen->cpu_ns < RUN_START_NS(start))
+			tracked->look_ns = fmin(tracked->look_ns, RUN_START_NS(start));
+	if (known || tracked->state.program || seen->cpu_ns >= LONGEST_STRETCH_NS)
+		begin_stretch(tracked);
+	verdict_clear(&verdict);
+	run_free(seen);
+}
+
+/* Each type of core has its own speed, and only the enrolled one's can be judged. */
+static gboolean add_to_pace(struct tracked *tracked, const struct observation *seen)
+{
+	const char *core = tracked->enrolled ? tracked->enrolled->setting.core : NULL;
+
+	if (core && *seen->core && core != seen->core)
+		return FALSE;
+	if (tracked->core != seen->core)
+		tracked->core = NULL;
+	return pace_add(tracked->pace, seen);
+}
+
+void tracked_add(struct tracked *tracked, const struct catalog *catalog,
+		 const struct observation *seen)
+{
+	if (!tracked->sketch) {
+		tracked->catalog = catalog;
+		begin_stretch(tracked);
+		begin_pace(tracked, seen->core);
+	}
+	tracked->now = MAX(tracked->now, seen->time_ns + (seen->coarse ? 0 : seen->cpu_ns));
+	tracked->state.cpu_ns += (double)seen->cpu_ns;
+	sketch_add(tracked->sketch, seen);
+	if (add_to_pace(tracked, seen) && tracked->state.program)
+		check_speed(tracked);
+	if (sketch_cpu_ns(tracked->sketch) >= tracked->look_ns)
+		look(tracked, FALSE, FALSE);
+}
+
+void tracked_finish(struct tracked *tracked, gboolean exited)
+{
+	if (!tracked->sketch)
+		return;
+	if (!tracked->state.program && sketch_cpu_ns(tracked->sketch) >= LEAST_LAST_LOOK_NS)
+		look(tracked, TRUE, exited);
+	if (tracked->state.program && !tracked->state.slow)
+		check_speed(tracked);
+}

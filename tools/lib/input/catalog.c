@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/catalog.h"
+
+#include <math.h>
+
+static void event_free(void *data)
+{
+	struct catalog_event *event = data;
+
+	g_free(event->name);
+	g_free(event);
+}
+
+struct catalog *catalog_new(const char *reference, gboolean user_share)
+{
+	struct catalog *catalog = g_new(struct catalog, 1);
+
+	*catalog = (struct catalog){
+		.reference = g_strdup(reference),
+		.user_share = user_share,
+		.reference_id = CATALOG_NONE,
+		.syscalls_id = CATALOG_NONE,
+		.faults_id = CATALOG_NONE,
+		.events = g_ptr_array_new_with_free_func(event_free),
+		.by_name = g_hash_table_new(g_str_hash, g_str_equal),
+	};
+	return catalog;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	g_hash_table_unref(catalog->by_name);
+	g_ptr_array_unref(catalog->events);
+	g_free(catalog->reference);
+	g_free(catalog->remedy);
+	g_free(catalog);
+}
+
+struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
+				  const char *failure)
+{
+	struct catalog_event *event = g_hash_table_lookup(catalog->by_name, name);
+
+	if (event) {
+		if (!failure)
+			event->failure = NULL;
+		return event;
+	}
+	event = g_new(struct catalog_event, 1);
+	*event = (struct catalog_event){
+		.id = catalog->events->len,
+		.name = g_strdup(name),
+		.kind = kind,
+		.failure = failure,
+		.implied = TRUE,
+		.cycles = kind == CATALOG_COUNTER ? cycles_kind(name) : CYCLES_NONE,
+	};
+	catalog->has_cycles |= event->cycles != CYCLES_NONE;
+	g_ptr_array_add(catalog->events, event);
+	g_hash_table_insert(catalog->by_name, event->name, event);
+	if (!catalog->user_share && g_str_equal(name, catalog->reference))
+		catalog->reference_id = event->id;
+	if (g_str_equal(name, "page-faults"))
+		catalog->faults_id = event->id;
+	if (kind == CATALOG_SYSCALLS && catalog->syscalls_id == CATALOG_NONE)
+		catalog->syscalls_id = event->id;
+	return event;
+}
+
+double catalog_reference_count(const struct catalog *catalog, const struct observation *seen)
+{
+	return observation_count(seen, catalog->reference_id);
+}
+
+static double reference_per(const struct catalog *catalog, const struct observation *seen,
+			    double length)
+{
+	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->partial || !length)
+		return NAN;
+	if (catalog->user_share)
+		return observation_user_share(seen);
+	return catalog_reference_count(catalog, seen) * 1e9 / length;
+}
+
+double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen)
+{
+	return seen->stalled ? NAN : reference_per(catalog, seen, (double)seen->cpu_ns);
+}
+
+double catalog_speed(const struct catalog *catalog, const struct observation *seen)
+{
+	return seen->per ? reference_per(catalog, seen, seen->cycles) :
+			   catalog_reference_rate(catalog, seen);
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The events, by name, of all the inputs that share a reference. */
+#ifndef APPFP_INPUT_CATALOG_H
+#define APPFP_INPUT_CATALOG_H
+
+#include "input/cycles.h"
+#include "input/observation.h"
+
+#define CATALOG_NONE G_MAXUINT
+/* The reference of an input that has no measure of work. Its events have totals and rates. */
+#define CATALOG_NO_REFERENCE "none"
+/* What a system call's name follows in that of its event. */
+#define CATALOG_CALL_PREFIX "syscalls:"
+
+/* A briefer slice is mostly the cost of switching to it, and has wild rates. */
+#define CATALOG_LEAST_NS 50000
+
+enum catalog_kind {
+	CATALOG_COUNTER,
+	CATALOG_CLOCK,
+	CATALOG_SYSCALLS, /* the sum of the calls */
+	CATALOG_CALL,	  /* one system call: zero wherever the sum was counted without it */
+};
+
+struct catalog_event {
+	guint id;
+	char *name;
+	enum catalog_kind kind;
+	const char *failure; /* why it opened in no input, in static words, or NULL */
+	gboolean implied;    /* nobody asked for it by name */
+	enum cycles_kind cycles;
+};
+
+struct catalog {
+	char *reference;
+	gboolean user_share; /* the reference is a share of ticks, and no event */
+	/* NULL unless the reference is CATALOG_NO_REFERENCE: why, and a sentence of advice. */
+	const char *absence;
+	char *remedy;
+	/* Each is CATALOG_NONE if there is no such event. */
+	guint reference_id;
+	guint syscalls_id;
+	guint faults_id;
+	gboolean has_cycles; /* some event counts them */
+	GPtrArray *events;   /* by id */
+	GHashTable *by_name;
+};
+
+struct catalog *catalog_new(const char *reference, gboolean user_share);
+void catalog_free(struct catalog *catalog);
+
+/* Returns the event of that name, which it adds if it is new. */
+struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
+				  const char *failure);
+
+static inline const struct catalog_event *catalog_event(const struct catalog *catalog, guint id)
+{
+	return catalog->events->pdata[id];
+}
+
+/* The reference's count in an observation. NaN if it has none. */
+double catalog_reference_count(const struct catalog *catalog, const struct observation *seen);
+
+/*
+ * The reference's count for each second on the CPU, or the share of user ticks. NaN if the
+ * observation is too brief, is stalled or has no reference.
+ */
+double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen);
+
+/*
+ * What events are correlated with: that rate or, where rates are per cycle, the reference's count
+ * for each billion cycles. A stall does not change that. With NaN, the observation adds only to
+ * the totals.
+ */
+double catalog_speed(const struct catalog *catalog, const struct observation *seen);
+
+#endif

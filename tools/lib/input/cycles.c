@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/cycles.h"
+
+#include "input/perf/name.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum modes {
+	USER = 1,
+	KERNEL = 2,
+};
+
+/* Patterns of names, in which a colon is written as a dot. */
+/* clang-format off */
+static const char *const foreign[] = {
+	"msr/tsc/", "*/cycles/", "*/bus_cycles/", "*clockticks*", "cpu_clk*one_thread_active",
+	"cpu_clk*_any", "cpu_clk*.any*", "cpu_clk*ring0*", "cpu_clk*.pause*", "cpu_clk*.c0*", NULL
+};
+static const char *const fixed[] = {
+	"ref-cycles", "bus-cycles", "bus_cycles", "cnt_cycles", "unhalted_reference_cycles",
+	"cpu_clk*unhalted.ref*", "cpu_clk*unhalted.bus", "msr/mperf/", "r0300", "r300", "r013c",
+	"r13c", "ls_not_halted_p0_cyc*", "slots", "topdown.slots*", "topdown-total-slots", NULL
+};
+static const char *const core[] = {
+	"cycles", "cpu-cycles", "cpu_cycles", "cpu_clk*unhalted*", "unhalted_core_cycles", "r003c",
+	"r3c", "r0076", "r76", "msr/aperf/", "cpu*/event=0x3c/*", "cpu*/event=0x3c,umask=0x0/*",
+	"cpu*/event=0x3c,umask=0x00/*", "cpu*/event=0x76/*", "armv*/event=0x11/*",
+	"ls_not_halted_cyc", "cycles_not_in_halt", "pm_cyc", "pm_run_cyc", NULL
+};
+/* clang-format on */
+
+static gboolean fits(const char *const *patterns, const char *base)
+{
+	for (; *patterns; patterns++)
+		if (!fnmatch(*patterns, base, 0))
+			return TRUE;
+	return FALSE;
+}
+
+static enum cycles_kind kind_of(const char *base)
+{
+	if (fits(foreign, base))
+		return CYCLES_FOREIGN;
+	if (fits(fixed, base))
+		return CYCLES_FIXED;
+	return fits(core, base) ? CYCLES_CORE : CYCLES_NONE;
+}
+
+/* libpfm may put its table first, as in skl::CPU_CLK_THREAD_UNHALTED:THREAD_P. */
+enum cycles_kind cycles_kind(const char *name)
+{
+	const char *table = strstr(name, "::");
+	struct perfstat_name *parts = perfstat_name_new(table ? table + 2 : name);
+	enum cycles_kind kind = kind_of(g_strdelimit(parts->base, ":", '.'));
+
+	perfstat_name_free(parts);
+	return kind;
+}
+
+static enum modes modes_of(const char *name)
+{
+	struct perfstat_name *parts = perfstat_name_new(name);
+	const char *modifiers = parts->event + strlen(parts->base);
+	enum modes modes = (strchr(modifiers, 'u') ? USER : 0) |
+			   (strchr(modifiers, 'k') ? KERNEL : 0);
+
+	perfstat_name_free(parts);
+	return modes ?: USER | KERNEL;
+}
+
+/* Cycles of the reference's own modes are best, and those of the kernel alone serve no other. */
+guint cycles_fitness(const char *name, const char *reference)
+{
+	enum modes ours = modes_of(name), theirs = modes_of(reference);
+	enum cycles_kind kind = cycles_kind(name);
+
+	if (kind < CYCLES_FIXED || cycles_kind(reference))
+		return 0;
+	if (ours == theirs)
+		return 2 * CYCLES_CORE + kind;
+	if (ours == (USER | KERNEL))
+		return CYCLES_CORE + kind;
+	return ours & theirs & USER ? kind : 0;
+}

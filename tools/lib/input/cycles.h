@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which events count clock cycles, going by their names. */
+#ifndef APPFP_INPUT_CYCLES_H
+#define APPFP_INPUT_CYCLES_H
+
+#include <glib.h>
+
+/* From the least fit to take rates per, to the fittest. */
+enum cycles_kind {
+	CYCLES_NONE,
+	CYCLES_FOREIGN, /* of a clock that runs on while the program's CPU is idle */
+	CYCLES_FIXED,	/* at one frequency while the CPU is busy, as ref-cycles */
+	CYCLES_CORE,	/* at the frequency of the core */
+};
+
+/* `name` is as perf or libpfm spells it, with any PMU and modifiers. */
+enum cycles_kind cycles_kind(const char *name);
+
+/* How fit an event is for rates to be taken per its count, beside this reference. 0 is unfit. */
+guint cycles_fitness(const char *name, const char *reference);
+
+#endif

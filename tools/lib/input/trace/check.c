@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "input/trace/check.h"
+
+#include <appfp/discovery.h>
+#include <appfp/recorder.h>
+#include <string.h>
+#include <sys/socket.h>
+
+#define DAY (TRACE_SECOND * 24 * 3600)
+#define LONGEST_RECORDING (DAY * 366 * 5)
+#define MAX_ERRNO 4095
+
+#define ABSURD "an absurd value"
+#define SHORT "too few bytes for its type"
+#define NO_END "a string with no end"
+#define UNDEFINED "an event that is not defined"
+
+#define FIELD_ENDS(field) memchr(field, 0, sizeof(field))
+
+static const char *check_tail(const struct appfp_record *record, const char *tail)
+{
+	return memchr(tail, 0, (const char *)record + record->size - tail) ? NULL : NO_END;
+}
+
+static const char *check_machine(const struct trace *trace, const void *record)
+{
+	const struct appfp_machine *machine = record;
+
+	if (FIELD_ENDS(machine->arch) && FIELD_ENDS(machine->kernel) &&
+	    FIELD_ENDS(machine->cpu_name))
+		return NULL;
+	return NO_END;
+}
+
+static const char *check_recording(const struct trace *trace, const void *record)
+{
+	const struct appfp_recording_info *recording = record;
+
+	return recording->interval_ns && recording->interval_ns <= DAY ? NULL : ABSURD;
+}
+
+static const char *check_event(const struct trace *trace, const void *record)
+{
+	const struct appfp_event_info *event = record;
+
+	if (event->index >= TRACE_MAX_EVENTS || event->error > MAX_ERRNO)
+		return ABSURD;
+	return check_tail(record, event->name);
+}
+
+static const char *check_cpu(const struct trace *trace, const void *record)
+{
+	const struct appfp_cpu_info *cpu = record;
+
+	if (cpu->head.cpu >= TRACE_MAX_CPUS)
+		return ABSURD;
+	return FIELD_ENDS(cpu->pmu) && FIELD_ENDS(cpu->model) ? NULL : NO_END;
+}
+
+static const char *check_lost(const struct trace *trace, const void *record)
+{
+	const struct appfp_lost *lost = record;
+
+	return lost->count <= APPFP_ENTRY_VALUE_MAX ? NULL : ABSURD;
+}
+
+static const char *check_name(const struct trace *trace, const void *record)
+{
+	const struct appfp_name *name = record;
+
+	return check_tail(record, name->name);
+}
+
+static const char *check_task(const struct trace *trace, const void *record)
+{
+	const struct appfp_task *task = record;
+
+	if (!task->thread || !task->process)
+		return ABSURD;
+	return FIELD_ENDS(task->comm) ? NULL : NO_END;
+}
+
+static const char *check_rename(const struct trace *trace, const void *record)
+{
+	const struct appfp_rename *rename = record;
+
+	return FIELD_ENDS(rename->comm) ? NULL : NO_END;
+}
+
+static const char *check_leave(const struct trace *trace, const void *record)
+{
+	const struct appfp_leave *leave = record;
+
+	return leave->thread && leave->wait_ns <= LONGEST_RECORDING ? NULL : ABSURD;
+}
+
+static const char *check_slice(const struct trace *trace, const void *record)
+{
+	const struct appfp_slice *slice = record;
+	guint entries = slice->nr_counts + slice->nr_calls;
+
+	if (sizeof(*slice) + entries * sizeof(slice->entries[0]) > slice->head.size)
+		return "more counts than it has room for";
+	if (!slice->thread || slice->cpu_ns > DAY || slice->wait_ns > LONGEST_RECORDING ||
+	    slice->start > slice->head.time + DAY)
+		return ABSURD;
+	for (guint i = 0; i < slice->nr_counts; i++)
+		if (!trace_event(trace, APPFP_ENTRY_KEY(slice->entries[i])))
+			return UNDEFINED;
+	for (guint i = slice->nr_counts; i < entries; i++)
+		if (APPFP_ENTRY_KEY(slice->entries[i]) >= CHECK_CALL_KEYS)
+			return ABSURD;
+	return NULL;
+}
+
+static const char *check_sample(const struct trace *trace, const void *record)
+{
+	const struct appfp_sample *sample = record;
+
+	return trace_event(trace, sample->event) ? NULL : UNDEFINED;
+}
+
+static const char *check_map(const struct trace *trace, const void *record)
+{
+	const struct appfp_map *map = record;
+
+	return map->start < map->end ? check_tail(record, map->path) : ABSURD;
+}
+
+static const char *check_weights(const struct trace *trace, const void *record)
+{
+	const struct appfp_weights *weights = record;
+
+	return weights->count <= weights->head.size - sizeof(*weights) ? NULL : ABSURD;
+}
+
+static const char *check_build_id(const struct trace *trace, const void *record)
+{
+	const struct appfp_build_id *id = record;
+
+	return id->length && id->length <= sizeof(id->bytes) ? NULL : ABSURD;
+}
+
+static const char *check_object(const struct trace *trace, const void *record)
+{
+	const struct appfp_object_info *object = record;
+
+	return object->id ? check_tail(record, object->name) : ABSURD;
+}
+
+/* These records all start with the id of the thread or the process that acted. */
+static const char *check_actor(const struct trace *trace, const void *record)
+{
+	const __u64 *actor = (const void *)((const struct appfp_record *)record + 1);
+
+	return *actor ? NULL : ABSURD;
+}
+
+static const char *check_traffic(const struct trace *trace, const void *record)
+{
+	const struct appfp_traffic *traffic = record;
+
+	if (!traffic->object || traffic->read_bytes > APPFP_ENTRY_VALUE_MAX ||
+	    traffic->written_bytes > APPFP_ENTRY_VALUE_MAX)
+		return ABSURD;
+	return check_actor(trace, record);
+}
+
+static const char *check_socket(const struct trace *trace, const void *record)
+{
+	const struct appfp_socket *socket = record;
+
+	if (!socket->thread || !socket->object)
+		return ABSURD;
+	if (socket->family != AF_UNIX)
+		return NULL;
+	if (socket->head.size < sizeof(*socket) + 2 * sizeof(socket->names[0]))
+		return SHORT;
+	return FIELD_ENDS(socket->names[0]) && FIELD_ENDS(socket->names[1]) ? NULL : NO_END;
+}
+
+static const char *check_lock(const struct trace *trace, const void *record)
+{
+	const struct appfp_lock *lock = record;
+
+	return lock->error <= MAX_ERRNO ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_call(const struct trace *trace, const void *record)
+{
+	const struct appfp_call *call = record;
+
+	return call->number < CHECK_CALL_KEYS ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_data(const struct trace *trace, const void *record)
+{
+	const struct appfp_data *data = record;
+
+	if (sizeof(*data) + data->length > data->head.size)
+		return "more data than it has room for";
+	return data->length <= data->size ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_mark(const struct trace *trace, const void *record)
+{
+	const struct appfp_mark_info *mark = record;
+
+	return check_tail(record, mark->text);
+}
+
+static const struct rule {
+	size_t size;
+	const char *(*check)(const struct trace *trace, const void *record);
+} rules[] = {
+	[APPFP_RECORD_MACHINE] = { sizeof(struct appfp_machine), check_machine },
+	[APPFP_RECORD_RECORDING] = { sizeof(struct appfp_recording_info), check_recording },
+	[APPFP_RECORD_EVENT] = { sizeof(struct appfp_event_info), check_event },
+	[APPFP_RECORD_CPU] = { sizeof(struct appfp_cpu_info), check_cpu },
+	[APPFP_RECORD_CLOCK] = { sizeof(struct appfp_clock), NULL },
+	[APPFP_RECORD_LOST] = { sizeof(struct appfp_lost), check_lost },
+	[APPFP_RECORD_END] = { offsetof(struct appfp_end, reserved), NULL },
+	[APPFP_RECORD_IMAGE] = { sizeof(struct appfp_name), check_name },
+	[APPFP_RECORD_CGROUP] = { sizeof(struct appfp_name), check_name },
+	[APPFP_RECORD_THREAD] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_FORK] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_EXEC] = { sizeof(struct appfp_task), check_task },
+	[APPFP_RECORD_RENAME] = { sizeof(struct appfp_rename), check_rename },
+	[APPFP_RECORD_EXIT] = { sizeof(struct appfp_exit), NULL },
+	[APPFP_RECORD_LEAVE] = { sizeof(struct appfp_leave), check_leave },
+	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
+	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
+	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
+	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
+	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
+	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
+	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },
+	[APPFP_RECORD_TRAFFIC] = { sizeof(struct appfp_traffic), check_traffic },
+	[APPFP_RECORD_SOCKET] = { sizeof(struct appfp_socket), check_socket },
+	[APPFP_RECORD_LOCK] = { sizeof(struct appfp_lock), check_lock },
+	[APPFP_RECORD_MEMORY] = { sizeof(struct appfp_memory), check_actor },
+	[APPFP_RECORD_SIGNAL] = { sizeof(struct appfp_signal), NULL },
+	[APPFP_RECORD_JOIN] = { sizeof(struct appfp_join), check_actor },
+	[APPFP_RECORD_CALL] = { sizeof(struct appfp_call), check_call },
+	[APPFP_RECORD_SWITCH] = { sizeof(struct appfp_switch), NULL },
+	[APPFP_RECORD_DATA] = { sizeof(struct appfp_data), check_data },
+	[APPFP_RECORD_MARK] = { sizeof(struct appfp_mark_info), check_mark },
+};
+
+#define RECORDERS(type) ((type)-APPFP_RECORD_RECORDER)
+
+static const struct rule recorder_rules[] = {
+	[RECORDERS(APPFP_RECORD_EARLIER_MAP)] = { sizeof(struct appfp_map), check_map },
+	[RECORDERS(APPFP_RECORD_BUILD_ID)] = { sizeof(struct appfp_build_id), check_build_id },
+	[RECORDERS(APPFP_RECORD_ENDING)] = { sizeof(struct appfp_ending), NULL },
+};
+
+static const struct rule *rule_for(guint type)
+{
+	if (type < G_N_ELEMENTS(rules))
+		return &rules[type];
+	return RECORDERS(type) < G_N_ELEMENTS(recorder_rules) ? &recorder_rules[RECORDERS(type)] :
+								NULL;
+}
+
+const char *check_record(const struct trace *trace, const struct appfp_record *record)
+{
+	const struct rule *rule = rule_for(record->type);
+
+	if (record->time > G_MAXINT64 ||
+	    (trace->interval_ns && record->time > trace->start + LONGEST_RECORDING))
+		return "an absurd time";
+	if (!rule)
+		return NULL;
+	if (record->size < rule->size)
+		return SHORT;
+	return rule->check ? rule->check(trace, record) : NULL;
+}

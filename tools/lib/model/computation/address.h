@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The addresses in a checked SOCKET record, as bytes for text_clean(). */
+#ifndef APPFP_MODEL_COMPUTATION_ADDRESS_H
+#define APPFP_MODEL_COMPUTATION_ADDRESS_H
+
+#include <appfp/discovery.h>
+#include <glib.h>
+
+/* "tcp", "udp", "unix", "netlink" and so on. */
+const char *address_protocol(const struct appfp_socket *record);
+
+/* "10.0.0.1:80", "[::1]:80", "*:80", "/run/socket" or "@abstract"; NULL for none. Free it. */
+char *address_local(const struct appfp_socket *record);
+char *address_remote(const struct appfp_socket *record);
+
+#endif

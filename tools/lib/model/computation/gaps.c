@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/computation/gaps.h"
+
+#include "util/text.h"
+
+#include <sys/socket.h>
+
+#define add_gap(computation, ...) g_ptr_array_add((computation)->gaps, g_strdup_printf(__VA_ARGS__))
+
+const struct gaps_unseen gaps_unseen[] = {
+	[COMP_UNSEEN_IO_URING] = { "io_uring", "what it moved through io_uring is not counted" },
+	[COMP_UNSEEN_AIO] = { "aio", "what it moved through AIO is not counted" },
+	[COMP_UNSEEN_REMOTE_PEER] = { "remote_peer",
+				      "its peer is on another machine or network namespace" },
+	[COMP_UNSEEN_LOCAL_PEER] = { "local_peer", "its peer is local, and did not join" },
+};
+
+static gboolean has_called(const struct comp_process *process, const char *name)
+{
+	return computation_calls(&process->work, g_intern_static_string(name)) > 0;
+}
+
+/* A ring that a kernel thread polls needs no call after its setup. */
+void gaps_flag(struct comp_process *process)
+{
+	if (has_called(process, "io_uring_setup") || has_called(process, "io_uring_enter"))
+		process->unseen |= COMP_BIT(COMP_UNSEEN_IO_URING);
+	if (has_called(process, "io_submit"))
+		process->unseen |= COMP_BIT(COMP_UNSEEN_AIO);
+}
+
+static void note_object(void *key, void *value, void *data)
+{
+	const struct comp_object *object = value;
+	guint32 *needed = data;
+
+	if (object->kind == APPFP_OBJECT_FIFO)
+		*needed |= APPFP_BLIND_FIFOS;
+}
+
+static void note_end(void *key, void *value, void *data)
+{
+	const struct end *end = value;
+	guint32 *needed = data;
+
+	if (end->family == AF_UNIX && end->datagrams)
+		*needed |= APPFP_BLIND_UNIX_DATAGRAMS;
+	else if (g_str_equal(end->protocol, "udp"))
+		*needed |= APPFP_BLIND_UDP | (end->family == AF_INET6 ? APPFP_BLIND_UDP6 : 0);
+	else if (g_str_equal(end->protocol, "tcp"))
+		*needed |= APPFP_BLIND_TCP;
+}
+
+/* Without their hooks, nothing tells that no descriptor or shared mapping was made. */
+static void find_blindness(struct computation *computation, GHashTable *ends)
+{
+	static const char *const missed[] = {
+		"new descriptors",
+		"the opening of FIFOs",
+		"shared mappings",
+		"Unix datagrams",
+		"UDP",
+		"UDP over IPv6",
+		"TCP's peers",
+	};
+	guint32 needed = APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_MEMORY;
+	guint32 blind = computation->discovery.blind;
+
+	G_STATIC_ASSERT(COMP_BIT(G_N_ELEMENTS(missed) - 1) == APPFP_BLIND_TCP);
+	g_hash_table_foreach(computation->all_objects, note_object, &needed);
+	g_hash_table_foreach(ends, note_end, &needed);
+	for (guint i = 0; i < G_N_ELEMENTS(missed); i++)
+		if (blind & needed & COMP_BIT(i))
+			add_gap(computation, "the kernel gave no hook for %s", missed[i]);
+	if (blind >> G_N_ELEMENTS(missed))
+		add_gap(computation, "the kernel lacked a hook that only a newer appfp knows");
+}
+
+static void find_losses(struct computation *computation)
+{
+	static const guint kinds[] = { APPFP_LOSS_RECORDS, APPFP_LOSS_THREADS,	APPFP_LOSS_CPUS,
+				       APPFP_LOSS_FACTS,   APPFP_LOSS_WITHHELD, TRACE_LOSS_OTHER };
+
+	for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+		const struct trace_loss *loss = &trace_losses[kinds[i]];
+		unsigned long long count = computation->trace->lost[kinds[i]];
+
+		if (count)
+			add_gap(computation, "the recording lost %llu %s%s%s", count, loss->noun,
+				text_plural(count), loss->rest);
+	}
+}
+
+void gaps_find(struct computation *computation, GHashTable *ends)
+{
+	const struct trace *trace = computation->trace;
+
+	if (!(computation->discovery.watch & APPFP_WATCH_OBJECTS))
+		add_gap(computation,
+			"objects and outsiders are only found by 'appfp record --discover'");
+	find_losses(computation);
+	if (trace->damaged || trace->unreadable)
+		add_gap(computation, "the trace is damaged");
+	else if (!trace->ended || trace->cut_bytes)
+		add_gap(computation, "the trace stops before the recording's end");
+	find_blindness(computation, ends);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finds which sockets talked to which. */
+#ifndef APPFP_MODEL_COMPUTATION_PEERS_H
+#define APPFP_MODEL_COMPUTATION_PEERS_H
+
+#include "model/computation/ends.h"
+
+/*
+ * Once, after the last record. Merges the objects of the two ends of each connection, gives
+ * `peers` to connections, listeners and datagram sockets, and marks the peers that are `unseen`.
+ */
+void peers_match(GHashTable *ends);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Selects a trace's threads, and finds the group of a series that each belongs to. */
+#ifndef APPFP_MODEL_GROUPING_H
+#define APPFP_MODEL_GROUPING_H
+
+#include "model/selection.h"
+#include "input/trace/decoder.h"
+
+struct grouping;
+
+/* The arguments outlast it. It uses the `data` of threads and processes. */
+struct grouping *grouping_new(struct series *series, const struct catalog *catalog,
+			      const struct trace *trace, const struct selection *selection);
+/* Gives each command the name of its root's last image, and frees the grouping. */
+void grouping_finish(struct grouping *grouping);
+
+/* Takes each thread after its THREAD, FORK or EXEC record. */
+void grouping_task(struct grouping *grouping, struct trace_thread *thread);
+
+/* Adds a span's time, process and thread to its group, as far as they are selected. */
+void grouping_span(struct grouping *grouping, const struct trace_span *span);
+
+/* The group that a slice is to be added to, or NULL if it is not selected. */
+struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice);
+
+#endif

@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/series.h"
+
+#include "model/basis.h"
+#include "util/sort.h"
+
+#include <math.h>
+#include <string.h>
+
+static void member_free(void *data)
+{
+	struct series_member *member = data;
+
+	g_free(member->name);
+	g_free(member);
+}
+
+static void group_free(void *data)
+{
+	struct series_group *group = data;
+
+	g_clear_pointer(&group->members, g_hash_table_unref);
+	g_ptr_array_unref(group->tallies);
+	g_free(group->name);
+	g_free(group->comm);
+	g_free(group);
+}
+
+static guint pool_hash(const void *key)
+{
+	const struct series_group *group = key;
+
+	return g_str_hash(group->name);
+}
+
+static gboolean bases_agree(const struct series_group *left, const struct series_group *right)
+{
+	for (guint i = 0; i < left->tallies->len; i++)
+		for (guint j = 0; j < right->tallies->len; j++)
+			if (!tally_can_pool(left->tallies->pdata[i], right->tallies->pdata[j]))
+				return FALSE;
+	return TRUE;
+}
+
+/* A command and a program of one name are the same thing, recorded in two ways. */
+static gboolean pool_equal(const void *a, const void *b)
+{
+	const struct series_group *left = a, *right = b;
+
+	return left->catalog == right->catalog && left->outsider == right->outsider &&
+	       g_str_equal(left->name, right->name) && bases_agree(left, right);
+}
+
+struct series *series_new(void)
+{
+	struct series *series = g_new0(struct series, 1);
+
+	series->groups = g_ptr_array_new();
+	series->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)catalog_free);
+	series->all = g_ptr_array_new_with_free_func(group_free);
+	series->pools = g_hash_table_new(pool_hash, pool_equal);
+	return series;
+}
+
+void series_free(struct series *series)
+{
+	g_clear_pointer(&series->unselected.members, g_hash_table_unref);
+	g_hash_table_unref(series->pools);
+	g_ptr_array_unref(series->groups);
+	g_ptr_array_unref(series->all);
+	g_ptr_array_unref(series->catalogs);
+	g_free(series);
+}
+
+struct catalog *series_catalog(struct series *series, const char *reference, gboolean user_share)
+{
+	struct catalog *catalog;
+
+	for (guint i = 0; i < series->catalogs->len; i++) {
+		catalog = series->catalogs->pdata[i];
+		if (g_str_equal(catalog->reference, reference) && catalog->user_share == user_share)
+			return catalog;
+	}
+	catalog = catalog_new(reference, user_share);
+	g_ptr_array_add(series->catalogs, catalog);
+	return catalog;
+}
+
+struct series_group *series_group_new(struct series *series, const struct catalog *catalog,
+				      enum series_kind kind, const char *name)
+{
+	struct series_group *group = g_new(struct series_group, 1);
+
+	*group = (struct series_group){
+		.kind = kind,
+		.catalog = catalog,
+		.name = g_strdup(name),
+		.status = SERIES_RUNNING,
+		.tallies = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free),
+	};
+	g_ptr_array_add(series->all, group);
+	return group;
+}
+
+void series_group_rename(struct series_group *group, const char *name)
+{
+	g_free(group->name);
+	group->name = g_strdup(name);
+}
+
+struct series_member *series_group_member(struct series_group *group, const char *name)
+{
+	struct series_member *member;
+
+	if (!group->members)
+		group->members = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, member_free);
+	member = g_hash_table_lookup(group->members, name);
+	if (!member) {
+		member = g_new0(struct series_member, 1);
+		member->name = g_strdup(name);
+		g_hash_table_insert(group->members, member->name, member);
+	}
+	return member;
+}
+
+static int compare_work(double left_ns, const char *left, double right_ns, const char *right)
+{
+	return sort_descending(left_ns, right_ns) ?: strcmp(left, right);
+}
+
+static int busiest_member_first(const void *a, const void *b)
+{
+	const struct series_member *left = a, *right = b;
+
+	return compare_work(left->cpu_ns, left->name, right->cpu_ns, right->name);
+}
+
+GList *series_group_members(const struct series_group *group)
+{
+	if (!group->members)
+		return NULL;
+	return g_list_sort(g_hash_table_get_values(group->members), busiest_member_first);
+}
+
+static struct tally *need_tally(struct series_group *group, const char *core)
+{
+	struct tally *tally;
+
+	for (guint i = 0; i < group->tallies->len; i++) {
+		tally = group->tallies->pdata[i];
+		/* An empty tally only stands in for a run with no slices. */
+		if (tally->core == core || !tally->slices) {
+			tally->core = core;
+			return tally;
+		}
+	}
+	tally = tally_new(group->catalog, core);
+	g_ptr_array_add(group->tallies, tally);
+	return tally;
+}
+
+static void take(void *owner, const struct observation *seen, void *data)
+{
+	struct series_group *group = owner;
+	struct series *series = data;
+
+	if (!group->latest || group->latest->core != seen->core)
+		group->latest = need_tally(group, seen->core);
+	if (series->explain)
+		group->latest->share.quota = &series->quota;
+	tally_add(group->latest, seen, series->correlate);
+	if (series->observe)
+		series->observe(group, seen, series->data);
+}
+
+void series_add(struct series *series, struct series_group *group, const struct observation *seen)
+{
+	if (!series->basis && group->catalog->has_cycles && !group->catalog->absence &&
+	    (series->correlate || series->by_cycle))
+		series->basis = basis_new(group->catalog, take, series);
+	if (series->basis)
+		basis_add(series->basis, group, seen);
+	else
+		take(group, seen, series);
+}
+
+void series_flush(struct series *series)
+{
+	if (series->basis)
+		basis_flush(series->basis);
+}
+
+static void merge_member(void *name, void *value, void *pool)
+{
+	struct series_member *member = series_group_member(pool, name);
+	const struct series_member *other = value;
+
+	member->processes += other->processes;
+	member->cpu_ns += other->cpu_ns;
+}
+
+static void merge_group(struct series_group *pool, struct series_group *group)
+{
+	pool->processes += group->processes;
+	pool->threads += group->threads;
+	pool->life_ns += group->life_ns;
+	pool->last_waits_ns += group->last_waits_ns;
+	if (group->members)
+		g_hash_table_foreach(group->members, merge_member, pool);
+	for (guint i = 0; i < group->tallies->len; i++) {
+		struct tally *tally = group->tallies->pdata[i];
+
+		tally_merge(need_tally(pool, tally->core), tally);
+	}
+	g_ptr_array_set_size(group->tallies, 0);
+	group->pool = pool;
+}
+
+static void end_group(struct series *series, struct series_group *group)
+{
+	group->latest = NULL;
+	if (series->end)
+		series->end(group, series->data);
+	if (group->kind != SERIES_PROCESS && group->kind != SERIES_THREAD) {
+		struct series_group *pool = g_hash_table_lookup(series->pools, group);
+
+		if (pool) {
+			merge_group(pool, group);
+			return;
+		}
+		g_hash_table_add(series->pools, group);
+	}
+	if (!group->tallies->len)
+		need_tally(group, g_intern_static_string(""));
+	for (guint i = 0; i < group->tallies->len; i++)
+		spread_settle(&((struct tally *)group->tallies->pdata[i])->spread);
+	g_ptr_array_add(series->groups, group);
+}
+
+void series_end_input(struct series *series)
+{
+	g_clear_pointer(&series->basis, basis_finish);
+	while (series->ended < series->all->len)
+		end_group(series, series->all->pdata[series->ended++]);
+}
+
+static struct tally_time sum_time(const struct series_group *group)
+{
+	struct tally_time time = { 0 };
+
+	for (guint i = 0; i < group->tallies->len; i++)
+		tally_time_add(&time, &((const struct tally *)group->tallies->pdata[i])->time);
+	return time;
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+	const struct series_group *left = *(void *const *)a, *right = *(void *const *)b;
+
+	return compare_work(sum_time(left).cpu_ns, left->name, sum_time(right).cpu_ns, right->name);
+}
+
+void series_sort(struct series *series)
+{
+	g_ptr_array_sort(series->groups, busiest_first);
+}
+
+struct series_time series_group_time(const struct series_group *group)
+{
+	struct tally_time time = sum_time(group);
+	double share = tally_user_share(&time);
+	double user_ns = time.cpu_ns ? round(share * time.cpu_ns) : 0;
+	double wait_ns = time.wait_ns + group->last_waits_ns;
+	double blocked_ns = group->life_ns - time.cpu_ns - wait_ns;
+
+	return (struct series_time){
+		.cpu_ns = time.cpu_ns,
+		.user_ns = user_ns,
+		.kernel_ns = time.cpu_ns - user_ns,
+		.wait_ns = wait_ns,
+		.blocked_ns = blocked_ns < 0 ? 0 : blocked_ns,
+		.user_share = share,
+	};
+}
+
+static double add_known(double sum, double part)
+{
+	if (isnan(sum))
+		return part;
+	return isnan(part) ? sum : sum + part;
+}
+
+double series_group_total(const struct series_group *group, guint id)
+{
+	double total = NAN;
+
+	for (guint i = 0; i < group->tallies->len; i++)
+		total = add_known(total, tally_total(group->tallies->pdata[i], id));
+	return total;
+}
+
+double series_reference_total(const struct series_group *group)
+{
+	double total = NAN;
+
+	if (group->catalog->user_share)
+		return series_group_time(group).user_share;
+	for (guint i = 0; i < group->tallies->len; i++)
+		total = add_known(total, tally_reference_total(group->tallies->pdata[i]));
+	return total;
+}

@@ -1,0 +1,483 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/tally.h"
+
+#include <math.h>
+
+#define FIRST_EVENTS 128
+#define DENSE_PART 16
+#define CACHE_LINE 64
+#define CACHED_EVENTS 2048
+/* As a part of the mean speed. A slice with no instructions would have endless time for each. */
+#define SLOWEST 0.01
+
+/* What the events of one observation share. */
+struct slice {
+	const struct observation *seen;
+	double ns;
+	struct exposure exposure;
+	double rate; /* catalog_reference_rate() */
+	double per_second;
+	gboolean fit; /* to correlate; else the rest is zero, and the reference NaN */
+	struct correlation_point point;
+	double length; /* observation_length() */
+	double scale;  /* what turns a count into a ranking's rate */
+	double slowness;
+};
+
+static void clear_history(void *id, void *value, void *data)
+{
+	struct tally_event *event = value;
+
+	if (event && event->correlation)
+		history_clear(&event->detail->history);
+}
+
+static void free_event(void *id, void *event, void *data)
+{
+	clear_history(id, event, data);
+	g_free(event);
+}
+
+struct tally *tally_new(const struct catalog *catalog, const char *core)
+{
+	struct tally *tally = g_new0(struct tally, 1);
+
+	tally->catalog = catalog;
+	tally->core = core;
+	return tally;
+}
+
+/* Some of the events are NULL. */
+static void foreach_event(const struct tally *tally, GHFunc call, void *data)
+{
+	for (guint id = 0; id < tally->nr_first; id++)
+		call(GUINT_TO_POINTER(id), tally->first[id], data);
+	if (tally->rest)
+		g_hash_table_foreach(tally->rest, call, data);
+}
+
+void tally_free(struct tally *tally)
+{
+	spread_settle(&tally->spread);
+	quota_release(&tally->share);
+	track_clear(&tally->track);
+	correlation_shares_clear(&tally->calls);
+	foreach_event(tally, free_event, NULL);
+	g_free(tally->first);
+	g_clear_pointer(&tally->rest, g_hash_table_unref);
+	g_free(tally);
+}
+
+static struct tally_event *find_event(const struct tally *tally, guint id)
+{
+	if (id < tally->nr_first)
+		return tally->first[id];
+	return tally->rest ? g_hash_table_lookup(tally->rest, GUINT_TO_POINTER(id)) : NULL;
+}
+
+const struct tally_event *tally_event(const struct tally *tally, guint id)
+{
+	return find_event(tally, id);
+}
+
+static void put_first(void *key, void *event, void *data)
+{
+	guint id = GPOINTER_TO_UINT(key);
+	struct tally *tally = data;
+
+	if (id >= tally->nr_first)
+		tally->first = g_renew(struct tally_event *, tally->first, id + 1);
+	while (tally->nr_first <= id)
+		tally->first[tally->nr_first++] = NULL;
+	tally->first[id] = event;
+}
+
+G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
+{
+	const struct catalog *catalog = tally->catalog;
+	gboolean detailed = tally->correlates && id != catalog->reference_id &&
+			    catalog_event(catalog, id)->kind != CATALOG_CLOCK;
+	struct tally_event *event =
+		g_malloc0(sizeof(*event) + (detailed ? sizeof(*event->detail) : 0));
+	gboolean dense = ++tally->nr_events * DENSE_PART >= catalog->events->len;
+
+	if (detailed)
+		event->correlation = &event->detail->correlation;
+	if (dense && tally->rest) {
+		g_hash_table_foreach(tally->rest, put_first, tally);
+		g_clear_pointer(&tally->rest, g_hash_table_unref);
+	}
+	if (dense || id < MAX(FIRST_EVENTS, tally->nr_first)) {
+		put_first(GUINT_TO_POINTER(id), event, tally);
+		return event;
+	}
+	if (!tally->rest)
+		tally->rest = g_hash_table_new(NULL, NULL);
+	g_hash_table_insert(tally->rest, GUINT_TO_POINTER(id), event);
+	return event;
+}
+
+static inline struct tally_event *need_event(struct tally *tally, guint id)
+{
+	return find_event(tally, id) ?: add_event(tally, id);
+}
+
+static void correlate_calls(struct tally *tally, const struct slice *slice,
+			    struct correlation *whole, double rate)
+{
+	const struct observation *seen = slice->seen;
+	struct correlation_share *shares = g_newa(struct correlation_share, seen->nr_calls);
+	const struct observed_count *calls = seen->counts + seen->nr_counts;
+
+	for (guint i = 0; i < seen->nr_calls; i++) {
+		struct tally_event *event = need_event(tally, calls[i].event);
+		double count = (double)calls[i].count;
+
+		shares[i].correlation = event->correlation;
+		shares[i].x = count * slice->scale;
+		cpi_add(&event->detail->cpi, shares[i].x, slice->slowness);
+		if (tally->track.fine)
+			history_add(&event->detail->history, &tally->track, count, slice->length);
+	}
+	correlation_add_shares(whole, rate, &slice->point, slice->length, &tally->calls, shares,
+			       seen->nr_calls);
+}
+
+G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct slice *slice,
+					     const struct observed_count *observed,
+					     double stands_for)
+{
+	struct tally_event *event = need_event(tally, observed->event);
+	double count = (double)observed->count, weight = stands_for * slice->length;
+	double rate = count * slice->scale;
+	struct correlation_point weighed;
+	const struct correlation_point *point = &slice->point;
+
+	event->count += count;
+	event->counted_ns += slice->ns;
+	estimate_add(&event->estimate, slice->exposure, count, stands_for);
+	if (observed->event == tally->catalog->reference_id)
+		return;
+	/* An event that is counted all the time needs no slope. */
+	if (event->counted_ns != tally->time.cpu_ns && slice->per_second)
+		estimate_step(&event->estimate, count * slice->per_second, slice->rate,
+			      stands_for * slice->ns);
+	if (!slice->fit || !event->correlation)
+		return;
+	if (stands_for != 1) {
+		weighed = (struct correlation_point){ point->y, sqrt(weight), point->thread };
+		point = &weighed;
+	}
+	cpi_add(&event->detail->cpi, rate, stands_for * slice->slowness);
+	if (tally->track.fine) {
+		history_add(&event->detail->history, &tally->track, stands_for * count, weight);
+		history_point(&event->detail->history, &tally->track, rate);
+	}
+	if (observed->event == tally->catalog->syscalls_id)
+		correlate_calls(tally, slice, event->correlation, rate);
+	else
+		correlation_add(event->correlation, rate, point, weight);
+}
+
+/* The compiler makes the most of the usual `stands_for`, which is 1. */
+static void add_counts(struct tally *tally, const struct slice *slice)
+{
+	const struct observation *seen = slice->seen;
+
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->stands_for)
+			add_count(tally, slice, &seen->counts[i], seen->stands_for[i]);
+		else
+			add_count(tally, slice, &seen->counts[i], 1);
+	for (guint i = seen->nr_counts; i < seen->nr_counts + seen->nr_calls; i++)
+		need_event(tally, seen->counts[i].event)->count += (double)seen->counts[i].count;
+}
+
+/*
+ * A slice with no reference is taken to have had the latest speed. So is one that was stalled,
+ * and its count then says for how long it ran.
+ */
+static struct exposure expose(const struct tally *tally, const struct observation *seen,
+			      double rate)
+{
+	double ns = (double)seen->cpu_ns, count;
+
+	if (!isnan(rate))
+		return (struct exposure){ ns, rate * ns };
+	count = catalog_reference_count(tally->catalog, seen);
+	if (isnan(count))
+		return (struct exposure){ ns, tally->latest_rate * ns };
+	if (seen->stalled && tally->latest_rate)
+		ns = fmin(ns, fmax(CATALOG_LEAST_NS, count * 1e9 / tally->latest_rate));
+	return (struct exposure){ ns, count * 1e9 };
+}
+
+static struct slice begin_slice(struct tally *tally, const struct observation *seen)
+{
+	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
+	struct slice slice = { .seen = seen, .ns = ns, .rate = rate };
+	struct exposure *all = &tally->exposure;
+
+	slice.exposure = expose(tally, seen, rate);
+	all->ns += slice.exposure.ns;
+	all->reference += slice.exposure.reference;
+	if (!isnan(rate)) {
+		tally->latest_rate = rate;
+		slice.per_second = 1e9 / ns;
+	}
+	slice.point.y = seen->per ? catalog_speed(tally->catalog, seen) : rate;
+	if (isnan(slice.point.y))
+		return slice;
+	slice.fit = TRUE;
+	slice.length = observation_length(seen);
+	slice.scale = seen->per ? 1e9 / slice.length : slice.per_second;
+	slice.point.root = sqrt(slice.length);
+	slice.point.thread = seen->thread;
+	tally->cycles += seen->cycles;
+	if (all->reference)
+		slice.slowness = slice.length /
+				 MAX(slice.point.y, SLOWEST * all->reference /
+							    (seen->per ? tally->cycles : all->ns));
+	return slice;
+}
+
+static void add_to_spread(struct tally *tally, const struct observation *seen, double reference)
+{
+	struct spread_slice slice = { (float)reference, (float)observation_length(seen), 0, 0 };
+	const struct catalog *catalog = tally->catalog;
+
+	/* A hypervisor's stall adds time to a slice, but no ticks and so no evidence. */
+	if (catalog->user_share) {
+		slice.weight = (float)seen->user_ticks + (float)seen->kernel_ticks;
+		slice.coarseness = 1 / slice.weight;
+	}
+	for (guint i = 0; i < seen->nr_counts; i++)
+		if (seen->counts[i].event == catalog->faults_id ||
+		    seen->counts[i].event == catalog->syscalls_id)
+			slice.work += (float)seen->counts[i].count;
+	/* Start-up and exit lie in perf's first and last intervals, which never come here. */
+	if (seen->coarse)
+		moments_add(&tally->spread.middle, 0, reference, slice.weight);
+	else
+		spread_add(&tally->spread, slice);
+}
+
+static void drop_histories(struct quota_share *share)
+{
+	struct tally *tally = G_STRUCT_MEMBER_P(share, -G_STRUCT_OFFSET(struct tally, share));
+
+	quota_release(share);
+	foreach_event(tally, clear_history, NULL);
+	cells_clear(&tally->track.cells);
+	tally->track.fine = FALSE;
+}
+
+/* What a slice adds to the two sums of which tally_reference_total() is made. */
+static struct track_total total_of(const struct tally *tally, const struct slice *slice,
+				   const struct tally_time *time)
+{
+	double count;
+
+	if (tally->catalog->user_share)
+		return (struct track_total){ time->user_ns, time->ticked_ns };
+	if (slice->per_second)
+		return (struct track_total){ slice->exposure.reference, slice->ns };
+	count = catalog_reference_count(tally->catalog, slice->seen);
+	return isnan(count) ? (struct track_total){ 0 } :
+			      (struct track_total){ count * 1e9, slice->ns };
+}
+
+static void add_to_track(struct tally *tally, const struct slice *slice,
+			 const struct tally_time *time)
+{
+	struct quota_share *excess;
+
+	track_add(&tally->track, slice->seen, slice->point.y,
+		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
+	track_add_total(&tally->track, total_of(tally, slice, time));
+	tally->track.fine = quota_add_slice(&tally->share, tally->nr_events);
+	while ((excess = quota_excess(tally->share.quota)))
+		drop_histories(excess);
+}
+
+/* With thousands of events or programs, few sums are in the cache: ask for all of them at once. */
+static void prefetch(const struct tally *tally, const struct observation *seen)
+{
+	size_t size = sizeof(struct tally_event) + sizeof(struct tally_detail);
+
+	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
+		const char *event = (const char *)find_event(tally, seen->counts[i].event);
+
+		for (size_t offset = 0; event && offset < size; offset += CACHE_LINE)
+			__builtin_prefetch(event + offset, 1);
+	}
+}
+
+static enum tally_omission omission_of(const struct observation *seen)
+{
+	if (seen->stalled && !seen->per)
+		return TALLY_STALLED;
+	if (seen->partial)
+		return TALLY_PARTIAL;
+	return seen->cpu_ns < CATALOG_LEAST_NS ? TALLY_BRIEF : TALLY_UNMEASURED;
+}
+
+void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
+{
+	struct tally_time time = tally_time_of(seen);
+	struct slice slice = begin_slice(tally, seen);
+
+	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
+		prefetch(tally, seen);
+	tally->per = seen->per;
+	tally->correlates = correlate;
+	tally->coarse |= seen->coarse;
+	tally_time_add(&tally->time, &time);
+	tally->slices++;
+	tally->stalled_slices += seen->stalled && !seen->per;
+	if (!slice.fit)
+		tally->omitted_ns[omission_of(seen)] += time.cpu_ns;
+	if (slice.fit && correlate) {
+		tally->used_slices++;
+		add_to_spread(tally, seen, slice.point.y);
+	}
+	if (tally->share.quota)
+		add_to_track(tally, &slice, &time);
+	add_counts(tally, &slice);
+}
+
+struct merger {
+	struct tally *tally;
+	const struct track *other;
+	guint32 stretches; /* that its track had before */
+};
+
+static void merge_event(void *key, void *value, void *data)
+{
+	const struct tally_event *other = value;
+	const struct merger *merger = data;
+	struct tally_event *event;
+
+	if (!other)
+		return;
+	event = need_event(merger->tally, GPOINTER_TO_UINT(key));
+	event->count += other->count;
+	event->counted_ns += other->counted_ns;
+	estimate_merge(&event->estimate, &other->estimate);
+	if (!other->correlation)
+		return;
+	cpi_merge(&event->detail->cpi, &other->detail->cpi);
+	correlation_merge(event->correlation, other->correlation);
+	history_merge(&event->detail->history, &merger->tally->track, merger->stretches,
+		      &other->detail->history, merger->other);
+}
+
+static gboolean has_rates(const struct tally *tally)
+{
+	return tally->time.cpu_ns && tally_left_out(tally) < 1;
+}
+
+gboolean tally_can_pool(const struct tally *tally, const struct tally *other)
+{
+	if (tally->core != other->core || !has_rates(tally) || !has_rates(other))
+		return TRUE;
+	return tally->per && other->per ? tally->per->cycles == other->per->cycles :
+					  tally->per == other->per;
+}
+
+void tally_merge(struct tally *tally, struct tally *other)
+{
+	struct merger merger = { tally, &other->track, tally->track.place.stretch };
+
+	if (!has_rates(tally))
+		tally->per = other->per;
+	tally->cycles += other->cycles;
+	track_merge(&tally->track, &other->track);
+	tally_time_add(&tally->time, &other->time);
+	tally->correlates |= other->correlates;
+	tally->coarse |= other->coarse;
+	tally->exposure.ns += other->exposure.ns;
+	tally->exposure.reference += other->exposure.reference;
+	tally->slices += other->slices;
+	tally->share.slices += other->share.slices;
+	tally->stalled_slices += other->stalled_slices;
+	tally->used_slices += other->used_slices;
+	for (int why = 0; why < TALLY_OMISSIONS; why++)
+		tally->omitted_ns[why] += other->omitted_ns[why];
+	spread_settle(&tally->spread);
+	spread_settle(&other->spread);
+	spread_merge(&tally->spread, &other->spread);
+	foreach_event(other, merge_event, &merger);
+}
+
+double tally_total(const struct tally *tally, guint id)
+{
+	const struct tally_event *event = find_event(tally, id), *timed = event;
+
+	if (catalog_event(tally->catalog, id)->kind == CATALOG_CALL)
+		timed = find_event(tally, tally->catalog->syscalls_id);
+	if (!timed || (!timed->counted_ns && tally->time.cpu_ns))
+		return NAN;
+	if (!event)
+		return 0;
+	if (timed->counted_ns == tally->time.cpu_ns)
+		return event->count;
+	if (event != timed)
+		return round(event->count * tally->time.cpu_ns / timed->counted_ns);
+	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
+}
+
+double tally_cycles_total(const struct tally *tally)
+{
+	return tally->per ? tally_total(tally, tally->per->id) : NAN;
+}
+
+double tally_left_out(const struct tally *tally)
+{
+	double ns = 0;
+
+	for (int why = 0; why < TALLY_OMISSIONS; why++)
+		ns += tally->omitted_ns[why];
+	return ns ? ns / tally->time.cpu_ns : 0;
+}
+
+/* Only some of the slices that are briefer than a tick get one, and it stands for the others. */
+struct tally_time tally_time_of(const struct observation *seen)
+{
+	struct tally_time time = { .cpu_ns = (double)seen->cpu_ns,
+				   .wait_ns = seen->coarse ? NAN : (double)seen->wait_ns };
+	guint64 ticks = (guint64)seen->user_ticks + seen->kernel_ticks;
+
+	if (ticks) {
+		time.ticked_ns = ticks == 1 ? MAX(time.cpu_ns, seen->tick_ns) : time.cpu_ns;
+		time.user_ns = time.ticked_ns * observation_user_share(seen);
+	}
+	return time;
+}
+
+void tally_time_add(struct tally_time *time, const struct tally_time *other)
+{
+	time->cpu_ns += other->cpu_ns;
+	time->wait_ns += other->wait_ns;
+	time->ticked_ns += other->ticked_ns;
+	time->user_ns += other->user_ns;
+}
+
+double tally_user_share(const struct tally_time *time)
+{
+	return time->ticked_ns ? time->user_ns / time->ticked_ns : NAN;
+}
+
+double tally_reference_total(const struct tally *tally)
+{
+	const struct tally_event *event = find_event(tally, tally->catalog->reference_id);
+
+	if (tally->catalog->user_share)
+		return tally_user_share(&tally->time);
+	if (!event)
+		return tally->slices ? NAN : 0;
+	/* perf multiplexes its reference too, and a CPU that comes online is without it at first. */
+	if (event->counted_ns && event->counted_ns != tally->time.cpu_ns)
+		return round(event->count * tally->time.cpu_ns / event->counted_ns);
+	return event->count;
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The running sums of one program on one type of core. */
+#ifndef APPFP_MODEL_TALLY_H
+#define APPFP_MODEL_TALLY_H
+
+#include "input/catalog.h"
+#include "stats/correlation.h"
+#include "stats/cpi.h"
+#include "stats/estimate.h"
+#include "model/history.h"
+#include "model/quota.h"
+#include "stats/spread.h"
+
+struct tally_time {
+	double cpu_ns;
+	double wait_ns;
+	/* The time that the slices with ticks stand for, and how much of it was in user mode. */
+	double ticked_ns;
+	double user_ns;
+};
+
+/* Why a slice adds to the totals but not to r. */
+enum tally_omission {
+	TALLY_STALLED,
+	TALLY_PARTIAL,	  /* an interval of perf stat that is the first, the last or idle */
+	TALLY_BRIEF,	  /* shorter than CATALOG_LEAST_NS */
+	TALLY_UNMEASURED, /* no tick fell in it, or the reference or cycles were not counted */
+	TALLY_OMISSIONS
+};
+
+struct tally_detail {
+	struct cpi cpi;
+	struct history history; /* empty until the tally has earned it */
+	struct correlation correlation;
+};
+
+/* One event's sums. It exists only once the event has been counted. */
+struct tally_event {
+	double count;
+	/* These two are unused for a system call. */
+	double counted_ns;
+	struct estimate estimate;
+	/*
+	 * The first is NULL and the second is not there for the reference, for a clock, and in a
+	 * tally that does not correlate.
+	 */
+	struct correlation *correlation;
+	struct tally_detail detail[];
+};
+
+struct tally {
+	const struct catalog *catalog;
+	const char *core;
+	const struct catalog_event *per; /* as in its observations */
+	struct tally_time time;
+	double slices;
+	double used_slices;    /* those that were fit to correlate */
+	double stalled_slices; /* and left out for that */
+	double cycles;	       /* in the slices that were fit, where rates are per cycle */
+	double omitted_ns[TALLY_OMISSIONS];
+	gboolean correlates;
+	gboolean coarse; /* some of its slices are intervals of perf stat */
+	struct exposure exposure;
+	double latest_rate; /* the latest catalog_reference_rate() that was known */
+	struct spread spread;
+	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
+	struct quota_share share;
+	guint nr_events;
+	struct track track; /* it is fine while there are histories */
+	/*
+	 * The first events of a catalog are in most slices. The rest may be thousands, and
+	 * join them once the tally has a good part of them.
+	 */
+	struct tally_event **first;
+	guint nr_first;
+	GHashTable *rest;
+	struct correlation_shares calls;
+};
+
+struct tally *tally_new(const struct catalog *catalog, const char *core);
+void tally_free(struct tally *tally);
+
+/* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
+void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
+
+/* Whether pooling the two would keep the rates on each type of core in one unit. */
+gboolean tally_can_pool(const struct tally *tally, const struct tally *other);
+
+/* Pools another run with the same catalog. Neither may be added to afterwards. */
+void tally_merge(struct tally *tally, struct tally *other);
+
+/* NULL if the event was never counted or, for a system call, never made. */
+const struct tally_event *tally_event(const struct tally *tally, guint id);
+
+/* An event's count, or its estimate for the whole run. NaN if it was never counted. */
+double tally_total(const struct tally *tally, guint id);
+
+/*
+ * The sum of the reference, scaled by time if it was not counted throughout, or the overall user
+ * share. NaN if it was not measured.
+ */
+double tally_reference_total(const struct tally *tally);
+
+/* The total of the cycles that rates are per. NaN if they are per second. */
+double tally_cycles_total(const struct tally *tally);
+
+/* The share of the CPU time, from 0 to 1, that is in slices which do not count in r. */
+double tally_left_out(const struct tally *tally);
+
+struct tally_time tally_time_of(const struct observation *seen);
+void tally_time_add(struct tally_time *time, const struct tally_time *other);
+
+/* The share of the CPU time that was in user mode. NaN with no ticks. */
+double tally_user_share(const struct tally_time *time);
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "record/events/perflist.h"
+
+#include <jansson.h>
+
+#include "record/events/saved.h"
+
+#define ADVICE "give the output of 'perf list -j' from perf 6.2 or later"
+
+static void entry_free(void *data)
+{
+	struct perflist_entry *entry = data;
+
+	g_free(entry->name);
+	g_free(entry->pmu);
+	g_free(entry->terms);
+	g_free(entry->description);
+	g_free(entry);
+}
+
+static const char *text_of(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
+/* A name means the same from any source, so the period that the list suggests is dropped. */
+static char *without_period(const char *terms)
+{
+	g_auto(GStrv) items = g_strsplit(terms, ",", -1);
+
+	for (char **item = items; *item; item++)
+		if (g_str_has_prefix(*item, "period="))
+			**item = '\0';
+	return g_strjoinv(",", items);
+}
+
+/* Says whether it was an event. One that perf calls "pmu/name/" is in sysfs as well. */
+static bool add_entry(GPtrArray *entries, const json_t *object)
+{
+	g_auto(GStrv) encoding = g_strsplit(text_of(object, "Encoding") ?: "", "/", 3);
+	const char *event = text_of(object, "EventName"), *metric = text_of(object, "MetricName");
+	bool encoded = event && !strchr(event, '/') && g_strv_length(encoding) == 3;
+	struct perflist_entry *entry;
+
+	if (!encoded && !metric)
+		return event;
+	entry = g_new0(struct perflist_entry, 1);
+	entry->name = g_strdup(encoded ? event : metric);
+	entry->pmu = encoded ? g_strdup(encoding[0]) : NULL;
+	entry->terms = encoded ? without_period(encoding[1]) : NULL;
+	entry->description = g_strdup(text_of(object, "BriefDescription"));
+	entry->deprecated = !g_strcmp0(text_of(object, "Deprecated"), "1");
+	g_ptr_array_add(entries, entry);
+	return encoded;
+}
+
+GPtrArray *perflist_read(const char *path, GError **error)
+{
+	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+	g_autofree char *text = saved_read(path, error);
+	json_auto_t *list = NULL;
+	json_error_t failure;
+	bool has_events = false;
+
+	if (!text)
+		return NULL;
+	list = json_loads(text, 0, &failure);
+	for (size_t i = 0; i < json_array_size(list); i++)
+		has_events |= add_entry(entries, json_array_get(list, i));
+	if (has_events)
+		return g_steal_pointer(&entries);
+	if (list)
+		g_set_error(error, EVENT_ERROR, EVENT_ERROR_INVALID, "%s has no events: " ADVICE,
+			    path);
+	else
+		g_set_error(error, EVENT_ERROR, EVENT_ERROR_INVALID, "%s:%d: %s: " ADVICE, path,
+			    failure.line, failure.text);
+	return NULL;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Everywhere that the names of events come from. Each place is read when it is first needed. */
+#ifndef APPFP_RECORD_EVENTS_SOURCES_H
+#define APPFP_RECORD_EVENTS_SOURCES_H
+
+#include "record/events/listing.h"
+#include "record/events/perflist.h"
+#include "record/events/pmus.h"
+#include "record/events/tracefs.h"
+
+/* Start with { 0 }. */
+struct sources {
+	struct tracefs tracefs;
+	const char *sysfs;    /* the directory of the PMUs; NULL for the kernel's own */
+	GPtrArray *perf_list; /* from perflist_read(), or NULL */
+	/* Whether an event opens; NULL asks the kernel. */
+	bool (*opens)(const struct event *event);
+	GPtrArray *pmus;
+};
+
+void sources_clear(struct sources *sources);
+
+const GPtrArray *sources_pmus(struct sources *sources);
+
+/* The terms for which a PMU's event stands, in perf's list or sysfs, or NULL. Free them. */
+char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name);
+
+/* Ties an event of libpfm4's to its PMU. False if it is not known which type of core has it. */
+bool sources_place(struct sources *sources, struct event *event);
+
+/*
+ * Every event that has a name here and can be charged to a thread, but for tracepoints. Nothing
+ * is opened. Several names may stand for one encoding.
+ */
+GArray *sources_list(struct sources *sources);
+
+/*
+ * Those of them that match the pattern and open. A pattern with a colon also asks for
+ * tracepoints, which are not tried: to close one takes a grace period.
+ */
+GArray *sources_match(struct sources *sources, const char *pattern);
+
+/*
+ * For a pattern that matched nothing: words to append, with the pattern that finds the tracepoints
+ * of that name. NULL if there are none. Free them with g_free().
+ */
+char *sources_tracepoint_advice(struct sources *sources, const char *pattern);
+
+#endif

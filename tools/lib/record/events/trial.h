@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Asks the kernel whether an event opens, with no module and as any user. */
+#ifndef APPFP_RECORD_EVENTS_TRIAL_H
+#define APPFP_RECORD_EVENTS_TRIAL_H
+
+#include "input/event.h"
+
+enum trial_result {
+	TRIAL_OPENS,
+	TRIAL_FAILS,
+	TRIAL_FORBIDDEN, /* this process may not ask */
+};
+
+enum trial_result trial_open(const struct event *event);
+
+#endif

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "record/inserter.h"
+
+#include <appfp/discovery.h>
+#include <string.h>
+
+#include "input/trace/framer.h"
+
+struct listener {
+	inserter_fn *see;
+	void *data;
+};
+
+struct inserter {
+	struct framer *framer;
+	GArray *listeners;
+	GByteArray *output;
+	GByteArray *added; /* and not in the output yet */
+	const guint8 *run; /* records in the framer that are next for the output */
+	size_t run_size;
+	size_t header_left;
+	guint64 feeds;
+	guint64 promise;
+	guint64 latest;
+	guint64 hold;
+	gboolean ended;
+};
+
+struct inserter *inserter_new(void)
+{
+	struct inserter *inserter = g_new(struct inserter, 1);
+
+	*inserter = (struct inserter){
+		.framer = framer_new(),
+		.listeners = g_array_new(FALSE, FALSE, sizeof(struct listener)),
+		.output = g_byte_array_new(),
+		.added = g_byte_array_new(),
+		.header_left = sizeof(struct appfp_trace_header),
+		.hold = INSERTER_NO_HOLD,
+	};
+	return inserter;
+}
+
+void inserter_free(struct inserter *inserter)
+{
+	framer_free(inserter->framer);
+	g_array_unref(inserter->listeners);
+	g_byte_array_unref(inserter->output);
+	g_byte_array_unref(inserter->added);
+	g_free(inserter);
+}
+
+void inserter_listen(struct inserter *inserter, inserter_fn *see, void *data)
+{
+	struct listener listener = { see, data };
+
+	g_array_append_val(inserter->listeners, listener);
+}
+
+static void put_run(struct inserter *inserter)
+{
+	g_byte_array_append(inserter->output, inserter->run, inserter->run_size);
+	inserter->run_size = 0;
+}
+
+/* Most records pass unchanged, and are copied together. */
+static void pass(struct inserter *inserter, const struct appfp_record *record)
+{
+	if (!inserter->run_size)
+		inserter->run = (const guint8 *)record;
+	inserter->run_size += record->size;
+}
+
+static void put(struct inserter *inserter, const struct appfp_record *record)
+{
+	put_run(inserter);
+	g_byte_array_append(inserter->output, (const void *)record, record->size);
+}
+
+static void put_added(struct inserter *inserter)
+{
+	GByteArray *added = inserter->added;
+
+	for (size_t at = 0; at < added->len;) {
+		struct appfp_record *record = (void *)(added->data + at);
+
+		record->time = MAX(record->time, inserter->promise);
+		put(inserter, record);
+		at += record->size;
+	}
+	g_byte_array_set_size(added, 0);
+}
+
+static void put_round(struct inserter *inserter, struct appfp_record round)
+{
+	inserter->promise = MAX(inserter->promise, MIN(round.time, inserter->hold));
+	round.time = inserter->promise;
+	round.size = sizeof(round);
+	put(inserter, &round);
+}
+
+static gboolean is_preamble(guint16 type)
+{
+	return type <= APPFP_RECORD_EVENT || type == APPFP_RECORD_DISCOVERY;
+}
+
+static void take(struct inserter *inserter, const struct appfp_record *record)
+{
+	gboolean closes = record->type == APPFP_RECORD_ROUND || record->type == APPFP_RECORD_END;
+
+	if (record->type == APPFP_RECORD_RECORDING)
+		inserter->promise = record->time;
+	for (guint i = 0; i < inserter->listeners->len; i++) {
+		struct listener *listener = &g_array_index(inserter->listeners, struct listener, i);
+
+		listener->see(inserter, record, listener->data);
+	}
+	if (!closes)
+		pass(inserter, record);
+	if (inserter->added->len && !is_preamble(record->type))
+		put_added(inserter);
+	if (record->type == APPFP_RECORD_ROUND)
+		put_round(inserter, *record);
+	else if (closes)
+		put(inserter, record);
+	inserter->ended |= record->type == APPFP_RECORD_END;
+}
+
+/* These can come with each system call, at the expense of the program that is recorded. */
+static gboolean only_passes(const struct inserter *inserter, const struct appfp_record *record)
+{
+	return record->type > APPFP_RECORD_DISCOVERY && !inserter->added->len;
+}
+
+void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
+{
+	size_t header = MIN(size, inserter->header_left);
+	const struct appfp_record *record;
+
+	g_byte_array_append(inserter->output, bytes, header);
+	inserter->header_left -= header;
+	inserter->feeds++;
+	framer_feed(inserter->framer, bytes, size);
+	while ((record = framer_next(inserter->framer, NULL))) {
+		inserter->latest = MAX(inserter->latest, record->time);
+		if (only_passes(inserter, record))
+			pass(inserter, record);
+		else
+			take(inserter, record);
+	}
+	put_run(inserter);
+}
+
+GByteArray *inserter_output(struct inserter *inserter)
+{
+	return inserter->output;
+}
+
+gboolean inserter_add(struct inserter *inserter, guint16 type, const void *record, size_t size,
+		      const char *text)
+{
+	static const guint8 padding[APPFP_RECORD_ALIGN];
+	size_t text_size = text ? strlen(text) + 1 : 0, at = inserter->added->len;
+	size_t padding_size = -(size + text_size) % APPFP_RECORD_ALIGN;
+	struct appfp_record *head;
+
+	if (inserter->ended || size + text_size > APPFP_RECORD_MAX)
+		return FALSE;
+	g_byte_array_append(inserter->added, record, size);
+	g_byte_array_append(inserter->added, (const guint8 *)text, text_size);
+	g_byte_array_append(inserter->added, padding, padding_size);
+	head = (void *)(inserter->added->data + at);
+	head->type = type;
+	head->size = inserter->added->len - at;
+	head->cpu = APPFP_NO_CPU;
+	return TRUE;
+}
+
+guint64 inserter_latest(const struct inserter *inserter)
+{
+	return inserter->latest;
+}
+
+guint64 inserter_feeds(const struct inserter *inserter)
+{
+	return inserter->feeds;
+}
+
+void inserter_hold(struct inserter *inserter, guint64 time)
+{
+	inserter->hold = time;
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Passes the module's stream on, with the recorder's own records between its whole records.
+ * Whenever they are inserted, they come after the last EVENT and before END, and no ROUND's
+ * promise is broken.
+ */
+#ifndef APPFP_RECORD_INSERTER_H
+#define APPFP_RECORD_INSERTER_H
+
+#include <appfp/trace.h>
+#include <glib.h>
+
+#define INSERTER_NO_HOLD G_MAXUINT64
+
+struct inserter;
+
+/*
+ * Sees each record of the module's, though it may miss those of discovery.h. What it adds follows
+ * that record, but precedes a ROUND or END.
+ */
+typedef void inserter_fn(struct inserter *inserter, const struct appfp_record *record, void *data);
+
+struct inserter *inserter_new(void);
+void inserter_free(struct inserter *inserter);
+
+/* Before the first bytes are fed. */
+void inserter_listen(struct inserter *inserter, inserter_fn *see, void *data);
+
+/* Takes the next bytes of a stream of this program's version. */
+void inserter_feed(struct inserter *inserter, const void *bytes, size_t size);
+
+/* What is ready to be written. The caller empties it. */
+GByteArray *inserter_output(struct inserter *inserter);
+
+/*
+ * Copies `size` bytes that start with a struct appfp_record, and after them `text` unless it is
+ * NULL. It sets the type and the size, and the CPU to none. A time that is too early, such as 0,
+ * becomes the earliest that is allowed. From outside a listener, the record goes out with the
+ * module's next. Returns FALSE, and inserts nothing, if it is too long or the stream has ended.
+ */
+gboolean inserter_add(struct inserter *inserter, guint16 type, const void *record, size_t size,
+		      const char *text);
+
+/* The latest time in the stream so far, which is the recorder's nearest thing to now. */
+guint64 inserter_latest(const struct inserter *inserter);
+
+/* How many times it has been fed. What one feed brings was read before a listener saw any of it. */
+guint64 inserter_feeds(const struct inserter *inserter);
+
+/*
+ * Keeps the rounds from promising more than `time`, so that a record of that time can still be
+ * added. A reader waits meanwhile, so end it soon, with INSERTER_NO_HOLD. It has one user at most.
+ */
+void inserter_hold(struct inserter *inserter, guint64 time);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Text for people. Nothing here depends on the locale. */
+#ifndef APPFP_UTIL_TEXT_H
+#define APPFP_UTIL_TEXT_H
+
+#include <stddef.h>
+
+/*
+ * Returns `bytes` as valid UTF-8 that cannot disturb a terminal; free it with g_free(). An
+ * invalid byte or an ASCII control character becomes \xNN. Any other character that controls
+ * and does not print (C1, bidirectional overrides, line separators) becomes \u{NNNN}. Text
+ * that is clean already comes back as it is.
+ */
+char *text_clean(const char *bytes);
+
+/* The same, from g_intern_string(). */
+const char *text_intern(const char *bytes);
+
+/* The number of terminal columns that clean text takes. */
+size_t text_width(const char *text);
+
+/* Returned by value, so that text_count(n).text lasts to the end of its statement. */
+struct text_number {
+	char text[32];
+};
+
+/* "0.25", "999", "12.3 k", "4.56 G": three significant digits. */
+struct text_number text_count(double count);
+
+/* "850 B", "12.3 kB". */
+struct text_number text_bytes(unsigned long long bytes);
+
+/* "0 s", "850 ns", "12.3 ms", "4.56 s", "2 min 05 s", "3 h 20 min". */
+struct text_number text_duration(double ns);
+
+/* A share from 0 to 1 as "42%". Only none is "0%" and only all is "100%". */
+struct text_number text_percent(double share);
+
+/* "SIGTERM" or "signal 40". */
+struct text_number text_signal(unsigned int number);
+
+/* "s" unless `count` is 1. */
+const char *text_plural(unsigned long long count);
+
+#endif
