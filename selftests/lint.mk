@@ -78,7 +78,7 @@ $(LINT)/%.flake8: %
 	/usr/bin/python3 -m flake8 --max-line-length 100 $<
 	$(stamp)
 
-$(LINT)/%.eslint: % tools/read/report/page/.eslintrc.js
+$(LINT)/%.eslint: % tools/read/output/page/.eslintrc.js
 	NODE_PATH=/usr/share/nodejs eslint --format unix --no-ignore --max-warnings 0 $<
 	$(stamp)
 

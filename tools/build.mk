@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 
 PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf libzstd
 TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wshadow \
-	-Wmissing-prototypes -Iuapi -Itools/lib \
+	-Wmissing-prototypes -Iuapi -Itools -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lpfm -lm
 NO_LIBRARIES = $(PKG_CONFIG) does not find all of $(PACKAGES): on Debian, run \
@@ -20,7 +20,7 @@ remember = mkdir -p $(@D) && echo '$(subst ','\'',$(1))' >$@.new && \
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 LIBRARY := $(O)/libappfp.a
-READER := $(call objects,tools/read/*.c tools/read/*/*.c tools/common/*.c)
+READER := $(call objects,tools/read/*.c tools/read/*/*.c tools/read/*/*/*.c tools/common/*.c)
 PROGRAMS := $(BIN)/appfp $(BIN)/appfp-read
 
 tools: $(PROGRAMS)
@@ -32,7 +32,7 @@ $(BIN)/appfp-read: $(READER) $(LIBRARY)
 	$(link)
 
 # The assembler takes these in, and the compiler does not list them.
-$(O)/tools/read/report/page.o: $(wildcard tools/read/report/page/*)
+$(O)/tools/read/output/page.o: $(wildcard tools/read/output/page/*)
 
 $(LIBRARY): $(call objects,tools/lib/*/*.c tools/lib/*/*/*.c) $(O)/sources
 	rm -f $@

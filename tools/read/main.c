@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "../common/descriptors.h"
-#include "input.h"
-#include "notes.h"
 #include "options.h"
-#include "save.h"
-#include "selected.h"
+#include "common/descriptors.h"
+#include "read/study/input.h"
+#include "read/study/notes.h"
+#include "read/study/save.h"
+#include "read/study/selected.h"
 #include "util/text.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef APPFP_READ_OPTIONS_H
 #define APPFP_READ_OPTIONS_H
 
-#include "view.h"
+#include "read/study/view.h"
 
 /*
  * Fills in what the user asked for. `views` ends with NULL, and its first is the default. It

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "page.h"
+
+#include <string.h>
+
+/* Joins files of page/ into one string. It is global, since -flto may part it from its users. */
+#define EMBED(name, files)                                           \
+	__asm__(".pushsection .rodata\n.globl " name "\n" name ":\n" \
+		".irp file, " files "\n"                             \
+		".incbin \"tools/read/output/page/\\file\"\n"        \
+		".endr\n.byte 0\n.popsection")
+#define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, cursor.js, run.js"
+
+EMBED("page_html", "page.html");
+EMBED("page_style", "page.css, charts.css");
+EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, address.js, main.js");
+
+/* Only a < can end a script element, or begin a comment in it. */
+static char *dump(const json_t *value)
+{
+	char *json = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+	g_auto(GStrv) parts = g_strsplit(json, "<", 0);
+
+	free(json);
+	return g_strjoinv("\\u003c", parts);
+}
+
+static char *hash(const char *text)
+{
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+	guint8 digest[32];
+	gsize size = sizeof(digest);
+
+	g_checksum_update(sum, (const guchar *)text, -1);
+	g_checksum_get_digest(sum, digest, &size);
+	return g_base64_encode(digest, size);
+}
+
+GString *page_new(const json_t *data)
+{
+	g_autofree char *style_hash = hash(page_style);
+	g_autofree char *script_hash = hash(page_script);
+	g_autofree char *json = dump(data);
+	GString *page = g_string_new(page_html);
+
+	g_string_replace(page, "@STYLE_HASH@", style_hash, 1);
+	g_string_replace(page, "@SCRIPT_HASH@", script_hash, 1);
+	g_string_replace(page, "@STYLE@", page_style, 1);
+	g_string_replace(page, "@SCRIPT@", page_script, 1);
+	/* It is last, since a name may look like any of these. */
+	g_string_replace(page, "@DATA@", json, 1);
+	return page;
+}
+
+gboolean page_fits(const json_t *value, gssize *room)
+{
+	g_autofree char *json = dump(value);
+	gssize size = (gssize)strlen(json) + 1;
+
+	if (size > *room)
+		return FALSE;
+	*room -= size;
+	return TRUE;
+}
+
+size_t page_cut(json_t *list, gssize *room)
+{
+	size_t count = json_array_size(list), kept = 0;
+
+	while (kept < count && page_fits(json_array_get(list, kept), room))
+		kept++;
+	for (size_t i = count; i > kept; i--)
+		json_array_remove(list, i - 1);
+	return count - kept;
+}
+
+json_t *page_blocks(json_t *blocks, gssize room)
+{
+	if (page_cut(blocks, &room))
+		json_array_append_new(blocks, json_pack("{ss ss}", "lead", "", "text",
+							"The page has no room for the rest."));
+	return blocks;
+}
+
+json_t *page_floats(const float *values, guint count)
+{
+	g_autofree char *text = g_base64_encode((const guchar *)values, count * sizeof(*values));
+
+	G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+	return json_string(text);
+}

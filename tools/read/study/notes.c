@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "notes.h"
+
+#include "read/output/table.h"
+#include "util/text.h"
+
+#define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
+
+void notes_list(GString *list, const char *format, ...)
+{
+	va_list arguments;
+
+	if (list->len)
+		g_string_append(list, ", ");
+	va_start(arguments, format);
+	g_string_append_vprintf(list, format, arguments);
+	va_end(arguments);
+}
+
+char *notes_losses(const struct trace *trace)
+{
+	GString *list = g_string_new(NULL);
+
+	for (guint kind = 0; kind < G_N_ELEMENTS(trace_losses); kind++) {
+		const struct trace_loss *loss = &trace_losses[kind];
+		unsigned long long count = trace->lost[kind];
+
+		if (count && loss->noun)
+			notes_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count),
+				   loss->rest);
+		else if (count)
+			notes_list(list, "%s%s", text_duration((double)count).text, loss->rest);
+	}
+	return g_string_free(list, !list->len);
+}
+
+static void add_warnings(GPtrArray *notes, const struct input *input)
+{
+	const struct trace *trace = input->trace;
+	g_autofree char *losses = notes_losses(trace);
+
+	for (guint i = 0; i < input->warnings->len; i++)
+		add_note(notes, "%s", (char *)input->warnings->pdata[i]);
+	if (losses)
+		add_note(
+			notes, "%s lost %s.%s", input->name, losses,
+			!trace->lost[APPFP_LOSS_RECORDS] ?
+				"" :
+				" Times and totals are too low. Record to a faster disk, or with a longer interval (appfp record -I).");
+	if (trace->damaged)
+		add_note(notes,
+			 "%s has %" G_GUINT64_FORMAT
+			 " damaged record%s, which the results leave out. The first has %s.",
+			 input->name, trace->damaged, text_plural(trace->damaged),
+			 trace->first_damage);
+}
+
+GPtrArray *notes_warnings(const struct study *study)
+{
+	GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+
+	for (guint i = 0; i < study->inputs->len; i++)
+		add_warnings(notes, study_input(study, i));
+	return notes;
+}
+
+static void add_reference(GPtrArray *notes, const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct trace *trace = study_input(study, i)->trace;
+
+		if (!trace->reference ||
+		    !trace_event_is_own(trace->reference, APPFP_OWN_USER_SHARE))
+			continue;
+		add_note(notes,
+			 "The reference is user-share, the share of CPU time spent in user mode%s.",
+			 trace->machine_flags & APPFP_MACHINE_PMU ?
+				 "" :
+				 ", because the machine has no PMU to count instructions");
+		return;
+	}
+}
+
+static void add_elapsed(GPtrArray *notes, const struct study *study)
+{
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study_input(study, i);
+
+		if (!input->elapsed)
+			continue;
+		add_note(
+			notes,
+			"%s gives no time on a CPU, so elapsed time stands in for it. If the program waits or has threads, add task-clock to perf's events.",
+			input->name);
+		return;
+	}
+}
+
+gboolean notes_has_basis(const struct study *study, const struct catalog *catalog,
+			 gboolean per_cycle)
+{
+	for (guint i = 0; i < study->series->groups->len; i++) {
+		const struct series_group *group = study->series->groups->pdata[i];
+
+		for (guint core = 0; group->catalog == catalog && core < group->tallies->len;
+		     core++) {
+			const struct tally *tally = group->tallies->pdata[core];
+
+			if (tally->slices && !!tally->per == per_cycle)
+				return TRUE;
+		}
+	}
+	return FALSE;
+}
+
+static void add_bases(GPtrArray *notes, const struct study *study)
+{
+	const GPtrArray *catalogs = study->series->catalogs;
+
+	for (guint i = 0; study->inputs->len > 1 && i < catalogs->len; i++)
+		if (notes_has_basis(study, catalogs->pdata[i], TRUE) &&
+		    notes_has_basis(study, catalogs->pdata[i], FALSE)) {
+			add_note(
+				notes,
+				"Runs whose rates are per cycle are not pooled with those that did not count cycles throughout.");
+			return;
+		}
+}
+
+GPtrArray *notes_new(const struct study *study)
+{
+	GPtrArray *notes = notes_warnings(study);
+
+	add_reference(notes, study);
+	add_elapsed(notes, study);
+	add_bases(notes, study);
+	if (study->series->catalogs->len > 1)
+		add_note(notes, "Inputs with different references are not pooled.");
+	if (!study->series->groups->len)
+		add_note(notes, "Nothing ran before the trace ended. Record for longer.");
+	return notes;
+}
+
+void notes_print(const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_new(study);
+
+	for (guint i = 0; i < notes->len; i++)
+		table_paragraph("", "%s", (char *)notes->pdata[i]);
+}
+
+void notes_warn(const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_warnings(study);
+	static guint said;
+
+	for (; said < notes->len; said++)
+		g_printerr("appfp-read: %s\n", (char *)notes->pdata[said]);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What --diff found, for its gate and its two ways of printing. */
+#ifndef APPFP_READ_DIFF_H
+#define APPFP_READ_DIFF_H
+
+#include "analysis/compare/comparison.h"
+#include "read/study/view.h"
+
+struct diff_result {
+	GPtrArray *programs;	/* struct sides */
+	GPtrArray *comparisons; /* of those that are on both sides */
+	GPtrArray *notes;
+	char *gate;	   /* a sentence on --fail-above, or NULL */
+	guint runs_needed; /* a side, to settle the gate; else 0 */
+};
+
+void diff_table_print(const struct study *study, const struct diff_result *result);
+void diff_data_print(const struct study *study, const struct diff_result *result);
+
+/* "up", "down", "unconfirmed", "within spread" or "not judged". */
+const char *diff_verdict(const struct comparison_row *row);
+
+/*
+ * Sets the result's `gate` and `runs_needed` and the study's status, or fails if there can be no
+ * verdict. `limit` is a part, such as 0.1.
+ */
+gboolean diff_gate_judge(struct study *study, struct diff_result *result, double limit,
+			 GError **error);
+
+/* Sets `error` to say that the gate cannot be judged, and returns FALSE. */
+gboolean diff_gate_refuse(const char *reason, GError **error);
+
+#endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "sampled.h"
+
+#include "read/output/table.h"
+#include "record/events/periods.h"
+#include "record/events/stamps.h"
+#include "util/text.h"
+
+static const char *any_model(const struct trace *trace)
+{
+	for (guint i = 0; i < trace->cpus->len; i++) {
+		const struct trace_cpu *cpu = trace->cpus->pdata[i];
+
+		if (cpu)
+			return cpu->model;
+	}
+	return "";
+}
+
+static const struct trace_event *sampled_at(const struct trace *trace, guint index)
+{
+	const struct trace_event *event = trace_event(trace, index);
+
+	return event && event->role == APPFP_ROLE_SAMPLED ? event : NULL;
+}
+
+const char *sampled_obstacle(const struct trace *trace, const struct trace_event *event)
+{
+	if (event->hardware_times == event->samples)
+		return NULL;
+	return stamps_event_obstacle(any_model(trace), trace->machine_flags, event->flags,
+				     event->precise);
+}
+
+static char *describe_times(const struct trace *trace, const struct trace_event *event)
+{
+	const char *obstacle = sampled_obstacle(trace, event);
+
+	if (!obstacle)
+		return g_strdup(event->samples ? "; hardware times" : "");
+	if (!event->hardware_times)
+		return g_strdup_printf("; software times: %s", obstacle);
+	return g_strdup_printf("; %" G_GUINT64_FORMAT " with software times: %s",
+			       event->samples - event->hardware_times, obstacle);
+}
+
+void sampled_print(const struct trace *trace)
+{
+	for (guint index = 0; index < trace->events->len; index++) {
+		const struct trace_event *event = sampled_at(trace, index);
+		g_autofree char *times = event ? describe_times(trace, event) : NULL;
+
+		if (event)
+			table_paragraph("  Sampled    ",
+					"%s: %" G_GUINT64_FORMAT
+					" sample%s, period %" G_GUINT64_FORMAT "%s",
+					event->name, event->samples, text_plural(event->samples),
+					event->period, times);
+	}
+}
+
+json_t *sampled_describe(const struct trace *trace)
+{
+	json_t *list = json_array();
+
+	for (guint index = 0; index < trace->events->len; index++) {
+		const struct trace_event *event = sampled_at(trace, index);
+
+		if (event)
+			json_array_append_new(
+				list,
+				json_pack("{s:s, s:I, s:i, s:I, s:I, s:s?}", "name", event->name,
+					  "period", (json_int_t)event->period, "precise",
+					  event->precise, "samples", (json_int_t)event->samples,
+					  "hardware_times", (json_int_t)event->hardware_times,
+					  "why_software", sampled_obstacle(trace, event)));
+	}
+	return list;
+}
+
+/* The losses that leave samples out. */
+static const struct {
+	enum appfp_loss kind;
+	const char *advice;
+} remedies[] = {
+	{ APPFP_LOSS_UNSAMPLED_EXECS,
+	  "the kernel stopped sampling a process when it executed a set-id program. To sample that program, run it while 'appfp record -a --sample EVENT' records, and select it with --program." },
+	{ APPFP_LOSS_UNSAMPLED_NS,
+	  "a sampled event had no counter for a time. Sample fewer events, or stop other users of the PMU; on a hybrid CPU, keep the program on the cores that have the event." },
+	{ APPFP_LOSS_SAMPLES,
+	  "samples came faster than the recorder could write them. Record with a longer --period, or to a faster disk." },
+	{ APPFP_LOSS_THROTTLES,
+	  "the kernel throttled sampling. Record with a longer --period, or raise kernel.perf_event_max_sample_rate." },
+	{ APPFP_LOSS_DRIVER,
+	  "another user of perf made the PMU's driver drop samples. Stop it, and record again." },
+};
+
+#define add_note(notes, ...) json_array_append_new(notes, json_sprintf(__VA_ARGS__))
+
+static gboolean may_have_lost_samples(const struct trace *trace)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(remedies); i++)
+		if (trace->lost[remedies[i].kind])
+			return TRUE;
+	return trace->lost[APPFP_LOSS_THREADS] || trace->lost[APPFP_LOSS_CPUS] || trace->damaged ||
+	       trace->unreadable;
+}
+
+static guint64 least_period(const struct trace_event *event)
+{
+	const struct event asked = { .type = event->type, .config = { event->config } };
+
+	return periods_is_clock(&asked) ? PERIODS_LEAST_CLOCK_NS : 1;
+}
+
+static const char *why_no_sample(const struct trace *trace, const struct trace_event *event)
+{
+	if (event->failure)
+		return event->failure;
+	if (may_have_lost_samples(trace))
+		return "samples were lost or could not be taken";
+	if (!trace->slices)
+		return "nothing ran while it was recorded";
+	if (event->period <= 1)
+		return "the event never occurred";
+	if (event->period <= least_period(event))
+		return "the run was too short; record a longer one";
+	return "the event occurred too seldom; record a longer run, or with a shorter --period";
+}
+
+static const char *lack_of(const struct trace *trace, gboolean sampled)
+{
+	if (!sampled)
+		return "no samples: record with 'appfp record --sample cpu-clock'";
+	if (!(trace->flags & APPFP_RECORDING_ADDRESSES))
+		return "no addresses, which only 'appfp record --sample' keeps";
+	if (!(trace->flags & APPFP_RECORDING_MAPS))
+		return "no mappings, and so no names: its kernel has no kprobes";
+	return NULL;
+}
+
+void sampled_advise(json_t *notes, const struct trace *trace, const char *name)
+{
+	gboolean sampled = FALSE;
+
+	for (guint index = 0; index < trace->events->len; index++) {
+		const struct trace_event *event = sampled_at(trace, index);
+
+		if (!event)
+			continue;
+		sampled = TRUE;
+		if (!event->samples)
+			add_note(notes, "%s has no sample of %s: %s.", name, event->name,
+				 why_no_sample(trace, event));
+		else if (event->flags & APPFP_EVENT_HARDWARE && sampled_obstacle(trace, event))
+			add_note(notes, "%s has software times: %s.", event->name,
+				 sampled_obstacle(trace, event));
+	}
+	for (guint i = 0; i < G_N_ELEMENTS(remedies); i++)
+		if (trace->lost[remedies[i].kind])
+			add_note(notes, "In %s, %s", name, remedies[i].advice);
+	if (lack_of(trace, sampled))
+		add_note(notes, "%s has %s.", name, lack_of(trace, sampled));
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --samples: selects each sample as the decoder hands it out, names its address and passes it on. */
+#include <stdio.h>
+
+#include "sampled.h"
+#include "samples_top.h"
+#include "read/output/table.h"
+#include "read/study/notes.h"
+#include "read/views/describe.h"
+#include "util/sort.h"
+
+#define MOST_FILES 5
+
+static gboolean top_given;
+static char *directory;
+
+static const GOptionEntry options[] = {
+	{ "top", 0, 0, G_OPTION_ARG_NONE, &top_given,
+	  "With --samples, give the hottest functions of each event", NULL },
+	{ "symbols", 0, 0, G_OPTION_ARG_FILENAME, &directory,
+	  "With --samples, look for binaries and debug files here first", "DIR" },
+	G_OPTION_ENTRY_NULL,
+};
+
+/* A file in which nothing has a name. */
+struct nameless {
+	const char *file;
+	const char *obstacle;
+	guint64 samples;
+};
+
+struct listing {
+	const struct study *study;
+	const struct trace *trace; /* that is being read */
+	struct symbols *symbols;
+	struct top *top; /* NULL without --top */
+	GHashTable *nameless;
+	guint64 seen; /* samples, selected or not */
+	guint64 selected;
+};
+
+static gboolean prepare(struct study *study, GError **error)
+{
+	struct listing *listing;
+
+	if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR))
+		return view_misuse(error, "--symbols takes a directory, and '%s' is none",
+				   directory);
+	top_given |= study->brief;
+	listing = g_new0(struct listing, 1);
+	listing->study = study;
+	listing->symbols = symbols_new(directory, !top_given);
+	listing->top = top_given ? top_new() : NULL;
+	listing->nameless = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	study->data = listing;
+	study->printing = !top_given;
+	return TRUE;
+}
+
+static void clear(struct study *study)
+{
+	struct listing *listing = study->data;
+
+	if (!listing)
+		return;
+	g_clear_pointer(&listing->top, top_free);
+	g_hash_table_unref(listing->nameless);
+	symbols_free(listing->symbols);
+	g_free(listing);
+}
+
+static gboolean is_selected(const struct selection *selection, const struct sample_row *row)
+{
+	return selection_has_task(selection, row->record->pid, row->program) &&
+	       selection_has_time(selection, trace_elapsed(row->trace, row->record->head.time));
+}
+
+static void count_nameless(struct listing *listing, const struct symbols_place *place)
+{
+	struct nameless *nameless = g_hash_table_lookup(listing->nameless, place->file);
+
+	if (!nameless) {
+		nameless = g_new(struct nameless, 1);
+		*nameless = (struct nameless){ place->file, place->obstacle, 0 };
+		g_hash_table_insert(listing->nameless, (char *)place->file, nameless);
+	}
+	nameless->samples++;
+}
+
+static void take(const struct appfp_record *record, struct tasks *tasks, void *data)
+{
+	const struct appfp_sample *sample = (const void *)record;
+	struct listing *listing = data;
+	struct sample_row row = { .record = sample, .trace = listing->trace };
+
+	if (record->type != APPFP_RECORD_SAMPLE)
+		return;
+	listing->seen++;
+	row.event = trace_event(row.trace, sample->event)->name;
+	row.program = tasks_image(tasks, sample->image, record->time)->text;
+	if (!is_selected(&listing->study->selection, &row))
+		return;
+	if (sample->flags & APPFP_SAMPLE_IP)
+		row.place = symbols_find(listing->symbols, sample);
+	if (row.place.obstacle)
+		count_nameless(listing, &row.place);
+	if (!listing->selected++ && !listing->top)
+		samples_rows_begin(listing->study->format);
+	if (listing->top)
+		top_add(listing->top, &row);
+	else
+		samples_rows_print(listing->study->format, &row);
+}
+
+static void listen(struct study *study, struct input *input, struct decoder *decoder)
+{
+	static const struct decoder_ops ops = { .other = take };
+	struct listing *listing = study->data;
+
+	listing->trace = input->trace;
+	symbols_listen(listing->symbols, decoder);
+	decoder_listen(decoder, &ops, listing);
+}
+
+static int most_samples_first(const void *a, const void *b)
+{
+	const struct nameless *left = a, *right = b;
+
+	return sort_descending(left->samples, right->samples) ?: strcmp(left->file, right->file);
+}
+
+static void note_nameless(json_t *notes, const struct listing *listing)
+{
+	g_autoptr(GList)
+		files = g_list_sort(g_hash_table_get_values(listing->nameless), most_samples_first);
+	GList *link = files;
+
+	for (guint i = 0; link && (listing->study->all || i < MOST_FILES); i++, link = link->next) {
+		const struct nameless *nameless = link->data;
+
+		json_array_append_new(notes, json_sprintf("No names for %" G_GUINT64_FORMAT
+							  " sample%s in %s: %s.",
+							  nameless->samples,
+							  text_plural(nameless->samples),
+							  nameless->file, nameless->obstacle));
+	}
+	if (link)
+		json_array_append_new(
+			notes, json_sprintf("Other files with no names, which --all lists: %u.",
+					    g_list_length(link)));
+}
+
+static void note_selection(json_t *notes, const struct listing *listing)
+{
+	if (listing->seen && !listing->selected)
+		json_array_append_new(
+			notes,
+			json_sprintf("The selection holds no sample; there %s %" G_GUINT64_FORMAT
+				     " outside it.",
+				     listing->seen == 1 ? "is" : "are", listing->seen));
+}
+
+static void print_notes(const struct study *study, json_t *notes)
+{
+	for (size_t i = 0; i < json_array_size(notes); i++) {
+		const char *note = json_string_value(json_array_get(notes, i));
+
+		if (study->format == FORMAT_TABLE)
+			table_paragraph("", "%s", note);
+		else
+			g_printerr("appfp-read: %s\n", note);
+	}
+}
+
+static gboolean show(struct study *study, GError **error)
+{
+	const struct listing *listing = study->data;
+	g_autoptr(json_t) notes = json_array();
+	json_t *tail;
+
+	note_selection(notes, listing);
+	for (guint i = 0; i < study->inputs->len; i++)
+		sampled_advise(notes, study_input(study, i)->trace, study_input(study, i)->name);
+	note_nameless(notes, listing);
+	if (listing->top)
+		top_print(listing->top, study);
+	else if (!listing->selected && study->format != FORMAT_TABLE)
+		samples_rows_begin(study->format);
+	if (study->format == FORMAT_JSON) {
+		tail = describe_study(study);
+		json_array_extend(json_object_get(tail, "notes"), notes);
+		data_json_end_with(tail);
+		return TRUE;
+	}
+	print_notes(study, notes);
+	if (study->format == FORMAT_TABLE) {
+		(void)fflush(stdout);
+		notes_warn(study);
+	}
+	return TRUE;
+}
+
+const struct view samples_view = {
+	.option = "samples",
+	.help = "List the samples in time order, with their functions",
+	.options = options,
+	.streams = TRUE,
+	.prepare = prepare,
+	.listen = listen,
+	.show = show,
+	.clear = clear,
+};

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * --timeline. A slice or a loss is reported when it is over, and a name may come after its use.
+ * So records wait for a while as cues, and are drawn in the order in which they began.
+ */
+#include "draw.h"
+#include "read/study/notes.h"
+#include "read/study/save.h"
+#include "util/sort.h"
+
+/* The decoder holds a slice for this long while it lacks a name. */
+#define HOLD_NS TRACE_SECOND
+#define HOLD_BYTES (32 << 20)
+
+struct timeline {
+	const struct trace *trace; /* set while there is a drawing */
+	struct drawing drawing;
+	struct symbols *symbols;
+	GSequence *cues;
+	size_t bytes;
+	guint64 serial;
+	/* The latest round up to which every loss has its cue, and the sums of those cues. */
+	guint64 whole_until;
+	guint64 lost[DRAW_DAMAGE + 1];
+};
+
+static int by_time(const void *a, const void *b, void *data)
+{
+	const struct cue *left = a, *right = b;
+
+	if (left->time != right->time)
+		return sort_ascending(left->time, right->time);
+	return sort_ascending(left->serial, right->serial);
+}
+
+static struct party party_of(struct timeline *timeline, const struct trace_thread *thread,
+			     const struct trace_name *image)
+{
+	return (struct party){ lanes_use(timeline->drawing.lanes, thread),
+			       image->known ? g_ref_string_new_intern(image->text) : NULL };
+}
+
+static struct party find_party(struct timeline *timeline, struct tasks *tasks, guint64 id,
+			       guint64 time)
+{
+	const struct trace_thread *thread = id ? tasks_thread(tasks, id, time) : NULL;
+
+	return thread ? party_of(timeline, thread, thread->image) : (struct party){ 0 };
+}
+
+static void clear_party(struct timeline *timeline, struct party *party)
+{
+	lanes_release(timeline->drawing.lanes, party->lane);
+	g_clear_pointer(&party->program, g_ref_string_release);
+}
+
+static void release(struct timeline *timeline, guint64 until)
+{
+	while (timeline->bytes) {
+		GSequenceIter *first = g_sequence_get_begin_iter(timeline->cues);
+		struct cue *cue = g_sequence_get(first);
+
+		if (cue->time > until && timeline->bytes <= HOLD_BYTES)
+			return;
+		draw_cue(&timeline->drawing, cue);
+		clear_party(timeline, &cue->actor);
+		clear_party(timeline, &cue->other);
+		timeline->bytes -= sizeof(*cue) + cue->record->size;
+		g_free(cue->record);
+		g_sequence_remove(first);
+	}
+}
+
+static void add(struct timeline *timeline, struct cue cue, const struct appfp_record *record)
+{
+	cue.serial = timeline->serial++;
+	cue.record = g_memdup2(record, record->size);
+	timeline->bytes += sizeof(cue) + record->size;
+	g_sequence_insert_sorted(timeline->cues, g_memdup2(&cue, sizeof(cue)), by_time, NULL);
+	if (timeline->bytes > HOLD_BYTES)
+		release(timeline, 0);
+}
+
+static void add_loss(struct timeline *timeline, guint64 time, guint32 kind, guint64 count)
+{
+	struct appfp_lost lost = {
+		{ APPFP_RECORD_LOST, sizeof(lost), APPFP_NO_CPU, time }, count, kind, 0
+	};
+
+	timeline->lost[kind] += count;
+	add(timeline, (struct cue){ .time = MIN(timeline->whole_until, time) }, &lost.head);
+}
+
+static void add_damage(struct timeline *timeline)
+{
+	const struct trace *trace = timeline->trace;
+
+	if (trace->damaged != timeline->lost[DRAW_DAMAGE])
+		add_loss(timeline, trace->latest, DRAW_DAMAGE,
+			 trace->damaged - timeline->lost[DRAW_DAMAGE]);
+}
+
+/*
+ * A loss lies between the round before its record and that record, in the stream. By time, later
+ * rounds come before the record, but the trace's sums have counted it by then.
+ */
+static void take_round(struct timeline *timeline, guint64 time)
+{
+	const struct trace *trace = timeline->trace;
+	guint64 hold = HOLD_NS + 2 * trace->interval_ns;
+
+	add_damage(timeline);
+	if (memcmp(timeline->lost, trace->lost, sizeof(trace->lost)) != 0)
+		return;
+	timeline->whole_until = time;
+	release(timeline, time - MIN(time, hold));
+}
+
+static void add_sample(struct timeline *timeline, struct tasks *tasks,
+		       const struct appfp_sample *sample)
+{
+	struct cue cue = { .time = sample->head.time };
+
+	cue.actor = party_of(timeline, tasks_thread(tasks, sample->thread, cue.time),
+			     tasks_image(tasks, sample->image, cue.time));
+	if (sample->flags & APPFP_SAMPLE_IP)
+		cue.place = symbols_find(timeline->symbols, sample);
+	add(timeline, cue, &sample->head);
+}
+
+static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
+{
+	const struct appfp_discovery_info *discovery = (const void *)record;
+	const struct appfp_lost *lost = (const void *)record;
+	/* These records start with the thread that acted, and the first two go on with another. */
+	const __u64 *ids = (const void *)(record + 1);
+	struct cue cue = { .time = record->time };
+	struct timeline *timeline = data;
+
+	switch (record->type) {
+	case APPFP_RECORD_SIGNAL:
+	case APPFP_RECORD_SWITCH:
+		cue.other = find_party(timeline, tasks, ids[1], cue.time);
+		G_GNUC_FALLTHROUGH;
+	case APPFP_RECORD_CALL:
+	case APPFP_RECORD_MARK:
+		cue.actor = find_party(timeline, tasks, ids[0], cue.time);
+		return add(timeline, cue, record);
+	case APPFP_RECORD_SAMPLE:
+		return add_sample(timeline, tasks, (const void *)record);
+	case APPFP_RECORD_LOST:
+		return add_loss(timeline, cue.time, MIN(lost->kind, TRACE_LOSS_OTHER), lost->count);
+	case APPFP_RECORD_ROUND:
+		return take_round(timeline, cue.time);
+	case APPFP_RECORD_DISCOVERY:
+		timeline->drawing.spells.has_switches = discovery->watch & APPFP_WATCH_CALLS;
+		break;
+	default:
+		break;
+	}
+}
+
+static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
+{
+	struct timeline *timeline = data;
+	struct cue cue = { .time = record->time,
+			   .actor = party_of(timeline, thread, thread->image) };
+
+	/* A child starts with its parent's image. */
+	if (record->type == APPFP_RECORD_FORK) {
+		cue.other = cue.actor;
+		cue.actor.lane = lanes_use_id(timeline->drawing.lanes,
+					      ((const struct appfp_task *)record)->parent);
+		cue.actor.program = cue.other.program ? g_ref_string_acquire(cue.other.program) :
+							NULL;
+	}
+	add(timeline, cue, record);
+}
+
+static void take_slice(const struct trace_slice *slice, void *data)
+{
+	struct cue cue = { .time = slice->record->start,
+			   .actor = party_of(data, slice->thread, slice->image) };
+
+	add(data, cue, &slice->record->head);
+}
+
+static void take_span(const struct trace_span *span, void *data)
+{
+	struct timeline *timeline = data;
+
+	if (span->last)
+		lanes_forget(timeline->drawing.lanes, span->thread);
+}
+
+static const char *check_usage(const struct study *study)
+{
+	if (!study->output || g_str_equal(study->output, "-"))
+		return "--timeline needs -o FILE.json";
+	if (study->paths[1])
+		return "--timeline takes one trace at a time";
+	if (study->format == FORMAT_CSV)
+		return "--timeline writes JSON, and takes no --csv";
+	if (study->selection.by != SERIES_COMMAND)
+		return "--timeline has a track for each thread, and takes no --by";
+	return NULL;
+}
+
+static gboolean prepare(struct study *study, GError **error)
+{
+	const char *misuse = check_usage(study);
+	struct timeline *timeline;
+
+	if (misuse)
+		return view_misuse(error, "%s", misuse);
+	study->data = timeline = g_new0(struct timeline, 1);
+	timeline->symbols = symbols_new(NULL, FALSE);
+	timeline->cues = g_sequence_new(g_free);
+	return TRUE;
+}
+
+static void listen_to(struct study *study, struct input *input, struct decoder *decoder)
+{
+	static const struct decoder_ops ops = {
+		.task = take_task,
+		.span = take_span,
+		.slice = take_slice,
+		.other = take_other,
+	};
+	struct timeline *timeline = study->data;
+
+	timeline->trace = input->trace;
+	draw_begin(&timeline->drawing, save_stream(study), input->trace, &study->selection);
+	symbols_listen(timeline->symbols, decoder);
+	decoder_listen(decoder, &ops, timeline);
+}
+
+static void finish(struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_warnings(study);
+	struct timeline *timeline = study->data;
+
+	add_damage(timeline);
+	release(timeline, G_MAXUINT64);
+	draw_end(&timeline->drawing, notes);
+	timeline->trace = NULL;
+}
+
+static gboolean show(struct study *study, GError **error)
+{
+	finish(study);
+	if (!save_end(study, save_mode(study), error))
+		return FALSE;
+	if (study->format == FORMAT_TABLE)
+		notes_warn(study);
+	return TRUE;
+}
+
+static void clear(struct study *study)
+{
+	struct timeline *timeline = study->data;
+
+	if (!timeline)
+		return;
+	if (timeline->trace)
+		finish(study);
+	g_sequence_free(timeline->cues);
+	symbols_free(timeline->symbols);
+	g_free(timeline);
+}
+
+const struct view timeline_view = {
+	.option = "timeline",
+	.help = "Write a timeline for Perfetto to the file of -o",
+	.saves = CONTENT_TIMELINE,
+	.prepare = prepare,
+	.listen = listen_to,
+	.show = show,
+	.clear = clear,
+};
