@@ -12,7 +12,9 @@ SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/inte
 
 programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
 chosen = $(if $(TESTS),$(filter $(addprefix %/,$(TESTS)),$(1)),$(1))
-test = TESTS='$(TESTS)' $(SCRIPTS)/test $(1)
+# Programs that are named together with guests run there, whichever guests their sources name.
+EVERYWHERE ?= $(and $(TESTS),$(filter-out file,$(origin GUESTS)))
+test = TESTS='$(TESTS)' EVERYWHERE='$(EVERYWHERE)' $(SCRIPTS)/test $(1)
 
 UNIT_PROGRAMS := $(call programs,$(filter-out selftests/unit/support/%, \
 	$(wildcard selftests/unit/*.c selftests/unit/*/*.c)))

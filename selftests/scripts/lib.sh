@@ -23,6 +23,11 @@ usage() {
 	exit 2
 }
 
+# report_failure STATUS: prints the line by which tally.awk counts a failure outside any program.
+report_failure() {
+	printf '\n# failure: the build or the run ended with status %d\n' "$1"
+}
+
 need() {
 	"$top/selftests/scripts/packages" "$@"
 }
