@@ -136,7 +136,7 @@ static const char *own_name(const struct cgroup *cgroup)
 	return cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/";
 }
 
-/* Returns its length. */
+/* Returns its length. Nothing limits the length of one cgroup's name to NAME_MAX. */
 static size_t write_path(const struct cgroup *cgroup, char *path)
 {
 	size_t length = 0;
@@ -145,7 +145,8 @@ static size_t write_path(const struct cgroup *cgroup, char *path)
 		length += snprintf(path + length, PATH_MAX - length, level ? "/%s" : "%s",
 				   own_name(cgroup->ancestors[level]));
 		if (length >= PATH_MAX)
-			return sprintf(path, "[%llu]/%s", cgroup_id(cgroup), own_name(cgroup));
+			return scnprintf(path, PATH_MAX, "[%llu]/%.*s", cgroup_id(cgroup), NAME_MAX,
+					 own_name(cgroup));
 	}
 	return length;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Adds up what each thread does on a CPU, and writes it out at the end of each interval. */
 
+#include <linux/delay.h>
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
@@ -13,6 +14,8 @@
 /* Between batches of lingering slices, while the crowd lasts and once it has gone. */
 #define CROWDED_BATCH_NS (5 * NSEC_PER_MSEC)
 #define BATCH_NS NSEC_PER_MSEC
+/* How long a CPU that goes offline may wait for room in the ring. */
+#define READER_PATIENCE HZ
 
 int appfp_slices_alloc(struct appfp_cpu *cpu)
 {
@@ -185,18 +188,29 @@ static void close_slot(struct appfp_cpu *cpu, struct appfp_slot *slot)
 	free_slot(&cpu->slices, slot);
 }
 
+static void wait_for_reader(struct appfp_recording *rec, unsigned long deadline)
+{
+	struct appfp_lane *lane = &raw_cpu_ptr(rec->cpus)->lanes[APPFP_LANE_RECORDS];
+
+	while (appfp_lane_is_filling(lane) && time_before(jiffies, deadline))
+		usleep_range(500, 1000);
+}
+
 void appfp_slices_write_rest(struct appfp_cpu *cpu, bool as_notes)
 {
+	unsigned long deadline = jiffies + READER_PATIENCE;
 	struct appfp_slices *slices = &cpu->slices;
 
 	for (; slices->oldest; cond_resched()) {
 		struct appfp_slot *slot = oldest_lingering(slices);
 
-		if (as_notes)
+		if (as_notes) {
 			appfp_stream_note(&cpu->rec->stream, make_record(cpu, slot, 0));
-		else
-			appfp_stream_put(cpu->rec, make_record(cpu, slot, 0));
-		free_slot(slices, slot);
+			free_slot(slices, slot);
+		} else {
+			wait_for_reader(cpu->rec, deadline);
+			close_slot(cpu, slot);
+		}
 	}
 }
 

@@ -239,6 +239,9 @@ void appfp_tasks_bury(struct appfp_recording *rec, struct task_struct *task)
 	member = appfp_members_find(members, task);
 	if (member) {
 		record.thread = member->announced ? member->thread : 0;
+		/* The thread that takes its place as the first must agree with it. */
+		if (unlikely(member->lead))
+			appfp_siblings_follow(rec, member, task);
 		appfp_members_remove(members, member);
 	}
 	raw_spin_unlock(&members->lock);

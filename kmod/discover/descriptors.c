@@ -78,13 +78,28 @@ void appfp_descriptors_bar_recorders(struct appfp_recording *rec)
 	}
 }
 
-void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root)
+static bool may_detail(struct appfp_recording *rec, struct task_struct *task)
+{
+	bool may;
+
+	task_lock(task);
+	may = appfp_owner_may_trace(&rec->owner, task, task->mm);
+	task_unlock(task);
+	return may;
+}
+
+bool appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root)
 {
 	bool in_hook = root->task == current;
 	unsigned int count = 0;
 	struct file *file;
 
 	for (unsigned int fd = 0; (file = appfp_descriptors_next(root->task, &fd)); fd++) {
+		/* It may execute a set-id program at any time. */
+		if (!may_detail(rec, root->task)) {
+			fput(file);
+			return false;
+		}
 		preempt_disable();
 		put_file(rec, root, APPFP_FD_INHERIT, fd, -1, file);
 		preempt_enable();
@@ -94,6 +109,7 @@ void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_m
 		else if (++count == MAX_INHERITED)
 			break;
 	}
+	return true;
 }
 
 static enum appfp_descriptor_op op_of(enum appfp_deed deed)

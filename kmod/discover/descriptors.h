@@ -14,7 +14,8 @@ struct task_struct;
 struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd);
 /* Keeps what the current task, the recorder, has open from ever adopting anyone. It sleeps. */
 void appfp_descriptors_bar_recorders(struct appfp_recording *rec);
-void appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root);
+/* Returns false if they are withheld from the trace's owner. */
+bool appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root);
 
 void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file);
 void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file);

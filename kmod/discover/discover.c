@@ -98,25 +98,13 @@ void appfp_discover_forget_names(struct appfp_recording *rec)
 	atomic_inc_return_release(&rec->discovery.objects.version);
 }
 
-static bool may_detail_root(struct appfp_recording *rec, struct task_struct *task)
-{
-	bool may;
-
-	if (task == current)
-		return appfp_current_in_detail(rec);
-	task_lock(task);
-	may = appfp_owner_may_trace(&rec->owner, task, task->mm);
-	task_unlock(task);
-	appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, !may);
-	return may;
-}
-
 void appfp_discover_root(struct appfp_recording *rec, const struct appfp_member *root)
 {
-	if (!is_on(rec) || READ_ONCE(rec->discovery.ending) || !may_detail_root(rec, root->task))
+	if (!is_on(rec) || READ_ONCE(rec->discovery.ending))
 		return;
-	appfp_descriptors_inherit(rec, root);
-	if (root->task != current)
+	if (!appfp_descriptors_inherit(rec, root))
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, root->task != current);
+	else if (root->task != current)
 		appfp_memory_inherit(rec, root);
 }
 

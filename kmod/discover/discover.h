@@ -20,7 +20,7 @@ struct appfp_discovery {
 	u8 hops;
 	u8 epoch; /* an object is named once in each */
 	u32 blind;
-	pid_t refused[64]; /* by their low bits: processes that the full table could not take */
+	pid_t refused[64]; /* by their low bits: processes that were not let in */
 };
 
 /* The stop waits for the worker, which any user can give work for minutes. */

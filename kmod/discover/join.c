@@ -29,6 +29,16 @@ static bool is_refused_again(struct appfp_recording *rec, const struct task_stru
 	       appfp_members_are_full(&rec->members);
 }
 
+/* That an outsider holds an object is one of its details. It is counted when it first comes. */
+static bool is_withheld(struct appfp_recording *rec, struct task_struct *task)
+{
+	if (appfp_owner_has_ids(&rec->owner, task))
+		return false;
+	if (xchg(refusal_of(rec, task), task->tgid) != task->tgid)
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, get_nr_threads(task));
+	return true;
+}
+
 /* A name that cannot be read from here may be cut short, until the worker has seen the task. */
 static void name_image(struct appfp_recording *rec, struct task_struct *task, char *name)
 {
@@ -105,7 +115,7 @@ static void join(struct appfp_recording *rec, struct task_struct *task, struct a
 	bool changed;
 
 	if (never_joins(rec, task) || is_near_enough(rec, task, &like) ||
-	    is_refused_again(rec, task))
+	    is_refused_again(rec, task) || (like.hops && is_withheld(rec, task)))
 		return;
 	name_image(rec, task, image.name);
 	rcu_read_lock();

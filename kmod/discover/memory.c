@@ -128,7 +128,9 @@ static void walk(struct appfp_recording *rec, struct task_struct *task,
 
 	if (!mm)
 		return;
-	if (appfp_user_lock_mappings(mm)) {
+	if (root && !appfp_owner_may_trace(&rec->owner, task, mm)) {
+		appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, 1);
+	} else if (appfp_user_lock_mappings(mm)) {
 		walk_mappings(rec, task, root, mm);
 		mmap_read_unlock(mm);
 	} else {

@@ -19,12 +19,13 @@ static bool copy_end(struct appfp_recording *rec, struct task_struct *task,
 		     struct appfp_member *end)
 {
 	struct appfp_member *member;
+	unsigned long flags;
 
-	raw_spin_lock(&rec->members.lock);
+	raw_spin_lock_irqsave(&rec->members.lock, flags);
 	member = appfp_members_find(&rec->members, task) ?: appfp_members_first(&rec->members, task);
 	if (member)
 		*end = *member;
-	raw_spin_unlock(&rec->members.lock);
+	raw_spin_unlock_irqrestore(&rec->members.lock, flags);
 	return member && appfp_member_is_recorded(end);
 }
 

@@ -273,6 +273,34 @@ MODULE_TEST(groups_of_one_name_are_known_by_their_paths)
 	EXPECT_LE(0, place_of(summary, "programs", "/appfp-test/out/below"));
 }
 
+/* The kernel limits the name of a cgroup only as it limits a whole path. */
+MODULE_TEST(group_with_the_longest_name_is_known_by_its_id)
+{
+	char *name = g_strnfill(PATH_MAX - 1, 'x');
+	json_t *programs;
+	struct stat group;
+	pid_t recorder, child;
+	int parent;
+
+	REQUIRE(make_groups(), "needs cgroup v2");
+	parent = open(INSIDE, O_RDONLY | O_DIRECTORY);
+	REQUIRE(!mkdirat(parent, name, 0700), "this kernel limits the names of cgroups");
+	CHECK(!fstatat(parent, name, &group, 0));
+	recorder = recorder_start("-e faults -G appfp-test/in");
+	child = fork();
+	if (!child) {
+		CHECK(!fchdir(parent) && !chdir(name));
+		write_text("cgroup.procs", "0");
+		_exit(execlp("spin", "spin", "20", NULL));
+	}
+	EXPECT_EQ(0, finish(child));
+	recorder_stop(recorder);
+	WAIT_UNTIL(!unlinkat(parent, name, AT_REMOVEDIR));
+	programs = get_array(read_json("trace --by cgroup"), "programs");
+	EXPECT_STREQ(g_strdup_printf("[%ju]/%.*s", (uintmax_t)group.st_ino, NAME_MAX, name),
+		     get_string(json_array_get(programs, 0), "name"));
+}
+
 static double blocked_share(const char *options, const char *name)
 {
 	json_t *times = get_named(read_json("trace %s", options), "programs", name);

@@ -131,4 +131,22 @@ MODULE_TEST(another_users_process_keeps_its_addresses_and_files)
 	EXPECT_FALSE(holds(&raw, "root-only-file"));
 }
 
+static unsigned int joins_through_a_fifo(const char *user)
+{
+	struct raw raw;
+
+	must_run("appfp record --user %s --discover -o trace -- sh -c 'echo >fifo'", user);
+	raw = raw_load("trace");
+	return raw_count(&raw, APPFP_RECORD_JOIN);
+}
+
+DISCOVERY_TEST(another_users_process_is_not_shown_to_hold_an_object)
+{
+	must_run("mkfifo -m 666 fifo");
+	wait_for_exec(start("sleep 1000 3<>fifo"), "sleep");
+	EXPECT_EQ(1, joins_through_a_fifo("0"));
+	EXPECT_EQ(0, joins_through_a_fifo(NOBODY));
+	EXPECT_CONTAINS(must_run("appfp-read trace"), "withheld");
+}
+
 TEST_HARNESS_MAIN
