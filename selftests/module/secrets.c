@@ -55,8 +55,9 @@ static const void *check_fields(const struct appfp_record *record)
 		RESERVED(end, reserved);
 		return AS(end) + 1;
 	case APPFP_RECORD_IMAGE:
-	case APPFP_RECORD_CGROUP:
 		return strchr(AS(name)->name, 0);
+	case APPFP_RECORD_CGROUP:
+		return strchr(strchr(AS(name)->name, 0) + 1, 0);
 	case APPFP_RECORD_THREAD:
 	case APPFP_RECORD_EXEC:
 		RESERVED(task, clone_flags);
