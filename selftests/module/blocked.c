@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Time in which a thread was not being recorded must not pass for time spent blocked. */
-#include "support/crowd.h"
 #include "support/test.h"
 
 static double blocked_share(const char *program)
@@ -22,25 +21,30 @@ MODULE_TEST(loop_that_never_sleeps_is_never_blocked)
 	EXPECT_BETWEEN(blocked_share("spin"), 0, 0.05);
 }
 
+static void *loop(void *unused)
+{
+	for (;;)
+		;
+	return NULL;
+}
+
 /* Most of them are waiting for a CPU when the recording starts, and when it stops. */
 MODULE_TEST(loops_that_share_a_cpu_wait_and_are_not_blocked)
 {
-	pid_t loops[40];
+	pid_t loops = fork_stopped();
 
-	pin_to_cpu(usable_cpu(0));
-	for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
-		loops[i] = fork_stopped();
-		if (!loops[i])
-			_exit(execlp("spin", "spin", NULL));
+	if (!loops) {
+		pin_to_cpu(usable_cpu(0));
+		for (int i = 0; i < 40; i++)
+			g_thread_new("loop", loop, NULL);
+		CHECK(!raise(SIGSTOP));
+		loop(NULL);
 	}
-	CHECK(nice(-20) == -20);
-	for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
-		CHECK(!kill(loops[i], SIGCONT));
-		wait_for_exec(loops[i], "spin");
-		WAIT_UNTIL(strstr(read_text(g_strdup_printf("/proc/%d/timers", loops[i])), "ID"));
-	}
-	must_run("appfp record -o trace --duration 0.2 -a");
-	EXPECT_BETWEEN(blocked_share("spin"), 0, 0.05);
+	CHECK(!kill(loops, SIGCONT));
+	wait_for_stop(loops);
+	CHECK(nice(-20) == -20 && !kill(loops, SIGCONT));
+	must_run("appfp record -o trace --duration 0.2 -p %d", loops);
+	EXPECT_BETWEEN(blocked_share("blocked"), 0, 0.05);
 }
 
 TEST_HARNESS_MAIN
