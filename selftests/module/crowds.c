@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include "support/crowd.h"
+#include "support/sampled.h"
 #include "support/test.h"
 
 #define YIELDS 10
@@ -49,6 +50,7 @@ MODULE_TEST(cat_loses_nothing)
 	struct raw raw;
 	pid_t cat, crowd;
 
+	allow_slow_samples();
 	undo("appfp config --reset >/dev/null");
 	must_run("appfp config -e syscalls,faults,branches");
 	cat = start("cat " APPFP_DEVICE " >trace");
