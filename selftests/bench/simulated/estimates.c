@@ -53,7 +53,7 @@ static struct series *record(const struct script *script, guint64 ns, guint seed
 
 static const struct tally *tally_of(const struct series *series)
 {
-	return ((const struct series_group *)series->groups->pdata[0])->tallies->pdata[0];
+	return ((const struct series_group *)series->groups->pdata[0])->sums.tallies->pdata[0];
 }
 
 /*
@@ -99,7 +99,7 @@ static void add_errors(guint events, guint seed, struct errors *strong, struct e
 
 		errors->appfp += fabs(tally_total(tally, 1 + event) / truth - 1);
 		errors->by_time +=
-			fabs(sums->count * tally->time.cpu_ns / sums->counted_ns / truth - 1);
+			fabs(sums->count * tally_cpu_ns(tally) / sums->counted_ns / truth - 1);
 		errors->perf_250 += fabs(perf_250[event] / truth - 1);
 		errors->perf_1000 += fabs(perf_1000[event] / truth - 1);
 	}

@@ -162,7 +162,7 @@ static double mean_error(const struct simulator *simulator, double *least_slices
 {
 	struct series *series = build_series(simulator->bytes, (struct selection){ 0 });
 	const struct series_group *group = series->groups->pdata[0];
-	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
+	struct ranking *ranking = rank_new(group->sums.tallies->pdata[0]);
 	const struct script *script = simulator->script;
 	g_autofree double *r = g_new0(double, script->events);
 	double sum = 0;

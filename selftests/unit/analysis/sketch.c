@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/fingerprint/sketch.h"
 
+static struct sums sums;
+
 static void add(struct sketch *sketch, const char *core, guint64 cpu_ns, guint64 misses)
 {
 	struct observed_count counts[] = { { 0, 2 * cpu_ns }, { 1, misses } };
 	struct observation seen = {
-		.time_ns = (guint64)sketch_cpu_ns(sketch),
+		.time_ns = (guint64)sums_cpu_ns(&sums),
 		.cpu_ns = cpu_ns,
 		.nr_counts = 2,
 		.counts = counts,
 		.core = g_intern_string(core),
 	};
 
+	sums_add(&sums, &seen);
 	sketch_add(sketch, &seen);
 }
 
@@ -24,13 +27,15 @@ static void check_ratio(const struct run_deciles *deciles, guint index, double e
 static void test_live_on_two_types_of_core(void)
 {
 	struct catalog *catalog = catalog_new("instructions", FALSE);
-	struct sketch *sketch = sketch_new(catalog, FALSE);
+	struct sketch *sketch;
 	struct trace *trace = trace_new();
 	const struct run_event *event;
 	struct run *run;
 
 	catalog_add(catalog, "instructions", CATALOG_COUNTER, NULL);
 	catalog_add(catalog, "misses", CATALOG_COUNTER, NULL);
+	sums_init(&sums, catalog, (struct sums_options){ 0 });
+	sketch = sketch_new(&sums);
 	/* Brief slices, of which every other one has all the misses, make one steady ratio. */
 	for (guint i = 0; i < 600; i++)
 		add(sketch, "big", 1000000, i % 2 ? 4000 : 0);
@@ -53,6 +58,7 @@ static void test_live_on_two_types_of_core(void)
 	run_free(run);
 	trace_free(trace);
 	sketch_free(sketch);
+	sums_clear(&sums);
 	catalog_free(catalog);
 }
 

@@ -174,7 +174,7 @@ static void rank_all(const GByteArray *bytes, enum series_kind by)
 		const struct series_group *group = series->groups->pdata[i];
 
 		g_assert_true(g_utf8_validate(group->name, -1, NULL));
-		rank_free(rank_new(group->tallies->pdata[0]));
+		rank_free(rank_new(group->sums.tallies->pdata[0]));
 	}
 	series_free(series);
 }

@@ -33,7 +33,8 @@ static void end(struct tasks *tasks, guint64 time, guint64 id, guint32 status)
 static void test_family(void)
 {
 	guint forgotten = 0;
-	struct tasks *tasks = tasks_new(count_forgotten, &forgotten);
+	struct trace trace = { 0 };
+	struct tasks *tasks = tasks_new(&trace, count_forgotten, &forgotten);
 	struct trace_thread *early = tasks_thread(tasks, 3, 1);
 	struct trace_process *child;
 
@@ -59,7 +60,8 @@ static void test_family(void)
 static void churn(gboolean exits)
 {
 	guint forgotten = 0, count = 320000;
-	struct tasks *tasks = tasks_new(count_forgotten, &forgotten);
+	struct trace trace = { 0 };
+	struct tasks *tasks = tasks_new(&trace, count_forgotten, &forgotten);
 	guint64 time = 0;
 
 	define(tasks, 0, 1, 1, 0);

@@ -92,7 +92,7 @@ static void test_unfair_weights_bias_nothing(void)
 	struct script *script = script_new(&recipe, 1);
 	struct series *series = record_unfairly(script);
 	const struct series_group *group = series->groups->pdata[0];
-	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
+	struct ranking *ranking = rank_new(group->sums.tallies->pdata[0]);
 
 	g_assert_cmpuint(ranking->ranked->len, ==, recipe.events);
 	for (guint i = 0; i < recipe.events; i++) {

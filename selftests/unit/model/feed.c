@@ -9,7 +9,7 @@ static double total(const struct series *series, const char *name)
 	const struct catalog_event *event = g_hash_table_lookup(group->catalog->by_name, name);
 
 	g_assert_nonnull(event);
-	return series_group_total(group, event->id);
+	return sums_total(&group->sums, event->id);
 }
 
 static struct series *feed_slice(GByteArray *bytes, struct built_slice slice)
@@ -38,7 +38,8 @@ static void test_system_calls(void)
 	g_assert_cmpfloat(total(series, "syscalls:read"), ==, 5);
 	g_assert_cmpfloat(total(series, "syscalls:close"), ==, 2);
 	g_assert_true(isnan(total(series, "misses")));
-	g_assert_true(isnan(series_reference_total(series->groups->pdata[0])));
+	g_assert_true(isnan(
+		sums_reference_total(&((struct series_group *)series->groups->pdata[0])->sums)));
 	series_free(series);
 }
 
@@ -68,9 +69,9 @@ static void test_types_of_core(void)
 	build_run(bytes, 5 * MS, 1, 1, MS);
 	series = feed_slice(bytes, (struct built_slice){ .cpu = 1 });
 	group = series->groups->pdata[0];
-	g_assert_cmpuint(group->tallies->len, ==, 2);
-	g_assert_cmpstr(((struct tally *)group->tallies->pdata[1])->core, ==, "cpu_atom");
-	g_assert_true(isnan(series_group_time(group).user_ns));
+	g_assert_cmpuint(group->sums.tallies->len, ==, 2);
+	g_assert_cmpstr(((struct tally *)group->sums.tallies->pdata[1])->core, ==, "cpu_atom");
+	g_assert_true(isnan(sums_time(&group->sums, TIME_USER)));
 	series_free(series);
 }
 

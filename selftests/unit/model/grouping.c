@@ -36,11 +36,11 @@ static void expect(const GByteArray *bytes, struct selection selection, const ch
 
 	for (guint i = 0; i < series->groups->len; i++) {
 		const struct series_group *group = series->groups->pdata[i];
-		struct series_time time = series_group_time(group);
 
 		g_string_append_printf(text, "%s%s:%g:%g:%g:%g", i ? " " : "", group->name,
-				       group->processes, group->threads, time.cpu_ns / MS,
-				       time.blocked_ns / MS);
+				       group->processes, group->threads,
+				       sums_cpu_ns(&group->sums) / MS,
+				       sums_time(&group->sums, TIME_BLOCKED) / MS);
 		if (group->pid)
 			g_string_append_printf(text, ",%u<%u=%d", group->tid ?: group->pid,
 					       group->parent_pid, (int)group->status);

@@ -36,7 +36,7 @@ static void test_it_is_earned(void)
 
 	stage->series->quota.charged = 10 * QUOTA_STEP;
 	stage_play(stage, 1000, low);
-	tally = stage->group->tallies->pdata[0];
+	tally = stage->group->sums.tallies->pdata[0];
 	g_assert_cmpuint(tally_event(tally, 1)->detail->history.nr_points, ==, 0);
 	g_assert_cmpuint(tally->track.bins->len, <=, TRACK_COARSE_BINS);
 	stage_play(stage, 24, low);
@@ -51,11 +51,11 @@ static void test_the_busier_takes_it_over(void)
 	const struct tally *loser, *winner;
 
 	stage_play(stage, 1024, low);
-	loser = small->tallies->pdata[0];
+	loser = small->sums.tallies->pdata[0];
 	stage->series->quota.histories = QUOTA_MOST;
 	stage->group = series_group_new(stage->series, small->catalog, SERIES_PROGRAM, "busy");
 	stage_play(stage, 2048, low);
-	winner = stage->group->tallies->pdata[0];
+	winner = stage->group->sums.tallies->pdata[0];
 	g_assert_true(loser->track.fine && !winner->track.fine);
 	stage_play(stage, 256, low);
 	g_assert_cmpuint(tally_event(loser, 1)->detail->history.nr_points, ==, 0);

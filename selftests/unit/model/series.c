@@ -12,7 +12,7 @@ static struct series_group *run(struct series *series, const char *reference, en
 					5 };
 	struct observation seen = {
 		.cpu_ns = 400,
-		.wait_ns = 100,
+		.times[TIME_WAITING] = 100,
 		.user_ticks = 3,
 		.kernel_ticks = 1,
 		.nr_counts = 1,
@@ -20,7 +20,7 @@ static struct series_group *run(struct series *series, const char *reference, en
 		.core = g_intern_string(core),
 	};
 
-	group->life_ns = 2000;
+	group->sums.times.ns[TIME_LIFE] = 2000;
 	series_add(series, group, &seen);
 	series_end_input(series);
 	return group;
@@ -40,9 +40,9 @@ static void test_pooling(void)
 	series_sort(series);
 	g_assert_cmpuint(series->groups->len, ==, 4);
 	g_assert_true(series->groups->pdata[0] == b);
-	g_assert_cmpuint(b->tallies->len, ==, 2);
-	g_assert_cmpfloat(series_reference_total(b), ==, 15);
-	g_assert_cmpfloat(series_group_total(b, 0), ==, 15);
+	g_assert_cmpuint(b->sums.tallies->len, ==, 2);
+	g_assert_cmpfloat(sums_reference_total(&b->sums), ==, 15);
+	g_assert_cmpfloat(sums_total(&b->sums, 0), ==, 15);
 	series_free(series);
 }
 
@@ -50,14 +50,13 @@ static void test_time(void)
 {
 	struct series *series = series_new();
 	struct series_group *group = run(series, "instructions", SERIES_PROGRAM, "a", "");
-	struct series_time time = series_group_time(group);
 
-	g_assert_cmpfloat(time.user_ns, ==, 300);
-	g_assert_cmpfloat(time.kernel_ns, ==, 100);
-	g_assert_cmpfloat(time.wait_ns, ==, 100);
-	g_assert_cmpfloat(time.blocked_ns, ==, 1500);
-	group->life_ns = NAN;
-	g_assert_true(isnan(series_group_time(group).blocked_ns));
+	g_assert_cmpfloat(sums_time(&group->sums, TIME_USER), ==, 300);
+	g_assert_cmpfloat(sums_time(&group->sums, TIME_KERNEL), ==, 100);
+	g_assert_cmpfloat(sums_time(&group->sums, TIME_WAITING), ==, 100);
+	g_assert_cmpfloat(sums_time(&group->sums, TIME_BLOCKED), ==, 1500);
+	group->sums.times.ns[TIME_LIFE] = NAN;
+	g_assert_true(isnan(sums_time(&group->sums, TIME_BLOCKED)));
 	series_free(series);
 }
 

@@ -41,7 +41,7 @@ static void test_totals(void)
 	g_assert_null(tally_event(tally, 2000));
 	g_assert_cmpfloat(tally->used_slices, ==, 2);
 	g_assert_cmpfloat(tally_event(tally, LAST)->correlation->nonzero, ==, 0);
-	g_assert_true(isnan(tally_user_share(&tally->time)));
+	g_assert_true(isnan(times_user_share(&tally->times)));
 	tally_free(tally);
 	catalog_free(catalog);
 }

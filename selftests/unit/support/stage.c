@@ -71,7 +71,7 @@ const struct ranking *stage_rank(struct stage *stage)
 {
 	series_end_input(stage->series);
 	stage->group = stage->series->groups->pdata[0];
-	stage->ranking = rank_new(stage->group->tallies->pdata[0]);
+	stage->ranking = rank_new(stage->group->sums.tallies->pdata[0]);
 	families_find(stage->ranking);
 	return stage->ranking;
 }

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What every source of counts is reduced to, be it a slice or a row of another tool. */
+/*
+ * An observation is what one thread did in one stretch of time. Every input is reduced to a stream
+ * of them: one for each slice of a trace, and one for each interval of perf stat.
+ */
 #ifndef APPFP_INPUT_OBSERVATION_H
 #define APPFP_INPUT_OBSERVATION_H
 
-#include <glib.h>
+#include "input/times.h"
+
 #include <math.h>
 
 struct catalog_event;
@@ -16,9 +20,9 @@ struct observed_count {
 struct observation {
 	guint64 time_ns; /* of its start, from that of the input */
 	guint64 cpu_ns;
-	guint64 wait_ns;
-	guint64 thread; /* any number that tells interleaved series apart */
-	guint64 run;	/* it changes when a repeated command starts again */
+	guint64 times[TIME_SHOWN]; /* by key: the others that the module measured */
+	guint64 thread;		   /* any number that tells interleaved series apart */
+	guint run; /* which repeat of a command it belongs to, from 0. The model sets it. */
 	guint32 pid;
 	guint32 tid;
 	guint32 cpu;
@@ -72,6 +76,17 @@ static inline double observation_user_share(const struct observation *seen)
 	double ticks = (double)seen->user_ticks + seen->kernel_ticks;
 
 	return ticks ? seen->user_ticks / ticks : NAN;
+}
+
+/*
+ * The CPU time that its ticks stand for. Only some of the slices that are briefer than a tick get
+ * one, which then stands for the others.
+ */
+static inline double observation_ticked_ns(const struct observation *seen)
+{
+	guint64 ticks = (guint64)seen->user_ticks + seen->kernel_ticks;
+
+	return ticks ? (double)(ticks == 1 ? MAX(seen->cpu_ns, seen->tick_ns) : seen->cpu_ns) : 0;
 }
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Feeds a series from a trace. */
+/*
+ * Feeds a series from a trace. This is where a slice is found to be selected or not, and is given
+ * its group and its run.
+ */
 #ifndef APPFP_MODEL_FEED_H
 #define APPFP_MODEL_FEED_H
 

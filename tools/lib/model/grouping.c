@@ -11,9 +11,8 @@ struct grouping {
 	enum series_kind kind;
 	GHashTable *by_name;  /* the groups of programs or cgroups */
 	GHashTable *commands; /* by the id of the root */
-	guint64 last_root;
+	guint64 last_root;    /* of a repeated command the first, which stands for them all */
 	gboolean has_outsiders;
-	struct command *first_run;
 };
 
 struct command {
@@ -21,7 +20,6 @@ struct command {
 	char *name;
 	gboolean outsider;
 	struct series_group *group; /* NULL until something in it is selected */
-	struct command *first_run;  /* of a repeated command, which stands for this one */
 };
 
 /* Kept with each thread and each process. */
@@ -92,7 +90,8 @@ void grouping_finish(struct grouping *grouping)
 	/* The time in slices that were lost would pass for time spent blocked. */
 	if (grouping->trace->lost[APPFP_LOSS_RECORDS] || grouping->trace->damaged)
 		for (guint i = series->ended; i < series->all->len; i++)
-			((struct series_group *)series->all->pdata[i])->life_ns = NAN;
+			((struct series_group *)series->all->pdata[i])->sums.times.ns[TIME_LIFE] =
+				NAN;
 	g_hash_table_unref(grouping->commands);
 	g_hash_table_unref(grouping->by_name);
 	g_free(grouping);
@@ -118,7 +117,8 @@ static guint64 root_of(const struct grouping *grouping, const struct trace_proce
 
 static struct command *command_of(struct grouping *grouping, const struct trace_process *process)
 {
-	guint64 root = root_of(grouping, process);
+	gboolean is_run = process->tree && grouping->trace->scope == APPFP_SCOPE_COMMAND;
+	guint64 root = is_run ? grouping->last_root : root_of(grouping, process);
 	struct command *command = g_hash_table_lookup(grouping->commands, &root);
 
 	if (!command) {
@@ -128,7 +128,7 @@ static struct command *command_of(struct grouping *grouping, const struct trace_
 				    grouping->has_outsiders;
 		g_hash_table_add(grouping->commands, command);
 	}
-	return command->first_run ?: command;
+	return command;
 }
 
 static void name_root(struct grouping *grouping, const struct trace_thread *thread)
@@ -145,26 +145,13 @@ static void name_root(struct grouping *grouping, const struct trace_thread *thre
 	}
 }
 
-/* Every root of a recorded command is one more run of it, whichever file it ends up with. */
-static void note_root(struct grouping *grouping, const struct trace_process *process)
-{
-	struct command *command;
-
-	grouping->last_root = process->id;
-	if (grouping->kind != SERIES_COMMAND || grouping->trace->scope != APPFP_SCOPE_COMMAND)
-		return;
-	command = command_of(grouping, process);
-	if (!grouping->first_run)
-		grouping->first_run = command;
-	command->first_run = grouping->first_run;
-}
-
 void grouping_task(struct grouping *grouping, struct trace_thread *thread)
 {
 	standing_of(&thread->data)->cached = FALSE;
 	grouping->has_outsiders |= thread->process->joined > APPFP_JOINED_FORK;
-	if (thread->process->joined == APPFP_JOINED_ROOT)
-		note_root(grouping, thread->process);
+	if (thread->process->joined == APPFP_JOINED_ROOT &&
+	    (!grouping->last_root || grouping->trace->scope != APPFP_SCOPE_COMMAND))
+		grouping->last_root = thread->process->id;
 	name_root(grouping, thread);
 }
 
@@ -269,7 +256,8 @@ static void change_cgroup(struct grouping *grouping, struct trace_thread *thread
 	struct standing *last = standing_of(&thread->data);
 	guint64 start = selected_start(grouping, thread, thread->since);
 
-	last->group->life_ns += (double)(MAX(start, selected_end(grouping, time)) - start);
+	last->group->sums.times.ns[TIME_LIFE] +=
+		(double)(MAX(start, selected_end(grouping, time)) - start);
 	last->moved = MAX(last->moved, time);
 	count_task(last->group, thread);
 }
@@ -278,10 +266,7 @@ struct series_group *grouping_slice(struct grouping *grouping, const struct trac
 {
 	const struct appfp_slice *record = slice->record;
 	struct standing *last = standing_of(&slice->thread->data);
-	guint64 start = trace_elapsed(grouping->trace, record->start);
 
-	if (!selection_has_time(grouping->selection, start))
-		return NULL;
 	if (last->cgroup != record->cgroup && last->group && grouping->kind == SERIES_CGROUP)
 		change_cgroup(grouping, slice->thread, record->start);
 	if (!last->cached || last->image != record->image || last->cgroup != record->cgroup) {
@@ -339,8 +324,9 @@ void grouping_span(struct grouping *grouping, const struct trace_span *span)
 		guint64 waits_from = selected_start(grouping, thread,
 						    span->end - MIN(span->end, span->wait_ns));
 
-		group->life_ns += (double)(end - start);
-		group->last_waits_ns += (double)(end - MIN(end, MAX(start, waits_from)));
+		group->sums.times.ns[TIME_LIFE] += (double)(end - start);
+		group->sums.times.ns[TIME_WAITING] +=
+			(double)(end - MIN(end, MAX(start, waits_from)));
 		/* Between its fork and its exec, a child is not one more run of its parent's file. */
 		if (span->last || !thread->inherited || grouping->kind == SERIES_PROCESS ||
 		    grouping->kind == SERIES_THREAD)

@@ -20,7 +20,7 @@ void grouping_task(struct grouping *grouping, struct trace_thread *thread);
 /* Adds a span's time, process and thread to its group, as far as they are selected. */
 void grouping_span(struct grouping *grouping, const struct trace_span *span);
 
-/* The group that a slice is to be added to, or NULL if it is not selected. */
+/* The group of a slice in the selected time, or NULL if its thread is not selected. */
 struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice);
 
 #endif

@@ -22,8 +22,6 @@ struct lifetimes {
 	gboolean has_outsiders;
 	gboolean recorder; /* `appfp record` wrote the trace, so it must have an END record */
 	GArray *runs;
-	GHashTable *run_by_root;  /* by the id of a process */
-	GHashTable *run_by_pid;	  /* only those after the first */
 	GHashTable *announced;	  /* the threads that have not executed a file since THREAD */
 	GHashTable *programs;	  /* struct lifetime, by name; only those that are not all zero */
 	GHashTable *processes;	  /* the same, by pid */
@@ -37,51 +35,20 @@ static gboolean is_command(const struct lifetimes *lifetimes)
 
 static struct lifetime *run_at(const struct lifetimes *lifetimes, guint run)
 {
+	if (run >= lifetimes->runs->len)
+		g_array_set_size(lifetimes->runs, run + 1);
 	return &g_array_index(lifetimes->runs, struct lifetime, run);
-}
-
-guint lifetimes_run_of(const struct lifetimes *lifetimes, guint32 pid)
-{
-	if (lifetimes->runs->len == 1)
-		return 0;
-	return GPOINTER_TO_UINT(g_hash_table_lookup(lifetimes->run_by_pid, GUINT_TO_POINTER(pid)));
 }
 
 /* NULL for an outsider that discovery adopted, and in a recording of the machine or a cgroup. */
 static struct lifetime *run_of(const struct lifetimes *lifetimes,
 			       const struct trace_process *process)
 {
-	void *run;
+	const struct trace *trace = lifetimes->trace;
 
-	if (!g_hash_table_lookup_extended(lifetimes->run_by_root, GSIZE_TO_POINTER(process->root),
-					  NULL, &run))
+	if (!process->tree || !(is_command(lifetimes) || trace->scope == APPFP_SCOPE_PROCESS))
 		return NULL;
-	return run_at(lifetimes, GPOINTER_TO_UINT(run));
-}
-
-static void add_root(struct lifetimes *lifetimes, guint64 root)
-{
-	if (g_hash_table_contains(lifetimes->run_by_root, GSIZE_TO_POINTER(root)))
-		return;
-	if (is_command(lifetimes) && g_hash_table_size(lifetimes->run_by_root))
-		g_array_set_size(lifetimes->runs, lifetimes->runs->len + 1);
-	g_hash_table_insert(lifetimes->run_by_root, GSIZE_TO_POINTER(root),
-			    GUINT_TO_POINTER(lifetimes->runs->len - 1));
-}
-
-static void note_process(struct lifetimes *lifetimes, const struct trace_process *process)
-{
-	const struct lifetime *run;
-
-	lifetimes->has_outsiders |= process->joined > APPFP_JOINED_FORK;
-	if (process->joined == APPFP_JOINED_ROOT &&
-	    (is_command(lifetimes) || lifetimes->trace->scope == APPFP_SCOPE_PROCESS))
-		add_root(lifetimes, process->id);
-	if (lifetimes->runs->len == 1)
-		return;
-	run = run_of(lifetimes, process) ?: run_at(lifetimes, lifetimes->runs->len - 1);
-	g_hash_table_insert(lifetimes->run_by_pid, GUINT_TO_POINTER(process->pid),
-			    GUINT_TO_POINTER(run - run_at(lifetimes, 0)));
+	return run_at(lifetimes, lifetimes_run(trace, process));
 }
 
 /* SIGKILL is how the kernel ends a process when memory runs out. */
@@ -142,23 +109,21 @@ static void note_exit(struct lifetimes *lifetimes, const struct trace_thread *th
 		note(lifetimes, thread, (struct lifetime){ .status = status });
 }
 
-static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
+void lifetimes_task(struct lifetimes *lifetimes, const struct trace_thread *thread,
+		    const struct appfp_record *record)
 {
-	struct lifetimes *lifetimes = data;
-
 	if (record->type == APPFP_RECORD_THREAD)
 		g_hash_table_add(lifetimes->announced, GSIZE_TO_POINTER(thread->id));
 	if (record->type != APPFP_RECORD_EXIT && record->type != APPFP_RECORD_RENAME)
-		note_process(lifetimes, thread->process);
+		lifetimes->has_outsiders |= thread->process->joined > APPFP_JOINED_FORK;
 	else if (record->type == APPFP_RECORD_EXIT && !thread->process->living &&
 		 thread->process->status)
 		note_exit(lifetimes, thread);
 }
 
-static void take_span(const struct trace_span *span, void *data)
+void lifetimes_span(struct lifetimes *lifetimes, const struct trace_span *span)
 {
 	const struct trace_thread *thread = span->thread;
-	struct lifetimes *lifetimes = data;
 	struct lifetime *run, news = {
 		.began_earlier = g_hash_table_remove(lifetimes->announced,
 						     GSIZE_TO_POINTER(thread->id)),
@@ -173,46 +138,26 @@ static void take_span(const struct trace_span *span, void *data)
 		merge(run, &news);
 }
 
-static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
+void lifetimes_other(struct lifetimes *lifetimes, const struct appfp_record *record)
 {
-	((struct lifetimes *)data)->recorder |= record->type == APPFP_RECORD_OPENING;
+	lifetimes->recorder |= record->type == APPFP_RECORD_OPENING;
 }
 
 struct lifetimes *lifetimes_new(const struct trace *trace, const struct selection *selection,
-				struct decoder *decoder)
+				gboolean has_tasks)
 {
-	static const struct decoder_ops ops = {
-		.task = take_task,
-		.span = take_span,
-		.other = take_other,
-	};
 	struct lifetimes *lifetimes = g_new(struct lifetimes, 1);
 
 	*lifetimes = (struct lifetimes){
 		.trace = trace,
 		.selection = selection,
-		.has_tasks = decoder != NULL,
-		.runs = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(struct lifetime)), 1),
-		.run_by_root = g_hash_table_new(NULL, NULL),
-		.run_by_pid = g_hash_table_new(NULL, NULL),
+		.has_tasks = has_tasks,
+		.runs = g_array_new(FALSE, TRUE, sizeof(struct lifetime)),
 		.announced = g_hash_table_new(NULL, NULL),
 		.programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 	};
-	if (decoder)
-		decoder_listen(decoder, &ops, lifetimes);
 	return lifetimes;
-}
-
-void lifetimes_free(struct lifetimes *lifetimes)
-{
-	g_array_unref(lifetimes->runs);
-	g_hash_table_unref(lifetimes->run_by_root);
-	g_hash_table_unref(lifetimes->run_by_pid);
-	g_hash_table_unref(lifetimes->announced);
-	g_hash_table_unref(lifetimes->programs);
-	g_hash_table_unref(lifetimes->processes);
-	g_free(lifetimes);
 }
 
 static struct lifetime lifetime_of(const struct lifetimes *lifetimes,
@@ -229,12 +174,6 @@ static struct lifetime lifetime_of(const struct lifetimes *lifetimes,
 	else
 		lifetime = g_hash_table_lookup(lifetimes->processes, GUINT_TO_POINTER(group->pid));
 	return lifetime ? *lifetime : (struct lifetime){ 0 };
-}
-
-gboolean lifetimes_began_earlier(const struct lifetimes *lifetimes,
-				 const struct series_group *group)
-{
-	return lifetime_of(lifetimes, group, 0).began_earlier;
 }
 
 /* A settled ranking ends a single run where it stands, and a repeated command between runs. */
@@ -257,7 +196,7 @@ static void judge_command(const struct lifetimes *lifetimes, const struct series
 			  guint run, struct fitness *fitness)
 {
 	const struct trace *trace = lifetimes->trace;
-	gboolean last = run + 1 == lifetimes->runs->len;
+	gboolean last = run + 1 >= trace->roots;
 
 	if (last && was_stopped(&trace->ending)) {
 		set_stopped(fitness);
@@ -289,8 +228,8 @@ static gboolean selection_leaves_out_time(const struct lifetimes *lifetimes)
 	       lifetimes->selection->to_ns < trace_elapsed(trace, trace->latest);
 }
 
-struct fitness lifetimes_fitness(const struct lifetimes *lifetimes,
-				 const struct series_group *group, guint run)
+static struct fitness judge_run(const struct lifetimes *lifetimes, const struct series_group *group,
+				guint run)
 {
 	struct lifetime own = lifetime_of(lifetimes, group, run);
 	gboolean attached = lifetimes->trace->scope == APPFP_SCOPE_PROCESS;
@@ -309,4 +248,26 @@ struct fitness lifetimes_fitness(const struct lifetimes *lifetimes,
 	if (!WIFEXITED(fitness.status))
 		fitness_add_flaw(&fitness, FITNESS_KILLED);
 	return fitness;
+}
+
+static void judge_group(const struct lifetimes *lifetimes, struct series_group *group)
+{
+	group->began_earlier = lifetime_of(lifetimes, group, 0).began_earlier;
+	for (guint i = 0; i < series_nr_runs(group); i++) {
+		struct series_run *run = series_run_at(group, i);
+
+		run->fitness = judge_run(lifetimes, group, run->number);
+	}
+}
+
+void lifetimes_finish(struct lifetimes *lifetimes, struct series *series)
+{
+	series_flush(series);
+	for (guint i = series->ended; i < series->all->len; i++)
+		judge_group(lifetimes, series->all->pdata[i]);
+	g_array_unref(lifetimes->runs);
+	g_hash_table_unref(lifetimes->announced);
+	g_hash_table_unref(lifetimes->programs);
+	g_hash_table_unref(lifetimes->processes);
+	g_free(lifetimes);
 }

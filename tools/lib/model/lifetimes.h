@@ -1,31 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Follows how the runs and the programs of one input begin and end, to tell their fitness. */
+/*
+ * Which run a process belongs to, and how the runs and the programs of one input began and ended.
+ * The second tells whether the totals of each run are those of whole, successful work.
+ */
 #ifndef APPFP_MODEL_LIFETIMES_H
 #define APPFP_MODEL_LIFETIMES_H
 
-#include "model/fitness.h"
-#include "model/selection.h"
 #include "input/trace/decoder.h"
+#include "model/selection.h"
+
+/*
+ * The number, from 0, of the repeat of a command that a process belongs to. An outsider, and a
+ * process whose ancestry was lost, belong to the repeat that is under way.
+ */
+static inline guint lifetimes_run(const struct trace *trace, const struct trace_process *process)
+{
+	return trace->scope == APPFP_SCOPE_COMMAND ? (process->tree ?: MAX(trace->roots, 1)) - 1 :
+						     0;
+}
 
 struct lifetimes;
 
-/* Before the input is read. `decoder` is NULL for perf's output, which has no processes. */
+/* The arguments outlast it. perf's output has no tasks, and so gets none of the next three calls. */
 struct lifetimes *lifetimes_new(const struct trace *trace, const struct selection *selection,
-				struct decoder *decoder);
-void lifetimes_free(struct lifetimes *lifetimes);
+				gboolean has_tasks);
 
-/* The number, from 0, of the repeat of a command to which a process belongs. Otherwise 0. */
-guint lifetimes_run_of(const struct lifetimes *lifetimes, guint32 pid);
+/* Each takes all that the decoder's callback of the same name gets. */
+void lifetimes_task(struct lifetimes *lifetimes, const struct trace_thread *thread,
+		    const struct appfp_record *record);
+void lifetimes_span(struct lifetimes *lifetimes, const struct trace_span *span);
+void lifetimes_other(struct lifetimes *lifetimes, const struct appfp_record *record);
 
-/*
- * The next two are for when the input has ended. The fitness leaves out the input's loss and
- * damage, which fitness_of_trace() gives.
- */
-struct fitness lifetimes_fitness(const struct lifetimes *lifetimes,
-				 const struct series_group *group, guint run);
-
-/* Whether any of the group's threads was there when the recording began. */
-gboolean lifetimes_began_earlier(const struct lifetimes *lifetimes,
-				 const struct series_group *group);
+/* Just before the series' input ends: gives each of its runs a fitness, and frees `lifetimes`. */
+void lifetimes_finish(struct lifetimes *lifetimes, struct series *series);
 
 #endif

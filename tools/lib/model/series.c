@@ -20,7 +20,7 @@ static void group_free(void *data)
 	struct series_group *group = data;
 
 	g_clear_pointer(&group->members, g_hash_table_unref);
-	g_ptr_array_unref(group->tallies);
+	sums_clear(&group->sums);
 	g_free(group->name);
 	g_free(group->comm);
 	g_free(group);
@@ -33,22 +33,13 @@ static guint pool_hash(const void *key)
 	return g_str_hash(group->name);
 }
 
-static gboolean bases_agree(const struct series_group *left, const struct series_group *right)
-{
-	for (guint i = 0; i < left->tallies->len; i++)
-		for (guint j = 0; j < right->tallies->len; j++)
-			if (!tally_can_pool(left->tallies->pdata[i], right->tallies->pdata[j]))
-				return FALSE;
-	return TRUE;
-}
-
 /* A command and a program of one name are the same thing, recorded in two ways. */
 static gboolean pool_equal(const void *a, const void *b)
 {
 	const struct series_group *left = a, *right = b;
 
 	return left->catalog == right->catalog && left->outsider == right->outsider &&
-	       g_str_equal(left->name, right->name) && bases_agree(left, right);
+	       g_str_equal(left->name, right->name) && sums_can_pool(&left->sums, &right->sums);
 }
 
 struct series *series_new(void)
@@ -96,8 +87,10 @@ struct series_group *series_group_new(struct series *series, const struct catalo
 		.catalog = catalog,
 		.name = g_strdup(name),
 		.status = SERIES_RUNNING,
-		.tallies = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free),
 	};
+	sums_init(&group->sums, catalog,
+		  (struct sums_options){ .correlate = series->correlate,
+					 .quota = series->explain ? &series->quota : NULL });
 	g_ptr_array_add(series->all, group);
 	return group;
 }
@@ -142,21 +135,31 @@ GList *series_group_members(const struct series_group *group)
 	return g_list_sort(g_hash_table_get_values(group->members), busiest_member_first);
 }
 
-static struct tally *need_tally(struct series_group *group, const char *core)
+static void run_free(void *data)
 {
-	struct tally *tally;
+	struct series_run *run = data;
 
-	for (guint i = 0; i < group->tallies->len; i++) {
-		tally = group->tallies->pdata[i];
-		/* An empty tally only stands in for a run with no slices. */
-		if (tally->core == core || !tally->slices) {
-			tally->core = core;
-			return tally;
-		}
-	}
-	tally = tally_new(group->catalog, core);
-	g_ptr_array_add(group->tallies, tally);
-	return tally;
+	sums_clear(&run->sums);
+	g_free(run);
+}
+
+/* A run's last slices may come after the next run's first, so the search is from the end. */
+static struct series_run *need_run(const struct series *series, struct series_group *group,
+				   guint number)
+{
+	struct series_run *run;
+	guint at;
+
+	if (!group->runs)
+		group->runs = g_ptr_array_new_with_free_func(run_free);
+	for (at = group->runs->len; at && series_run_at(group, at - 1)->number >= number; at--)
+		if (series_run_at(group, at - 1)->number == number)
+			return series_run_at(group, at - 1);
+	run = g_new0(struct series_run, 1);
+	run->number = number;
+	sums_init(&run->sums, group->catalog, series->run_options);
+	g_ptr_array_insert(group->runs, (int)at, run);
+	return run;
 }
 
 static void take(void *owner, const struct observation *seen, void *data)
@@ -164,11 +167,11 @@ static void take(void *owner, const struct observation *seen, void *data)
 	struct series_group *group = owner;
 	struct series *series = data;
 
-	if (!group->latest || group->latest->core != seen->core)
-		group->latest = need_tally(group, seen->core);
-	if (series->explain)
-		group->latest->share.quota = &series->quota;
-	tally_add(group->latest, seen, series->correlate);
+	sums_add(&group->sums, seen);
+	if (series->keep_runs) {
+		group->latest_run = need_run(series, group, seen->run);
+		sums_add(&group->latest_run->sums, seen);
+	}
 	if (series->observe)
 		series->observe(group, seen, series->data);
 }
@@ -203,24 +206,18 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 {
 	pool->processes += group->processes;
 	pool->threads += group->threads;
-	pool->life_ns += group->life_ns;
-	pool->last_waits_ns += group->last_waits_ns;
 	if (group->members)
 		g_hash_table_foreach(group->members, merge_member, pool);
-	for (guint i = 0; i < group->tallies->len; i++) {
-		struct tally *tally = group->tallies->pdata[i];
-
-		tally_merge(need_tally(pool, tally->core), tally);
-	}
-	g_ptr_array_set_size(group->tallies, 0);
+	sums_merge(&pool->sums, &group->sums);
 	group->pool = pool;
 }
 
 static void end_group(struct series *series, struct series_group *group)
 {
-	group->latest = NULL;
 	if (series->end)
 		series->end(group, series->data);
+	group->latest_run = NULL;
+	g_clear_pointer(&group->runs, g_ptr_array_unref);
 	if (group->kind != SERIES_PROCESS && group->kind != SERIES_THREAD) {
 		struct series_group *pool = g_hash_table_lookup(series->pools, group);
 
@@ -230,10 +227,10 @@ static void end_group(struct series *series, struct series_group *group)
 		}
 		g_hash_table_add(series->pools, group);
 	}
-	if (!group->tallies->len)
-		need_tally(group, g_intern_static_string(""));
-	for (guint i = 0; i < group->tallies->len; i++)
-		spread_settle(&((struct tally *)group->tallies->pdata[i])->spread);
+	if (!group->sums.tallies->len)
+		sums_tally(&group->sums, g_intern_static_string(""));
+	for (guint i = 0; i < group->sums.tallies->len; i++)
+		spread_settle(&((struct tally *)group->sums.tallies->pdata[i])->spread);
 	g_ptr_array_add(series->groups, group);
 }
 
@@ -244,68 +241,15 @@ void series_end_input(struct series *series)
 		end_group(series, series->all->pdata[series->ended++]);
 }
 
-static struct tally_time sum_time(const struct series_group *group)
-{
-	struct tally_time time = { 0 };
-
-	for (guint i = 0; i < group->tallies->len; i++)
-		tally_time_add(&time, &((const struct tally *)group->tallies->pdata[i])->time);
-	return time;
-}
-
 static int busiest_first(const void *a, const void *b)
 {
 	const struct series_group *left = *(void *const *)a, *right = *(void *const *)b;
 
-	return compare_work(sum_time(left).cpu_ns, left->name, sum_time(right).cpu_ns, right->name);
+	return compare_work(sums_cpu_ns(&left->sums), left->name, sums_cpu_ns(&right->sums),
+			    right->name);
 }
 
 void series_sort(struct series *series)
 {
 	g_ptr_array_sort(series->groups, busiest_first);
-}
-
-struct series_time series_group_time(const struct series_group *group)
-{
-	struct tally_time time = sum_time(group);
-	double share = tally_user_share(&time);
-	double user_ns = time.cpu_ns ? round(share * time.cpu_ns) : 0;
-	double wait_ns = time.wait_ns + group->last_waits_ns;
-	double blocked_ns = group->life_ns - time.cpu_ns - wait_ns;
-
-	return (struct series_time){
-		.cpu_ns = time.cpu_ns,
-		.user_ns = user_ns,
-		.kernel_ns = time.cpu_ns - user_ns,
-		.wait_ns = wait_ns,
-		.blocked_ns = blocked_ns < 0 ? 0 : blocked_ns,
-		.user_share = share,
-	};
-}
-
-static double add_known(double sum, double part)
-{
-	if (isnan(sum))
-		return part;
-	return isnan(part) ? sum : sum + part;
-}
-
-double series_group_total(const struct series_group *group, guint id)
-{
-	double total = NAN;
-
-	for (guint i = 0; i < group->tallies->len; i++)
-		total = add_known(total, tally_total(group->tallies->pdata[i], id));
-	return total;
-}
-
-double series_reference_total(const struct series_group *group)
-{
-	double total = NAN;
-
-	if (group->catalog->user_share)
-		return series_group_time(group).user_share;
-	for (guint i = 0; i < group->tallies->len; i++)
-		total = add_known(total, tally_reference_total(group->tallies->pdata[i]));
-	return total;
 }

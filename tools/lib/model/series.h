@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Observations from any source, summed for each group and pooled across inputs. */
+/*
+ * The series is the model of all that was read: the selected observations, summed for each group
+ * and pooled across inputs. A group is what a view shows as one: a command, a program, a process,
+ * a thread or a cgroup. The series owns its groups, their runs and its catalogs.
+ */
 #ifndef APPFP_MODEL_SERIES_H
 #define APPFP_MODEL_SERIES_H
 
-#include "model/tally.h"
+#include "model/fitness.h"
+#include "model/sums.h"
 
 #define SERIES_RUNNING (-1)
 
@@ -23,6 +28,15 @@ struct series_member {
 	double cpu_ns;
 };
 
+/* What a group did in one repeat of a command, or in all of an input that repeats nothing. */
+struct series_run {
+	guint number; /* from 0 */
+	struct sums sums;
+	/* Set when the input ends. It leaves out loss and damage: see fitness_of_trace(). */
+	struct fitness fitness;
+	void *data; /* for the series' callbacks, which must free it in `end` */
+};
+
 /* What is ranked as one. A source fills in the fields, and may rename it until its input ends. */
 struct series_group {
 	enum series_kind kind;
@@ -37,23 +51,34 @@ struct series_group {
 	gint64 status; /* as wait(2) gives it, or SERIES_RUNNING */
 	double processes;
 	double threads;
-	double life_ns;		   /* summed over its threads; NaN if it is not known */
-	double last_waits_ns;	   /* for a CPU, that were under way when recording ended */
-	GHashTable *members;	   /* by name; NULL unless it is a command */
-	GPtrArray *tallies;	   /* one for each type of core that it ran on */
-	struct tally *latest;	   /* the one that was last added to, until the input ends */
-	struct series_group *pool; /* the group that it was merged into, or NULL */
+	GHashTable *members; /* by name; NULL unless it is a command */
+	struct sums sums;
+	/* These three are for a series that keeps runs, and last until the input has ended. */
+	GPtrArray *runs;	       /* by ascending number; NULL if it has no observation */
+	struct series_run *latest_run; /* the one that was last added to */
+	gboolean began_earlier;	       /* one of its threads was there when the recording began */
+	struct series_group *pool;     /* the group that it was merged into, or NULL */
 };
 
-/* Where the time of a group's threads went. NaN stands for unknown. */
-struct series_time {
-	double cpu_ns;
-	double user_ns;
-	double kernel_ns;
-	double wait_ns;
-	double blocked_ns;
-	double user_share;
-};
+/* The number of a group's runs that are kept apart, and each of them. */
+static inline guint series_nr_runs(const struct series_group *group)
+{
+	return group->runs ? group->runs->len : 0;
+}
+
+static inline struct series_run *series_run_at(const struct series_group *group, guint index)
+{
+	return group->runs->pdata[index];
+}
+
+/* How long a run took by the clock. */
+static inline double series_run_elapsed_ns(const struct series_group *group,
+					   const struct series_run *run)
+{
+	/* The time that an interval of perf stat had on a CPU does not say when it ended. */
+	return run->sums.latest->coarse ? sums_time(&group->sums, TIME_LIFE) :
+					  sums_elapsed_ns(&run->sums);
+}
 
 typedef void series_fn(struct series_group *group, const struct observation *seen, void *data);
 
@@ -67,10 +92,12 @@ struct series {
 	gboolean correlate; /* else only totals are kept */
 	gboolean explain;   /* with `correlate`: families and phases can be found */
 	gboolean by_cycle;  /* rates are per cycle where they can be, even without `correlate` */
-	series_fn *observe; /* if set, it sees each observation */
+	gboolean keep_runs; /* each run also gets sums of its own */
+	struct sums_options run_options; /* for those */
+	series_fn *observe;		 /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
-	series_divert_fn
-		*divert; /* if set, it takes every slice of a trace, and no group is kept */
+	/* If set, it takes each slice in the selected time, and a trace gets no groups. */
+	series_divert_fn *divert;
 	void *data;
 	GPtrArray *groups;		/* of the inputs that have ended, pooled */
 	struct series_group unselected; /* only its members: the programs that were passed over */
@@ -79,9 +106,12 @@ struct series {
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
 	struct quota quota;
-	struct basis *basis; /* of the current input, or NULL */
+	/* These two are of the current input. */
+	const struct trace *trace;
+	struct basis *basis; /* or NULL */
 };
 
+/* The caller sets the fields up to `data` before the first input, and frees the series. */
 struct series *series_new(void);
 void series_free(struct series *series);
 
@@ -92,6 +122,8 @@ struct catalog *series_catalog(struct series *series, const char *reference, gbo
 struct series_group *series_group_new(struct series *series, const struct catalog *catalog,
 				      enum series_kind kind, const char *name);
 void series_group_rename(struct series_group *group, const char *name);
+
+/* The member of that name, which is added if it is new. The group owns it. */
 struct series_member *series_group_member(struct series_group *group, const char *name);
 /* Busiest first. Free the list alone. */
 GList *series_group_members(const struct series_group *group);
@@ -111,13 +143,5 @@ void series_end_input(struct series *series);
 
 /* Puts the busiest of `groups` first. */
 void series_sort(struct series *series);
-
-struct series_time series_group_time(const struct series_group *group);
-
-/* An event's estimated total over the types of core that counted it. NaN if none did. */
-double series_group_total(const struct series_group *group, guint id);
-
-/* tally_reference_total() over all the types of core. */
-double series_reference_total(const struct series_group *group);
 
 #endif

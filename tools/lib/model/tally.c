@@ -159,7 +159,7 @@ G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct s
 	if (observed->event == tally->catalog->reference_id)
 		return;
 	/* An event that is counted all the time needs no slope. */
-	if (event->counted_ns != tally->time.cpu_ns && slice->per_second)
+	if (event->counted_ns != tally_cpu_ns(tally) && slice->per_second)
 		estimate_step(&event->estimate, count * slice->per_second, slice->rate,
 			      stands_for * slice->ns);
 	if (!slice->fit || !event->correlation)
@@ -273,13 +273,16 @@ static void drop_histories(struct quota_share *share)
 }
 
 /* What a slice adds to the two sums of which tally_reference_total() is made. */
-static struct track_total total_of(const struct tally *tally, const struct slice *slice,
-				   const struct tally_time *time)
+static struct track_total total_of(const struct tally *tally, const struct slice *slice)
 {
 	double count;
 
-	if (tally->catalog->user_share)
-		return (struct track_total){ time->user_ns, time->ticked_ns };
+	if (tally->catalog->user_share) {
+		double ns = observation_ticked_ns(slice->seen);
+
+		return (struct track_total){ ns ? ns * observation_user_share(slice->seen) : 0,
+					     ns };
+	}
 	if (slice->per_second)
 		return (struct track_total){ slice->exposure.reference, slice->ns };
 	count = catalog_reference_count(tally->catalog, slice->seen);
@@ -287,14 +290,13 @@ static struct track_total total_of(const struct tally *tally, const struct slice
 			      (struct track_total){ count * 1e9, slice->ns };
 }
 
-static void add_to_track(struct tally *tally, const struct slice *slice,
-			 const struct tally_time *time)
+static void add_to_track(struct tally *tally, const struct slice *slice)
 {
 	struct quota_share *excess;
 
 	track_add(&tally->track, slice->seen, slice->point.y,
 		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
-	track_add_total(&tally->track, total_of(tally, slice, time));
+	track_add_total(&tally->track, total_of(tally, slice));
 	tally->track.fine = quota_add_slice(&tally->share, tally->nr_events);
 	while ((excess = quota_excess(tally->share.quota)))
 		drop_histories(excess);
@@ -324,7 +326,6 @@ static enum tally_omission omission_of(const struct observation *seen)
 
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
-	struct tally_time time = tally_time_of(seen);
 	struct slice slice = begin_slice(tally, seen);
 
 	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
@@ -332,17 +333,17 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally->per = seen->per;
 	tally->correlates = correlate;
 	tally->coarse |= seen->coarse;
-	tally_time_add(&tally->time, &time);
+	times_add(&tally->times, seen);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled && !seen->per;
 	if (!slice.fit)
-		tally->omitted_ns[omission_of(seen)] += time.cpu_ns;
+		tally->omitted_ns[omission_of(seen)] += slice.ns;
 	if (slice.fit && correlate) {
 		tally->used_slices++;
 		add_to_spread(tally, seen, slice.point.y);
 	}
 	if (tally->share.quota)
-		add_to_track(tally, &slice, &time);
+		add_to_track(tally, &slice);
 	add_counts(tally, &slice);
 }
 
@@ -374,7 +375,7 @@ static void merge_event(void *key, void *value, void *data)
 
 static gboolean has_rates(const struct tally *tally)
 {
-	return tally->time.cpu_ns && tally_left_out(tally) < 1;
+	return tally_cpu_ns(tally) && tally_left_out(tally) < 1;
 }
 
 gboolean tally_can_pool(const struct tally *tally, const struct tally *other)
@@ -393,7 +394,7 @@ void tally_merge(struct tally *tally, struct tally *other)
 		tally->per = other->per;
 	tally->cycles += other->cycles;
 	track_merge(&tally->track, &other->track);
-	tally_time_add(&tally->time, &other->time);
+	times_merge(&tally->times, &other->times);
 	tally->correlates |= other->correlates;
 	tally->coarse |= other->coarse;
 	tally->exposure.ns += other->exposure.ns;
@@ -416,14 +417,14 @@ double tally_total(const struct tally *tally, guint id)
 
 	if (catalog_event(tally->catalog, id)->kind == CATALOG_CALL)
 		timed = find_event(tally, tally->catalog->syscalls_id);
-	if (!timed || (!timed->counted_ns && tally->time.cpu_ns))
+	if (!timed || (!timed->counted_ns && tally_cpu_ns(tally)))
 		return NAN;
 	if (!event)
 		return 0;
-	if (timed->counted_ns == tally->time.cpu_ns)
+	if (timed->counted_ns == tally_cpu_ns(tally))
 		return event->count;
 	if (event != timed)
-		return round(event->count * tally->time.cpu_ns / timed->counted_ns);
+		return round(event->count * tally_cpu_ns(tally) / timed->counted_ns);
 	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
 }
 
@@ -438,34 +439,7 @@ double tally_left_out(const struct tally *tally)
 
 	for (int why = 0; why < TALLY_OMISSIONS; why++)
 		ns += tally->omitted_ns[why];
-	return ns ? ns / tally->time.cpu_ns : 0;
-}
-
-/* Only some of the slices that are briefer than a tick get one, and it stands for the others. */
-struct tally_time tally_time_of(const struct observation *seen)
-{
-	struct tally_time time = { .cpu_ns = (double)seen->cpu_ns,
-				   .wait_ns = seen->coarse ? NAN : (double)seen->wait_ns };
-	guint64 ticks = (guint64)seen->user_ticks + seen->kernel_ticks;
-
-	if (ticks) {
-		time.ticked_ns = ticks == 1 ? MAX(time.cpu_ns, seen->tick_ns) : time.cpu_ns;
-		time.user_ns = time.ticked_ns * observation_user_share(seen);
-	}
-	return time;
-}
-
-void tally_time_add(struct tally_time *time, const struct tally_time *other)
-{
-	time->cpu_ns += other->cpu_ns;
-	time->wait_ns += other->wait_ns;
-	time->ticked_ns += other->ticked_ns;
-	time->user_ns += other->user_ns;
-}
-
-double tally_user_share(const struct tally_time *time)
-{
-	return time->ticked_ns ? time->user_ns / time->ticked_ns : NAN;
+	return ns ? ns / tally_cpu_ns(tally) : 0;
 }
 
 double tally_reference_total(const struct tally *tally)
@@ -473,11 +447,11 @@ double tally_reference_total(const struct tally *tally)
 	const struct tally_event *event = find_event(tally, tally->catalog->reference_id);
 
 	if (tally->catalog->user_share)
-		return tally_user_share(&tally->time);
+		return times_user_share(&tally->times);
 	if (!event)
 		return tally->slices ? NAN : 0;
 	/* perf multiplexes its reference too, and a CPU that comes online is without it at first. */
-	if (event->counted_ns && event->counted_ns != tally->time.cpu_ns)
-		return round(event->count * tally->time.cpu_ns / event->counted_ns);
+	if (event->counted_ns && event->counted_ns != tally_cpu_ns(tally))
+		return round(event->count * tally_cpu_ns(tally) / event->counted_ns);
 	return event->count;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The running sums of one program on one type of core. */
+/*
+ * A tally is the running sums of one program on one type of core: its times, each event's count
+ * and, if it correlates, how each event moves with the reference. See sums.h for all the types.
+ */
 #ifndef APPFP_MODEL_TALLY_H
 #define APPFP_MODEL_TALLY_H
 
@@ -10,14 +13,6 @@
 #include "model/history.h"
 #include "model/quota.h"
 #include "stats/spread.h"
-
-struct tally_time {
-	double cpu_ns;
-	double wait_ns;
-	/* The time that the slices with ticks stand for, and how much of it was in user mode. */
-	double ticked_ns;
-	double user_ns;
-};
 
 /* Why a slice adds to the totals but not to r. */
 enum tally_omission {
@@ -52,7 +47,7 @@ struct tally {
 	const struct catalog *catalog;
 	const char *core;
 	const struct catalog_event *per; /* as in its observations */
-	struct tally_time time;
+	struct times times;
 	double slices;
 	double used_slices;    /* those that were fit to correlate */
 	double stalled_slices; /* and left out for that */
@@ -77,11 +72,17 @@ struct tally {
 	struct correlation_shares calls;
 };
 
+/* `core` is interned, and the catalog outlasts the tally. The caller frees it. */
 struct tally *tally_new(const struct catalog *catalog, const char *core);
 void tally_free(struct tally *tally);
 
 /* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
+
+static inline double tally_cpu_ns(const struct tally *tally)
+{
+	return tally->times.ns[TIME_CPU];
+}
 
 /* Whether pooling the two would keep the rates on each type of core in one unit. */
 gboolean tally_can_pool(const struct tally *tally, const struct tally *other);
@@ -106,11 +107,5 @@ double tally_cycles_total(const struct tally *tally);
 
 /* The share of the CPU time, from 0 to 1, that is in slices which do not count in r. */
 double tally_left_out(const struct tally *tally);
-
-struct tally_time tally_time_of(const struct observation *seen);
-void tally_time_add(struct tally_time *time, const struct tally_time *other);
-
-/* The share of the CPU time that was in user mode. NaN with no ticks. */
-double tally_user_share(const struct tally_time *time);
 
 #endif

@@ -82,7 +82,7 @@ static void follow_stretch(struct track *track, double reference)
 	track->place.reference = (float)reference;
 }
 
-static void begin_run(struct track *track, guint64 run)
+static void begin_run(struct track *track, guint run)
 {
 	track->runs++;
 	track->run = run;
@@ -110,7 +110,8 @@ void track_add(struct track *track, const struct observation *seen, double refer
 {
 	double ns = (double)seen->cpu_ns, weight = observation_length(seen);
 
-	if (!track->runs || seen->run != track->run)
+	/* A slice that comes late, from an earlier run, is taken as part of this one. */
+	if (!track->runs || seen->run > track->run)
 		begin_run(track, seen->run);
 	/* Bins must have a width, even where no work is done. */
 	work = MAX(work, 1);

@@ -51,7 +51,7 @@ struct track {
 	double end_ns;
 	struct track_place place; /* of the latest slice that was fit to correlate */
 
-	guint64 run;
+	guint run;
 	double position;
 	struct track_bin unplaced; /* what came before the first bin */
 	guint at;		   /* the bin of that slice */

@@ -102,9 +102,9 @@ gboolean notes_has_basis(const struct study *study, const struct catalog *catalo
 	for (guint i = 0; i < study->series->groups->len; i++) {
 		const struct series_group *group = study->series->groups->pdata[i];
 
-		for (guint core = 0; group->catalog == catalog && core < group->tallies->len;
+		for (guint core = 0; group->catalog == catalog && core < group->sums.tallies->len;
 		     core++) {
-			const struct tally *tally = group->tallies->pdata[core];
+			const struct tally *tally = group->sums.tallies->pdata[core];
 
 			if (tally->slices && !!tally->per == per_cycle)
 				return TRUE;

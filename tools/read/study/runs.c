@@ -3,7 +3,6 @@
 
 #include "analysis/fingerprint/load.h"
 #include "analysis/fingerprint/sketch.h"
-#include "model/lifetimes.h"
 #include "util/sort.h"
 
 #include <math.h>
@@ -11,10 +10,6 @@
 struct runs {
 	struct study *study;
 	GHashTable *found; /* by input: an array of struct found_run */
-	/* The rest is about the current input. */
-	GHashTable *sketches; /* by group: an array by the number of the repeat */
-	const struct input *input;
-	struct lifetimes *lifetimes;
 };
 
 static void found_free(void *data)
@@ -26,45 +21,24 @@ static void found_free(void *data)
 	g_free(found);
 }
 
-static void drop_sketch(void *sketch)
+static GPtrArray *found_in(const struct runs *runs, const struct input *input)
 {
-	if (sketch)
-		sketch_free(sketch);
-}
-
-static GPtrArray *need_array(GHashTable *table, const void *key, GDestroyNotify free_item)
-{
-	GPtrArray *array = g_hash_table_lookup(table, key);
+	GPtrArray *array = g_hash_table_lookup(runs->found, input);
 
 	if (!array) {
-		array = g_ptr_array_new_with_free_func(free_item);
-		g_hash_table_insert(table, (void *)key, array);
+		array = g_ptr_array_new_with_free_func(found_free);
+		g_hash_table_insert(runs->found, (void *)input, array);
 	}
 	return array;
 }
 
-static void begin_input(struct runs *runs, struct decoder *decoder)
-{
-	g_clear_pointer(&runs->lifetimes, lifetimes_free);
-	runs->input = study_last_input(runs->study);
-	runs->lifetimes = lifetimes_new(runs->input->trace, &runs->study->selection, decoder);
-}
-
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
-	struct runs *runs = data;
-	GPtrArray *sketches = need_array(runs->sketches, group, drop_sketch);
-	guint lap;
+	struct series_run *run = group->latest_run;
 
-	/* runs_listen() is not called for perf's output. */
-	if (runs->input != study_last_input(runs->study))
-		begin_input(runs, NULL);
-	lap = lifetimes_run_of(runs->lifetimes, seen->pid);
-	if (lap >= sketches->len)
-		g_ptr_array_set_size(sketches, (int)lap + 1);
-	if (!sketches->pdata[lap])
-		sketches->pdata[lap] = sketch_new(group->catalog, runs->study->view->correlates);
-	sketch_add(sketches->pdata[lap], seen);
+	if (!run->data)
+		run->data = sketch_new(&run->sums);
+	sketch_add(run->data, seen);
 }
 
 static gboolean is_partial(const struct selection *selection, const struct input *input)
@@ -78,60 +52,49 @@ static struct found_run *add_found(struct runs *runs, const char *program, struc
 	struct found_run *found = g_new(struct found_run, 1);
 
 	*found = (struct found_run){ study_last_input(runs->study), g_strdup(program), .run = run };
-	g_ptr_array_add(need_array(runs->found, found->input, found_free), found);
+	g_ptr_array_add(found_in(runs, found->input), found);
 	return found;
 }
 
-static void add_sketch(struct runs *runs, const struct series_group *group, struct sketch *sketch,
-		       guint lap, guint laps)
+static void add_run(struct runs *runs, const struct series_group *group,
+		    const struct series_run *own)
 {
+	guint count = series_nr_runs(group);
 	const struct input *input = study_last_input(runs->study);
-	struct run *run = sketch_run(sketch, input->trace);
+	struct run *run = sketch_run(own->data, input->trace);
 	struct found_run *found = add_found(runs, group->name, run);
 
 	found->pid = group->pid;
 	found->tid = group->tid;
 	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
-	run->fitness = lifetimes_fitness(runs->lifetimes, group, lap);
+	run->fitness = own->fitness;
 	run->partial = is_partial(&runs->study->selection, input);
-	/* An interval's time on a CPU does not say when it ended. */
-	if (input->kind == INPUT_PERF)
-		run->wall_ns = group->life_ns;
+	run->wall_ns = series_run_elapsed_ns(group, own);
 	if (input->kind == INPUT_TRACE && group->kind != SERIES_CGROUP)
 		run->program = g_intern_string(group->name);
 	if (!isnan(group->processes)) {
-		run_add_shape(run, g_intern_static_string("processes"), group->processes / laps);
-		run_add_shape(run, g_intern_static_string("threads"), group->threads / laps);
+		run_add_shape(run, g_intern_static_string("processes"), group->processes / count);
+		run_add_shape(run, g_intern_static_string("threads"), group->threads / count);
 	}
 }
 
-static void end_group(struct series_group *group, void *data)
+static void end_group(struct series_group *group, void *runs)
 {
-	struct runs *runs = data;
-	GPtrArray *sketches = need_array(runs->sketches, group, drop_sketch);
-	guint laps = 0;
-
-	for (guint lap = 0; lap < sketches->len; lap++)
-		laps += sketches->pdata[lap] != NULL;
-	for (guint lap = 0; lap < sketches->len; lap++)
-		if (sketches->pdata[lap])
-			add_sketch(runs, group, sketches->pdata[lap], lap, laps);
-	g_hash_table_remove(runs->sketches, group);
-}
-
-static GHashTable *table_of_arrays(void)
-{
-	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+	for (guint i = 0; i < series_nr_runs(group); i++) {
+		add_run(runs, group, series_run_at(group, i));
+		sketch_free(series_run_at(group, i)->data);
+	}
 }
 
 struct runs *runs_new(struct study *study)
 {
 	struct runs *runs = g_new(struct runs, 1);
 
-	*runs = (struct runs){ .study = study,
-			       .found = table_of_arrays(),
-			       .sketches = table_of_arrays() };
-	/* The sketches correlate for themselves, since the series would pool the runs. */
+	runs->study = study;
+	runs->found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+	study->series->keep_runs = TRUE;
+	study->series->run_options.correlate = study->view->correlates;
+	/* Nothing reads the sums in which the runs are pooled. */
 	study->series->correlate = FALSE;
 	study->series->by_cycle = study->view->correlates;
 	study->series->observe = observe;
@@ -143,14 +106,7 @@ struct runs *runs_new(struct study *study)
 void runs_free(struct runs *runs)
 {
 	g_hash_table_unref(runs->found);
-	g_hash_table_unref(runs->sketches);
-	g_clear_pointer(&runs->lifetimes, lifetimes_free);
 	g_free(runs);
-}
-
-void runs_listen(struct runs *runs, struct decoder *decoder)
-{
-	begin_input(runs, decoder);
 }
 
 gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **error)
@@ -182,7 +138,7 @@ static int busiest_first(const void *a, const void *b)
 
 GPtrArray *runs_of(const struct runs *runs, const struct input *input)
 {
-	const GPtrArray *all = need_array(runs->found, input, found_free);
+	const GPtrArray *all = found_in(runs, input);
 	GPtrArray *list = g_ptr_array_new();
 
 	for (guint i = 0; i < all->len; i++) {

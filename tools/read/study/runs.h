@@ -22,8 +22,7 @@ struct runs;
 struct runs *runs_new(struct study *study);
 void runs_free(struct runs *runs);
 
-/* For a view's `listen` and `fingerprint`. */
-void runs_listen(struct runs *runs, struct decoder *decoder);
+/* For a view's `fingerprint`. */
 gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **error);
 
 /* A new array of the input's runs, the command first and then the busiest. */

@@ -31,13 +31,8 @@ json_t *describe_group(const struct series_group *group)
 
 void describe_time(json_t *object, const struct series_group *group)
 {
-	struct series_time time = series_group_time(group);
-
-	data_set_number(object, "cpu_ns", time.cpu_ns);
-	data_set_number(object, "user_ns", time.user_ns);
-	data_set_number(object, "kernel_ns", time.kernel_ns);
-	data_set_number(object, "blocked_ns", time.blocked_ns);
-	data_set_number(object, "waiting_ns", time.wait_ns);
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		data_set_number(object, times_name(key), sums_time(&group->sums, key));
 }
 
 json_t *describe_study(const struct study *study)

@@ -7,9 +7,6 @@
 #include "read/study/view.h"
 #include "util/text.h"
 
-/* The columns of describe_time(), for a list of CSV columns. */
-#define DESCRIBE_TIME_COLUMNS "cpu_ns", "user_ns", "kernel_ns", "blocked_ns", "waiting_ns"
-
 /* A new object with the group's name and reference and, where it has them, its ids. */
 json_t *describe_group(const struct series_group *group);
 

@@ -71,8 +71,8 @@ static gboolean prepare(struct study *study, GError **error)
 
 static gboolean has_made(const struct series_group *group, const char *core, guint id)
 {
-	for (guint i = 0; i < group->tallies->len; i++) {
-		const struct tally *tally = group->tallies->pdata[i];
+	for (guint i = 0; i < group->sums.tallies->len; i++) {
+		const struct tally *tally = group->sums.tallies->pdata[i];
 
 		if (tally->core == core)
 			return tally_event(tally, id) != NULL;
@@ -130,7 +130,7 @@ static json_t *describe_row(const struct row *row)
 	data_set_number(object, "cpu", of_slice(seen, seen->cpu));
 	data_set_text(object, "core", *seen->core ? seen->core : NULL);
 	data_set_number(object, "cpu_ns", (double)seen->cpu_ns);
-	data_set_number(object, "waiting_ns", of_slice(seen, seen->wait_ns));
+	data_set_number(object, "waiting_ns", of_slice(seen, seen->times[TIME_WAITING]));
 	data_set_number(object, "user_ticks", of_slice(seen, seen->user_ticks));
 	data_set_number(object, "kernel_ticks", of_slice(seen, seen->kernel_ticks));
 	data_set_text(object, "reference", row->group->catalog->reference);

@@ -1,24 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Keeps the runs in a series apart, where the series itself pools them. */
+/* Sums up each run of each group of a series for a comparison, as its input ends. */
 #ifndef APPFP_ANALYSIS_COMPARE_COLLECTOR_H
 #define APPFP_ANALYSIS_COMPARE_COLLECTOR_H
 
-#include "model/selection.h"
 #include "analysis/compare/totals.h"
-#include "input/trace/decoder.h"
+#include "model/selection.h"
 
-struct collector;
-
-/* Takes the hooks of `series`, and appends a struct totals to `runs` as each input ends. */
-struct collector *collector_new(struct series *series, const struct selection *selection,
-				GPtrArray *runs);
-void collector_free(struct collector *collector);
+struct collector {
+	const struct series *series;
+	const struct selection *selection;
+	GPtrArray *runs;
+};
 
 /*
- * Call it before each input is read, with no decoder for perf's output. A trace that repeats a
- * command gives a run for each time.
+ * Makes `series` keep its runs, and takes its `end` callback, which appends a new struct totals to
+ * `runs` for each. The collector must stay in place while the series reads, and owns nothing.
  */
-void collector_begin(struct collector *collector, const struct trace *trace,
-		     struct decoder *decoder);
+void collector_attach(struct collector *collector, struct series *series,
+		      const struct selection *selection, GPtrArray *runs);
 
 #endif

@@ -78,7 +78,7 @@ static double tally_error(const struct tally *tally, const struct catalog_event 
 
 	if (!sums || event->kind == CATALOG_CALL)
 		return 0;
-	counted = sums->counted_ns / tally->time.cpu_ns;
+	counted = sums->counted_ns / tally_cpu_ns(tally);
 	if (!sums->correlation || !sums->correlation->moments.mean_x)
 		return sampling_error(UNKNOWN_VARIATION, counted, 1);
 	m = &sums->correlation->moments;
@@ -88,15 +88,16 @@ static double tally_error(const struct tally *tally, const struct catalog_event 
 			      n);
 }
 
-struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, double stalled_ns)
+struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns)
 {
+	double stalled_ns = times_get(&tally->times, TIME_STALLED);
 	const struct catalog *catalog = tally->catalog;
 	struct totals *totals = totals_new();
 
 	totals->setting.reference = g_intern_string(catalog->reference);
-	totals->cpu = doubted(tally->time.cpu_ns, stalled_ns);
-	totals->elapsed = elapsed_total(elapsed_ns, tally->time.cpu_ns,
-					tally->coarse ? NAN : tally->time.wait_ns, stalled_ns);
+	totals->cpu = doubted(tally_cpu_ns(tally), stalled_ns);
+	totals->elapsed = elapsed_total(elapsed_ns, tally_cpu_ns(tally),
+					times_get(&tally->times, TIME_WAITING), stalled_ns);
 	totals->counts_calls = tally_event(tally, catalog->syscalls_id) != NULL;
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);

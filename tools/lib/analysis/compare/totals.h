@@ -42,10 +42,10 @@ struct totals {
 };
 
 /*
- * `tally` was made with `correlate`. `stalled_ns` is its time in stalled slices. The caller sets
- * the fields from `program` to `machine`, and the setting's CPU.
+ * `tally` was made with `correlate`. The caller sets the fields from `program` to `machine`, and
+ * the setting's CPU. It frees the result of either call.
  */
-struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns, double stalled_ns);
+struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);
 void totals_free(struct totals *totals);
 

@@ -20,39 +20,34 @@ enum {
 };
 
 struct core {
-	struct tally *tally;
-	GArray *ratios; /* by id; the reference's is over time */
+	struct tally *tally; /* the sums own it */
+	GArray *ratios;	     /* by id; the reference's is over time */
 	double used_slices;
 };
 
 struct sketch {
 	const struct catalog *catalog;
-	gboolean correlate;
+	const struct sums *sums;
 	GPtrArray *cores;
 	struct time_bins time_bins;
-	struct tally_time time;
 	guint starts; /* how many it has passed */
-	double first_ns;
-	double last_ns;
 };
 
 static void core_free(void *data)
 {
 	struct core *core = data;
 
-	tally_free(core->tally);
 	g_array_unref(core->ratios);
 	g_free(core);
 }
 
-struct sketch *sketch_new(const struct catalog *catalog, gboolean correlate)
+struct sketch *sketch_new(const struct sums *sums)
 {
 	struct sketch *sketch = g_new0(struct sketch, 1);
 
-	sketch->catalog = catalog;
-	sketch->correlate = correlate;
+	sketch->sums = sums;
+	sketch->catalog = sums->catalog;
 	sketch->cores = g_ptr_array_new_with_free_func(core_free);
-	sketch->first_ns = INFINITY;
 	return sketch;
 }
 
@@ -63,22 +58,17 @@ void sketch_free(struct sketch *sketch)
 	g_free(sketch);
 }
 
-double sketch_cpu_ns(const struct sketch *sketch)
-{
-	return sketch->time.cpu_ns;
-}
-
-static struct core *need_core(struct sketch *sketch, const char *name)
+static struct core *need_core(struct sketch *sketch, struct tally *tally)
 {
 	struct core *core;
 
 	for (guint i = 0; i < sketch->cores->len; i++) {
 		core = sketch->cores->pdata[i];
-		if (core->tally->core == name)
+		if (core->tally == tally)
 			return core;
 	}
 	core = g_new0(struct core, 1);
-	core->tally = tally_new(sketch->catalog, name);
+	core->tally = tally;
 	core->ratios = g_array_new(FALSE, TRUE, sizeof(struct ratio));
 	g_array_set_clear_func(core->ratios, ratio_clear);
 	g_ptr_array_add(sketch->cores, core);
@@ -90,14 +80,6 @@ static struct ratio *ratio_of(struct core *core, guint id)
 	if (id >= core->ratios->len)
 		g_array_set_size(core->ratios, id + 1);
 	return &g_array_index(core->ratios, struct ratio, id);
-}
-
-static const struct observed_count *find_count(const struct observation *seen, guint id)
-{
-	for (guint i = 0; i < seen->nr_counts; i++)
-		if (seen->counts[i].event == id)
-			return &seen->counts[i];
-	return NULL;
 }
 
 static void add_ratios(const struct catalog *catalog, struct core *core,
@@ -122,7 +104,7 @@ static void add_ratios(const struct catalog *catalog, struct core *core,
 
 static void add_to_time_bins(struct sketch *sketch, const struct observation *seen)
 {
-	const struct observed_count *faults = find_count(seen, sketch->catalog->faults_id);
+	double faults = observation_count(seen, sketch->catalog->faults_id);
 	const struct observed_count *calls = seen->counts + seen->nr_counts;
 	double ticks = (double)seen->user_ticks + seen->kernel_ticks, ns = (double)seen->cpu_ns;
 	struct time_bins *time_bins = &sketch->time_bins;
@@ -132,7 +114,7 @@ static void add_to_time_bins(struct sketch *sketch, const struct observation *se
 	time_bins_step(time_bins, ns);
 	time_bins_add(time_bins, ROW_NS, ns);
 	time_bins_add(time_bins, ROW_USER_NS, ticks ? ns * seen->user_ticks / ticks : 0);
-	time_bins_add(time_bins, ROW_FAULTS, faults ? (double)faults->count : 0);
+	time_bins_add(time_bins, ROW_FAULTS, isnan(faults) ? 0 : faults);
 	for (guint i = 0; i < seen->nr_calls; i++)
 		time_bins_add(time_bins, ROW_CALLS + calls[i].event, (double)calls[i].count);
 }
@@ -151,19 +133,15 @@ static void pass_start(struct sketch *sketch)
 
 void sketch_add(struct sketch *sketch, const struct observation *seen)
 {
-	struct tally_time time = tally_time_of(seen);
-	struct core *core = need_core(sketch, seen->core);
+	struct core *core = need_core(sketch, sketch->sums->latest);
 
-	tally_add(core->tally, seen, sketch->correlate);
-	tally_time_add(&sketch->time, &time);
-	sketch->first_ns = fmin(sketch->first_ns, (double)seen->time_ns);
-	sketch->last_ns = fmax(sketch->last_ns, (double)seen->time_ns + time.cpu_ns);
 	if (sketch->catalog->absence ? !seen->partial :
 				       !isnan(catalog_reference_rate(sketch->catalog, seen)))
 		add_ratios(sketch->catalog, core, seen);
-	if (find_count(seen, sketch->catalog->syscalls_id))
+	if (!isnan(observation_count(seen, sketch->catalog->syscalls_id)))
 		add_to_time_bins(sketch, seen);
-	while (sketch->starts < RUN_STARTS && sketch->time.cpu_ns >= RUN_START_NS(sketch->starts))
+	while (sketch->starts < RUN_STARTS &&
+	       sums_cpu_ns(sketch->sums) >= RUN_START_NS(sketch->starts))
 		pass_start(sketch);
 }
 
@@ -174,31 +152,16 @@ static struct core *busiest_core(struct sketch *sketch)
 	for (guint i = 1; i < sketch->cores->len; i++) {
 		struct core *core = sketch->cores->pdata[i];
 
-		if (core->tally->time.cpu_ns > busiest->tally->time.cpu_ns)
+		if (tally_cpu_ns(core->tally) > tally_cpu_ns(busiest->tally))
 			busiest = core;
 	}
 	return busiest;
 }
 
-static double total_of(const struct sketch *sketch, guint id)
-{
-	double total = NAN;
-
-	for (guint i = 0; i < sketch->cores->len; i++) {
-		const struct tally *tally = ((struct core *)sketch->cores->pdata[i])->tally;
-		double part = id == sketch->catalog->reference_id ? tally_reference_total(tally) :
-								    tally_total(tally, id);
-
-		if (!isnan(part))
-			total = fmax(total, 0) + part;
-	}
-	return total;
-}
-
 static void describe_event(const struct sketch *sketch, struct core *core, guint id,
 			   struct run *run)
 {
-	double total = total_of(sketch, id);
+	double total = sums_total(sketch->sums, id);
 	struct run_event *event;
 	struct ratio *ratio;
 
@@ -211,7 +174,7 @@ static void describe_event(const struct sketch *sketch, struct core *core, guint
 	if (!event->whole.known)
 		return;
 	event->counted =
-		(float)(tally_event(core->tally, id)->counted_ns / core->tally->time.cpu_ns);
+		(float)(tally_event(core->tally, id)->counted_ns / tally_cpu_ns(core->tally));
 	event->windows = (float)ratio->windows;
 	memcpy(event->starts, ratio->starts, sizeof(event->starts));
 }
@@ -237,7 +200,7 @@ static void describe_counts(struct sketch *sketch, struct core *core, struct run
 
 	for (guint id = 0; id < catalog->events->len; id++) {
 		if (id == catalog->reference_id) {
-			run->reference_total = total_of(sketch, id);
+			run->reference_total = sums_reference_total(sketch->sums);
 			run->speed = ratio_deciles(ratio_of(core, id));
 		} else if (catalog_event(catalog, id)->kind == CATALOG_CALL) {
 			describe_call(sketch, id, run);
@@ -296,12 +259,12 @@ struct run *sketch_run(struct sketch *sketch, const struct trace *trace)
 	core = busiest_core(sketch);
 	run->setting.core = known(core->tally->core);
 	run->setting.cpu = model_of(trace, core->tally->core) ?: run->setting.cpu_name;
-	run->wall_ns = sketch->last_ns - sketch->first_ns;
-	run->cpu_ns = sketch->time.cpu_ns;
+	run->wall_ns = sums_elapsed_ns(sketch->sums);
+	run->cpu_ns = sums_cpu_ns(sketch->sums);
 	run->slices = core->used_slices;
-	run->user_share = tally_user_share(&sketch->time);
+	run->user_share = sums_user_share(sketch->sums);
 	describe_counts(sketch, core, run);
-	if (sketch->correlate)
+	if (sketch->sums->options.correlate)
 		describe_ranks(core->tally, run);
 	return run;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/plot/plot.h"
 
-#include "model/tally.h"
 #include "util/sort.h"
 #include "analysis/plot/row.h"
 
@@ -94,7 +93,7 @@ static void cover(struct plot *plot, guint64 first_ns, guint64 last_ns)
 /* A slice's weight in the reference's mean, as in the total of --rank. */
 static double reference_weight(const struct plot *plot, const struct observation *seen)
 {
-	return plot->catalog->user_share ? tally_time_of(seen).ticked_ns : observation_length(seen);
+	return plot->catalog->user_share ? observation_ticked_ns(seen) : observation_length(seen);
 }
 
 /* `cell` has all but the count. */

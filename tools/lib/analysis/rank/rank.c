@@ -71,7 +71,7 @@ static enum rank_verdict judge_spread(const struct tally *tally)
 		verdict = SPREAD_VARIES;
 	if (share && verdict == SPREAD_VARIES && tally->spread.middle.mean_y >= ONLY_COMPUTES)
 		verdict = SPREAD_STEADY;
-	if (share && tally_user_share(&tally->time) >= ONLY_COMPUTES)
+	if (share && times_user_share(&tally->times) >= ONLY_COMPUTES)
 		return RANK_STEADY;
 	if (verdict == SPREAD_VARIES)
 		return !share && is_in_step(tally) ? RANK_IN_STEP : RANK_RANKED;
@@ -221,7 +221,7 @@ static char *steady_reason(const struct tally *tally)
 {
 	if (tally->catalog->user_share)
 		return g_strdup_printf("the reference barely varies: %s in user mode",
-				       text_percent(tally_user_share(&tally->time)).text);
+				       text_percent(times_user_share(&tally->times)).text);
 	return g_strdup_printf("the reference barely varies: its rate%s deviates by %s of its mean",
 			       tally->per ? " per cycle" : "",
 			       text_percent(spread_of_rate(&tally->spread)).text);
@@ -237,7 +237,7 @@ char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict)
 						     RANK_STEADY_SLICES));
 	case RANK_TOO_BRIEF:
 		return g_strdup_printf("its slices are too short: %s on average",
-				       text_duration(tally->time.cpu_ns / tally->slices).text);
+				       text_duration(tally_cpu_ns(tally) / tally->slices).text);
 	case RANK_NO_REFERENCE:
 		return g_strdup(tally->catalog->absence ?: "the reference was never counted");
 	case RANK_ZERO_REFERENCE:

@@ -35,6 +35,7 @@ struct tracked {
 	struct report_state state;
 	const struct run *enrolled; /* the nearest run of its program */
 	const struct catalog *catalog;
+	struct sums sums; /* of the stretch that the sketch covers */
 	/* Both are NULL while it rests. */
 	struct sketch *sketch;
 	struct pace *pace;
@@ -65,6 +66,7 @@ struct tracked *tracked_new(struct tracked_context *context, guint32 pid, const 
 void tracked_rest(struct tracked *tracked)
 {
 	g_clear_pointer(&tracked->sketch, sketch_free);
+	sums_clear(&tracked->sums);
 	g_clear_pointer(&tracked->pace, pace_free);
 	tracked->from_start = FALSE;
 }
@@ -147,9 +149,11 @@ static void begin_stretch(struct tracked *tracked)
 {
 	if (tracked->sketch) {
 		sketch_free(tracked->sketch);
+		sums_clear(&tracked->sums);
 		tracked->from_start = FALSE;
 	}
-	tracked->sketch = sketch_new(tracked->catalog, FALSE);
+	sums_init(&tracked->sums, tracked->catalog, (struct sums_options){ 0 });
+	tracked->sketch = sketch_new(&tracked->sums);
 	tracked->looked_cpu_ns = 0;
 	tracked->looked_wall_ns = 0;
 	tracked->look_ns = tracked->enrolled ? fmax(tracked->enrolled->cpu_ns, PATIENCE_NS) :
@@ -313,10 +317,11 @@ void tracked_add(struct tracked *tracked, const struct catalog *catalog,
 	}
 	tracked->now = MAX(tracked->now, seen->time_ns + (seen->coarse ? 0 : seen->cpu_ns));
 	tracked->state.cpu_ns += (double)seen->cpu_ns;
+	sums_add(&tracked->sums, seen);
 	sketch_add(tracked->sketch, seen);
 	if (add_to_pace(tracked, seen) && tracked->state.program)
 		check_speed(tracked);
-	if (sketch_cpu_ns(tracked->sketch) >= tracked->look_ns)
+	if (sums_cpu_ns(&tracked->sums) >= tracked->look_ns)
 		look(tracked, FALSE, FALSE);
 }
 
@@ -324,7 +329,7 @@ void tracked_finish(struct tracked *tracked, gboolean exited)
 {
 	if (!tracked->sketch)
 		return;
-	if (!tracked->state.program && sketch_cpu_ns(tracked->sketch) >= LEAST_LAST_LOOK_NS)
+	if (!tracked->state.program && sums_cpu_ns(&tracked->sums) >= LEAST_LAST_LOOK_NS)
 		look(tracked, TRUE, exited);
 	if (tracked->state.program && !tracked->state.slow)
 		check_speed(tracked);

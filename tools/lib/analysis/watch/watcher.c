@@ -102,8 +102,7 @@ static void take_slice(const struct trace_slice *slice, const struct catalog *ca
 	const struct trace_process *process = slice->thread->process;
 	struct entry *entry = g_tree_lookup(watcher->entries, &process->id);
 
-	if (slice->image->id != process->image ||
-	    !selection_has_time(watcher->selection, seen->time_ns))
+	if (slice->image->id != process->image)
 		return;
 	if (!entry || entry->image != process->image) {
 		end_entry(watcher, process->id, FALSE);

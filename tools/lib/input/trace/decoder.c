@@ -216,7 +216,7 @@ struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, 
 		.trace = trace,
 		.framer = framer_new(),
 		.order = order_new(take_ordered, decoder),
-		.tasks = tasks_new(forget_thread, decoder),
+		.tasks = tasks_new(trace, forget_thread, decoder),
 	};
 	decoder_listen(decoder, ops, data);
 	return decoder;

@@ -22,6 +22,7 @@ static const char unknown[] = "[unknown]";
 
 /* The key of each table is the id with which its values start. */
 struct tasks {
+	struct trace *trace;
 	GHashTable *threads;
 	GHashTable *processes;
 	GHashTable *images;
@@ -82,11 +83,12 @@ static GHashTable *table_new(GDestroyNotify destroy)
 	return g_hash_table_new_full(g_int64_hash, g_int64_equal, destroy, NULL);
 }
 
-struct tasks *tasks_new(tasks_forget_fn *forget, void *data)
+struct tasks *tasks_new(struct trace *trace, tasks_forget_fn *forget, void *data)
 {
 	struct tasks *tasks = g_new(struct tasks, 1);
 
 	*tasks = (struct tasks){
+		.trace = trace,
 		.threads = table_new(thread_free),
 		.processes = table_new(process_free),
 		.images = table_new(name_free),
@@ -206,8 +208,10 @@ static void find_parent(struct tasks *tasks, struct trace_process *process)
 	if (!parent || !parent->known || parent->process == process)
 		return;
 	process->parent_pid = parent->process->pid;
-	if (process->joined == APPFP_JOINED_FORK)
+	if (process->joined == APPFP_JOINED_FORK) {
 		process->root = parent->process->root;
+		process->tree = parent->process->tree;
+	}
 }
 
 static void define_process(struct tasks *tasks, struct trace_process *process,
@@ -219,6 +223,7 @@ static void define_process(struct tasks *tasks, struct trace_process *process,
 		process->parent = record->parent;
 		process->joined = record->joined;
 		process->root = record->joined == APPFP_JOINED_FORK ? 0 : process->id;
+		process->tree = record->joined == APPFP_JOINED_ROOT ? ++tasks->trace->roots : 0;
 	}
 	find_parent(tasks, process);
 }

@@ -22,7 +22,8 @@ struct trace_name {
 
 struct trace_process {
 	guint64 id;
-	guint64 root;	/* the process that its tree starts from; 0 if that is not known */
+	guint64 root; /* the process that its tree starts from; 0 if that is not known */
+	guint tree;   /* counts the recorded roots from 1; 0 for an outsider, and if `root` is 0 */
 	guint64 parent; /* a thread's id */
 	guint64 image;	/* the id of the last that it executed */
 	guint32 pid;
@@ -58,7 +59,8 @@ typedef void tasks_forget_fn(struct trace_thread *thread, guint64 end, void *dat
 
 struct tasks;
 
-struct tasks *tasks_new(tasks_forget_fn *forget, void *data);
+/* Counts the roots in `trace`, which outlasts the result. */
+struct tasks *tasks_new(struct trace *trace, tasks_forget_fn *forget, void *data);
 /* Forgets every thread, and takes those with no EXIT record to have lived until `end`. */
 void tasks_free(struct tasks *tasks, guint64 end);
 

@@ -70,6 +70,7 @@ struct trace {
 	gboolean ended;	       /* it has an END record */
 	guint64 counted_until; /* 0 unless that record says when counting stopped */
 	guint32 survivors;
+	guint roots;		    /* the processes so far that were recorded for their own sake */
 	struct appfp_ending ending; /* all zero if the recorder gave none */
 
 	guint64 records; /* whole ones, the damaged included */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/perf/run.h"
 
+#include "model/lifetimes.h"
 #include "model/perf/scaling.h"
 
 #include <math.h>
@@ -85,6 +86,7 @@ struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GPtr
 	run.subjects = g_ptr_array_new_with_free_func(subject_free);
 	run.scaling = perfstat_scaling_new();
 	source->trace->scope = APPFP_SCOPE_COMMAND;
+	source->series->trace = source->trace;
 	source->runs++;
 	return g_memdup2(&run, sizeof(run));
 }
@@ -247,7 +249,7 @@ static void sum_subject(struct perfstat_run *run, struct subject *subject, guint
 			g_free(sums[core].counts);
 	}
 	if (subject->rows->len)
-		subject->group->life_ns += (double)(end_ns - run->start_ns);
+		subject->group->sums.times.ns[TIME_LIFE] += (double)(end_ns - run->start_ns);
 	g_array_set_size(subject->rows, 0);
 }
 
@@ -285,6 +287,9 @@ void perfstat_run_finish(struct perfstat_run *run, const char *command)
 	if (run->kind == SERIES_COMMAND && run->subjects->len && command && *command &&
 	    !run->source->selection->program)
 		series_group_rename(((struct subject *)run->subjects->pdata[0])->group, command);
+	if (run->source->series->keep_runs)
+		lifetimes_finish(lifetimes_new(run->source->trace, run->source->selection, FALSE),
+				 run->source->series);
 	series_end_input(run->source->series);
 	g_clear_pointer(&run->scaling, perfstat_scaling_free);
 	perfstat_events_clear(&run->events);

@@ -31,18 +31,9 @@ struct advisor {
 	struct advisor_advice advice;
 };
 
-static const struct tally *tally_of(const struct series_group *group, const char *core)
-{
-	const struct tally *tally = NULL;
-
-	for (guint i = 0; i < group->tallies->len && !(tally && tally->core == core); i++)
-		tally = group->tallies->pdata[i];
-	return tally;
-}
-
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
-	const struct tally *tally = tally_of(group, seen->core);
+	const struct tally *tally = group->sums.latest;
 	struct advisor *advisor = data;
 	struct subject *subject = g_hash_table_lookup(advisor->subjects, tally);
 

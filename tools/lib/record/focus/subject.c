@@ -24,14 +24,14 @@ void subject_add(struct subject *subject, const struct observation *seen)
 {
 	subject->recent_ns += (double)seen->cpu_ns;
 	if (novelty_add(subject->novelty, seen)) {
-		subject->novel_ns = subject->tally->time.cpu_ns;
+		subject->novel_ns = tally_cpu_ns(subject->tally);
 		subject->novel_slices = subject->tally->slices;
 	}
 }
 
 static gboolean is_quiet(const struct subject *subject)
 {
-	double cpu_ns = subject->tally->time.cpu_ns;
+	double cpu_ns = tally_cpu_ns(subject->tally);
 
 	return cpu_ns - subject->novel_ns >= fmax(SUBJECT_QUIET_NS, cpu_ns / SUBJECT_QUIET_PART);
 }

@@ -16,7 +16,7 @@ struct diff {
 	GPtrArray *after;
 	/* These two are of the side that is being read. */
 	GPtrArray *runs;
-	struct collector *collector;
+	struct collector collector;
 };
 
 static char *fail_above;
@@ -42,8 +42,7 @@ static gboolean parse_limit(double *limit, GError **error)
 
 static void begin_side(struct diff *diff, struct study *study, GPtrArray *runs)
 {
-	g_clear_pointer(&diff->collector, collector_free);
-	diff->collector = collector_new(study->series, &study->selection, runs);
+	collector_attach(&diff->collector, study->series, &study->selection, runs);
 	diff->runs = runs;
 }
 
@@ -82,18 +81,6 @@ static gboolean prepare(struct study *study, GError **error)
 	begin_side(diff, study, diff->after);
 	series_free(earlier.series);
 	return ok;
-}
-
-static void listen(struct study *study, struct input *input, struct decoder *decoder)
-{
-	const struct diff *diff = study->data;
-
-	collector_begin(diff->collector, input->trace, decoder);
-}
-
-static void begin_perf(struct study *study, struct input *input)
-{
-	listen(study, input, NULL);
 }
 
 static gboolean take_fingerprint(struct study *study, struct input *input, const char *text,
@@ -267,7 +254,6 @@ static void clear(struct study *study)
 
 	if (!diff)
 		return;
-	collector_free(diff->collector);
 	g_ptr_array_unref(diff->before);
 	g_ptr_array_unref(diff->after);
 }
@@ -278,10 +264,7 @@ const struct view diff_view = {
 	.argument = "BEFORE",
 	.repeats = TRUE,
 	.options = options,
-	.counts_suffice = TRUE,
 	.prepare = prepare,
-	.listen = listen,
-	.begin_perf = begin_perf,
 	.fingerprint = take_fingerprint,
 	.show = show,
 	.clear = clear,

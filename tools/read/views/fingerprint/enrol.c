@@ -129,7 +129,6 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 	struct gather *gather = gather_new(computation, &study->selection);
 	struct enrolment *enrolment = study->data;
 
-	runs_listen(enrolment->runs, decoder);
 	decoder_listen(decoder, &gather_ops, gather);
 	g_hash_table_insert(enrolment->computations, input, computation);
 	g_ptr_array_add(enrolment->gathers, gather);

@@ -42,11 +42,6 @@ static gboolean prepare(struct study *study, GError **error)
 	return TRUE;
 }
 
-static void listen(struct study *study, struct input *input, struct decoder *decoder)
-{
-	runs_listen(((struct matching *)study->data)->runs, decoder);
-}
-
 static gboolean take_fingerprint(struct study *study, struct input *input, const char *text,
 				 size_t size, GError **error)
 {
@@ -195,9 +190,7 @@ const struct view match_view = {
 	.help = "Name each program, from a folder of fingerprints",
 	.argument = "DIR",
 	.options = options,
-	.counts_suffice = TRUE,
 	.prepare = prepare,
-	.listen = listen,
 	.fingerprint = take_fingerprint,
 	.show = show,
 	.clear = clear,

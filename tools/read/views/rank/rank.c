@@ -38,7 +38,7 @@ static json_t *describe_event(const struct ranking *ranking, const struct rank_e
 	if (!isnan(event->total)) {
 		data_set_number(object, "total", event->total);
 		data_set_number(object, "per_cpu_second",
-				event->total * 1e9 / ranking->tally->time.cpu_ns);
+				event->total * 1e9 / tally_cpu_ns(ranking->tally));
 		data_set_number(object, "per_cycle",
 				event->total / tally_cycles_total(ranking->tally));
 	}
@@ -63,7 +63,7 @@ json_t *rank_describe(const struct series_group *group, const struct ranking *ra
 	data_set_text(object, "core", *tally->core ? tally->core : NULL);
 	rates_describe(object, tally->per);
 	data_set_number(object, "reference_total", tally_reference_total(tally));
-	data_set_number(object, "cpu_ns", tally->time.cpu_ns);
+	data_set_number(object, "cpu_ns", tally_cpu_ns(tally));
 	data_set_number(object, "slices", tally->slices);
 	data_set_number(object, "used_slices", tally->used_slices);
 	data_set_number(object, "stalled_slices", tally->stalled_slices);
@@ -102,8 +102,8 @@ static void print_rankings(const struct series *series, void (*print)(json_t *pr
 	for (guint i = 0; i < series->groups->len; i++) {
 		const struct series_group *group = series->groups->pdata[i];
 
-		for (guint core = 0; core < group->tallies->len; core++) {
-			struct ranking *ranking = rank_new(group->tallies->pdata[core]);
+		for (guint core = 0; core < group->sums.tallies->len; core++) {
+			struct ranking *ranking = rank_new(group->sums.tallies->pdata[core]);
 
 			families_find(ranking);
 			print(rank_describe(group, ranking));

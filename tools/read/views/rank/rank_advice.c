@@ -223,7 +223,7 @@ static void list_omission(GString *list, const struct tally *tally, enum tally_o
 		[TALLY_UNMEASURED] = "slices in which the reference was not counted",
 	};
 
-	notes_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally->time.cpu_ns).text);
+	notes_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally_cpu_ns(tally)).text);
 	if (why == TALLY_STALLED)
 		g_string_append_printf(list, "%.0f of %.0f ", tally->stalled_slices, tally->slices);
 	g_string_append(list, why == TALLY_UNMEASURED && tally->catalog->user_share ?

@@ -56,7 +56,7 @@ static void print_phase(const struct tally *tally, const struct phases *phases, 
 	const struct phase *phase = &phases->at[index];
 	g_autoptr(GString) leaders = g_string_new(NULL);
 	g_autofree char *lead = g_strdup_printf(
-		ROW, name_of(index), text_percent(phase->cpu_ns / tally->time.cpu_ns).text,
+		ROW, name_of(index), text_percent(phase->cpu_ns / tally_cpu_ns(tally)).text,
 		text_count(phase->nr_spans).text, first_place(phases, index).text,
 		rates_speed(tally->catalog, tally->per,
 			    is_per_cycle(tally) ? phase->speed : phase->reference)

@@ -129,7 +129,7 @@ struct table *rank_rows_rates(const struct ranking *ranking, const GPtrArray *ro
 
 		table_cell(table, event->event->name);
 		table_cell(table,
-			   text_count(event->total * 1e9 / ranking->tally->time.cpu_ns).text);
+			   text_count(event->total * 1e9 / tally_cpu_ns(ranking->tally)).text);
 		table_cell(table, text_count(event->total).text);
 		table_cell(table, sparkline_event(&lines, event).text);
 	}

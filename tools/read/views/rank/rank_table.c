@@ -29,18 +29,17 @@ static void add_time(struct table *table, double ns, double whole)
 
 static void print_time(const struct series_group *group)
 {
-	struct series_time time = series_group_time(group);
-	double whole = time.cpu_ns + time.wait_ns + time.blocked_ns;
+	const struct sums *sums = &group->sums;
 	struct table *table = table_new(2);
+	double whole = 0;
 
-	table_column(table, "user", TABLE_LEFT);
-	table_column(table, "kernel", TABLE_LEFT);
-	table_column(table, "blocked", TABLE_LEFT);
-	table_column(table, "waiting for a CPU", TABLE_LEFT);
-	add_time(table, time.user_ns, whole);
-	add_time(table, time.kernel_ns, whole);
-	add_time(table, time.blocked_ns, whole);
-	add_time(table, time.wait_ns, whole);
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		if (times_measure(key)->whole == TIME_LIFE)
+			whole += sums_time(sums, key);
+	for (guint key = TIME_CPU + 1; key < TIME_SHOWN; key++)
+		table_column(table, times_measure(key)->title, TABLE_LEFT);
+	for (guint key = TIME_CPU + 1; key < TIME_SHOWN; key++)
+		add_time(table, sums_time(sums, key), whole);
 	table_print(table);
 }
 
@@ -51,10 +50,10 @@ static void print_heading(const struct series_group *group)
 	g_autofree char *size = describe_size(group);
 
 	table_paragraph("", "%s: %s on a CPU%s; %s %s", title,
-			text_duration(series_group_time(group).cpu_ns).text, size,
+			text_duration(sums_cpu_ns(&group->sums)).text, size,
 			catalog->absence ? "reference" : catalog->reference,
-			describe_reference_total(catalog, series_reference_total(group)).text);
-	if (!isnan(series_group_time(group).wait_ns))
+			describe_reference_total(catalog, sums_reference_total(&group->sums)).text);
+	if (!isnan(sums_time(&group->sums, TIME_WAITING)))
 		print_time(group);
 }
 
@@ -121,7 +120,7 @@ static void print_rates(const struct study *study, const struct ranking *ranking
 	for (guint i = 0; i < ranking->unranked->len; i++) {
 		const struct rank_event *event = rank_event_at(ranking->unranked, i);
 
-		if (event->verdict == ranking->verdict && ranking->tally->time.cpu_ns)
+		if (event->verdict == ranking->verdict && tally_cpu_ns(ranking->tally))
 			g_array_append_val(events, *event);
 	}
 	rank_advice_sort(events);
@@ -159,7 +158,7 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 	putchar('\n');
 	if (one_of_many)
 		printf("  On %s: %s\n", *tally->core ? tally->core : "cores with no PMU",
-		       text_duration(tally->time.cpu_ns).text);
+		       text_duration(tally_cpu_ns(tally)).text);
 	if (ranking->verdict == RANK_RANKED) {
 		families_find(ranking);
 		print_ranked(study, ranking);
@@ -179,20 +178,20 @@ static void print_tally(const struct study *study, const struct tally *tally, gb
 static void print_group(const struct study *study, const struct series_group *group)
 {
 	print_heading(group);
-	for (guint i = 0; i < group->tallies->len; i++)
-		print_tally(study, group->tallies->pdata[i], group->tallies->len > 1);
+	for (guint i = 0; i < group->sums.tallies->len; i++)
+		print_tally(study, group->sums.tallies->pdata[i], group->sums.tallies->len > 1);
 	putchar('\n');
 }
 
 static void add_other(struct table *table, const struct series_group *group)
 {
 	g_autofree char *title = describe_title(group);
-	struct ranking *ranking = rank_new(group->tallies->pdata[0]);
+	struct ranking *ranking = rank_new(group->sums.tallies->pdata[0]);
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
 	const struct rank_event *best = families_find_lead(ranking);
 
 	table_cell(table, title);
-	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
+	table_cell(table, text_duration(sums_cpu_ns(&group->sums)).text);
 	if (best)
 		table_cellf(table, "%s, r %+.2f", best->event->name, best->result.r);
 	else
@@ -216,8 +215,8 @@ static void print_others(const GPtrArray *groups)
 
 static gboolean has_enough_slices(const struct series_group *group)
 {
-	for (guint i = 0; i < group->tallies->len; i++)
-		if (rank_judge(group->tallies->pdata[i]) != RANK_TOO_SHORT)
+	for (guint i = 0; i < group->sums.tallies->len; i++)
+		if (rank_judge(group->sums.tallies->pdata[i]) != RANK_TOO_SHORT)
 			return TRUE;
 	return FALSE;
 }

@@ -88,11 +88,11 @@ static void write_ran(GString *text, const struct answer *answer)
 {
 	const struct tally *tally = answer->ranking->tally;
 	const struct catalog *catalog = tally->catalog;
-	double total = series_reference_total(answer->group);
+	double total = sums_reference_total(&answer->group->sums);
 	g_autofree char *size = describe_size(answer->group);
 
 	add(text, "%s ran for %s on a CPU%s", answer->title,
-	    text_duration(series_group_time(answer->group).cpu_ns).text, size);
+	    text_duration(sums_cpu_ns(&answer->group->sums)).text, size);
 	if (tally->track.runs > 1)
 		add(text, ", over %.0f runs", tally->track.runs);
 	if (!isnan(total))
@@ -102,9 +102,9 @@ static void write_ran(GString *text, const struct answer *answer)
 	add_speed(text, tally);
 	if (is_elapsed(answer->study))
 		add(text, " Without task-clock, elapsed time stands in for time on the CPU.");
-	if (answer->group->tallies->len > 1)
+	if (answer->group->sums.tallies->len > 1)
 		add(text, " The rest is about its %s on %s.",
-		    text_duration(tally->time.cpu_ns).text,
+		    text_duration(tally_cpu_ns(tally)).text,
 		    *tally->core ? tally->core : "cores with no PMU");
 }
 
@@ -243,7 +243,7 @@ static guint count_partial(const struct tally *tally)
 	for (guint id = 0; id < tally->catalog->events->len; id++) {
 		const struct tally_event *event = tally_event(tally, id);
 
-		count += event && event->counted_ns && event->counted_ns < tally->time.cpu_ns;
+		count += event && event->counted_ns && event->counted_ns < tally_cpu_ns(tally);
 	}
 	return count;
 }

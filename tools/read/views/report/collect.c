@@ -119,15 +119,6 @@ static void review_plots(const struct collect *collect)
 	}
 }
 
-static double position_of(const struct series_group *group, const char *core)
-{
-	struct tally **tally = (struct tally **)group->tallies->pdata;
-
-	while ((*tally)->core != core)
-		tally++;
-	return (*tally)->track.position;
-}
-
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
 	struct collect *collect = data;
@@ -135,7 +126,7 @@ static void observe(struct series_group *group, const struct observation *seen, 
 	struct plot_place place = {
 		.start_ns = place_time(collect, seen->time_ns),
 		.length_ns = seen->coarse ? interval_ns : seen->cpu_ns,
-		.position = position_of(group, seen->core),
+		.position = group->sums.latest->track.position,
 		.serial = collect->serial++,
 	};
 

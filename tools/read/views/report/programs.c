@@ -148,7 +148,7 @@ static void add_words(struct program *program)
 
 	data_set_text(object, "title", title);
 	json_object_set_new(object, "user_share", json_boolean(group->catalog->user_share));
-	json_object_set_new(object, "one_of_cores", json_boolean(group->tallies->len > 1));
+	json_object_set_new(object, "one_of_cores", json_boolean(group->sums.tallies->len > 1));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	table_capture();
 	rank_advice_events(program->study, program->ranking);
@@ -206,7 +206,7 @@ static double sum_cpu_ns(const GPtrArray *groups, guint first, guint end)
 	double ns = 0;
 
 	for (guint i = first; i < end; i++)
-		ns += series_group_time(groups->pdata[i]).cpu_ns;
+		ns += sums_cpu_ns(&((const struct series_group *)groups->pdata[i])->sums);
 	return ns;
 }
 
@@ -222,7 +222,7 @@ static double share_of(const GPtrArray *groups, guint index, guint shown)
 /* Adds the group on each type of core, or on none if they do not fit. */
 static gboolean add_group(struct program group, struct collect *collect, gssize *room, json_t *list)
 {
-	const GPtrArray *tallies = group.group->tallies;
+	const GPtrArray *tallies = group.group->sums.tallies;
 	g_autoptr(json_t) entries = json_array();
 
 	group.room /= tallies->len;

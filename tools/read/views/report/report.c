@@ -72,7 +72,7 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 	struct report *report = study->data;
 
 	for (struct study *part = report->sections; part < report->sections + SECTIONS; part++)
-		if (part->view)
+		if (part->view && part->view->listen)
 			part->view->listen(part, input, decoder);
 	collect_listen(report->collect, decoder);
 	report->components = report->components ?: components_new(study, input, decoder);

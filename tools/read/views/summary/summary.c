@@ -10,9 +10,8 @@
 #include <sys/wait.h>
 
 static const char *const fixed_columns[] = {
-	"name",	       "pid",	    "tid",	 "parent",
-	"thread_name", "processes", "threads",	 DESCRIBE_TIME_COLUMNS,
-	"exit_status", "signal",    "reference", "reference_total",
+	"name",	   "pid",	 "tid",		"parent", "thread_name", "processes",
+	"threads", TIME_COLUMNS, "exit_status", "signal", "reference",	 "reference_total",
 };
 
 static json_t *describe_machine(const struct trace *trace)
@@ -86,7 +85,7 @@ static json_t *describe_totals(const struct series_group *group, gboolean every_
 
 	for (guint id = 0; id < group->catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(group->catalog, id);
-		double total = series_group_total(group, id);
+		double total = sums_total(&group->sums, id);
 
 		if (!isnan(total) && (total || every_call || event->kind != CATALOG_CALL))
 			data_set_number(object, event->name, total);
@@ -129,7 +128,7 @@ static json_t *describe_program(const struct series_group *group)
 	describe_time(object, group);
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD)
 		describe_exit(object, group);
-	data_set_number(object, "reference_total", series_reference_total(group));
+	data_set_number(object, "reference_total", sums_reference_total(&group->sums));
 	if (group->members)
 		json_object_set_new(object, "members", describe_members(group));
 	return object;

@@ -82,10 +82,11 @@ static void add_group(struct table *table, const struct series *series,
 	}
 	if (group->kind != SERIES_THREAD)
 		add_number(table, group->threads);
-	table_cell(table, text_duration(series_group_time(group).cpu_ns).text);
-	table_cellf(table, "%s%s%s",
-		    describe_reference_total(group->catalog, series_reference_total(group)).text,
-		    mixed ? " " : "", mixed ? group->catalog->reference : "");
+	table_cell(table, text_duration(sums_cpu_ns(&group->sums)).text);
+	table_cellf(
+		table, "%s%s%s",
+		describe_reference_total(group->catalog, sums_reference_total(&group->sums)).text,
+		mixed ? " " : "", mixed ? group->catalog->reference : "");
 }
 
 static void print_groups(const struct study *study)
@@ -156,7 +157,7 @@ static guint print_totals(const struct study *study, struct series_group **group
 		table_cell(table, event->name);
 		for (guint i = 0; i < columns; i++)
 			table_cell(table,
-				   describe_total(event, series_group_total(groups[i], id)).text);
+				   describe_total(event, sums_total(&groups[i]->sums, id)).text);
 	}
 	table_print_folded(table, folded);
 	table_gap();

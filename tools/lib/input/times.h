@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Where a thread's time goes. Each kind of time is a measure with a key, as each event is, and the
+ * measures form a tree: a thread's life is time on a CPU, waiting for one, or blocked, and each of
+ * those may have parts. Sums, pooling, JSON and CSV all go by the table in times.c.
+ *
+ * To add a time that the module measures for each slice, give it a key and a column here, and a
+ * row in that table.
+ */
+#ifndef APPFP_INPUT_TIMES_H
+#define APPFP_INPUT_TIMES_H
+
+#include <appfp/trace.h>
+#include <glib.h>
+
+/* In the order in which they are shown. */
+enum time_key {
+	TIME_CPU,
+	TIME_USER,
+	TIME_KERNEL,
+	TIME_BLOCKED,
+	TIME_WAITING,
+	/* The rest are not shown, and serve to work out the others. */
+	TIME_LIFE,
+	TIME_TICKED,	  /* the CPU time that the slices with a timer's ticks stand for */
+	TIME_TICKED_USER, /* how much of that the ticks found in user mode */
+	TIME_STALLED,	  /* the CPU time of slices that ran far past their interval */
+	TIME_KEYS
+};
+
+#define TIME_SHOWN TIME_LIFE
+
+/* The names of those that are shown, for a constant list of CSV columns. */
+#define TIME_COLUMNS "cpu_ns", "user_ns", "kernel_ns", "blocked_ns", "waiting_ns"
+
+struct time_measure {
+	const char *title;   /* for people */
+	enum time_key whole; /* the time that it is a part of */
+	gboolean rest;	     /* it is what the other parts of that leave over */
+	size_t field;	     /* its offset in struct appfp_slice, or 0 if it is worked out */
+};
+
+/* Sums in nanoseconds, all zero when empty. NaN stands for a time that is not known. */
+struct times {
+	double ns[TIME_KEYS];
+};
+
+struct observation;
+
+/* For a key below TIME_SHOWN: its row of the table, and its name in JSON and CSV. */
+const struct time_measure *times_measure(enum time_key key);
+const char *times_name(enum time_key key);
+
+/* Copies the times that the module measured from a slice to its observation. */
+void times_read_slice(struct observation *seen, const struct appfp_slice *record);
+
+/* Each adds to `times`. What perf stat does not measure becomes unknown. */
+void times_add(struct times *times, const struct observation *seen);
+void times_merge(struct times *times, const struct times *other);
+
+/* Any of the times, be it measured or worked out from the others. */
+double times_get(const struct times *times, enum time_key key);
+
+/* The share of the CPU time that was in user mode. NaN with no ticks. */
+double times_user_share(const struct times *times);
+
+#endif

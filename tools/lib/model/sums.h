@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The sums of some observations: a tally for each type of core, and the time outside the slices.
+ * A group, a single run of one and a watched process each keep theirs in this one form.
+ */
+#ifndef APPFP_MODEL_SUMS_H
+#define APPFP_MODEL_SUMS_H
+
+#include "model/tally.h"
+
+/* What is kept beside the totals. All zero for the totals alone. */
+struct sums_options {
+	gboolean correlate;
+	gboolean any_core;   /* one tally takes every type of core */
+	struct quota *quota; /* if set, tracks and histories are kept within it */
+};
+
+struct sums {
+	const struct catalog *catalog;
+	struct sums_options options;
+	GPtrArray *tallies;   /* which it owns */
+	struct tally *latest; /* the one that was last added to */
+	/* What no slice holds, such as the threads' lives. The source of the slices adds it. */
+	struct times times;
+	guint64 first_ns; /* the start of the first observation */
+	guint64 last_ns;  /* the end of the last */
+};
+
+/* The catalog outlasts the sums. sums_clear() also takes ones that are all zero. */
+void sums_init(struct sums *sums, const struct catalog *catalog, struct sums_options options);
+void sums_clear(struct sums *sums);
+
+/* The tally of a type of core, which is added if it is new. */
+struct tally *sums_tally(struct sums *sums, const char *core);
+
+static inline void sums_add(struct sums *sums, const struct observation *seen)
+{
+	if (!sums->latest || (sums->latest->core != seen->core && !sums->options.any_core))
+		sums->latest = sums_tally(sums, seen->core);
+	tally_add(sums->latest, seen, sums->options.correlate);
+	sums->first_ns = MIN(sums->first_ns, seen->time_ns);
+	sums->last_ns = MAX(sums->last_ns, seen->time_ns + seen->cpu_ns);
+}
+
+/* Whether pooling the two would keep the rates on each type of core in one unit. */
+gboolean sums_can_pool(const struct sums *sums, const struct sums *other);
+
+/* Pools those of another input, which lose their tallies. Neither may be added to afterwards. */
+void sums_merge(struct sums *sums, struct sums *other);
+
+/* One of the times, over all the types of core. NaN if it is not known. */
+double sums_time(const struct sums *sums, enum time_key key);
+
+/* The same as for TIME_CPU, and quick enough to ask at each slice. */
+double sums_cpu_ns(const struct sums *sums);
+
+/* The share of the CPU time that was in user mode. NaN with no ticks. */
+double sums_user_share(const struct sums *sums);
+
+/* From the start of the first observation to the end of the last. There must be one. */
+static inline double sums_elapsed_ns(const struct sums *sums)
+{
+	return (double)(sums->last_ns - sums->first_ns);
+}
+
+/* An event's estimated total over the types of core that counted it. NaN if none did. */
+double sums_total(const struct sums *sums, guint id);
+
+/* tally_reference_total() over all the types of core. */
+double sums_reference_total(const struct sums *sums);
+
+#endif
