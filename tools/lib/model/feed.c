@@ -55,8 +55,7 @@ static void begin(void *data)
 static void take_slice(const struct trace_slice *slice, void *data)
 {
 	struct feed *feed = data;
-	gboolean in_time = selection_has_time(feed->selection,
-					      trace_elapsed(feed->trace, slice->record->start));
+	gboolean in_time = selection_has_moment(feed->selection, feed->trace, slice->record->start);
 	struct series_group *group = in_time && feed->grouping ?
 					     grouping_slice(feed->grouping, slice) :
 					     NULL;

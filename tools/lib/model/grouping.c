@@ -188,16 +188,6 @@ static gboolean is_selected(const struct grouping *grouping, const struct trace_
 	return selection_has_task(grouping->selection, thread->process->pid, image->text);
 }
 
-static struct series_member *pass_over(struct grouping *grouping, const struct trace_thread *thread,
-				       const struct trace_name *image)
-{
-	struct series_member *member = series_group_member(&grouping->series->unselected,
-							   image->text);
-
-	member->pid = thread->process->pid;
-	return member;
-}
-
 static struct series_group *find_group(struct grouping *grouping, struct trace_thread *thread,
 				       const struct trace_name *image)
 {
@@ -277,7 +267,8 @@ struct series_group *grouping_slice(struct grouping *grouping, const struct trac
 		last->group = find_group(grouping, slice->thread, slice->image);
 		last->member = NULL;
 		if (!last->group)
-			last->member = pass_over(grouping, slice->thread, slice->image);
+			last->member = series_pass_over(grouping->series, slice->image->text,
+							slice->thread->process->pid);
 		else if (grouping->kind == SERIES_COMMAND)
 			last->member = series_group_member(last->group, slice->image->text);
 	}
@@ -317,7 +308,7 @@ void grouping_span(struct grouping *grouping, const struct trace_span *span)
 	if (thread->image->id == thread->process->image)
 		name_root(grouping, thread);
 	if (!is_selected(grouping, thread, thread->image))
-		pass_over(grouping, thread, thread->image);
+		series_pass_over(grouping->series, thread->image->text, thread->process->pid);
 	else if (start <= end)
 		group = find_group(grouping, thread, thread->image);
 	if (group) {

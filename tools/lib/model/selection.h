@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The part of the inputs that the user asked for. */
+/*
+ * The part of the inputs that the user asked for. The two feeds apply it to slices and to perf's
+ * rows, so all that is in a series is selected. Whatever reads other records of a trace, such as
+ * samples or marks, asks the functions here.
+ */
 #ifndef APPFP_MODEL_SELECTION_H
 #define APPFP_MODEL_SELECTION_H
 
@@ -17,17 +21,38 @@ struct selection {
 	enum series_kind by;
 };
 
+/* Whether the user has named a program or a process. */
+static inline gboolean selection_names_task(const struct selection *selection)
+{
+	return selection->pid || selection->program;
+}
+
 static inline gboolean selection_has_task(const struct selection *selection, guint32 pid,
 					  const char *program)
 {
 	return (!selection->pid || selection->pid == pid) &&
-	       (!selection->program || g_str_equal(selection->program, program));
+	       (!selection->program || !g_strcmp0(selection->program, program));
 }
 
 /* `ns` is from the start of the input. */
 static inline gboolean selection_has_time(const struct selection *selection, guint64 ns)
 {
 	return ns >= selection->from_ns && ns < selection->to_ns;
+}
+
+/* Whether any of the time from `start` to `end`, as a trace's records give them, is selected. */
+static inline gboolean selection_overlaps(const struct selection *selection,
+					  const struct trace *trace, guint64 start, guint64 end)
+{
+	return trace_elapsed(trace, end) >= selection->from_ns &&
+	       trace_elapsed(trace, start) < selection->to_ns;
+}
+
+/* The same for one moment. */
+static inline gboolean selection_has_moment(const struct selection *selection,
+					    const struct trace *trace, guint64 time)
+{
+	return selection_overlaps(selection, trace, time, time);
 }
 
 static inline gboolean selection_cuts_time(const struct selection *selection)

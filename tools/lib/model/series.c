@@ -116,6 +116,14 @@ struct series_member *series_group_member(struct series_group *group, const char
 	return member;
 }
 
+struct series_member *series_pass_over(struct series *series, const char *name, guint32 pid)
+{
+	struct series_member *member = series_group_member(&series->unselected, name);
+
+	member->pid = pid;
+	return member;
+}
+
 static int compare_work(double left_ns, const char *left, double right_ns, const char *right)
 {
 	return sort_descending(left_ns, right_ns) ?: strcmp(left, right);

@@ -7,7 +7,7 @@
 #ifndef APPFP_MODEL_SERIES_H
 #define APPFP_MODEL_SERIES_H
 
-#include "model/fitness.h"
+#include "input/fitness.h"
 #include "model/sums.h"
 
 #define SERIES_RUNNING (-1)
@@ -127,6 +127,9 @@ void series_group_rename(struct series_group *group, const char *name);
 struct series_member *series_group_member(struct series_group *group, const char *name);
 /* Busiest first. Free the list alone. */
 GList *series_group_members(const struct series_group *group);
+
+/* Notes a program that is not selected, to name it if nothing is. The series owns the result. */
+struct series_member *series_pass_over(struct series *series, const char *name, guint32 pid);
 
 /* Where cycles are counted, an input's first observations wait: see analysis/basis.h. */
 void series_add(struct series *series, struct series_group *group, const struct observation *seen);

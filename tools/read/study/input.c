@@ -126,7 +126,8 @@ static gboolean take_perf(void *reader, const void *bytes, size_t size, GError *
 
 static gboolean read_perf(struct reading *reading, GError **error)
 {
-	struct perfstat_source perf = input_perf_source(reading->study, reading->input);
+	struct perf_feed feed;
+	struct perfstat_source perf = input_perf_source(reading->study, reading->input, &feed);
 	struct perfstat *reader = perfstat_new(&perf);
 	gboolean ok;
 

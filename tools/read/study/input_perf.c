@@ -24,14 +24,18 @@ static char *name_program(const struct study *study, const struct input *input)
 	return g_steal_pointer(&name);
 }
 
-struct perfstat_source input_perf_source(const struct study *study, struct input *input)
+struct perfstat_source input_perf_source(const struct study *study, struct input *input,
+					 struct perf_feed *feed)
 {
 	input->program = name_program(study, input);
+	*feed = (struct perf_feed){ .series = study->series,
+				    .trace = input->trace,
+				    .selection = &study->selection,
+				    .name = input->program };
 	return (struct perfstat_source){
-		.series = study->series,
-		.selection = &study->selection,
+		.ops = &perf_feed_ops,
+		.data = feed,
 		.reference = study->reference,
-		.name = input->program,
 		.file = input->name,
 		.live = study->view->streams && input->live,
 		.trace = input->trace,

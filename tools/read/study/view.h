@@ -5,7 +5,7 @@
 
 #include "common/content.h"
 #include "input/trace/decoder.h"
-#include "model/fitness.h"
+#include "input/fitness.h"
 #include "model/selection.h"
 
 #include <sys/types.h>

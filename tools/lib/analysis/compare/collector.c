@@ -25,7 +25,7 @@ static void take_role(struct totals *totals, const struct collector *collector,
 	totals->processes = group->processes;
 	totals->bystander = (trace->scope == APPFP_SCOPE_MACHINE ||
 			     trace->scope == APPFP_SCOPE_CGROUP) &&
-			    !collector->selection->program && !collector->selection->pid;
+			    !selection_names_task(collector->selection);
 	totals->background = trace->scope == APPFP_SCOPE_MACHINE && group->began_earlier &&
 			     totals->cpu.value < BACKGROUND_LOAD * length_ns;
 }

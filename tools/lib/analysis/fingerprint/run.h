@@ -3,7 +3,7 @@
 #ifndef APPFP_ANALYSIS_FINGERPRINT_RUN_H
 #define APPFP_ANALYSIS_FINGERPRINT_RUN_H
 
-#include "model/fitness.h"
+#include "input/fitness.h"
 #include "stats/digest.h"
 
 /* A run's starts are its first 0.5, 2 and 8 s of CPU time. */

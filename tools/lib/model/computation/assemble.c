@@ -79,8 +79,8 @@ void assemble_signal(struct assembly *assembly, const struct comp_signal *signal
 
 static void select_process(struct comp_process *process, const struct selection *selection)
 {
-	process->selected = (!selection->pid || selection->pid == process->pid) &&
-			    (!selection->program || process->ran_program);
+	process->selected = selection_has_task(selection, process->pid,
+					       process->ran_program ? selection->program : NULL);
 }
 
 static void place_threads(struct computation *computation, const struct selection *selection)
@@ -170,7 +170,7 @@ static void list_edges(const struct assembly *assembly, struct computation *comp
 static void list_objects(struct computation *computation, const struct selection *selection)
 {
 	g_autoptr(GPtrArray) objects = computation_sorted(computation->all_objects);
-	gboolean all = !selection->pid && !selection->program && !selection_cuts_time(selection);
+	gboolean all = !selection_names_task(selection) && !selection_cuts_time(selection);
 
 	for (guint i = 0; i < objects->len; i++) {
 		struct comp_object *object = objects->pdata[i];

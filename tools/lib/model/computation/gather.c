@@ -40,10 +40,7 @@ void gather_finish(struct gather *gather)
 
 static gboolean overlaps(const struct gather *gather, guint64 start, guint64 end)
 {
-	const struct trace *trace = gather->computation->trace;
-
-	return trace_elapsed(trace, end) >= gather->selection->from_ns &&
-	       trace_elapsed(trace, start) < gather->selection->to_ns;
+	return selection_overlaps(gather->selection, gather->computation->trace, start, end);
 }
 
 static void begin(void *data)

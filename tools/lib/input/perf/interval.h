@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Sums the rows of one interval over CPUs or threads, and finds the time that they cover. */
-#ifndef APPFP_MODEL_PERF_INTERVAL_H
-#define APPFP_MODEL_PERF_INTERVAL_H
+#ifndef APPFP_INPUT_PERF_INTERVAL_H
+#define APPFP_INPUT_PERF_INTERVAL_H
 
-#include "model/perf/events.h"
+#include "input/perf/events.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Finds from the counts whether perf stat ran with --no-scale, which its output does not say. */
-#ifndef APPFP_MODEL_PERF_SCALING_H
-#define APPFP_MODEL_PERF_SCALING_H
+#ifndef APPFP_INPUT_PERF_SCALING_H
+#define APPFP_INPUT_PERF_SCALING_H
 
-#include "model/perf/interval.h"
+#include "input/perf/interval.h"
 
 enum perfstat_scaling_verdict {
 	PERFSTAT_SCALED, /* or nothing shows otherwise */

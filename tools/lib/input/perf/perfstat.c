@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/perf/perfstat.h"
+#include "input/perf/perfstat.h"
 
-#include "model/perf/run.h"
+#include "input/perf/run.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Chooses the reference of a run of perf stat, and says why where it has none. */
-#ifndef APPFP_MODEL_PERF_REFERENCE_H
-#define APPFP_MODEL_PERF_REFERENCE_H
+#ifndef APPFP_INPUT_PERF_REFERENCE_H
+#define APPFP_INPUT_PERF_REFERENCE_H
 
 #include "input/perf/line.h"
-#include "model/perf/perfstat.h"
+#include "input/perf/perfstat.h"
 
 struct perfstat_reference {
 	const struct perfstat_name *name; /* that of one of the lines, or NULL */

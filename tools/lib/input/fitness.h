@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Whether a run's totals are those of whole, successful work. See Documentation/compare.rst. */
-#ifndef APPFP_MODEL_FITNESS_H
-#define APPFP_MODEL_FITNESS_H
+#ifndef APPFP_INPUT_FITNESS_H
+#define APPFP_INPUT_FITNESS_H
 
 #include "input/trace/trace.h"
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/perf/run.h"
+#include "input/perf/run.h"
 
-#include "model/lifetimes.h"
-#include "model/perf/scaling.h"
+#include "input/perf/scaling.h"
 
 #include <math.h>
 
@@ -13,8 +12,9 @@
 /* How many observations wait, to find which are idle and whether perf has scaled them. */
 #define HELD 4096
 
+/* The rows that have one owner, and so are summed together. */
 struct subject {
-	struct series_group *group;
+	void *owner;
 	guint number;
 	GArray *rows; /* of this interval */
 	/* Sums of the rate of work. Their ratio is a mean that idle intervals do not lower. */
@@ -34,8 +34,7 @@ struct held {
 struct perfstat_run {
 	struct perfstat_source *source;
 	struct perfstat_events events;
-	enum series_kind kind;
-	GHashTable *by_key;
+	GHashTable *by_owner;
 	GPtrArray *subjects;
 	GQueue held;
 	guint64 start_ns; /* of the next interval */
@@ -52,88 +51,35 @@ static void subject_free(void *data)
 	g_free(subject);
 }
 
-/* perf gives a thread's name and id, and nothing about its process or its file. */
-static gboolean choose_kind(const struct selection *selection, const struct perfstat_line *line,
-			    enum series_kind *kind, GError **error)
-{
-	gboolean threads = selection->by == SERIES_THREAD || selection->by == SERIES_PROCESS ||
-			   selection->pid;
-
-	if (threads ? !line->tid : selection->by == SERIES_CGROUP && !*line->cgroup) {
-		g_set_error(error, PERFSTAT_ERROR, PERFSTAT_ERROR_NO_COLUMN,
-			    "it has no column of %s; use perf stat %s",
-			    threads ? "threads" : "cgroups", threads ? "--per-thread" : "-G");
-		return FALSE;
-	}
-	if (threads)
-		*kind = SERIES_THREAD;
-	else if (line->tid && (selection->program || selection->by == SERIES_PROGRAM))
-		*kind = SERIES_PROGRAM;
-	else
-		*kind = *line->cgroup ? SERIES_CGROUP : SERIES_COMMAND;
-	return TRUE;
-}
-
 struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GPtrArray *lines,
 				      GError **error)
 {
 	struct perfstat_run run = { .source = source };
 
-	if (!choose_kind(source->selection, lines->pdata[0], &run.kind, error) ||
+	if (!source->ops->begin(lines->pdata[0], source->data, error) ||
 	    !perfstat_events_init(&run.events, source, lines, error))
 		return NULL;
-	run.by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	run.by_owner = g_hash_table_new(NULL, NULL);
 	run.subjects = g_ptr_array_new_with_free_func(subject_free);
 	run.scaling = perfstat_scaling_new();
 	source->trace->scope = APPFP_SCOPE_COMMAND;
-	source->series->trace = source->trace;
 	source->runs++;
 	return g_memdup2(&run, sizeof(run));
 }
 
-static const char *name_of(const struct perfstat_run *run, const struct perfstat_line *line)
-{
-	if (run->kind == SERIES_COMMAND)
-		return run->source->selection->program ?: run->source->name;
-	if (run->kind == SERIES_CGROUP)
-		return *line->cgroup ? line->cgroup : "/";
-	return line->comm;
-}
-
-static struct subject *add_subject(struct perfstat_run *run, const struct perfstat_line *line)
-{
-	struct subject *subject = g_new0(struct subject, 1);
-	struct series_group *group = series_group_new(run->source->series, run->events.catalog,
-						      run->kind, name_of(run, line));
-
-	group->processes = NAN;
-	group->threads = NAN;
-	if (run->kind == SERIES_THREAD) {
-		group->tid = line->tid;
-		group->comm = g_strdup(line->comm);
-	}
-	subject->group = group;
-	subject->number = run->subjects->len;
-	subject->rows = g_array_new(FALSE, FALSE, sizeof(struct perfstat_row));
-	g_ptr_array_add(run->subjects, subject);
-	return subject;
-}
-
-/* NULL if the row is not selected. */
+/* NULL if the row is not wanted. */
 static struct subject *find_subject(struct perfstat_run *run, const struct perfstat_line *line)
 {
-	const struct selection *selection = run->source->selection;
-	const char *name = name_of(run, line),
-		   *key = run->kind == SERIES_THREAD ? line->place : name;
-	struct subject *subject = g_hash_table_lookup(run->by_key, key);
+	void *owner = run->source->ops->owner(line, run->start_ns, run->source->data);
+	struct subject *subject = g_hash_table_lookup(run->by_owner, owner);
 
-	if (!selection_has_task(selection, line->tid, name)) {
-		series_group_member(&run->source->series->unselected, name)->pid = line->tid;
-		return NULL;
-	}
-	if (!subject) {
-		subject = add_subject(run, line);
-		g_hash_table_insert(run->by_key, g_strdup(key), subject);
+	if (owner && !subject) {
+		subject = g_new0(struct subject, 1);
+		subject->owner = owner;
+		subject->number = run->subjects->len;
+		subject->rows = g_array_new(FALSE, FALSE, sizeof(struct perfstat_row));
+		g_ptr_array_add(run->subjects, subject);
+		g_hash_table_insert(run->by_owner, owner, subject);
 	}
 	return subject;
 }
@@ -188,7 +134,7 @@ static void hand_over(struct perfstat_run *run, struct held *held)
 										  llround(count) };
 	}
 	held->seen.counts = counts;
-	series_add(run->source->series, held->subject->group, &held->seen);
+	run->source->ops->observe(held->subject->owner, &held->seen, run->source->data);
 	run->source->trace->slices++;
 }
 
@@ -219,8 +165,6 @@ static void hold(struct perfstat_run *run, struct subject *subject, guint core,
 	held.seen = (struct observation){
 		.time_ns = run->start_ns,
 		.cpu_ns = llround(fmin(sum->cpu_ns, 0x1p62)),
-		.thread = subject->group->tid,
-		.tid = subject->group->tid,
 		.coarse = TRUE,
 		.partial = partial,
 		.core = run->events.merged ? g_intern_static_string("") : run->events.cores[core],
@@ -249,15 +193,13 @@ static void sum_subject(struct perfstat_run *run, struct subject *subject, guint
 			g_free(sums[core].counts);
 	}
 	if (subject->rows->len)
-		subject->group->sums.times.ns[TIME_LIFE] += (double)(end_ns - run->start_ns);
+		run->source->ops->live(subject->owner, end_ns - run->start_ns);
 	g_array_set_size(subject->rows, 0);
 }
 
 void perfstat_run_add(struct perfstat_run *run, GArray *lines, gboolean partial)
 {
-	const struct selection *selection = run->source->selection;
 	guint64 end_ns = g_array_index(lines, struct perfstat_line, 0).time_ns;
-	gboolean selected = selection_has_time(selection, run->start_ns);
 	struct trace *trace = run->source->trace;
 
 	for (guint i = 0; i < lines->len; i++) {
@@ -267,7 +209,7 @@ void perfstat_run_add(struct perfstat_run *run, GArray *lines, gboolean partial)
 
 		if (!perfstat_events_resolve(&run->events, line, &row))
 			continue;
-		subject = selected ? find_subject(run, line) : NULL;
+		subject = find_subject(run, line);
 		if (subject)
 			g_array_append_val(subject->rows, row);
 	}
@@ -284,16 +226,10 @@ void perfstat_run_finish(struct perfstat_run *run, const char *command)
 {
 	release(run, 0);
 	warn_of_scaling(run);
-	if (run->kind == SERIES_COMMAND && run->subjects->len && command && *command &&
-	    !run->source->selection->program)
-		series_group_rename(((struct subject *)run->subjects->pdata[0])->group, command);
-	if (run->source->series->keep_runs)
-		lifetimes_finish(lifetimes_new(run->source->trace, run->source->selection, FALSE),
-				 run->source->series);
-	series_end_input(run->source->series);
+	run->source->ops->end(command, run->source->data);
 	g_clear_pointer(&run->scaling, perfstat_scaling_free);
 	perfstat_events_clear(&run->events);
-	g_hash_table_unref(run->by_key);
+	g_hash_table_unref(run->by_owner);
 	g_ptr_array_unref(run->subjects);
 	g_free(run);
 }

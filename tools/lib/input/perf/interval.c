@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/perf/interval.h"
+#include "input/perf/interval.h"
 
 #include <math.h>
 

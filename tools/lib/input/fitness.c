@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/fitness.h"
+#include "input/fitness.h"
 
 #include "util/text.h"
 

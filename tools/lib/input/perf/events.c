@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/perf/events.h"
+#include "input/perf/events.h"
 
-#include "model/perf/reference.h"
+#include "input/perf/reference.h"
 
 static const char *const failures[PERFSTAT_STUCK + 1] = {
 	[PERFSTAT_NOT_SUPPORTED] = "perf says that it is not supported",
@@ -41,9 +41,9 @@ gboolean perfstat_events_init(struct perfstat_events *events, struct perfstat_so
 	if (!perfstat_reference_choose(&reference, source, lines, error))
 		return FALSE;
 	*events = (struct perfstat_events){
-		.catalog = series_catalog(
-			source->series,
-			reference.name ? reference.name->event : CATALOG_NO_REFERENCE, FALSE),
+		.catalog = source->ops->catalog(reference.name ? reference.name->event :
+								 CATALOG_NO_REFERENCE,
+						source->data),
 		.source = source,
 		.namesakes = perfstat_namesakes_new(lines),
 		.dead_pmu = reference.dead_pmu,

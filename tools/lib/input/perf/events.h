@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The events of one run of perf stat: its reference, its types of core and its catalog. */
-#ifndef APPFP_MODEL_PERF_EVENTS_H
-#define APPFP_MODEL_PERF_EVENTS_H
+#ifndef APPFP_INPUT_PERF_EVENTS_H
+#define APPFP_INPUT_PERF_EVENTS_H
 
 #include "input/perf/namesakes.h"
-#include "model/perf/perfstat.h"
+#include "input/perf/perfstat.h"
 
 #define PERFSTAT_COMMAND "perf stat -I 100 -x, -o FILE -e task-clock,instructions,EVENT... COMMAND"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/perf/reference.h"
+#include "input/perf/reference.h"
 
 #include "input/cycles.h"
 

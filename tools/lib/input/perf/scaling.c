@@ -9,7 +9,7 @@
  * Rates are taken against time and, since load and clock speed may vary, also per cycle. Each of
  * the two then has half of the say.
  */
-#include "model/perf/scaling.h"
+#include "input/perf/scaling.h"
 
 #include "stats/moments.h"
 

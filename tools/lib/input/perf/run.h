@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Turns the intervals of one run of perf stat into observations of a series' groups. */
-#ifndef APPFP_MODEL_PERF_RUN_H
-#define APPFP_MODEL_PERF_RUN_H
+/* Turns the intervals of one run of perf stat into observations. */
+#ifndef APPFP_INPUT_PERF_RUN_H
+#define APPFP_INPUT_PERF_RUN_H
 
-#include "model/perf/events.h"
+#include "input/perf/events.h"
 
 struct perfstat_run;
 
@@ -14,7 +14,7 @@ struct perfstat_run *perfstat_run_new(struct perfstat_source *source, const GPtr
 /* A partial interval counts only in totals. */
 void perfstat_run_add(struct perfstat_run *run, GArray *lines, gboolean partial);
 
-/* Ends the series' input and frees the run. `command` is its name, or NULL or empty. */
+/* Hands over what is left, and frees the run. `command` is its name, or NULL or empty. */
 void perfstat_run_finish(struct perfstat_run *run, const char *command);
 
 #endif
