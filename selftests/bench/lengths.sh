@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The targets of Documentation/lengths.rst: many seeds on simulated slices, and then one run of each
-# on the Intel model. It fails if a target is missed. SEEDS sets the number of seeds, and CASES
+# The targets of Documentation/performance.rst: many seeds on simulated slices, and then one run of
+# each on the Intel model. It fails if a target is missed. SEEDS sets the number of seeds, and CASES
 # chooses among the model's runs: strong, weak and short.
 set -euo pipefail
 

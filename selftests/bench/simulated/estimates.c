@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * estimates simulate       the figures of Documentation/ranking.rst, on simulated slices
+ * estimates simulate       the figures of Documentation/performance.rst, on simulated slices
  * estimates script EVENTS  the phases of one run, for `drive`
  */
 #include "../../unit/support/simulator.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * lengths simulate [SEEDS]        the targets of Documentation/lengths.rst, on simulated slices
+ * lengths simulate [SEEDS]        the targets of Documentation/performance.rst, on simulated slices
  * lengths script CASE < CODES     the case's phases for `drive`, with an event for each hex code
  * lengths truth CASE < CODES      each code's r over those phases; the planted ones come first
  */
