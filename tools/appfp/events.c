@@ -41,19 +41,28 @@ static json_t *describe(const struct listed *listed)
 
 static void print_json(const GArray *listing, const char *caveat)
 {
-	data_json_begin(json_pack("{ss?}", "note", caveat), "events");
-	for (guint i = 0; i < listing->len; i++)
-		data_json_item(describe(listing_at(listing, i)));
-	data_json_end();
+	g_autoptr(json_t) head = json_pack("{ss?}", "note", caveat);
+	struct data_json json = { 0 };
+
+	data_json_begin_list(&json, head, "events");
+	for (guint i = 0; i < listing->len; i++) {
+		g_autoptr(json_t) event = describe(listing_at(listing, i));
+
+		data_json_item(&json, event);
+	}
+	data_json_end_list(&json);
+	data_json_end(&json, NULL);
 }
 
 static void print_csv(const GArray *listing)
 {
-	data_csv_header(columns);
+	for (const char *const *column = columns; *column; column++)
+		data_csv_text(*column, !column[1]);
 	for (guint i = 0; i < listing->len; i++) {
 		g_autoptr(json_t) row = describe(listing_at(listing, i));
 
-		data_csv_row(columns, row);
+		for (const char *const *column = columns; *column; column++)
+			data_csv_value(json_object_get(row, *column), !column[1]);
 	}
 }
 

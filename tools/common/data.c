@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static gboolean list_has_items;
-
 json_t *data_number(double value)
 {
 	if (!isfinite(value))
@@ -35,40 +33,53 @@ json_t *data_texts(const GPtrArray *texts)
 	return list;
 }
 
-void data_json_begin(json_t *head, const char *list)
+static void separate(struct data_json *json)
 {
-	putchar('{');
-	json_dumpf(head, stdout, JSON_EMBED);
-	printf(", \"%s\": [", list);
-	list_has_items = FALSE;
-	json_decref(head);
+	printf("%s", json->begun ? ", " : "{");
+	json->begun = TRUE;
 }
 
-void data_json_item(json_t *item)
+static void write_members(struct data_json *json, const json_t *members)
 {
-	printf("%s\n", list_has_items ? "," : "");
+	if (!json_object_size(members))
+		return;
+	separate(json);
+	json_dumpf(members, stdout, JSON_EMBED);
+}
+
+void data_json_begin_list(struct data_json *json, const json_t *members, const char *key)
+{
+	write_members(json, members);
+	separate(json);
+	printf("\"%s\": [", key);
+	json->in_list = TRUE;
+	json->has_items = FALSE;
+}
+
+void data_json_item(struct data_json *json, const json_t *item)
+{
+	printf("%s\n", json->has_items ? "," : "");
 	json_dumpf(item, stdout, 0);
-	list_has_items = TRUE;
-	json_decref(item);
+	json->has_items = TRUE;
 }
 
-void data_json_next(const char *list)
+void data_json_end_list(struct data_json *json)
 {
-	printf("\n], \"%s\": [", list);
-	list_has_items = FALSE;
+	printf("\n]");
+	json->in_list = FALSE;
 }
 
-void data_json_end(void)
+void data_json_end(struct data_json *json, const json_t *members)
 {
-	puts("\n]}");
+	write_members(json, members);
+	if (json->begun)
+		puts("}");
 }
 
-void data_json_end_with(json_t *tail)
+void data_json_line(const json_t *value)
 {
-	printf("\n], ");
-	json_dumpf(tail, stdout, JSON_EMBED);
-	puts("}");
-	json_decref(tail);
+	json_dumpf(value, stdout, 0);
+	putchar('\n');
 }
 
 static gboolean starts_formula(const char *text)
@@ -81,9 +92,9 @@ static gboolean starts_formula(const char *text)
  * A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe
  * leads it. Where the decimal mark is a comma, it also starts a cell after each semicolon.
  */
-static void print_text(const char *text)
+void data_csv_text(const char *text, gboolean last)
 {
-	gboolean quoted = strpbrk(text, ",;\"") != NULL;
+	gboolean quoted = *text && strpbrk(text, ",;\"") != NULL;
 
 	if (quoted)
 		putchar('"');
@@ -96,25 +107,31 @@ static void print_text(const char *text)
 	}
 	if (quoted)
 		putchar('"');
+	putchar(last ? '\n' : ',');
 }
 
-void data_csv_header(const char *const *columns)
+static void write_list(const json_t *list, gboolean last)
 {
-	for (; *columns; columns++) {
-		print_text(*columns);
-		putchar(columns[1] ? ',' : '\n');
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const json_t *item = json_array_get(list, i);
+
+		if (json_is_string(item))
+			g_string_append_printf(text, " %s", json_string_value(item));
+		else
+			g_string_append_printf(text, " %lld", json_integer_value(item));
 	}
+	data_csv_text(g_strchug(text->str), last);
 }
 
-void data_csv_row(const char *const *columns, const json_t *row)
+void data_csv_value(const json_t *value, gboolean last)
 {
-	for (; *columns; columns++) {
-		const json_t *value = json_object_get(row, *columns);
-
-		if (json_is_string(value))
-			print_text(json_string_value(value));
-		else if (value && !json_is_null(value))
-			json_dumpf(value, stdout, JSON_ENCODE_ANY);
-		putchar(columns[1] ? ',' : '\n');
+	if (json_is_array(value)) {
+		write_list(value, last);
+		return;
 	}
+	if (value && !json_is_null(value) && !json_is_string(value))
+		json_dumpf(value, stdout, JSON_ENCODE_ANY);
+	data_csv_text(json_string_value(value) ?: "", last);
 }

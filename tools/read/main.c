@@ -55,6 +55,7 @@ static gboolean prepare(struct study *study, GError **error)
 
 static gboolean run(struct study *study, GError **error)
 {
+	study->document = document_new(study->format, study->all);
 	study->series->correlate = study->view->correlates;
 	if (!prepare(study, error))
 		return FALSE;
@@ -64,9 +65,12 @@ static gboolean run(struct study *study, GError **error)
 	if (!study->view->streams && !selected_check(study, error))
 		return FALSE;
 	series_sort(study->series);
-	if (!study->view->show(study, error) || !check_output(error))
+	if (!study->view->show(study, error))
 		return FALSE;
-	if (study->format != FORMAT_TABLE)
+	document_finish(study->document);
+	if (!check_output(error))
+		return FALSE;
+	if (study->format != FORMAT_TEXT || study->view->warns)
 		notes_warn(study);
 	return check_inputs(study, error);
 }
@@ -95,6 +99,7 @@ int main(int argc, char **argv)
 	}
 	if (study.view && study.view->clear)
 		study.view->clear(&study);
+	g_clear_pointer(&study.document, document_free);
 	save_clear(&study);
 	series_free(study.series);
 	g_ptr_array_unref(study.inputs);

@@ -211,7 +211,7 @@ gboolean options_parse(struct study *study, const struct view *const *views, cha
 		return view_misuse(error, "name a trace, or - for standard input");
 	if (given.json && given.csv)
 		return view_misuse(error, "choose one of --json and --csv");
-	study->format = given.json ? FORMAT_JSON : given.csv ? FORMAT_CSV : FORMAT_TABLE;
+	study->format = given.json ? FORMAT_JSON : given.csv ? FORMAT_CSV : FORMAT_TEXT;
 	study->all = given.all;
 	study->reference = given.reference;
 	return parse_selection(&study->selection, error);

@@ -74,12 +74,57 @@ size_t page_cut(json_t *list, gssize *room)
 	return count - kept;
 }
 
-json_t *page_blocks(json_t *blocks, gssize room)
+static json_t *describe_table(const struct table *table)
 {
-	if (page_cut(blocks, &room))
-		json_array_append_new(blocks, json_pack("{ss ss}", "lead", "", "text",
-							"The page has no room for the rest."));
-	return blocks;
+	json_t *columns = json_array(), *cells = json_array();
+
+	for (guint i = 0; i < table->columns->len; i++)
+		json_array_append_new(columns,
+				      json_pack("{ss sb}", "name", table_text(table, i), "right",
+						column_is_right(table_column(table, i))));
+	for (guint i = table->columns->len; i < table->cells->len; i++)
+		json_array_append_new(cells, json_string(table_text(table, i)));
+	return json_pack("{so so sI}", "columns", columns, "cells", cells, "folded",
+			 (json_int_t)table->folded);
+}
+
+static json_t *describe_paragraph(const char *lead, const char *text)
+{
+	return json_pack("{ss ss}", "lead", lead ?: "", "text", text);
+}
+
+struct document *page_document(void)
+{
+	return document_new(FORMAT_PAGE, FALSE);
+}
+
+json_t *page_blocks(struct document *doc)
+{
+	const GPtrArray *blocks = document_blocks(doc);
+	json_t *list = json_array();
+
+	for (guint i = 0; i < blocks->len; i++) {
+		const struct block *block = blocks->pdata[i];
+
+		if (block->kind == BLOCK_HEADING)
+			json_array_append_new(list, json_pack("{ss}", "heading", block->text));
+		else if (block->kind != BLOCK_TABLE)
+			json_array_append_new(list, describe_paragraph(block->lead, block->text));
+		else if (block->table->columns->len)
+			json_array_append_new(list, describe_table(block->table));
+	}
+	document_free(doc);
+	return list;
+}
+
+json_t *page_section(struct document *doc, gssize room)
+{
+	json_t *list = page_blocks(doc);
+
+	if (page_cut(list, &room))
+		json_array_append_new(list,
+				      describe_paragraph("", "The page has no room for the rest."));
+	return list;
 }
 
 json_t *page_floats(const float *values, guint count)

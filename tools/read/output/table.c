@@ -3,224 +3,119 @@
 
 #include "util/text.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <string.h>
 
-#define GAP 2
-#define LEAST_NAME_WIDTH 16
+#define BAR 5 /* characters for an r of 1 */
+/* As a part of the highest rate, so that a steady one does not look wild. */
+#define LEAST_RANGE 0.1
 
-struct column {
-	enum table_align align;
-	size_t width;
-};
-
-struct table {
-	guint indent;
-	GArray *columns;
-	GPtrArray *cells; /* the headings are the first row */
-};
-
-static json_t *captured;
-
-void table_capture(void)
+static void cell_clear(void *cell)
 {
-	captured = json_array();
-}
-
-json_t *table_captured(void)
-{
-	return g_steal_pointer(&captured);
+	cell_set_text(cell, NULL);
 }
 
 struct table *table_new(guint indent)
 {
-	struct table *table = g_new(struct table, 1);
+	struct table *table = g_new0(struct table, 1);
 
 	table->indent = indent;
 	table->columns = g_array_new(FALSE, FALSE, sizeof(struct column));
-	table->cells = g_ptr_array_new_with_free_func(g_free);
+	table->cells = g_array_new(FALSE, TRUE, sizeof(struct cell));
+	g_array_set_clear_func(table->cells, cell_clear);
 	return table;
 }
 
-void table_column(struct table *table, const char *heading, enum table_align align)
+void table_free(struct table *table)
 {
-	struct column column = { align, 0 };
-
-	g_array_append_val(table->columns, column);
-	table_cell(table, heading);
-}
-
-void table_cell(struct table *table, const char *text)
-{
-	g_ptr_array_add(table->cells, g_strdup(text));
-}
-
-void table_cellf(struct table *table, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_ptr_array_add(table->cells, g_strdup_vprintf(format, arguments));
-	va_end(arguments);
-}
-
-void table_cell_id(struct table *table, guint32 id)
-{
-	if (id)
-		table_cellf(table, "%u", id);
-	else
-		table_cell(table, "-");
-}
-
-static struct column *column_of(const struct table *table, guint cell)
-{
-	return &g_array_index(table->columns, struct column, cell % table->columns->len);
-}
-
-/* Clean text has no escape character, so any that a cell has begins a colour. */
-static size_t cell_width(const char *cell)
-{
-	size_t width = text_width(cell);
-
-	for (const char *code = cell; (code = strchr(code, '\033')); code++)
-		width -= strcspn(code, "m") + 1;
-	return width;
-}
-
-static void measure(struct table *table)
-{
-	size_t total = table->indent + GAP * (table->columns->len - 1);
-
-	for (guint i = 0; i < table->cells->len; i++) {
-		size_t width = cell_width(table->cells->pdata[i]);
-
-		column_of(table, i)->width = MAX(column_of(table, i)->width, width);
-	}
-	for (guint i = 0; i < table->columns->len; i++)
-		total += column_of(table, i)->width;
-	for (guint i = 0; i < table->columns->len && total > TABLE_WIDTH; i++) {
-		struct column *column = column_of(table, i);
-		size_t cut;
-
-		if (column->align != TABLE_NAME || column->width <= LEAST_NAME_WIDTH)
-			continue;
-		cut = MIN(total - TABLE_WIDTH, column->width - LEAST_NAME_WIDTH);
-		column->width -= cut;
-		total -= cut;
-	}
-}
-
-static void print_row(const struct table *table, guint first)
-{
-	size_t at = 0, edge = table->indent;
-
-	for (guint i = first; i < first + table->columns->len; i++) {
-		const struct column *column = column_of(table, i);
-		const char *cell = table->cells->pdata[i];
-		size_t width = cell_width(cell);
-		size_t start = column->align == TABLE_RIGHT ? edge + column->width - width : edge;
-
-		edge += column->width + GAP;
-		if (!*cell)
-			continue;
-		if (at && at + GAP > start) {
-			putchar('\n');
-			at = 0;
-		}
-		printf("%*s%s", (int)(start - at), "", cell);
-		at = start + width;
-	}
-	putchar('\n');
-}
-
-static void capture_table(const struct table *table, guint folded)
-{
-	json_t *columns = json_array(), *cells = json_array();
-
-	for (guint i = 0; i < table->columns->len; i++)
-		json_array_append_new(columns,
-				      json_pack("{ss sb}", "name", table->cells->pdata[i], "right",
-						column_of(table, i)->align == TABLE_RIGHT));
-	for (guint i = table->columns->len; i < table->cells->len; i++)
-		json_array_append_new(cells, json_string(table->cells->pdata[i]));
-	json_array_append_new(captured, json_pack("{so so sI}", "columns", columns, "cells", cells,
-						  "folded", (json_int_t)folded));
-}
-
-static void print_table(struct table *table, guint folded)
-{
-	guint columns = table->columns->len;
-
-	measure(table);
-	for (guint i = 0; table->cells->len > columns && i < table->cells->len; i += columns)
-		print_row(table, i);
-	if (folded)
-		printf("%*s... and %u more, which --all shows\n", (int)table->indent, "", folded);
-}
-
-void table_print_folded(struct table *table, guint folded)
-{
-	if (captured)
-		capture_table(table, folded);
-	else
-		print_table(table, folded);
-	g_ptr_array_unref(table->cells);
+	g_array_unref(table->cells);
 	g_array_unref(table->columns);
 	g_free(table);
 }
 
-void table_print(struct table *table)
+void table_add_column(struct table *table, const struct column *column)
 {
-	table_print_folded(table, 0);
+	struct cell heading = { .text = g_strdup(column->heading) };
+
+	g_array_append_vals(table->columns, column, 1);
+	g_array_append_val(table->cells, heading);
 }
 
-void table_heading(const char *format, ...)
+void table_add_row(struct table *table)
 {
-	g_autofree char *text = NULL;
-	va_list arguments;
-
-	va_start(arguments, format);
-	text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	if (captured)
-		json_array_append_new(captured, json_pack("{ss}", "heading", text));
-	else
-		puts(text);
+	g_array_set_size(table->cells, table->cells->len + table->columns->len);
 }
 
-void table_gap(void)
+struct cell *table_find_cell(const struct table *table, const char *key)
 {
-	if (!captured)
-		putchar('\n');
+	const struct column *columns = (const void *)table->columns->data;
+
+	for (guint i = 0; i < table->columns->len; i++)
+		if (*columns[i].key == *key && g_str_equal(columns[i].key, key))
+			return table_cell(table, table->cells->len - table->columns->len + i);
+	return NULL;
 }
 
-void table_paragraph(const char *lead, const char *format, ...)
+static char *format_number(const struct column *column, double value)
 {
-	size_t indent = text_width(lead), at = indent;
-	g_autofree char *text = NULL;
-	g_auto(GStrv) words = NULL;
-	va_list arguments;
-
-	va_start(arguments, format);
-	text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	if (captured) {
-		json_array_append_new(captured, json_pack("{ss ss}", "lead", lead, "text", text));
-		return;
+	if (isnan(value))
+		return g_strdup(CELL_UNKNOWN);
+	switch (column->type) {
+	case COLUMN_COUNT:
+		return g_strdup(text_count(value).text);
+	case COLUMN_BYTES:
+		return g_strdup(text_bytes(value < 0x1p64 ? (guint64)value : G_MAXUINT64).text);
+	case COLUMN_DURATION:
+		return g_strdup(text_duration(value).text);
+	case COLUMN_SECONDS:
+		return g_strdup_printf("%.*f", column->decimals, value / 1e9);
+	case COLUMN_SHARE:
+		return g_strdup_printf("%.1f%%", 100 * value);
+	case COLUMN_CORRELATION:
+		return g_strdup_printf("%+.2f", value);
+	case COLUMN_DISTANCE:
+		return g_strdup_printf("%.2f", value);
+	default:
+		return g_strdup_printf("%.0f", value);
 	}
-	words = g_strsplit(text, " ", 0);
-	printf("%s", lead);
-	for (char **word = words; *word; word++) {
-		size_t width = text_width(*word);
+}
 
-		if (word != words && at + 1 + width > TABLE_WIDTH) {
-			printf("\n%*s", (int)indent, "");
-			at = indent;
-		} else if (word != words) {
-			putchar(' ');
-			at++;
-		}
-		printf("%s", *word);
-		at += width;
+void table_set_number(const struct table *table, struct cell *cell, double value)
+{
+	cell_set_text(cell, format_number(table_column(table, cell - table_cell(table, 0)), value));
+}
+
+void cell_set_text(struct cell *cell, char *text)
+{
+	g_free(cell->text);
+	cell->text = text;
+}
+
+void cell_set_bar(struct cell *cell, double r)
+{
+	char *bar = g_strdup_printf("%*s|%*s", BAR, "", BAR, "");
+	size_t length = lround(fabs(r) * BAR);
+
+	memset(r < 0 ? bar + BAR - length : bar + BAR + 1, r < 0 ? '-' : '+', length);
+	cell_set_text(cell, bar);
+}
+
+void cell_set_sparkline(struct cell *cell, const double *rates, guint count)
+{
+	static const char *const blocks[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	const guint steps = G_N_ELEMENTS(blocks) - 1;
+	double highest = 0, lowest = INFINITY;
+	GString *line = g_string_new(NULL);
+
+	for (guint i = 0; i < count; i++) {
+		highest = fmax(highest, rates[i]);
+		lowest = fmin(lowest, rates[i]);
 	}
-	putchar('\n');
+	lowest = fmin(lowest, (1 - LEAST_RANGE) * highest);
+	for (guint i = 0; i < count; i++) {
+		double height = highest > lowest ? (rates[i] - lowest) / (highest - lowest) : 0;
+
+		g_string_append(line, isnan(rates[i]) ? " " : blocks[lround(height * steps)]);
+	}
+	cell_set_text(cell, g_strchomp(g_string_free(line, FALSE)));
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "notes.h"
 
-#include "read/output/table.h"
 #include "util/text.h"
-
-#define add_note(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
 void notes_list(GString *list, const char *format, ...)
 {
@@ -15,6 +12,12 @@ void notes_list(GString *list, const char *format, ...)
 	va_start(arguments, format);
 	g_string_append_vprintf(list, format, arguments);
 	va_end(arguments);
+}
+
+void notes_list_rest(GString *list, guint count, guint shown)
+{
+	if (count > shown)
+		g_string_append_printf(list, " and %u more", count - shown);
 }
 
 char *notes_losses(const struct trace *trace)
@@ -40,19 +43,19 @@ static void add_warnings(GPtrArray *notes, const struct input *input)
 	g_autofree char *losses = notes_losses(trace);
 
 	for (guint i = 0; i < input->warnings->len; i++)
-		add_note(notes, "%s", (char *)input->warnings->pdata[i]);
+		notes_add(notes, "%s", (char *)input->warnings->pdata[i]);
 	if (losses)
-		add_note(
+		notes_add(
 			notes, "%s lost %s.%s", input->name, losses,
 			!trace->lost[APPFP_LOSS_RECORDS] ?
 				"" :
 				" Times and totals are too low. Record to a faster disk, or with a longer interval (appfp record -I).");
 	if (trace->damaged)
-		add_note(notes,
-			 "%s has %" G_GUINT64_FORMAT
-			 " damaged record%s, which the results leave out. The first has %s.",
-			 input->name, trace->damaged, text_plural(trace->damaged),
-			 trace->first_damage);
+		notes_add(notes,
+			  "%s has %" G_GUINT64_FORMAT
+			  " damaged record%s, which the results leave out. The first has %s.",
+			  input->name, trace->damaged, text_plural(trace->damaged),
+			  trace->first_damage);
 }
 
 GPtrArray *notes_warnings(const struct study *study)
@@ -72,11 +75,12 @@ static void add_reference(GPtrArray *notes, const struct study *study)
 		if (!trace->reference ||
 		    !trace_event_is_own(trace->reference, APPFP_OWN_USER_SHARE))
 			continue;
-		add_note(notes,
-			 "The reference is user-share, the share of CPU time spent in user mode%s.",
-			 trace->machine_flags & APPFP_MACHINE_PMU ?
-				 "" :
-				 ", because the machine has no PMU to count instructions");
+		notes_add(
+			notes,
+			"The reference is user-share, the share of CPU time spent in user mode%s.",
+			trace->machine_flags & APPFP_MACHINE_PMU ?
+				"" :
+				", because the machine has no PMU to count instructions");
 		return;
 	}
 }
@@ -88,7 +92,7 @@ static void add_elapsed(GPtrArray *notes, const struct study *study)
 
 		if (!input->elapsed)
 			continue;
-		add_note(
+		notes_add(
 			notes,
 			"%s gives no time on a CPU, so elapsed time stands in for it. If the program waits or has threads, add task-clock to perf's events.",
 			input->name);
@@ -120,7 +124,7 @@ static void add_bases(GPtrArray *notes, const struct study *study)
 	for (guint i = 0; study->inputs->len > 1 && i < catalogs->len; i++)
 		if (notes_has_basis(study, catalogs->pdata[i], TRUE) &&
 		    notes_has_basis(study, catalogs->pdata[i], FALSE)) {
-			add_note(
+			notes_add(
 				notes,
 				"Runs whose rates are per cycle are not pooled with those that did not count cycles throughout.");
 			return;
@@ -135,25 +139,16 @@ GPtrArray *notes_new(const struct study *study)
 	add_elapsed(notes, study);
 	add_bases(notes, study);
 	if (study->series->catalogs->len > 1)
-		add_note(notes, "Inputs with different references are not pooled.");
+		notes_add(notes, "Inputs with different references are not pooled.");
 	if (!study->series->groups->len)
-		add_note(notes, "Nothing ran before the trace ended. Record for longer.");
+		notes_add(notes, "Nothing ran before the trace ended. Record for longer.");
 	return notes;
-}
-
-void notes_print(const struct study *study)
-{
-	g_autoptr(GPtrArray) notes = notes_new(study);
-
-	for (guint i = 0; i < notes->len; i++)
-		table_paragraph("", "%s", (char *)notes->pdata[i]);
 }
 
 void notes_warn(const struct study *study)
 {
 	g_autoptr(GPtrArray) notes = notes_warnings(study);
-	static guint said;
 
-	for (; said < notes->len; said++)
-		g_printerr("appfp-read: %s\n", (char *)notes->pdata[said]);
+	for (guint i = 0; i < notes->len; i++)
+		g_printerr("appfp-read: %s\n", (char *)notes->pdata[i]);
 }

@@ -5,17 +5,17 @@
 
 #include "view.h"
 
-/* Sentences on what was lost or damaged, and on the reference. */
+/* A new array of sentences on what was lost or damaged, and on the reference. */
 GPtrArray *notes_new(const struct study *study);
 
-/* Prints them, under a table. */
-void notes_print(const struct study *study);
-
-/* Only those on loss and damage. */
+/* A new array of only those on loss and damage. */
 GPtrArray *notes_warnings(const struct study *study);
 
-/* Prints those on loss and damage to standard error, each only once. */
+/* Prints those on loss and damage to standard error. */
 void notes_warn(const struct study *study);
+
+/* Adds a formatted sentence to an array, which owns it. */
+#define notes_add(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
 /* Whether some rates of a catalog's events are per cycle or, for FALSE, per second. */
 gboolean notes_has_basis(const struct study *study, const struct catalog *catalog,
@@ -26,5 +26,8 @@ char *notes_losses(const struct trace *trace);
 
 /* Appends an item to a list with commas. */
 void notes_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Ends such a list with " and 3 more", if it shows fewer than `count` items. */
+void notes_list_rest(GString *list, guint count, guint shown);
 
 #endif

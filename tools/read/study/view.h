@@ -1,20 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A view turns what was read into output. Each is a file, and a row of the table in main.c. */
+/*
+ * A study is one run of appfp-read: what the user asked for, and what has been read. A view turns
+ * it into a document. Each view lies in views/, and is a row of the table in main.c.
+ */
 #ifndef APPFP_READ_VIEW_H
 #define APPFP_READ_VIEW_H
 
 #include "common/content.h"
-#include "input/trace/decoder.h"
 #include "input/fitness.h"
+#include "input/trace/decoder.h"
 #include "model/selection.h"
+#include "read/output/document.h"
 
 #include <sys/types.h>
-
-enum format {
-	FORMAT_TABLE,
-	FORMAT_JSON,
-	FORMAT_CSV
-};
 
 enum status {
 	STATUS_DONE,
@@ -62,6 +60,7 @@ struct study {
 
 	struct series *series;
 	GPtrArray *inputs;
+	struct document *document; /* that the view fills */
 	struct saving *saving;
 	void *data;	    /* the view's */
 	gboolean printing;  /* the view is printing, so a progress bar would be in its way */
@@ -107,7 +106,8 @@ struct view {
 	/* What it writes to -o, if it takes that. */
 	enum content_kind saves;
 	gboolean correlates;
-	gboolean streams;	 /* it prints while it reads */
+	gboolean warns;	  /* its text omits the inputs' losses, so they go to standard error */
+	gboolean streams; /* it prints while it reads */
 	gboolean counts_suffice; /* it has `listen`, and yet takes perf's output */
 	/* Before the first input is read. A G_OPTION_ERROR is wrong usage. May be NULL. */
 	gboolean (*prepare)(struct study *study, GError **error);
@@ -118,7 +118,7 @@ struct view {
 	/* Takes the text of an input that is a JSON document. NULL refuses such an input. */
 	gboolean (*fingerprint)(struct study *study, struct input *input, const char *text,
 				size_t size, GError **error);
-	/* After the last, with the busiest group first. */
+	/* After the last, with the busiest group first, to fill the study's document. */
 	gboolean (*show)(struct study *study, GError **error);
 	/* At the very end, whatever failed, to free the study's `data`. May be NULL. */
 	void (*clear)(struct study *study);

@@ -5,40 +5,30 @@
 
 #include <math.h>
 
-void describe_id(json_t *object, const char *key, guint32 id)
+void describe_group(struct document *doc, const struct series_group *group)
 {
-	data_set_number(object, key, id ? (double)id : NAN);
-}
-
-json_t *describe_group(const struct series_group *group)
-{
-	json_t *object = json_object();
-
-	data_set_text(object, "name", group->name);
+	document_text(doc, "name", group->name);
 	if (group->outsider)
-		json_object_set_new(object, "outsider", json_true());
+		document_flag(doc, "outsider", TRUE);
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
-		describe_id(object, "pid", group->pid);
-		describe_id(object, "parent", group->parent_pid);
+		document_id(doc, "pid", group->pid);
+		document_id(doc, "parent", group->parent_pid);
 	}
 	if (group->kind == SERIES_THREAD) {
-		describe_id(object, "tid", group->tid);
-		data_set_text(object, "thread_name", group->comm);
+		document_id(doc, "tid", group->tid);
+		document_text(doc, "thread_name", group->comm);
 	}
-	data_set_text(object, "reference", group->catalog->reference);
-	return object;
+	document_text(doc, "reference", group->catalog->reference);
 }
 
-void describe_time(json_t *object, const struct series_group *group)
+void describe_time(struct document *doc, const struct series_group *group)
 {
 	for (guint key = 0; key < TIME_SHOWN; key++)
-		data_set_number(object, times_name(key), sums_time(&group->sums, key));
+		document_number(doc, times_name(key), sums_time(&group->sums, key));
 }
 
-json_t *describe_study(const struct study *study)
+void describe_losses(struct document *doc, const struct study *study)
 {
-	g_autoptr(GPtrArray) notes = notes_new(study);
-	json_t *object = json_object();
 	double lost = 0, damaged = 0;
 
 	for (guint i = 0; i < study->inputs->len; i++) {
@@ -47,10 +37,29 @@ json_t *describe_study(const struct study *study)
 		lost += (double)trace_lost_records(input->trace);
 		damaged += (double)input->trace->damaged;
 	}
-	data_set_number(object, "lost", lost);
-	data_set_number(object, "damaged", damaged);
-	json_object_set_new(object, "notes", data_texts(notes));
-	return object;
+	document_number(doc, "lost", lost);
+	document_number(doc, "damaged", damaged);
+}
+
+void describe_study(struct document *doc, const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_new(study);
+
+	describe_losses(doc, study);
+	document_texts(doc, "notes", notes);
+}
+
+void describe_notes(struct document *doc, const struct study *study)
+{
+	g_autoptr(GPtrArray) notes = notes_new(study);
+
+	document_paragraphs(doc, notes);
+}
+
+void describe_basis(struct document *doc, const struct catalog_event *per)
+{
+	document_text(doc, "rates_per", per ? "cycle" : "cpu_second");
+	document_text(doc, "cycles_event", per ? per->name : NULL);
 }
 
 char *describe_title(const struct series_group *group)
@@ -93,13 +102,21 @@ struct text_number describe_total(const struct catalog_event *event, double tota
 	return event->kind == CATALOG_CLOCK ? text_duration(total) : text_count(total);
 }
 
-const char **describe_columns(const char *const *fixed, guint count, const struct series *series)
+struct text_number describe_speed(const struct catalog *catalog, const struct catalog_event *per,
+				  double speed)
+{
+	struct text_number number;
+
+	if (!per || catalog->user_share || isnan(speed))
+		return describe_reference_total(catalog, speed);
+	g_snprintf(number.text, sizeof(number.text), "%#.3g", speed / 1e9);
+	return number;
+}
+
+void describe_event_columns(struct document *doc, const struct series *series, const char *object)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	GPtrArray *columns = g_ptr_array_new();
 
-	for (guint i = 0; i < count; i++)
-		g_ptr_array_add(columns, (char *)fixed[i]);
 	for (guint i = 0; i < series->catalogs->len; i++) {
 		const struct catalog *catalog = series->catalogs->pdata[i];
 
@@ -107,9 +124,7 @@ const char **describe_columns(const char *const *fixed, guint count, const struc
 			const struct catalog_event *event = catalog_event(catalog, id);
 
 			if (!event->failure && g_hash_table_add(seen, event->name))
-				g_ptr_array_add(columns, event->name);
+				document_csv_member(doc, event->name, object, event->name);
 		}
 	}
-	g_ptr_array_add(columns, NULL);
-	return (const char **)g_ptr_array_free(columns, FALSE);
 }

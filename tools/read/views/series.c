@@ -4,8 +4,6 @@
  * columns of the system calls known.
  */
 #include "describe.h"
-#include "rates.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 
 #include <errno.h>
@@ -13,13 +11,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define NAME_WIDTH 15
-
-static const char *const fixed_columns[] = {
-	"time_ns",   "program",	       "pid",	     "tid",	     "cpu",
-	"core",	     "cpu_ns",	       "waiting_ns", "user_ticks",   "kernel_ticks",
-	"reference", "reference_rate", "rates_per",  "cycles_event", "reference_per_cycle",
-};
+#define CSV_COLUMNS                                                                   \
+	"time_ns,program,pid,tid,cpu,core,cpu_ns,waiting_ns,user_ticks,kernel_ticks," \
+	"reference,reference_rate,rates_per,cycles_event,reference_per_cycle"
 
 struct row {
 	const struct series_group *group;
@@ -29,7 +23,6 @@ struct row {
 struct spool {
 	FILE *file;
 	int error;
-	const char **columns;
 };
 
 static gboolean fail(GError **error, int number)
@@ -118,55 +111,13 @@ static double reference_per_cycle(const struct row *row)
 	return catalog_speed(catalog, &row->seen) / (catalog->user_share ? 1 : 1e9);
 }
 
-static json_t *describe_row(const struct row *row)
-{
-	const struct observation *seen = &row->seen;
-	json_t *object = json_object();
-
-	data_set_number(object, "time_ns", (double)seen->time_ns);
-	data_set_text(object, "program", row->group->name);
-	describe_id(object, "pid", seen->pid);
-	describe_id(object, "tid", seen->tid);
-	data_set_number(object, "cpu", of_slice(seen, seen->cpu));
-	data_set_text(object, "core", *seen->core ? seen->core : NULL);
-	data_set_number(object, "cpu_ns", (double)seen->cpu_ns);
-	data_set_number(object, "waiting_ns", of_slice(seen, seen->times[TIME_WAITING]));
-	data_set_number(object, "user_ticks", of_slice(seen, seen->user_ticks));
-	data_set_number(object, "kernel_ticks", of_slice(seen, seen->kernel_ticks));
-	data_set_text(object, "reference", row->group->catalog->reference);
-	data_set_number(object, "reference_rate",
-			catalog_reference_rate(row->group->catalog, seen));
-	rates_describe(object, seen->per);
-	data_set_number(object, "reference_per_cycle", reference_per_cycle(row));
-	json_object_set_new(object, "counts", describe_counts(row));
-	return object;
-}
-
-static void print_json_row(const struct study *study, const struct row *row)
-{
-	data_json_item(describe_row(row));
-}
-
-static void print_csv_row(const struct study *study, const struct row *row)
-{
-	const struct spool *spool = study->series->data;
-	g_autoptr(json_t) object = describe_row(row);
-
-	json_object_update_missing(object, json_object_get(object, "counts"));
-	data_csv_row(spool->columns, object);
-}
-
-/* The table streams, so its columns have fixed widths. */
-static void print_table_row(const struct study *study, const struct row *row)
+static void add_cells(const struct study *study, const struct row *row)
 {
 	const struct catalog *catalog = row->group->catalog;
 	const struct observation *seen = &row->seen;
-	double rate = catalog_speed(catalog, seen);
-	const char *name = row->group->name;
 	g_autoptr(GString) counts = g_string_new(NULL);
-	g_autofree char *place = seen->coarse ? g_strdup("-   -") :
-						g_strdup_printf("%u %3u", seen->tid, seen->cpu);
-	g_autofree char *lead = NULL;
+	double speed = catalog_speed(catalog, seen);
+	struct document *doc = study->document;
 
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		const struct observed_count *count = &seen->counts[i];
@@ -177,20 +128,41 @@ static void print_table_row(const struct study *study, const struct row *row)
 					       catalog_event(catalog, count->event)->name,
 					       count->count);
 	}
-	if (text_width(name) > NAME_WIDTH) {
-		printf("%12s%s\n", "", name);
-		name = "";
-	}
-	lead = g_strdup_printf("%10.4f  %s%*s %11s %8s %9s%s", (double)seen->time_ns / 1e9, name,
-			       NAME_WIDTH - (int)text_width(name), "", place,
-			       text_duration((double)seen->cpu_ns).text,
-			       isnan(rate) ? "-" : rates_speed(catalog, seen->per, rate).text,
-			       counts->len ? "  " : "");
-	table_paragraph(lead, "%s", counts->str);
+	if (seen->coarse)
+		document_text(doc, "tid", NULL);
+	document_text(doc, "speed",
+		      isnan(speed) ? NULL : describe_speed(catalog, seen->per, speed).text);
+	document_text(doc, "counts", counts->str);
 }
 
-static void replay(const struct study *study,
-		   void (*print)(const struct study *study, const struct row *row))
+static void add_row(const struct study *study, const struct row *row)
+{
+	const struct observation *seen = &row->seen;
+	struct document *doc = study->document;
+
+	document_row(doc);
+	document_number(doc, "time_ns", (double)seen->time_ns);
+	document_text(doc, "program", row->group->name);
+	document_id(doc, "pid", seen->pid);
+	document_id(doc, "tid", seen->tid);
+	document_number(doc, "cpu", of_slice(seen, seen->cpu));
+	document_text(doc, "core", *seen->core ? seen->core : NULL);
+	document_number(doc, "cpu_ns", (double)seen->cpu_ns);
+	document_number(doc, "waiting_ns", of_slice(seen, seen->times[TIME_WAITING]));
+	document_number(doc, "user_ticks", of_slice(seen, seen->user_ticks));
+	document_number(doc, "kernel_ticks", of_slice(seen, seen->kernel_ticks));
+	document_text(doc, "reference", row->group->catalog->reference);
+	document_number(doc, "reference_rate", catalog_reference_rate(row->group->catalog, seen));
+	describe_basis(doc, seen->per);
+	document_number(doc, "reference_per_cycle", reference_per_cycle(row));
+	if (document_has_text(doc))
+		add_cells(study, row);
+	else
+		document_value(doc, "counts", describe_counts(row));
+	document_csv_line(doc);
+}
+
+static void replay(const struct study *study)
 {
 	g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(struct observed_count));
 	const struct spool *spool = study->series->data;
@@ -203,53 +175,57 @@ static void replay(const struct study *study,
 			return;
 		row.seen.counts = (const void *)counts->data;
 		row.group = row.group->pool ?: row.group;
-		print(study, &row);
+		add_row(study, &row);
 	}
 }
 
-static void print_table(const struct study *study)
+static void add_legend(struct document *doc, const struct study *study)
 {
-	printf("%10s  %-*s %7s %3s %8s %9s  %s\n", "seconds", NAME_WIDTH, "program", "tid", "cpu",
-	       "CPU time", "reference", study->all ? "counts" : "counts above zero");
-	replay(study, print_table_row);
-	putchar('\n');
+	document_gap(doc);
 	for (guint i = 0; i < study->series->catalogs->len; i++) {
 		const struct catalog *catalog = study->series->catalogs->pdata[i];
 
 		if (catalog->user_share || catalog->absence)
 			continue;
 		if (notes_has_basis(study, catalog, FALSE))
-			table_paragraph("", "The reference is %s for each second on the CPU.",
-					catalog->reference);
+			document_paragraph(doc, "",
+					   "The reference is %s for each second on the CPU.",
+					   catalog->reference);
 		if (notes_has_basis(study, catalog, TRUE))
-			table_paragraph(
-				"",
+			document_paragraph(
+				doc, "",
 				"Where cycles are counted throughout, the reference is %s per cycle.",
 				catalog->reference);
 	}
-	puts("A slice with no reference (-) adds to totals, but not to r.");
-	notes_print(study);
+	document_paragraph(doc, "", "A slice with no reference (-) adds to totals, but not to r.");
 }
 
 static gboolean show(struct study *study, GError **error)
 {
+	const struct column columns[] = {
+		{ "time_ns", "seconds", COLUMN_SECONDS, .width = 10, .decimals = 4 },
+		{ "program", "program", COLUMN_NAME, .width = 15 },
+		{ "tid", "tid", COLUMN_NUMBER, .width = 7 },
+		{ "cpu", "cpu", COLUMN_NUMBER, .width = 3 },
+		{ "cpu_ns", "CPU time", COLUMN_DURATION, .width = 8 },
+		{ "speed", "reference", COLUMN_NUMBER, .width = 9 },
+		{ "counts", study->all ? "counts" : "counts above zero", .type = COLUMN_WRAPPED },
+		{ 0 },
+	};
 	struct spool *spool = study->series->data;
+	struct document *doc = study->document;
 
 	if (spool->error || fseek(spool->file, 0, SEEK_SET))
 		return fail(error, spool->error ?: errno);
-	if (study->format == FORMAT_JSON) {
-		data_json_begin(describe_study(study), "slices");
-		replay(study, print_json_row);
-		data_json_end();
-	} else if (study->format == FORMAT_CSV) {
-		spool->columns = describe_columns(fixed_columns, G_N_ELEMENTS(fixed_columns),
-						  study->series);
-		data_csv_header(spool->columns);
-		replay(study, print_csv_row);
-		g_free(spool->columns);
-	} else {
-		print_table(study);
-	}
+	describe_study(doc, study);
+	document_csv(doc, CSV_COLUMNS);
+	describe_event_columns(doc, study->series, "counts");
+	document_stream(doc, "slices", 0, columns);
+	document_flush(doc);
+	replay(study);
+	document_end(doc);
+	add_legend(doc, study);
+	describe_notes(doc, study);
 	return !ferror(spool->file) || fail(error, EIO);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What the other views print, as table_captured() gives it.
+// Draws the sentences and tables of a view's document, as page_blocks() gives them.
 /* global html, shareBar */
 /* exported blocks, scroller, table */
 

@@ -157,11 +157,10 @@ static void note_assumed(const GPtrArray *runs, GPtrArray *notes)
 
 		if (!run->fitness.assumed)
 			continue;
-		g_ptr_array_add(
+		notes_add(
 			notes,
-			g_strdup_printf(
-				"%s does not say how its runs ended or whether records were lost. Enrol them again to have that checked.",
-				run->source));
+			"%s does not say how its runs ended or whether records were lost. Enrol them again to have that checked.",
+			run->source);
 		return;
 	}
 }
@@ -172,11 +171,11 @@ static void note_settings(const struct diff *diff, GPtrArray *notes)
 	const struct run_setting *after = &((struct totals *)diff->after->pdata[0])->setting;
 
 	if (before->reference != after->reference)
-		g_ptr_array_add(notes, g_strdup_printf("The references differ: %s, and then %s.",
-						       before->reference, after->reference));
+		notes_add(notes, "The references differ: %s, and then %s.", before->reference,
+			  after->reference);
 	if (before->cpu_name && after->cpu_name && before->cpu_name != after->cpu_name)
-		g_ptr_array_add(notes, g_strdup_printf("The CPUs differ: %s, and then %s.",
-						       before->cpu_name, after->cpu_name));
+		notes_add(notes, "The CPUs differ: %s, and then %s.", before->cpu_name,
+			  after->cpu_name);
 }
 
 static void note_perf(const struct study *study, GPtrArray *notes)
@@ -184,15 +183,14 @@ static void note_perf(const struct study *study, GPtrArray *notes)
 	for (guint i = 0; i < study->inputs->len; i++) {
 		if (study_input(study, i)->kind != INPUT_PERF)
 			continue;
-		g_ptr_array_add(
+		notes_add(
 			notes,
-			g_strdup(
-				"perf's output does not say how a command ended, so each run is taken to have succeeded."));
+			"perf's output does not say how a command ended, so each run is taken to have succeeded.");
 		return;
 	}
 }
 
-/* A table has these in it. */
+/* The text has these in it. */
 static void warn(const struct study *study, const struct diff_result *result)
 {
 	for (guint i = 0; i < result->programs->len; i++) {
@@ -217,19 +215,15 @@ static gboolean show_result(struct study *study, const char *bad_input, GError *
 	    (fail_above && !diff_gate_judge(study, &result, diff->limit, error)))
 		return FALSE;
 	if (bad_input)
-		g_ptr_array_add(notes,
-				g_strdup_printf("An input is not fit to judge: %s.", bad_input));
+		notes_add(notes, "An input is not fit to judge: %s.", bad_input);
 	note_settings(diff, notes);
 	note_assumed(diff->before, notes);
 	note_assumed(diff->after, notes);
 	if (fail_above)
 		note_perf(study, notes);
-	if (study->format == FORMAT_TABLE) {
-		diff_table_print(study, &result);
-	} else {
-		diff_data_print(study, &result);
+	diff_describe(study, &result);
+	if (!document_has_text(study->document))
 		warn(study, &result);
-	}
 	g_free(result.gate);
 	return TRUE;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What --diff found, for its gate and its two ways of printing. */
+/* What --diff found, for its gate and its document. */
 #ifndef APPFP_READ_DIFF_H
 #define APPFP_READ_DIFF_H
 
@@ -14,11 +14,8 @@ struct diff_result {
 	guint runs_needed; /* a side, to settle the gate; else 0 */
 };
 
-void diff_table_print(const struct study *study, const struct diff_result *result);
-void diff_data_print(const struct study *study, const struct diff_result *result);
-
-/* "up", "down", "unconfirmed", "within spread" or "not judged". */
-const char *diff_verdict(const struct comparison_row *row);
+/* Adds the result to the study's document. */
+void diff_describe(const struct study *study, const struct diff_result *result);
 
 /*
  * Sets the result's `gate` and `runs_needed` and the study's status, or fails if there can be no

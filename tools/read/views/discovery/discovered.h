@@ -15,19 +15,20 @@ void discovered_clear(struct study *study);
 struct computation *discovered_so_far(const struct study *study);
 const struct computation *discovered_finish(const struct study *study);
 
-/* New JSON objects. The first is for the top of a view: "complete", "gaps" and so on. */
-json_t *discovered_head(const struct study *study);
-json_t *discovered_process(const struct comp_process *process);
-json_t *discovered_object(const struct comp_object *object);
-json_t *discovered_edge(const struct comp_edge *edge);
+/* Sets "complete", "gaps" and the study's notes, at the top of the study's document. */
+void discovered_add_head(const struct study *study);
 
-void discovered_set_id(json_t *object, const char *key, guint64 id);
-void discovered_set_traffic(json_t *object, const struct comp_traffic *traffic);
+/* Each begins a row of the open list, and sets the values that all the views give. */
+void discovered_add_process(struct document *doc, const struct comp_process *process);
+void discovered_add_object(struct document *doc, const struct comp_object *object);
+
+/* Sets the bytes and the calls of reading and writing in the current record. */
+void discovered_add_traffic(struct document *doc, const struct comp_traffic *traffic);
 
 /* Says why the computation is not complete, if it is not. NULL or a sentence to free. */
 char *discovered_gaps(const struct computation *computation);
 
-/* Prints that sentence under a table, or beside other output to standard error. */
-void discovered_print_gaps(const struct study *study, gboolean under_table);
+/* Ends the study's document with that sentence, as a note. */
+void discovered_add_gaps(const struct study *study);
 
 #endif

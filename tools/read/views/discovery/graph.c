@@ -13,119 +13,137 @@ static const GOptionEntry options[] = {
 	G_OPTION_ENTRY_NULL,
 };
 
-static const char *const columns[] = {
-	"pid",	"program", "joined_by",	 "parent",	  "object",
-	"kind", "name",	   "read_bytes", "written_bytes", NULL,
+static const char *const use_keys[COMP_USES] = {
+	[COMP_OPENED] = "opened",     [COMP_INHERITED] = "inherited", [COMP_CREATED] = "created",
+	[COMP_WRITABLE] = "writable", [COMP_MAPPED] = "mapped",	      [COMP_LOCKED] = "locked",
+	[COMP_LISTENED] = "listened", [COMP_CONNECTED] = "connected", [COMP_ACCEPTED] = "accepted",
+	[COMP_JOINED] = "joined",
 };
 
 static gboolean prepare(struct study *study, GError **error)
 {
 	const char *fault = NULL;
 
-	if (as_dot + !!study->output + (study->format != FORMAT_TABLE) > 1)
+	if (as_dot + !!study->output + (study->format != FORMAT_TEXT) > 1)
 		fault = "choose one of --json, --csv, --dot and -o";
 	else if (study->output && !g_str_has_suffix(study->output, ".svg"))
 		fault = "--graph -o takes FILE.svg; for another format, pipe --dot to Graphviz's dot";
 	return fault ? view_misuse(error, "%s", fault) : discovered_prepare(study, error);
 }
 
-static json_t *describe_signal(const struct comp_signal *signal)
+static void add_edge(struct document *doc, const struct comp_edge *edge)
 {
-	json_t *object = json_object();
+	json_t *uses = json_array();
 
-	data_set_number(object, "pid", signal->pid);
-	data_set_number(object, "target_pid", signal->target_pid);
-	data_set_number(object, "signal", signal->number);
-	data_set_number(object, "count", (double)signal->count);
-	return object;
+	document_row(doc);
+	document_number(doc, "pid", edge->process->pid);
+	document_id(doc, "object", edge->object->id);
+	discovered_add_traffic(doc, &edge->traffic);
+	document_id(doc, "process", edge->process->id);
+	for (guint i = 0; i < COMP_USES; i++)
+		if (edge->uses & COMP_BIT(i))
+			json_array_append_new(uses, json_string(use_keys[i]));
+	document_value(doc, "uses", uses);
 }
 
-static void print_json(const struct study *study, const struct computation *computation)
+static void add_signal(struct document *doc, const struct comp_signal *signal)
 {
-	data_json_begin(discovered_head(study), "processes");
+	document_row(doc);
+	document_number(doc, "pid", signal->pid);
+	document_number(doc, "target_pid", signal->target_pid);
+	document_number(doc, "signal", signal->number);
+	document_number(doc, "count", (double)signal->count);
+}
+
+static void add_lists(struct document *doc, const struct computation *computation)
+{
+	document_list(doc, "processes");
 	for (guint i = 0; i < computation->processes->len; i++)
-		data_json_item(discovered_process(computation->processes->pdata[i]));
-	data_json_next("objects");
+		discovered_add_process(doc, computation->processes->pdata[i]);
+	document_end(doc);
+	document_list(doc, "objects");
 	for (guint i = 0; i < computation->objects->len; i++)
-		data_json_item(discovered_object(computation->objects->pdata[i]));
-	data_json_next("edges");
+		discovered_add_object(doc, computation->objects->pdata[i]);
+	document_end(doc);
+	document_list(doc, "edges");
 	for (guint i = 0; i < computation->edges->len; i++)
-		data_json_item(discovered_edge(computation->edges->pdata[i]));
-	data_json_next("signals");
+		add_edge(doc, computation->edges->pdata[i]);
+	document_end(doc);
+	document_list(doc, "signals");
 	for (guint i = 0; i < computation->signals->len; i++)
-		data_json_item(describe_signal(computation->signals->pdata[i]));
-	data_json_end();
+		add_signal(doc, computation->signals->pdata[i]);
+	document_end(doc);
 }
 
-/* A row for each edge, and one for a process that has none. */
-static void print_rows(const struct comp_process *process)
+/* CSV joins the lists: it has a line for each edge, and one for a process that has none. */
+static void add_joined_process(struct document *doc, const struct comp_process *process)
 {
-	g_autoptr(json_t) row = discovered_process(process);
-
-	data_set_text(row, "program", process->name);
-	data_set_text(row, "name", NULL);
+	discovered_add_process(doc, process);
 	if (!process->edges->len)
-		data_csv_row(columns, row);
+		document_csv_line(doc);
+	document_list(doc, "edges");
 	for (guint i = 0; i < process->edges->len; i++) {
 		const struct comp_edge *edge = process->edges->pdata[i];
 
-		json_object_update_new(row, discovered_edge(edge));
-		data_set_text(row, "kind", computation_kind(edge->object->kind));
-		data_set_text(row, "name", edge->object->name);
-		data_csv_row(columns, row);
+		add_edge(doc, edge);
+		document_text(doc, "kind", computation_kind(edge->object->kind));
+		document_text(doc, "object_name", edge->object->name);
+		document_csv_line(doc);
 	}
+	document_end(doc);
 }
 
-static gboolean draw(const struct study *study, const struct outline *outline, GError **error)
+static void add_joined(struct document *doc, const struct computation *computation)
 {
-	g_autofree char *caption = discovered_gaps(discovered_finish(study));
-	g_autoptr(GString) dot = graph_dot_new(outline, caption);
-	g_autofree char *svg = NULL;
-
-	if (as_dot) {
-		printf("%s", dot->str);
-		return TRUE;
-	}
-	svg = graph_dot_draw(dot, error);
-	return svg && save_output(study, svg, strlen(svg), error);
+	document_csv(
+		doc,
+		"/pid,program=/name,/joined_by,/parent,object,kind,name=object_name,read_bytes,written_bytes");
+	document_list(doc, "processes");
+	for (guint i = 0; i < computation->processes->len; i++)
+		add_joined_process(doc, computation->processes->pdata[i]);
+	document_end(doc);
 }
 
-static void print_tree(const struct outline *outline)
-{
-	g_autofree char *tree = graph_tree_new(outline);
-
-	printf("%s", tree);
-}
-
-static gboolean show_outline(const struct study *study, GError **error)
+static void add_tree(const struct study *study)
 {
 	struct outline *outline = outline_new(discovered_finish(study), study->all);
-	gboolean ok = TRUE;
+	g_autofree char *tree = graph_tree_new(outline);
 
-	if (as_dot || study->output)
-		ok = draw(study, outline, error);
-	else
-		print_tree(outline);
+	if (*tree)
+		document_line(study->document, "%.*s", (int)strlen(tree) - 1, tree);
 	outline_free(outline);
-	return ok;
+}
+
+/* A picture is not a document: Graphviz draws it. */
+static gboolean draw(const struct study *study, GError **error)
+{
+	struct outline *outline = outline_new(discovered_finish(study), study->all);
+	g_autofree char *gaps = discovered_gaps(discovered_finish(study));
+	g_autoptr(GString) dot = graph_dot_new(outline, gaps);
+	g_autofree char *svg = as_dot ? NULL : graph_dot_draw(dot, error);
+
+	outline_free(outline);
+	if (as_dot)
+		printf("%s", dot->str);
+	else if (!svg || !save_output(study, svg, strlen(svg), error))
+		return FALSE;
+	if (gaps)
+		g_printerr("appfp-read: %s\n", gaps);
+	return TRUE;
 }
 
 static gboolean show(struct study *study, GError **error)
 {
-	const struct computation *computation = discovered_finish(study);
-
-	if (study->format == FORMAT_JSON) {
-		print_json(study, computation);
-		return TRUE;
-	}
-	if (study->format == FORMAT_CSV) {
-		data_csv_header(columns);
-		for (guint i = 0; i < computation->processes->len; i++)
-			print_rows(computation->processes->pdata[i]);
-	} else if (!show_outline(study, error)) {
-		return FALSE;
-	}
-	discovered_print_gaps(study, study->format == FORMAT_TABLE && !as_dot && !study->output);
+	if (as_dot || study->output)
+		return draw(study, error);
+	discovered_add_head(study);
+	if (study->format == FORMAT_JSON)
+		add_lists(study->document, discovered_finish(study));
+	else if (study->format == FORMAT_CSV)
+		add_joined(study->document, discovered_finish(study));
+	else
+		add_tree(study);
+	discovered_add_gaps(study);
 	return TRUE;
 }
 

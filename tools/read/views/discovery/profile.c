@@ -1,177 +1,128 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "discovered.h"
-#include "profile_table.h"
+#include "profile_digest.h"
 
-static const char *const fixed_columns[] = {
-	"component", "id",     "program", "pid",  "tid",   "parent",	 "joined_by",
-	"name",	     "role",   "cpu_ns",  "kind", "users", "read_bytes", "written_bytes",
-	"reads",     "writes", "unseen",
+#define CSV_COLUMNS                                                                    \
+	"component,id,program,/pid,tid,/parent,joined_by,name,role,cpu_ns,kind,users," \
+	"read_bytes,written_bytes,reads,writes,unseen"
+
+struct profile {
+	struct document *doc;
+	const struct computation *computation;
+	gboolean csv;
+	GList *calls; /* for CSV: the names of the system calls that anyone made */
 };
 
-/* Null if they were not counted. */
-static json_t *describe_calls(const struct computation *computation, const struct comp_work *work)
+static void add_call_columns(struct profile *profile)
 {
-	g_autoptr(GList) names = computation_call_names(work);
-	json_t *calls = computation->counts_calls ? json_object() : json_null();
+	const GPtrArray *processes = profile->computation->processes;
+	struct comp_work sum = { 0 };
 
-	for (const GList *link = names; link; link = link->next)
-		data_set_number(calls, link->data, (double)computation_calls(work, link->data));
-	return calls;
+	for (guint i = 0; i < processes->len; i++)
+		computation_add_work(&sum, &((struct comp_process *)processes->pdata[i])->work);
+	profile->calls = computation_call_names(&sum);
+	computation_clear_work(&sum);
+	for (const GList *link = profile->calls; link; link = link->next) {
+		g_autofree char *heading = g_strconcat(CATALOG_CALL_PREFIX, link->data, NULL);
+
+		document_csv_member(profile->doc, heading, "syscalls", link->data);
+	}
 }
 
-static json_t *describe_thread(const struct computation *computation,
-			       const struct comp_thread *thread)
+/* They are null if they were not counted. */
+static void add_calls(const struct profile *profile, const struct comp_work *work)
 {
-	json_t *object = json_object();
+	g_autoptr(GList) made = computation_call_names(work);
+	struct document *doc = profile->doc;
 
-	describe_id(object, "tid", thread->tid);
-	discovered_set_id(object, "id", thread->id);
-	data_set_text(object, "name", thread->name);
-	data_set_text(object, "program", thread->program);
-	data_set_text(object, "role", thread->role);
-	data_set_number(object, "cpu_ns", (double)thread->work.cpu_ns);
-	json_object_set_new(object, "syscalls", describe_calls(computation, &thread->work));
-	return object;
+	if (!profile->computation->counts_calls) {
+		document_text(doc, "syscalls", NULL);
+		return;
+	}
+	document_object(doc, "syscalls");
+	for (const GList *link = profile->csv ? profile->calls : made; link; link = link->next)
+		document_number(doc, link->data, (double)computation_calls(work, link->data));
+	document_end(doc);
 }
 
-static json_t *describe_process(const struct computation *computation,
-				const struct comp_process *process)
+/* CSV has processes, threads and objects in one list, so each line says which it is. */
+static void add_csv_line(const struct profile *profile, const char *component, const char *program)
 {
-	json_t *object = discovered_process(process), *threads = json_array();
+	if (!profile->csv)
+		return;
+	document_text(profile->doc, "component", component);
+	document_text(profile->doc, "program", program);
+	document_csv_line(profile->doc);
+}
 
-	json_object_set_new(object, "syscalls", describe_calls(computation, &process->work));
+static void add_thread(const struct profile *profile, const struct comp_thread *thread)
+{
+	struct document *doc = profile->doc;
+
+	document_row(doc);
+	document_id(doc, "tid", thread->tid);
+	document_id(doc, "id", thread->id);
+	document_text(doc, "name", thread->name);
+	document_text(doc, "program", thread->program);
+	document_text(doc, "role", thread->role);
+	document_number(doc, "cpu_ns", (double)thread->work.cpu_ns);
+	add_calls(profile, &thread->work);
+	add_csv_line(profile, "thread", thread->program);
+}
+
+static void add_process(const struct profile *profile, const struct comp_process *process)
+{
+	discovered_add_process(profile->doc, process);
+	add_calls(profile, &process->work);
+	add_csv_line(profile, "process", process->name);
+	document_list(profile->doc, "threads");
 	for (guint i = 0; i < process->threads->len; i++)
-		json_array_append_new(threads,
-				      describe_thread(computation, process->threads->pdata[i]));
-	json_object_set_new(object, "threads", threads);
-	return object;
+		add_thread(profile, process->threads->pdata[i]);
+	document_end(profile->doc);
 }
 
-static json_t *describe_object(const struct comp_object *source)
+static void add_object(const struct profile *profile, const struct comp_object *object)
 {
-	json_t *object = discovered_object(source), *users = json_array();
+	json_t *users = json_array();
 
-	discovered_set_traffic(object, &source->traffic);
-	for (guint i = 0; i < source->edges->len; i++) {
-		const struct comp_edge *edge = source->edges->pdata[i];
+	discovered_add_object(profile->doc, object);
+	discovered_add_traffic(profile->doc, &object->traffic);
+	for (guint i = 0; i < object->edges->len; i++) {
+		const struct comp_edge *edge = object->edges->pdata[i];
 
 		json_array_append_new(users, json_integer(edge->process->pid));
 	}
-	json_object_set_new(object, "users", users);
-	return object;
+	document_value(profile->doc, "users", users);
+	add_csv_line(profile, "object", NULL);
 }
 
-static void print_json(const struct study *study, const struct computation *computation)
+static void add_lists(const struct study *study, const struct computation *computation)
 {
-	data_json_begin(discovered_head(study), "processes");
+	struct profile profile = { study->document, computation,
+				   .csv = study->format == FORMAT_CSV };
+
+	document_csv(profile.doc, CSV_COLUMNS);
+	if (profile.csv)
+		add_call_columns(&profile);
+	document_list(profile.doc, "processes");
 	for (guint i = 0; i < computation->processes->len; i++)
-		data_json_item(describe_process(computation, computation->processes->pdata[i]));
-	data_json_next("objects");
+		add_process(&profile, computation->processes->pdata[i]);
+	document_end(profile.doc);
+	document_list(profile.doc, "objects");
 	for (guint i = 0; i < computation->objects->len; i++)
-		data_json_item(describe_object(computation->objects->pdata[i]));
-	data_json_end();
-}
-
-/* The fixed ones, and one for each system call that anyone made. */
-static char **columns_new(const struct computation *computation)
-{
-	GPtrArray *columns = g_ptr_array_new();
-	struct comp_work sum = { 0 };
-	g_autoptr(GList) names = NULL;
-
-	for (guint i = 0; i < G_N_ELEMENTS(fixed_columns); i++)
-		g_ptr_array_add(columns, g_strdup(fixed_columns[i]));
-	for (guint i = 0; i < computation->processes->len; i++) {
-		const struct comp_process *process = computation->processes->pdata[i];
-
-		computation_add_work(&sum, &process->work);
-	}
-	names = computation_call_names(&sum);
-	for (const GList *link = names; link; link = link->next)
-		g_ptr_array_add(columns, g_strconcat(CATALOG_CALL_PREFIX, link->data, NULL));
-	computation_clear_work(&sum);
-	g_ptr_array_add(columns, NULL);
-	return (char **)g_ptr_array_free(columns, FALSE);
-}
-
-/* Makes a list of words or of numbers one cell. */
-static void flatten(json_t *row, const char *key)
-{
-	const json_t *list = json_object_get(row, key);
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const json_t *item = json_array_get(list, i);
-
-		if (json_is_string(item))
-			g_string_append_printf(text, " %s", json_string_value(item));
-		else
-			g_string_append_printf(text, " %lld", json_integer_value(item));
-	}
-	data_set_text(row, key, g_strchug(text->str));
-}
-
-static void print_row(const char *const *columns, const char *component, json_t *row)
-{
-	const json_t *calls = json_object_get(row, "syscalls");
-
-	data_set_text(row, "component", component);
-	flatten(row, "users");
-	flatten(row, "unseen");
-	for (guint i = G_N_ELEMENTS(fixed_columns); calls && columns[i]; i++)
-		data_set_number(row, columns[i],
-				json_number_value(json_object_get(
-					calls, columns[i] + strlen(CATALOG_CALL_PREFIX))));
-	data_csv_row(columns, row);
-}
-
-static void print_process_rows(const char *const *columns, json_t *process)
-{
-	const json_t *threads = json_object_get(process, "threads");
-
-	json_object_set(process, "program", json_object_get(process, "name"));
-	print_row(columns, "process", process);
-	for (size_t i = 0; i < json_array_size(threads); i++) {
-		json_t *thread = json_array_get(threads, i);
-
-		json_object_set(thread, "pid", json_object_get(process, "pid"));
-		json_object_set(thread, "parent", json_object_get(process, "parent"));
-		print_row(columns, "thread", thread);
-	}
-}
-
-static void print_csv(const struct computation *computation)
-{
-	g_auto(GStrv) names = columns_new(computation);
-	const char *const *columns = (const char *const *)names;
-
-	data_csv_header(columns);
-	for (guint i = 0; i < computation->processes->len; i++) {
-		g_autoptr(json_t)
-			row = describe_process(computation, computation->processes->pdata[i]);
-
-		print_process_rows(columns, row);
-	}
-	for (guint i = 0; i < computation->objects->len; i++) {
-		g_autoptr(json_t) row = describe_object(computation->objects->pdata[i]);
-
-		print_row(columns, "object", row);
-	}
+		add_object(&profile, computation->objects->pdata[i]);
+	document_end(profile.doc);
+	g_list_free(profile.calls);
 }
 
 static gboolean show(struct study *study, GError **error)
 {
-	const struct computation *computation = discovered_finish(study);
-
-	if (study->format == FORMAT_JSON) {
-		print_json(study, computation);
-		return TRUE;
-	}
-	if (study->format == FORMAT_CSV)
-		print_csv(computation);
+	discovered_add_head(study);
+	if (document_has_text(study->document))
+		profile_add_digest(study->document, discovered_finish(study));
 	else
-		profile_table_print(computation, study->all);
-	discovered_print_gaps(study, study->format == FORMAT_TABLE);
+		add_lists(study, discovered_finish(study));
+	discovered_add_gaps(study);
 	return TRUE;
 }
 

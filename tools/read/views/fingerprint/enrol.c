@@ -3,7 +3,6 @@
 #include "analysis/fingerprint/load.h"
 #include "analysis/fingerprint/save.h"
 #include "analysis/fingerprint/shape.h"
-#include "common/data.h"
 #include "model/computation/gather.h"
 #include "read/study/notes.h"
 #include "read/study/runs.h"
@@ -283,8 +282,6 @@ static gboolean show(struct study *study, GError **error)
 	if (!save(study, enrolment, error))
 		return FALSE;
 	fingerprints_describe(study, enrolment->prints);
-	if (study->format == FORMAT_TABLE)
-		notes_warn(study);
 	if (!g_str_has_suffix(study->output, ".fp"))
 		g_printerr("appfp-read: in a folder, --match reads only the files named *.fp\n");
 	return TRUE;
@@ -314,6 +311,7 @@ const struct view enrol_view = {
 	.saves = CONTENT_FINGERPRINT,
 	.correlates = TRUE,
 	.counts_suffice = TRUE,
+	.warns = TRUE,
 	.prepare = prepare,
 	.listen = listen,
 	.fingerprint = take_fingerprint,

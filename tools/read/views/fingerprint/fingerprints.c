@@ -3,23 +3,13 @@
 
 #include "analysis/fingerprint/load.h"
 #include "analysis/fingerprint/save.h"
-#include "common/data.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "util/sort.h"
 #include "util/text.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define MOST_ROWS 8
-
-static const char *const columns[] = {
-	"name", "run", "event", "total", "r", "decile_1", "median", "decile_9", NULL,
-};
-
-/* The deciles that are shown, under the last columns' names. */
-static const guint shown[] = { 0, DIGEST_DECILES / 2, DIGEST_DECILES - 1 };
 
 double fingerprints_rate(const struct run *run, double ratio)
 {
@@ -32,14 +22,7 @@ char *fingerprints_unit(const struct run *run)
 					   g_strdup("per CPU second");
 }
 
-static double rate_at(const struct run *run, const struct run_event *event, guint column)
-{
-	return event->whole.known ?
-		       fingerprints_rate(run, run_ratio(event->whole.levels[shown[column]])) :
-		       NAN;
-}
-
-static void add_run(struct table *table, const struct run *run, guint number)
+static void add_run(struct document *doc, const struct run *run, guint number)
 {
 	g_autoptr(GString) shape = g_string_new(NULL);
 
@@ -48,55 +31,85 @@ static void add_run(struct table *table, const struct run *run, guint number)
 
 		notes_list(shape, "%s %.0f", entry->name, entry->count);
 	}
-	table_cellf(table, "%u", number);
-	table_cell(table, text_duration(run->wall_ns).text);
-	table_cell(table, text_duration(run->cpu_ns).text);
+	document_row(doc);
+	document_number(doc, "run", number);
+	document_number(doc, "wall_ns", run->wall_ns);
+	document_number(doc, "cpu_ns", run->cpu_ns);
 	if (run_counts_reference(run))
-		table_cellf(table, "%s/s",
-			    text_count(run->reference_total * 1e9 / run->cpu_ns).text);
-	else
-		table_cell(table, isnan(run->user_share) ? "" : text_percent(run->user_share).text);
-	table_cell(table, shape->str);
+		document_cell(doc, "reference", "%s/s",
+			      text_count(run->reference_total * 1e9 / run->cpu_ns).text);
+	else if (!isnan(run->user_share))
+		document_text(doc, "reference", text_percent(run->user_share).text);
+	document_text(doc, "shape", shape->str);
 }
 
-static void print_runs(const struct fingerprint *print, gboolean all)
+static void add_runs(struct document *doc, const struct fingerprint *print)
 {
-	guint count = all ? print->runs->len : MIN(print->runs->len, MOST_ROWS);
-	struct table *table = table_new(2);
-
-	table_column(table, "run", TABLE_RIGHT);
-	table_column(table, "elapsed", TABLE_RIGHT);
-	table_column(table, "CPU time", TABLE_RIGHT);
-	table_column(table, fingerprint_run(print, 0)->setting.reference, TABLE_RIGHT);
-	table_column(table, fingerprint_run(print, 0)->shape->len ? "shape" : "", TABLE_LEFT);
-	for (guint i = 0; i < count; i++)
-		add_run(table, fingerprint_run(print, i), i + 1);
-	table_print_folded(table, print->runs->len - count);
+	document_table(doc, NULL, 2);
+	document_column(doc, "run", "run", COLUMN_NUMBER);
+	document_column(doc, "wall_ns", "elapsed", COLUMN_DURATION);
+	document_column(doc, "cpu_ns", "CPU time", COLUMN_DURATION);
+	document_column(doc, "reference", fingerprint_run(print, 0)->setting.reference,
+			COLUMN_COUNT);
+	document_column(doc, "shape", fingerprint_run(print, 0)->shape->len ? "shape" : "",
+			COLUMN_TEXT);
+	for (guint i = 0, rows = document_rows(doc, print->runs->len, MOST_ROWS); i < rows; i++)
+		add_run(doc, fingerprint_run(print, i), i + 1);
+	document_end(doc);
 }
 
-static void print_events(const struct run *run)
+static void add_decile(struct document *doc, const char *key, const struct run *run,
+		       const struct run_event *event, guint decile)
+{
+	if (event->whole.known)
+		document_number(doc, key,
+				fingerprints_rate(run, run_ratio(event->whole.levels[decile])));
+}
+
+static void add_events(struct document *doc, const struct run *run, guint number)
 {
 	g_autofree char *unit = fingerprints_unit(run);
-	struct table *table = table_new(2);
 
-	table_column(table, "event", TABLE_NAME);
-	table_column(table, "r", TABLE_RIGHT);
-	table_column(table, "10%", TABLE_RIGHT);
-	table_column(table, "median", TABLE_RIGHT);
-	table_column(table, "90%", TABLE_RIGHT);
-	table_column(table, unit, TABLE_LEFT);
+	document_table(doc, "events", 2);
+	document_column(doc, "event", "event", COLUMN_NAME);
+	document_column(doc, "r", "r", COLUMN_CORRELATION);
+	document_column(doc, "decile_1", "10%", COLUMN_COUNT);
+	document_column(doc, "median", "median", COLUMN_COUNT);
+	document_column(doc, "decile_9", "90%", COLUMN_COUNT);
+	document_column(doc, "unit", unit, COLUMN_TEXT);
 	for (guint i = 0; i < run->events->len; i++) {
 		const struct run_event *event = run_event_at(run, i);
 
-		if (!event->whole.known)
+		if (!event->whole.known && document_has_text(doc))
 			continue;
-		table_cell(table, event->name);
-		table_cellf(table, isnan(event->r) ? "-" : "%+.2f", event->r);
-		for (guint column = 0; column < G_N_ELEMENTS(shown); column++)
-			table_cell(table, text_count(rate_at(run, event, column)).text);
-		table_cell(table, "");
+		document_row(doc);
+		document_number(doc, "run", number);
+		document_text(doc, "event", event->name);
+		document_number(doc, "total", event->total);
+		document_number(doc, "r",
+				document_has_text(doc) ? event->r : round(event->r * 1e4) / 1e4);
+		add_decile(doc, "decile_1", run, event, 0);
+		add_decile(doc, "median", run, event, DIGEST_DECILES / 2);
+		add_decile(doc, "decile_9", run, event, DIGEST_DECILES - 1);
+		document_csv_line(doc);
 	}
-	table_print(table);
+	document_end(doc);
+}
+
+static void add_calls(struct document *doc, const struct run *run, guint number)
+{
+	document_list(doc, "calls");
+	for (guint i = 0; i < run->calls->len; i++) {
+		g_autofree char *name = g_strconcat(CATALOG_CALL_PREFIX, run_call_at(run, i)->name,
+						    NULL);
+
+		document_row(doc);
+		document_number(doc, "run", number);
+		document_text(doc, "event", name);
+		document_number(doc, "total", run_call_at(run, i)->total);
+		document_csv_line(doc);
+	}
+	document_end(doc);
 }
 
 static int commonest_first(const void *a, const void *b)
@@ -106,9 +119,9 @@ static int commonest_first(const void *a, const void *b)
 	return sort_descending(left->total, right->total);
 }
 
-static void print_calls(const struct run *run, gboolean all)
+static void add_commonest_calls(struct document *doc, const struct run *run)
 {
-	guint count = all ? run->calls->len : MIN(run->calls->len, MOST_ROWS);
+	guint count = document_limit(doc, run->calls->len, MOST_ROWS);
 	g_autoptr(GArray) calls = g_array_copy(run->calls);
 	g_autoptr(GString) list = g_string_new(NULL);
 
@@ -119,88 +132,63 @@ static void print_calls(const struct run *run, gboolean all)
 	if (count < calls->len)
 		g_string_append_printf(list, " and %u more, which --all shows", calls->len - count);
 	if (list->len)
-		table_paragraph("  System calls: ", "%s", list->str);
+		document_paragraph(doc, "  System calls: ", "%s", list->str);
 }
 
-static void print_fitness(const struct fingerprint *print)
+static void add_fitness(struct document *doc, const struct fingerprint *print)
 {
 	for (guint i = 0; i < print->runs->len; i++) {
 		const struct fitness *fitness = &fingerprint_run(print, i)->fitness;
 		g_autofree char *words = fitness_describe(fitness);
 
 		if (!fitness_is_success(fitness) || fitness->extent != FITNESS_WHOLE)
-			table_paragraph("  ", "%s %u %s%s.",
-					fitness->flaw >= FITNESS_CUT ? "The recording of run" :
-								       "Run",
-					i + 1, words,
-					fitness->flaw ? ", so --fail-above cannot judge it" : "");
+			document_paragraph(
+				doc, "  ", "%s %u %s%s.",
+				fitness->flaw >= FITNESS_CUT ? "The recording of run" : "Run",
+				i + 1, words,
+				fitness->flaw ? ", so --fail-above cannot judge it" : "");
 	}
 }
 
-static void print_table(const struct fingerprint *print, gboolean all)
+static void add_fingerprint(struct document *doc, const struct fingerprint *print)
 {
 	const struct run *first = fingerprint_run(print, 0);
 	const char *cpu = first->setting.cpu_name ?: first->setting.cpu;
 
-	table_paragraph("", "%s: a fingerprint of %u run%s, with the reference %s, on %s",
-			print->name, print->runs->len, text_plural(print->runs->len),
-			first->setting.reference, cpu ?: "a CPU that the input did not name");
-	print_runs(print, all);
-	print_fitness(print);
-	for (guint i = 0; i < (all ? print->runs->len : 1); i++) {
-		putchar('\n');
+	document_paragraph(doc, "", "%s: a fingerprint of %u run%s, with the reference %s, on %s",
+			   print->name, print->runs->len, text_plural(print->runs->len),
+			   first->setting.reference, cpu ?: "a CPU that the input did not name");
+	document_text(doc, "name", print->name);
+	add_runs(doc, print);
+	add_fitness(doc, print);
+	for (guint i = 0; i < document_limit(doc, print->runs->len, 1); i++) {
+		document_gap(doc);
 		if (print->runs->len > 1)
-			printf("  Run %u:\n", i + 1);
-		print_events(fingerprint_run(print, i));
-		print_calls(fingerprint_run(print, i), all);
+			document_paragraph(doc, "  ", "Run %u:", i + 1);
+		add_calls(doc, fingerprint_run(print, i), i + 1);
+		add_events(doc, fingerprint_run(print, i), i + 1);
+		add_commonest_calls(doc, fingerprint_run(print, i));
 	}
 }
 
-static void print_rows(const char *name, const struct run *run, guint number)
-{
-	g_autoptr(json_t) row = json_pack("{ss si}", "name", name, "run", (int)number);
-
-	for (guint i = 0; i < run->calls->len; i++) {
-		json_object_set_new(row, "event",
-				    json_sprintf(CATALOG_CALL_PREFIX "%s",
-						 run_call_at(run, i)->name));
-		data_set_number(row, "total", run_call_at(run, i)->total);
-		data_csv_row(columns, row);
-	}
-	for (guint i = 0; i < run->events->len; i++) {
-		const struct run_event *event = run_event_at(run, i);
-		const char *const *keys = columns + G_N_ELEMENTS(columns) - 1 - G_N_ELEMENTS(shown);
-
-		data_set_text(row, "event", event->name);
-		data_set_number(row, "total", event->total);
-		data_set_number(row, "r", round(event->r * 1e4) / 1e4);
-		for (guint column = 0; column < G_N_ELEMENTS(shown); column++)
-			data_set_number(row, keys[column], rate_at(run, event, column));
-		data_csv_row(columns, row);
-	}
-}
-
+/* As JSON, a fingerprint is its file. */
 void fingerprints_describe(const struct study *study, const GPtrArray *prints)
 {
-	if (study->format == FORMAT_JSON)
-		data_json_begin(json_pack("{si}", "count", (int)prints->len), "fingerprints");
-	else if (study->format == FORMAT_CSV)
-		data_csv_header(columns);
-	for (guint i = 0; i < prints->len; i++) {
-		const struct fingerprint *print = prints->pdata[i];
+	struct document *doc = study->document;
 
-		if (study->format == FORMAT_JSON) {
-			data_json_item(save_json(print));
-		} else if (study->format == FORMAT_CSV) {
-			for (guint run = 0; run < print->runs->len; run++)
-				print_rows(print->name, fingerprint_run(print, run), run + 1);
-		} else {
-			printf("%s", i ? "\n" : "");
-			print_table(print, study->all);
-		}
+	document_number(doc, "count", prints->len);
+	document_csv(doc, "/name,run,event,total,r,decile_1,median,decile_9");
+	document_list(doc, "fingerprints");
+	for (guint i = 0; i < prints->len; i++) {
+		if (i)
+			document_gap(doc);
+		document_row(doc);
+		if (study->format == FORMAT_JSON)
+			document_value(doc, NULL, save_json(prints->pdata[i]));
+		else
+			add_fingerprint(doc, prints->pdata[i]);
 	}
-	if (study->format == FORMAT_JSON)
-		data_json_end();
+	document_end(doc);
 }
 
 gboolean fingerprints_take(struct study *study, struct input *input, const char *text, size_t size,

@@ -1,22 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "verdict.h"
-#include "read/output/table.h"
-#include "read/study/notes.h"
 #include "read/study/runs.h"
 #include "read/views/describe.h"
 
-#include <stdio.h>
+#define CSV_COLUMNS \
+	"/input,/program,/pid,/tid,/run,/match,/verdict,/reason,rank,candidate=name,distance"
 
 struct matching {
 	struct library *library;
 	struct runs *runs;
 	guint printed;
 	guint folded; /* runs that are too short, among others */
-};
-
-static const char *const columns[] = {
-	"input",   "program", "pid",  "tid",	   "run",      "match",
-	"verdict", "reason",  "rank", "candidate", "distance", NULL,
 };
 
 static char *expected;
@@ -48,53 +42,27 @@ static gboolean take_fingerprint(struct study *study, struct input *input, const
 	return runs_load(((struct matching *)study->data)->runs, text, size, error);
 }
 
-static json_t *describe_result(const struct found_run *found, const struct match *match)
+static void add_result(const struct study *study, const struct found_run *found,
+		       const struct match *match, gboolean first)
 {
-	json_t *object = json_pack("{ss ss?}", "input", found->input->name, "program",
-				   found->program);
-
-	describe_id(object, "pid", found->pid);
-	describe_id(object, "tid", found->tid);
-	data_set_number(object, "run", found->number ?: 1);
-	data_set_number(object, "cpu_ns", found->run->cpu_ns);
-	verdict_describe(object, match, found->run);
-	return object;
-}
-
-/* A row for each candidate, and one for a run that has none. */
-static void print_rows(json_t *result)
-{
-	json_t *candidates = json_object_get(result, "candidates"), *candidate;
-	size_t i;
-
-	if (!json_array_size(candidates))
-		data_csv_row(columns, result);
-	json_array_foreach(candidates, i, candidate) {
-		data_set_number(result, "rank", (double)i + 1);
-		json_object_set(result, "candidate", json_object_get(candidate, "name"));
-		json_object_set(result, "distance", json_object_get(candidate, "distance"));
-		data_csv_row(columns, result);
-	}
-	json_decref(result);
-}
-
-static void print_result(const struct study *study, const struct found_run *found,
-			 const struct match *match, gboolean first)
-{
-	struct matching *matching = study->data;
 	g_autofree char *title = runs_title(found);
+	struct matching *matching = study->data;
+	struct document *doc = study->document;
 
-	if (study->format == FORMAT_JSON) {
-		data_json_item(describe_result(found, match));
-	} else if (study->format == FORMAT_CSV) {
-		print_rows(describe_result(found, match));
-	} else if (match->verdict == MATCH_TOO_SHORT && !first && !study->all) {
+	if (match->verdict == MATCH_TOO_SHORT && !first && !document_shows_all(doc)) {
 		matching->folded++;
-	} else {
-		if (matching->printed++)
-			table_gap();
-		verdict_print(title, match, found->run, study->all);
+		return;
 	}
+	if (matching->printed++)
+		document_gap(doc);
+	document_row(doc);
+	document_text(doc, "input", found->input->name);
+	document_text(doc, "program", found->program);
+	document_id(doc, "pid", found->pid);
+	document_id(doc, "tid", found->tid);
+	document_number(doc, "run", found->number ?: 1);
+	document_number(doc, "cpu_ns", found->run->cpu_ns);
+	verdict_describe(doc, title, match, found->run);
 }
 
 /* Shows the verdict, and returns whether it is the expected one. */
@@ -105,7 +73,7 @@ static gboolean judge(const struct study *study, const struct found_run *found, 
 	gboolean met = expected && match->verdict == MATCH_FOUND &&
 		       match_candidate(match, 0)->program->name == text_intern(expected);
 
-	print_result(study, found, match, first);
+	add_result(study, found, match, first);
 	match_free(match);
 	return met;
 }
@@ -136,41 +104,31 @@ static void judge_input(struct study *study, const struct input *input)
 	if (!expected || (some && each))
 		return;
 	study->unmet = TRUE;
-	(void)fflush(stdout);
+	document_flush(study->document);
 	g_printerr("appfp-read: %s does not match %s%s\n", input->name, text_intern(expected),
 		   library_find(((struct matching *)study->data)->library, text_intern(expected)) ?
 			   "" :
 			   ", which is not enrolled");
 }
 
-static json_t *describe_head(const struct study *study)
-{
-	const GPtrArray *skipped = ((struct matching *)study->data)->library->skipped;
-	json_t *head = describe_study(study);
-
-	json_object_set_new(head, "skipped", data_texts(skipped));
-	return head;
-}
-
 static gboolean show(struct study *study, GError **error)
 {
 	const struct matching *matching = study->data;
+	struct document *doc = study->document;
 
-	if (study->format == FORMAT_JSON)
-		data_json_begin(describe_head(study), "results");
-	else if (study->format == FORMAT_CSV)
-		data_csv_header(columns);
+	describe_study(doc, study);
+	document_texts(doc, "skipped", matching->library->skipped);
+	document_csv(doc, CSV_COLUMNS);
+	document_list(doc, "results");
 	for (guint i = 0; i < study->inputs->len; i++)
 		judge_input(study, study_input(study, i));
-	if (study->format == FORMAT_JSON)
-		data_json_end();
+	document_end(doc);
 	if (matching->folded) {
-		table_gap();
-		table_paragraph("", "... and %u more, too short to judge, which --all shows",
-				matching->folded);
+		document_gap(doc);
+		document_paragraph(doc, "",
+				   "... and %u more, too short to judge, which --all shows",
+				   matching->folded);
 	}
-	if (study->format == FORMAT_TABLE && !fflush(stdout))
-		notes_warn(study);
 	return TRUE;
 }
 
@@ -190,6 +148,7 @@ const struct view match_view = {
 	.help = "Name each program, from a folder of fingerprints",
 	.argument = "DIR",
 	.options = options,
+	.warns = TRUE,
 	.prepare = prepare,
 	.fingerprint = take_fingerprint,
 	.show = show,

@@ -3,7 +3,6 @@
 
 #include "fingerprints.h"
 #include "analysis/fingerprint/distance.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "util/sort.h"
 #include "util/text.h"
@@ -19,19 +18,13 @@ static char *obstacle_of(const struct match *match, guint index, const struct ru
 	return distance_obstacle(fingerprint_run(match->incomparable->pdata[index], 0), seen);
 }
 
-static const char *incomparable_name(const struct match *match, guint index)
-{
-	return ((const struct fingerprint *)match->incomparable->pdata[index])->name;
-}
-
 static char *name_rivals(const struct match *match)
 {
 	GString *list = g_string_new(NULL);
 
 	for (guint i = 0; i < MIN(match->rivals, MOST_ROWS); i++)
 		notes_list(list, "%s", match_candidate(match, i)->program->name);
-	if (match->rivals > MOST_ROWS)
-		g_string_append_printf(list, " and %u more", match->rivals - MOST_ROWS);
+	notes_list_rest(list, match->rivals, MOST_ROWS);
 	return g_string_free(g_string_prepend(list, "too close to tell apart: "), FALSE);
 }
 
@@ -83,133 +76,109 @@ static double shown_value(const struct distance_term *term, const struct run *se
 	return term->call ? round(value) : fingerprints_rate(seen, value);
 }
 
-static json_t *describe_terms(const struct match *match, const struct run *seen)
+/* CSV has a line for each candidate, with its place, and one for a run that has none. */
+static void add_candidates(struct document *doc, const struct match *match)
 {
-	g_autoptr(GArray) terms = terms_of(match, seen);
-	json_t *list = json_array();
-
-	for (guint i = 0; i < terms->len; i++) {
-		const struct distance_term *term = &g_array_index(terms, struct distance_term, i);
-
-		json_array_append_new(
-			list, json_pack("{ss+ sb sf so so}", "name",
-					term->call ? CATALOG_CALL_PREFIX : "", term->name, "agrees",
-					term->gap < AGREEING_GAP, "gap", term->gap, "enrolled",
-					data_number(shown_value(term, seen, term->enrolled)),
-					"seen", data_number(shown_value(term, seen, term->seen))));
+	if (!match->candidates->len)
+		document_csv_line(doc);
+	document_table(doc, "candidates", 2);
+	document_column(doc, "name", "candidate", COLUMN_NAME);
+	document_column(doc, "distance", "distance", COLUMN_DISTANCE);
+	document_column(doc, "limit", "limit", COLUMN_DISTANCE);
+	for (guint i = 0, rows = document_rows(doc, match->candidates->len, MOST_ROWS); i < rows;
+	     i++) {
+		document_row(doc);
+		document_text(doc, "name", match_candidate(match, i)->program->name);
+		document_real(doc, "distance", match_candidate(match, i)->distance);
+		document_cell(doc, "limit", "%.2f", match_limit(match_candidate(match, i)));
+		if (document_format(doc) == FORMAT_CSV)
+			document_number(doc, "rank", i + 1);
+		document_csv_line(doc);
 	}
-	return list;
+	document_end(doc);
 }
 
-void verdict_describe(json_t *object, const struct match *match, const struct run *seen)
+static void add_term(struct document *doc, const struct distance_term *term, const struct run *seen)
 {
-	g_autofree char *reason = reason_of(match, seen);
-	json_t *candidates = json_array(), *others = json_array();
-
-	for (guint i = 0; i < match->candidates->len; i++)
-		json_array_append_new(candidates,
-				      json_pack("{ss sf}", "name",
-						match_candidate(match, i)->program->name,
-						"distance", match_candidate(match, i)->distance));
-	for (guint i = 0; i < match->incomparable->len; i++) {
-		g_autofree char *obstacle = obstacle_of(match, i, seen);
-
-		json_array_append_new(others,
-				      json_pack("{ss ss?}", "name", incomparable_name(match, i),
-						"reason", obstacle));
-	}
-	data_set_text(object, "match",
-		      match->verdict == MATCH_FOUND ? match_candidate(match, 0)->program->name :
-						      NULL);
-	data_set_text(object, "verdict", match_verdict_name(match->verdict));
-	data_set_text(object, "reason", reason);
-	json_object_set_new(object, "candidates", candidates);
-	json_object_set_new(object, "not_comparable", others);
-	json_object_set_new(object, "events", describe_terms(match, seen));
-}
-
-static void print_candidates(const struct match *match, gboolean all)
-{
-	guint count = all ? match->candidates->len : MIN(match->candidates->len, MOST_ROWS);
-	struct table *table = table_new(2);
-
-	table_column(table, "candidate", TABLE_NAME);
-	table_column(table, "distance", TABLE_RIGHT);
-	table_column(table, "limit", TABLE_RIGHT);
-	for (guint i = 0; i < count; i++) {
-		table_cell(table, match_candidate(match, i)->program->name);
-		table_cellf(table, "%.2f", match_candidate(match, i)->distance);
-		table_cellf(table, "%.2f", match_limit(match_candidate(match, i)));
-	}
-	table_print_folded(table, match->candidates->len - count);
-}
-
-static void add_term(struct table *table, const struct distance_term *term, const struct run *seen)
-{
+	g_autofree char *name = g_strconcat(term->call ? CATALOG_CALL_PREFIX : "", term->name,
+					    NULL);
 	g_autofree char *unit = fingerprints_unit(seen);
 
-	table_cell(table, term->gap < AGREEING_GAP ? "agrees" : "differs");
-	table_cell(table, term->name);
-	table_cell(table, text_count(shown_value(term, seen, term->enrolled)).text);
-	table_cell(table, text_count(shown_value(term, seen, term->seen)).text);
-	table_cell(table, term->call ? "calls" : unit);
+	document_row(doc);
+	document_text(doc, "name", name);
+	document_flag(doc, "agrees", term->gap < AGREEING_GAP);
+	document_real(doc, "gap", term->gap);
+	document_number(doc, "enrolled", shown_value(term, seen, term->enrolled));
+	document_number(doc, "seen", shown_value(term, seen, term->seen));
+	document_cell(doc, "name", "%s", term->name);
+	document_cell(doc, "agrees", term->gap < AGREEING_GAP ? "agrees" : "differs");
+	document_cell(doc, "unit", "%s", term->call ? "calls" : unit);
 }
 
-static void print_terms(const struct match *match, const struct run *seen, gboolean all)
+static void add_terms(struct document *doc, const struct match *match, const struct run *seen)
 {
 	g_autoptr(GArray) terms = terms_of(match, seen);
-	struct table *table = table_new(2);
 	guint shown[2] = { 0 };
 
-	table_column(table, "", TABLE_LEFT);
-	table_column(table, "event", TABLE_NAME);
-	table_column(table, match_candidate(match, 0)->program->name, TABLE_RIGHT);
-	table_column(table, "this run", TABLE_RIGHT);
-	table_column(table, "", TABLE_LEFT);
+	document_table(doc, "events", 2);
+	if (match->candidates->len) {
+		document_column(doc, "agrees", "", COLUMN_TEXT);
+		document_column(doc, "name", "event", COLUMN_NAME);
+		document_column(doc, "enrolled", match_candidate(match, 0)->program->name,
+				COLUMN_COUNT);
+		document_column(doc, "seen", "this run", COLUMN_COUNT);
+		document_column(doc, "unit", "", COLUMN_TEXT);
+	}
 	for (guint i = 0; i < terms->len; i++) {
 		const struct distance_term *term = &g_array_index(terms, struct distance_term, i);
 
-		if (shown[term->gap < AGREEING_GAP]++ < MOST_ROWS || all)
-			add_term(table, term, seen);
+		if (shown[term->gap < AGREEING_GAP]++ < MOST_ROWS || document_shows_all(doc))
+			add_term(doc, term, seen);
 	}
-	table_print(table);
+	document_end(doc);
 }
 
-static void print_incomparable(const struct match *match, const struct run *seen, gboolean all)
+static void add_incomparable(struct document *doc, const struct match *match,
+			     const struct run *seen)
 {
-	guint count = all ? match->incomparable->len : MIN(match->incomparable->len, MOST_ROWS);
-	struct table *table = table_new(2);
-
-	table_column(table, "not comparable", TABLE_NAME);
-	table_column(table, "reason", TABLE_LEFT);
-	for (guint i = 0; i < count; i++) {
+	document_table(doc, "not_comparable", 2);
+	document_column(doc, "name", "not comparable", COLUMN_NAME);
+	document_column(doc, "reason", "reason", COLUMN_TEXT);
+	for (guint i = 0, rows = document_rows(doc, match->incomparable->len, MOST_ROWS); i < rows;
+	     i++) {
 		g_autofree char *obstacle = obstacle_of(match, i, seen);
 
-		table_cell(table, incomparable_name(match, i));
-		table_cell(table, obstacle ?: "");
+		document_row(doc);
+		document_text(doc, "name",
+			      ((struct fingerprint *)match->incomparable->pdata[i])->name);
+		document_text(doc, "reason", obstacle);
 	}
-	table_print_folded(table, match->incomparable->len - count);
+	document_end(doc);
 }
 
-void verdict_print(const char *title, const struct match *match, const struct run *seen,
-		   gboolean all)
+void verdict_describe(struct document *doc, const char *title, const struct match *match,
+		      const struct run *seen)
 {
+	const char *found = match->verdict == MATCH_FOUND ?
+				    match_candidate(match, 0)->program->name :
+				    NULL;
 	g_autofree char *reason = reason_of(match, seen);
 
-	if (match->verdict == MATCH_FOUND)
-		table_paragraph("", "%s matches %s", title,
-				match_candidate(match, 0)->program->name);
+	document_text(doc, "match", found);
+	document_text(doc, "verdict", match_verdict_name(match->verdict));
+	document_text(doc, "reason", reason);
+	if (found)
+		document_paragraph(doc, "", "%s matches %s", title, found);
 	else
-		table_paragraph("", "%s is %s: %s", title, match_verdict_name(match->verdict),
-				reason);
-	if (match->verdict == MATCH_TOO_SHORT && !all)
+		document_paragraph(doc, "", "%s is %s: %s", title,
+				   match_verdict_name(match->verdict), reason);
+	if (match->verdict == MATCH_TOO_SHORT && !document_shows_all(doc))
 		return;
-	if (match->candidates->len) {
-		print_candidates(match, all);
-		table_gap();
-		print_terms(match, seen, all);
-	}
+	add_candidates(doc, match);
+	if (match->candidates->len)
+		document_gap(doc);
+	add_terms(doc, match, seen);
 	if (match->candidates->len && match->incomparable->len)
-		table_gap();
-	print_incomparable(match, seen, all);
+		document_gap(doc);
+	add_incomparable(doc, match, seen);
 }

@@ -4,12 +4,13 @@
 #define APPFP_READ_VERDICT_H
 
 #include "analysis/fingerprint/match.h"
-#include "common/data.h"
+#include "read/output/document.h"
 
-/* Sets "match", "verdict", "reason", "candidates", "not_comparable" and "events". */
-void verdict_describe(json_t *object, const struct match *match, const struct run *seen);
-
-void verdict_print(const char *title, const struct match *match, const struct run *seen,
-		   gboolean all);
+/*
+ * Adds the verdict on the run that is called `title`, with the candidates and the events that it
+ * rests on, to the current record.
+ */
+void verdict_describe(struct document *doc, const char *title, const struct match *match,
+		      const struct run *seen);
 
 #endif

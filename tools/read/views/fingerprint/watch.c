@@ -2,7 +2,6 @@
 #include "watch_lines.h"
 #include "analysis/watch/metrics.h"
 #include "analysis/watch/watcher.h"
-#include "read/study/notes.h"
 #include "read/study/save.h"
 #include "util/text.h"
 
@@ -63,7 +62,7 @@ static void take_report(const struct report *report, void *data)
 {
 	struct watch *watch = data;
 
-	watch_lines_print(watch->study->format, watch->input->trace, report);
+	watch_lines_add(watch->study->document, watch->input->trace, report);
 	metrics_count(watch->metrics, report);
 	watch->reports++;
 	watch->news = TRUE;
@@ -124,7 +123,7 @@ static gboolean prepare(struct study *study, GError **error)
 	study->data = watch;
 	if (metrics_path && !write_metrics(watch, error))
 		return FALSE;
-	watch_lines_begin(study->format);
+	watch_lines_begin(study->document);
 	return TRUE;
 }
 
@@ -147,8 +146,6 @@ static gboolean show(struct study *study, GError **error)
 	struct watch *watch = study->data;
 
 	watcher_end(watch->watcher);
-	if (study->format == FORMAT_TABLE)
-		notes_warn(study);
 	if (!watch->reports)
 		g_printerr("appfp-read: no selected process ran for long enough to be judged\n");
 	return !metrics_path || write_metrics(watch, error);
@@ -172,6 +169,7 @@ const struct view watch_view = {
 	.options = options,
 	.streams = TRUE,
 	.counts_suffice = TRUE,
+	.warns = TRUE,
 	.prepare = prepare,
 	.listen = listen,
 	.begin_perf = begin_perf,

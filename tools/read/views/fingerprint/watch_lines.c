@@ -3,17 +3,13 @@
 
 #include "analysis/watch/metrics.h"
 #include "read/study/notes.h"
-#include "read/views/describe.h"
+#include "util/text.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define MOST_RIVALS 4
-
-static const char *const columns[] = {
-	"time",	    "time_ns", "kind", "pid",	"program",	  "match",   "expected",
-	"distance", "cpu_ns",  "unit", "speed", "enrolled_speed", "message", NULL,
-};
+#define CSV_COLUMNS \
+	"time,time_ns,kind,pid,program,match,expected,distance,cpu_ns,unit,speed,enrolled_speed,message"
 
 static double speed_of(const struct report *report)
 {
@@ -65,8 +61,7 @@ static void word_ambiguous(GString *text, const struct report *report)
 	for (guint i = 0; i < MIN(report->match->rivals, MOST_RIVALS); i++)
 		notes_list(text, "%s", match_candidate(report->match, i)->program->name);
 	g_string_prepend(text, "could be any of ");
-	if (report->match->rivals > MOST_RIVALS)
-		g_string_append_printf(text, " and %u more", report->match->rivals - MOST_RIVALS);
+	notes_list_rest(text, report->match->rivals, MOST_RIVALS);
 }
 
 static char *word(const struct report *report)
@@ -106,75 +101,58 @@ static char *real_time(const struct trace *trace, const struct report *report)
 	return trace->realtime_ns && time ? g_date_time_format_iso8601(time) : NULL;
 }
 
-static void describe_speed(json_t *object, const struct report *report)
+static void add_speed(struct document *doc, const struct report *report)
 {
 	const struct report_state *state = report->state;
-	json_t *moved = json_array();
 
-	data_set_text(object, "unit", state->program ? state->pace.unit : NULL);
-	data_set_number(object, "speed", state->program ? speed_of(report) : NAN);
-	data_set_number(object, "enrolled_speed", state->program ? state->pace.enrolled : NAN);
+	document_text(doc, "unit", state->program ? state->pace.unit : NULL);
+	document_number(doc, "speed", state->program ? speed_of(report) : NAN);
+	document_number(doc, "enrolled_speed", state->program ? state->pace.enrolled : NAN);
+	document_list(doc, "moved");
 	for (guint i = 0; i < report->nr_moves; i++) {
-		const struct pace_move *move = &report->moves[i];
-
-		json_array_append_new(moved, json_pack("{s:s, s:o, s:o}", "name", move->name,
-						       "enrolled", data_number(move->enrolled),
-						       "seen", data_number(move->seen)));
+		document_row(doc);
+		document_text(doc, "name", report->moves[i].name);
+		document_number(doc, "enrolled", report->moves[i].enrolled);
+		document_number(doc, "seen", report->moves[i].seen);
 	}
-	json_object_set_new(object, "moved", moved);
+	document_end(doc);
 }
 
-static json_t *describe(const struct report *report, const char *time, const char *message)
+static void add_line(struct document *doc, const struct report *report, const char *time,
+		     const char *message)
+{
+	g_autofree char *elapsed = g_strdup_printf("%9.3f s", (double)report->time_ns / 1e9);
+	g_autofree char *pid = g_strdup_printf(" (pid %u)", report->state->pid);
+
+	document_line(doc, "%s  %-10s  %s%s: %s", time ?: elapsed, metrics_kind_name(report->kind),
+		      report->state->name, report->state->pid ? pid : "", message);
+}
+
+void watch_lines_begin(struct document *doc)
+{
+	document_csv(doc, CSV_COLUMNS);
+	document_flush(doc);
+}
+
+void watch_lines_add(struct document *doc, const struct trace *trace, const struct report *report)
 {
 	const struct report_state *state = report->state;
-	json_t *object = json_object();
-
-	data_set_text(object, "time", time);
-	data_set_number(object, "time_ns", (double)report->time_ns);
-	data_set_text(object, "kind", metrics_kind_name(report->kind));
-	describe_id(object, "pid", state->pid);
-	data_set_text(object, "program", state->name);
-	data_set_text(object, "match", state->program ? state->program->name : NULL);
-	data_set_text(object, "expected", state->expected ? state->expected->name : NULL);
-	data_set_number(object, "distance", report->distance);
-	data_set_number(object, "cpu_ns", state->cpu_ns);
-	describe_speed(object, report);
-	data_set_text(object, "message", message);
-	return object;
-}
-
-static void print_text(const struct report *report, const char *time, const char *message)
-{
-	if (time)
-		printf("%s  ", time);
-	else
-		printf("%9.3f s  ", (double)report->time_ns / 1e9);
-	printf("%-10s  %s", metrics_kind_name(report->kind), report->state->name);
-	if (report->state->pid)
-		printf(" (pid %u)", report->state->pid);
-	printf(": %s\n", message);
-}
-
-void watch_lines_begin(enum format format)
-{
-	if (format == FORMAT_CSV)
-		data_csv_header(columns);
-	(void)fflush(stdout);
-}
-
-void watch_lines_print(enum format format, const struct trace *trace, const struct report *report)
-{
 	g_autofree char *time = real_time(trace, report);
 	g_autofree char *message = word(report);
-	g_autoptr(json_t) object = describe(report, time, message);
 
-	if (format == FORMAT_JSON) {
-		json_dumpf(object, stdout, 0);
-		putchar('\n');
-	} else if (format == FORMAT_CSV) {
-		data_csv_row(columns, object);
-	} else {
-		print_text(report, time, message);
-	}
-	(void)fflush(stdout);
+	add_line(doc, report, time, message);
+	document_row(doc);
+	document_text(doc, "time", time);
+	document_number(doc, "time_ns", (double)report->time_ns);
+	document_text(doc, "kind", metrics_kind_name(report->kind));
+	document_id(doc, "pid", state->pid);
+	document_text(doc, "program", state->name);
+	document_text(doc, "match", state->program ? state->program->name : NULL);
+	document_text(doc, "expected", state->expected ? state->expected->name : NULL);
+	document_number(doc, "distance", report->distance);
+	document_number(doc, "cpu_ns", state->cpu_ns);
+	add_speed(doc, report);
+	document_text(doc, "message", message);
+	document_csv_line(doc);
+	document_flush(doc);
 }

@@ -6,7 +6,10 @@
 #include "analysis/watch/report.h"
 #include "read/study/view.h"
 
-void watch_lines_begin(enum format format);
-void watch_lines_print(enum format format, const struct trace *trace, const struct report *report);
+/* Writes the headings of CSV. */
+void watch_lines_begin(struct document *doc);
+
+/* Adds a report, and writes it at once. */
+void watch_lines_add(struct document *doc, const struct trace *trace, const struct report *report);
 
 #endif

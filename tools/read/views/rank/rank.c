@@ -1,115 +1,144 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank.h"
 
-#include "rank_phases.h"
-#include "rank_table.h"
+#include "rank_advice.h"
 #include "analysis/rank/families.h"
 #include "read/views/describe.h"
-#include "read/views/rates.h"
 
 #include <math.h>
 
-static const char *const columns[] = {
-	"program", "pid",   "tid",    "core",	   "reference", "event",
-	"r",	   "low",   "high",   "slices",	   "total",	"per_cpu_second",
-	"reason",  "cpi_r", "family", "rates_per", "per_cycle", NULL,
-};
+#define MOST_PROGRAMS 5
+#define MOST_OTHERS 10
+#define CSV_COLUMNS                                                                    \
+	"program=/name,/pid,/tid,/core,/reference,event=name,r,low,high,slices,total," \
+	"per_cpu_second,reason,cpi_r,family,/rates_per,per_cycle"
 
-static json_t *describe_event(const struct ranking *ranking, const struct rank_event *event)
+static void add_time(struct document *doc, const char *key, double ns, double whole)
 {
-	json_t *object = json_object();
-
-	data_set_text(object, "name", event->event->name);
-	if (event->verdict == RANK_RANKED) {
-		json_object_set_new(object, "r", json_real(event->result.r));
-		json_object_set_new(object, "low", json_real(event->result.low));
-		json_object_set_new(object, "high", json_real(event->result.high));
-		data_set_number(object, "slices", event->result.moments.n);
-		data_set_number(object, "effective_slices", event->result.effective_n);
-		data_set_number(object, "cpi_r", event->cpi.r);
-		data_set_number(object, "cpi_r_raw", event->cpi.raw);
-		data_set_number(object, "cpi_r_chance", event->cpi.chance);
-		data_set_text(object, "family", families_name(ranking, event));
-	} else {
-		g_autofree char *reason = rank_event_reason(ranking, event);
-
-		data_set_text(object, "reason", reason);
-	}
-	if (!isnan(event->total)) {
-		data_set_number(object, "total", event->total);
-		data_set_number(object, "per_cpu_second",
-				event->total * 1e9 / tally_cpu_ns(ranking->tally));
-		data_set_number(object, "per_cycle",
-				event->total / tally_cycles_total(ranking->tally));
-	}
-	return object;
+	if (isnan(ns))
+		document_cell(doc, key, "unknown");
+	else if (whole > 0)
+		document_cell(doc, key, "%s (%s)", text_duration(ns).text,
+			      text_percent(ns / whole).text);
+	else
+		document_cell(doc, key, "%s", text_duration(ns).text);
 }
 
-static json_t *describe_events(const struct ranking *ranking, const GArray *events)
+static void add_times(struct document *doc, const struct sums *sums)
 {
-	json_t *list = json_array();
+	double whole = 0;
 
-	for (guint i = 0; i < events->len; i++)
-		json_array_append_new(list, describe_event(ranking, rank_event_at(events, i)));
-	return list;
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		if (times_measure(key)->whole == TIME_LIFE)
+			whole += sums_time(sums, key);
+	document_table(doc, NULL, 2);
+	for (guint key = TIME_CPU + 1; key < TIME_SHOWN; key++)
+		document_column(doc, times_name(key), times_measure(key)->title, COLUMN_TEXT);
+	document_row(doc);
+	for (guint key = TIME_CPU + 1; key < TIME_SHOWN; key++)
+		add_time(doc, times_name(key), sums_time(sums, key), whole);
+	document_end(doc);
 }
 
-json_t *rank_describe(const struct series_group *group, const struct ranking *ranking)
+static void add_heading(struct document *doc, const struct series_group *group)
+{
+	const struct catalog *catalog = group->catalog;
+	g_autofree char *title = describe_title(group);
+	g_autofree char *size = describe_size(group);
+
+	document_paragraph(
+		doc, "", "%s: %s on a CPU%s; %s %s", title,
+		text_duration(sums_cpu_ns(&group->sums)).text, size,
+		catalog->absence ? "reference" : catalog->reference,
+		describe_reference_total(catalog, sums_reference_total(&group->sums)).text);
+	if (!isnan(sums_time(&group->sums, TIME_WAITING)))
+		add_times(doc, &group->sums);
+}
+
+void rank_add_ranking(struct document *doc, const struct study *study,
+		      const struct series_group *group, const struct ranking *ranking)
 {
 	const struct tally *tally = ranking->tally;
 	g_autofree char *reason = rank_program_reason(tally, ranking->verdict);
-	json_t *object = describe_group(group), *time = json_object();
+	g_autofree char *left_out = rank_advice_left_out(study, ranking);
 
-	data_set_text(object, "core", *tally->core ? tally->core : NULL);
-	rates_describe(object, tally->per);
-	data_set_number(object, "reference_total", tally_reference_total(tally));
-	data_set_number(object, "cpu_ns", tally_cpu_ns(tally));
-	data_set_number(object, "slices", tally->slices);
-	data_set_number(object, "used_slices", tally->used_slices);
-	data_set_number(object, "stalled_slices", tally->stalled_slices);
-	data_set_number(object, "left_out_share", tally_left_out(tally));
-	data_set_number(object, "runs", tally->track.runs);
-	describe_time(time, group);
-	json_object_set_new(object, "time", time);
-	data_set_text(object, "reason", reason);
-	json_object_set_new(object, "events", describe_events(ranking, ranking->ranked));
-	json_object_set_new(object, "unranked", describe_events(ranking, ranking->unranked));
-	json_object_set_new(object, "phases", rank_phases_describe(ranking));
-	return object;
+	describe_group(doc, group);
+	document_text(doc, "core", *tally->core ? tally->core : NULL);
+	if (group->sums.tallies->len > 1)
+		document_paragraph(doc, "  ", "On %s: %s",
+				   *tally->core ? tally->core : "cores with no PMU",
+				   text_duration(tally_cpu_ns(tally)).text);
+	describe_basis(doc, tally->per);
+	document_number(doc, "reference_total", tally_reference_total(tally));
+	document_number(doc, "cpu_ns", tally_cpu_ns(tally));
+	document_number(doc, "slices", tally->slices);
+	document_number(doc, "used_slices", tally->used_slices);
+	document_number(doc, "stalled_slices", tally->stalled_slices);
+	document_number(doc, "left_out_share", tally_left_out(tally));
+	document_number(doc, "runs", tally->track.runs);
+	document_object(doc, "time");
+	describe_time(doc, group);
+	document_end(doc);
+	document_text(doc, "reason", reason);
+	rank_add_events(doc, study, ranking);
+	if (left_out)
+		document_paragraph(doc, "  ", "%s", left_out);
+	rank_add_phases(doc, ranking);
 }
 
-static void print_rows(json_t *program)
+static void add_group(struct document *doc, const struct study *study,
+		      const struct series_group *group)
 {
-	json_t *events = json_object_get(program, "events"), *event;
-	size_t i;
+	if (document_has_text(doc))
+		add_heading(doc, group);
+	for (guint i = 0; i < group->sums.tallies->len; i++) {
+		struct ranking *ranking = rank_new(group->sums.tallies->pdata[i]);
 
-	json_array_extend(events, json_object_get(program, "unranked"));
-	json_array_foreach(events, i, event) {
-		static const char *const shared[] = { "pid", "tid", "core", "reference",
-						      "rates_per" };
-
-		json_object_set(event, "event", json_object_get(event, "name"));
-		json_object_set(event, "program", json_object_get(program, "name"));
-		for (guint key = 0; key < G_N_ELEMENTS(shared); key++)
-			json_object_set(event, shared[key], json_object_get(program, shared[key]));
-		data_csv_row(columns, event);
+		families_find(ranking);
+		document_gap(doc);
+		document_row(doc);
+		rank_add_ranking(doc, study, group, ranking);
+		rank_free(ranking);
 	}
-	json_decref(program);
+	document_gap(doc);
 }
 
-static void print_rankings(const struct series *series, void (*print)(json_t *program))
+static void add_other(struct document *doc, const struct series_group *group)
 {
-	for (guint i = 0; i < series->groups->len; i++) {
-		const struct series_group *group = series->groups->pdata[i];
+	g_autofree char *title = describe_title(group);
+	struct ranking *ranking = rank_new(group->sums.tallies->pdata[0]);
+	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
+	const struct rank_event *best = families_find_lead(ranking);
 
-		for (guint core = 0; core < group->sums.tallies->len; core++) {
-			struct ranking *ranking = rank_new(group->sums.tallies->pdata[core]);
+	document_row(doc);
+	document_text(doc, "name", title);
+	document_number(doc, "cpu_ns", sums_cpu_ns(&group->sums));
+	if (best)
+		document_cell(doc, "ranking", "%s, r %+.2f", best->event->name, best->result.r);
+	else
+		document_text(doc, "ranking", reason ?: "no event is known to explain its speed");
+	rank_free(ranking);
+}
 
-			families_find(ranking);
-			print(rank_describe(group, ranking));
-			rank_free(ranking);
-		}
-	}
+/* People get only a line for each of the less busy programs. */
+static void add_others(struct document *doc, const GPtrArray *groups)
+{
+	document_table(doc, NULL, 0);
+	document_column(doc, "name", "Also recorded", COLUMN_NAME);
+	document_column(doc, "cpu_ns", "CPU time", COLUMN_DURATION);
+	document_column(doc, "ranking", "ranking", COLUMN_TEXT);
+	for (guint i = 0, rows = document_rows(doc, groups->len, MOST_OTHERS); i < rows; i++)
+		add_other(doc, groups->pdata[i]);
+	document_end(doc);
+	document_gap(doc);
+}
+
+static gboolean has_enough_slices(const struct series_group *group)
+{
+	for (guint i = 0; i < group->sums.tallies->len; i++)
+		if (rank_judge(group->sums.tallies->pdata[i]) != RANK_TOO_SHORT)
+			return TRUE;
+	return FALSE;
 }
 
 static gboolean prepare(struct study *study, GError **error)
@@ -120,16 +149,26 @@ static gboolean prepare(struct study *study, GError **error)
 
 static gboolean show(struct study *study, GError **error)
 {
-	if (study->format == FORMAT_JSON) {
-		data_json_begin(describe_study(study), "programs");
-		print_rankings(study->series, data_json_item);
-		data_json_end();
-	} else if (study->format == FORMAT_CSV) {
-		data_csv_header(columns);
-		print_rankings(study->series, print_rows);
-	} else {
-		rank_table_print(study);
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	const GPtrArray *groups = study->series->groups;
+	struct document *doc = study->document;
+
+	describe_study(doc, study);
+	document_csv(doc, CSV_COLUMNS);
+	document_list(doc, "programs");
+	for (guint i = 0; i < groups->len; i++) {
+		struct series_group *group = groups->pdata[i];
+
+		if (document_shows_all(doc) || !i ||
+		    (i - others->len < MOST_PROGRAMS && has_enough_slices(group)))
+			add_group(doc, study, group);
+		else
+			g_ptr_array_add(others, group);
 	}
+	document_end(doc);
+	if (others->len)
+		add_others(doc, others);
+	rank_advice_study(doc, study);
 	return TRUE;
 }
 

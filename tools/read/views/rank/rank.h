@@ -1,13 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The ranking, for programs. */
+/*
+ * The parts of --rank. Each adds one ranking, whose families have been found, to the current record
+ * of a document.
+ */
 #ifndef APPFP_READ_RANK_H
 #define APPFP_READ_RANK_H
 
 #include "analysis/rank/rank.h"
-#include "common/data.h"
 #include "read/study/view.h"
 
-/* A new entry of --rank's "programs". The ranking's families have been found. */
-json_t *rank_describe(const struct series_group *group, const struct ranking *ranking);
+/* Adds all that is known of a group on one type of core: an entry of "programs". */
+void rank_add_ranking(struct document *doc, const struct study *study,
+		      const struct series_group *group, const struct ranking *ranking);
+
+/* Adds "events" and "unranked", with the advice that goes with them. */
+void rank_add_events(struct document *doc, const struct study *study,
+		     const struct ranking *ranking);
+
+/* Adds "phases". People are shown them if there are several. */
+void rank_add_phases(struct document *doc, const struct ranking *ranking);
 
 #endif

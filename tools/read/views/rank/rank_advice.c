@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_advice.h"
 
-#include "read/output/table.h"
 #include "read/study/notes.h"
+#include "read/views/describe.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -110,7 +110,7 @@ static const char *fixed_advice(const struct study *study, const struct ranking 
 	}
 }
 
-void rank_advice_program(const struct study *study, const struct ranking *ranking)
+char *rank_advice_program(const struct study *study, const struct ranking *ranking)
 {
 	g_autofree char *reason = rank_program_reason(ranking->tally, ranking->verdict);
 	const char *fixed = fixed_advice(study, ranking);
@@ -122,7 +122,7 @@ void rank_advice_program(const struct study *study, const struct ranking *rankin
 		advise_more_slices(advice, study, ranking->tally);
 	else
 		advise_longer_interval(advice, study);
-	table_paragraph("  ", "No ranking: %s.%s", reason, advice->str);
+	return g_strdup_printf("No ranking: %s.%s", reason, advice->str);
 }
 
 /* The module's own choice of reference fails on every machine with no PMU, which a note says. */
@@ -161,8 +161,7 @@ void rank_advice_sort(GArray *events)
 /* NULL for an empty list. */
 static char *end_list(GString *list, guint count)
 {
-	if (count > MOST_NAMES)
-		g_string_append_printf(list, " and %u more", count - MOST_NAMES);
+	notes_list_rest(list, count, MOST_NAMES);
 	return g_string_free(list, !count);
 }
 
@@ -197,21 +196,22 @@ static char *list_family(const struct ranking *ranking, const struct rank_event 
 	return end_list(list, count);
 }
 
-void rank_advice_family(const struct study *study, const struct ranking *ranking,
-			const struct rank_event *best, guint number)
+void rank_advice_family(struct document *doc, const struct study *study,
+			const struct ranking *ranking, const struct rank_event *best, guint number)
 {
 	g_autofree char *names = study->all ? NULL : list_family(ranking, best);
 	g_autofree char *lead = g_strdup_printf("  [%u] ", number);
 	const char *reference = ranking->tally->catalog->reference;
 
 	if (best->restates_reference && names)
-		table_paragraph(lead, "Only restates %s. Folded in: %s.", reference, names);
+		document_paragraph(doc, lead, "Only restates %s. Folded in: %s.", reference, names);
 	else if (best->restates_reference)
-		table_paragraph(lead, "Only restates %s.", reference);
+		document_paragraph(doc, lead, "Only restates %s.", reference);
 	else if (names)
-		table_paragraph(lead, "Folded in, since they keep a fixed ratio to it: %s.", names);
+		document_paragraph(doc, lead, "Folded in, since they keep a fixed ratio to it: %s.",
+				   names);
 	else
-		table_paragraph(lead, "These keep a fixed ratio to each other.");
+		document_paragraph(doc, lead, "These keep a fixed ratio to each other.");
 }
 
 static void list_omission(GString *list, const struct tally *tally, enum tally_omission why)
@@ -233,14 +233,14 @@ static void list_omission(GString *list, const struct tally *tally, enum tally_o
 		g_string_append(list, " or that have no cycles");
 }
 
-void rank_advice_left_out(const struct study *study, const struct ranking *ranking)
+char *rank_advice_left_out(const struct study *study, const struct ranking *ranking)
 {
 	const struct tally *tally = ranking->tally;
 	g_autoptr(GString) text = g_string_new(NULL);
 	double share = tally_left_out(tally);
 
 	if (!share || tally->catalog->absence)
-		return;
+		return NULL;
 	for (int why = 0; why < TALLY_OMISSIONS; why++)
 		if (tally->omitted_ns[why])
 			list_omission(text, tally, why);
@@ -248,12 +248,13 @@ void rank_advice_left_out(const struct study *study, const struct ranking *ranki
 	/* A program with no ranking has had its advice. */
 	if (ranking->verdict == RANK_RANKED && !tally->coarse && share >= NOTABLE_OMISSION)
 		advise_longer_interval(text, study);
-	table_paragraph(
-		"  ", "The ranking leaves out %s of the CPU time, which counts only in totals: %s",
+	return g_strdup_printf(
+		"The ranking leaves out %s of the CPU time, which counts only in totals: %s",
 		text_percent(share).text, text->str);
 }
 
-void rank_advice_events(const struct study *study, const struct ranking *ranking)
+void rank_advice_events(struct document *doc, const struct study *study,
+			const struct ranking *ranking)
 {
 	static const struct {
 		enum rank_verdict verdict;
@@ -276,8 +277,8 @@ void rank_advice_events(const struct study *study, const struct ranking *ranking
 		g_autofree char *names = list_names(study, ranking, reasons[i].verdict);
 
 		if (names)
-			table_paragraph("  ", "%s: %s.%s", reasons[i].lead, names,
-					ranking->tally->coarse ? "" : reasons[i].advice);
+			document_paragraph(doc, "  ", "%s: %s.%s", reasons[i].lead, names,
+					   ranking->tally->coarse ? "" : reasons[i].advice);
 	}
 }
 
@@ -300,11 +301,12 @@ static gboolean only_generic(const struct study *study)
 	return TRUE;
 }
 
-void rank_advice_study(const struct study *study)
+void rank_advice_study(struct document *doc, const struct study *study)
 {
-	notes_print(study);
+	describe_notes(doc, study);
 	if (!study->series->groups->len || !only_generic(study))
 		return;
-	table_paragraph("", "Only generic events were tried. To try %s, use appfp record -e all.",
-			has_pmu(study) ? "this CPU's own" : "more tracepoints");
+	document_paragraph(doc, "",
+			   "Only generic events were tried. To try %s, use appfp record -e all.",
+			   has_pmu(study) ? "this CPU's own" : "more tracepoints");
 }

@@ -6,18 +6,19 @@
 #include "analysis/rank/rank.h"
 #include "read/study/view.h"
 
-/* Why a program has no ranking. */
-void rank_advice_program(const struct study *study, const struct ranking *ranking);
+/* Says why a program has no ranking, and how to get one. Free the words with g_free(). */
+char *rank_advice_program(const struct study *study, const struct ranking *ranking);
 
-/* The footnote of this number, on the family of which `best` is the best event. */
-void rank_advice_family(const struct study *study, const struct ranking *ranking,
-			const struct rank_event *best, guint number);
+/* Adds the footnote of this number, on the family of which `best` is the best event. */
+void rank_advice_family(struct document *doc, const struct study *study,
+			const struct ranking *ranking, const struct rank_event *best, guint number);
 
-/* What share of its CPU time does not count in r, and why. */
-void rank_advice_left_out(const struct study *study, const struct ranking *ranking);
+/* Says what share of its CPU time does not count in r, and why: words to free, or NULL. */
+char *rank_advice_left_out(const struct study *study, const struct ranking *ranking);
 
-/* Its unranked events, by reason. */
-void rank_advice_events(const struct study *study, const struct ranking *ranking);
+/* Adds a paragraph for each reason that some of its events have no rank. */
+void rank_advice_events(struct document *doc, const struct study *study,
+			const struct ranking *ranking);
 
 /* How many of them did not open, or were never counted. */
 guint rank_advice_uncounted(const struct study *study, const struct ranking *ranking);
@@ -25,7 +26,7 @@ guint rank_advice_uncounted(const struct study *study, const struct ranking *ran
 /* Orders unranked events by their totals, with those that have none last. */
 void rank_advice_sort(GArray *events);
 
-/* What holds for every program. */
-void rank_advice_study(const struct study *study);
+/* Adds the notes that hold for every program. */
+void rank_advice_study(struct document *doc, const struct study *study);
 
 #endif

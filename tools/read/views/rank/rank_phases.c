@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "rank_phases.h"
+#include "rank.h"
 
 #include "analysis/rank/phases.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "read/views/describe.h"
-#include "read/views/rates.h"
 
 #include <math.h>
-#include <stdio.h>
 
-#define ROW "  %-5s  %8s  %5s  %8s  %9s  "
 #define MOST_IN_ORDER 32
 
 static const char *name_of(guint phase)
@@ -51,23 +47,23 @@ static gboolean is_per_cycle(const struct tally *tally)
 	return tally->per && !tally->catalog->user_share;
 }
 
-static void print_phase(const struct tally *tally, const struct phases *phases, guint index)
+static void add_cells(struct document *doc, const struct tally *tally, const struct phases *phases,
+		      guint index)
 {
 	const struct phase *phase = &phases->at[index];
+	double speed = is_per_cycle(tally) ? phase->speed : phase->reference;
 	g_autoptr(GString) leaders = g_string_new(NULL);
-	g_autofree char *lead = g_strdup_printf(
-		ROW, name_of(index), text_percent(phase->cpu_ns / tally_cpu_ns(tally)).text,
-		text_count(phase->nr_spans).text, first_place(phases, index).text,
-		rates_speed(tally->catalog, tally->per,
-			    is_per_cycle(tally) ? phase->speed : phase->reference)
-			.text);
 
 	for (guint i = 0; i < phase->nr_leaders; i++)
 		list_leader(leaders, &phase->leaders[i]);
-	table_paragraph(lead, "%s", leaders->len ? leaders->str : "none");
+	document_text(doc, "share", text_percent(phase->cpu_ns / tally_cpu_ns(tally)).text);
+	document_number(doc, "times", phase->nr_spans);
+	document_text(doc, "first", first_place(phases, index).text);
+	document_text(doc, "speed", describe_speed(tally->catalog, tally->per, speed).text);
+	document_text(doc, "leaders", leaders->len ? leaders->str : "none");
 }
 
-static void print_order(const struct tally *tally, const struct phases *phases)
+static void add_order(struct document *doc, const struct tally *tally, const struct phases *phases)
 {
 	g_autoptr(GString) order = g_string_new(NULL);
 
@@ -76,85 +72,87 @@ static void print_order(const struct tally *tally, const struct phases *phases)
 	if (phases->spans->len > MOST_IN_ORDER)
 		g_string_append(order, " ...");
 	if (tally->track.runs > 1)
-		table_paragraph("  ", "Order, in %.0f runs aligned on %s:%s", tally->track.runs,
-				tally->catalog->user_share ? "CPU time" : tally->catalog->reference,
-				order->str);
+		document_paragraph(
+			doc, "  ", "Order, in %.0f runs aligned on %s:%s", tally->track.runs,
+			tally->catalog->user_share ? "CPU time" : tally->catalog->reference,
+			order->str);
 	else if (phases->spans->len > phases->count)
-		table_paragraph("  ", "Order:%s", order->str);
+		document_paragraph(doc, "  ", "Order:%s", order->str);
 }
 
-void rank_phases_print(const struct ranking *ranking)
+static void add_leaders(struct document *doc, const struct tally *tally, const struct phase *phase)
 {
-	struct phases *phases = phases_new(ranking);
-
-	if (phases->count > 1) {
-		printf("\n" ROW "%s\n", "phase", "CPU time", "times", "first at", "reference",
-		       "more frequent than elsewhere");
-		for (guint i = 0; i < phases->count; i++)
-			print_phase(ranking->tally, phases, i);
-		print_order(ranking->tally, phases);
-	}
-	phases_free(phases);
-}
-
-static json_t *describe_leaders(const struct tally *tally, const struct phase *phase)
-{
-	json_t *list = json_array();
-
+	document_list(doc, "events");
 	for (guint i = 0; i < phase->nr_leaders; i++) {
 		const struct phase_leader *leader = &phase->leaders[i];
-		json_t *object = json_object();
 
-		data_set_text(object, "name", leader->event->name);
-		data_set_number(object, "per_cpu_second", leader->rate * phase->to_seconds);
-		data_set_number(object, "elsewhere",
+		document_row(doc);
+		document_text(doc, "name", leader->event->name);
+		document_number(doc, "per_cpu_second", leader->rate * phase->to_seconds);
+		document_number(doc, "elsewhere",
 				leader->rate_elsewhere * phase->to_seconds_elsewhere);
-		data_set_number(object, "per_cycle", tally->per ? leader->rate / 1e9 : NAN);
-		data_set_number(object, "per_cycle_elsewhere",
+		document_number(doc, "per_cycle", tally->per ? leader->rate / 1e9 : NAN);
+		document_number(doc, "per_cycle_elsewhere",
 				tally->per ? leader->rate_elsewhere / 1e9 : NAN);
-		json_array_append_new(list, object);
 	}
-	return list;
+	document_end(doc);
 }
 
-static json_t *describe_spans(const struct phases *phases, guint phase)
+static void add_spans(struct document *doc, const struct phases *phases, guint phase)
 {
-	json_t *list = json_array();
-
+	document_list(doc, "spans");
 	for (guint i = 0; i < phases->spans->len; i++) {
 		const struct phase_span *span = span_at(phases, i);
-		json_t *object;
 
 		if (span->phase != phase)
 			continue;
-		object = json_object();
-		data_set_number(object, "from", round(span->from));
-		data_set_number(object, "to", round(span->to));
-		data_set_number(object, "start_ns", span->start_ns);
-		data_set_number(object, "end_ns", span->end_ns);
-		json_array_append_new(list, object);
+		document_row(doc);
+		document_number(doc, "from", round(span->from));
+		document_number(doc, "to", round(span->to));
+		document_number(doc, "start_ns", span->start_ns);
+		document_number(doc, "end_ns", span->end_ns);
 	}
-	return list;
+	document_end(doc);
 }
 
-json_t *rank_phases_describe(const struct ranking *ranking)
+static void add_table(struct document *doc, const struct tally *tally, const struct phases *phases)
+{
+	static const struct column columns[] = {
+		{ "name", "phase", COLUMN_TEXT, .width = 5 },
+		{ "share", "CPU time", COLUMN_SHARE, .width = 9 },
+		{ "times", "times", COLUMN_COUNT, .width = 6 },
+		{ "first", "first at", COLUMN_DURATION, .width = 9 },
+		{ "speed", "reference", COLUMN_COUNT, .width = 10 },
+		{ "leaders", "more frequent than elsewhere", .type = COLUMN_WRAPPED },
+		{ 0 },
+	};
+
+	document_stream(doc, "phases", 2, columns);
+	for (guint i = 0; i < phases->count; i++) {
+		const struct phase *phase = &phases->at[i];
+
+		document_row(doc);
+		document_text(doc, "name", name_of(i));
+		document_number(doc, "cpu_ns", phase->cpu_ns);
+		document_number(doc, "reference_rate", phase->reference);
+		document_number(doc, "reference_per_cycle",
+				is_per_cycle(tally) ? phase->speed / 1e9 : NAN);
+		add_leaders(doc, tally, phase);
+		add_spans(doc, phases, i);
+		if (document_has_text(doc))
+			add_cells(doc, tally, phases, i);
+	}
+	document_end(doc);
+}
+
+void rank_add_phases(struct document *doc, const struct ranking *ranking)
 {
 	struct phases *phases = phases_new(ranking);
-	json_t *list = json_array();
 
-	for (guint i = 0; i < phases->count; i++) {
-		json_t *object = json_object();
-
-		data_set_text(object, "name", name_of(i));
-		data_set_number(object, "cpu_ns", phases->at[i].cpu_ns);
-		data_set_number(object, "reference_rate", phases->at[i].reference);
-		data_set_number(object, "reference_per_cycle",
-				is_per_cycle(ranking->tally) ? phases->at[i].speed / 1e9 : NAN);
-		json_object_set_new(object, "events",
-				    describe_leaders(ranking->tally, &phases->at[i]));
-		json_object_set_new(object, "spans", describe_spans(phases, i));
-		json_array_append_new(list, object);
+	if (phases->count > 1 || !document_has_text(doc)) {
+		document_gap(doc);
+		add_table(doc, ranking->tally, phases);
+		add_order(doc, ranking->tally, phases);
 	}
 	phases_free(phases);
-	return list;
 }

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* As a part of the highest rate, so that a steady one does not look wild. */
-#define LEAST_RANGE 0.1
-
 void sparklines_init(struct sparklines *lines, const struct ranking *ranking, guint room)
 {
 	const struct track *track = &ranking->tally->track;
@@ -34,30 +31,16 @@ void sparklines_init(struct sparklines *lines, const struct ranking *ranking, gu
 		lines->width = 0;
 }
 
-static struct sparkline draw(const struct history_sum *sums, guint width)
+static void draw(struct document *doc, const struct history_sum *sums, guint width)
 {
-	static const char *const blocks[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
-	const guint steps = G_N_ELEMENTS(blocks) - 1;
-	struct sparkline line = { "" };
-	double rates[SPARKLINE_WIDEST], highest = 0, lowest = INFINITY;
+	double rates[SPARKLINE_WIDEST] = { 0 };
 
-	for (guint i = 0; i < width; i++) {
+	for (guint i = 0; i < width; i++)
 		rates[i] = sums[i].ns ? sums[i].count / sums[i].ns : NAN;
-		highest = fmax(highest, rates[i]);
-		lowest = fmin(lowest, rates[i]);
-	}
-	lowest = fmin(lowest, (1 - LEAST_RANGE) * highest);
-	for (guint i = 0; i < width; i++) {
-		double height = highest > lowest ? (rates[i] - lowest) / (highest - lowest) : 0;
-
-		g_strlcat(line.text, isnan(rates[i]) ? " " : blocks[lround(height * steps)],
-			  sizeof(line.text));
-	}
-	g_strchomp(line.text);
-	return line;
+	document_sparkline(doc, SPARKLINE_KEY, rates, width);
 }
 
-struct sparkline sparkline_reference(const struct sparklines *lines)
+void sparkline_reference(struct document *doc, const struct sparklines *lines)
 {
 	const struct track *track = &lines->ranking->tally->track;
 	struct history_sum sums[SPARKLINE_WIDEST] = { 0 };
@@ -66,14 +49,15 @@ struct sparkline sparkline_reference(const struct sparklines *lines)
 		sums[lines->columns[i]].count += track_bin(track, i)->sum;
 		sums[lines->columns[i]].ns += track_bin(track, i)->weight;
 	}
-	return draw(sums, lines->width);
+	draw(doc, sums, lines->width);
 }
 
-struct sparkline sparkline_event(const struct sparklines *lines, const struct rank_event *event)
+void sparkline_event(struct document *doc, const struct sparklines *lines,
+		     const struct rank_event *event)
 {
 	struct history_sum sums[SPARKLINE_WIDEST] = { 0 };
 
 	if (lines->width)
 		kinds_sums(lines->ranking, event, lines->columns, lines->width, sums);
-	return draw(sums, lines->width);
+	draw(doc, sums, lines->width);
 }

@@ -4,8 +4,10 @@
 #define APPFP_READ_SPARKLINE_H
 
 #include "analysis/rank/rank.h"
+#include "read/output/document.h"
 
 #define SPARKLINE_WIDEST 24
+#define SPARKLINE_KEY "sparkline"
 
 /* What the lines of one ranking share, so that they can be compared. */
 struct sparklines {
@@ -14,14 +16,12 @@ struct sparklines {
 	guint columns[TRACK_BINS];
 };
 
-struct sparkline {
-	char text[SPARKLINE_WIDEST * sizeof("█")];
-};
-
 /* Shares the run's time on a CPU out evenly, among at most `room` columns. */
 void sparklines_init(struct sparklines *lines, const struct ranking *ranking, guint room);
 
-struct sparkline sparkline_reference(const struct sparklines *lines);
-struct sparkline sparkline_event(const struct sparklines *lines, const struct rank_event *event);
+/* Each draws a line into the cell SPARKLINE_KEY of the document's current row. */
+void sparkline_reference(struct document *doc, const struct sparklines *lines);
+void sparkline_event(struct document *doc, const struct sparklines *lines,
+		     const struct rank_event *event);
 
 #endif

@@ -2,11 +2,9 @@
 #include "answer.h"
 
 #include "analysis/rank/families.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "read/views/describe.h"
 #include "read/views/rank/rank_advice.h"
-#include "read/views/rates.h"
 
 #include <math.h>
 
@@ -78,7 +76,7 @@ static void add_speed(GString *text, const struct tally *tally)
 		add(text, "No event measures its speed.");
 	else if (tally->per)
 		add(text, "Its speed is taken as %s per cycle, which was %s.", catalog->reference,
-		    rates_speed(catalog, tally->per, speed).text);
+		    describe_speed(catalog, tally->per, speed).text);
 	else
 		add(text, "Its speed is taken as %s for each second on the CPU.",
 		    catalog->reference);
@@ -122,24 +120,17 @@ static void add_direction(GString *text, const struct answer *answer, gboolean n
 			notes_list(names, EVENT " (r\u00a0%s%.2f)", event->event->name,
 				   negative ? "\u2212" : "+", fabs(event->result.r));
 	}
-	if (count > MOST_NAMED)
-		add(names, " and %u more", count - MOST_NAMED);
+	notes_list_rest(names, count, MOST_NAMED);
 	if (count)
 		add_sentence(text, "It %s with %s.", effect(answer, negative), names->str);
 }
 
-/* Appends the paragraph, if any, that --rank prints with this function. */
-static void add_advice(GString *text, const struct answer *answer,
-		       void (*print)(const struct study *study, const struct ranking *ranking))
+/* Appends words of rank_advice.h, which may be NULL, and frees them. */
+static void add_advice(GString *text, char *advice)
 {
-	g_autoptr(json_t) blocks = NULL;
-
-	table_capture();
-	print(answer->study, answer->ranking);
-	blocks = table_captured();
-	if (json_array_size(blocks))
-		add_sentence(text, "%s",
-			     json_string_value(json_object_get(json_array_get(blocks, 0), "text")));
+	if (advice)
+		add_sentence(text, "%s", advice);
+	g_free(advice);
 }
 
 static void write_moves(GString *text, const struct answer *answer)
@@ -147,7 +138,7 @@ static void write_moves(GString *text, const struct answer *answer)
 	const GArray *ranked = answer->ranking->ranked;
 
 	if (answer->ranking->verdict != RANK_RANKED) {
-		add_advice(text, answer, rank_advice_program);
+		add_advice(text, rank_advice_program(answer->study, answer->ranking));
 	} else if (answer->lead) {
 		add_direction(text, answer, answer->lead->result.r < 0);
 		add_direction(text, answer, answer->lead->result.r > 0);
@@ -223,11 +214,10 @@ static void add_losses(GString *text, const struct study *study)
 		const struct input *input = study_input(study, i);
 
 		if (input->trace->unreadable)
-			g_ptr_array_add(notes,
-					g_strdup_printf("%s was read only in part: %s.",
-							input->name, input->trace->unreadable));
+			notes_add(notes, "%s was read only in part: %s.", input->name,
+				  input->trace->unreadable);
 		else if (is_cut(input))
-			g_ptr_array_add(notes, g_strdup_printf("%s is cut short.", input->name));
+			notes_add(notes, "%s is cut short.", input->name);
 	}
 	for (guint i = 0; i < MIN(notes->len, MOST_WARNINGS); i++)
 		add_sentence(text, "%s", (char *)notes->pdata[i]);
@@ -273,7 +263,7 @@ static void describe_missing(json_t *object, const struct answer *answer)
 
 	add_losses(text, answer->study);
 	lost = text->len > 0;
-	add_advice(text, answer, rank_advice_left_out);
+	add_advice(text, rank_advice_left_out(answer->study, answer->ranking));
 	warns = lost || uncounted || (text->len && tally_left_out(tally) >= MUCH_LEFT_OUT);
 	if (!warns)
 		add_sentence(text, "No record was lost.%s",

@@ -3,11 +3,10 @@
 
 #include "model/computation/gather.h"
 #include "read/output/page.h"
-#include "read/output/table.h"
 #include "read/views/discovery/discovered.h"
 #include "read/views/discovery/graph_dot.h"
 #include "read/views/discovery/graph_tree.h"
-#include "read/views/discovery/profile_table.h"
+#include "read/views/discovery/profile_digest.h"
 
 /* Boxes and arrows. Beyond this, dot is slow and its picture unreadable. */
 #define MOST_DRAWN 300
@@ -138,6 +137,7 @@ void components_describe(struct components *components, gssize room, json_t *obj
 	const struct computation *computation = components->computation;
 	g_autofree char *gaps = NULL;
 	struct outline *outline;
+	struct document *profile;
 	json_t *graph;
 
 	g_clear_pointer(&components->gather, gather_finish);
@@ -150,7 +150,7 @@ void components_describe(struct components *components, gssize room, json_t *obj
 	add_tree(graph, outline, room / 4);
 	outline_free(outline);
 	json_object_set_new(object, "graph", graph);
-	table_capture();
-	profile_table_print(computation, FALSE);
-	json_object_set_new(object, "profile", page_blocks(table_captured(), room / 4));
+	profile = page_document();
+	profile_add_digest(profile, computation);
+	json_object_set_new(object, "profile", page_section(profile, room / 4));
 }

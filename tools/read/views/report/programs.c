@@ -5,11 +5,10 @@
 #include "analysis/rank/families.h"
 #include "analysis/rank/phases.h"
 #include "read/output/page.h"
-#include "read/output/table.h"
 #include "read/views/describe.h"
 #include "read/views/rank/rank.h"
 #include "read/views/rank/rank_advice.h"
-#include "read/views/summary/summary_table.h"
+#include "read/views/summary/summary.h"
 
 #include <math.h>
 
@@ -128,14 +127,15 @@ static void add_families(const struct program *program)
 	for (guint i = 0; i < ranked->len; i++) {
 		const struct rank_event *event = rank_event_at(ranked, i);
 		json_t *object = json_array_get(json_object_get(program->object, "events"), i);
+		struct document *footnote;
 
 		if (event->family)
 			data_set_text(object, "row", event->family->event->name);
 		if (event->family != event)
 			continue;
-		table_capture();
-		rank_advice_family(program->study, program->ranking, event, 0);
-		json_object_set_new(object, "footnote", table_captured());
+		footnote = page_document();
+		rank_advice_family(footnote, program->study, program->ranking, event, 0);
+		json_object_set_new(object, "footnote", page_blocks(footnote));
 	}
 }
 
@@ -143,6 +143,7 @@ static void add_words(struct program *program)
 {
 	const struct series_group *group = program->group;
 	g_autofree char *title = describe_title(group);
+	struct document *advice = page_document(), *members = page_document();
 	json_t *object = program->object, *phase;
 	size_t i;
 
@@ -150,12 +151,10 @@ static void add_words(struct program *program)
 	json_object_set_new(object, "user_share", json_boolean(group->catalog->user_share));
 	json_object_set_new(object, "one_of_cores", json_boolean(group->sums.tallies->len > 1));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
-	table_capture();
-	rank_advice_events(program->study, program->ranking);
-	json_object_set_new(object, "advice", table_captured());
-	table_capture();
-	summary_print_members(program->study, group);
-	json_object_set_new(object, "members", table_captured());
+	rank_advice_events(advice, program->study, program->ranking);
+	json_object_set_new(object, "advice", page_blocks(advice));
+	summary_add_members(members, group);
+	json_object_set_new(object, "members", page_blocks(members));
 	json_array_foreach(json_object_get(object, "phases"), i, phase) {
 		data_set_number(phase, "times", program->phases->at[i].nr_spans);
 		json_object_del(phase, "spans");
@@ -188,11 +187,14 @@ static void fill_room(struct program *program)
 
 static json_t *describe_program(struct program *program, const struct tally *tally)
 {
+	struct document *figures = document_new(FORMAT_VALUE, TRUE);
+
 	program->ranking = rank_new(tally);
 	families_find(program->ranking);
 	rank_advice_sort(program->ranking->unranked);
 	program->phases = phases_new(program->ranking);
-	program->object = rank_describe(program->group, program->ranking);
+	rank_add_ranking(figures, program->study, program->group, program->ranking);
+	program->object = document_take_value(figures);
 	add_words(program);
 	add_families(program);
 	fill_room(program);

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* --report: gathers what the other views would show, as the data of one page. */
+/* --report: gathers the documents of other views, and the plots, as the data of one page. */
 #include "components.h"
 #include "programs.h"
 #include "read/output/page.h"
-#include "read/output/table.h"
-#include "read/study/notes.h"
 #include "read/study/save.h"
 #include "read/study/selected.h"
 #include "read/views/rank/rank_advice.h"
-#include "read/views/summary/summary_inputs.h"
+#include "read/views/summary/summary.h"
 
 #include <appfp/version.h>
 
@@ -38,7 +36,7 @@ static gboolean check_usage(const struct study *study, GError **error)
 
 	if (!study->output)
 		fault = "--report needs -o FILE.html";
-	else if (study->format != FORMAT_TABLE || study->all)
+	else if (study->format != FORMAT_TEXT || study->all)
 		fault = "--report writes a page of bounded size, and takes no --json, --csv or --all";
 	return !fault || view_misuse(error, "%s", fault);
 }
@@ -86,26 +84,22 @@ static gboolean has_addresses(const struct study *study)
 	return FALSE;
 }
 
-static void add_captured(json_t *data, const char *key)
-{
-	json_object_set_new(data, key, page_blocks(table_captured(), SECTION_ROOM));
-}
-
 static gboolean add_section(json_t *data, const char *key, struct study *part, GError **error)
 {
 	gboolean ok;
 
 	if (!part->view)
 		return TRUE;
-	table_capture();
+	part->document = page_document();
 	ok = part->view->show(part, error);
-	add_captured(data, key);
+	json_object_set_new(data, key, page_section(part->document, SECTION_ROOM));
 	return ok;
 }
 
 static json_t *describe_report(const struct study *study)
 {
 	const struct input *first = study_input(study, 0);
+	struct document *recording = page_document(), *notes = page_document();
 	const struct report *report = study->data;
 	g_autofree char *selection = selected_options(&study->selection);
 	json_t *data = json_pack("{ss ss si ss}", "version", APPFP_VERSION, "input", first->name,
@@ -115,12 +109,10 @@ static json_t *describe_report(const struct study *study)
 	collect_describe(report->collect, data);
 	if (report->components)
 		components_describe(report->components, COMPONENTS_ROOM, data);
-	table_capture();
-	summary_print_inputs(study);
-	add_captured(data, "recording");
-	table_capture();
-	rank_advice_study(study);
-	add_captured(data, "notes");
+	summary_add_inputs(recording, study);
+	json_object_set_new(data, "recording", page_section(recording, SECTION_ROOM));
+	rank_advice_study(notes, study);
+	json_object_set_new(data, "notes", page_section(notes, SECTION_ROOM));
 	return data;
 }
 
@@ -135,7 +127,6 @@ static gboolean show(struct study *study, GError **error)
 	    !add_section(data, "match", &sections[SECTION_MATCH], error))
 		return FALSE;
 	study->unmet = sections[SECTION_MATCH].unmet;
-	notes_warn(study);
 	page = page_new(data);
 	return save_output(study, page->str, page->len, error);
 }
@@ -160,6 +151,7 @@ const struct view report_view = {
 	.includes = included,
 	.saves = CONTENT_REPORT,
 	.counts_suffice = TRUE,
+	.warns = TRUE,
 	.prepare = prepare,
 	.listen = listen,
 	.show = show,

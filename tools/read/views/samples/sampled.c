@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "sampled.h"
 
-#include "read/output/table.h"
+#include "read/study/notes.h"
 #include "record/events/periods.h"
 #include "record/events/stamps.h"
 #include "util/text.h"
@@ -24,7 +24,8 @@ static const struct trace_event *sampled_at(const struct trace *trace, guint ind
 	return event && event->role == APPFP_ROLE_SAMPLED ? event : NULL;
 }
 
-const char *sampled_obstacle(const struct trace *trace, const struct trace_event *event)
+/* Why some or all of a sampled event's times are software ones, in static words; or NULL. */
+static const char *sampled_obstacle(const struct trace *trace, const struct trace_event *event)
 {
 	if (event->hardware_times == event->samples)
 		return NULL;
@@ -44,38 +45,31 @@ static char *describe_times(const struct trace *trace, const struct trace_event 
 			       event->samples - event->hardware_times, obstacle);
 }
 
-void sampled_print(const struct trace *trace)
+static void add_event(struct document *doc, const struct trace *trace,
+		      const struct trace_event *event)
 {
-	for (guint index = 0; index < trace->events->len; index++) {
-		const struct trace_event *event = sampled_at(trace, index);
-		g_autofree char *times = event ? describe_times(trace, event) : NULL;
+	g_autofree char *times = describe_times(trace, event);
 
-		if (event)
-			table_paragraph("  Sampled    ",
-					"%s: %" G_GUINT64_FORMAT
-					" sample%s, period %" G_GUINT64_FORMAT "%s",
-					event->name, event->samples, text_plural(event->samples),
-					event->period, times);
-	}
+	document_row(doc);
+	document_text(doc, "name", event->name);
+	document_integer(doc, "period", (gint64)event->period);
+	document_integer(doc, "precise", event->precise);
+	document_integer(doc, "samples", (gint64)event->samples);
+	document_integer(doc, "hardware_times", (gint64)event->hardware_times);
+	document_text(doc, "why_software", sampled_obstacle(trace, event));
+	document_paragraph(doc, "  Sampled    ",
+			   "%s: %" G_GUINT64_FORMAT " sample%s, period %" G_GUINT64_FORMAT "%s",
+			   event->name, event->samples, text_plural(event->samples), event->period,
+			   times);
 }
 
-json_t *sampled_describe(const struct trace *trace)
+void sampled_describe(struct document *doc, const struct trace *trace)
 {
-	json_t *list = json_array();
-
-	for (guint index = 0; index < trace->events->len; index++) {
-		const struct trace_event *event = sampled_at(trace, index);
-
-		if (event)
-			json_array_append_new(
-				list,
-				json_pack("{s:s, s:I, s:i, s:I, s:I, s:s?}", "name", event->name,
-					  "period", (json_int_t)event->period, "precise",
-					  event->precise, "samples", (json_int_t)event->samples,
-					  "hardware_times", (json_int_t)event->hardware_times,
-					  "why_software", sampled_obstacle(trace, event)));
-	}
-	return list;
+	document_list(doc, "sampled");
+	for (guint index = 0; index < trace->events->len; index++)
+		if (sampled_at(trace, index))
+			add_event(doc, trace, sampled_at(trace, index));
+	document_end(doc);
 }
 
 /* The losses that leave samples out. */
@@ -94,8 +88,6 @@ static const struct {
 	{ APPFP_LOSS_DRIVER,
 	  "another user of perf made the PMU's driver drop samples. Stop it, and record again." },
 };
-
-#define add_note(notes, ...) json_array_append_new(notes, json_sprintf(__VA_ARGS__))
 
 static gboolean may_have_lost_samples(const struct trace *trace)
 {
@@ -139,7 +131,7 @@ static const char *lack_of(const struct trace *trace, gboolean sampled)
 	return NULL;
 }
 
-void sampled_advise(json_t *notes, const struct trace *trace, const char *name)
+void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name)
 {
 	gboolean sampled = FALSE;
 
@@ -150,15 +142,15 @@ void sampled_advise(json_t *notes, const struct trace *trace, const char *name)
 			continue;
 		sampled = TRUE;
 		if (!event->samples)
-			add_note(notes, "%s has no sample of %s: %s.", name, event->name,
-				 why_no_sample(trace, event));
+			notes_add(notes, "%s has no sample of %s: %s.", name, event->name,
+				  why_no_sample(trace, event));
 		else if (event->flags & APPFP_EVENT_HARDWARE && sampled_obstacle(trace, event))
-			add_note(notes, "%s has software times: %s.", event->name,
-				 sampled_obstacle(trace, event));
+			notes_add(notes, "%s has software times: %s.", event->name,
+				  sampled_obstacle(trace, event));
 	}
 	for (guint i = 0; i < G_N_ELEMENTS(remedies); i++)
 		if (trace->lost[remedies[i].kind])
-			add_note(notes, "In %s, %s", name, remedies[i].advice);
+			notes_add(notes, "In %s, %s", name, remedies[i].advice);
 	if (lack_of(trace, sampled))
-		add_note(notes, "%s has %s.", name, lack_of(trace, sampled));
+		notes_add(notes, "%s has %s.", name, lack_of(trace, sampled));
 }

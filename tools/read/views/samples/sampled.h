@@ -3,19 +3,13 @@
 #ifndef APPFP_READ_SAMPLED_H
 #define APPFP_READ_SAMPLED_H
 
-#include "common/data.h"
 #include "input/trace/trace.h"
+#include "read/output/document.h"
 
-/* Why some or all of a sampled event's times are software ones, in static words; or NULL. */
-const char *sampled_obstacle(const struct trace *trace, const struct trace_event *event);
-
-/* A line for each sampled event, with the summary's indentation. */
-void sampled_print(const struct trace *trace);
-
-/* A new list, with an object for each sampled event. */
-json_t *sampled_describe(const struct trace *trace);
+/* Adds "sampled" to the summary of an input, with a record and a line for each sampled event. */
+void sampled_describe(struct document *doc, const struct trace *trace);
 
 /* Appends sentences on why the trace lacks samples, addresses or hardware times, and what to do. */
-void sampled_advise(json_t *notes, const struct trace *trace, const char *name);
+void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name);
 
 #endif

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* --samples: selects each sample as the decoder hands it out, names its address and passes it on. */
-#include <stdio.h>
 
 #include "sampled.h"
 #include "samples_top.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "read/views/describe.h"
 #include "util/sort.h"
@@ -54,6 +52,8 @@ static gboolean prepare(struct study *study, GError **error)
 	listing->nameless = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	study->data = listing;
 	study->printing = !top_given;
+	if (!top_given)
+		samples_rows_begin(study->document);
 	return TRUE;
 }
 
@@ -104,12 +104,11 @@ static void take(const struct appfp_record *record, struct tasks *tasks, void *d
 		row.place = symbols_find(listing->symbols, sample);
 	if (row.place.obstacle)
 		count_nameless(listing, &row.place);
-	if (!listing->selected++ && !listing->top)
-		samples_rows_begin(listing->study->format);
+	listing->selected++;
 	if (listing->top)
 		top_add(listing->top, &row);
 	else
-		samples_rows_print(listing->study->format, &row);
+		samples_rows_add(listing->study->document, &row);
 }
 
 static void listen(struct study *study, struct input *input, struct decoder *decoder)
@@ -129,7 +128,7 @@ static int most_samples_first(const void *a, const void *b)
 	return sort_descending(left->samples, right->samples) ?: strcmp(left->file, right->file);
 }
 
-static void note_nameless(json_t *notes, const struct listing *listing)
+static void note_nameless(GPtrArray *notes, const struct listing *listing)
 {
 	g_autoptr(GList)
 		files = g_list_sort(g_hash_table_get_values(listing->nameless), most_samples_first);
@@ -138,65 +137,43 @@ static void note_nameless(json_t *notes, const struct listing *listing)
 	for (guint i = 0; link && (listing->study->all || i < MOST_FILES); i++, link = link->next) {
 		const struct nameless *nameless = link->data;
 
-		json_array_append_new(notes, json_sprintf("No names for %" G_GUINT64_FORMAT
-							  " sample%s in %s: %s.",
-							  nameless->samples,
-							  text_plural(nameless->samples),
-							  nameless->file, nameless->obstacle));
+		notes_add(notes, "No names for %" G_GUINT64_FORMAT " sample%s in %s: %s.",
+			  nameless->samples, text_plural(nameless->samples), nameless->file,
+			  nameless->obstacle);
 	}
 	if (link)
-		json_array_append_new(
-			notes, json_sprintf("Other files with no names, which --all lists: %u.",
-					    g_list_length(link)));
+		notes_add(notes, "Other files with no names, which --all lists: %u.",
+			  g_list_length(link));
 }
 
-static void note_selection(json_t *notes, const struct listing *listing)
+static void note_selection(GPtrArray *notes, const struct listing *listing)
 {
 	if (listing->seen && !listing->selected)
-		json_array_append_new(
-			notes,
-			json_sprintf("The selection holds no sample; there %s %" G_GUINT64_FORMAT
-				     " outside it.",
-				     listing->seen == 1 ? "is" : "are", listing->seen));
-}
-
-static void print_notes(const struct study *study, json_t *notes)
-{
-	for (size_t i = 0; i < json_array_size(notes); i++) {
-		const char *note = json_string_value(json_array_get(notes, i));
-
-		if (study->format == FORMAT_TABLE)
-			table_paragraph("", "%s", note);
-		else
-			g_printerr("appfp-read: %s\n", note);
-	}
+		notes_add(notes,
+			  "The selection holds no sample; there %s %" G_GUINT64_FORMAT
+			  " outside it.",
+			  listing->seen == 1 ? "is" : "are", listing->seen);
 }
 
 static gboolean show(struct study *study, GError **error)
 {
+	g_autoptr(GPtrArray) notes = notes_new(study);
 	const struct listing *listing = study->data;
-	g_autoptr(json_t) notes = json_array();
-	json_t *tail;
+	struct document *doc = study->document;
+	guint first_own = notes->len;
 
+	if (listing->top)
+		top_describe(doc, listing->top);
+	else
+		document_end(doc);
 	note_selection(notes, listing);
 	for (guint i = 0; i < study->inputs->len; i++)
 		sampled_advise(notes, study_input(study, i)->trace, study_input(study, i)->name);
 	note_nameless(notes, listing);
-	if (listing->top)
-		top_print(listing->top, study);
-	else if (!listing->selected && study->format != FORMAT_TABLE)
-		samples_rows_begin(study->format);
-	if (study->format == FORMAT_JSON) {
-		tail = describe_study(study);
-		json_array_extend(json_object_get(tail, "notes"), notes);
-		data_json_end_with(tail);
-		return TRUE;
-	}
-	print_notes(study, notes);
-	if (study->format == FORMAT_TABLE) {
-		(void)fflush(stdout);
-		notes_warn(study);
-	}
+	describe_losses(doc, study);
+	document_texts(doc, "notes", notes);
+	for (guint i = first_own; i < notes->len; i++)
+		document_note(doc, notes->pdata[i]);
 	return TRUE;
 }
 
@@ -205,6 +182,7 @@ const struct view samples_view = {
 	.help = "List the samples in time order, with their functions",
 	.options = options,
 	.streams = TRUE,
+	.warns = TRUE,
 	.prepare = prepare,
 	.listen = listen,
 	.show = show,

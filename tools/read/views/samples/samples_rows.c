@@ -1,76 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_rows.h"
 
-#include <stdio.h>
+#include <math.h>
 
-#include "util/text.h"
+#define CSV_COLUMNS                                                                   \
+	"time_ns,event,pid,tid,cpu,clock,ip,program,period,mode,exact,function,file," \
+	"offset,source,line,data_address,latency,data_source"
 
-#define EVENT_WIDTH 14
-#define PROGRAM_WIDTH 15
-
-static const char *const columns[] = {
-	"time_ns", "event",  "pid",	     "tid",	"cpu",	       "clock", "ip",
-	"program", "period", "mode",	     "exact",	"function",    "file",	"offset",
-	"source",  "line",   "data_address", "latency", "data_source", NULL,
-};
-
-json_t *samples_rows_hex(guint64 value)
+void samples_rows_begin(struct document *doc)
 {
-	return json_sprintf("0x%" G_GINT64_MODIFIER "x", value);
-}
-
-static const char *clock_of(const struct appfp_sample *sample)
-{
-	return sample->flags & APPFP_SAMPLE_HARDWARE_TIME ? "hardware" : "software";
-}
-
-static json_t *hex_if(gboolean known, guint64 value)
-{
-	return known ? samples_rows_hex(value) : json_null();
-}
-
-static json_t *integer_if(gboolean known, json_int_t value)
-{
-	return known ? json_integer(value) : json_null();
-}
-
-static json_t *describe(const struct sample_row *row)
-{
-	const struct symbols_place *place = &row->place;
-	const struct appfp_sample *sample = row->record;
-	guint flags = sample->flags;
-	json_t *values[] = {
-		json_integer((json_int_t)sample->head.time),
-		json_string(row->event),
-		json_integer(sample->pid),
-		json_integer(sample->tid),
-		json_integer(sample->head.cpu),
-		json_string(clock_of(sample)),
-		hex_if(flags & APPFP_SAMPLE_IP, sample->ip),
-		json_string(row->program),
-		json_integer((json_int_t)sample->period),
-		json_string(flags & APPFP_SAMPLE_KERNEL ? "kernel" : "user"),
-		json_boolean(flags & APPFP_SAMPLE_EXACT),
-		json_string(place->function),
-		json_string(place->file),
-		hex_if(place->has_offset, place->offset),
-		json_string(place->source),
-		integer_if(place->source != NULL, place->line),
-		hex_if(flags & APPFP_SAMPLE_ADDRESS, sample->address),
-		integer_if(flags & APPFP_SAMPLE_LATENCY, sample->latency),
-		hex_if(flags & APPFP_SAMPLE_SOURCE, sample->source),
+	static const struct column columns[] = {
+		{ "elapsed_ns", "seconds", COLUMN_SECONDS, .width = 13, .decimals = 9 },
+		{ "event", "event", COLUMN_TEXT, .width = 14 },
+		{ "program", "program", COLUMN_TEXT, .width = 15 },
+		{ "tid", "tid", COLUMN_NUMBER, .width = 7 },
+		{ "cpu", "cpu", COLUMN_NUMBER, .width = 3 },
+		{ "clock", "clock", COLUMN_TEXT, .width = 8 },
+		{ "place", "place", .type = COLUMN_TEXT },
+		{ 0 },
 	};
-	json_t *object = json_object();
 
-	G_STATIC_ASSERT(G_N_ELEMENTS(values) + 1 == G_N_ELEMENTS(columns));
-	for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-		json_object_set_new(object, columns[i], values[i] ?: json_null());
-	return object;
-}
-
-static void print_padded(const char *text, int width)
-{
-	printf("  %s%*s", text, MAX(0, width - (int)text_width(text)), "");
+	document_text(doc, "time", "local_clock");
+	document_csv(doc, CSV_COLUMNS);
+	document_stream(doc, "samples", 0, columns);
 }
 
 static const char *base_name(const char *path)
@@ -78,60 +30,79 @@ static const char *base_name(const char *path)
 	return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-static void print_place(const struct appfp_sample *sample, const struct symbols_place *place)
+static void word_place(GString *text, const struct appfp_sample *sample,
+		       const struct symbols_place *place)
 {
 	if (!place->file) {
-		printf("  %s", sample->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]");
+		g_string_append(text, sample->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]");
 		return;
 	}
 	if (place->function)
-		printf("  %s (%s", place->function, base_name(place->file));
+		g_string_append(text, place->function);
 	else
-		printf("  %#llx (%s", sample->ip, base_name(place->file));
+		g_string_append_printf(text, "%#llx", sample->ip);
+	g_string_append(g_string_append(text, " ("), base_name(place->file));
 	if (place->source)
-		printf(", %s:%d", base_name(place->source), place->line);
+		g_string_append_printf(text, ", %s:%d", base_name(place->source), place->line);
 	else if (!place->function && place->has_offset)
-		printf("+%#" G_GINT64_MODIFIER "x", place->offset);
-	putchar(')');
+		g_string_append_printf(text, "+%#" G_GINT64_MODIFIER "x", place->offset);
+	g_string_append_c(text, ')');
 }
 
-static void print_table_row(const struct sample_row *row)
+static void add_cells(struct document *doc, const struct sample_row *row)
+{
+	const struct appfp_sample *sample = row->record;
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	word_place(text, sample, &row->place);
+	if (sample->flags & APPFP_SAMPLE_ADDRESS)
+		g_string_append_printf(text, ", data at %#llx", sample->address);
+	if (sample->flags & APPFP_SAMPLE_LATENCY)
+		g_string_append_printf(text, ", %u cycles", sample->latency);
+	if (sample->flags & APPFP_SAMPLE_SOURCE)
+		g_string_append_printf(text, ", data source %#llx", sample->source);
+	document_integer(doc, "elapsed_ns", (gint64)(sample->head.time - row->trace->start));
+	document_text(doc, "place", text->str);
+}
+
+static void add_details(struct document *doc, const struct sample_row *row)
+{
+	const struct symbols_place *place = &row->place;
+	const struct appfp_sample *sample = row->record;
+	guint flags = sample->flags;
+
+	document_address(doc, "ip", (flags & APPFP_SAMPLE_IP) != 0, sample->ip);
+	document_integer(doc, "period", (gint64)sample->period);
+	document_text(doc, "mode", flags & APPFP_SAMPLE_KERNEL ? "kernel" : "user");
+	document_flag(doc, "exact", (flags & APPFP_SAMPLE_EXACT) != 0);
+	document_text(doc, "function", place->function);
+	document_text(doc, "file", place->file);
+	document_address(doc, "offset", place->has_offset, place->offset);
+	document_text(doc, "source", place->source);
+	document_number(doc, "line", place->source ? (double)place->line : NAN);
+	document_address(doc, "data_address", (flags & APPFP_SAMPLE_ADDRESS) != 0, sample->address);
+	document_number(doc, "latency",
+			flags & APPFP_SAMPLE_LATENCY ? (double)sample->latency : NAN);
+	document_address(doc, "data_source", (flags & APPFP_SAMPLE_SOURCE) != 0, sample->source);
+}
+
+void samples_rows_add(struct document *doc, const struct sample_row *row)
 {
 	const struct appfp_sample *sample = row->record;
 
-	printf("%13.9f", ((double)(gint64)(sample->head.time - row->trace->start)) / 1e9);
-	print_padded(row->event, EVENT_WIDTH);
-	print_padded(row->program, PROGRAM_WIDTH);
-	printf(" %7u %3u  %s", sample->tid, sample->head.cpu, clock_of(sample));
-	print_place(sample, &row->place);
-	if (sample->flags & APPFP_SAMPLE_ADDRESS)
-		printf(", data at %#llx", sample->address);
-	if (sample->flags & APPFP_SAMPLE_LATENCY)
-		printf(", %u cycles", sample->latency);
-	if (sample->flags & APPFP_SAMPLE_SOURCE)
-		printf(", data source %#llx", sample->source);
-	putchar('\n');
-}
-
-void samples_rows_begin(enum format format)
-{
-	if (format == FORMAT_JSON)
-		data_json_begin(json_pack("{s:s}", "time", "local_clock"), "samples");
-	else if (format == FORMAT_CSV)
-		data_csv_header(columns);
+	document_row(doc);
+	document_integer(doc, "time_ns", (gint64)sample->head.time);
+	document_text(doc, "event", row->event);
+	document_text(doc, "program", row->program);
+	document_integer(doc, "pid", sample->pid);
+	document_integer(doc, "tid", sample->tid);
+	document_integer(doc, "cpu", sample->head.cpu);
+	document_text(doc, "clock",
+		      sample->flags & APPFP_SAMPLE_HARDWARE_TIME ? "hardware" : "software");
+	if (document_has_text(doc))
+		add_cells(doc, row);
 	else
-		printf("%13s  %-*s  %-*s %7s %3s  %-8s  %s\n", "seconds", EVENT_WIDTH, "event",
-		       PROGRAM_WIDTH, "program", "tid", "cpu", "clock", "place");
-}
-
-void samples_rows_print(enum format format, const struct sample_row *row)
-{
-	g_autoptr(json_t) object = format == FORMAT_TABLE ? NULL : describe(row);
-
-	if (format == FORMAT_JSON)
-		data_json_item(g_steal_pointer(&object));
-	else if (format == FORMAT_CSV)
-		data_csv_row(columns, object);
-	else
-		print_table_row(row);
+		add_details(doc, row);
+	document_csv_line(doc);
+	document_end_row(doc);
 }

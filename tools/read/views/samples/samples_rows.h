@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Prints samples one at a time, as they are read. */
+/* The list of samples, which is written as they are read. */
 #ifndef APPFP_READ_SAMPLES_ROWS_H
 #define APPFP_READ_SAMPLES_ROWS_H
 
-#include "common/data.h"
 #include "read/study/view.h"
 #include "symbols/symbols.h"
 
@@ -15,11 +14,10 @@ struct sample_row {
 	struct symbols_place place; /* all zero if the sample has no ip */
 };
 
-/* The heading, before the first row. */
-void samples_rows_begin(enum format format);
-void samples_rows_print(enum format format, const struct sample_row *row);
+/* Opens the list, which the caller ends with document_end(). */
+void samples_rows_begin(struct document *doc);
 
-/* "0x1f". An address can be too large for a JSON integer. */
-json_t *samples_rows_hex(guint64 value);
+/* Adds one sample to it. */
+void samples_rows_add(struct document *doc, const struct sample_row *row);
 
 #endif

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_top.h"
 
-#include "read/output/table.h"
 #include "util/sort.h"
 #include "util/text.h"
 
 #define MOST_ROWS 15
-
-static const char *const columns[] = { "event", "share",   "samples", "function",
-				       "file",	"hottest", NULL };
 
 struct spot {
 	const char *file;
@@ -140,83 +136,48 @@ static int hottest_first(const void *a, const void *b)
 		       g_strcmp0(left->function, right->function);
 }
 
-static GList *spots_of(const struct sampled_event *event)
+static void add_spot(struct document *doc, const struct spot *spot, double weight)
 {
-	return g_list_sort(g_hash_table_get_keys(event->spots), hottest_first);
+	document_row(doc);
+	document_text(doc, "function", spot->function);
+	if (!spot->function && spot->most)
+		document_cell(doc, "function", "? (mostly %#" G_GINT64_MODIFIER "x)",
+			      spot->hottest);
+	document_text(doc, "file", spot->file);
+	document_integer(doc, "samples", (gint64)spot->samples);
+	document_real(doc, "share", spot->weight / weight);
+	document_address(doc, "hottest", spot->most > 0, spot->hottest);
+	document_csv_line(doc);
 }
 
-static json_t *describe_spots(const struct sampled_event *event)
+static void add_event(struct document *doc, const struct sampled_event *event)
 {
-	g_autoptr(GList) spots = spots_of(event);
-	json_t *list = json_array();
+	g_autoptr(GList) spots = g_list_sort(g_hash_table_get_keys(event->spots), hottest_first);
+	const GList *link = spots;
 
-	for (const GList *link = spots; link; link = link->next) {
-		const struct spot *spot = link->data;
-
-		json_array_append_new(
-			list, json_pack("{s:s?, s:s, s:I, s:f, s:o?}", "function", spot->function,
-					"file", spot->file, "samples", (json_int_t)spot->samples,
-					"share", spot->weight / event->weight, "hottest",
-					spot->most ? samples_rows_hex(spot->hottest) : NULL));
-	}
-	return list;
+	document_row(doc);
+	document_text(doc, "name", event->name);
+	document_integer(doc, "samples", (gint64)event->samples);
+	document_heading(doc, "%s: %" G_GUINT64_FORMAT " sample%s", event->name, event->samples,
+			 text_plural(event->samples));
+	document_table(doc, "functions", 2);
+	document_column(doc, "share", "share", COLUMN_SHARE);
+	document_column(doc, "samples", "samples", COLUMN_NUMBER);
+	document_column(doc, "function", "function", COLUMN_NAME);
+	document_column(doc, "file", "file", COLUMN_NAME);
+	for (guint left = document_rows(doc, g_list_length(spots), MOST_ROWS); left;
+	     left--, link = link->next)
+		add_spot(doc, link->data, event->weight);
+	document_end(doc);
+	document_gap(doc);
 }
 
-static void print_json(const struct sampled_event *event)
+void top_describe(struct document *doc, const struct top *top)
 {
-	data_json_item(json_pack("{s:s, s:I, s:o}", "name", event->name, "samples",
-				 (json_int_t)event->samples, "functions", describe_spots(event)));
-}
-
-static void print_csv(const struct sampled_event *event)
-{
-	g_autoptr(json_t) rows = describe_spots(event);
-
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		data_set_text(json_array_get(rows, i), "event", event->name);
-		data_csv_row(columns, json_array_get(rows, i));
-	}
-}
-
-static void print_table(const struct sampled_event *event, gboolean all)
-{
-	g_autoptr(GList) spots = spots_of(event);
-	struct table *table = table_new(2);
-	GList *link = spots;
-
-	table_heading("%s: %" G_GUINT64_FORMAT " sample%s", event->name, event->samples,
-		      text_plural(event->samples));
-	table_column(table, "share", TABLE_RIGHT);
-	table_column(table, "samples", TABLE_RIGHT);
-	table_column(table, "function", TABLE_NAME);
-	table_column(table, "file", TABLE_NAME);
-	for (guint i = 0; link && (all || i < MOST_ROWS); i++, link = link->next) {
-		const struct spot *spot = link->data;
-
-		table_cellf(table, "%.1f%%", 100 * spot->weight / event->weight);
-		table_cellf(table, "%" G_GUINT64_FORMAT, spot->samples);
-		if (spot->function || !spot->most)
-			table_cell(table, spot->function ?: "-");
-		else
-			table_cellf(table, "? (mostly %#" G_GINT64_MODIFIER "x)", spot->hottest);
-		table_cell(table, spot->file);
-	}
-	table_print_folded(table, g_list_length(link));
-	table_gap();
-}
-
-void top_print(const struct top *top, const struct study *study)
-{
-	if (study->format == FORMAT_JSON)
-		data_json_begin(json_pack("{s:s}", "by", "function"), "events");
-	else if (study->format == FORMAT_CSV)
-		data_csv_header(columns);
-	for (guint i = 0; i < top->events->len; i++) {
-		if (study->format == FORMAT_JSON)
-			print_json(top->events->pdata[i]);
-		else if (study->format == FORMAT_CSV)
-			print_csv(top->events->pdata[i]);
-		else
-			print_table(top->events->pdata[i], study->all);
-	}
+	document_text(doc, "by", "function");
+	document_csv(doc, "event=/name,share,samples,function,file,hottest");
+	document_list(doc, "events");
+	for (guint i = 0; i < top->events->len; i++)
+		add_event(doc, top->events->pdata[i]);
+	document_end(doc);
 }

@@ -7,13 +7,14 @@
 
 struct top;
 
+/* Makes empty sums, which the caller frees. */
 struct top *top_new(void);
 void top_free(struct top *top);
 
-/* The row's strings must outlast `top`. */
+/* Counts a sample. The row's strings must outlast `top`. */
 void top_add(struct top *top, const struct sample_row *row);
 
-/* JSON is left for the caller to end. */
-void top_print(const struct top *top, const struct study *study);
+/* Adds "events" to the document, with a table of functions for each. */
+void top_describe(struct document *doc, const struct top *top);
 
 #endif

@@ -1,182 +1,199 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "summary_inputs.h"
-#include "summary_table.h"
-#include "input/trace/ending.h"
+#include "summary.h"
+
 #include "read/views/describe.h"
 #include "read/views/fingerprint/fingerprints.h"
-#include "read/views/samples/sampled.h"
 
 #include <math.h>
 #include <sys/wait.h>
 
-static const char *const fixed_columns[] = {
-	"name",	   "pid",	 "tid",		"parent", "thread_name", "processes",
-	"threads", TIME_COLUMNS, "exit_status", "signal", "reference",	 "reference_total",
-};
+#define MOST_ROWS 25
 
-static json_t *describe_machine(const struct trace *trace)
+static void add_columns(struct document *doc, const struct series *series)
 {
-	if (!trace->arch)
-		return json_null();
-	return json_pack("{s:s, s:s, s:s, s:I, s:b, s:b}", "arch", trace->arch, "kernel",
-			 trace->kernel, "cpu", trace->cpu_name, "cpus", (json_int_t)trace->nr_cpus,
-			 "pmu", (trace->machine_flags & APPFP_MACHINE_PMU) != 0, "guest",
-			 (trace->machine_flags & APPFP_MACHINE_GUEST) != 0);
-}
+	enum series_kind kind = ((struct series_group *)series->groups->pdata[0])->kind;
+	const struct catalog *catalog = series->catalogs->pdata[0];
+	gboolean unnamed = series->catalogs->len > 1 || catalog->absence;
 
-static json_t *describe_events(const struct trace *trace)
-{
-	json_t *list = json_array();
-
-	for (guint index = 0; index < trace->events->len; index++) {
-		const struct trace_event *event = trace_event(trace, index);
-
-		if (event)
-			json_array_append_new(list, json_pack("{s:s, s:b, s:s?}", "name",
-							      event->name, "sampled",
-							      event->role == APPFP_ROLE_SAMPLED,
-							      "error", event->failure));
+	document_column(doc, "name", kind == SERIES_CGROUP ? "cgroup" : "program", COLUMN_NAME);
+	if (kind == SERIES_THREAD) {
+		document_column(doc, "thread_name", "thread", COLUMN_NAME);
+		document_column(doc, "tid", "tid", COLUMN_NUMBER);
 	}
-	return list;
+	if (kind == SERIES_PROCESS || kind == SERIES_THREAD) {
+		document_column(doc, "pid", "pid", COLUMN_NUMBER);
+		document_column(doc, "parent", "parent", COLUMN_NUMBER);
+		document_column(doc, "exit_status", "exit", COLUMN_NUMBER);
+	} else {
+		document_column(doc, "processes", "processes", COLUMN_NUMBER);
+	}
+	if (kind != SERIES_THREAD)
+		document_column(doc, "threads", "threads", COLUMN_NUMBER);
+	document_column(doc, "cpu_ns", "CPU time", COLUMN_DURATION);
+	document_column(doc, "reference_total", unnamed ? "reference" : catalog->reference,
+			COLUMN_COUNT);
 }
 
-static json_t *describe_losses(const struct trace *trace)
+static void add_csv_columns(struct document *doc, const struct series *series)
 {
-	json_t *object = json_object();
-
-	for (guint kind = 0; kind < G_N_ELEMENTS(trace_losses); kind++)
-		data_set_number(object, trace_losses[kind].key, (double)trace->lost[kind]);
-	return object;
+	document_csv(doc, "name,pid,tid,parent,thread_name,processes,threads");
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		document_csv(doc, times_name(key));
+	document_csv(doc, "exit_status,signal,reference,reference_total");
+	describe_event_columns(doc, series, "totals");
 }
 
-static json_t *describe_input(const struct input *input)
+static void add_exit(struct document *doc, const struct series_group *group)
 {
-	const struct trace *trace = input->trace;
-	g_autofree char *start = summary_start(trace);
-	json_t *object = json_object();
+	gboolean exited = group->status != SERIES_RUNNING;
+	int status = (int)group->status;
+	gboolean killed = exited && !WIFEXITED(status);
 
-	data_set_text(object, "name", input->name);
-	data_set_text(object, "format", input->kind == INPUT_PERF ? "perf-stat" : "trace");
-	json_object_set_new(object, "machine", describe_machine(trace));
-	data_set_text(object, "scope", trace->interval_ns ? summary_scope(trace) : NULL);
-	data_set_text(object, "start", start);
-	data_set_number(object, "duration_ns", (double)(trace_end(trace) - trace->start));
-	data_set_number(object, "interval_ns",
-			trace->interval_ns ? (double)trace->interval_ns : NAN);
-	data_set_text(object, "reference", trace->reference ? trace->reference->name : NULL);
-	json_object_set_new(object, "events", describe_events(trace));
-	json_object_set_new(object, "sampled", sampled_describe(trace));
-	data_set_number(object, "records", (double)trace->records);
-	data_set_number(object, "slices", (double)trace->slices);
-	json_object_set_new(object, "stopped", json_boolean(trace->ended));
-	data_set_text(object, "ending", ending_key(&trace->ending));
-	data_set_number(object, "runs", trace->ending.runs ? (double)trace->ending.runs : NAN);
-	data_set_number(object, "survivors", trace->ended ? (double)trace->survivors : NAN);
-	data_set_number(object, "cut_bytes", (double)trace->cut_bytes);
-	data_set_number(object, "damaged", (double)trace->damaged);
-	data_set_text(object, "unreadable", trace->unreadable);
-	json_object_set_new(object, "losses", describe_losses(trace));
-	return object;
+	document_number(doc, "exit_status", exited && !killed ? (double)WEXITSTATUS(status) : NAN);
+	document_number(doc, "signal", killed ? (double)WTERMSIG(status) : NAN);
+	if (killed)
+		document_cell(doc, "exit_status", "signal %d", WTERMSIG(status));
+	else if (!exited && !isnan(group->processes))
+		document_cell(doc, "exit_status", "running");
 }
 
-static json_t *describe_totals(const struct series_group *group, gboolean every_call)
+void summary_add_members(struct document *doc, const struct series_group *group)
 {
-	json_t *object = json_object();
+	g_autofree char *heading = g_strdup_printf("programs in %s", group->name);
+	g_autoptr(GList) members = series_group_members(group);
+	guint count = g_list_length(members);
+	const GList *link = members;
 
+	if (!group->members)
+		return;
+	document_table(doc, "members", 0);
+	if (count > 1) {
+		document_column(doc, "name", heading, COLUMN_NAME);
+		document_column(doc, "processes", "processes", COLUMN_NUMBER);
+		document_column(doc, "cpu_ns", "CPU time", COLUMN_DURATION);
+	}
+	for (guint left = document_rows(doc, count, MOST_ROWS); left; left--, link = link->next) {
+		const struct series_member *member = link->data;
+
+		document_row(doc);
+		document_text(doc, "name", member->name);
+		document_number(doc, "processes", member->processes);
+		document_number(doc, "cpu_ns", member->cpu_ns);
+	}
+	document_end(doc);
+	if (count > 1)
+		document_gap(doc);
+}
+
+/* JSON leaves out the system calls that the group never made, and CSV has a zero for them. */
+static void add_totals(const struct study *study, const struct series_group *group)
+{
+	document_object(study->document, "totals");
 	for (guint id = 0; id < group->catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(group->catalog, id);
 		double total = sums_total(&group->sums, id);
 
-		if (!isnan(total) && (total || every_call || event->kind != CATALOG_CALL))
-			data_set_number(object, event->name, total);
+		if (!isnan(total) &&
+		    (total || study->format == FORMAT_CSV || event->kind != CATALOG_CALL))
+			document_number(study->document, event->name, total);
 	}
-	return object;
+	document_end(study->document);
 }
 
-static json_t *describe_members(const struct series_group *group)
+static void add_group(const struct study *study, const struct series_group *group)
 {
-	g_autoptr(GList) members = series_group_members(group);
-	json_t *list = json_array();
+	gboolean mixed = study->series->catalogs->len > 1 && !group->catalog->absence;
+	double total = sums_reference_total(&group->sums);
+	struct document *doc = study->document;
 
-	for (GList *link = members; link; link = link->next) {
-		const struct series_member *member = link->data;
-
-		json_array_append_new(list, json_pack("{s:s, s:o, s:o}", "name", member->name,
-						      "processes", data_number(member->processes),
-						      "cpu_ns", data_number(member->cpu_ns)));
-	}
-	return list;
-}
-
-static void describe_exit(json_t *object, const struct series_group *group)
-{
-	gboolean exited = group->status != SERIES_RUNNING;
-	int status = (int)group->status;
-
-	data_set_number(object, "exit_status",
-			exited && WIFEXITED(status) ? (double)WEXITSTATUS(status) : NAN);
-	data_set_number(object, "signal",
-			exited && !WIFEXITED(status) ? (double)WTERMSIG(status) : NAN);
-}
-
-static json_t *describe_program(const struct series_group *group)
-{
-	json_t *object = describe_group(group);
-
-	data_set_number(object, "processes", group->processes);
-	data_set_number(object, "threads", group->threads);
-	describe_time(object, group);
+	document_row(doc);
+	describe_group(doc, group);
+	if (group->outsider)
+		document_cell(doc, "name", "%s (outsider)", group->name);
+	document_number(doc, "processes", group->processes);
+	document_number(doc, "threads", group->threads);
+	describe_time(doc, group);
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD)
-		describe_exit(object, group);
-	data_set_number(object, "reference_total", sums_reference_total(&group->sums));
-	if (group->members)
-		json_object_set_new(object, "members", describe_members(group));
-	return object;
+		add_exit(doc, group);
+	document_number(doc, "reference_total", total);
+	document_cell(doc, "reference_total", "%s%s%s",
+		      describe_reference_total(group->catalog, total).text, mixed ? " " : "",
+		      mixed ? group->catalog->reference : "");
+	summary_add_members(doc, group);
+	add_totals(study, group);
+	document_csv_line(doc);
 }
 
-static void print_json(const struct study *study)
+static void add_groups(const struct study *study)
 {
-	json_t *head = describe_study(study), *inputs = json_array();
+	const GPtrArray *groups = study->series->groups;
+	struct document *doc = study->document;
 
-	for (guint i = 0; i < study->inputs->len; i++)
-		json_array_append_new(inputs, describe_input(study_input(study, i)));
-	json_object_set_new(head, "inputs", inputs);
-	data_json_begin(head, "programs");
-	for (guint i = 0; i < study->series->groups->len; i++) {
-		const struct series_group *group = study->series->groups->pdata[i];
-		json_t *program = describe_program(group);
-
-		json_object_set_new(program, "totals", describe_totals(group, FALSE));
-		data_json_item(program);
+	document_table(doc, "programs", 0);
+	if (groups->len) {
+		add_columns(doc, study->series);
+		document_gap(doc);
 	}
-	data_json_end();
+	for (guint i = 0, rows = document_rows(doc, groups->len, MOST_ROWS); i < rows; i++)
+		add_group(study, groups->pdata[i]);
+	document_end(doc);
 }
 
-static void print_csv(const struct series *series)
+/* People get the totals with a column for each of a few groups. Returns how many it took. */
+static guint add_totals_table(struct document *doc, struct series_group **groups, guint count)
 {
-	g_autofree const char **columns = describe_columns(fixed_columns,
-							   G_N_ELEMENTS(fixed_columns), series);
+	static const char *const keys[] = { "first", "second", "third", "fourth" };
+	const struct catalog *catalog = groups[0]->catalog;
+	size_t room = TABLE_WIDTH / 2;
+	guint columns = 0, rows = 0;
 
-	data_csv_header(columns);
-	for (guint i = 0; i < series->groups->len; i++) {
-		g_autoptr(json_t) row = describe_program(series->groups->pdata[i]);
+	document_table(doc, NULL, 0);
+	document_column(doc, "event", "totals", COLUMN_NAME);
+	for (; columns < MIN(count, G_N_ELEMENTS(keys)) && groups[columns]->catalog == catalog;
+	     columns++) {
+		g_autofree char *title = describe_title(groups[columns]);
 
-		json_object_update_missing_new(row,
-					       describe_totals(series->groups->pdata[i], TRUE));
-		data_csv_row(columns, row);
+		if (columns && text_width(title) > room)
+			break;
+		room -= MIN(room, text_width(title));
+		document_column(doc, keys[columns], title, COLUMN_COUNT);
 	}
+	for (guint id = 0; id < catalog->events->len; id++) {
+		const struct catalog_event *event = catalog_event(catalog, id);
+
+		if (event->failure)
+			continue;
+		if (!document_shows_all(doc) &&
+		    (event->kind == CATALOG_CALL || ++rows > MOST_ROWS)) {
+			document_fold(doc, 1);
+			continue;
+		}
+		document_row(doc);
+		document_text(doc, "event", event->name);
+		for (guint i = 0; i < columns; i++)
+			document_text(doc, keys[i],
+				      describe_total(event, sums_total(&groups[i]->sums, id)).text);
+	}
+	document_end(doc);
+	document_gap(doc);
+	return columns;
 }
 
 static gboolean show(struct study *study, GError **error)
 {
+	struct series_group **groups = (struct series_group **)study->series->groups->pdata;
+	guint count = study->series->groups->len;
+	struct document *doc = study->document;
+
 	if (study->data)
 		return fingerprints_show(study, error);
-	if (study->format == FORMAT_JSON)
-		print_json(study);
-	else if (study->format == FORMAT_CSV)
-		print_csv(study->series);
-	else
-		summary_table_print(study);
+	describe_study(doc, study);
+	add_csv_columns(doc, study->series);
+	summary_add_inputs(doc, study);
+	add_groups(study);
+	for (guint i = 0; document_has_text(doc) && i < count && (study->all || !i);)
+		i += add_totals_table(doc, groups + i, count - i);
+	describe_notes(doc, study);
 	return TRUE;
 }
 

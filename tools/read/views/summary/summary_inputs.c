@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "summary_inputs.h"
+#include "summary.h"
 
 #include "input/trace/ending.h"
-#include "read/output/table.h"
 #include "read/study/notes.h"
 #include "read/views/samples/sampled.h"
 #include "util/text.h"
 
-const char *summary_scope(const struct trace *trace)
+#include <math.h>
+
+static const char *scope_of(const struct trace *trace)
 {
 	static const char *const scopes[] = {
 		[APPFP_SCOPE_MACHINE] = "machine",
@@ -19,7 +20,8 @@ const char *summary_scope(const struct trace *trace)
 	return trace->scope < G_N_ELEMENTS(scopes) ? scopes[trace->scope] : "other";
 }
 
-char *summary_start(const struct trace *trace)
+/* "2026-01-31T12:00:00Z", or NULL if the trace does not say. */
+static char *start_of(const struct trace *trace)
 {
 	g_autoptr(GDateTime)
 		start = g_date_time_new_from_unix_utc((gint64)(trace->realtime_ns / TRACE_SECOND));
@@ -34,116 +36,166 @@ static const char *describe_pmu(const struct trace *trace)
 	return trace->machine_flags & APPFP_MACHINE_PMU ? "with a PMU" : "no PMU";
 }
 
-static void print_machine(const struct trace *trace)
+static void add_machine(struct document *doc, const struct trace *trace)
 {
-	table_paragraph("  Machine    ", "%s, Linux %s, %u CPU%s%s%s, %s%s", trace->arch,
-			trace->kernel, trace->nr_cpus, text_plural(trace->nr_cpus),
-			*trace->cpu_name ? ": " : "", trace->cpu_name, describe_pmu(trace),
-			trace->machine_flags & APPFP_MACHINE_GUEST ? ", virtual" : "");
+	gboolean guest = (trace->machine_flags & APPFP_MACHINE_GUEST) != 0;
+
+	if (!trace->arch) {
+		document_text(doc, "machine", NULL);
+		return;
+	}
+	document_object(doc, "machine");
+	document_text(doc, "arch", trace->arch);
+	document_text(doc, "kernel", trace->kernel);
+	document_text(doc, "cpu", trace->cpu_name);
+	document_number(doc, "cpus", trace->nr_cpus);
+	document_flag(doc, "pmu", (trace->machine_flags & APPFP_MACHINE_PMU) != 0);
+	document_flag(doc, "guest", guest);
+	document_end(doc);
+	document_paragraph(doc, "  Machine    ", "%s, Linux %s, %u CPU%s%s%s, %s%s", trace->arch,
+			   trace->kernel, trace->nr_cpus, text_plural(trace->nr_cpus),
+			   *trace->cpu_name ? ": " : "", trace->cpu_name, describe_pmu(trace),
+			   guest ? ", virtual" : "");
 }
 
-static void print_recording(const struct trace *trace)
+static void add_recording(struct document *doc, const struct input *input)
 {
-	g_autofree char *start = summary_start(trace);
+	const struct trace *trace = input->trace;
+	double ns = (double)(trace_end(trace) - trace->start);
+	double interval_ns = trace->interval_ns ? (double)trace->interval_ns : NAN;
+	g_autofree char *start = start_of(trace);
+	const char *lead = "  Recording  ";
 
-	table_paragraph("  Recording  ",
-			"%s %s for %s%s%s; %" G_GUINT64_FORMAT " slice%s of up to %s",
-			trace->scope == APPFP_SCOPE_MACHINE ? "the whole" : "a",
-			summary_scope(trace),
-			text_duration((double)(trace_end(trace) - trace->start)).text,
-			start ? " from " : "", start ?: "", trace->slices,
-			text_plural(trace->slices), text_duration((double)trace->interval_ns).text);
+	document_text(doc, "scope", trace->interval_ns ? scope_of(trace) : NULL);
+	document_text(doc, "start", start);
+	document_number(doc, "duration_ns", ns);
+	document_number(doc, "interval_ns", interval_ns);
+	document_number(doc, "records", (double)trace->records);
+	document_number(doc, "slices", (double)trace->slices);
+	if (input->kind == INPUT_PERF)
+		document_paragraph(doc, lead,
+				   "perf stat; %u run%s of up to %s; %" G_GUINT64_FORMAT
+				   " interval%s of %s",
+				   input->runs, text_plural(input->runs),
+				   text_duration((double)trace->latest).text, trace->slices,
+				   text_plural(trace->slices),
+				   text_duration((double)trace->interval_ns).text);
+	else if (trace->interval_ns)
+		document_paragraph(doc, lead,
+				   "%s %s for %s%s%s; %" G_GUINT64_FORMAT " slice%s of up to %s",
+				   trace->scope == APPFP_SCOPE_MACHINE ? "the whole" : "a",
+				   scope_of(trace), text_duration(ns).text, start ? " from " : "",
+				   start ?: "", trace->slices, text_plural(trace->slices),
+				   text_duration(interval_ns).text);
 }
 
-static void print_events(const struct trace *trace)
+static void add_events(struct document *doc, const struct input *input)
 {
+	const struct trace *trace = input->trace;
 	g_autoptr(GString) failed = g_string_new(NULL);
 	guint counted = 0;
 
+	document_text(doc, "reference", trace->reference ? trace->reference->name : NULL);
+	document_list(doc, "events");
 	for (guint index = 0; index < trace->events->len; index++) {
 		const struct trace_event *event = trace_event(trace, index);
 
 		if (!event)
 			continue;
+		document_row(doc);
+		document_text(doc, "name", event->name);
+		document_flag(doc, "sampled", event->role == APPFP_ROLE_SAMPLED);
+		document_text(doc, "error", event->failure);
 		counted += !event->failure && event->role == APPFP_ROLE_COUNTED;
 		/* That the module's choice of reference failed is what "no PMU" means. */
 		if (event->failure && (trace->machine_flags & APPFP_MACHINE_PMU ||
 				       !(event->flags & APPFP_EVENT_IMPLIED)))
 			notes_list(failed, "%s (%s)", event->name, event->failure);
 	}
+	document_end(doc);
+	if (input->kind != INPUT_PERF && !trace->interval_ns)
+		return;
 	if (trace->reference)
-		table_paragraph("  Events     ", "%u, against the reference %s", counted,
-				trace->reference->name);
+		document_paragraph(doc, "  Events     ", "%u, against the reference %s", counted,
+				   trace->reference->name);
 	else
-		table_paragraph("  Events     ", "%u, with no reference", counted);
+		document_paragraph(doc, "  Events     ", "%u, with no reference", counted);
 	if (failed->len)
-		table_paragraph("  Not opened ", "%s", failed->str);
+		document_paragraph(doc, "  Not opened ", "%s", failed->str);
 }
 
-static void print_ending(const struct trace *trace)
+static void word_ending(struct document *doc, const struct trace *trace)
 {
 	g_autofree char *stopped = ending_describe(&trace->ending);
 	const char *lead = "  Ending     ";
 
 	if (trace->unreadable)
-		table_paragraph(lead, "unreadable: %s", trace->unreadable);
+		document_paragraph(doc, lead, "unreadable: %s", trace->unreadable);
 	else if (trace->ended && trace->survivors && trace->scope != APPFP_SCOPE_MACHINE &&
 		 trace->scope != APPFP_SCOPE_CGROUP)
-		table_paragraph(lead, "%s, with %u process%s still running", stopped,
-				trace->survivors, trace->survivors == 1 ? "" : "es");
+		document_paragraph(doc, lead, "%s, with %u process%s still running", stopped,
+				   trace->survivors, trace->survivors == 1 ? "" : "es");
 	else if (trace->ended)
-		table_paragraph(lead, "%s", stopped);
+		document_paragraph(doc, lead, "%s", stopped);
 	else if (trace->cut_bytes)
-		table_paragraph(lead, "cut inside a record; every whole record was read");
+		document_paragraph(doc, lead, "cut inside a record; every whole record was read");
 	else
-		table_paragraph(lead, "no end record, as when cat is interrupted");
+		document_paragraph(doc, lead, "no end record, as when cat is interrupted");
 }
 
-static void print_perf(const struct input *input)
+static void add_ending(struct document *doc, const struct input *input)
 {
 	const struct trace *trace = input->trace;
 
-	table_heading("%s", input->name);
-	table_paragraph("  Recording  ",
-			"perf stat; %u run%s of up to %s; %" G_GUINT64_FORMAT " interval%s of %s",
-			input->runs, text_plural(input->runs),
-			text_duration((double)trace->latest).text, trace->slices,
-			text_plural(trace->slices), text_duration((double)trace->interval_ns).text);
-	print_events(trace);
+	document_flag(doc, "stopped", trace->ended);
+	document_text(doc, "ending", ending_key(&trace->ending));
+	document_id(doc, "runs", trace->ending.runs);
+	document_number(doc, "survivors", trace->ended ? (double)trace->survivors : NAN);
+	document_number(doc, "cut_bytes", (double)trace->cut_bytes);
+	document_number(doc, "damaged", (double)trace->damaged);
+	document_text(doc, "unreadable", trace->unreadable);
+	if (input->kind != INPUT_PERF)
+		word_ending(doc, trace);
+	else if (trace->cut_bytes)
+		document_paragraph(doc, "  Ending     ",
+				   "cut inside a line; every whole line was read");
+}
+
+static void add_losses(struct document *doc, const struct input *input)
+{
+	g_autofree char *losses = notes_losses(input->trace);
+
+	document_object(doc, "losses");
+	for (guint kind = 0; kind < G_N_ELEMENTS(trace_losses); kind++)
+		document_number(doc, trace_losses[kind].key, (double)input->trace->lost[kind]);
+	document_end(doc);
+	if (input->kind != INPUT_PERF)
+		document_paragraph(doc, "  Lost       ", "%s", losses ?: "nothing");
+}
+
+static void add_input(struct document *doc, const struct input *input)
+{
+	document_row(doc);
+	document_heading(doc, "%s", input->name);
+	document_text(doc, "name", input->name);
+	document_text(doc, "format", input->kind == INPUT_PERF ? "perf-stat" : "trace");
+	add_machine(doc, input->trace);
+	add_recording(doc, input);
+	add_events(doc, input);
+	sampled_describe(doc, input->trace);
 	if (input->idle)
-		table_paragraph("  Idle       ", "%" G_GUINT64_FORMAT " interval%s, in totals only",
-				input->idle, text_plural(input->idle));
-	if (trace->cut_bytes)
-		table_paragraph("  Ending     ", "cut inside a line; every whole line was read");
-	table_gap();
+		document_paragraph(doc, "  Idle       ",
+				   "%" G_GUINT64_FORMAT " interval%s, in totals only", input->idle,
+				   text_plural(input->idle));
+	add_ending(doc, input);
+	add_losses(doc, input);
+	document_gap(doc);
 }
 
-static void print_trace(const struct input *input)
+void summary_add_inputs(struct document *doc, const struct study *study)
 {
-	const struct trace *trace = input->trace;
-	g_autofree char *losses = notes_losses(trace);
-
-	table_heading("%s", input->name);
-	if (trace->arch)
-		print_machine(trace);
-	if (trace->interval_ns) {
-		print_recording(trace);
-		print_events(trace);
-		sampled_print(trace);
-	}
-	print_ending(trace);
-	table_paragraph("  Lost       ", "%s", losses ?: "nothing");
-	table_gap();
-}
-
-void summary_print_inputs(const struct study *study)
-{
-	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct input *input = study_input(study, i);
-
-		if (input->kind == INPUT_PERF)
-			print_perf(input);
-		else
-			print_trace(input);
-	}
+	document_list(doc, "inputs");
+	for (guint i = 0; i < study->inputs->len; i++)
+		add_input(doc, study_input(study, i));
+	document_end(doc);
 }

@@ -249,11 +249,7 @@ static void finish(struct study *study)
 static gboolean show(struct study *study, GError **error)
 {
 	finish(study);
-	if (!save_end(study, save_mode(study), error))
-		return FALSE;
-	if (study->format == FORMAT_TABLE)
-		notes_warn(study);
-	return TRUE;
+	return save_end(study, save_mode(study), error);
 }
 
 static void clear(struct study *study)
@@ -273,6 +269,7 @@ const struct view timeline_view = {
 	.option = "timeline",
 	.help = "Write a timeline for Perfetto to the file of -o",
 	.saves = CONTENT_TIMELINE,
+	.warns = TRUE,
 	.prepare = prepare,
 	.listen = listen_to,
 	.show = show,
