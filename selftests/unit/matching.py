@@ -243,6 +243,19 @@ def test_library_as_people_keep_it() -> None:
     assert "no *.fp" in run(counted(ALPHA), "--match", folder(), status=1).stderr
 
 
+def test_large_library_is_read_whole_and_in_order() -> None:
+    library, text = folder(), (VERSION_1 / "alpha.fp").read_text()
+    for i in range(300):
+        edited = text.replace('"alpha"', f'"p{i}"')
+        if i != 299:
+            edited = edited.replace('"r": 1.0', '"r": 2.0') if i % 2 else edited[:300]
+        (library / f"{i:03}.fp").write_text(edited)
+    assert verdicts(library, counted(ALPHA, 400)) == ["p299"]
+    lines = run(counted(ALPHA), "--match", library).stderr.splitlines()
+    assert [line.split("/")[-1][:3] for line in lines] == [f"{i:03}" for i in range(299)]
+    assert lines[0].endswith("it is cut short") and lines[1].endswith('"r" is out of range')
+
+
 def test_damage_never_crashes() -> None:
     library, random = folder(), Random(1)
     for path in VERSION_1.glob("*.fp"):

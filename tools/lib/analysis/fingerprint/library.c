@@ -12,11 +12,22 @@
 
 #define SUFFIX ".fp"
 
+/* Parsing is most of the time of a match against many files, so threads share it. */
+#define FILES_PER_THREAD 64
+#define MOST_THREADS 8
+
+/* Once it has been read, it has a fingerprint or a fault. */
+struct file {
+	const char *path;
+	char *fault;
+	struct fingerprint *print;
+};
+
 struct walk {
-	struct library *library;
 	GHashTable *visited; /* "device:inode": links may lead to a file twice, or in a circle */
 	GPtrArray *paths;    /* all that it has to look at */
-	GPtrArray *files;    /* if not NULL, the fingerprints are listed here and not read */
+	GArray *files;
+	int next; /* the first file that no thread has taken */
 };
 
 static struct library *library_new(void)
@@ -56,22 +67,47 @@ static void library_add(struct library *library, struct fingerprint *print)
 	g_ptr_array_add(library->programs, print);
 }
 
-static void skip(struct library *library, const char *path, const char *reason)
+static void add_file(struct walk *walk, const char *path, const char *fault)
 {
-	g_autofree char *sentence = g_strdup_printf("%s: %s", path, reason);
+	struct file file = { path, g_strdup(fault), NULL };
 
-	g_ptr_array_add(library->skipped, text_clean(sentence));
+	g_array_append_val(walk->files, file);
 }
 
-static void read_file(struct library *library, const char *path)
+static struct file *file_at(const struct walk *walk, guint index)
 {
-	g_autoptr(GError) error = NULL;
-	struct fingerprint *print = load_path(path, &error);
+	return &g_array_index(walk->files, struct file, index);
+}
 
-	if (print)
-		library_add(library, print);
-	else
-		skip(library, path, error->message);
+static void *read_files(void *data)
+{
+	struct walk *walk = data;
+	guint index;
+
+	while ((index = g_atomic_int_add(&walk->next, 1)) < walk->files->len) {
+		struct file *file = file_at(walk, index);
+		g_autoptr(GError) error = NULL;
+
+		if (!file->fault)
+			file->print = load_path(file->path, &error);
+		if (error)
+			file->fault = g_strdup(error->message);
+	}
+	return NULL;
+}
+
+/* A thread that cannot be started leaves its share to the others. */
+static void read_in_parallel(struct walk *walk)
+{
+	guint count = MIN(walk->files->len / FILES_PER_THREAD, g_get_num_processors());
+	GThread *threads[MOST_THREADS] = { NULL };
+
+	for (guint i = 1; i < count && i < MOST_THREADS; i++)
+		threads[i] = g_thread_try_new("load", read_files, walk, NULL);
+	read_files(walk);
+	for (guint i = 1; i < MOST_THREADS; i++)
+		if (threads[i])
+			g_thread_join(threads[i]);
 }
 
 static void list_folder(struct walk *walk, const char *path)
@@ -79,7 +115,7 @@ static void list_folder(struct walk *walk, const char *path)
 	g_autoptr(GPtrArray) names = folder_names(path);
 
 	if (!names) {
-		skip(walk->library, path, g_strerror(errno));
+		add_file(walk, path, g_strerror(errno));
 		return;
 	}
 	for (guint i = 0; i < names->len; i++)
@@ -108,17 +144,14 @@ static void visit(struct walk *walk, const char *path, gboolean named)
 
 	if (stat(path, &status)) {
 		if (wanted)
-			skip(walk->library, path, g_strerror(errno));
+			add_file(walk, path, g_strerror(errno));
 	} else if (S_ISDIR(status.st_mode)) {
 		if (is_new(walk, &status))
 			list_folder(walk, path);
 	} else if (wanted && !named && !S_ISREG(status.st_mode)) {
-		skip(walk->library, path, "not a regular file");
+		add_file(walk, path, "not a regular file");
 	} else if (wanted && is_new(walk, &status)) {
-		if (walk->files)
-			g_ptr_array_add(walk->files, g_strdup(path));
-		else
-			read_file(walk->library, path);
+		add_file(walk, path, NULL);
 	}
 }
 
@@ -138,31 +171,60 @@ static void explain_emptiness(const struct library *library, const char *path, G
 			    skipped->len, (char *)skipped->pdata[0]);
 }
 
-static struct library *walk_from(const char *path, GPtrArray *files)
+static struct walk walk_from(const char *path)
 {
-	g_autoptr(GHashTable)
-		visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-	struct walk walk = { library_new(), visited, paths, files };
+	struct walk walk = {
+		.visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.paths = g_ptr_array_new_with_free_func(g_free),
+		.files = g_array_new(FALSE, FALSE, sizeof(struct file)),
+	};
 
-	g_ptr_array_add(paths, g_strdup(path));
-	for (guint i = 0; i < paths->len; i++)
-		visit(&walk, paths->pdata[i], !i);
-	return walk.library;
+	g_ptr_array_add(walk.paths, g_strdup(path));
+	for (guint i = 0; i < walk.paths->len; i++)
+		visit(&walk, walk.paths->pdata[i], !i);
+	return walk;
+}
+
+static void walk_clear(struct walk *walk)
+{
+	for (guint i = 0; i < walk->files->len; i++)
+		g_free(file_at(walk, i)->fault);
+	g_array_unref(walk->files);
+	g_ptr_array_unref(walk->paths);
+	g_hash_table_unref(walk->visited);
 }
 
 GPtrArray *library_files(const char *path)
 {
-	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	struct walk walk = walk_from(path);
 
-	library_free(walk_from(path, files));
-	return files;
+	for (guint i = 0; i < walk.files->len; i++)
+		if (!file_at(&walk, i)->fault)
+			g_ptr_array_add(paths, g_strdup(file_at(&walk, i)->path));
+	walk_clear(&walk);
+	return paths;
+}
+
+static void skip(struct library *library, const struct file *file)
+{
+	g_autofree char *sentence = g_strdup_printf("%s: %s", file->path, file->fault);
+
+	g_ptr_array_add(library->skipped, text_clean(sentence));
 }
 
 struct library *library_open(const char *path, GError **error)
 {
-	struct library *library = walk_from(path, NULL);
+	struct library *library = library_new();
+	struct walk walk = walk_from(path);
 
+	read_in_parallel(&walk);
+	for (guint i = 0; i < walk.files->len; i++)
+		if (file_at(&walk, i)->print)
+			library_add(library, file_at(&walk, i)->print);
+		else
+			skip(library, file_at(&walk, i));
+	walk_clear(&walk);
 	if (library->programs->len)
 		return library;
 	explain_emptiness(library, path, error);

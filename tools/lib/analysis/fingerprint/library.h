@@ -14,11 +14,11 @@ struct library {
 
 /*
  * Reads each *.fp in a folder and below it, but for hidden ones, or else the one file that
- * `path` names. Fails if it finds no usable fingerprint.
+ * `path` names. Fails if it finds no usable fingerprint. The caller frees the library.
  */
 struct library *library_open(const char *path, GError **error);
 
-/* The paths of the files that library_open() reads. */
+/* The paths of the files that library_open() reads, in a new array that owns them. */
 GPtrArray *library_files(const char *path);
 
 void library_free(struct library *library);

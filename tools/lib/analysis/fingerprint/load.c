@@ -1,19 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/fingerprint/load.h"
 
-#include "analysis/fingerprint/scan.h"
 #include "util/text.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
 #include <sys/wait.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* More than any count, and little enough for sums and ratios to stay finite. */
 #define MOST_AMOUNT 1e30
 #define MOST_EXIT_STATUS 255
 #define MOST_SIGNAL 127
 #define RECENT_NAMES 1021
+
+/* A value of the file, which is NULL if it is absent, and where to say what is wrong with it. */
+struct member {
+	json_t *value;
+	const char *key;
+	char **fault; /* keeps the first, so that a caller need only look in the end */
+};
+
+static struct member member_of(struct member object, const char *key)
+{
+	return (struct member){ json_object_get(object.value, key), key, object.fault };
+}
+
+static struct member item_of(struct member list, size_t index)
+{
+	return (struct member){ json_array_get(list.value, index), list.key, list.fault };
+}
+
+static gboolean expect(struct member member, gboolean holds, const char *otherwise)
+{
+	if (!holds && !*member.fault)
+		*member.fault = g_strdup_printf("\"%s\" %s", member.key, otherwise);
+	return holds;
+}
+
+static gboolean has_value(struct member member)
+{
+	return member.value && !json_is_null(member.value);
+}
+
+static gboolean is_object(struct member member)
+{
+	return member.value && expect(member, json_is_object(member.value), "is not an object");
+}
+
+static size_t list_size(struct member member)
+{
+	expect(member, !member.value || json_is_array(member.value), "is not a list");
+	return json_array_size(member.value);
+}
 
 /* Every file has much the same names, and GLib takes a lock to look one up. */
 static const char *intern(const char *text)
@@ -26,304 +67,232 @@ static const char *intern(const char *text)
 	return *slot;
 }
 
-static const char *load_name(struct scan *scan)
+static const char *load_name(struct member member)
 {
-	return scan_null(scan) ? NULL : intern(scan_string(scan));
+	if (!has_value(member) || !expect(member, json_is_string(member.value), "is not a string"))
+		return NULL;
+	return intern(json_string_value(member.value));
 }
 
-static double load_within(struct scan *scan, double least, double most)
+/* 0 if it is absent. */
+static double load_within(struct member member, double least, double most)
 {
-	double value = scan_number(scan);
+	double value = json_number_value(member.value);
 
-	if (value < least || value > most)
-		scan_fail(scan, "a number is out of range");
-	return value;
+	expect(member, !member.value || json_is_number(member.value), "is not a number");
+	return expect(member, value >= least && value <= most, "is out of range") ? value : 0;
 }
 
-static double load_amount(struct scan *scan)
+static double load_optional(struct member member, double least, double most)
 {
-	return load_within(scan, 0, MOST_AMOUNT);
+	return has_value(member) ? load_within(member, least, most) : NAN;
+}
+
+static double load_amount(struct member member)
+{
+	return load_within(member, 0, MOST_AMOUNT);
 }
 
 /* A string of `count` whole numbers, with a space between them. */
-static void load_row(struct scan *scan, double *values, guint count, double most)
+static void load_row(struct member member, double *values, guint count, double most)
 {
-	const char *at = scan_string(scan);
+	const char *at = json_string_value(member.value) ?: "";
 
-	for (guint i = 0; i < count; i++) {
+	for (guint i = 0; member.value && i < count; i++) {
 		const char *start = at;
 		double value = 0;
 
 		while (*at >= '0' && *at <= '9')
 			value = value * 10 + (*at++ - '0');
-		if (at == start || *at++ != (i + 1 < count ? ' ' : '\0') || value > most) {
-			scan_fail(scan, "a row of numbers is not valid");
+		if (!expect(member,
+			    at != start && *at++ == (i + 1 < count ? ' ' : '\0') && value <= most,
+			    "is not a valid row of numbers"))
 			return;
-		}
 		values[i] = value;
 	}
 }
 
-static void load_deciles(struct scan *scan, struct run_deciles *deciles)
+static struct run_deciles load_deciles(struct member member)
 {
+	struct run_deciles deciles = { .known = has_value(member) };
 	double levels[DIGEST_DECILES] = { 0 };
 
-	if (scan_null(scan))
-		return;
-	load_row(scan, levels, DIGEST_DECILES, G_MAXUINT16);
+	if (!deciles.known)
+		return deciles;
+	load_row(member, levels, DIGEST_DECILES, G_MAXUINT16);
 	for (guint i = 0; i < DIGEST_DECILES; i++) {
-		if (i && levels[i] < levels[i - 1])
-			scan_fail(scan, "deciles are out of order");
-		deciles->levels[i] = (guint16)levels[i];
+		expect(member, !i || levels[i] >= levels[i - 1], "is out of order");
+		deciles.levels[i] = (guint16)levels[i];
 	}
-	deciles->known = TRUE;
+	return deciles;
 }
 
-static void load_starts(struct scan *scan, struct run_event *event)
+static void load_event(struct member object, struct run *run)
 {
-	scan_open(scan, '[');
-	for (guint start = 0; scan_item(scan); start++)
-		if (start < RUN_STARTS)
-			load_deciles(scan, &event->starts[start]);
-		else
-			scan_skip(scan);
-}
+	struct run_event *event = run_add_event(run, load_name(member_of(object, "name")));
+	struct member starts = member_of(object, "starts");
 
-static void load_event(struct scan *scan, struct run_event *event)
-{
-	scan_open(scan, '{');
-	while (scan_key(scan))
-		if (scan_key_is(scan, "name"))
-			event->name = load_name(scan);
-		else if (scan_key_is(scan, "r"))
-			event->r = scan_null(scan) ? NAN : (float)load_within(scan, -1, 1);
-		else if (scan_key_is(scan, "total"))
-			event->total = load_amount(scan);
-		else if (scan_key_is(scan, "counted"))
-			event->counted = (float)load_within(scan, 0, 1);
-		else if (scan_key_is(scan, "windows"))
-			event->windows = (float)load_amount(scan);
-		else if (scan_key_is(scan, "deciles"))
-			load_deciles(scan, &event->whole);
-		else if (scan_key_is(scan, "starts"))
-			load_starts(scan, event);
-		else
-			scan_skip(scan);
+	event->r = (float)load_optional(member_of(object, "r"), -1, 1);
 	event->strength = isnan(event->r) ? 0 : fabsf(event->r);
-	if (!event->name || !event->whole.known || event->windows < 1)
-		scan_fail(scan, "an event lacks its name, windows or deciles");
+	event->total = load_amount(member_of(object, "total"));
+	event->counted = (float)load_within(member_of(object, "counted"), 0, 1);
+	event->windows = (float)load_amount(member_of(object, "windows"));
+	event->whole = load_deciles(member_of(object, "deciles"));
+	for (size_t i = 0; i < list_size(starts) && i < RUN_STARTS; i++)
+		event->starts[i] = load_deciles(item_of(starts, i));
+	expect(object, event->name && event->whole.known && event->windows >= 1,
+	       "has one that lacks its name, windows or deciles");
 }
 
-static void load_events(struct scan *scan, struct run *run)
+static void load_total(struct member member, struct run *run)
 {
-	scan_open(scan, '[');
-	while (scan_item(scan))
-		load_event(scan, run_add_event(run, NULL));
+	run_add_event(run, member.key)->total = load_amount(member);
 }
 
-static void load_total(struct scan *scan, struct run *run, const char *name)
+static void load_count(struct member member, struct run *run)
 {
-	run_add_event(run, name)->total = load_amount(scan);
+	run_add_shape(run, member.key, load_amount(member));
 }
 
-static void load_count(struct scan *scan, struct run *run, const char *name)
+static void load_call(struct member member, struct run *run)
 {
-	run_add_shape(run, name, load_amount(scan));
-}
+	struct run_call *call = run_add_call(run, member.key);
 
-static void load_call(struct scan *scan, struct run *run, const char *name)
-{
-	struct run_call *call = run_add_call(run, name);
-
-	load_row(scan, call->bins, RUN_BINS, MOST_AMOUNT);
+	load_row(member, call->bins, RUN_BINS, MOST_AMOUNT);
 	for (guint bin = 0; bin < RUN_BINS; bin++)
 		call->total += call->bins[bin];
 }
 
-static void load_by_name(struct scan *scan, struct run *run,
-			 void (*load)(struct scan *scan, struct run *run, const char *name))
+static void load_by_name(struct member object, struct run *run,
+			 void (*load)(struct member member, struct run *run))
 {
 	const char *key;
+	json_t *value;
 
-	scan_open(scan, '{');
-	while ((key = scan_key(scan)))
-		load(scan, run, intern(key));
+	if (!is_object(object))
+		return;
+	json_object_foreach(object.value, key, value)
+		load((struct member){ value, intern(key), object.fault }, run);
 }
 
-static void load_fitness(struct scan *scan, struct fitness *fitness)
+static struct fitness load_fitness(struct member object)
 {
-	*fitness = (struct fitness){ 0 };
-	scan_open(scan, '{');
-	while (scan_key(scan))
-		if (scan_key_is(scan, "flaw"))
-			fitness->flaw = fitness_find_flaw(load_name(scan));
-		else if (scan_key_is(scan, "extent"))
-			fitness->extent = fitness_find_extent(load_name(scan));
-		else if (scan_key_is(scan, "exit_status"))
-			fitness->status |=
-				W_EXITCODE((guint32)load_within(scan, 0, MOST_EXIT_STATUS), 0);
-		else if (scan_key_is(scan, "signal"))
-			fitness->status |= (guint32)load_within(scan, 0, MOST_SIGNAL);
-		else if (scan_key_is(scan, "child_signal"))
-			fitness->child_crash = (guint32)load_within(scan, 0, MOST_SIGNAL);
-		else
-			scan_skip(scan);
+	struct member extent = member_of(object, "extent");
+	guint32 code = (guint32)load_within(member_of(object, "exit_status"), 0, MOST_EXIT_STATUS);
+	guint32 signal = (guint32)load_within(member_of(object, "signal"), 0, MOST_SIGNAL);
+
+	return (struct fitness){
+		.flaw = fitness_find_flaw(load_name(member_of(object, "flaw"))),
+		.extent = extent.value ? fitness_find_extent(load_name(extent)) : FITNESS_WHOLE,
+		.status = W_EXITCODE(code, signal),
+		.child_crash = (guint32)load_within(member_of(object, "child_signal"), 0,
+						    MOST_SIGNAL),
+	};
 }
 
 /* Where the file does not say how a run ended, its system calls still show whether it exited. */
-static void infer_fitness(struct run *run)
+static struct fitness infer_fitness(const struct run *run)
 {
-	if (run_counts_calls(run) && !run_call(run, intern("exit_group")) &&
-	    !run_call(run, intern("exit")))
-		run->fitness.extent = FITNESS_PART;
+	gboolean exited = run_call(run, intern("exit_group")) || run_call(run, intern("exit"));
+
+	return (struct fitness){
+		.extent = run_counts_calls(run) && !exited ? FITNESS_PART : FITNESS_WHOLE,
+		.assumed = TRUE,
+	};
 }
 
-static void load_run_member(struct scan *scan, struct run *run)
+static struct run *load_run(struct member object, const struct run_setting *setting)
 {
-	if (scan_key_is(scan, "program"))
-		run->program = load_name(scan);
-	else if (scan_key_is(scan, "fitness"))
-		load_fitness(scan, &run->fitness);
-	else if (scan_key_is(scan, "wall_ns"))
-		run->wall_ns = load_amount(scan);
-	else if (scan_key_is(scan, "cpu_ns"))
-		run->cpu_ns = load_amount(scan);
-	else if (scan_key_is(scan, "slices"))
-		run->slices = load_amount(scan);
-	else if (scan_key_is(scan, "reference_total"))
-		run->reference_total = scan_null(scan) ? NAN : load_amount(scan);
-	else if (scan_key_is(scan, "user_share"))
-		run->user_share = scan_null(scan) ? NAN : load_within(scan, 0, 1);
-	else if (scan_key_is(scan, "speed_deciles"))
-		load_deciles(scan, &run->speed);
-	else if (scan_key_is(scan, "shape"))
-		load_by_name(scan, run, load_count);
-	else if (scan_key_is(scan, "events"))
-		load_events(scan, run);
-	else if (scan_key_is(scan, "totals"))
-		load_by_name(scan, run, load_total);
-	else if (scan_key_is(scan, "parts_ns"))
-		load_row(scan, run->bins_ns, RUN_BINS, MOST_AMOUNT);
-	else if (scan_key_is(scan, "parts_user_ns"))
-		load_row(scan, run->bins_user_ns, RUN_BINS, MOST_AMOUNT);
-	else if (scan_key_is(scan, "parts_faults"))
-		load_row(scan, run->bins_faults, RUN_BINS, MOST_AMOUNT);
-	else if (scan_key_is(scan, "calls"))
-		load_by_name(scan, run, load_call);
-	else
-		scan_skip(scan);
+	struct member events = member_of(object, "events"), fitness = member_of(object, "fitness");
+	struct run *run = run_new();
+
+	run->setting = *setting;
+	run->program = load_name(member_of(object, "program"));
+	run->wall_ns = load_amount(member_of(object, "wall_ns"));
+	run->cpu_ns = load_amount(member_of(object, "cpu_ns"));
+	run->slices = load_amount(member_of(object, "slices"));
+	run->reference_total = load_optional(member_of(object, "reference_total"), 0, MOST_AMOUNT);
+	run->user_share = load_optional(member_of(object, "user_share"), 0, 1);
+	run->speed = load_deciles(member_of(object, "speed_deciles"));
+	load_by_name(member_of(object, "shape"), run, load_count);
+	for (size_t i = 0; i < list_size(events); i++)
+		load_event(item_of(events, i), run);
+	load_by_name(member_of(object, "totals"), run, load_total);
+	load_row(member_of(object, "parts_ns"), run->bins_ns, RUN_BINS, MOST_AMOUNT);
+	load_row(member_of(object, "parts_user_ns"), run->bins_user_ns, RUN_BINS, MOST_AMOUNT);
+	load_row(member_of(object, "parts_faults"), run->bins_faults, RUN_BINS, MOST_AMOUNT);
+	load_by_name(member_of(object, "calls"), run, load_call);
+	run->fitness = is_object(fitness) ? load_fitness(fitness) : infer_fitness(run);
+	expect(object, run->cpu_ns && (run_has_deciles(run) || run_counts_calls(run)),
+	       "has one that lacks its time or its counts");
+	return run;
 }
 
-static void load_runs(struct scan *scan, GPtrArray *runs)
+static struct fingerprint *load_document(struct member top)
 {
-	scan_open(scan, '[');
-	while (scan_item(scan)) {
-		struct run *run = run_new();
+	struct member version = member_of(top, "version"), name = member_of(top, "name");
+	struct member reference = member_of(top, "reference"), runs = member_of(top, "runs");
+	struct fingerprint *print = fingerprint_new(NULL);
+	struct run_setting setting = {
+		.reference = load_name(reference),
+		.cpu = load_name(member_of(top, "cpu")),
+		.cpu_name = load_name(member_of(top, "cpu_name")),
+		.core = load_name(member_of(top, "core")),
+	};
 
-		g_ptr_array_add(runs, run);
-		run->fitness.assumed = TRUE;
-		scan_open(scan, '{');
-		while (scan_key(scan))
-			load_run_member(scan, run);
-		if (run->fitness.assumed)
-			infer_fitness(run);
-		if (!run->cpu_ns || (!run_has_deciles(run) && !run_counts_calls(run)))
-			scan_fail(scan, "a run lacks its time or its counts");
-	}
+	print->name = load_name(name);
+	expect(version, json_number_value(version.value) == FINGERPRINT_VERSION, "is missing");
+	expect(name, print->name && *print->name, "is missing");
+	expect(reference, setting.reference != NULL, "is missing");
+	expect(runs, list_size(runs) > 0, "is missing");
+	for (size_t i = 0; i < list_size(runs) && !*top.fault; i++)
+		g_ptr_array_add(print->runs, load_run(item_of(runs, i), &setting));
+	return print;
 }
 
-struct head {
-	gboolean ours;
-	double version;
-	struct run_setting setting;
-};
-
-static void load_member(struct scan *scan, struct head *head, struct fingerprint *print)
+/* `failure` is Jansson's, if there is no document. */
+static gboolean check_format(const json_t *document, const json_error_t *failure, const char *text,
+			     GError **error)
 {
-	if (scan_key_is(scan, "name"))
-		print->name = load_name(scan);
-	else if (scan_key_is(scan, "reference"))
-		head->setting.reference = load_name(scan);
-	else if (scan_key_is(scan, "cpu"))
-		head->setting.cpu = load_name(scan);
-	else if (scan_key_is(scan, "cpu_name"))
-		head->setting.cpu_name = load_name(scan);
-	else if (scan_key_is(scan, "core"))
-		head->setting.core = load_name(scan);
-	else if (scan_key_is(scan, "runs"))
-		load_runs(scan, print->runs);
-	else
-		scan_skip(scan);
-}
+	const char *format = json_string_value(json_object_get(document, "format"));
+	double version = json_number_value(json_object_get(document, "version"));
 
-/* With no fingerprint to fill, it reads only what every version of the format has. */
-static void load_file(struct scan *scan, struct head *head, struct fingerprint *print)
-{
-	scan_open(scan, '{');
-	while (scan_key(scan))
-		if (scan_key_is(scan, "format"))
-			head->ours = !strcmp(scan_string(scan), FINGERPRINT_FORMAT);
-		else if (scan_key_is(scan, "version"))
-			head->version = scan_number(scan);
-		else if (print)
-			load_member(scan, head, print);
-		else
-			scan_skip(scan);
-	scan_finish(scan);
-}
-
-static const char *find_gap(const struct head *head, const struct fingerprint *print)
-{
-	if (head->version != FINGERPRINT_VERSION)
-		return "version";
-	if (!print->name || !*print->name)
-		return "name";
-	if (!head->setting.reference)
-		return "reference";
-	return print->runs->len ? NULL : "runs";
-}
-
-/* A newer file may have its version after whatever this reader stumbled on. */
-static void explain(const struct scan *failed, const char *gap, GError **error)
-{
-	struct head head = { 0 };
-	struct scan scan;
-
-	scan_init(&scan, failed->start, failed->end - failed->start);
-	load_file(&scan, &head, NULL);
-	if (!head.ours && !strstr(failed->start, FINGERPRINT_FORMAT))
+	if (document ? g_strcmp0(format, FINGERPRINT_FORMAT) != 0 :
+		       !strstr(text, FINGERPRINT_FORMAT))
 		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_FOREIGN, "%s",
-			    failed->end == failed->start ? "it is empty" :
-							   "not a fingerprint in UTF-8 JSON");
-	else if (head.version > FINGERPRINT_VERSION)
+			    *text ? "not a fingerprint in UTF-8 JSON" : "it is empty");
+	else if (!document)
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED,
+			    "damaged at line %d: %s", failure->line,
+			    text[failure->position] ? "it is not valid JSON" : "it is cut short");
+	else if (version > FINGERPRINT_VERSION)
 		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_NEWER,
 			    "a fingerprint of version %g, and this appfp reads %d: update appfp",
-			    head.version, FINGERPRINT_VERSION);
-	else if (failed->fault)
-		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED,
-			    "damaged at line %u: %s", failed->fault_line, failed->fault);
+			    version, FINGERPRINT_VERSION);
 	else
-		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED,
-			    "damaged: it has no %s", gap);
+		return TRUE;
+	return FALSE;
 }
 
 struct fingerprint *load_fingerprint(const char *text, size_t size, GError **error)
 {
-	struct fingerprint *print = fingerprint_new(NULL);
-	struct head head = { 0 };
-	struct scan scan;
-	const char *gap;
+	size_t skipped = strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ?
+				 0 :
+				 strlen(BYTE_ORDER_MARK);
+	json_error_t failure;
+	json_t *document = json_loadb(text + skipped, size - skipped, JSON_DECODE_INT_AS_REAL,
+				      &failure);
+	struct fingerprint *print = NULL;
+	g_autofree char *fault = NULL;
 
-	scan_init(&scan, text, size);
-	load_file(&scan, &head, print);
-	gap = head.ours ? find_gap(&head, print) : "format";
-	if (scan.fault || gap) {
-		explain(&scan, gap, error);
-		fingerprint_free(print);
-		return NULL;
+	if (check_format(document, &failure, text + skipped, error))
+		print = load_document((struct member){ document, NULL, &fault });
+	json_decref(document);
+	if (fault) {
+		g_set_error(error, FINGERPRINT_ERROR, FINGERPRINT_ERROR_DAMAGED, "damaged: %s",
+			    fault);
+		g_clear_pointer(&print, fingerprint_free);
 	}
-	for (guint i = 0; i < print->runs->len; i++)
-		fingerprint_run(print, i)->setting = head.setting;
 	return print;
 }
 

@@ -5,7 +5,10 @@
 
 #include "analysis/fingerprint/fingerprint.h"
 
-/* `text` has a NUL after its `size` bytes. The error's message does not name the file. */
+/*
+ * The caller frees the result of either, and may call them from any thread. `text` has a NUL after
+ * its `size` bytes. An error's message does not name the file.
+ */
 struct fingerprint *load_fingerprint(const char *text, size_t size, GError **error);
 struct fingerprint *load_path(const char *path, GError **error);
 
