@@ -3,7 +3,7 @@
 
 #define STEPS 8000
 
-static void test_parts(void)
+static void test_even_shares(void)
 {
 	double steady[RUN_BINS], ends[RUN_BINS], total = 0;
 	struct time_bins time_bins = { 0 };
@@ -22,12 +22,12 @@ static void test_parts(void)
 		total += steady[bin];
 	}
 	g_assert_cmpfloat(total, ==, STEPS);
-	time_bins_clear(&time_bins);
+	bins_clear(&time_bins.bins);
 }
 
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/time_bins/bins", test_parts);
+	g_test_add_func("/time-bins/even-shares", test_even_shares);
 	return g_test_run();
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The sums of events in each bin of a track. Those of one bin lie together, because
- * they are written at about the same time.
+ * The sums of events in each bin of a track. Those of one bin lie together, because they are
+ * written at about the same time. Thousands of events fill every bin, so these are dense and take
+ * a quarter of the room of those in bins.h.
  */
 #ifndef APPFP_MODEL_CELLS_H
 #define APPFP_MODEL_CELLS_H

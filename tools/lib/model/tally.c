@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define FIRST_EVENTS 128
-#define DENSE_PART 16
 #define CACHE_LINE 64
 #define CACHED_EVENTS 2048
 /* As a part of the mean speed. A slice with no instructions would have endless time for each. */
@@ -28,13 +26,13 @@ static void clear_history(void *id, void *value, void *data)
 {
 	struct tally_event *event = value;
 
-	if (event && event->correlation)
+	if (event->correlation)
 		history_clear(&event->detail->history);
 }
 
-static void free_event(void *id, void *event, void *data)
+static void free_event(void *event)
 {
-	clear_history(id, event, data);
+	clear_history(NULL, event, NULL);
 	g_free(event);
 }
 
@@ -47,49 +45,24 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 	return tally;
 }
 
-/* Some of the events are NULL. */
-static void foreach_event(const struct tally *tally, GHFunc call, void *data)
-{
-	for (guint id = 0; id < tally->nr_first; id++)
-		call(GUINT_TO_POINTER(id), tally->first[id], data);
-	if (tally->rest)
-		g_hash_table_foreach(tally->rest, call, data);
-}
-
 void tally_free(struct tally *tally)
 {
 	spread_settle(&tally->spread);
 	quota_release(&tally->share);
 	track_clear(&tally->track);
 	correlation_shares_clear(&tally->calls);
-	foreach_event(tally, free_event, NULL);
-	g_free(tally->first);
-	g_clear_pointer(&tally->rest, g_hash_table_unref);
+	id_table_clear(&tally->events, free_event);
 	g_free(tally);
 }
 
 static struct tally_event *find_event(const struct tally *tally, guint id)
 {
-	if (id < tally->nr_first)
-		return tally->first[id];
-	return tally->rest ? g_hash_table_lookup(tally->rest, GUINT_TO_POINTER(id)) : NULL;
+	return id_table_get(&tally->events, id);
 }
 
 const struct tally_event *tally_event(const struct tally *tally, guint id)
 {
 	return find_event(tally, id);
-}
-
-static void put_first(void *key, void *event, void *data)
-{
-	guint id = GPOINTER_TO_UINT(key);
-	struct tally *tally = data;
-
-	if (id >= tally->nr_first)
-		tally->first = g_renew(struct tally_event *, tally->first, id + 1);
-	while (tally->nr_first <= id)
-		tally->first[tally->nr_first++] = NULL;
-	tally->first[id] = event;
 }
 
 G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
@@ -99,22 +72,10 @@ G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
 			    catalog_event(catalog, id)->kind != CATALOG_CLOCK;
 	struct tally_event *event =
 		g_malloc0(sizeof(*event) + (detailed ? sizeof(*event->detail) : 0));
-	gboolean dense = ++tally->nr_events * DENSE_PART >= catalog->events->len;
 
 	if (detailed)
 		event->correlation = &event->detail->correlation;
-	if (dense && tally->rest) {
-		g_hash_table_foreach(tally->rest, put_first, tally);
-		g_clear_pointer(&tally->rest, g_hash_table_unref);
-	}
-	if (dense || id < MAX(FIRST_EVENTS, tally->nr_first)) {
-		put_first(GUINT_TO_POINTER(id), event, tally);
-		return event;
-	}
-	if (!tally->rest)
-		tally->rest = g_hash_table_new(NULL, NULL);
-	g_hash_table_insert(tally->rest, GUINT_TO_POINTER(id), event);
-	return event;
+	return id_table_add(&tally->events, id, event);
 }
 
 static inline struct tally_event *need_event(struct tally *tally, guint id)
@@ -267,7 +228,7 @@ static void drop_histories(struct quota_share *share)
 	struct tally *tally = G_STRUCT_MEMBER_P(share, -G_STRUCT_OFFSET(struct tally, share));
 
 	quota_release(share);
-	foreach_event(tally, clear_history, NULL);
+	id_table_foreach(&tally->events, clear_history, NULL);
 	cells_clear(&tally->track.cells);
 	tally->track.fine = FALSE;
 }
@@ -297,7 +258,7 @@ static void add_to_track(struct tally *tally, const struct slice *slice)
 	track_add(&tally->track, slice->seen, slice->point.y,
 		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
 	track_add_total(&tally->track, total_of(tally, slice));
-	tally->track.fine = quota_add_slice(&tally->share, tally->nr_events);
+	tally->track.fine = quota_add_slice(&tally->share, tally->events.count);
 	while ((excess = quota_excess(tally->share.quota)))
 		drop_histories(excess);
 }
@@ -357,11 +318,8 @@ static void merge_event(void *key, void *value, void *data)
 {
 	const struct tally_event *other = value;
 	const struct merger *merger = data;
-	struct tally_event *event;
+	struct tally_event *event = need_event(merger->tally, GPOINTER_TO_UINT(key));
 
-	if (!other)
-		return;
-	event = need_event(merger->tally, GPOINTER_TO_UINT(key));
 	event->count += other->count;
 	event->counted_ns += other->counted_ns;
 	estimate_merge(&event->estimate, &other->estimate);
@@ -408,7 +366,7 @@ void tally_merge(struct tally *tally, struct tally *other)
 	spread_settle(&tally->spread);
 	spread_settle(&other->spread);
 	spread_merge(&tally->spread, &other->spread);
-	foreach_event(other, merge_event, &merger);
+	id_table_foreach(&other->events, merge_event, &merger);
 }
 
 double tally_total(const struct tally *tally, guint id)

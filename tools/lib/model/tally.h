@@ -13,6 +13,7 @@
 #include "model/history.h"
 #include "model/quota.h"
 #include "stats/spread.h"
+#include "util/id_table.h"
 
 /* Why a slice adds to the totals but not to r. */
 enum tally_omission {
@@ -60,15 +61,8 @@ struct tally {
 	struct spread spread;
 	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
 	struct quota_share share;
-	guint nr_events;
-	struct track track; /* it is fine while there are histories */
-	/*
-	 * The first events of a catalog are in most slices. The rest may be thousands, and
-	 * join them once the tally has a good part of them.
-	 */
-	struct tally_event **first;
-	guint nr_first;
-	GHashTable *rest;
+	struct track track;	/* it is fine while there are histories */
+	struct id_table events; /* struct tally_event */
 	struct correlation_shares calls;
 };
 

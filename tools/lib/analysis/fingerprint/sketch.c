@@ -11,7 +11,7 @@
 /* The period of the ticks with no PMU. Time in which none came was stolen by a hypervisor. */
 #define TICK_NS 250e3
 
-/* The rows of the time_bins. A system call's is ROW_CALLS plus its id. */
+/* The rows of the bins. A system call's is ROW_CALLS plus its id. */
 enum {
 	ROW_NS,
 	ROW_USER_NS,
@@ -54,7 +54,7 @@ struct sketch *sketch_new(const struct sums *sums)
 void sketch_free(struct sketch *sketch)
 {
 	g_ptr_array_unref(sketch->cores);
-	time_bins_clear(&sketch->time_bins);
+	bins_clear(&sketch->time_bins.bins);
 	g_free(sketch);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/plot/plot.h"
 
+#include "model/bins.h"
 #include "util/sort.h"
 #include "analysis/plot/row.h"
 
@@ -15,9 +16,12 @@
 /* This share of the even sample has the usual rate, or a lower one. */
 #define USUAL_SHARE 0.9
 
-/* The ids of two rows that belong to no event. */
-#define TIME (CATALOG_NONE - 1)
-#define REFERENCE (CATALOG_NONE - 2)
+/* The rows of the bins. An event's is EVENTS plus its id. */
+enum {
+	TIME,
+	REFERENCE,
+	EVENTS
+};
 
 struct plot {
 	const struct catalog *catalog;
@@ -27,7 +31,8 @@ struct plot {
 	double cpu_ns;
 	size_t counts; /* that were added */
 	guint most;
-	GHashTable *rows; /* by id */
+	struct bins bins;
+	struct id_table rows; /* struct row, by an event's id */
 };
 
 struct plot *plot_new(const struct catalog *catalog, guint64 width_ns)
@@ -39,42 +44,31 @@ struct plot *plot_new(const struct catalog *catalog, guint64 width_ns)
 		.width_ns = CLAMP(width_ns, 1, LONGEST_NS),
 		.first_ns = G_MAXUINT64,
 		.most = PLOT_COLUMNS,
-		.rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_free),
 	};
 	return plot;
 }
 
 void plot_free(struct plot *plot)
 {
-	g_hash_table_unref(plot->rows);
+	bins_clear(&plot->bins);
+	id_table_clear(&plot->rows, (GDestroyNotify)row_free);
 	g_free(plot);
 }
 
 static struct row *find_row(const struct plot *plot, guint id)
 {
-	return g_hash_table_lookup(plot->rows, GUINT_TO_POINTER(id));
+	return id_table_get(&plot->rows, id);
 }
 
 static struct row *need_row(struct plot *plot, guint id)
 {
-	struct row *row = find_row(plot, id);
-
-	if (!row) {
-		row = row_new();
-		g_hash_table_insert(plot->rows, GUINT_TO_POINTER(id), row);
-	}
-	return row;
-}
-
-static void widen_row(void *id, void *row, void *data)
-{
-	row_widen(row);
+	return find_row(plot, id) ?: id_table_add(&plot->rows, id, row_new());
 }
 
 static void widen(struct plot *plot)
 {
 	plot->width_ns *= 2;
-	g_hash_table_foreach(plot->rows, widen_row, NULL);
+	bins_widen(&plot->bins);
 }
 
 static guint64 count_columns(const struct plot *plot)
@@ -96,23 +90,23 @@ static double reference_weight(const struct plot *plot, const struct observation
 	return plot->catalog->user_share ? observation_ticked_ns(seen) : observation_length(seen);
 }
 
-/* `cell` has all but the count. */
+/* `bin` has all but the count. */
 static void add_share(struct plot *plot, const struct observation *seen, double reference,
-		      struct row_cell cell, double share)
+		      struct bin bin, double share)
 {
-	row_add_cell(need_row(plot, TIME), &cell);
+	bins_add(&plot->bins, TIME, &bin);
 	if (!isnan(reference)) {
-		cell.ns = share * reference_weight(plot, seen);
-		cell.count = reference * cell.ns;
-		row_add_cell(need_row(plot, REFERENCE), &cell);
+		bin.ns = share * reference_weight(plot, seen);
+		bin.count = reference * bin.ns;
+		bins_add(&plot->bins, REFERENCE, &bin);
 	}
 	/* A slice whose cycles were not counted has no rate per cycle. */
 	if (seen->per && !seen->cycles)
 		return;
-	cell.ns = share * observation_length(seen);
+	bin.ns = share * observation_length(seen);
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
-		cell.count = share * (double)seen->counts[i].count;
-		row_add_cell(need_row(plot, seen->counts[i].event), &cell);
+		bin.count = share * (double)seen->counts[i].count;
+		bins_add(&plot->bins, EVENTS + seen->counts[i].event, &bin);
 	}
 }
 
@@ -145,9 +139,9 @@ void plot_add(struct plot *plot, const struct observation *seen, const struct pl
 		guint64 inside = MIN(end, (column + 1) * plot->width_ns) -
 				 MAX(start, column * plot->width_ns);
 		double share = (double)inside / (double)(end - start);
-		struct row_cell cell = { column, 0, share * (double)seen->cpu_ns, place->position };
+		struct bin bin = { column, 0, share * (double)seen->cpu_ns, place->position };
 
-		add_share(plot, seen, reference, cell, share);
+		add_share(plot, seen, reference, bin, share);
 	}
 	if (!isnan(reference))
 		add_points(plot, seen, reference, place);
@@ -155,9 +149,9 @@ void plot_add(struct plot *plot, const struct observation *seen, const struct pl
 
 size_t plot_fine_size(const struct plot *plot)
 {
-	size_t rows = g_hash_table_size(plot->rows);
+	size_t rows = plot->bins.rows.count;
 
-	return MIN(plot->counts, rows * PLOT_COLUMNS) * sizeof(struct row_cell) +
+	return MIN(plot->counts, rows * PLOT_COLUMNS) * sizeof(struct bin) +
 	       MIN(plot->counts, rows * (PLOT_COLUMNS + ROW_PEAKS(PLOT_COLUMNS))) *
 		       sizeof(struct plot_point);
 }
@@ -180,7 +174,8 @@ void plot_set_fine(struct plot *plot, gboolean fine)
 	if (!shrinks)
 		return;
 	cover(plot, plot->first_ns, plot->last_ns);
-	g_hash_table_foreach(plot->rows, shrink_row, NULL);
+	bins_trim(&plot->bins);
+	id_table_foreach(&plot->rows, shrink_row, NULL);
 }
 
 static void merge_row(void *id, void *row, void *plot)
@@ -194,7 +189,8 @@ void plot_merge(struct plot *plot, struct plot *other)
 	cover(plot, other->first_ns, other->last_ns);
 	while (plot->width_ns != other->width_ns)
 		widen(plot->width_ns < other->width_ns ? plot : other);
-	g_hash_table_foreach(other->rows, merge_row, plot);
+	bins_merge(&plot->bins, &other->bins);
+	id_table_foreach(&other->rows, merge_row, plot);
 }
 
 guint64 plot_start_ns(const struct plot *plot)
@@ -208,30 +204,25 @@ guint64 plot_width_ns(const struct plot *plot)
 }
 
 /* Fills in all of PLOT_COLUMNS, and returns how many are in use. */
-static guint sum_cells(const struct plot *plot, guint id, guint step, struct row_cell *sums)
+static guint sum_bins(const struct plot *plot, guint row, guint step, struct bin *sums)
 {
-	const struct row *row = find_row(plot, id);
+	guint count;
+	const struct bin *bins = bins_row(&plot->bins, row, &count);
 
 	for (guint i = 0; i < PLOT_COLUMNS; i++)
-		sums[i] = (struct row_cell){ .position = NAN };
-	for (guint i = 0; row && i < row->cells->len; i++) {
-		const struct row_cell *cell = row_cell(row, i);
-		struct row_cell *sum =
-			&sums[(cell->column - plot->first_ns / plot->width_ns) / step];
-
-		sum->count += cell->count;
-		sum->ns += cell->ns;
-		sum->position = cell->position;
-	}
+		sums[i] = (struct bin){ .position = NAN };
+	for (guint i = 0; i < count; i++)
+		bin_join(&sums[(bins[i].column - plot->first_ns / plot->width_ns) / step],
+			 &bins[i]);
 	return (count_columns(plot) + step - 1) / step;
 }
 
 guint plot_columns(const struct plot *plot, struct plot_column *columns)
 {
-	struct row_cell time[PLOT_COLUMNS], reference[PLOT_COLUMNS];
-	guint count = sum_cells(plot, TIME, 1, time);
+	struct bin time[PLOT_COLUMNS], reference[PLOT_COLUMNS];
+	guint count = sum_bins(plot, TIME, 1, time);
 
-	sum_cells(plot, REFERENCE, 1, reference);
+	sum_bins(plot, REFERENCE, 1, reference);
 	for (guint i = 0; i < count; i++)
 		columns[i] = (struct plot_column){
 			.cpu_ns = time[i].ns,
@@ -249,10 +240,10 @@ static guint whole_of(const struct plot *plot, guint id)
 	return catalog_event(catalog, id)->kind == CATALOG_CALL ? catalog->syscalls_id : id;
 }
 
-static double count_filled(const struct plot *plot, guint id, guint step)
+static double count_filled(const struct plot *plot, guint row, guint step)
 {
-	struct row_cell sums[PLOT_COLUMNS];
-	guint count = sum_cells(plot, id, step, sums), filled = 0;
+	struct bin sums[PLOT_COLUMNS];
+	guint count = sum_bins(plot, row, step, sums), filled = 0;
 
 	for (guint i = 0; i < count; i++)
 		filled += sums[i].ns > 0;
@@ -266,7 +257,7 @@ static double fullness(const struct plot *plot, guint step)
 
 	for (guint id = 0; id < plot->catalog->events->len; id++)
 		if (whole_of(plot, id) == id)
-			filled += count_filled(plot, id, step);
+			filled += count_filled(plot, EVENTS + id, step);
 	return filled / fmax(1, count_filled(plot, TIME, step));
 }
 
@@ -282,10 +273,10 @@ guint plot_step(const struct plot *plot)
 
 guint plot_rates(const struct plot *plot, guint id, guint step, float *rates)
 {
-	struct row_cell own[PLOT_COLUMNS], whole[PLOT_COLUMNS];
-	guint count = sum_cells(plot, id, step, own);
+	struct bin own[PLOT_COLUMNS], whole[PLOT_COLUMNS];
+	guint count = sum_bins(plot, EVENTS + id, step, own);
 
-	sum_cells(plot, whole_of(plot, id), step, whole);
+	sum_bins(plot, EVENTS + whole_of(plot, id), step, whole);
 	for (guint i = 0; i < count; i++)
 		rates[i] = whole[i].ns ? (float)(own[i].count * 1e9 / whole[i].ns) : NAN;
 	return count;

@@ -5,7 +5,6 @@ struct row *row_new(void)
 {
 	struct row *row = g_new(struct row, 1);
 
-	row->cells = g_array_new(FALSE, FALSE, sizeof(struct row_cell));
 	row->points = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	row->peaks = g_array_new(FALSE, FALSE, sizeof(struct plot_point));
 	row->last_key = G_MAXUINT32;
@@ -15,30 +14,9 @@ struct row *row_new(void)
 
 void row_free(struct row *row)
 {
-	g_array_unref(row->cells);
 	g_array_unref(row->points);
 	g_array_unref(row->peaks);
 	g_free(row);
-}
-
-static void join(struct row_cell *cell, const struct row_cell *later)
-{
-	cell->count += later->count;
-	cell->ns += later->ns;
-	cell->position = later->position;
-}
-
-/* Slices come nearly in order, so the search is from the end. */
-void row_add_cell(struct row *row, const struct row_cell *cell)
-{
-	guint place = row->cells->len;
-
-	while (place && row_cell(row, place - 1)->column > cell->column)
-		place--;
-	if (place && row_cell(row, place - 1)->column == cell->column)
-		join(row_cell(row, place - 1), cell);
-	else
-		g_array_insert_vals(row->cells, place, cell, 1);
 }
 
 /* Among equal counts the key decides, so that the choice is spread evenly over the run. */
@@ -122,30 +100,11 @@ void row_shrink(struct row *row, guint most)
 		thin(row, row->last_key / 2, most);
 	g_array_set_size(row->peaks, MIN(row->peaks->len, ROW_PEAKS(most)));
 	row->peaks = trimmed(row->peaks);
-	row->cells = trimmed(row->cells);
 	row->points = trimmed(row->points);
-}
-
-void row_widen(struct row *row)
-{
-	guint kept = 0;
-
-	for (guint i = 0; i < row->cells->len; i++) {
-		struct row_cell cell = *row_cell(row, i);
-
-		cell.column /= 2;
-		if (kept && row_cell(row, kept - 1)->column == cell.column)
-			join(row_cell(row, kept - 1), &cell);
-		else
-			*row_cell(row, kept++) = cell;
-	}
-	g_array_set_size(row->cells, kept);
 }
 
 void row_merge(struct row *row, const struct row *other)
 {
-	for (guint i = 0; i < other->cells->len; i++)
-		row_add_cell(row, row_cell(other, i));
 	thin(row, MIN(row->last_key, other->last_key), PLOT_COLUMNS);
 	for (guint i = 0; i < other->peaks->len; i++)
 		row_add_peak(row->peaks, plot_point_at(other->peaks, i), ROW_PEAKS(PLOT_COLUMNS));

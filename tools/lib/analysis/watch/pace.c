@@ -2,6 +2,7 @@
 #include "analysis/watch/pace.h"
 
 #include "analysis/compare/nature.h"
+#include "model/bins.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,54 +16,31 @@
 /* How many of its usual deviations an event must move by to be named. */
 #define LEAST_SURPRISE 3
 
-struct cell {
-	double count;
-	double ns; /* for which it was counted */
-};
-
-struct step {
-	double ns;
-	GArray *cells; /* by id */
+/* The rows of the bins. An event's is ROW_EVENTS plus its id. */
+enum {
+	ROW_TIME,
+	ROW_EVENTS
 };
 
 struct pace {
 	const struct catalog *catalog;
-	GArray *steps; /* oldest first; the last is still growing */
+	struct bins bins; /* a column for each step, oldest first */
+	guint steps;	  /* the last is still growing */
+	double growing_ns;
 	double step_ns;
 	double memory_ns;
 };
 
-static void step_clear(void *step)
-{
-	g_array_unref(((struct step *)step)->cells);
-}
-
-static struct step *step_at(const struct pace *pace, guint index)
-{
-	return &g_array_index(pace->steps, struct step, index);
-}
-
-static void begin_step(struct pace *pace)
-{
-	struct step step = { 0, g_array_new(FALSE, TRUE, sizeof(struct cell)) };
-
-	g_array_append_val(pace->steps, step);
-}
-
 struct pace *pace_new(const struct catalog *catalog)
 {
-	struct pace *pace = g_new(struct pace, 1);
+	struct pace pace = { .catalog = catalog, .steps = 1, .step_ns = FIRST_STEP_NS };
 
-	*pace = (struct pace){ catalog, g_array_new(FALSE, FALSE, sizeof(struct step)),
-			       FIRST_STEP_NS, 0 };
-	g_array_set_clear_func(pace->steps, step_clear);
-	begin_step(pace);
-	return pace;
+	return g_memdup2(&pace, sizeof(pace));
 }
 
 void pace_free(struct pace *pace)
 {
-	g_array_unref(pace->steps);
+	bins_clear(&pace->bins);
 	g_free(pace);
 }
 
@@ -71,63 +49,46 @@ void pace_remember(struct pace *pace, double cpu_ns)
 	pace->memory_ns = cpu_ns;
 }
 
-static void add_cell(struct step *step, guint id, struct cell cell)
+static void begin_step(struct pace *pace)
 {
-	if (id >= step->cells->len)
-		g_array_set_size(step->cells, id + 1);
-	g_array_index(step->cells, struct cell, id).count += cell.count;
-	g_array_index(step->cells, struct cell, id).ns += cell.ns;
-}
-
-static void join_pairs(struct pace *pace)
-{
-	for (guint i = 0; i + 1 < pace->steps->len; i++) {
-		const struct step *next = step_at(pace, i + 1);
-
-		step_at(pace, i)->ns += next->ns;
-		for (guint id = 0; id < next->cells->len; id++)
-			add_cell(step_at(pace, i), id, g_array_index(next->cells, struct cell, id));
-		g_array_remove_index(pace->steps, i + 1);
+	if (pace->steps == STEPS && pace->step_ns * (STEPS - 1) < pace->memory_ns) {
+		bins_widen(&pace->bins);
+		pace->steps /= 2;
+		pace->step_ns *= 2;
+	} else if (pace->steps == STEPS) {
+		bins_drop_first(&pace->bins);
+		pace->steps--;
 	}
-	pace->step_ns *= 2;
+	pace->steps++;
+	pace->growing_ns = 0;
 }
 
 /* The time of a stalled slice was not the program's. */
 gboolean pace_add(struct pace *pace, const struct observation *seen)
 {
-	struct step *step = step_at(pace, pace->steps->len - 1);
-	double ns = (double)seen->cpu_ns;
+	struct bin bin = { .column = pace->steps - 1, .ns = (double)seen->cpu_ns };
 
 	if (seen->stalled || seen->partial)
 		return FALSE;
-	step->ns += ns;
-	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++)
-		add_cell(step, seen->counts[i].event,
-			 (struct cell){ (double)seen->counts[i].count, ns });
-	if (step->ns < pace->step_ns)
+	bins_add(&pace->bins, ROW_TIME, &bin);
+	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
+		bin.count = (double)seen->counts[i].count;
+		bins_add(&pace->bins, ROW_EVENTS + seen->counts[i].event, &bin);
+	}
+	pace->growing_ns += bin.ns;
+	if (pace->growing_ns < pace->step_ns)
 		return FALSE;
-	if (pace->steps->len == STEPS && pace->step_ns * (STEPS - 1) < pace->memory_ns)
-		join_pairs(pace);
-	else if (pace->steps->len == STEPS)
-		g_array_remove_index(pace->steps, 0);
 	begin_step(pace);
 	return TRUE;
 }
 
 /* Over the last steps. A system call was counted all the time. */
-static struct cell sum_of(const struct pace *pace, const struct catalog_event *event, guint steps)
+static struct bin sum_of(const struct pace *pace, const struct catalog_event *event, guint steps)
 {
-	struct cell sum = { 0 };
+	struct bin sum = bins_sum(&pace->bins, ROW_EVENTS + event->id, pace->steps - steps);
 
-	for (guint i = pace->steps->len - steps; i < pace->steps->len; i++) {
-		const struct step *step = step_at(pace, i);
-		struct cell cell = { 0 };
-
-		if (event->id < step->cells->len)
-			cell = g_array_index(step->cells, struct cell, event->id);
-		sum.count += cell.count;
-		sum.ns += event->kind == CATALOG_CALL ? step->ns : cell.ns;
-	}
+	if (event->kind == CATALOG_CALL)
+		sum.ns = bins_sum(&pace->bins, ROW_TIME, pace->steps - steps).ns;
 	return sum;
 }
 
@@ -204,8 +165,8 @@ struct pace_reading pace_read(const struct pace *pace, const struct run *enrolle
 		return reading;
 	reading.unit = unit->name;
 	reading.enrolled = enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
-	for (guint steps = 1; steps <= pace->steps->len; steps++) {
-		struct cell sum = sum_of(pace, unit, steps);
+	for (guint steps = 1; steps <= pace->steps; steps++) {
+		struct bin sum = sum_of(pace, unit, steps);
 		double least = least_work(enrolled, unit, sum.ns);
 
 		reading.overall = sum.count * 1e9 / sum.ns;
@@ -225,7 +186,7 @@ static struct pace_move move_of(const struct pace *pace, const struct run *enrol
 				const struct catalog_event *event)
 {
 	const struct catalog_event *unit = find_event(pace, reading->unit);
-	struct cell sum = sum_of(pace, event, reading->steps);
+	struct bin sum = sum_of(pace, event, reading->steps);
 	double work = sum.ns / 1e9 * reading->speed;
 	struct pace_move move = { event->name,
 				  enrolled_total(enrolled, event) / enrolled_total(enrolled, unit),
