@@ -32,16 +32,26 @@ void cells_add(struct cells *cells, guint bin, guint column, struct cells_sum su
 	row->sums[column].ns += sum.ns;
 }
 
+/* Frees one of the two rows, and returns the other, which has the sums of both. */
+static struct cells_row join(struct cells_row left, struct cells_row right)
+{
+	struct cells_row longer = left.length >= right.length ? left : right;
+	struct cells_row shorter = left.length >= right.length ? right : left;
+
+	for (guint column = 0; column < shorter.length; column++) {
+		longer.sums[column].count += shorter.sums[column].count;
+		longer.sums[column].ns += shorter.sums[column].ns;
+	}
+	g_free(shorter.sums);
+	return longer;
+}
+
 void cells_halve(struct cells *cells)
 {
-	for (guint bin = 1; cells->rows && bin < CELLS_ROWS; bin++) {
-		struct cells_row row = cells->rows[bin];
-
-		cells->rows[bin] = (struct cells_row){ 0 };
-		for (guint column = 0; column < row.length; column++)
-			cells_add(cells, bin / 2, column, row.sums[column]);
-		g_free(row.sums);
-	}
+	for (size_t bin = 0; cells->rows && bin < CELLS_ROWS; bin++)
+		cells->rows[bin] = bin < CELLS_ROWS / 2 ?
+					   join(cells->rows[2 * bin], cells->rows[2 * bin + 1]) :
+					   (struct cells_row){ 0 };
 }
 
 struct cells_sum cells_get(const struct cells *cells, guint bin, guint column)

@@ -58,14 +58,22 @@ static const struct history *points_of(const struct ranking *ranking,
 	return history->nr_points ? history : NULL;
 }
 
+/* For two points of one stretch. */
 static gint64 distance(const struct history_point *a, const struct history_point *b)
 {
-	return a->stretch == b->stretch ? llabs((gint64)a->serial - b->serial) : G_MAXINT64;
+	return llabs((gint64)a->serial - b->serial);
+}
+
+/* Serials rise within a stretch, so only a point that is behind the other can gain by a step. */
+static gboolean next_is_nearer(const struct history_point *point, const struct history_point *other)
+{
+	return point->serial < other->serial && point[1].stretch == other->stretch &&
+	       distance(point + 1, other) < distance(point, other);
 }
 
 /* Slices in which both are zero would make any two events of one phase agree. */
-static void add_pair(struct pairs *pairs, const struct history_point *a,
-		     const struct history_point *b)
+static inline void add_pair(struct pairs *pairs, const struct history_point *a,
+			    const struct history_point *b)
 {
 	if (a->thread == b->thread && distance(a, b) <= 1 << HISTORY_WINDOW_BITS &&
 	    gap(a->reference, b->reference) <= PAIR_REFERENCE_GAP && (a->rate || b->rate))
@@ -82,11 +90,13 @@ static void pair_points(struct pairs *pairs, const struct history *left,
 
 	pairs->count = 0;
 	while (a < a_end && b < b_end) {
-		if (a->stretch < b->stretch ||
-		    (a + 1 < a_end && distance(a + 1, b) < distance(a, b)))
+		if (a->stretch < b->stretch)
 			a++;
-		else if (b->stretch < a->stretch ||
-			 (b + 1 < b_end && distance(a, b + 1) < distance(a, b)))
+		else if (b->stretch < a->stretch)
+			b++;
+		else if (a + 1 < a_end && next_is_nearer(a, b))
+			a++;
+		else if (b + 1 < b_end && next_is_nearer(b, a))
 			b++;
 		else
 			add_pair(pairs, a++, b++);
@@ -161,14 +171,21 @@ static int by_reference(const void *a, const void *b)
 static double own_variation(struct pairs *pairs)
 {
 	guint count = pairs->count - 1;
-	double steps[HISTORY_POINTS], sum = 0;
+	double largest[SHARED_STEPS] = { 0 }, sum = 0;
 
 	qsort(pairs->at, pairs->count, sizeof(pairs->at[0]), by_reference);
-	for (guint i = 0; i < count; i++)
-		steps[i] = gap(level(&pairs->at[i]), level(&pairs->at[i + 1]));
-	moments_sort(steps, count);
-	for (guint i = 0; i < count - SHARED_STEPS; i++)
-		sum += steps[i];
+	for (guint i = 0; i < count; i++) {
+		double step = gap(level(&pairs->at[i]), level(&pairs->at[i + 1]));
+
+		/* The largest steps are left out, and the one that they displace is added. */
+		for (guint place = 0; place < SHARED_STEPS; place++) {
+			double smaller = MIN(step, largest[place]);
+
+			largest[place] = MAX(step, largest[place]);
+			step = smaller;
+		}
+		sum += step;
+	}
 	return sum / (count - SHARED_STEPS);
 }
 
@@ -202,7 +219,7 @@ static gboolean are_alike(const struct ranking *ranking, const struct rank_event
 {
 	const struct history *left = points_of(ranking, a), *right = points_of(ranking, b);
 	struct pairs pairs;
-	double apart;
+	double apart, range;
 
 	if (!left || !right || a->result.low > b->result.high + SAME ||
 	    b->result.low > a->result.high + SAME)
@@ -211,10 +228,12 @@ static gboolean are_alike(const struct ranking *ranking, const struct rank_event
 	if (pairs.count < LEAST_PAIRS)
 		return count_the_same(ranking->tally, &a->result, &b->result);
 	apart = mismatch(&pairs);
-	if (apart > MOST_GAP || !are_mostly_close(&pairs, jitter(left)) ||
-	    spread(&pairs) < LEAST_SPREAD)
+	if (apart > MOST_GAP)
 		return FALSE;
-	return apart <= fmin(TINY_GAP, spread(&pairs) / TINY_PART) ||
+	range = spread(&pairs);
+	if (range < LEAST_SPREAD || !are_mostly_close(&pairs, jitter(left)))
+		return FALSE;
+	return apart <= fmin(TINY_GAP, range / TINY_PART) ||
 	       apart <= own_variation(&pairs) / OWN_PART;
 }
 
