@@ -22,9 +22,7 @@ static gboolean check_output(GError **error)
 {
 	if (!fflush(stdout) && !ferror(stdout))
 		return TRUE;
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_IO, "cannot write the output: %s",
-		    g_strerror(errno));
-	return FALSE;
+	return view_fail(error, "cannot write the output: %s", g_strerror(errno));
 }
 
 /* What came before the damage has been shown, but a script must not take it for the whole. */

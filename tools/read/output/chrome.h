@@ -3,8 +3,8 @@
  * Writes Chrome's trace event format, an event on each line. Jansson has no number that keeps a
  * nanosecond among microseconds, and would build a tree for each of millions of events.
  */
-#ifndef APPFP_READ_TIMELINE_CHROME_H
-#define APPFP_READ_TIMELINE_CHROME_H
+#ifndef APPFP_READ_OUTPUT_CHROME_H
+#define APPFP_READ_OUTPUT_CHROME_H
 
 #include "input/trace/trace.h"
 

@@ -70,13 +70,8 @@ struct document *document_new(enum format format, gboolean all)
 
 void document_free(struct document *doc)
 {
-	for (guint i = 0; i <= doc->depth; i++) {
-		const struct scope *scope = &doc->scopes[i];
-
-		json_decref(scope->value);
-		if (!scope->is_row && scope->table && scope->table->streams)
-			table_free(scope->table);
-	}
+	for (guint i = 0; i <= doc->depth; i++)
+		json_decref(doc->scopes[i].value);
 	g_clear_pointer(&doc->csv, csv_free);
 	g_ptr_array_unref(doc->blocks);
 	g_free(doc);
@@ -207,13 +202,11 @@ void document_table(struct document *doc, const char *key, guint indent)
 void document_stream(struct document *doc, const char *key, guint indent,
 		     const struct column *columns)
 {
-	if (doc->format == FORMAT_TEXT && !doc->open_tables) {
-		open_scope(doc, key, json_array)->table = table_new(indent);
-		current(doc)->table->streams = TRUE;
-	} else {
-		document_table(doc, key, indent);
-	}
-	for (; current(doc)->table && columns->key; columns++)
+	document_table(doc, key, indent);
+	if (!current(doc)->table)
+		return;
+	current(doc)->table->streams = doc->format == FORMAT_TEXT && doc->open_tables == 1;
+	for (; columns->key; columns++)
 		table_add_column(current(doc)->table, columns);
 }
 
@@ -310,9 +303,7 @@ void document_end(struct document *doc)
 		json_object_set(scope[-1].value, scope->key, scope->value);
 	}
 	json_decref(scope->value);
-	if (scope->table && scope->table->streams)
-		table_free(scope->table);
-	else if (scope->table)
+	if (scope->table)
 		doc->open_tables--;
 	doc->depth--;
 	write_blocks(doc);

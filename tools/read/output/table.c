@@ -3,12 +3,14 @@
 
 #include "util/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #define BAR 5 /* characters for an r of 1 */
 /* As a part of the highest rate, so that a steady one does not look wild. */
 #define LEAST_RANGE 0.1
+#define MOST_EXACT 1e15 /* a double keeps DBL_DIG digits */
 
 static void cell_clear(void *cell)
 {
@@ -56,6 +58,29 @@ struct cell *table_find_cell(const struct table *table, const char *key)
 	return NULL;
 }
 
+/*
+ * The same as "%.*f" of value / 10^shift, for decimals up to `shift`. Most of a stream's time would
+ * go on printf's exact arithmetic, which only a tie or an unusual value needs.
+ */
+static char *format_fixed(double value, int shift, int decimals)
+{
+	static const guint64 powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9 };
+	guint64 step = powers[shift - decimals];
+	guint64 whole = value > 0 && value < MOST_EXACT ? (guint64)value : 0;
+	char text[sizeof("0.0") + DBL_DIG], *start = text + sizeof(text) - 1;
+
+	if ((double)whole != value || whole % step * 2 == step)
+		return g_strdup_printf("%.*f", decimals, value / (double)powers[shift]);
+	*start = '\0';
+	whole = (whole + step / 2) / step;
+	for (int place = -decimals; whole || place <= 0; place++, whole /= 10) {
+		if (!place && decimals)
+			*--start = '.';
+		*--start = (char)('0' + whole % 10);
+	}
+	return g_strdup(start);
+}
+
 static char *format_number(const struct column *column, double value)
 {
 	if (isnan(value))
@@ -68,7 +93,7 @@ static char *format_number(const struct column *column, double value)
 	case COLUMN_DURATION:
 		return g_strdup(text_duration(value).text);
 	case COLUMN_SECONDS:
-		return g_strdup_printf("%.*f", column->decimals, value / 1e9);
+		return format_fixed(value, 9, column->decimals);
 	case COLUMN_SHARE:
 		return g_strdup_printf("%.1f%%", 100 * value);
 	case COLUMN_CORRELATION:
@@ -76,7 +101,7 @@ static char *format_number(const struct column *column, double value)
 	case COLUMN_DISTANCE:
 		return g_strdup_printf("%.2f", value);
 	default:
-		return g_strdup_printf("%.0f", value);
+		return format_fixed(value, 0, 0);
 	}
 }
 

@@ -31,14 +31,14 @@ static void write_wrapped(guint indent, const char *text)
 		guint width = width_of(*word);
 
 		if (word != words && at + 1 + width > TABLE_WIDTH) {
-			putchar('\n');
+			putchar_unlocked('\n');
 			write_spaces((int)indent);
 			at = indent;
 		} else if (word != words) {
-			putchar(' ');
+			putchar_unlocked(' ');
 			at++;
 		}
-		(void)fputs(*word, stdout);
+		(void)fputs_unlocked(*word, stdout);
 		at += width;
 	}
 }
@@ -55,7 +55,7 @@ static void write_cell(const struct cell *cell)
 	if (cell->colour && wants_colour())
 		printf("\033[%dm%s\033[0m", cell->colour, cell->text);
 	else
-		(void)fputs(cell->text, stdout);
+		(void)fputs_unlocked(cell->text, stdout);
 }
 
 static void measure(struct table *table)
@@ -95,20 +95,22 @@ static void write_measured_row(const struct table *table, guint first)
 		if (!*table_text(table, i))
 			continue;
 		if (at && at + GAP > start) {
-			putchar('\n');
+			putchar_unlocked('\n');
 			at = 0;
 		}
 		write_spaces((int)(start - at));
 		write_cell(table_cell(table, i));
 		at = start + width;
 	}
-	putchar('\n');
+	putchar_unlocked('\n');
 }
 
 static void write_table(struct table *table)
 {
 	guint columns = table->columns->len;
 
+	if (table->streams)
+		return;
 	measure(table);
 	for (guint i = 0; table->cells->len > columns && i < table->cells->len; i += columns)
 		write_measured_row(table, i);
@@ -122,9 +124,9 @@ void terminal_write(const struct block *block)
 	if (block->kind == BLOCK_TABLE) {
 		write_table(block->table);
 	} else if (block->kind == BLOCK_PARAGRAPH) {
-		(void)fputs(block->lead, stdout);
+		(void)fputs_unlocked(block->lead, stdout);
 		write_wrapped(width_of(block->lead), block->text);
-		putchar('\n');
+		putchar_unlocked('\n');
 	} else {
 		puts(block->text);
 	}
@@ -170,7 +172,7 @@ static void write_streamed_row(const struct table *table, guint first)
 		}
 		owed += column_is_right(column) ? 0 : spare;
 	}
-	putchar('\n');
+	putchar_unlocked('\n');
 }
 
 void terminal_write_rows(struct table *table)

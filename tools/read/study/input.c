@@ -139,19 +139,16 @@ static gboolean read_perf(struct reading *reading, GError **error)
 	reading->input->flaw = MAX(reading->input->flaw, perf.flaw);
 	if (!ok || !reading->study->view->listen || reading->study->view->counts_suffice)
 		return ok;
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-		    "perf stat gives only counts, and --%s needs a trace from 'appfp record'",
-		    reading->study->view->option);
-	return FALSE;
+	return view_fail(error,
+			 "perf stat gives only counts, and --%s needs a trace from 'appfp record'",
+			 reading->study->view->option);
 }
 
 static gboolean take_document(void *text, const void *bytes, size_t size, GError **error)
 {
 	if (g_string_append_len(text, bytes, (gssize)size)->len < LARGEST_DOCUMENT)
 		return TRUE;
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "larger than the limit of %d MiB",
-		    LARGEST_DOCUMENT >> 20);
-	return FALSE;
+	return view_fail(error, "larger than the limit of %d MiB", LARGEST_DOCUMENT >> 20);
 }
 
 static gboolean read_fingerprint(struct reading *reading, GError **error)
@@ -159,13 +156,11 @@ static gboolean read_fingerprint(struct reading *reading, GError **error)
 	const struct view *view = reading->study->view;
 	const GString *head = reading->head;
 
-	if (!view->fingerprint) {
-		g_set_error(
-			error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+	if (!view->fingerprint)
+		return view_fail(
+			error,
 			"this is JSON, as a fingerprint is, and --%s takes a trace or perf stat's output",
 			view->option);
-		return FALSE;
-	}
 	return read_rest(reading, take_document, reading->head, error) &&
 	       view->fingerprint(reading->study, reading->input, first_word(head),
 				 head->str + head->len - first_word(head), error);

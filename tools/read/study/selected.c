@@ -59,9 +59,7 @@ gboolean selected_check(const struct study *study, GError **error)
 	if (study->series->groups->len || !*asked)
 		return TRUE;
 	list_choices(choices, study);
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-		    "nothing matches%s; the recording lasts %s%s%s", asked,
-		    text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
-		    choices->str);
-	return FALSE;
+	return view_fail(error, "nothing matches%s; the recording lasts %s%s%s", asked,
+			 text_duration(longest_ns(study)).text, choices->len ? " and has " : "",
+			 choices->str);
 }

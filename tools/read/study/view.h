@@ -91,6 +91,10 @@ static inline struct input *study_last_input(const struct study *study)
 #define view_misuse(error, ...) \
 	(g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
 
+/* Sets `error` to a failure, and gives FALSE. */
+#define view_fail(error, ...) \
+	(g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, __VA_ARGS__), FALSE)
+
 struct view {
 	const char *option;
 	const char *help;

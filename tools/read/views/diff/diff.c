@@ -146,8 +146,7 @@ static gboolean check_sides(const struct diff *diff, const struct diff_result *r
 		fault = "nothing ran in the later recording; record for longer";
 	else if (result->comparisons->len)
 		return TRUE;
-	g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, fault);
-	return FALSE;
+	return view_fail(error, "%s", fault);
 }
 
 static void note_assumed(const GPtrArray *runs, GPtrArray *notes)

@@ -75,9 +75,7 @@ static char *describe_pass(const GPtrArray *programs, double limit)
 
 gboolean diff_gate_refuse(const char *reason, GError **error)
 {
-	g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "--fail-above cannot be judged: %s",
-		    reason);
-	return FALSE;
+	return view_fail(error, "--fail-above cannot be judged: %s", reason);
 }
 
 gboolean diff_gate_judge(struct study *study, struct diff_result *result, double limit,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "discovered.h"
-#include "graph_dot.h"
-#include "graph_tree.h"
+#include "graph.h"
 #include "read/study/save.h"
 
 #include <stdio.h>

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph_dot.h"
-
-#include "graph_labels.h"
+#include "graph.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph_labels.h"
+#include "graph.h"
 
 #include "model/computation/gaps.h"
 #include "util/text.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph_tree.h"
-
-#include "graph_labels.h"
+#include "graph.h"
 
 #define TRUNK "\u2502  "
 #define BRANCH "\u251c\u2500 "

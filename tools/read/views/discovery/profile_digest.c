@@ -89,7 +89,6 @@ static void add_role_sum(struct document *doc, const struct role_sum *sum)
 static void add_process(struct document *doc, const struct comp_process *process)
 {
 	g_autoptr(GPtrArray) sums = sum_roles(doc, process);
-	const struct role_sum *first = sums->len ? sums->pdata[0] : NULL;
 
 	document_row(doc);
 	document_text(doc, "name", process->name);
@@ -97,7 +96,7 @@ static void add_process(struct document *doc, const struct comp_process *process
 	document_id(doc, "parent", process->parent ? process->parent->pid : 0);
 	document_text(doc, "role", computation_reason(process->joined));
 	add_work(doc, &process->work);
-	if (process->threads->len == 1 && first && !first->first->role)
+	if (process->threads->len == 1 && !((struct comp_thread *)process->threads->pdata[0])->role)
 		return;
 	for (guint i = 0, rows = document_rows(doc, sums->len, MOST_THREADS); i < rows; i++)
 		add_role_sum(doc, sums->pdata[i]);

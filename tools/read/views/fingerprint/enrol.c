@@ -46,8 +46,6 @@ static const GOptionEntry options[] = {
 	G_OPTION_ENTRY_NULL,
 };
 
-#define fail(error, ...) (g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, __VA_ARGS__), FALSE)
-
 static const char *check_usage(const struct study *study, struct enrolment *enrolment)
 {
 	if (!study->output || g_str_equal(study->output, "-"))
@@ -69,12 +67,12 @@ static struct fingerprint *load_earlier(const char *path, char **text, GError **
 	size_t size;
 
 	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		(void)fail(error, "there is no such fingerprint; leave out --add to make it");
+		(void)view_fail(error, "there is no such fingerprint; leave out --add to make it");
 	else if (g_file_get_contents(path, text, &size, error))
 		print = load_fingerprint(*text, size, error);
 	if (print && given.name && text_intern(given.name) != print->name) {
-		(void)fail(error, "it is the fingerprint of %s, not of %s", print->name,
-			   given.name);
+		(void)view_fail(error, "it is the fingerprint of %s, not of %s", print->name,
+				given.name);
 		g_clear_pointer(&print, fingerprint_free);
 	}
 	if (!print)
@@ -175,8 +173,9 @@ static gboolean refuse_choice(const GPtrArray *list, GError **error)
 
 		notes_list(choices, found->pid ? "%s (pid %u)" : "%s", found->program, found->pid);
 	}
-	return fail(error, "%s: choose what to enrol with --program or --pid; the busiest are %s",
-		    ((struct found_run *)list->pdata[0])->input->name, choices->str);
+	return view_fail(error,
+			 "%s: choose what to enrol with --program or --pid; the busiest are %s",
+			 ((struct found_run *)list->pdata[0])->input->name, choices->str);
 }
 
 /*
@@ -219,10 +218,10 @@ static gboolean add_input(struct enrolment *enrolment, const struct input *input
 	struct fingerprint *print = enrolment->prints->pdata[0];
 
 	if (input->trace->unreadable)
-		return fail(error, "%s: %s; record it again", input->name,
-			    input->trace->unreadable);
+		return view_fail(error, "%s: %s; record it again", input->name,
+				 input->trace->unreadable);
 	if (!list->len)
-		return fail(error, "%s: nothing that is selected ran in it", input->name);
+		return view_fail(error, "%s: nothing that is selected ran in it", input->name);
 	if (!choose_program(list, print->name, error))
 		return FALSE;
 	for (guint i = 0; i < list->len; i++) {

@@ -4,8 +4,7 @@
 #include "model/computation/gather.h"
 #include "read/output/page.h"
 #include "read/views/discovery/discovered.h"
-#include "read/views/discovery/graph_dot.h"
-#include "read/views/discovery/graph_tree.h"
+#include "read/views/discovery/graph.h"
 #include "read/views/discovery/profile_digest.h"
 
 /* Boxes and arrows. Beyond this, dot is slow and its picture unreadable. */

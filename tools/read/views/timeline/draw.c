@@ -3,10 +3,10 @@
 
 #include "model/computation/phrases.h"
 
-static void finish_spells(struct lane *lane)
+static void finish_oncpu(struct lane *lane)
 {
-	if (lane->spells)
-		lane->spells_end = spells_finish(g_steal_pointer(&lane->spells));
+	if (lane->oncpu)
+		lane->oncpu_end = oncpu_finish(g_steal_pointer(&lane->oncpu));
 }
 
 void draw_begin(struct drawing *drawing, FILE *file, const struct trace *trace,
@@ -15,8 +15,8 @@ void draw_begin(struct drawing *drawing, FILE *file, const struct trace *trace,
 	*drawing = (struct drawing){
 		.selection = selection,
 		.chrome = { .file = file, .trace = trace },
-		.spells.chrome = &drawing->chrome,
-		.lanes = lanes_new(&drawing->chrome, finish_spells),
+		.oncpu.chrome = &drawing->chrome,
+		.lanes = lanes_new(&drawing->chrome, finish_oncpu),
 	};
 	chrome_begin(&drawing->chrome);
 }
@@ -67,29 +67,29 @@ static struct chrome_track need_track(struct drawing *drawing, struct chrome_tra
 	return *track;
 }
 
-static void draw_slice(struct drawing *drawing, const struct cue *cue)
+static void draw_slice(struct drawing *drawing, const struct entry *entry)
 {
-	struct chrome_track track = find_track(drawing, &cue->actor, cue->time);
-	struct lane *lane = cue->actor.lane;
+	struct chrome_track track = find_track(drawing, &entry->actor, entry->time);
+	struct lane *lane = entry->actor.lane;
 
 	if (!track.tid)
 		return;
-	lane->spells = lane->spells ?: spells_new(&drawing->spells, track, lane->spells_end);
-	spells_slice(lane->spells, (const void *)cue->record, program_of(&cue->actor));
+	lane->oncpu = lane->oncpu ?: oncpu_new(&drawing->oncpu, track, lane->oncpu_end);
+	oncpu_slice(lane->oncpu, (const void *)entry->record, program_of(&entry->actor));
 }
 
-static void draw_switch(const struct cue *cue)
+static void draw_switch(const struct entry *entry)
 {
-	if (cue->actor.lane && cue->actor.lane->spells)
-		spells_switch_out(cue->actor.lane->spells, cue->time);
-	if (cue->other.lane && cue->other.lane->spells)
-		spells_switch_in(cue->other.lane->spells, cue->time, cue->record->cpu);
+	if (entry->actor.lane && entry->actor.lane->oncpu)
+		oncpu_switch_out(entry->actor.lane->oncpu, entry->time);
+	if (entry->other.lane && entry->other.lane->oncpu)
+		oncpu_switch_in(entry->other.lane->oncpu, entry->time, entry->record->cpu);
 }
 
-static void draw_sample(struct drawing *drawing, const struct cue *cue)
+static void draw_sample(struct drawing *drawing, const struct entry *entry)
 {
-	struct chrome_track track = find_track(drawing, &cue->actor, cue->time);
-	const struct appfp_sample *sample = (const void *)cue->record;
+	struct chrome_track track = find_track(drawing, &entry->actor, entry->time);
+	const struct appfp_sample *sample = (const void *)entry->record;
 	struct chrome *chrome = &drawing->chrome;
 	const char *event = trace_event(chrome->trace, sample->event)->name;
 	char ip[sizeof("0xffffffffffffffff")];
@@ -97,40 +97,40 @@ static void draw_sample(struct drawing *drawing, const struct cue *cue)
 	if (!track.tid)
 		return;
 	g_snprintf(ip, sizeof(ip), "0x%llx", sample->ip);
-	chrome_instant(chrome, track, "sample", cue->place.function ?: event, cue->time);
+	chrome_instant(chrome, track, "sample", entry->place.function ?: event, entry->time);
 	chrome_text(chrome, "event", event);
 	chrome_text(chrome, "clock",
 		    sample->flags & APPFP_SAMPLE_HARDWARE_TIME ? "hardware" : "software");
 	chrome_text(chrome, "mode", sample->flags & APPFP_SAMPLE_KERNEL ? "kernel" : "user");
 	chrome_integer(chrome, "cpu", sample->head.cpu);
 	chrome_text(chrome, "ip", sample->flags & APPFP_SAMPLE_IP ? ip : NULL);
-	chrome_text(chrome, "function", cue->place.function);
-	chrome_text(chrome, "file", cue->place.file);
+	chrome_text(chrome, "function", entry->place.function);
+	chrome_text(chrome, "file", entry->place.file);
 }
 
 /* An arrow needs a span at each end. */
-static void draw_arrow(struct drawing *drawing, const struct cue *cue, const char *category,
+static void draw_arrow(struct drawing *drawing, const struct entry *entry, const char *category,
 		       const char *sent, const char *received)
 {
-	struct chrome_track from = find_track(drawing, &cue->actor, cue->time);
-	struct chrome_track to = find_track(drawing, &cue->other, cue->time);
+	struct chrome_track from = find_track(drawing, &entry->actor, entry->time);
+	struct chrome_track to = find_track(drawing, &entry->other, entry->time);
 
 	if (from.tid)
-		chrome_span(&drawing->chrome, from, category, sent, cue->time, cue->time);
+		chrome_span(&drawing->chrome, from, category, sent, entry->time, entry->time);
 	if (to.tid)
-		chrome_span(&drawing->chrome, to, category, received, cue->time, cue->time);
+		chrome_span(&drawing->chrome, to, category, received, entry->time, entry->time);
 	if (from.tid && to.tid)
-		chrome_arrow(&drawing->chrome, from, to, category, cue->time);
+		chrome_arrow(&drawing->chrome, from, to, category, entry->time);
 }
 
-static void draw_signal(struct drawing *drawing, const struct cue *cue)
+static void draw_signal(struct drawing *drawing, const struct entry *entry)
 {
-	const struct appfp_signal *record = (const void *)cue->record;
+	const struct appfp_signal *record = (const void *)entry->record;
 	struct text_number name = text_signal(record->signal);
 	g_autofree char *sent = g_strdup_printf("%s to pid %u", name.text, record->target_pid);
 	g_autofree char *received = g_strdup_printf("%s from pid %u", name.text, record->pid);
 
-	draw_arrow(drawing, cue, "signal", sent, received);
+	draw_arrow(drawing, entry, "signal", sent, received);
 }
 
 static void end_phase(struct drawing *drawing, guint64 time)
@@ -144,33 +144,35 @@ static void end_phase(struct drawing *drawing, guint64 time)
 	g_clear_pointer(&drawing->phase, g_free);
 }
 
-static void draw_mark(struct drawing *drawing, const struct cue *cue, const struct action *words)
+static void draw_mark(struct drawing *drawing, const struct entry *entry,
+		      const struct action *words)
 {
-	const struct appfp_mark_info *mark = (const void *)cue->record;
-	struct chrome_track track = find_track(drawing, &cue->actor, cue->time);
-	struct lane *lane = cue->actor.lane;
+	const struct appfp_mark_info *mark = (const void *)entry->record;
+	struct chrome_track track = find_track(drawing, &entry->actor, entry->time);
+	struct lane *lane = entry->actor.lane;
 
 	if (mark->kind == APPFP_MARK_PHASE) {
-		end_phase(drawing, cue->time);
+		end_phase(drawing, entry->time);
 		drawing->phase = g_strdup(words->detail);
-		drawing->phase_start = cue->time;
-	} else if (mark->kind == APPFP_MARK_ROLE && lane && cue->time < last_time(drawing)) {
+		drawing->phase_start = entry->time;
+	} else if (mark->kind == APPFP_MARK_ROLE && lane && entry->time < last_time(drawing)) {
 		g_free(lane->role);
 		lane->role = g_strdup(words->detail);
-	} else if (!lane && is_in_range(drawing, cue->time)) {
+	} else if (!lane && is_in_range(drawing, entry->time)) {
 		track = need_track(drawing, &drawing->marks, "marks");
 	}
 	if (!track.tid)
 		return;
-	chrome_instant(&drawing->chrome, track, "mark", words->detail, cue->time);
+	chrome_instant(&drawing->chrome, track, "mark", words->detail, entry->time);
 	chrome_text(&drawing->chrome, "kind", words->kind);
 }
 
-static void draw_loss(struct drawing *drawing, const struct cue *cue, const struct action *words)
+static void draw_loss(struct drawing *drawing, const struct entry *entry,
+		      const struct action *words)
 {
-	const struct appfp_lost *lost = (const void *)cue->record;
+	const struct appfp_lost *lost = (const void *)entry->record;
 	gboolean damage = lost->kind == DRAW_DAMAGE;
-	guint64 begin = MAX(MAX(cue->time, drawing->loss_ends[lost->kind]), first_time(drawing));
+	guint64 begin = MAX(MAX(entry->time, drawing->loss_ends[lost->kind]), first_time(drawing));
 	g_autofree char *name = damage ? g_strdup("damaged records") :
 					 g_strconcat("lost ", trace_losses[lost->kind].key, NULL);
 
@@ -178,82 +180,83 @@ static void draw_loss(struct drawing *drawing, const struct cue *cue, const stru
 	if (begin >= last_time(drawing) || lost->head.time < first_time(drawing))
 		return;
 	if (damage || lost->kind == APPFP_LOSS_RECORDS)
-		drawing->spells.lost_until = MAX(drawing->spells.lost_until, lost->head.time);
+		drawing->oncpu.lost_until = MAX(drawing->oncpu.lost_until, lost->head.time);
 	chrome_span(&drawing->chrome, need_track(drawing, &drawing->losses[lost->kind], name),
 		    "loss", damage ? name : words->text->str, begin,
 		    MIN(lost->head.time, last_time(drawing)));
 	chrome_integer(&drawing->chrome, "count", (gint64)lost->count);
 }
 
-static void draw_action(struct drawing *drawing, const struct cue *cue, const struct action *words)
+static void draw_action(struct drawing *drawing, const struct entry *entry,
+			const struct action *words)
 {
-	struct chrome_track track = find_track(drawing, &cue->actor, cue->time);
+	struct chrome_track track = find_track(drawing, &entry->actor, entry->time);
 
-	if (track.tid && cue->record->type == APPFP_RECORD_CALL) {
-		chrome_instant(&drawing->chrome, track, "syscall", words->detail, cue->time);
+	if (track.tid && entry->record->type == APPFP_RECORD_CALL) {
+		chrome_instant(&drawing->chrome, track, "syscall", words->detail, entry->time);
 		chrome_text(&drawing->chrome, "call", words->text->str);
 	} else if (track.tid) {
-		chrome_instant(&drawing->chrome, track, words->kind, words->text->str, cue->time);
+		chrome_instant(&drawing->chrome, track, words->kind, words->text->str, entry->time);
 	}
 	/* A later loss says nothing about its counters. */
-	if (cue->actor.lane && cue->record->type == APPFP_RECORD_EXIT)
-		finish_spells(cue->actor.lane);
+	if (entry->actor.lane && entry->record->type == APPFP_RECORD_EXIT)
+		finish_oncpu(entry->actor.lane);
 }
 
 /* In the words of --actions. */
-static void draw_worded(struct drawing *drawing, const struct cue *cue)
+static void draw_worded(struct drawing *drawing, const struct entry *entry)
 {
-	struct action words = { .record = cue->record };
+	struct action words = { .record = entry->record };
 
-	words.actor.program = cue->actor.lane ? program_of(&cue->actor) : NULL;
+	words.actor.program = entry->actor.lane ? program_of(&entry->actor) : NULL;
 	phrases_word(&words, drawing->chrome.trace);
-	if (cue->record->type == APPFP_RECORD_FORK)
-		draw_arrow(drawing, cue, "fork", words.text->str, "started");
-	else if (cue->record->type == APPFP_RECORD_MARK)
-		draw_mark(drawing, cue, &words);
-	else if (cue->record->type == APPFP_RECORD_LOST)
-		draw_loss(drawing, cue, &words);
+	if (entry->record->type == APPFP_RECORD_FORK)
+		draw_arrow(drawing, entry, "fork", words.text->str, "started");
+	else if (entry->record->type == APPFP_RECORD_MARK)
+		draw_mark(drawing, entry, &words);
+	else if (entry->record->type == APPFP_RECORD_LOST)
+		draw_loss(drawing, entry, &words);
 	else
-		draw_action(drawing, cue, &words);
+		draw_action(drawing, entry, &words);
 	phrases_clear(&words);
 }
 
 /* A track has the last name that its thread had in the selection. */
-static void rename_lane(struct drawing *drawing, const struct cue *cue, const char *comm)
+static void rename_lane(struct drawing *drawing, const struct entry *entry, const char *comm)
 {
-	struct lane *lane = cue->actor.lane;
+	struct lane *lane = entry->actor.lane;
 
-	if (!is_selected(drawing->selection, &cue->actor) || cue->time >= last_time(drawing))
+	if (!is_selected(drawing->selection, &entry->actor) || entry->time >= last_time(drawing))
 		return;
 	g_free(lane->comm);
 	lane->comm = text_clean(comm);
 }
 
-void draw_cue(struct drawing *drawing, const struct cue *cue)
+void draw_entry(struct drawing *drawing, const struct entry *entry)
 {
-	const void *body = cue->record;
+	const void *body = entry->record;
 
-	switch (cue->record->type) {
+	switch (entry->record->type) {
 	case APPFP_RECORD_SLICE:
-		return draw_slice(drawing, cue);
+		return draw_slice(drawing, entry);
 	case APPFP_RECORD_SWITCH:
-		return draw_switch(cue);
+		return draw_switch(entry);
 	case APPFP_RECORD_SAMPLE:
-		return draw_sample(drawing, cue);
+		return draw_sample(drawing, entry);
 	case APPFP_RECORD_SIGNAL:
-		return draw_signal(drawing, cue);
+		return draw_signal(drawing, entry);
 	case APPFP_RECORD_THREAD:
-		return rename_lane(drawing, cue, ((const struct appfp_task *)body)->comm);
+		return rename_lane(drawing, entry, ((const struct appfp_task *)body)->comm);
 	case APPFP_RECORD_EXEC:
-		rename_lane(drawing, cue, ((const struct appfp_task *)body)->comm);
+		rename_lane(drawing, entry, ((const struct appfp_task *)body)->comm);
 		break;
 	case APPFP_RECORD_RENAME:
-		rename_lane(drawing, cue, ((const struct appfp_rename *)body)->comm);
+		rename_lane(drawing, entry, ((const struct appfp_rename *)body)->comm);
 		break;
 	default:
 		break;
 	}
-	draw_worded(drawing, cue);
+	draw_worded(drawing, entry);
 }
 
 void draw_end(struct drawing *drawing, const GPtrArray *notes)

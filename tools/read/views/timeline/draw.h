@@ -4,7 +4,7 @@
 #define APPFP_READ_TIMELINE_DRAW_H
 
 #include "lanes.h"
-#include "spells.h"
+#include "oncpu.h"
 #include "model/selection.h"
 #include "symbols/symbols.h"
 
@@ -17,7 +17,7 @@ struct party {
 	char *program;	   /* a GRefString; NULL if it was not known yet */
 };
 
-struct cue {
+struct entry {
 	guint64 time; /* when it begins: for a slice or a loss, before its record's time */
 	guint64 serial;
 	struct party actor;
@@ -29,7 +29,7 @@ struct cue {
 struct drawing {
 	const struct selection *selection;
 	struct chrome chrome;
-	struct spells_context spells;
+	struct oncpu_context oncpu;
 	struct lanes *lanes;
 	/* Each is zero until it is needed. */
 	struct chrome_track marks;
@@ -43,8 +43,8 @@ struct drawing {
 void draw_begin(struct drawing *drawing, FILE *file, const struct trace *trace,
 		const struct selection *selection);
 
-/* Cues come in the order of their times. */
-void draw_cue(struct drawing *drawing, const struct cue *cue);
+/* Entries come in the order of their times. */
+void draw_entry(struct drawing *drawing, const struct entry *entry);
 
 void draw_end(struct drawing *drawing, const GPtrArray *notes);
 

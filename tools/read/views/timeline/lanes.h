@@ -20,8 +20,8 @@ struct lane {
 	char *comm;
 	char *role; /* or NULL */
 	/* These two are the owner's. */
-	struct spells *spells;
-	guint64 spells_end;
+	struct oncpu *oncpu;
+	guint64 oncpu_end;
 };
 
 /* Called before a lane is freed. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * --timeline. A slice or a loss is reported when it is over, and a name may come after its use.
- * So records wait for a while as cues, and are drawn in the order in which they began.
+ * So records wait for a while as entries, and are drawn in the order in which they began.
  */
 #include "draw.h"
 #include "read/study/notes.h"
@@ -16,17 +16,17 @@ struct timeline {
 	const struct trace *trace; /* set while there is a drawing */
 	struct drawing drawing;
 	struct symbols *symbols;
-	GSequence *cues;
+	GSequence *entries;
 	size_t bytes;
 	guint64 serial;
-	/* The latest round up to which every loss has its cue, and the sums of those cues. */
+	/* The latest round up to which every loss has its entry, and the sums of those entries. */
 	guint64 whole_until;
 	guint64 lost[DRAW_DAMAGE + 1];
 };
 
 static int by_time(const void *a, const void *b, void *data)
 {
-	const struct cue *left = a, *right = b;
+	const struct entry *left = a, *right = b;
 
 	if (left->time != right->time)
 		return sort_ascending(left->time, right->time);
@@ -57,26 +57,27 @@ static void clear_party(struct timeline *timeline, struct party *party)
 static void release(struct timeline *timeline, guint64 until)
 {
 	while (timeline->bytes) {
-		GSequenceIter *first = g_sequence_get_begin_iter(timeline->cues);
-		struct cue *cue = g_sequence_get(first);
+		GSequenceIter *first = g_sequence_get_begin_iter(timeline->entries);
+		struct entry *entry = g_sequence_get(first);
 
-		if (cue->time > until && timeline->bytes <= HOLD_BYTES)
+		if (entry->time > until && timeline->bytes <= HOLD_BYTES)
 			return;
-		draw_cue(&timeline->drawing, cue);
-		clear_party(timeline, &cue->actor);
-		clear_party(timeline, &cue->other);
-		timeline->bytes -= sizeof(*cue) + cue->record->size;
-		g_free(cue->record);
+		draw_entry(&timeline->drawing, entry);
+		clear_party(timeline, &entry->actor);
+		clear_party(timeline, &entry->other);
+		timeline->bytes -= sizeof(*entry) + entry->record->size;
+		g_free(entry->record);
 		g_sequence_remove(first);
 	}
 }
 
-static void add(struct timeline *timeline, struct cue cue, const struct appfp_record *record)
+static void add(struct timeline *timeline, struct entry entry, const struct appfp_record *record)
 {
-	cue.serial = timeline->serial++;
-	cue.record = g_memdup2(record, record->size);
-	timeline->bytes += sizeof(cue) + record->size;
-	g_sequence_insert_sorted(timeline->cues, g_memdup2(&cue, sizeof(cue)), by_time, NULL);
+	entry.serial = timeline->serial++;
+	entry.record = g_memdup2(record, record->size);
+	timeline->bytes += sizeof(entry) + record->size;
+	g_sequence_insert_sorted(timeline->entries, g_memdup2(&entry, sizeof(entry)), by_time,
+				 NULL);
 	if (timeline->bytes > HOLD_BYTES)
 		release(timeline, 0);
 }
@@ -88,7 +89,7 @@ static void add_loss(struct timeline *timeline, guint64 time, guint32 kind, guin
 	};
 
 	timeline->lost[kind] += count;
-	add(timeline, (struct cue){ .time = MIN(timeline->whole_until, time) }, &lost.head);
+	add(timeline, (struct entry){ .time = MIN(timeline->whole_until, time) }, &lost.head);
 }
 
 static void add_damage(struct timeline *timeline)
@@ -119,13 +120,13 @@ static void take_round(struct timeline *timeline, guint64 time)
 static void add_sample(struct timeline *timeline, struct tasks *tasks,
 		       const struct appfp_sample *sample)
 {
-	struct cue cue = { .time = sample->head.time };
+	struct entry entry = { .time = sample->head.time };
 
-	cue.actor = party_of(timeline, tasks_thread(tasks, sample->thread, cue.time),
-			     tasks_image(tasks, sample->image, cue.time));
+	entry.actor = party_of(timeline, tasks_thread(tasks, sample->thread, entry.time),
+			       tasks_image(tasks, sample->image, entry.time));
 	if (sample->flags & APPFP_SAMPLE_IP)
-		cue.place = symbols_find(timeline->symbols, sample);
-	add(timeline, cue, &sample->head);
+		entry.place = symbols_find(timeline->symbols, sample);
+	add(timeline, entry, &sample->head);
 }
 
 static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
@@ -134,26 +135,27 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 	const struct appfp_lost *lost = (const void *)record;
 	/* These records start with the thread that acted, and the first two go on with another. */
 	const __u64 *ids = (const void *)(record + 1);
-	struct cue cue = { .time = record->time };
+	struct entry entry = { .time = record->time };
 	struct timeline *timeline = data;
 
 	switch (record->type) {
 	case APPFP_RECORD_SIGNAL:
 	case APPFP_RECORD_SWITCH:
-		cue.other = find_party(timeline, tasks, ids[1], cue.time);
+		entry.other = find_party(timeline, tasks, ids[1], entry.time);
 		G_GNUC_FALLTHROUGH;
 	case APPFP_RECORD_CALL:
 	case APPFP_RECORD_MARK:
-		cue.actor = find_party(timeline, tasks, ids[0], cue.time);
-		return add(timeline, cue, record);
+		entry.actor = find_party(timeline, tasks, ids[0], entry.time);
+		return add(timeline, entry, record);
 	case APPFP_RECORD_SAMPLE:
 		return add_sample(timeline, tasks, (const void *)record);
 	case APPFP_RECORD_LOST:
-		return add_loss(timeline, cue.time, MIN(lost->kind, TRACE_LOSS_OTHER), lost->count);
+		return add_loss(timeline, entry.time, MIN(lost->kind, TRACE_LOSS_OTHER),
+				lost->count);
 	case APPFP_RECORD_ROUND:
-		return take_round(timeline, cue.time);
+		return take_round(timeline, entry.time);
 	case APPFP_RECORD_DISCOVERY:
-		timeline->drawing.spells.has_switches = discovery->watch & APPFP_WATCH_CALLS;
+		timeline->drawing.oncpu.has_switches = discovery->watch & APPFP_WATCH_CALLS;
 		break;
 	default:
 		break;
@@ -163,26 +165,27 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
 {
 	struct timeline *timeline = data;
-	struct cue cue = { .time = record->time,
-			   .actor = party_of(timeline, thread, thread->image) };
+	struct entry entry = { .time = record->time,
+			       .actor = party_of(timeline, thread, thread->image) };
 
 	/* A child starts with its parent's image. */
 	if (record->type == APPFP_RECORD_FORK) {
-		cue.other = cue.actor;
-		cue.actor.lane = lanes_use_id(timeline->drawing.lanes,
-					      ((const struct appfp_task *)record)->parent);
-		cue.actor.program = cue.other.program ? g_ref_string_acquire(cue.other.program) :
-							NULL;
+		entry.other = entry.actor;
+		entry.actor.lane = lanes_use_id(timeline->drawing.lanes,
+						((const struct appfp_task *)record)->parent);
+		entry.actor.program = entry.other.program ?
+					      g_ref_string_acquire(entry.other.program) :
+					      NULL;
 	}
-	add(timeline, cue, record);
+	add(timeline, entry, record);
 }
 
 static void take_slice(const struct trace_slice *slice, void *data)
 {
-	struct cue cue = { .time = slice->record->start,
-			   .actor = party_of(data, slice->thread, slice->image) };
+	struct entry entry = { .time = slice->record->start,
+			       .actor = party_of(data, slice->thread, slice->image) };
 
-	add(data, cue, &slice->record->head);
+	add(data, entry, &slice->record->head);
 }
 
 static void take_span(const struct trace_span *span, void *data)
@@ -215,7 +218,7 @@ static gboolean prepare(struct study *study, GError **error)
 		return view_misuse(error, "%s", misuse);
 	study->data = timeline = g_new0(struct timeline, 1);
 	timeline->symbols = symbols_new(NULL, FALSE);
-	timeline->cues = g_sequence_new(g_free);
+	timeline->entries = g_sequence_new(g_free);
 	return TRUE;
 }
 
@@ -260,7 +263,7 @@ static void clear(struct study *study)
 		return;
 	if (timeline->trace)
 		finish(study);
-	g_sequence_free(timeline->cues);
+	g_sequence_free(timeline->entries);
 	symbols_free(timeline->symbols);
 	g_free(timeline);
 }
