@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Times and software counts, against what the kernel tells a process about itself. */
+/* guests: 6.1 arm64 intel */
 #include <sys/resource.h>
 #include <sys/syscall.h>
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each of the module's allocations fails in turn. The command is refused, or the trace is right. */
+/* guests: intel */
 #include "support/chance.h"
 #include "support/test.h"
 #include "support/witness.h"

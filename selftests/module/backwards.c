@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A counter that goes backwards. Its driver takes it to have wrapped, and adds a huge count. */
+/* guests: arm64 intel */
 #include <sys/ioctl.h>
 
 #include "pmumodel.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Time in which a thread was not being recorded must not pass for time spent blocked. */
+/* guests: 6.1 intel */
 #include "support/test.h"
 
 static double blocked_share(const char *program)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record -G: whose work is in the trace as processes come and go. */
+/* guests: arm64 intel */
 #include <linux/sched.h>
 #include <sched.h>
 #include <sys/mman.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Rounds of load, record and unload on a busy machine. `make stress` runs this many times. */
+/* guests: intel */
 #include <sys/syscall.h>
 
 #include "support/chance.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The main job with no configuration: cat /dev/appfp, Ctrl-C, and appfp-read --rank. */
+/* guests: 6.12 arm64 */
 #include "support/test.h"
 
 static bool holds_exit(const char *path, const char *program)

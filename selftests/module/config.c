@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp config and appfp status, against what a plain `cat` then records. */
+/* guests: 6.12 intel */
 #include "support/test.h"
 
 static void from_defaults(void)

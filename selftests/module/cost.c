@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a recording says that it cost, against how much longer the work took by its own clock. */
+/* guests: arm64 */
 #include "support/test.h"
 
 #define ROUNDS 8

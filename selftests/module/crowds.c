@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Thousands of active threads, which compete with the reader for the CPUs. */
+/* guests: 6.12 intel */
 #include <sched.h>
 #include <sys/syscall.h>
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A PMU that counts cycles, but not instructions. */
+/* guests: arm64 */
 /* guest-options arm64: -n */
 #include "support/test.h"
 

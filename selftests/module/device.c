@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /dev/appfp as a file: opening it, reading it and waiting on it. */
+/* guests: intel */
 #include <poll.h>
 #include <sys/time.h>
 

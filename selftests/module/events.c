@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp events, and the lists that -e makes from the catalogue. */
+/* guests: 6.12 arm64 intel */
 #include "support/test.h"
 
 #define GENERIC_NOTE "Only generic events were tried"

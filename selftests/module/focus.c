@@ -3,6 +3,7 @@
  * The module's weights, and appfp record --until-stable, which sends them.
  *
  * The clock counts instructions, or a busy host would stall most slices and nothing would settle.
+ * guests: 6.12 intel
  * guest-options intel: -i -c 2
  */
 #include <errno.h>

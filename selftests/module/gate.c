@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the recorder and the module write is enough for --fail-above to refuse an unfit run. */
+/* guests: arm64 */
 #include "support/test.h"
 
 /* No time is judged here, so the limit is beyond any noise. */

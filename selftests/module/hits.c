@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The tracepoints that the module counts with its own hooks, beside ones that perf counts. */
+/* guests: 6.1 arm64 intel */
 #include "support/test.h"
 
 /* On one CPU each waking ends in a wake-up, and each switch of process flushes the TLB. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* CPUs that come and go during a recording. */
+/* guests: 6.1 intel */
 #include "support/chance.h"
 #include "support/test.h"
 #include "support/witness.h"

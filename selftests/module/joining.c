@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each way of joining, in both orders. workloads/meet.c has the table. */
+/* guests: 6.1 intel */
 #include "support/stage.h"
 #include "support/test.h"
 

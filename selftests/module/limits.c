@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The limits in format.rst that netlink.c and marking.c do not reach. */
+/* guests: arm64 intel */
 #include <sys/resource.h>
 #include <sys/stat.h>
 

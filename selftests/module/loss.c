@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A reader that falls behind. */
+/* guests: intel */
 #include <sys/prctl.h>
 
 #include "support/chance.h"

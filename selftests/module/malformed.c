@@ -3,6 +3,7 @@
  * Malformed netlink messages: each kind of flaw in each attribute of each command, and then
  * messages that chance has damaged. `make stress` sends ten times as many of those.
  */
+/* guests: 6.1 intel */
 #include <netlink/genl/genl.h>
 
 #include "support/chance.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Marks, from the C calls and from `appfp mark`. */
+/* guests: arm64 intel */
 #include "support/stage.h"
 #include "support/test.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A recorder inside a pid namespace, whose user knows processes by the pids of that namespace. */
+/* guests: intel */
 #include <sched.h>
 #include <sys/mount.h>
 

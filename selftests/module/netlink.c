@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The control plane: what it answers, and what it refuses. */
+/* guests: 6.1 intel */
 #include <sched.h>
 
 #include "support/test.h"

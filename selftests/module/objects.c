@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The facts that the module gives about a member's descriptors, sockets, locks, memory and signals. */
+/* guests: 6.1 arm64 intel */
 #include <arpa/inet.h>
 #include <pty.h>
 #include <sys/epoll.h>

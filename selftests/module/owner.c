@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A trace that --user gives away holds nothing that this user could not have seen. */
+/* guests: arm64 intel */
 #include <appfp/recorder.h>
 #include <sys/mount.h>
 #include <sys/stat.h>

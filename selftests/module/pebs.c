@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Precise samples through Intel's driver, against what the model says that it wrote. */
+/* guests: 6.12 arm64 intel */
 #include "support/sampled.h"
 #include "support/test.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Real calls and returns on a real Intel core. What the machine can do is asked of perf. */
+/* guests: 6.12 */
 #include <sys/mman.h>
 #include <sys/syscall.h>
 

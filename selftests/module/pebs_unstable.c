@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Precise samples where the driver withholds their times.
+ * guests: intel
  * guest-options intel: -a tsc=unstable
  */
 #include "support/sampled.h"

@@ -4,6 +4,7 @@
  *
  * The clock counts instructions. On the host's clock, an emulator that is stalled in the PMU's
  * driver makes no events at all, and then every event truly moves with the instructions.
+ * guests: intel
  * guest-options intel: -i -c 2
  */
 #include "support/test.h"

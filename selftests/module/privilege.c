@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Without CAP_SYS_ADMIN in the initial user namespace, nothing starts, changes or stops. */
+/* guests: intel */
 #include <grp.h>
 #include <sched.h>
 #include <sys/prctl.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Rankings that need no PMU, and programs and events that get no rank. */
+/* guests: 6.12 arm64 */
 #include "support/test.h"
 
 static json_t *rank_without_pmu(struct __test_metadata *_metadata, const char *command)

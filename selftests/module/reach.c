@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How far discovery reaches, and what must never adopt anyone. */
+/* guests: intel */
 #include <pty.h>
 #include <sys/file.h>
 #include <sys/mount.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Readers that are killed, that keep the module in use, or that share one descriptor. */
+/* guests: intel */
 #include <pthread.h>
 
 #include "support/chance.h"

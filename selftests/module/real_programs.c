@@ -3,6 +3,7 @@
  * Real programs, against strace. Both watch the same run, so that they must agree exactly on the
  * threads, on the count of each call by each thread, and on the paths that each process opened.
  */
+/* guests: 6.12 */
 #include <sys/stat.h>
 
 #include "support/stage.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record: its targets, its events, and how it ends. */
+/* guests: 6.12 arm64 */
 #include <linux/keyctl.h>
 #include <pty.h>
 #include <sys/mount.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record: where the trace goes, and what is never lost on the way. */
+/* guests: arm64 */
 #include <poll.h>
 #include <sys/mount.h>
 #include <sys/stat.h>

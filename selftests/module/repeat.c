@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp record --repeat: what each run gets, and what ends the runs. */
+/* guests: arm64 */
 #include "support/test.h"
 
 static void expect_ending(struct __test_metadata *_metadata, const char *reason, int runs)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Events taking turns on the counters of any PMU. */
+/* guests: arm64 intel */
 #include "support/test.h"
 
 #define COPIES 24

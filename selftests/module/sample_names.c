@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An address gets the name of the function that really ran there, or none. */
+/* guests: 6.1 6.12 */
 #include <dlfcn.h>
 #include <link.h>
 #include <appfp/recorder.h>
@@ -25,6 +26,8 @@ static void prepare(struct __test_metadata *_metadata, const char *guests)
 			g_strv_contains((const char **)g_strsplit(guests, " ", 0), guest),
 		"is slow, and runs in another guest");
 	allow_slow_samples();
+	/* The test guests boot with fixed addresses, and real programs have random ones. */
+	set_knob("/proc/sys/kernel/randomize_va_space", "2");
 }
 
 static pid_t start_working(const char *command)

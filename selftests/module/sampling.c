@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How many samples there are, when they lie, and what is said of those that are missing. */
+/* guests: 6.12 arm64 intel */
 #include "support/sampled.h"
 #include "support/stage.h"
 #include "support/test.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The search for outsiders who came to an object first, and make no further call. */
+/* guests: 6.1 intel */
 #include <arpa/inet.h>
 #include <sched.h>
 #include <sys/file.h>

@@ -4,6 +4,7 @@
  *
  * Most kernels zero new stack frames, and Debian's zero the heap too, which would hide a leak. In
  * intel-kasan the module's stack frames start as 0xfe, and with this option the heap as 0x6b.
+ * guests: arm64 intel
  * guest-options intel: -a slub_debug=P
  */
 

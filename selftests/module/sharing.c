@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Exact counts on the Intel model, beside strangers and other users of the PMU. */
+/* guests: intel */
 #include "support/test.h"
 
 #define WATCHDOG "/proc/sys/kernel/nmi_watchdog"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The hooks on system calls: a record for each call, what they lose, and when they are absent. */
+/* guests: 6.1 arm64 intel */
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>

@@ -2,6 +2,7 @@
 /*
  * A file and its copy in a btrfs snapshot, which have one device, inode number and generation.
  *
+ * guests: 6.12
  * guest-options 6.12: -D btrfs
  */
 #include <sys/file.h>

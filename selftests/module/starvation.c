@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A real-time task that keeps every other thread off its CPU. */
+/* guests: 6.12 intel */
 #include <sched.h>
 
 #include "support/test.h"

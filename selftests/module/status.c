@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp status, against perf, the model's known counters, and files that stand in for the kernel's. */
+/* guests: 6.12 intel */
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/utsname.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the stream holds, in what order, and what it never holds. */
+/* guests: 6.1 arm64 intel */
 #include <sys/utsname.h>
 
 #include "support/test.h"

@@ -2,6 +2,7 @@
 /*
  * A machine that is suspended during a recording, as far as taking its CPUs down.
  *
+ * guests: 6.12
  * guest-options 6.12: -r -c 8
  */
 #include "support/chance.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Following threads through fork, exec, rename and exit. */
+/* guests: 6.1 arm64 intel */
 #include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>

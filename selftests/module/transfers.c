@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every variant of read and write: its bytes, and what --data keeps of them. */
+/* guests: 6.1 arm64 intel */
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The commands, with a module of another version. unit/mismatch.c has the other mismatches. */
+/* guests: 6.1 intel */
 #include <linux/genetlink.h>
 
 #include "support/test.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * --watch and --diff on the Intel model, for a program whose phases and slowdown are planted.
+ * guests: intel
  * guest-options intel: -i
  */
 #include "support/test.h"

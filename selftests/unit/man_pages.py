@@ -4,6 +4,7 @@
 import re
 import subprocess
 import sys
+from functools import cache
 from xml.etree import ElementTree
 
 from support.traces import run_tests
@@ -12,6 +13,7 @@ from support.usage import TOP, Option, commands, help_of, options
 HELP = ("-h", "--help", "")
 
 
+@cache
 def page(name: str) -> ElementTree.Element:
     return ElementTree.fromstring(subprocess.check_output(
         ["/usr/bin/rst2xml", "--strict", TOP / f"Documentation/man/{name}.rst"]))

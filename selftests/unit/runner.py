@@ -23,14 +23,20 @@ CASES = [
     ("silence", "true", (0, 1, 0)),
     ("empty plan", "echo 1..0", (0, 1, 0)),
 ]
+# One job runs ./program between the two results of another job.
+OTHER = r"printf '1..2\nok 1\n'; : >started; cat ended; echo ok 2"
+SIDE_BY_SIDE = """mkfifo started ended; export LOG=other
+    "$0/test-job" here '' ./other & cat started; "$0/test-job" here '' ./program; : >ended; wait"""
+ALONE = '"$0/run-tap" ./program'
 
 
-def verdict(script: str) -> tuple[str, bool]:
+def verdict(runner: str, script: str) -> tuple[str, bool]:
     with tempfile.TemporaryDirectory() as directory:
-        program = Path(directory, "program")
-        program.write_text(f"#!/bin/sh\n{script}\n")
-        program.chmod(0o700)
-        run = subprocess.run(["env", "LIMIT=", SCRIPTS / "run-tap", program], capture_output=True)
+        for name, text in ("program", script), ("other", OTHER):
+            Path(directory, name).write_text(f"#!/bin/sh\n{text}\n")
+            Path(directory, name).chmod(0o700)
+        run = subprocess.run(["env", "LIMIT=", "sh", "-c", runner, SCRIPTS], cwd=directory,
+                             capture_output=True)
     tally = subprocess.run(["awk", "-f", SCRIPTS / "tally.awk"], input=run.stdout,
                            capture_output=True)
     return tally.stdout.decode().splitlines()[-1], tally.returncode == 0
@@ -38,9 +44,12 @@ def verdict(script: str) -> tuple[str, bool]:
 
 def main() -> int:
     status = 0
-    print(f"1..{len(CASES)}")
-    for number, (name, script, (passed, failed, skipped)) in enumerate(CASES, 1):
-        seen = verdict(script)
+    cases = [(ALONE, *case) for case in CASES] + [
+        (SIDE_BY_SIDE, "jobs side by side", r"printf '1..2\nok 1\nnot ok 2\n'", (3, 1, 0)),
+        (SIDE_BY_SIDE, "one of two jobs is cut short", r"printf '1..2\nok 1\n'", (3, 1, 0))]
+    print(f"1..{len(cases)}")
+    for number, (runner, name, script, (passed, failed, skipped)) in enumerate(cases, 1):
+        seen = verdict(runner, script)
         if seen == (f"{passed} passed, {failed} failed, {skipped} skipped", not failed):
             print(f"ok {number} {name}")
         else:

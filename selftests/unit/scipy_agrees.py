@@ -6,7 +6,7 @@ import math
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from random import Random
 
@@ -107,8 +107,8 @@ def phases(random: Random, rho: float) -> Iterator[tuple[float, float]]:
     """Phases of 100 to 500 ms, in which the two levels have the correlation rho."""
     while True:
         one, other = random.gauss(0, 1), random.gauss(0, 1)
-        for _ in range(random.randint(20, 100)):
-            yield one, rho * one + math.sqrt(1 - rho * rho) * other
+        levels = one, rho * one + math.sqrt(1 - rho * rho) * other
+        yield from repeat(levels, random.randint(20, 100))
 
 
 def coverage(rho: float, threads: int, stride: int, noise: float) -> float:
