@@ -8,11 +8,11 @@
 #define UNROLLED _Pragma("GCC unroll 32")
 
 static const struct time_measure measures[TIME_SHOWN] = {
-	[TIME_CPU] = { "on a CPU", TIME_LIFE },
-	[TIME_USER] = { "user", TIME_CPU },
-	[TIME_KERNEL] = { "kernel", TIME_CPU, .rest = TRUE },
-	[TIME_BLOCKED] = { "blocked", TIME_LIFE, .rest = TRUE },
-	[TIME_WAITING] = { "waiting for a CPU", TIME_LIFE, .field = FIELD(wait_ns) },
+	[TIME_CPU] = { "cpu_ns", "on a CPU", TIME_LIFE },
+	[TIME_USER] = { "user_ns", "user", TIME_CPU },
+	[TIME_KERNEL] = { "kernel_ns", "kernel", TIME_CPU, .rest = TRUE },
+	[TIME_BLOCKED] = { "blocked_ns", "blocked", TIME_LIFE, .rest = TRUE },
+	[TIME_WAITING] = { "waiting_ns", "waiting for a CPU", TIME_LIFE, .field = FIELD(wait_ns) },
 };
 
 const struct time_measure *times_measure(enum time_key key)
@@ -22,10 +22,7 @@ const struct time_measure *times_measure(enum time_key key)
 
 const char *times_name(enum time_key key)
 {
-	static const char *const names[] = { TIME_COLUMNS };
-
-	G_STATIC_ASSERT(G_N_ELEMENTS(names) == TIME_SHOWN);
-	return names[key];
+	return measures[key].name;
 }
 
 void times_read_slice(struct observation *seen, const struct appfp_slice *record)

@@ -4,8 +4,8 @@
  * measures form a tree: a thread's life is time on a CPU, waiting for one, or blocked, and each of
  * those may have parts. Sums, pooling, JSON and CSV all go by the table in times.c.
  *
- * To add a time that the module measures for each slice, give it a key and a column here, and a
- * row in that table.
+ * To add a time that the module measures for each slice, give it a key here, and a row in that
+ * table.
  */
 #ifndef APPFP_INPUT_TIMES_H
 #define APPFP_INPUT_TIMES_H
@@ -30,10 +30,8 @@ enum time_key {
 
 #define TIME_SHOWN TIME_LIFE
 
-/* The names of those that are shown, for a constant list of CSV columns. */
-#define TIME_COLUMNS "cpu_ns", "user_ns", "kernel_ns", "blocked_ns", "waiting_ns"
-
 struct time_measure {
+	const char *name;    /* in JSON and CSV */
 	const char *title;   /* for people */
 	enum time_key whole; /* the time that it is a part of */
 	gboolean rest;	     /* it is what the other parts of that leave over */
