@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := appfp.o
-appfp-y := $(patsubst $(src)/%.c,%.o,$(wildcard $(src)/kmod/*.c $(src)/kmod/*/*.c))
+appfp-y := $(patsubst $(src)/%.c,%.o,$(wildcard $(src)/kmod/*/*.c))
 ccflags-y := -I$(src)/uapi -I$(src)/kmod -I$(obj)
 
 quiet_cmd_have = GEN     $@
@@ -9,7 +9,7 @@ cmd_have = for name in $$(sed -n 's/^.ifdef TRY_//p' $<); do \
 	printf '\043define HAVE_%s\n' $$name; done >$@
 
 targets += have.h
-$(obj)/have.h: $(src)/kmod/features.h $(objtree)/include/generated/utsrelease.h FORCE
+$(obj)/have.h: $(src)/kmod/base/features.h $(objtree)/include/generated/utsrelease.h FORCE
 	$(call if_changed,have)
 
 $(addprefix $(obj)/,$(appfp-y)): | $(obj)/have.h

@@ -11,7 +11,7 @@ include selftests/build.mk
 include selftests/lint.mk
 
 # kbuild puts objects beside their sources, so each kernel gets its own tree of links to them.
-MODULE_SOURCES := Kbuild $(wildcard uapi/*/*.h kmod/*.[ch] kmod/*/*.[ch])
+MODULE_SOURCES := Kbuild $(wildcard uapi/*/*.h kmod/*/*.[ch])
 MODULE_DIR := .build/module/$(firstword $(shell echo $(realpath $(KDIR)) | cksum))
 NO_HEADERS = no kernel headers in $(KDIR): install them (on Debian, linux-headers-$(shell \
 	uname -r)), name others with KDIR=, or run "make tools" for the programs alone

@@ -30,11 +30,12 @@ $(LINUX):
 	@mkdir -p $(@D)
 	dir=$$($(SCRIPTS)/linux-files) && ln -sfn "$$dir" $@
 
-$(STUBS): kmod/ring.h kmod/stream.h kmod/stream.c kmod/reader.c
+$(STUBS): $(filter-out %/relief.c %/relief.h,$(wildcard kmod/stream/*))
 	@sed -nE 's,^#include <((linux|asm)/.*)>,$@/\1,p' $^ | xargs -n1 install -D -m 644 /dev/null
 	@touch $@
 
 $(O)/selftests/unit/ring.o .build/lint/selftests/unit/ring.c.gcc: | $(STUBS)
+$(O)/selftests/unit/ring.o .build/lint/selftests/unit/ring.c.gcc: TOOLS_CFLAGS += -Ikmod
 $(O)/selftests/%.o: TOOLS_CFLAGS += $(SELFTEST_CFLAGS)
 $(call objects,selftests/module/*.c selftests/module/support/*.c): | $(LINUX)
 

@@ -54,7 +54,7 @@ $(LINT)/%.format: % .clang-format
 	$(stamp)
 
 # Version tests are this file's job.
-$(LINT)/kmod/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
+$(LINT)/kmod/base/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
 
 $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINUX)
 	perl $(LINUX)/scripts/checkpatch.pl --no-tree --quiet --terse --no-summary --show-types \

@@ -5,13 +5,14 @@
 #include <net/af_unix.h>
 #include <net/inet_connection_sock.h>
 #include <net/tcp_states.h>
-#include "callers.h"
-#include "inet.h"
+#include "discover/callers.h"
+#include "discover/inet.h"
 
-static bool leads_to_member(struct appfp_recording *rec, struct appfp_key key,
+static bool leads_to_member(struct appfp_discovery *discovery, struct appfp_key key,
 			    struct appfp_object *object)
 {
-	return appfp_objects_find(rec, &key, object) && appfp_object_adopts(object, APPFP_USE_HELD);
+	return appfp_objects_find(discovery, &key, object) &&
+	       appfp_object_adopts(object, APPFP_USE_HELD);
 }
 
 /* A message belongs to its sender, and a connection to the end that will be accepted. */
@@ -24,16 +25,16 @@ static struct appfp_key unix_sender(const struct sock *sk, const struct sk_buff 
 	return appfp_socket_key(APPFP_KEY_SOCKET, sender ? appfp_socket_cookie(sender, false) : 0);
 }
 
-static struct appfp_key udp_sender(struct appfp_recording *rec, const struct sock *sk,
+static struct appfp_key udp_sender(struct appfp_discovery *discovery, const struct sock *sk,
 				   const struct sk_buff *skb)
 {
 	struct appfp_flow flow = appfp_udp_flow(sk, skb);
 
-	return appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+	return appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
 }
 
-static bool find_message(struct appfp_recording *rec, struct sock *sk, struct sk_buff_head *queue,
-			 struct appfp_object *object)
+static bool find_message(struct appfp_discovery *discovery, struct sock *sk,
+			 struct sk_buff_head *queue, struct appfp_object *object)
 {
 	const struct sk_buff *skb;
 	bool found = false;
@@ -41,15 +42,15 @@ static bool find_message(struct appfp_recording *rec, struct sock *sk, struct sk
 	spin_lock_bh(&queue->lock);
 	for (skb = skb_peek(queue); skb && !found;
 	     skb = skb_peek_next((struct sk_buff *)skb, queue))
-		found = leads_to_member(rec,
+		found = leads_to_member(discovery,
 					sk->sk_family == AF_UNIX ? unix_sender(sk, skb) :
-								   udp_sender(rec, sk, skb),
+								   udp_sender(discovery, sk, skb),
 					object);
 	spin_unlock_bh(&queue->lock);
 	return found;
 }
 
-static bool find_connection(struct appfp_recording *rec, struct sock *sk,
+static bool find_connection(struct appfp_discovery *discovery, struct sock *sk,
 			    struct appfp_object *object)
 {
 	struct request_sock_queue *queue = &inet_csk(sk)->icsk_accept_queue;
@@ -58,25 +59,27 @@ static bool find_connection(struct appfp_recording *rec, struct sock *sk,
 
 	spin_lock_bh(&queue->rskq_lock);
 	for (request = queue->rskq_accept_head; request && !found; request = request->dl_next)
-		found = leads_to_member(rec, appfp_tcp_peer_key(rec, request->sk), object);
+		found = leads_to_member(discovery, appfp_tcp_peer_key(discovery, request->sk),
+					object);
 	spin_unlock_bh(&queue->rskq_lock);
 	return found;
 }
 
-bool appfp_callers_find(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object)
+bool appfp_callers_find(struct appfp_discovery *discovery, struct sock *sk,
+			struct appfp_object *object)
 {
 	if (sk->sk_family == AF_UNIX)
-		return find_message(rec, sk, &sk->sk_receive_queue, object);
+		return find_message(discovery, sk, &sk->sk_receive_queue, object);
 	if (!appfp_socket_is_inet(sk))
 		return false;
 	/* To read one datagram moves the others to a second queue. */
 	if (sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP)
-		return find_message(rec, sk, &sk->sk_receive_queue, object) ||
-		       find_message(rec, sk, &udp_sk(sk)->reader_queue, object);
+		return find_message(discovery, sk, &sk->sk_receive_queue, object) ||
+		       find_message(discovery, sk, &udp_sk(sk)->reader_queue, object);
 	if (sk->sk_type != SOCK_STREAM || sk->sk_protocol != IPPROTO_TCP)
 		return false;
 	if (READ_ONCE(sk->sk_state) == TCP_LISTEN)
-		return find_connection(rec, sk, object);
+		return find_connection(discovery, sk, object);
 	return !skb_queue_empty_lockless(&sk->sk_receive_queue) &&
-	       leads_to_member(rec, appfp_tcp_peer_key(rec, sk), object);
+	       leads_to_member(discovery, appfp_tcp_peer_key(discovery, sk), object);
 }

@@ -4,14 +4,15 @@
 
 #include <linux/types.h>
 
+struct appfp_discovery;
 struct appfp_object;
-struct appfp_recording;
 struct sock;
 
 /*
  * Finds a member's socket, of one that may adopt, whose connection or message waits in @sk's
  * queue. It needs process context, and a reference to @sk's file.
  */
-bool appfp_callers_find(struct appfp_recording *rec, struct sock *sk, struct appfp_object *object);
+bool appfp_callers_find(struct appfp_discovery *discovery, struct sock *sk,
+			struct appfp_object *object);
 
 #endif

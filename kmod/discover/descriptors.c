@@ -5,17 +5,17 @@
 #include <linux/fdtable.h>
 #include <linux/file.h>
 #include <linux/sched/task.h>
-#include "callmap.h"
-#include "compat.h"
-#include "descriptors.h"
-#include "files.h"
+#include "base/callmap.h"
+#include "base/compat.h"
+#include "discover/descriptors.h"
+#include "discover/files.h"
 
 /* What the exec hook walks, at most. Any more are seen when they are used. */
 #define MAX_INHERITED 1024
 
-static __always_inline void put(struct appfp_recording *rec, const struct appfp_member *member,
-				enum appfp_descriptor_op op, int fd, int other, u64 object,
-				u32 flags)
+static __always_inline void put(struct appfp_discovery *discovery,
+				const struct appfp_member *member, enum appfp_descriptor_op op,
+				int fd, int other, u64 object, u32 flags)
 {
 	struct appfp_descriptor record = {
 		.head = appfp_head(APPFP_RECORD_DESCRIPTOR, sizeof(record), 0),
@@ -27,18 +27,18 @@ static __always_inline void put(struct appfp_recording *rec, const struct appfp_
 		.flags = flags,
 	};
 
-	appfp_stream_put(rec, &record.head);
+	appfp_stream_put(discovery->stream, &record.head);
 }
 
-static __always_inline void put_file(struct appfp_recording *rec, const struct appfp_member *member,
-				     enum appfp_descriptor_op op, int fd, int other,
-				     struct file *file)
+static __always_inline void put_file(struct appfp_discovery *discovery,
+				     const struct appfp_member *member, enum appfp_descriptor_op op,
+				     int fd, int other, struct file *file)
 {
-	struct appfp_object object = { .id = appfp_file_recall(rec, member, file, 0) };
+	struct appfp_object object = { .id = appfp_file_recall(discovery, member, file, 0) };
 
 	if (!object.id)
-		appfp_file_see(rec, member, file, 0, &object);
-	put(rec, member, op, fd, other, object.id, appfp_file_flags(file));
+		appfp_file_see(discovery, member, file, 0, &object);
+	put(discovery, member, op, fd, other, object.id, appfp_file_flags(file));
 }
 
 struct found {
@@ -63,7 +63,7 @@ struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd)
 	return found.file;
 }
 
-void appfp_descriptors_bar_recorders(struct appfp_recording *rec)
+void appfp_descriptors_bar_recorders(struct appfp_discovery *discovery)
 {
 	struct file *file;
 
@@ -72,23 +72,23 @@ void appfp_descriptors_bar_recorders(struct appfp_recording *rec)
 		struct appfp_key key;
 
 		appfp_file_key(file, true, &key);
-		appfp_objects_merge(rec, &key, &object);
+		appfp_objects_merge(discovery, &key, &object);
 		fput(file);
 		cond_resched();
 	}
 }
 
-static bool may_detail(struct appfp_recording *rec, struct task_struct *task)
+static bool may_detail(struct appfp_discovery *discovery, struct task_struct *task)
 {
 	bool may;
 
 	task_lock(task);
-	may = appfp_owner_may_trace(&rec->owner, task, task->mm);
+	may = appfp_owner_may_trace(&discovery->members->owner, task, task->mm);
 	task_unlock(task);
 	return may;
 }
 
-bool appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root)
+bool appfp_descriptors_inherit(struct appfp_discovery *discovery, const struct appfp_member *root)
 {
 	bool in_hook = root->task == current;
 	unsigned int count = 0;
@@ -96,12 +96,12 @@ bool appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_m
 
 	for (unsigned int fd = 0; (file = appfp_descriptors_next(root->task, &fd)); fd++) {
 		/* It may execute a set-id program at any time. */
-		if (!may_detail(rec, root->task)) {
+		if (!may_detail(discovery, root->task)) {
 			fput(file);
 			return false;
 		}
 		preempt_disable();
-		put_file(rec, root, APPFP_FD_INHERIT, fd, -1, file);
+		put_file(discovery, root, APPFP_FD_INHERIT, fd, -1, file);
 		preempt_enable();
 		fput(file);
 		if (!in_hook)
@@ -136,15 +136,16 @@ static enum appfp_descriptor_op op_of(enum appfp_deed deed)
 }
 
 /* The descriptor is not in the table yet, and so its process cannot have forked with it. */
-void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file)
+void appfp_descriptors_on_install(void *data, void *fd, void *file)
 {
-	const struct appfp_member *member = appfp_current_in_detail(rec);
+	struct appfp_discovery *discovery = data;
+	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 	enum appfp_descriptor_op op;
 	struct appfp_syscall call;
 	struct appfp_object object;
 	u32 use;
 
-	appfp_file_installed(rec, file);
+	appfp_file_installed(discovery, file);
 	appfp_call_decode_current(&call);
 	op = op_of(call.deed);
 	/* dup2 and dup3 do not come here, so every dup is taken at its exit. */
@@ -152,28 +153,28 @@ void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *f
 		return;
 	use = (op == APPFP_FD_OPEN ? APPFP_JUST_OPENED : 0) |
 	      (op == APPFP_FD_PIPE ? APPFP_JUST_MADE : 0);
-	object.id = member ? appfp_file_recall(rec, member, file, use) : 0;
+	object.id = member ? appfp_file_recall(discovery, member, file, use) : 0;
 	if (!object.id)
-		member = appfp_file_use(rec, file, use, &object);
+		member = appfp_file_use(discovery, file, use, &object);
 	if (member)
-		put(rec, member, op, (long)fd,
+		put(discovery, member, op, (long)fd,
 		    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
 		    appfp_file_flags(file));
 }
 
 /* The open may block, and its peer can come, write and go before a member gets to run again. */
-void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file)
+void appfp_descriptors_on_fifo(void *data, void *inode, void *file)
 {
 	struct appfp_object object;
 
-	appfp_file_use(rec, file, APPFP_JUST_OPENED, &object);
+	appfp_file_use(data, file, APPFP_JUST_OPENED, &object);
 }
 
 /* fdget() is the cheaper, but passes over what was opened with O_PATH. */
-static __always_inline void put_descriptor(struct appfp_recording *rec, enum appfp_descriptor_op op,
-					   int fd, int other)
+static __always_inline void put_descriptor(struct appfp_discovery *discovery,
+					   enum appfp_descriptor_op op, int fd, int other)
 {
-	const struct appfp_member *member = appfp_current_in_detail(rec);
+	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 	struct file *file;
 	struct fd held;
 
@@ -183,27 +184,27 @@ static __always_inline void put_descriptor(struct appfp_recording *rec, enum app
 	file = fd_file(held) ?: fget_raw(fd);
 	if (!file)
 		return;
-	put_file(rec, member, op, fd, other, file);
+	put_file(discovery, member, op, fd, other, file);
 	if (fd_file(held))
 		fdput(held);
 	else
 		fput(file);
 }
 
-void appfp_descriptors_close(struct appfp_recording *rec, int fd)
+void appfp_descriptors_close(struct appfp_discovery *discovery, int fd)
 {
 	preempt_disable();
-	put_descriptor(rec, APPFP_FD_CLOSE, fd, -1);
+	put_descriptor(discovery, APPFP_FD_CLOSE, fd, -1);
 	preempt_enable();
 }
 
-void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+void appfp_descriptors_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
 			    long result)
 {
-	const struct appfp_member *member = appfp_current_in_detail(rec);
+	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 
 	if (call->deed == APPFP_DEED_DUP)
-		put_descriptor(rec, APPFP_FD_DUP, result, call->args[0]);
+		put_descriptor(discovery, APPFP_FD_DUP, result, call->args[0]);
 	else if (member && !(call->args[2] & CLOSE_RANGE_CLOEXEC))
-		put(rec, member, APPFP_FD_CLOSE_RANGE, call->args[0], call->args[1], 0, 0);
+		put(discovery, member, APPFP_FD_CLOSE_RANGE, call->args[0], call->args[1], 0, 0);
 }

@@ -4,8 +4,8 @@
 
 #include <linux/types.h>
 
+struct appfp_discovery;
 struct appfp_member;
-struct appfp_recording;
 struct appfp_syscall;
 struct file;
 struct task_struct;
@@ -13,16 +13,16 @@ struct task_struct;
 /* Returns a reference to a task's open file with the lowest descriptor from *@fd on, or NULL. */
 struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd);
 /* Keeps what the current task, the recorder, has open from ever adopting anyone. It sleeps. */
-void appfp_descriptors_bar_recorders(struct appfp_recording *rec);
+void appfp_descriptors_bar_recorders(struct appfp_discovery *discovery);
 /* Returns false if they are withheld from the trace's owner. */
-bool appfp_descriptors_inherit(struct appfp_recording *rec, const struct appfp_member *root);
+bool appfp_descriptors_inherit(struct appfp_discovery *discovery, const struct appfp_member *root);
 
-void appfp_descriptors_on_install(struct appfp_recording *rec, void *fd, void *file);
-void appfp_descriptors_on_fifo(struct appfp_recording *rec, void *inode, void *file);
+void appfp_descriptors_on_install(void *data, void *fd, void *file);
+void appfp_descriptors_on_fifo(void *data, void *inode, void *file);
 /* On entry: the file is gone by the exit. It turns preemption off itself. */
-void appfp_descriptors_close(struct appfp_recording *rec, int fd);
+void appfp_descriptors_close(struct appfp_discovery *discovery, int fd);
 /* After a dup or a close_range that succeeded. */
-void appfp_descriptors_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+void appfp_descriptors_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
 			    long result);
 
 #endif

@@ -7,12 +7,11 @@
 #include <linux/major.h>
 #include <linux/net.h>
 #include <linux/tty.h>
-#include "compat.h"
-#include "cpus.h"
-#include "files.h"
-#include "holders.h"
-#include "names.h"
-#include "sockets.h"
+#include "base/compat.h"
+#include "discover/files.h"
+#include "discover/holders.h"
+#include "discover/sockets.h"
+#include "member/names.h"
 
 #define PTMX MKDEV(TTYAUX_MAJOR, 2)
 
@@ -48,12 +47,12 @@ static struct appfp_key anonymous_key(const struct file *file)
 	return (struct appfp_key){ (unsigned long)file, 0, APPFP_KEY_ANONYMOUS };
 }
 
-void appfp_file_installed(struct appfp_recording *rec, struct file *file)
+void appfp_file_installed(struct appfp_discovery *discovery, struct file *file)
 {
 	if (is_anonymous(file_inode(file)) && file_count(file) == 1) {
 		struct appfp_key key = anonymous_key(file);
 
-		appfp_objects_forget(rec, &key);
+		appfp_objects_forget(discovery, &key);
 	}
 }
 
@@ -150,9 +149,9 @@ static bool may_be_new_fifo(const struct file *file)
 	return S_ISFIFO(inode->i_mode) && !inode->i_generation && !READ_ONCE(inode->i_pipe);
 }
 
-static struct appfp_object_info *describe(struct appfp_recording *rec, struct file *file)
+static struct appfp_object_info *describe(struct appfp_discovery *discovery, struct file *file)
 {
-	struct appfp_object_info *info = (void *)this_cpu_ptr(rec->cpus)->scratch;
+	struct appfp_object_info *info = appfp_stream_scratch(discovery->stream);
 	const struct inode *inode = file_inode(file);
 	struct tty_struct *pty = pty_of(file);
 	size_t length;
@@ -175,12 +174,12 @@ static struct appfp_object_info *describe(struct appfp_recording *rec, struct fi
 }
 
 /* Of the uses that are asked for, those that can adopt anyone through an object of this kind. */
-static u8 adopting_uses(const struct appfp_recording *rec, const struct appfp_member *member,
+static u8 adopting_uses(const struct appfp_discovery *discovery, const struct appfp_member *member,
 			const struct file *file, enum appfp_object_kind kind, u32 use)
 {
 	u8 uses = use & APPFP_USE_LOCKED;
 
-	if (!appfp_may_adopt(rec, member))
+	if (!appfp_may_adopt(discovery, member))
 		return 0;
 	if (kind == APPFP_OBJECT_PIPE || kind == APPFP_OBJECT_FIFO || kind == APPFP_OBJECT_SOCKET)
 		return uses | APPFP_USE_HELD;
@@ -190,36 +189,36 @@ static u8 adopting_uses(const struct appfp_recording *rec, const struct appfp_me
 	if (kind == APPFP_OBJECT_SHM &&
 	    ((use & APPFP_USE_MAPPED) || mapping_writably_mapped(file->f_mapping)))
 		uses |= APPFP_USE_MAPPED;
-	return uses | (rec->discovery.hops == APPFP_HOPS_ALL ? use & APPFP_USE_WRITTEN : 0);
+	return uses | (discovery->hops == APPFP_HOPS_ALL ? use & APPFP_USE_WRITTEN : 0);
 }
 
-static void update(struct appfp_recording *rec, const struct appfp_member *member,
+static void update(struct appfp_discovery *discovery, const struct appfp_member *member,
 		   struct file *file, u32 use, bool unnamed, const struct appfp_key *key,
 		   struct appfp_object *object)
 {
-	struct appfp_object_info *info = unnamed ? describe(rec, file) : NULL;
+	struct appfp_object_info *info = unnamed ? describe(discovery, file) : NULL;
 	enum appfp_object_kind kind = info ? info->kind : object->kind;
 	struct appfp_object old;
 
 	*object = (struct appfp_object){
 		.name = info ? appfp_name_hash(file) : 0,
-		.epoch = READ_ONCE(rec->discovery.epoch),
+		.epoch = READ_ONCE(discovery->epoch),
 		.kind = kind,
-		.uses = adopting_uses(rec, member, file, kind, use),
+		.uses = adopting_uses(discovery, member, file, kind, use),
 		.hops = member->hops,
 	};
-	old = appfp_objects_merge(rec, key, object);
+	old = appfp_objects_merge(discovery, key, object);
 	if (info) {
 		info->id = object->id;
 		info->flags = object->uses & APPFP_USE_RECORDERS ? APPFP_OBJECT_RECORDERS : 0;
-		appfp_stream_put(rec, &info->head);
+		appfp_stream_put(discovery->stream, &info->head);
 	}
 	if (kind != APPFP_OBJECT_SOCKET && !(use & APPFP_JUST_MADE) &&
 	    appfp_object_adopts(object, ~old.uses & (APPFP_USE_HELD | APPFP_USE_MAPPED)))
-		appfp_holders_search(rec);
+		appfp_holders_search(discovery);
 }
 
-bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *member,
+bool appfp_file_object(struct appfp_discovery *discovery, const struct appfp_member *member,
 		       struct file *file, u32 use, struct appfp_object *object)
 {
 	struct appfp_key key;
@@ -228,23 +227,23 @@ bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *m
 
 	appfp_file_key(file, true, &key);
 	if ((use & APPFP_JUST_OPENED) && replaces_namesake(file))
-		appfp_objects_forget(rec, &key);
-	appfp_objects_find(rec, &key, object);
-	unnamed = object->epoch != READ_ONCE(rec->discovery.epoch) ||
+		appfp_objects_forget(discovery, &key);
+	appfp_objects_find(discovery, &key, object);
+	unnamed = object->epoch != READ_ONCE(discovery->epoch) ||
 		  ((use & APPFP_JUST_OPENED) && object->name != appfp_name_hash(file));
-	uses = adopting_uses(rec, member, file, object->kind, use);
+	uses = adopting_uses(discovery, member, file, object->kind, use);
 	if (likely(!unnamed && !(uses & ~object->uses) && (!uses || object->hops <= member->hops)))
 		return false;
-	update(rec, member, file, use, unnamed, &key, object);
+	update(discovery, member, file, use, unnamed, &key, object);
 	return true;
 }
 
-static void remember(struct appfp_recording *rec, const struct appfp_member *member,
+static void remember(struct appfp_discovery *discovery, const struct appfp_member *member,
 		     const struct file *file, u32 use, const struct appfp_object *object,
 		     u32 version)
 {
 	const struct inode *inode = file_inode(file);
-	struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(rec->cpus)->recent, inode);
+	struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(discovery->recents)->at, inode);
 
 	/* Whether shared memory adopts depends on who has mapped it since. */
 	if (is_shared(inode) || object->kind == APPFP_OBJECT_SHM)
@@ -263,58 +262,59 @@ static void remember(struct appfp_recording *rec, const struct appfp_member *mem
 	};
 }
 
-void appfp_file_see(struct appfp_recording *rec, const struct appfp_member *member,
+void appfp_file_see(struct appfp_discovery *discovery, const struct appfp_member *member,
 		    struct file *file, u32 use, struct appfp_object *object)
 {
 	/* Pairs with whoever changes it, once the table has changed. */
-	u32 version = atomic_read_acquire(&rec->discovery.objects.version);
+	u32 version = atomic_read_acquire(&discovery->objects.version);
 
-	if (appfp_file_object(rec, member, file, use, object) && sock_of(file))
-		appfp_socket_describe(rec, member, object, sock_of(file), APPFP_SOCKET_SEEN);
-	remember(rec, member, file, use, object, version);
+	if (appfp_file_object(discovery, member, file, use, object) && sock_of(file))
+		appfp_socket_describe(discovery, member, object, sock_of(file), APPFP_SOCKET_SEEN);
+	remember(discovery, member, file, use, object, version);
 }
 
 /* Returns the uses by a member that would adopt the current task for using a regular file. */
-static u8 regular_uses(const struct appfp_recording *rec, const struct file *file, u32 use)
+static u8 regular_uses(const struct appfp_discovery *discovery, const struct file *file, u32 use)
 {
 	unsigned long magic = file_inode(file)->i_sb->s_magic;
-	bool follows_files = rec->discovery.hops == APPFP_HOPS_ALL && (use & APPFP_JUST_OPENED);
+	bool follows_files = discovery->hops == APPFP_HOPS_ALL && (use & APPFP_JUST_OPENED);
 
 	return (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC ? APPFP_USE_MAPPED : 0) |
 	       (follows_files ? APPFP_USE_WRITTEN : 0);
 }
 
-static void meet(struct appfp_recording *rec, struct file *file, u32 use)
+static void meet(struct appfp_discovery *discovery, struct file *file, u32 use)
 {
 	umode_t mode = file_inode(file)->i_mode;
-	u8 uses = S_ISREG(mode) ? regular_uses(rec, file, use) : 0;
+	u8 uses = S_ISREG(mode) ? regular_uses(discovery, file, use) : 0;
 	struct sock *sk = sock_of(file);
 	struct appfp_key key;
 
 	if (sk)
-		appfp_socket_meet(rec, sk);
+		appfp_socket_meet(discovery, sk);
 	if (sk || (file->f_mode & FMODE_PATH))
 		return;
 	appfp_file_key(file, false, &key);
 	if ((use & APPFP_JUST_OPENED) && (replaces_namesake(file) || may_be_new_fifo(file)))
-		appfp_objects_forget(rec, &key);
+		appfp_objects_forget(discovery, &key);
 	else if (S_ISFIFO(mode))
-		appfp_join_by(rec, &key, APPFP_USE_HELD, appfp_pipe_reason(file));
-	else if (uses && !appfp_join_by(rec, &key, uses & APPFP_USE_MAPPED, APPFP_JOINED_SHM))
-		appfp_join_by(rec, &key, uses & APPFP_USE_WRITTEN, APPFP_JOINED_FILE);
+		appfp_adopt_by(discovery, &key, APPFP_USE_HELD, appfp_pipe_reason(file));
+	else if (uses &&
+		 !appfp_adopt_by(discovery, &key, uses & APPFP_USE_MAPPED, APPFP_JOINED_SHM))
+		appfp_adopt_by(discovery, &key, uses & APPFP_USE_WRITTEN, APPFP_JOINED_FILE);
 }
 
-const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
-					  struct appfp_object *object)
+const struct appfp_member *appfp_file_use(struct appfp_discovery *discovery, struct file *file,
+					  u32 use, struct appfp_object *object)
 {
-	struct appfp_member *member = appfp_members_find(&rec->members, current);
+	struct appfp_member *member = appfp_members_find(discovery->members, current);
 
 	if (unlikely(appfp_may_join(member))) {
-		meet(rec, file, use);
-		member = appfp_members_find(&rec->members, current);
+		meet(discovery, file, use);
+		member = appfp_members_find(discovery->members, current);
 	}
-	if (!appfp_member_is_recorded(member) || !appfp_may_detail(rec, member))
+	if (!appfp_member_is_recorded(member) || !appfp_may_detail(discovery->members, member))
 		return NULL;
-	appfp_file_see(rec, member, file, use, object);
+	appfp_file_see(discovery, member, file, use, object);
 	return member;
 }

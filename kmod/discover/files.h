@@ -5,8 +5,7 @@
 /* From an open file to its object. All of it needs preemption off, in a task's context. */
 
 #include <linux/fs.h>
-#include "cpus.h"
-#include "join.h"
+#include "discover/adopt.h"
 
 /* How a file is being used, beside APPFP_USE_*. */
 #define APPFP_JUST_OPENED BIT(8) /* so this is a name for it, and perhaps a new file */
@@ -15,22 +14,22 @@
 /* Returns false for a socket that nobody has given a cookie, and so that no member has used. */
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key);
 /* Any task is given a descriptor for @file, which may be new and lie where an older one did. */
-void appfp_file_installed(struct appfp_recording *rec, struct file *file);
+void appfp_file_installed(struct appfp_discovery *discovery, struct file *file);
 /*
  * Gives the object for a member's use of a file, and names it in the stream if need be. Returns
  * whether it did, or whether the object has come nearer to the root.
  */
-bool appfp_file_object(struct appfp_recording *rec, const struct appfp_member *member,
+bool appfp_file_object(struct appfp_discovery *discovery, const struct appfp_member *member,
 		       struct file *file, u32 use, struct appfp_object *object);
 /* The same, and describes a socket that is new. It takes a Unix socket's lock. */
-void appfp_file_see(struct appfp_recording *rec, const struct appfp_member *member,
+void appfp_file_see(struct appfp_discovery *discovery, const struct appfp_member *member,
 		    struct file *file, u32 use, struct appfp_object *object);
 /*
  * The current task opens, reads or writes a file. If that makes it a member, or it was one, this
  * returns its entry and gives the object.
  */
-const struct appfp_member *appfp_file_use(struct appfp_recording *rec, struct file *file, u32 use,
-					  struct appfp_object *object);
+const struct appfp_member *appfp_file_use(struct appfp_discovery *discovery, struct file *file,
+					  u32 use, struct appfp_object *object);
 /* For a pipe or a FIFO. */
 enum appfp_joined appfp_pipe_reason(const struct file *file);
 
@@ -44,14 +43,15 @@ static inline u32 appfp_file_flags(const struct file *file)
 }
 
 /* A short cut for appfp_file_use(): the object's id, if that would change nothing, or else 0. */
-static __always_inline u64 appfp_file_recall(struct appfp_recording *rec,
+static __always_inline u64 appfp_file_recall(struct appfp_discovery *discovery,
 					     const struct appfp_member *member,
 					     const struct file *file, u32 use)
 {
 	const struct inode *inode = file_inode(file);
-	const struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(rec->cpus)->recent, inode);
+	const struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(discovery->recents)->at,
+							    inode);
 
-	if (!appfp_recent_is(recent, inode, atomic_read(&rec->discovery.objects.version)) ||
+	if (!appfp_recent_is(recent, inode, atomic_read(&discovery->objects.version)) ||
 	    appfp_may_join(member) || member->hops != recent->hops ||
 	    (use & APPFP_USE_WRITTEN & ~recent->use))
 		return 0;

@@ -5,13 +5,13 @@
 #include <linux/net.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
-#include "callers.h"
-#include "cost.h"
-#include "descriptors.h"
-#include "files.h"
-#include "holders.h"
-#include "locks.h"
-#include "memory.h"
+#include "base/cost.h"
+#include "discover/callers.h"
+#include "discover/descriptors.h"
+#include "discover/files.h"
+#include "discover/holders.h"
+#include "discover/locks.h"
+#include "discover/memory.h"
 
 /*
  * A search covers the whole machine, so searches take at most one part in REST of the time. They
@@ -21,18 +21,18 @@
 #define BURST (20 * HZ)
 
 /* Gives the reason, and the object, for which an open file makes @task join; or returns 0. */
-static enum appfp_joined find_reason(struct appfp_recording *rec, struct task_struct *task,
+static enum appfp_joined find_reason(struct appfp_discovery *discovery, struct task_struct *task,
 				     struct file *file, struct appfp_object *object)
 {
 	const struct socket *socket = sock_from_file(file);
 	struct appfp_key key;
 
 	/* Until the end, it is left to whichever process takes the connection or the message. */
-	if (socket && socket->sk && READ_ONCE(rec->discovery.ending) &&
-	    appfp_callers_find(rec, socket->sk, object))
+	if (socket && socket->sk && READ_ONCE(discovery->tasks->ending) &&
+	    appfp_callers_find(discovery, socket->sk, object))
 		return APPFP_JOINED_SOCKET;
 	if ((file->f_mode & FMODE_PATH) || !appfp_file_key(file, false, &key) ||
-	    !appfp_objects_find(rec, &key, object))
+	    !appfp_objects_find(discovery, &key, object))
 		return 0;
 	if (S_ISFIFO(file_inode(file)->i_mode) && appfp_object_adopts(object, APPFP_USE_HELD))
 		return appfp_pipe_reason(file);
@@ -41,34 +41,35 @@ static enum appfp_joined find_reason(struct appfp_recording *rec, struct task_st
 	return 0;
 }
 
-static void search_file(struct appfp_recording *rec, struct task_struct *task, struct file *file)
+static void search_file(struct appfp_discovery *discovery, struct task_struct *task,
+			struct file *file)
 {
 	struct appfp_object object;
-	enum appfp_joined reason = find_reason(rec, task, file, &object);
+	enum appfp_joined reason = find_reason(discovery, task, file, &object);
 
 	if (!reason)
 		return;
 	preempt_disable();
-	appfp_join(rec, task, &object, reason, false);
+	appfp_adopt(discovery, task, &object, reason, false);
 	preempt_enable();
 }
 
-static void search_process(struct appfp_recording *rec, struct task_struct *task)
+static void search_process(struct appfp_discovery *discovery, struct task_struct *task)
 {
 	struct appfp_member member;
 	struct file *file;
 
 	if ((task->flags & PF_KTHREAD) ||
-	    (appfp_members_copy(&rec->members, task, &member) && !appfp_may_join(&member)))
+	    (appfp_members_copy(discovery->members, task, &member) && !appfp_may_join(&member)))
 		return;
-	for (unsigned int fd = 0; !appfp_discover_is_overdue(&rec->discovery) &&
-				  (file = appfp_descriptors_next(task, &fd));
+	for (unsigned int fd = 0;
+	     !appfp_join_is_overdue(discovery->tasks) && (file = appfp_descriptors_next(task, &fd));
 	     fd++) {
-		search_file(rec, task, file);
+		search_file(discovery, task, file);
 		fput(file);
 		cond_resched();
 	}
-	appfp_memory_search(rec, task);
+	appfp_memory_search(discovery, task);
 }
 
 /* Returns a reference to a thread of the process with the lowest pid from *@nr on, or NULL. */
@@ -89,50 +90,47 @@ static struct task_struct *next_process(int *nr)
 	return task;
 }
 
-static void search(struct appfp_recording *rec)
+static void search(struct appfp_discovery *discovery)
 {
-	unsigned long start = jiffies, due = rec->discovery.next_search;
+	unsigned long start = jiffies, due = discovery->next_search;
 	struct task_struct *task;
 
 	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
-		search_process(rec, task);
+		search_process(discovery, task);
 		put_task_struct(task);
-		if (appfp_discover_is_overdue(&rec->discovery)) {
-			appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+		if (appfp_join_is_overdue(discovery->tasks)) {
+			appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, 1);
 			break;
 		}
 	}
 	if (time_before(due, start - BURST))
 		due = start - BURST;
-	WRITE_ONCE(rec->discovery.next_search, due + REST * (jiffies - start));
+	WRITE_ONCE(discovery->next_search, due + REST * (jiffies - start));
 }
 
 static void queue(struct appfp_discovery *discovery)
 {
 	long rest = READ_ONCE(discovery->next_search) - jiffies;
 
-	queue_delayed_work(system_unbound_wq, &discovery->work, max(rest, 0L));
+	queue_delayed_work(system_unbound_wq, &discovery->search, max(rest, 0L));
 }
 
-void appfp_holders_search(struct appfp_recording *rec)
+void appfp_holders_search(struct appfp_discovery *discovery)
 {
 	/* The worker sees the object's new use once it sees this. */
-	smp_store_release(&rec->discovery.search_wanted, true);
-	queue(&rec->discovery);
+	smp_store_release(&discovery->search_wanted, true);
+	queue(discovery);
 }
 
 void appfp_holders_work(struct work_struct *work)
 {
-	struct appfp_recording *rec = container_of(work, struct appfp_recording,
-						   discovery.work.work);
-	struct appfp_discovery *discovery = &rec->discovery;
+	struct appfp_discovery *discovery = container_of(work, struct appfp_discovery, search.work);
 	u64 ran = current->se.sum_exec_runtime;
-	bool resting = !READ_ONCE(discovery->ending) &&
+	bool resting = !READ_ONCE(discovery->tasks->ending) &&
 		       time_before(jiffies, READ_ONCE(discovery->next_search));
 
 	if (!resting && xchg(&discovery->search_wanted, false))
-		search(rec);
-	appfp_join_welcome(rec);
+		search(discovery);
 	if (READ_ONCE(discovery->search_wanted))
 		queue(discovery);
 	/* The scheduler adds to this at each tick, which is right on average. */

@@ -5,7 +5,7 @@
 #include <net/dst.h>
 #include <net/inet_sock.h>
 #include <net/ipv6.h>
-#include "inet.h"
+#include "discover/inet.h"
 
 /* A port's alias holds the addresses that it is bound to: these bits, and a hash or 0 for any. */
 #define BOUND_V4 1
@@ -49,11 +49,11 @@ struct appfp_flow appfp_flow_reverse(const struct appfp_flow *flow)
 	return reverse;
 }
 
-struct appfp_key appfp_flow_key(struct appfp_recording *rec, enum appfp_key_kind kind,
+struct appfp_key appfp_flow_key(struct appfp_discovery *discovery, enum appfp_key_kind kind,
 				const struct appfp_flow *flow)
 {
 	return (struct appfp_key){
-		siphash(flow, sizeof(*flow), &rec->discovery.objects.secret),
+		siphash(flow, sizeof(*flow), &discovery->objects.secret),
 		(u64)flow->near_port << 16 | flow->far_port,
 		kind,
 	};
@@ -95,7 +95,7 @@ static bool overlap(u32 a, u32 b)
 	return (a & b & BOUND_FAMILIES) && (a <= BOUND_FAMILIES || b <= BOUND_FAMILIES || a == b);
 }
 
-void appfp_inet_own(struct appfp_recording *rec, const struct appfp_object *object,
+void appfp_inet_own(struct appfp_discovery *discovery, const struct appfp_object *object,
 		    const struct sock *sk)
 {
 	struct appfp_flow flow = appfp_flow_of(sk);
@@ -106,27 +106,28 @@ void appfp_inet_own(struct appfp_recording *rec, const struct appfp_object *obje
 	if (!flow.near_port || !appfp_object_adopts(object, APPFP_USE_HELD))
 		return;
 	/* Members have the port at several addresses. */
-	if (appfp_objects_find(rec, &key, &known) && known.name != bound)
+	if (appfp_objects_find(discovery, &key, &known) && known.name != bound)
 		bound = (bound | known.name) & BOUND_FAMILIES;
-	appfp_objects_alias(rec, &key, object, bound);
+	appfp_objects_alias(discovery, &key, object, bound);
 }
 
-void appfp_inet_disown(struct appfp_recording *rec, const struct sock *sk)
+void appfp_inet_disown(struct appfp_discovery *discovery, const struct sock *sk)
 {
 	struct appfp_flow flow = appfp_flow_of(sk);
 	struct appfp_key key = port_key(&flow);
 	struct appfp_object known;
 
-	if (appfp_objects_find(rec, &key, &known) && overlap(known.name, socket_bound(sk, &flow)))
-		appfp_objects_forget(rec, &key);
+	if (appfp_objects_find(discovery, &key, &known) &&
+	    overlap(known.name, socket_bound(sk, &flow)))
+		appfp_objects_forget(discovery, &key);
 }
 
-bool appfp_inet_find_owner(struct appfp_recording *rec, const struct appfp_flow *flow,
+bool appfp_inet_find_owner(struct appfp_discovery *discovery, const struct appfp_flow *flow,
 			   struct appfp_object *object)
 {
 	struct appfp_key key = port_key(flow);
 
-	return appfp_objects_find(rec, &key, object) &&
+	return appfp_objects_find(discovery, &key, object) &&
 	       overlap(object->name, address_bound(&flow->near));
 }
 
@@ -144,7 +145,7 @@ bool appfp_inet_has_local_peer(struct sock *sk, const struct appfp_flow *flow)
 	       (ipv6_addr_v4mapped(&flow->far) && ipv4_is_loopback(flow->far.s6_addr32[3]));
 }
 
-void appfp_inet_describe(struct appfp_recording *rec, struct appfp_socket *record,
+void appfp_inet_describe(struct appfp_discovery *discovery, struct appfp_socket *record,
 			 const struct appfp_object *object, struct sock *sk)
 {
 	struct appfp_flow flow = appfp_flow_of(sk);
@@ -153,11 +154,11 @@ void appfp_inet_describe(struct appfp_recording *rec, struct appfp_socket *recor
 	if (flow.far_port && appfp_inet_has_local_peer(sk, &flow))
 		record->flags |= APPFP_SOCKET_LOCAL_PEER;
 	if (sk->sk_type == SOCK_DGRAM || (record->flags & APPFP_SOCKET_LISTENING)) {
-		appfp_inet_own(rec, object, sk);
+		appfp_inet_own(discovery, object, sk);
 	} else if ((record->flags & APPFP_SOCKET_LOCAL_PEER) &&
 		   appfp_object_adopts(object, APPFP_USE_HELD)) {
-		struct appfp_key key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
+		struct appfp_key key = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
 
-		appfp_objects_alias(rec, &key, object, 0);
+		appfp_objects_alias(discovery, &key, object, 0);
 	}
 }

@@ -2,12 +2,12 @@
 /* Locks on files: flock, and fcntl's two kinds. */
 
 #include <linux/file.h>
-#include "callmap.h"
-#include "compat.h"
-#include "files.h"
-#include "holders.h"
-#include "locks.h"
-#include "user.h"
+#include "base/callmap.h"
+#include "base/compat.h"
+#include "base/user.h"
+#include "discover/files.h"
+#include "discover/holders.h"
+#include "discover/locks.h"
 
 static bool has_locks(const struct file *file)
 {
@@ -18,7 +18,7 @@ static bool has_locks(const struct file *file)
 }
 
 /* Returns the current task's entry if it is a member, or has just become one. */
-static const struct appfp_member *lock_file(struct appfp_recording *rec, int fd,
+static const struct appfp_member *lock_file(struct appfp_discovery *discovery, int fd,
 					    struct appfp_object *object)
 {
 	const struct appfp_member *member = NULL;
@@ -27,22 +27,22 @@ static const struct appfp_member *lock_file(struct appfp_recording *rec, int fd,
 
 	if (!file)
 		return NULL;
-	if (appfp_may_join(appfp_members_find(&rec->members, current)) &&
+	if (appfp_may_join(appfp_members_find(discovery->members, current)) &&
 	    appfp_file_key(file, false, &key))
-		appfp_join_by(rec, &key, APPFP_USE_LOCKED, APPFP_JOINED_LOCK);
-	member = appfp_current_in_detail(rec);
-	if (member && appfp_file_object(rec, member, file, APPFP_USE_LOCKED, object) &&
+		appfp_adopt_by(discovery, &key, APPFP_USE_LOCKED, APPFP_JOINED_LOCK);
+	member = appfp_current_in_detail(discovery->members);
+	if (member && appfp_file_object(discovery, member, file, APPFP_USE_LOCKED, object) &&
 	    appfp_object_adopts(object, APPFP_USE_LOCKED) && has_locks(file))
-		appfp_holders_search(rec);
+		appfp_holders_search(discovery);
 	fput(file);
 	return member;
 }
 
-void appfp_locks_enter(struct appfp_recording *rec, const struct appfp_syscall *call)
+void appfp_locks_enter(struct appfp_discovery *discovery, const struct appfp_syscall *call)
 {
 	struct appfp_object object;
 
-	lock_file(rec, call->args[0], &object);
+	lock_file(discovery, call->args[0], &object);
 }
 
 static void describe_flock(struct appfp_lock *record, u32 operation)
@@ -68,13 +68,14 @@ static void describe_fcntl(struct appfp_lock *record, u32 command, unsigned long
 	record->mode = min_t(u16, type, APPFP_LOCK_UNKNOWN);
 }
 
-void appfp_locks_exit(struct appfp_recording *rec, const struct appfp_syscall *call, long result)
+void appfp_locks_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
+		      long result)
 {
 	struct appfp_lock record = { .head = appfp_head(APPFP_RECORD_LOCK, sizeof(record), 0) };
 	const struct appfp_member *member;
 	struct appfp_object object;
 
-	member = lock_file(rec, call->args[0], &object);
+	member = lock_file(discovery, call->args[0], &object);
 	if (!member)
 		return;
 	record.thread = member->thread;
@@ -84,7 +85,7 @@ void appfp_locks_exit(struct appfp_recording *rec, const struct appfp_syscall *c
 		describe_flock(&record, call->args[1]);
 	else
 		describe_fcntl(&record, call->args[1], call->args[2]);
-	appfp_stream_put(rec, &record.head);
+	appfp_stream_put(discovery->stream, &record.head);
 }
 
 /* A POSIX lock belongs to a descriptor table, and the other kinds to the open file. */

@@ -4,11 +4,11 @@
 #include <linux/magic.h>
 #include <linux/mm.h>
 #include <linux/sched/mm.h>
-#include "callmap.h"
-#include "compat.h"
-#include "files.h"
-#include "memory.h"
-#include "user.h"
+#include "base/callmap.h"
+#include "base/compat.h"
+#include "base/user.h"
+#include "discover/files.h"
+#include "discover/memory.h"
 
 /* Whether its name makes the file shared memory is left for its object to say. */
 static struct file *shared_file(const struct vm_area_struct *vma)
@@ -23,7 +23,7 @@ static struct file *shared_file(const struct vm_area_struct *vma)
 	return magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC ? file : NULL;
 }
 
-static void attach(struct appfp_recording *rec, const struct appfp_member *member,
+static void attach(struct appfp_discovery *discovery, const struct appfp_member *member,
 		   const struct vm_area_struct *vma, u32 use)
 {
 	struct appfp_memory record = {
@@ -37,21 +37,21 @@ static void attach(struct appfp_recording *rec, const struct appfp_member *membe
 	};
 	struct appfp_object object;
 
-	appfp_file_object(rec, member, vma->vm_file, APPFP_USE_MAPPED | use, &object);
+	appfp_file_object(discovery, member, vma->vm_file, APPFP_USE_MAPPED | use, &object);
 	record.object = object.id;
 	if (object.kind == APPFP_OBJECT_SHM)
-		appfp_stream_put(rec, &record.head);
+		appfp_stream_put(discovery->stream, &record.head);
 }
 
-static void meet(struct appfp_recording *rec, struct task_struct *task, struct file *file)
+static void meet(struct appfp_discovery *discovery, struct task_struct *task, struct file *file)
 {
 	struct appfp_object object;
 	struct appfp_key key;
 
 	appfp_file_key(file, false, &key);
-	if (appfp_objects_find(rec, &key, &object) &&
+	if (appfp_objects_find(discovery, &key, &object) &&
 	    appfp_object_adopts(&object, APPFP_USE_MAPPED))
-		appfp_join(rec, task, &object, APPFP_JOINED_SHM, false);
+		appfp_adopt(discovery, task, &object, APPFP_JOINED_SHM, false);
 }
 
 /* The kernel makes this file for a shared anonymous mapping. Its name never changes. */
@@ -62,8 +62,9 @@ static bool is_anonymous(const struct file *file)
 }
 
 /* The current task is mapping, and holds its mmap lock. */
-void appfp_memory_on_mmap(struct appfp_recording *rec, void *vma, void *unused)
+void appfp_memory_on_mmap(void *data, void *vma, void *unused)
 {
+	struct appfp_discovery *discovery = data;
 	struct file *file = shared_file(vma);
 	const struct appfp_member *member;
 	struct appfp_syscall call;
@@ -73,17 +74,18 @@ void appfp_memory_on_mmap(struct appfp_recording *rec, void *vma, void *unused)
 	appfp_call_decode_current(&call);
 	if (call.deed == APPFP_DEED_MPROTECT)
 		return;
-	if (appfp_may_join(appfp_members_find(&rec->members, current)))
-		meet(rec, current, file);
-	member = appfp_current_in_detail(rec);
+	if (appfp_may_join(appfp_members_find(discovery->members, current)))
+		meet(discovery, current, file);
+	member = appfp_current_in_detail(discovery->members);
 	if (member)
-		attach(rec, member, vma, is_anonymous(file) ? APPFP_JUST_MADE : 0);
+		attach(discovery, member, vma, is_anonymous(file) ? APPFP_JUST_MADE : 0);
 }
 
-void appfp_memory_exit(struct appfp_recording *rec, const struct appfp_syscall *call, long result)
+void appfp_memory_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
+		       long result)
 {
 	struct appfp_memory record = { .head = appfp_head(APPFP_RECORD_MEMORY, sizeof(record), 0) };
-	const struct appfp_member *member = appfp_current_in_detail(rec);
+	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 
 	if (!member)
 		return;
@@ -98,11 +100,11 @@ void appfp_memory_exit(struct appfp_recording *rec, const struct appfp_syscall *
 		record.op = APPFP_MEMORY_DETACH;
 		record.address = call->args[0];
 	}
-	appfp_stream_put(rec, &record.head);
+	appfp_stream_put(discovery->stream, &record.head);
 }
 
 /* With no @root, the task is an outsider. */
-static void walk_mappings(struct appfp_recording *rec, struct task_struct *task,
+static void walk_mappings(struct appfp_discovery *discovery, struct task_struct *task,
 			  const struct appfp_member *root, struct mm_struct *mm)
 {
 	VMA_ITERATOR(iterator, mm, 0);
@@ -113,39 +115,39 @@ static void walk_mappings(struct appfp_recording *rec, struct task_struct *task,
 			continue;
 		preempt_disable();
 		if (root)
-			attach(rec, root, vma, 0);
+			attach(discovery, root, vma, 0);
 		else
-			meet(rec, task, vma->vm_file);
+			meet(discovery, task, vma->vm_file);
 		preempt_enable();
 		cond_resched();
 	}
 }
 
-static void walk(struct appfp_recording *rec, struct task_struct *task,
+static void walk(struct appfp_discovery *discovery, struct task_struct *task,
 		 const struct appfp_member *root)
 {
 	struct mm_struct *mm = get_task_mm(task);
 
 	if (!mm)
 		return;
-	if (root && !appfp_owner_may_trace(&rec->owner, task, mm)) {
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_WITHHELD, 1);
+	if (root && !appfp_owner_may_trace(&discovery->members->owner, task, mm)) {
+		appfp_stream_lose(discovery->stream, APPFP_LOSS_WITHHELD, 1);
 	} else if (appfp_user_lock_mappings(mm)) {
-		walk_mappings(rec, task, root, mm);
+		walk_mappings(discovery, task, root, mm);
 		mmap_read_unlock(mm);
 	} else {
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+		appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, 1);
 	}
 	/* Were this the last reference, a plain put would wait for the process's unfinished I/O. */
 	mmput_async(mm);
 }
 
-void appfp_memory_inherit(struct appfp_recording *rec, const struct appfp_member *root)
+void appfp_memory_inherit(struct appfp_discovery *discovery, const struct appfp_member *root)
 {
-	walk(rec, root->task, root);
+	walk(discovery, root->task, root);
 }
 
-void appfp_memory_search(struct appfp_recording *rec, struct task_struct *outsider)
+void appfp_memory_search(struct appfp_discovery *discovery, struct task_struct *outsider)
 {
-	walk(rec, outsider, NULL);
+	walk(discovery, outsider, NULL);
 }

@@ -8,7 +8,7 @@
 #include <linux/rculist_nulls.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-#include "recording.h"
+#include "discover/state.h"
 
 #define HASH_BITS 15
 /* How far the hand moves for one entry, at most. */
@@ -89,12 +89,12 @@ static __always_inline struct appfp_object_entry *lookup(struct appfp_objects *o
 	return NULL;
 }
 
-bool appfp_objects_find(struct appfp_recording *rec, const struct appfp_key *key,
+bool appfp_objects_find(struct appfp_discovery *discovery, const struct appfp_key *key,
 			struct appfp_object *object)
 {
 	struct appfp_object_entry *entry;
 
-	while ((entry = lookup(&rec->discovery.objects, key))) {
+	while ((entry = lookup(&discovery->objects, key))) {
 		unsigned int changes = raw_read_seqcount_begin(&entry->changes);
 
 		*object = entry->object;
@@ -137,9 +137,9 @@ static int harm_of_forgetting(const struct appfp_object_entry *entry)
 	return READ_ONCE(entry->touched) + (uses ? 2 : 0) + (uses & APPFP_USE_RECORDERS ? 2 : 0);
 }
 
-static struct appfp_object_entry *evict(struct appfp_recording *rec)
+static struct appfp_object_entry *evict(struct appfp_discovery *discovery)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	struct appfp_object_entry *victim = NULL;
 	int least = INT_MAX;
 
@@ -155,14 +155,14 @@ static struct appfp_object_entry *evict(struct appfp_recording *rec)
 		WRITE_ONCE(entry->touched, false);
 	}
 	if (victim->object.uses)
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+		appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, 1);
 	drop(objects, victim);
 	return victim;
 }
 
-static struct appfp_object_entry *take_entry(struct appfp_recording *rec)
+static struct appfp_object_entry *take_entry(struct appfp_discovery *discovery)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	struct appfp_object_entry *entry = objects->free;
 
 	if (entry) {
@@ -170,30 +170,30 @@ static struct appfp_object_entry *take_entry(struct appfp_recording *rec)
 		return entry;
 	}
 	if (objects->used == objects->capacity)
-		return evict(rec);
+		return evict(discovery);
 	entry = &objects->entries[objects->used++];
 	seqcount_init(&entry->changes);
 	return entry;
 }
 
 /* With the lock held. @entry is @key's, or NULL. */
-static void store(struct appfp_recording *rec, struct appfp_object_entry *entry,
+static void store(struct appfp_discovery *discovery, struct appfp_object_entry *entry,
 		  const struct appfp_key *key, const struct appfp_object *object)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	bool is_new = !entry;
 
-	entry = entry ?: take_entry(rec);
+	entry = entry ?: take_entry(discovery);
 	WRITE_ONCE(entry->touched, true);
 	set(entry, key, object);
 	if (is_new)
 		hlist_nulls_add_head_rcu(&entry->node, &objects->buckets[bucket_of(objects, key)]);
 }
 
-struct appfp_object appfp_objects_merge(struct appfp_recording *rec, const struct appfp_key *key,
-					struct appfp_object *object)
+struct appfp_object appfp_objects_merge(struct appfp_discovery *discovery,
+					const struct appfp_key *key, struct appfp_object *object)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	struct appfp_object_entry *entry;
 	struct appfp_object old = {};
 	unsigned long flags;
@@ -202,34 +202,34 @@ struct appfp_object appfp_objects_merge(struct appfp_recording *rec, const struc
 	entry = lookup(objects, key);
 	if (entry)
 		old = entry->object;
-	object->id = old.id ?: appfp_members_new_id(&rec->members);
+	object->id = old.id ?: appfp_members_new_id(discovery->members);
 	object->name = object->name ?: old.name;
 	object->epoch = object->epoch ?: old.epoch;
 	object->kind = object->kind ?: old.kind;
 	if (old.uses && (!object->uses || old.hops < object->hops))
 		object->hops = old.hops;
 	object->uses |= old.uses;
-	store(rec, entry, key, object);
+	store(discovery, entry, key, object);
 	raw_spin_unlock_irqrestore(&objects->lock, flags);
 	return old;
 }
 
-void appfp_objects_alias(struct appfp_recording *rec, const struct appfp_key *key,
+void appfp_objects_alias(struct appfp_discovery *discovery, const struct appfp_key *key,
 			 const struct appfp_object *object, u32 name)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	struct appfp_object alias = *object;
 	unsigned long flags;
 
 	alias.name = name;
 	raw_spin_lock_irqsave(&objects->lock, flags);
-	store(rec, lookup(objects, key), key, &alias);
+	store(discovery, lookup(objects, key), key, &alias);
 	raw_spin_unlock_irqrestore(&objects->lock, flags);
 }
 
-void appfp_objects_forget(struct appfp_recording *rec, const struct appfp_key *key)
+void appfp_objects_forget(struct appfp_discovery *discovery, const struct appfp_key *key)
 {
-	struct appfp_objects *objects = &rec->discovery.objects;
+	struct appfp_objects *objects = &discovery->objects;
 	struct appfp_object_entry *entry;
 	unsigned long flags;
 

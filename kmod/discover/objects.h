@@ -13,7 +13,7 @@
 #include <linux/siphash.h>
 #include <linux/spinlock.h>
 
-struct appfp_recording;
+struct appfp_discovery;
 
 enum appfp_key_kind {
 	APPFP_KEY_INODE = 1,
@@ -67,17 +67,17 @@ int appfp_objects_init(struct appfp_objects *objects);
 void appfp_objects_destroy(struct appfp_objects *objects);
 
 /* Takes no lock. Zeroes @object if there is none. */
-bool appfp_objects_find(struct appfp_recording *rec, const struct appfp_key *key,
+bool appfp_objects_find(struct appfp_discovery *discovery, const struct appfp_key *key,
 			struct appfp_object *object);
 /*
  * Adds @object's uses to the entry, and sets its other fields that are not 0. An entry that is
  * new gets an id. Leaves the result in @object, and returns what was there.
  */
-struct appfp_object appfp_objects_merge(struct appfp_recording *rec, const struct appfp_key *key,
-					struct appfp_object *object);
-void appfp_objects_forget(struct appfp_recording *rec, const struct appfp_key *key);
+struct appfp_object appfp_objects_merge(struct appfp_discovery *discovery,
+					const struct appfp_key *key, struct appfp_object *object);
+void appfp_objects_forget(struct appfp_discovery *discovery, const struct appfp_key *key);
 /* Lets @key lead to @object, with @name, and with nothing of what it led to before. */
-void appfp_objects_alias(struct appfp_recording *rec, const struct appfp_key *key,
+void appfp_objects_alias(struct appfp_discovery *discovery, const struct appfp_key *key,
 			 const struct appfp_object *object, u32 name);
 
 static inline bool appfp_object_adopts(const struct appfp_object *object, u8 use)

@@ -24,6 +24,10 @@ struct appfp_recent {
 	u8 hops; /* of the member */
 };
 
+struct appfp_recents {
+	struct appfp_recent at[1 << APPFP_RECENT_BITS];
+};
+
 /* With its number, this tells an inode from the others. */
 static inline u64 appfp_inode_origin(const struct inode *inode)
 {

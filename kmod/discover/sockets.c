@@ -3,12 +3,12 @@
 
 #include <linux/file.h>
 #include <net/tcp_states.h>
-#include "callmap.h"
-#include "files.h"
-#include "inet.h"
-#include "probes.h"
-#include "sockets.h"
-#include "unix.h"
+#include "base/callmap.h"
+#include "base/probes.h"
+#include "discover/files.h"
+#include "discover/inet.h"
+#include "discover/sockets.h"
+#include "discover/unix.h"
 
 struct file *appfp_socket_file(const struct sock *sk)
 {
@@ -32,33 +32,33 @@ void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *
 	};
 }
 
-void appfp_socket_describe(struct appfp_recording *rec, const struct appfp_member *member,
+void appfp_socket_describe(struct appfp_discovery *discovery, const struct appfp_member *member,
 			   const struct appfp_object *object, struct sock *sk,
 			   enum appfp_socket_op op)
 {
 	struct appfp_socket record;
 
 	if (sk->sk_family == AF_UNIX) {
-		appfp_unix_describe(rec, member, object, sk, op);
+		appfp_unix_describe(discovery, member, object, sk, op);
 		return;
 	}
 	appfp_socket_begin(&record, member, object, sk, op);
 	if (appfp_socket_is_inet(sk))
-		appfp_inet_describe(rec, &record, object, sk);
-	appfp_stream_put(rec, &record.head);
+		appfp_inet_describe(discovery, &record, object, sk);
+	appfp_stream_put(discovery->stream, &record.head);
 }
 
-void appfp_socket_meet(struct appfp_recording *rec, struct sock *sk)
+void appfp_socket_meet(struct appfp_discovery *discovery, struct sock *sk)
 {
 	u64 cookie = appfp_socket_cookie(sk, false);
 	struct appfp_key held = appfp_socket_key(APPFP_KEY_SOCKET, cookie);
 
-	if (cookie && appfp_join_by(rec, &held, APPFP_USE_HELD, APPFP_JOINED_SOCKET))
+	if (cookie && appfp_adopt_by(discovery, &held, APPFP_USE_HELD, APPFP_JOINED_SOCKET))
 		return;
 	if (sk->sk_family == AF_UNIX)
-		appfp_unix_meet(rec, sk);
+		appfp_unix_meet(discovery, sk);
 	else if (appfp_socket_is_inet(sk) && sk->sk_type == SOCK_STREAM)
-		appfp_tcp_meet(rec, sk);
+		appfp_tcp_meet(discovery, sk);
 }
 
 static enum appfp_socket_op op_of(enum appfp_deed deed)
@@ -69,28 +69,29 @@ static enum appfp_socket_op op_of(enum appfp_deed deed)
 }
 
 /* An address that a member once had may now be this socket's, which adopts nobody. */
-static void disown_address(struct appfp_recording *rec, struct sock *sk)
+static void disown_address(struct appfp_discovery *discovery, struct sock *sk)
 {
 	if (sk->sk_family == AF_UNIX)
-		appfp_unix_disown(rec, sk);
+		appfp_unix_disown(discovery, sk);
 	else if (appfp_socket_is_inet(sk))
-		appfp_inet_disown(rec, sk);
+		appfp_inet_disown(discovery, sk);
 }
 
-void appfp_sockets_exit(struct appfp_recording *rec, const struct appfp_syscall *call)
+void appfp_sockets_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call)
 {
 	struct file *file = fget(call->args[0]);
 	struct socket *socket = file ? sock_from_file(file) : NULL;
 
 	if (socket && socket->sk) {
 		struct appfp_object object = {};
-		const struct appfp_member *member = appfp_file_use(rec, file, 0, &object);
+		const struct appfp_member *member = appfp_file_use(discovery, file, 0, &object);
 
 		if (call->deed != APPFP_DEED_CONNECT &&
 		    !appfp_object_adopts(&object, APPFP_USE_HELD))
-			disown_address(rec, socket->sk);
+			disown_address(discovery, socket->sk);
 		if (member)
-			appfp_socket_describe(rec, member, &object, socket->sk, op_of(call->deed));
+			appfp_socket_describe(discovery, member, &object, socket->sk,
+					      op_of(call->deed));
 	}
 	if (file)
 		fput(file);

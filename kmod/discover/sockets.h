@@ -6,7 +6,7 @@
 
 #include <linux/sock_diag.h>
 #include <net/sock.h>
-#include "join.h"
+#include "discover/adopt.h"
 
 struct appfp_syscall;
 
@@ -35,13 +35,13 @@ void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *
 			const struct appfp_object *object, struct sock *sk,
 			enum appfp_socket_op op);
 /* Writes a member's socket into the stream, and sets up the aliases that lead to it. */
-void appfp_socket_describe(struct appfp_recording *rec, const struct appfp_member *member,
+void appfp_socket_describe(struct appfp_discovery *discovery, const struct appfp_member *member,
 			   const struct appfp_object *object, struct sock *sk,
 			   enum appfp_socket_op op);
 /* Adopts the current process if a member holds this socket, or its other end. */
-void appfp_socket_meet(struct appfp_recording *rec, struct sock *sk);
+void appfp_socket_meet(struct appfp_discovery *discovery, struct sock *sk);
 /* After a bind, a listen or a connect that succeeded, or is under way. */
-void appfp_sockets_exit(struct appfp_recording *rec, const struct appfp_syscall *call);
+void appfp_sockets_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call);
 /* The file of a socket that the current task is using, or NULL for one of the kernel's own. */
 struct file *appfp_socket_file(const struct sock *sk);
 

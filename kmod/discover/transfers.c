@@ -4,12 +4,11 @@
 #include <linux/file.h>
 #include <linux/socket.h>
 #include <linux/uio.h>
-#include "callmap.h"
-#include "compat.h"
-#include "cpus.h"
-#include "files.h"
-#include "transfers.h"
-#include "user.h"
+#include "base/callmap.h"
+#include "base/compat.h"
+#include "base/user.h"
+#include "discover/files.h"
+#include "discover/transfers.h"
 
 /* Where a struct msghdr has its vector, and a struct mmsghdr its length and end, in words. */
 #define MSG_IOV 2
@@ -29,7 +28,8 @@ struct transfer {
 };
 
 /* The kernel has just written these lengths, so they are in memory. */
-static u64 message_bytes(struct appfp_recording *rec, const struct appfp_syscall *call, u32 count)
+static u64 message_bytes(struct appfp_discovery *discovery, const struct appfp_syscall *call,
+			 u32 count)
 {
 	size_t word = call->compat ? sizeof(u32) : sizeof(long);
 	u64 bytes = 0;
@@ -39,7 +39,7 @@ static u64 message_bytes(struct appfp_recording *rec, const struct appfp_syscall
 
 		if (!appfp_user_copy(&length, call->args[1] + (i * MMSG_WORDS + MMSG_LEN) * word,
 				     sizeof(length)))
-			appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, 1);
+			appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, 1);
 		bytes += length;
 	}
 	return bytes;
@@ -67,8 +67,8 @@ static size_t copy_vector(u8 *to, size_t size, unsigned long vector, unsigned lo
 }
 
 /* Of several messages, only the first is kept. */
-static size_t copy_bytes(struct appfp_recording *rec, const struct appfp_syscall *call, u8 *to,
-			 size_t *size)
+static size_t copy_bytes(struct appfp_discovery *discovery, const struct appfp_syscall *call,
+			 u8 *to, size_t *size)
 {
 	unsigned long vector, parts;
 
@@ -85,7 +85,7 @@ static size_t copy_bytes(struct appfp_recording *rec, const struct appfp_syscall
 		return copy_vector(to, *size, call->args[1], call->args[2], call->compat);
 	case APPFP_DEED_RECVMMSG:
 	case APPFP_DEED_SENDMMSG:
-		*size = min_t(size_t, *size, message_bytes(rec, call, 1));
+		*size = min_t(size_t, *size, message_bytes(discovery, call, 1));
 		fallthrough;
 	default:
 		if (!appfp_user_word(&vector, call->args[1], MSG_IOV, call->compat) ||
@@ -95,12 +95,12 @@ static size_t copy_bytes(struct appfp_recording *rec, const struct appfp_syscall
 	}
 }
 
-static noinline void keep_data(struct appfp_recording *rec, const struct appfp_member *member,
+static noinline void keep_data(struct appfp_discovery *discovery, const struct appfp_member *member,
 			       const struct transfer *transfer, u64 object)
 {
-	struct appfp_data *data = (void *)this_cpu_ptr(rec->cpus)->scratch;
-	size_t size = min_t(u64, transfer->bytes, rec->data_bytes);
-	size_t length = copy_bytes(rec, transfer->call, data->bytes, &size);
+	struct appfp_data *data = appfp_stream_scratch(discovery->stream);
+	size_t size = min_t(u64, transfer->bytes, discovery->data_bytes);
+	size_t length = copy_bytes(discovery, transfer->call, data->bytes, &size);
 
 	*data = (struct appfp_data){
 		.head = appfp_head(APPFP_RECORD_DATA, sizeof(*data) + length, 0),
@@ -113,11 +113,11 @@ static noinline void keep_data(struct appfp_recording *rec, const struct appfp_m
 		.length = length,
 	};
 	memset(data->bytes + length, 0, APPFP_RECORD_ALIGN);
-	appfp_stream_put(rec, &data->head);
+	appfp_stream_put(discovery->stream, &data->head);
 }
 
 /* Returns whether the current task is a member. */
-static bool account(struct appfp_recording *rec, struct transfer *transfer)
+static bool account(struct appfp_discovery *discovery, struct transfer *transfer)
 {
 	const struct appfp_member *member = NULL;
 	struct fd held = fdget(transfer->fd);
@@ -126,22 +126,22 @@ static bool account(struct appfp_recording *rec, struct transfer *transfer)
 
 	if (file && transfer->call->deed == APPFP_DEED_VMSPLICE)
 		transfer->written = file->f_mode & FMODE_WRITE;
-	if (file && (rec->watch & APPFP_WATCH_OBJECTS))
-		member = appfp_file_use(rec, file, transfer->written ? APPFP_USE_WRITTEN : 0,
+	if (file && (discovery->watch & APPFP_WATCH_OBJECTS))
+		member = appfp_file_use(discovery, file, transfer->written ? APPFP_USE_WRITTEN : 0,
 					&object);
 	else
-		member = appfp_current_in_detail(rec);
+		member = appfp_current_in_detail(discovery->members);
 	fdput(held);
 	if (!member)
 		return false;
 	if (object.id)
-		appfp_traffic_add(rec, member->process, object.id, transfer->written,
-				  transfer->bytes);
-	else if (rec->watch & APPFP_WATCH_OBJECTS) /* another thread has closed it */
-		appfp_stream_lose(&rec->stream, APPFP_LOSS_FACTS, transfer->bytes > 0);
-	if (rec->data_bytes && transfer->bytes && transfer->call->deed <= APPFP_DEED_VMSPLICE &&
-	    appfp_member_is_of_root(member))
-		keep_data(rec, member, transfer, object.id);
+		appfp_traffic_add(discovery->tasks->account, member->process, object.id,
+				  transfer->written, transfer->bytes);
+	else if (discovery->watch & APPFP_WATCH_OBJECTS) /* another thread has closed it */
+		appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, transfer->bytes > 0);
+	if (discovery->data_bytes && transfer->bytes &&
+	    transfer->call->deed <= APPFP_DEED_VMSPLICE && appfp_member_is_of_root(member))
+		keep_data(discovery, member, transfer, object.id);
 	return true;
 }
 
@@ -153,8 +153,8 @@ static bool only_peeks(const struct appfp_syscall *call)
 	       (call->args[3] & MSG_PEEK);
 }
 
-static void account_both(struct appfp_recording *rec, const struct appfp_syscall *call, int from,
-			 int to, u64 bytes)
+static void account_both(struct appfp_discovery *discovery, const struct appfp_syscall *call,
+			 int from, int to, u64 bytes)
 {
 	/* tee leaves in its source what it copies. */
 	struct transfer ends[] = {
@@ -165,10 +165,10 @@ static void account_both(struct appfp_recording *rec, const struct appfp_syscall
 
 	/* If the destination is what makes it a member, the source needs a second turn. */
 	for (int turn = 0; turn < 3 && !counted[turn % 2]; turn++)
-		counted[turn % 2] = account(rec, &ends[turn % 2]);
+		counted[turn % 2] = account(discovery, &ends[turn % 2]);
 }
 
-void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscall *call,
+void appfp_transfers_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
 			  long result)
 {
 	struct transfer transfer = { call, call->args[0], call->deed >= APPFP_DEED_WRITE, result };
@@ -177,29 +177,30 @@ void appfp_transfers_exit(struct appfp_recording *rec, const struct appfp_syscal
 		return;
 	switch (call->deed) {
 	case APPFP_DEED_SENDFILE:
-		account_both(rec, call, call->args[1], call->args[0], result);
+		account_both(discovery, call, call->args[1], call->args[0], result);
 		return;
 	case APPFP_DEED_SPLICE:
-		account_both(rec, call, call->args[0], call->args[2], result);
+		account_both(discovery, call, call->args[0], call->args[2], result);
 		return;
 	case APPFP_DEED_TEE:
-		account_both(rec, call, call->args[0], call->args[1], result);
+		account_both(discovery, call, call->args[0], call->args[1], result);
 		return;
 	case APPFP_DEED_RECVMMSG:
 	case APPFP_DEED_SENDMMSG:
-		transfer.bytes = message_bytes(rec, call, result);
+		transfer.bytes = message_bytes(discovery, call, result);
 		break;
 	default:
 		break;
 	}
 	if (only_peeks(call))
 		transfer.bytes = 0;
-	account(rec, &transfer);
+	account(discovery, &transfer);
 }
 
-bool appfp_transfers_repeat(struct appfp_recording *rec, unsigned int fd, bool written, u64 bytes)
+bool appfp_transfers_repeat(struct appfp_discovery *discovery, unsigned int fd, bool written,
+			    u64 bytes)
 {
-	const struct appfp_member *member = appfp_current_in_detail(rec);
+	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 	u64 object = 0;
 	struct fd held;
 
@@ -207,10 +208,11 @@ bool appfp_transfers_repeat(struct appfp_recording *rec, unsigned int fd, bool w
 		return false;
 	held = fdget(fd);
 	if (fd_file(held))
-		object = appfp_file_recall(rec, member, fd_file(held),
+		object = appfp_file_recall(discovery, member, fd_file(held),
 					   written ? APPFP_USE_WRITTEN : 0);
 	fdput(held);
 	if (object)
-		appfp_traffic_add(rec, member->process, object, written, bytes);
+		appfp_traffic_add(discovery->tasks->account, member->process, object, written,
+				  bytes);
 	return object;
 }

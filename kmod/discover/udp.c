@@ -5,8 +5,8 @@
 #include <linux/udp.h>
 #include <net/dst.h>
 #include <net/ipv6.h>
-#include "files.h"
-#include "inet.h"
+#include "discover/files.h"
+#include "discover/inet.h"
 
 struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *skb)
 {
@@ -38,29 +38,29 @@ static bool is_udp(const struct sock *sk)
  * Tells the stream of a member's first datagram with a peer, and returns its socket's object. A
  * peer elsewhere can never join, so to forget its alias is no loss.
  */
-static bool put_first(struct appfp_recording *rec, const struct appfp_member *member,
+static bool put_first(struct appfp_discovery *discovery, const struct appfp_member *member,
 		      struct sock *sk, const struct appfp_flow *flow, bool sent, bool local,
 		      struct appfp_object *object)
 {
-	struct appfp_key key = appfp_flow_key(rec, sent ? APPFP_KEY_OUTBOUND : APPFP_KEY_INBOUND,
-					      flow);
+	struct appfp_key key = appfp_flow_key(discovery,
+					      sent ? APPFP_KEY_OUTBOUND : APPFP_KEY_INBOUND, flow);
 	bool may_loop_back = local || ipv6_addr_is_multicast(&flow->far) ||
 			     (ipv6_addr_v4mapped(&flow->far) && flow->far.s6_addr[12] >= 224);
 	struct appfp_object alias;
 	struct appfp_socket record;
 
-	appfp_file_see(rec, member, appfp_socket_file(sk), 0, object);
-	if (appfp_objects_find(rec, &key, &alias) && alias.id == object->id &&
+	appfp_file_see(discovery, member, appfp_socket_file(sk), 0, object);
+	if (appfp_objects_find(discovery, &key, &alias) && alias.id == object->id &&
 	    alias.epoch == object->epoch)
 		return false;
 	alias = *object;
 	alias.uses = sent && may_loop_back ? alias.uses : 0;
-	appfp_objects_alias(rec, &key, &alias, 0);
+	appfp_objects_alias(discovery, &key, &alias, 0);
 	appfp_socket_begin(&record, member, object, sk,
 			   sent ? APPFP_SOCKET_SEND_TO : APPFP_SOCKET_RECEIVE_FROM);
 	appfp_flow_describe(flow, &record);
 	record.flags |= local ? APPFP_SOCKET_LOCAL_PEER : 0;
-	appfp_stream_put(rec, &record.head);
+	appfp_stream_put(discovery->stream, &record.head);
 	return true;
 }
 
@@ -74,7 +74,7 @@ static bool is_routed_to_loopback(const struct sk_buff *skb)
 	return local;
 }
 
-static void on_send(struct appfp_recording *rec, const struct sk_buff *skb)
+static void on_send(struct appfp_discovery *discovery, const struct sk_buff *skb)
 {
 	struct appfp_flow flow = appfp_udp_flow(skb->sk, skb), reverse = appfp_flow_reverse(&flow);
 	bool local = is_routed_to_loopback(skb);
@@ -82,36 +82,37 @@ static void on_send(struct appfp_recording *rec, const struct sk_buff *skb)
 	struct appfp_object object;
 	struct appfp_key key;
 
-	if (local && appfp_may_join(appfp_members_find(&rec->members, current)) &&
-	    appfp_inet_find_owner(rec, &reverse, &object))
-		appfp_join(rec, current, &object, APPFP_JOINED_SOCKET, false);
-	member = appfp_current_in_detail(rec);
+	if (local && appfp_may_join(appfp_members_find(discovery->members, current)) &&
+	    appfp_inet_find_owner(discovery, &reverse, &object))
+		appfp_adopt(discovery, current, &object, APPFP_JOINED_SOCKET, false);
+	member = appfp_current_in_detail(discovery->members);
 	/* Its first datagram may have given the socket its port. */
-	if (member && put_first(rec, member, skb->sk, &flow, true, local, &object))
-		appfp_inet_own(rec, &object, skb->sk);
+	if (member && put_first(discovery, member, skb->sk, &flow, true, local, &object))
+		appfp_inet_own(discovery, &object, skb->sk);
 	if (member || !local)
 		return;
 	/* These addresses are an outsider's now, whoever had them before. */
-	key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
-	appfp_objects_forget(rec, &key);
-	appfp_inet_disown(rec, skb->sk);
+	key = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
+	appfp_objects_forget(discovery, &key);
+	appfp_inet_disown(discovery, skb->sk);
 }
 
 /* In the sender's context, with the headers filled in. Other protocols come here too. */
-void appfp_udp_on_send6(struct appfp_recording *rec, void *skb, void *unused)
+void appfp_udp_on_send6(void *data, void *skb, void *unused)
 {
 	if (is_udp(((struct sk_buff *)skb)->sk))
-		on_send(rec, skb);
+		on_send(data, skb);
 }
 
-void appfp_udp_on_send(struct appfp_recording *rec, void *net, void *skb)
+void appfp_udp_on_send(void *data, void *net, void *skb)
 {
-	appfp_udp_on_send6(rec, skb, NULL);
+	appfp_udp_on_send6(data, skb, NULL);
 }
 
 /* In the receiver's context, which has just read the same headers for the sender's address. */
-void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb)
+void appfp_udp_on_receive(void *data, void *sk, void *skb)
 {
+	struct appfp_discovery *discovery = data;
 	const struct appfp_member *member;
 	struct appfp_flow flow, reverse;
 	struct appfp_object object;
@@ -120,14 +121,14 @@ void appfp_udp_on_receive(struct appfp_recording *rec, void *sk, void *skb)
 	if (!is_udp(sk))
 		return;
 	flow = appfp_udp_flow(sk, skb);
-	if (appfp_may_join(appfp_members_find(&rec->members, current))) {
-		key = appfp_flow_key(rec, APPFP_KEY_OUTBOUND, &flow);
-		appfp_join_by(rec, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
+	if (appfp_may_join(appfp_members_find(discovery->members, current))) {
+		key = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
+		appfp_adopt_by(discovery, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
 	}
-	member = appfp_current_in_detail(rec);
+	member = appfp_current_in_detail(discovery->members);
 	reverse = appfp_flow_reverse(&flow);
 	if (member)
-		put_first(rec, member, sk, &reverse, false,
+		put_first(discovery, member, sk, &reverse, false,
 			  ((struct sk_buff *)skb)->skb_iif == LOOPBACK_IFINDEX ||
 				  ipv6_addr_equal(&flow.near, &flow.far),
 			  &object);

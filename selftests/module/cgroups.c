@@ -332,7 +332,8 @@ static struct live record_group(const char *group)
 	struct nl_msg *msg = live_request(&live, APPFP_SCOPE_CGROUP, APPFP_DEFAULT_INTERVAL_MS);
 	struct stat directory;
 
-	CHECK(!stat(group, &directory) && !nla_put_u64(msg, APPFP_ATTR_CGROUP_ID, directory.st_ino));
+	CHECK(!stat(group, &directory) &&
+	      !nla_put_u64(msg, APPFP_ATTR_CGROUP_ID, directory.st_ino));
 	put_event(msg, "syscalls", APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS);
 	must_ask(msg);
 	return live;

@@ -38,8 +38,8 @@ static bool holds(const struct raw *raw, const char *text)
 
 static struct raw record_peek(const char *user)
 {
-	must_run("appfp record --user %s --discover --syscalls --data 64 --sample cpu-clock %s", user,
-		 "-o trace -- sh -c 'read -r line <public; suid/peek now; true'");
+	must_run("appfp record --user %s --discover --syscalls --data 64 --sample cpu-clock %s",
+		 user, "-o trace -- sh -c 'read -r line <public; suid/peek now; true'");
 	return raw_load("trace");
 }
 

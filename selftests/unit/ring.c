@@ -4,8 +4,8 @@
 
 /* The kernel is built without this warning. */
 #pragma GCC diagnostic ignored "-Wsign-compare"
-#include "../../kmod/reader.c"
-#include "../../kmod/stream.c"
+#include "../../kmod/stream/reader.c"
+#include "../../kmod/stream/stream.c"
 
 #define RING_BYTES 1024
 #define LONGEST 200
@@ -19,7 +19,8 @@ struct numbered {
 
 typedef void interrupt_fn(void);
 
-static struct appfp_recording *live;
+static struct appfp_stream stream;
+static struct appfp_reader reader;
 static GByteArray *taken;
 static u64 made[nr_cpu_ids][APPFP_LANES];
 static _Atomic u64 ticks;
@@ -113,20 +114,20 @@ static void put_one(void)
 	struct numbered record = numbered(this_cpu, lane, made[this_cpu][lane]++);
 
 	if (lane == APPFP_LANE_SAMPLES)
-		appfp_stream_put_sample(live, (void *)&record);
+		appfp_stream_put_sample(&stream, (void *)&record);
 	else
-		appfp_stream_put(live, &record.head);
+		appfp_stream_put(&stream, &record.head);
 }
 
 static ssize_t read_some(void)
 {
 	char buffer[2 * RING_BYTES];
 	size_t size = 1 + roll(roll(2) ? 30 : sizeof(buffer));
-	gboolean ready = appfp_reader_is_ready(live);
-	ssize_t got = appfp_reader_read(live, buffer, size);
+	gboolean ready = appfp_stream_is_readable(&stream);
+	ssize_t got = appfp_reader_read(&reader, buffer, size);
 
 	g_assert_cmpint(got, <=, size);
-	g_assert_true(got || live->state == APPFP_STOPPED);
+	g_assert_true(got || stream.stopped);
 	g_assert_true(got != -EAGAIN || !ready);
 	g_byte_array_append(taken, (void *)buffer, MAX(got, 0));
 	return got;
@@ -134,22 +135,40 @@ static ssize_t read_some(void)
 
 static void read_a_round(void)
 {
-	on_timer(&live->stream.timer);
+	on_timer(&stream.timer);
 	while (read_some() != -EAGAIN)
 		;
 }
 
+static u64 all_settled(struct appfp_reader *unused, u64 now)
+{
+	return now;
+}
+
+static void announce_nothing(struct appfp_reader *unused, u64 now)
+{
+}
+
+static void describe_nothing(struct appfp_reader *unused)
+{
+}
+
 static void begin(guint seed)
 {
+	static const struct appfp_reader_ops ops = { all_settled, announce_nothing,
+						     describe_nothing };
+
 	dice = g_rand_new_with_seed(seed);
-	live = g_new0(struct appfp_recording, 1);
 	taken = g_byte_array_new();
 	memset(made, 0, sizeof(made));
-	appfp_stream_init(&live->stream);
-	live->stream.wake_at = RING_BYTES / 4;
-	for (int i = 0; i < nr_cpu_ids * APPFP_LANES; i++)
-		appfp_lane_alloc(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES], RING_BYTES,
-				 0);
+	stream = (struct appfp_stream){};
+	appfp_stream_init(&stream);
+	appfp_stream_alloc(&stream, 1);
+	appfp_reader_init(&reader, &stream, &ops, 0);
+	stream.ring_size = RING_BYTES;
+	stream.wake_at = RING_BYTES / 4;
+	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
+		appfp_stream_add_cpu(&stream, cpu, true);
 }
 
 static void check_numbered(const struct numbered *record, u64 *next)
@@ -201,18 +220,15 @@ static double end(void)
 {
 	double lost;
 
-	appfp_reader_last_call(live);
-	live->state = APPFP_STOPPED;
-	live->end = local_clock();
+	appfp_reader_last_call(&reader);
+	reader.end.head = appfp_head(APPFP_RECORD_END, sizeof(reader.end), local_clock());
+	appfp_stream_stop(&stream);
 	while (read_some())
 		;
 	lost = check_taken();
-	for (int i = 0; i < nr_cpu_ids * APPFP_LANES; i++)
-		appfp_lane_free(&live->cpus[i / APPFP_LANES].lanes[i % APPFP_LANES]);
-	appfp_stream_destroy(&live->stream);
+	appfp_stream_free(&stream);
 	g_byte_array_unref(taken);
 	g_rand_free(dice);
-	g_free(live);
 	return lost;
 }
 
@@ -224,7 +240,7 @@ static void test_reader_that_keeps_up_loses_nothing(void)
 		for (int step = 0; step < 1000; step++) {
 			this_cpu = (int)roll(nr_cpu_ids);
 			put_one();
-			while (appfp_reader_is_ready(live))
+			while (appfp_stream_is_readable(&stream))
 				read_some();
 		}
 		g_assert_cmpfloat(end(), ==, 0);

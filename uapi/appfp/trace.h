@@ -150,7 +150,7 @@ enum appfp_role {
 #define APPFP_EVENT_HARDWARE (1U << 16) /* it takes a hardware counter */
 #define APPFP_EVENT_CLOCK (1U << 17)	/* it counts nanoseconds on the CPU */
 #define APPFP_EVENT_IMPLIED (1U << 18)	/* the module chose it, and nobody asked for it by name */
-#define APPFP_EVENT_STEADY (1U << 19) /* it keeps its hardware counter, and does not rotate */
+#define APPFP_EVENT_STEADY (1U << 19)	/* it keeps its hardware counter, and does not rotate */
 
 /*
  * Indexes count up from 0. An implied event that does not open is left out, unless it was to be

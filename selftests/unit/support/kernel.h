@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * As much of the kernel, and of a recording, as kmod/stream.c and kmod/reader.c need to run in user
- * space. A thread is a CPU. The build makes the kernel's own headers empty.
+ * As much of the kernel as kmod/stream/stream.c and reader.c need to run in user space.
+ * A thread is a CPU. The build makes the kernel's own headers empty.
  */
 #ifndef APPFP_SUPPORT_KERNEL_H
 #define APPFP_SUPPORT_KERNEL_H
 
 #include <errno.h>
 #include <glib.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -17,12 +18,13 @@ typedef _Atomic guint64 atomic64_t;
 typedef int wait_queue_head_t;
 
 #define __user
+#define __percpu
+#define __aligned(bytes) __attribute__((aligned(bytes)))
 #define noinline
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 #define SZ_1K 1024
 #define SZ_256K (256 * 1024)
-#define PAGE_SHIFT 12
 #define PAGE_SIZE 4096
 
 #define min(a, b)                   \
@@ -52,7 +54,8 @@ typedef int wait_queue_head_t;
 #define kvmalloc(size, flags) g_malloc(size)
 #define kvmalloc_node(size, flags, node) g_malloc(size)
 #define kvfree g_free
-#define totalram_pages() (1UL << 20)
+#define alloc_percpu(type) g_new0(type, nr_cpu_ids)
+#define free_percpu g_free
 
 #define nr_cpu_ids 3
 #define num_online_cpus() nr_cpu_ids
@@ -61,6 +64,7 @@ typedef int wait_queue_head_t;
 #define cpumask_next(cpu, mask) ((cpu) + 1)
 #define per_cpu_ptr(all, cpu) (&(all)[cpu])
 #define this_cpu_ptr(all) (&(all)[this_cpu])
+#define raw_cpu_ptr this_cpu_ptr
 #define smp_processor_id() this_cpu
 #define local_irq_save(flags) ((flags) = 0)
 #define local_irq_restore(flags) ((void)(flags))
@@ -107,43 +111,16 @@ static u64 local_clock(void);
 static size_t copy_to_user(void *to, const void *from, size_t size);
 
 /* What follows stands for these headers of the module. */
-#define APPFP_CENSUS_H
-#define APPFP_COMPAT_H
-#define APPFP_COST_H
-#define APPFP_CPUS_H
-#define APPFP_DESCRIBE_H
-#define APPFP_MAPS_H
-#define APPFP_RECORDING_H
+#define APPFP_BASE_COMPAT_H
+#define APPFP_BASE_COST_H
+#define APPFP_STREAM_RELIEF_H
 
-#include "../../../kmod/reader.h"
-#include "../../../kmod/stream.h"
-
-struct appfp_cpu {
-	struct appfp_lane lanes[APPFP_LANES];
+struct appfp_relief {
 };
 
-struct appfp_recording {
-	enum {
-		APPFP_RUNNING,
-		APPFP_STOPPED
-	} state;
-	u64 start;
-	u64 counted_until;
-	u64 end;
-	unsigned int survivors;
-	struct appfp_cpu cpus[nr_cpu_ids];
-	struct appfp_stream stream;
-	struct appfp_reader reader;
-};
-
-#define appfp_samples_settled(cpu, now) (now)
-#define appfp_slices_settled(slices, now) (now)
+#define appfp_relief_init(relief) ((void)0)
 #define appfp_relief_ask(relief, need) ((void)0)
+#define appfp_memory_share() (1ULL << 27)
 #define appfp_cost_total() 0
-#define appfp_maps_settled(now) (now)
-#define appfp_describe_cpus(rec, now) ((void)0)
-#define appfp_describe_clock(rec) ((void)0)
-#define appfp_census_announce_again(rec) ((void)0)
-#define appfp_discover_forget_names(rec) ((void)0)
 
 #endif

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_ACCOUNT_SWITCH_H
+#define APPFP_ACCOUNT_SWITCH_H
+
+/* The hooks on the scheduler, which also take a dead thread out of the members. */
+
+struct appfp_account;
+
+int appfp_switch_attach(struct appfp_account *account);
+void appfp_switch_detach(void);
+
+#endif

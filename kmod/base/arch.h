@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_BASE_ARCH_H
+#define APPFP_BASE_ARCH_H
+
+/* What differs between x86-64 and arm64. */
+
+#include <linux/compat.h>
+#include <linux/kernel.h>
+#include <linux/perf_event.h>
+#include <linux/ptrace.h>
+#include <uapi/linux/audit.h>
+#include <appfp/trace.h>
+
+#if defined(CONFIG_X86_64)
+#include <asm/processor.h>
+#include <asm/tsc.h>
+
+#define APPFP_NATIVE_ABI AUDIT_ARCH_X86_64
+#define APPFP_COMPAT_ABI AUDIT_ARCH_I386
+
+static inline u32 appfp_arch_flags(void)
+{
+	return (boot_cpu_has(X86_FEATURE_HYPERVISOR) ? APPFP_MACHINE_GUEST : 0) |
+	       (check_tsc_unstable() ? APPFP_MACHINE_UNSTABLE_TSC : 0);
+}
+
+/* Not in_compat_syscall(), which takes any number with bit 30 for a call of x32. */
+static inline bool appfp_arch_in_compat_call(void)
+{
+	return in_ia32_syscall();
+}
+
+/* What is in the register of the result when a call has been rolled back. */
+static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
+{
+	return regs->orig_ax;
+}
+
+static inline const char *appfp_arch_cpu_name(void)
+{
+	return boot_cpu_data.x86_model_id;
+}
+
+static inline void appfp_arch_this_model(char *model, size_t size)
+{
+	snprintf(model, size, "%s-%u-%X", boot_cpu_data.x86_vendor_id, boot_cpu_data.x86,
+		 boot_cpu_data.x86_model);
+}
+
+/* Cycles in about a millisecond. AMD's IBS wants a multiple of 16. */
+static inline u64 appfp_arch_precise_period(void)
+{
+	return round_up(cpu_khz, 16);
+}
+
+static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
+{
+	return regs->flags & PERF_EFLAGS_EXACT;
+}
+
+/* Intel's driver takes every branch from the branch trace store, which calls no handler. */
+static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
+{
+	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL && event->attr.sample_period == 1 &&
+	       (event->hw.config & INTEL_ARCH_EVENT_MASK) == 0x00c4;
+}
+
+#elif defined(CONFIG_ARM64) && !defined(CONFIG_CPU_BIG_ENDIAN)
+#include <asm/cputype.h>
+
+#define APPFP_NATIVE_ABI AUDIT_ARCH_AARCH64
+#define APPFP_COMPAT_ABI AUDIT_ARCH_ARM
+
+static inline u32 appfp_arch_flags(void)
+{
+	return 0;
+}
+
+static inline bool appfp_arch_in_compat_call(void)
+{
+	return in_compat_syscall();
+}
+
+static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
+{
+	return regs->orig_x0;
+}
+
+static inline const char *appfp_arch_cpu_name(void)
+{
+	return "";
+}
+
+static inline void appfp_arch_this_model(char *model, size_t size)
+{
+	snprintf(model, size, "0x%08x", read_cpuid_id());
+}
+
+/* None: the Arm driver takes precise_ip and ignores it, and SPE calls no overflow handler. */
+static inline u64 appfp_arch_precise_period(void)
+{
+	return 0;
+}
+
+static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
+{
+	return false;
+}
+
+static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
+{
+	return false;
+}
+
+#else
+#error "appfp needs x86-64 or little-endian arm64"
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_BASE_COST_H
+#define APPFP_BASE_COST_H
+
+/* The CPU time that the module takes. To time every hook would double it, so a few stand for all. */
+
+#include <linux/percpu.h>
+
+DECLARE_PER_CPU(int, appfp_cost_countdown);
+
+void appfp_cost_reset(void);
+u64 appfp_cost_total(void);
+/* For time that is known exactly, such as a thread's. */
+void appfp_cost_add(u64 ns);
+
+u64 appfp_cost_begin_timing(void);
+void appfp_cost_end_timing(u64 began);
+
+/*
+ * These two enclose a hook, in any context. It must not sleep in between. If it migrates as it
+ * counts down, that only moves the next timing.
+ */
+static __always_inline u64 appfp_cost_begin(void)
+{
+	return likely(raw_cpu_dec_return(appfp_cost_countdown) >= 0) ? 0 :
+								       appfp_cost_begin_timing();
+}
+
+static __always_inline void appfp_cost_end(u64 began)
+{
+	if (unlikely(began))
+		appfp_cost_end_timing(began);
+}
+
+#endif

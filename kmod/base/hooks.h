@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_BASE_HOOKS_H
+#define APPFP_BASE_HOOKS_H
+
+#include <linux/tracepoint.h>
+
+/* A probe on a tracepoint. Few tracepoints are exported, so they are found by name. */
+struct appfp_hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint; /* while it is attached */
+	void *data;
+};
+
+/* Registration takes a void pointer: this makes a probe of the wrong type a build error. */
+#define APPFP_HOOK(tracepoint, function)                                                    \
+	{                                                                                   \
+		.name = #tracepoint,                                                        \
+		.probe = (void *)(function) +                                               \
+			 0 * sizeof((check_trace_callback_type_##tracepoint(function), 0)), \
+	}
+
+/*
+ * Whether a probe may be preempted differs between kernels, so each turns interrupts off
+ * itself before it touches a CPU's state.
+ */
+int appfp_hooks_attach(struct appfp_hook *hooks, size_t count, void *data);
+/* Passes over those that are not attached. Probes may run on until appfp_hooks_wait(). */
+void appfp_hooks_detach(struct appfp_hook *hooks, size_t count);
+
+static inline void appfp_hooks_wait(void)
+{
+	tracepoint_synchronize_unregister();
+}
+
+#endif

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The hooks on system calls. They count the calls, and hand on those that someone wants. */
+
+#include <linux/sched/task_stack.h>
+#include <asm/syscall.h>
+#include <trace/events/syscalls.h>
+#include "account/calls.h"
+#include "account/marks.h"
+#include "base/callmap.h"
+#include "base/cost.h"
+#include "base/hooks.h"
+#include "control/hotplug.h"
+#include "control/recording.h"
+#include "control/syscalls.h"
+#include "discover/descriptors.h"
+#include "discover/transfers.h"
+
+static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result,
+		     u32 flags)
+{
+	const struct appfp_member *member = appfp_current_in_detail(&rec->members);
+	unsigned long args[6] = {};
+	struct appfp_call record;
+
+	if (!member)
+		return;
+	if (!(flags & APPFP_CALL_NO_ARGUMENTS))
+		syscall_get_arguments(current, regs, args);
+	record.head = appfp_head(APPFP_RECORD_CALL, sizeof(record), 0);
+	record.thread = member->thread;
+	for (int i = 0; i < ARRAY_SIZE(args); i++)
+		record.arguments[i] = key & APPFP_CALL_COMPAT ? (u32)args[i] : args[i];
+	record.result = result;
+	record.number = key;
+	record.flags = flags;
+	appfp_stream_put(&rec->stream, &record.head);
+}
+
+static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
+{
+	unsigned long args[6];
+
+	syscall_get_arguments(current, regs, args);
+	return args[0];
+}
+
+static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u16 key)
+{
+	struct appfp_syscall call;
+
+	appfp_call_decode(&call, regs, key);
+	preempt_disable();
+	if (call.deed == APPFP_DEED_PRCTL)
+		appfp_marks_hear(&rec->account, &call);
+	else if (call.deed >= APPFP_DEED_EXEC && (rec->discovery.watch & APPFP_WATCH_CALLS))
+		put_call(rec, regs, key, 0, APPFP_CALL_NO_RESULT);
+	else if (rec->discovery.watch & APPFP_WATCH_OBJECTS)
+		appfp_discover_enter(&rec->discovery, &call);
+	preempt_enable();
+}
+
+static void on_enter(void *data, struct pt_regs *regs, long number)
+{
+	u64 began = appfp_cost_begin();
+	struct appfp_recording *rec = data;
+	u16 key = appfp_call_key(number);
+	unsigned long flags;
+
+	local_irq_save(flags);
+	appfp_calls_count(this_cpu_ptr(rec->account.cpus), key);
+	local_irq_restore(flags);
+	if (appfp_deeds[key] > APPFP_DEED_CLOSE)
+		enter(rec, regs, key);
+	else if (appfp_deeds[key] == APPFP_DEED_CLOSE &&
+		 (rec->discovery.watch & APPFP_WATCH_OBJECTS))
+		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
+	appfp_cost_end(began);
+}
+
+static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result)
+{
+	struct appfp_syscall call;
+
+	appfp_call_decode(&call, regs, key);
+	if (call.deed && call.deed <= APPFP_DEED_TEE)
+		appfp_transfers_exit(&rec->discovery, &call, result);
+	else if (rec->discovery.watch & APPFP_WATCH_OBJECTS)
+		appfp_discover_exit(&rec->discovery, &call, result);
+}
+
+/* Opens are seen as their descriptors are installed, and closes on entry. */
+static bool matters_on_exit(enum appfp_deed deed)
+{
+	return deed && deed != APPFP_DEED_OPEN && deed != APPFP_DEED_CLOSE;
+}
+
+/* The short cut for the commonest calls. Returns whether it has dealt with this one. */
+static __always_inline bool repeats(struct appfp_recording *rec, struct pt_regs *regs,
+				    enum appfp_deed deed, long result)
+{
+	if (deed != APPFP_DEED_READ && deed != APPFP_DEED_WRITE)
+		return false;
+	return result < 0 || (!rec->discovery.data_bytes &&
+			      appfp_transfers_repeat(&rec->discovery, first_descriptor(regs),
+						     deed == APPFP_DEED_WRITE, result));
+}
+
+/* seccomp has turned it into a signal. It was never made, and what it returns is no result. */
+static __always_inline bool was_trapped(const struct pt_regs *regs, long result)
+{
+	return unlikely(result == appfp_arch_result_before_call(regs)) &&
+	       sigismember(&current->pending.signal, SIGSYS);
+}
+
+static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
+			      u16 key)
+{
+	u64 began = appfp_cost_begin();
+	enum appfp_deed deed = appfp_deeds[key];
+
+	if (was_trapped(regs, result))
+		result = -EPERM;
+	preempt_disable();
+	if (matters_on_exit(deed) &&
+	    ((rec->discovery.watch & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
+	    !repeats(rec, regs, deed, result))
+		leave(rec, regs, key, result);
+	/* A new child returns from a call that it never made. */
+	if ((rec->discovery.watch & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
+		put_call(rec, regs, key, result,
+			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
+	preempt_enable();
+	appfp_cost_end(began);
+}
+
+/* A call that was blocked before the recording began comes here too, so this needs no state. */
+static void on_exit(void *data, struct pt_regs *regs, long result)
+{
+	struct appfp_recording *rec = data;
+	long number = syscall_get_nr(current, regs);
+	u16 key = appfp_call_key(number);
+
+	/* A sigreturn leaves no number. */
+	if (number >= 0 &&
+	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.watch & APPFP_WATCH_CALLS)))
+		see_exit(rec, regs, result, key);
+}
+
+static struct appfp_hook hooks[] = {
+	APPFP_HOOK(sys_enter, on_enter),
+	APPFP_HOOK(sys_exit, on_exit),
+};
+
+int appfp_syscalls_attach(struct appfp_recording *rec)
+{
+	if (rec->discovery.watch || rec->discovery.data_bytes)
+		return appfp_hooks_attach(hooks, 2, rec);
+	if (!rec->plan->calls && appfp_marks_attach(&rec->account))
+		return 0;
+	return appfp_hooks_attach(hooks, 1, rec);
+}
+
+void appfp_syscalls_detach(struct appfp_recording *rec)
+{
+	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+	appfp_marks_detach(&rec->account);
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds the names of programs and cgroups. */
+
+#include <linux/auxvec.h>
+#include <linux/binfmts.h>
+#include <linux/file.h>
+#include <linux/highmem.h>
+#include <linux/mm.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+#include <appfp/trace.h>
+#include "base/compat.h"
+#include "base/user.h"
+#include "member/names.h"
+
+/* A path such as /proc/self/exe, or the one that fexecve() makes up, does not name its file. */
+static bool name_from_path(const char *path, char *name)
+{
+	if (str_has_prefix(path, "/proc/") || str_has_prefix(path, "/dev/fd/"))
+		return false;
+	return strscpy(name, kbasename(path), NAME_MAX + 1) > 0;
+}
+
+static void name_from_file(const struct file *file, char *name)
+{
+	memset(name, 0, NAME_MAX + 1);
+	snprintf(name, NAME_MAX + 1, "%pD", file);
+}
+
+void appfp_name_exec(const struct linux_binprm *bprm, char *name)
+{
+	if (!name_from_path(bprm->filename, name))
+		name_from_file(bprm->file, name);
+}
+
+/*
+ * The kernel leaves the path that was executed on the new stack, right after the environment.
+ * Only there does the name of a script, or of a symbolic link, survive whole.
+ */
+static unsigned long executed_path(const struct mm_struct *mm)
+{
+	for (int i = 0; i + 1 < AT_VECTOR_SIZE && mm->saved_auxv[i] != AT_NULL; i += 2)
+		if (mm->saved_auxv[i] == AT_EXECFN)
+			return mm->saved_auxv[i + 1];
+	return 0;
+}
+
+/*
+ * With the mmap lock held. access_process_vm() would wait for it without end, and to write, since
+ * the path is at the end of the stack. FOLL_ANON: never wait for a file that is mapped there.
+ */
+static void read_stack(struct mm_struct *mm, unsigned long address, char *text, size_t size)
+{
+	struct page *page;
+
+	while (size && vma_lookup(mm, address) &&
+	       get_user_pages_remote(mm, address, 1, FOLL_ANON, &page, NULL) == 1) {
+		size_t part = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
+
+		memcpy_from_page(text, page, offset_in_page(address), part);
+		put_page(page);
+		address += part;
+		text += part;
+		size -= part;
+	}
+}
+
+static bool name_from_stack(struct mm_struct *mm, char *name)
+{
+	char *path = executed_path(mm) ? kzalloc(PATH_MAX, GFP_KERNEL) : NULL;
+	bool found = false;
+
+	if (path && appfp_user_lock_mappings(mm)) {
+		read_stack(mm, executed_path(mm), path, PATH_MAX - 1);
+		mmap_read_unlock(mm);
+		found = name_from_path(path, name);
+	}
+	kfree(path);
+	return found;
+}
+
+static bool name_from_exe(struct mm_struct *mm, char *name)
+{
+	struct file *file;
+
+	rcu_read_lock();
+	file = get_file_rcu(&mm->exe_file);
+	rcu_read_unlock();
+	if (!file)
+		return false;
+	name_from_file(file, name);
+	fput(file);
+	return true;
+}
+
+bool appfp_name_program(struct task_struct *task, char *name)
+{
+	struct mm_struct *mm = get_task_mm(task);
+	bool found;
+
+	if (!mm)
+		return false;
+	found = name_from_stack(mm, name) || name_from_exe(mm, name);
+	/* Were this the last reference, a plain put would wait for the process's unfinished I/O. */
+	mmput_async(mm);
+	return found;
+}
+
+bool appfp_name_current(char *name, char *scratch)
+{
+	struct mm_struct *mm = current->mm;
+	size_t size;
+
+	if (!mm || current->in_execve)
+		return false;
+	size = executed_path(mm) ? appfp_user_copy(scratch, executed_path(mm), PATH_MAX) : 0;
+	return memchr(scratch, 0, size) && name_from_path(scratch, name);
+}
+
+size_t appfp_name_path(const struct path *path, char *text)
+{
+	/* A task that is exiting may have let go of its root. */
+	const char *found = current->fs ? d_path(path, text, PATH_MAX) : ERR_PTR(-ENOENT);
+	size_t length = IS_ERR(found) ? 0 : strlen(found);
+
+	if (length)
+		memmove(text, found, length);
+	memset(text + length, 0, APPFP_RECORD_ALIGN);
+	return length;
+}
+
+#ifdef CONFIG_CGROUPS
+/* Under RCU. The unified hierarchy allows no renaming, so the names need no lock. */
+static const char *own_name(const struct cgroup *cgroup)
+{
+	return cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/";
+}
+
+/* Returns its length. Nothing limits the length of one cgroup's name to NAME_MAX. */
+static size_t write_path(const struct cgroup *cgroup, char *path)
+{
+	size_t length = 0;
+
+	for (int level = min(cgroup->level, 1); level <= cgroup->level; level++) {
+		length += snprintf(path + length, PATH_MAX - length, level ? "/%s" : "%s",
+				   own_name(cgroup->ancestors[level]));
+		if (length >= PATH_MAX)
+			return scnprintf(path, PATH_MAX, "[%llu]/%.*s", cgroup_id(cgroup), NAME_MAX,
+					 own_name(cgroup));
+	}
+	return length;
+}
+#endif
+
+struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
+				       u64 time)
+{
+	size_t length = 0;
+
+#ifdef CONFIG_CGROUPS
+	const struct cgroup *cgroup;
+
+	rcu_read_lock();
+	cgroup = task_dfl_cgroup(task);
+	named->id = cgroup_id(cgroup);
+	length = scnprintf(named->text, NAME_MAX + 1, "%s", own_name(cgroup)) + 1;
+	length += write_path(cgroup, named->text + length);
+	rcu_read_unlock();
+#else
+	named->id = 0;
+#endif
+	memset(named->text + length, 0, APPFP_RECORD_ALIGN);
+	named->head = appfp_head(APPFP_RECORD_CGROUP, sizeof(struct appfp_name) + length + 1, time);
+	return &named->head;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens and closes a CPU's counters, and hands them to the hooks. */
+
+#include <linux/slab.h>
+#include "pmu/counters.h"
+
+int appfp_counters_alloc(struct appfp_counters *counters)
+{
+	if (!counters->at)
+		counters->at = kcalloc_node(counters->plan->steady.count + APPFP_MAX_GROUP,
+					    sizeof(*counters->at), GFP_KERNEL,
+					    cpu_to_node(counters->cpu));
+	return counters->at ?
+		       appfp_standby_alloc(&counters->standby, counters->plan, counters->cpu) :
+		       -ENOMEM;
+}
+
+void appfp_counters_free(struct appfp_counters *counters)
+{
+	appfp_counters_trim(counters, 0);
+	appfp_standby_free(&counters->standby);
+	appfp_pmu_close(counters->anchor);
+	kfree(counters->at);
+}
+
+int appfp_counters_push(struct appfp_counters *counters, u16 index)
+{
+	const struct appfp_event *wanted = appfp_plan_event(counters->plan, index);
+	struct appfp_place place = { .cpu = counters->cpu, .core_type = counters->core_type };
+	struct perf_event *event = appfp_standby_resume(&counters->standby, index);
+
+	if (!event) {
+		event = appfp_pmu_open(wanted, &place);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		if (wanted->source == APPFP_SOURCE_ROTATING)
+			appfp_standby_add(&counters->standby, index, event);
+	}
+	counters->at[counters->count++] = (struct appfp_counter){
+		.event = event,
+		.index = index,
+		.self_updating = wanted->type == PERF_TYPE_SOFTWARE ||
+				 wanted->type == PERF_TYPE_TRACEPOINT,
+	};
+	return 0;
+}
+
+void appfp_counters_trim(struct appfp_counters *counters, u32 count)
+{
+	while (counters->count > count) {
+		struct appfp_counter *counter = &counters->at[--counters->count];
+
+		appfp_standby_rest(&counters->standby, counter->index, counter->event);
+	}
+}
+
+int appfp_counters_open_steady(struct appfp_counters *counters)
+{
+	const struct appfp_indexes *steady = &counters->plan->steady;
+	struct perf_event *anchor = appfp_pmu_anchor(counters->cpu);
+	int err = PTR_ERR_OR_ZERO(anchor);
+
+	appfp_standby_close(&counters->standby);
+	appfp_pmu_close(counters->anchor);
+	counters->anchor = err ? NULL : anchor;
+	if (counters->anchor) {
+		counters->core_type = anchor->pmu->type;
+		strscpy(counters->pmu, anchor->pmu->name ?: "", sizeof(counters->pmu));
+	}
+	/* When counters run out the oldest events win, and the reference is first. */
+	for (u32 i = 0; i < steady->count; i++)
+		if (appfp_counters_push(counters, steady->at[i]) == -ENOMEM)
+			err = -ENOMEM;
+	counters->steady = counters->count;
+	return err;
+}
+
+struct publication {
+	struct appfp_counters *counters;
+	u32 count;
+};
+
+static void publish_here(void *arg)
+{
+	struct publication *what = arg;
+
+	what->counters->change(what->counters, what->count);
+}
+
+void appfp_counters_publish(struct appfp_counters *counters, u32 count)
+{
+	struct publication what = { counters, count };
+
+	/* This fails for a CPU that is offline, and such a CPU comes back with none published. */
+	smp_call_function_single(counters->cpu, publish_here, &what, true);
+}

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_PMU_COUNTERS_H
+#define APPFP_PMU_COUNTERS_H
+
+/* The perf events that one CPU counts. */
+
+#include <appfp/trace.h>
+#include "pmu/plan.h"
+#include "pmu/pmu.h"
+#include "pmu/standby.h"
+
+/* Set in a sum that misses a part of its time, or in a reading that failed. */
+#define APPFP_GAP BIT_ULL(63)
+
+struct appfp_counter {
+	struct perf_event *event;
+	u64 last;
+	u16 index;
+	bool self_updating; /* perf adds to its count as things happen */
+};
+
+/*
+ * The steady events and then the current group. The hooks read the first `published`, with
+ * interrupts off. Those beyond belong to whoever sets the CPU up, or rotates it.
+ */
+struct appfp_counters {
+	const struct appfp_plan *plan;
+	/* Called on the CPU, with interrupts off. It sets `published` to @count. */
+	void (*change)(struct appfp_counters *counters, u32 count);
+	int cpu;
+	u32 core_type; /* these two once the steady events have been opened */
+	char pmu[sizeof_field(struct appfp_cpu_info, pmu)];
+	struct appfp_counter *at;
+	u32 published;
+	u32 steady;
+	u32 count;
+	struct perf_event *anchor;
+	struct appfp_standby standby;
+};
+
+/* These sleep. The first three fields must be set before. */
+
+int appfp_counters_alloc(struct appfp_counters *counters);
+void appfp_counters_free(struct appfp_counters *counters);
+/* Opens the steady events. One that this CPU cannot count is left out. */
+int appfp_counters_open_steady(struct appfp_counters *counters);
+/* Appends an event, whether or not it finds a hardware counter. */
+int appfp_counters_push(struct appfp_counters *counters, u16 index);
+/* Stops all but the first @count, which must include every published one. */
+void appfp_counters_trim(struct appfp_counters *counters, u32 count);
+/*
+ * Ends the CPU's open slices, and has the first @count counters read from then on. Their
+ * baselines, the reference's among them, are taken at one moment.
+ */
+void appfp_counters_publish(struct appfp_counters *counters, u32 count);
+
+/* The rest need interrupts off, on the counters' CPU. */
+
+static inline u64 appfp_counter_read(const struct appfp_counter *counter)
+{
+	u64 value;
+
+	return appfp_pmu_read(counter->event, counter->self_updating, &value) ? value : APPFP_GAP;
+}
+
+static inline void appfp_counters_rebase(struct appfp_counters *counters)
+{
+	for (u32 i = 0; i < counters->published; i++)
+		counters->at[i].last = appfp_counter_read(&counters->at[i]);
+}
+
+/* Adds what each counter has gained since it was last read, @ns ago. */
+static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *sums, u64 ns)
+{
+	struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+
+	for (; counter < end; counter++, sums++) {
+		u64 value = appfp_counter_read(counter), gain = value - counter->last;
+
+		/* The gain has that bit too if perf's count has fallen. */
+		if (unlikely(((value | counter->last | gain) & APPFP_GAP) ||
+			     appfp_pmu_went_backwards(counter->event, gain, ns)))
+			*sums |= APPFP_GAP;
+		else
+			*sums += gain;
+		counter->last = value;
+	}
+}
+
+/* Software events are rare beside context switches, and go off only after their CPU has. */
+static inline bool appfp_counters_are_still(const struct appfp_counters *counters)
+{
+	const struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+
+	for (; counter < end; counter++)
+		if (!counter->self_updating ||
+		    local64_read(&counter->event->count) != counter->last)
+			return false;
+	return true;
+}
+
+static inline bool appfp_counters_all_on(const struct appfp_counters *counters)
+{
+	for (u32 i = 0; i < counters->published; i++)
+		if (!appfp_pmu_is_on(counters->at[i].event))
+			return false;
+	return true;
+}
+
+#endif

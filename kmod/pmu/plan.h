@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_PMU_PLAN_H
+#define APPFP_PMU_PLAN_H
+
+#include "pmu/generic.h"
+
+struct netlink_ext_ack;
+struct perf_event;
+
+#define APPFP_MAX_STEADY (APPFP_MAX_SOFTWARE_EVENTS + APPFP_MAX_IMPLIED)
+
+struct appfp_indexes {
+	u16 *at;
+	u32 count;
+};
+
+/* A recording's events, tried on this machine and sorted by how they are counted. */
+struct appfp_plan {
+	struct appfp_config *config; /* with the implied events */
+	struct appfp_indexes steady; /* the reference, if it is one of them, comes first */
+	struct appfp_indexes rotating;
+	struct appfp_indexes derived; /* from APPFP_SOURCE_TIME on */
+	struct appfp_indexes sampled;
+	u32 hardware_sampled; /* how many counters those take */
+	u32 machine_flags;
+	bool user_share; /* is the reference */
+	bool calls;	 /* are counted */
+	bool addresses;	 /* are kept in samples */
+	bool precise;	 /* a sampled event is */
+	struct perf_event *trials[APPFP_MAX_STEADY + APPFP_MAX_SAMPLED_EVENTS];
+	u32 nr_trials;
+};
+
+/* Returns an error pointer, with a message, if a reference or a sampled event does not open. */
+struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct netlink_ext_ack *ack);
+/*
+ * Closing a tracepoint's last event waits for an RCU grace period, so the software events that
+ * were opened on trial stay until the CPUs have their own. This closes them.
+ */
+void appfp_plan_end_trials(struct appfp_plan *plan);
+/* Takes a weight for each event. The rotation threads read the result with no lock. */
+void appfp_plan_weigh(struct appfp_plan *plan, const u8 *weights);
+void appfp_plan_free(struct appfp_plan *plan);
+
+static inline const struct appfp_event *appfp_plan_event(const struct appfp_plan *plan, u32 index)
+{
+	return &plan->config->events[index];
+}
+
+#endif

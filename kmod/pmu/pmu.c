@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens perf events. The kernel checks no attribute on this path, so only these are ever set. */
+
+#include <linux/cpumask.h>
+#include "base/arch.h"
+#include "pmu/generic.h"
+#include "pmu/pmu.h"
+
+static void set_sampling(struct perf_event_attr *attr, const struct appfp_event *event)
+{
+	attr->sample_period = event->period;
+	attr->precise_ip = event->precise;
+	/* Not PERF_SAMPLE_PERIOD: with it, a software event is sampled every time. */
+	attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME;
+	if (event->precise && !(event->flags & APPFP_EVENT_IMPLIED))
+		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
+	/*
+	 * Keeps Intel's driver from auto-reload and large PEBS, with which it hands the handler
+	 * only the last record of each drain. use_clockid stays 0, or it withholds their times.
+	 */
+	attr->wakeup_events = 1;
+}
+
+static struct perf_event *create(struct perf_event_attr *attr, const struct appfp_place *place)
+{
+	return perf_event_create_kernel_counter(attr, place->cpu, place->task, place->handler,
+						place->context);
+}
+
+struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct appfp_place *place)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = event->type,
+		.config = event->config[0],
+		.config1 = event->config[1],
+		.config2 = event->config[2],
+		.exclude_user = !!(event->flags & APPFP_EVENT_NO_USER),
+		.exclude_kernel = !!(event->flags & APPFP_EVENT_NO_KERNEL),
+		.exclude_hv = !!(event->flags & APPFP_EVENT_NO_HV),
+		/* Without it, the event would keep VMs with a mediated PMU from starting. */
+		.exclude_guest = 1,
+		.disabled = place->disabled,
+		/* A task's pinned event would fail for good, unseen, in a child that we cannot reach. */
+		.pinned = !place->task,
+		.inherit = !!place->task,
+		.enable_on_exec = place->task && place->disabled,
+	};
+	struct perf_event *opened;
+
+	/* Generic events find each core's own PMU on a hybrid CPU, but raw ones do not. */
+	if (event->type == PERF_TYPE_RAW && place->core_type &&
+	    !(event->flags & APPFP_EVENT_ONE_PMU))
+		attr.type = place->core_type;
+	if (event->role == APPFP_ROLE_SAMPLED)
+		set_sampling(&attr, event);
+	opened = create(&attr, place);
+	if (opened == ERR_PTR(-EINVAL) || opened == ERR_PTR(-EOPNOTSUPP)) {
+		/* Some PMUs, AMD's IBS among them, can exclude nothing. */
+		attr.exclude_guest = 0;
+		opened = create(&attr, place);
+	}
+	if (!IS_ERR(opened) && appfp_pmu_is_hardware(opened) &&
+	    appfp_arch_bypasses_handler(opened)) {
+		perf_event_release_kernel(opened);
+		return ERR_PTR(-EINVAL);
+	}
+	return opened;
+}
+
+void appfp_pmu_close(struct perf_event *event)
+{
+	if (!IS_ERR_OR_NULL(event))
+		perf_event_release_kernel(event);
+}
+
+/* A lack of memory must not pass for a lack of hardware. */
+static struct perf_event *open_disabled(const struct appfp_event *event, int cpu)
+{
+	struct appfp_place place = { .cpu = cpu, .disabled = true };
+	struct perf_event *opened = appfp_pmu_open(event, &place);
+
+	return IS_ERR(opened) && PTR_ERR(opened) != -ENOMEM ? NULL : opened;
+}
+
+struct perf_event *appfp_pmu_anchor(int cpu)
+{
+	return open_disabled(&appfp_instructions, cpu) ?: open_disabled(&appfp_cycles, cpu);
+}
+
+int appfp_pmu_count_free(int cpu)
+{
+	struct perf_event *trials[APPFP_MAX_GROUP + 1];
+	struct appfp_place place = { .cpu = cpu };
+	int opened = 0, fit = 0;
+
+	while (fit == opened && opened < ARRAY_SIZE(trials)) {
+		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
+
+		trials[opened++] = trial;
+		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
+	}
+	if (trials[opened - 1] == ERR_PTR(-ENOMEM))
+		fit = -ENOMEM;
+	while (opened)
+		appfp_pmu_close(trials[--opened]);
+	return fit;
+}
+
+void appfp_pmu_default_sampled(struct appfp_event *event)
+{
+	*event = appfp_cycles;
+	strscpy(event->name, "cycles:p", sizeof(event->name));
+	event->role = APPFP_ROLE_SAMPLED;
+	event->precise = 1;
+	event->period = appfp_arch_precise_period();
+}
+
+static int flags_of(int cpu)
+{
+	struct perf_event *counted = appfp_pmu_anchor(cpu), *sampled = NULL;
+	int flags = appfp_arch_flags();
+	struct appfp_event precise;
+
+	if (IS_ERR(counted))
+		return PTR_ERR(counted);
+	if (counted)
+		flags |= counted->attr.config == PERF_COUNT_HW_INSTRUCTIONS ?
+				 APPFP_MACHINE_PMU :
+				 APPFP_MACHINE_CYCLES_ONLY;
+	appfp_pmu_default_sampled(&precise);
+	if (counted && precise.period)
+		sampled = open_disabled(&precise, cpu);
+	appfp_pmu_close(sampled);
+	appfp_pmu_close(counted);
+	if (IS_ERR(sampled))
+		return PTR_ERR(sampled);
+	return flags | (sampled ? APPFP_MACHINE_PRECISE : 0);
+}
+
+/* A CPU that is on its way offline would seem to have no PMU. */
+int appfp_pmu_machine_flags(void)
+{
+	int cpu, flags;
+
+	do {
+		cpu = cpumask_first(cpu_active_mask);
+		flags = flags_of(cpu);
+	} while (!cpu_active(cpu));
+	return flags;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_PMU_ROTATION_H
+#define APPFP_PMU_ROTATION_H
+
+#include <linux/types.h>
+
+struct appfp_counters;
+struct task_struct;
+
+struct appfp_turn {
+	u16 index;
+	u16 credit; /* gains the event's stride on each lap, and pays for a turn when it is full */
+};
+
+/* Only the CPU's rotation thread changes this, once it runs; the timer sets `requested`. */
+struct appfp_rotation {
+	struct appfp_counters *counters;
+	void (*resized)(struct appfp_rotation *rotation); /* from the thread, when `room` changes */
+	u32 reserved; /* counters for the sampled events that follow tasks */
+	struct task_struct *thread;
+	struct appfp_turn *order; /* this lap: the events that this CPU can open */
+	u32 length;
+	u32 next; /* those before it have had their turn */
+	u32 room;
+	u64 next_sizing;
+	u64 busy_ns; /* the members' time on the CPU, as of the last request */
+	bool enough_for_samples;
+	bool rotates; /* the group leaves some event out */
+	bool requested;
+};
+
+/* Puts the first group on the counters, after the steady events. It publishes nothing. */
+int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counters *counters,
+			   u32 reserved, void (*resized)(struct appfp_rotation *rotation));
+/* Makes the thread, which does not run yet. Returns NULL with no PMU, or an error pointer. */
+struct task_struct *appfp_rotation_create_thread(struct appfp_rotation *rotation);
+/* From here until the stop, the counters belong to the thread. */
+void appfp_rotation_start(struct appfp_rotation *rotation, struct task_struct *thread);
+/* Leaves the last group open, and perhaps published. */
+void appfp_rotation_stop(struct appfp_rotation *rotation);
+/*
+ * From the CPU's timer, at the end of an interval in which a member ran. @busy_ns is all the time
+ * that members have had on the CPU. Returns true if the thread has been woken, and so will end the
+ * slices.
+ */
+bool appfp_rotation_request(struct appfp_rotation *rotation, u64 now, u64 busy_ns, u64 interval_ns);
+/* Whether a task is any CPU's rotation thread. */
+bool appfp_rotation_owns(struct task_struct *task);
+
+#endif

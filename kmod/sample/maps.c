@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reports new executable mappings, by which a reader finds the function behind an address. */
+
+#include <linux/mm.h>
+#include <linux/sched/clock.h>
+#include <linux/slab.h>
+#include "base/compat.h"
+#include "base/probes.h"
+#include "member/names.h"
+#include "sample/maps.h"
+#include "sample/samples.h"
+
+#define SPECIAL_NAME_SIZE 32
+#define MAX_WAITING 4096
+
+/*
+ * On PREEMPT_RT, finding a path may sleep. There a file's mapping waits for a worker, with a
+ * reference to the file in the place of its path.
+ */
+#define WAITING_SIZE 128
+static struct appfp_ring waiting;
+static DEFINE_RAW_SPINLOCK(waiting_lock);
+static struct appfp_stream *waiting_for;
+
+static_assert(sizeof(struct appfp_map) + sizeof(struct file *) <= WAITING_SIZE);
+
+static struct appfp_file_id identify(struct file *file)
+{
+	/* On overlayfs, the one has the numbers that /proc shows and the other the contents. */
+	const struct inode *shown = file_user_inode(file), *real = file_inode(file);
+	struct timespec64 ctime = inode_get_ctime(real);
+
+	return (struct appfp_file_id){
+		.inode = shown->i_ino,
+		.major = MAJOR(shown->i_sb->s_dev),
+		.minor = MINOR(shown->i_sb->s_dev),
+		.size = i_size_read(real),
+		.ctime_ns = (u64)ctime.tv_sec * NSEC_PER_SEC + ctime.tv_nsec,
+	};
+}
+
+static struct appfp_record *seal(struct appfp_map *map, size_t length)
+{
+	map->head = appfp_head(APPFP_RECORD_MAP, sizeof(*map) + length + 1, map->head.time);
+	return &map->head;
+}
+
+static struct appfp_record *name_file(struct appfp_map *map, struct file *file)
+{
+	return seal(map, appfp_name_path(file_user_path(file), map->path));
+}
+
+static struct appfp_record *name_special(struct appfp_map *map, struct vm_area_struct *vma)
+{
+	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
+
+	strscpy_pad(map->path, name ?: "", SPECIAL_NAME_SIZE);
+	return seal(map, strlen(map->path));
+}
+
+/* The lock is held. */
+static const struct appfp_map *oldest_waiting(void)
+{
+	const char *bytes;
+
+	return appfp_ring_peek(&waiting, appfp_ring_head(&waiting), &bytes) ? (void *)bytes : NULL;
+}
+
+/* A mapping leaves the ring only once it is in the stream, which appfp_maps_settled() needs. */
+static void name_waiting(struct work_struct *work)
+{
+	struct appfp_map *map = (void *)(waiting.data + waiting.size);
+	const struct appfp_map *oldest;
+
+	raw_spin_lock_irq(&waiting_lock);
+	while ((oldest = oldest_waiting())) {
+		struct file *file = *(struct file *const *)oldest->path;
+
+		raw_spin_unlock_irq(&waiting_lock);
+		*map = *oldest;
+		appfp_stream_put(waiting_for, name_file(map, file));
+		fput(file);
+		cond_resched();
+		raw_spin_lock_irq(&waiting_lock);
+		appfp_ring_consume(&waiting, WAITING_SIZE);
+	}
+	raw_spin_unlock_irq(&waiting_lock);
+}
+
+static DECLARE_WORK(naming, name_waiting);
+
+static void name_later(struct appfp_samples *samples, struct appfp_map *map, struct file *file)
+{
+	unsigned long flags;
+
+	*(struct file **)map->path = file;
+	raw_spin_lock_irqsave(&waiting_lock, flags);
+	map->head.time = local_clock();
+	if (appfp_ring_put(&waiting, map, WAITING_SIZE))
+		get_file(file);
+	else
+		appfp_stream_lose(samples->stream, APPFP_LOSS_MAPS, 1);
+	raw_spin_unlock_irqrestore(&waiting_lock, flags);
+	queue_work(system_unbound_wq, &naming);
+}
+
+u64 appfp_maps_settled(u64 now)
+{
+	const struct appfp_map *oldest;
+
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+		return now;
+	raw_spin_lock_irq(&waiting_lock);
+	oldest = oldest_waiting();
+	if (oldest)
+		now = min(now, oldest->head.time);
+	raw_spin_unlock_irq(&waiting_lock);
+	return now;
+}
+
+static void put_map(struct appfp_samples *samples, struct vm_area_struct *vma)
+{
+	struct appfp_map *map = appfp_stream_scratch(samples->stream);
+	struct file *file = vma->vm_file;
+
+	*map = (struct appfp_map){
+		.start = vma->vm_start,
+		.end = vma->vm_end,
+		.offset = file ? (u64)vma->vm_pgoff << PAGE_SHIFT : 0,
+		.file = file ? identify(file) : (struct appfp_file_id){},
+		.pid = appfp_members_pid(samples->members, current, PIDTYPE_TGID),
+		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
+	};
+	if (file && IS_ENABLED(CONFIG_PREEMPT_RT))
+		name_later(samples, map, file);
+	else
+		appfp_stream_put(samples->stream,
+				 file ? name_file(map, file) : name_special(map, vma));
+}
+
+/* The current task is mapping, and holds its mmap lock. */
+static void on_mmap(void *data, void *first, void *unused)
+{
+	struct appfp_samples *samples = data;
+	struct vm_area_struct *vma = first;
+	struct appfp_member *member;
+
+	if (!(vma->vm_flags & VM_EXEC))
+		return;
+	member = appfp_members_find(samples->members, current);
+	if ((appfp_member_is_recorded(member) ||
+	     (member && member->state == APPFP_MEMBER_WAITING && current->in_execve)) &&
+	    appfp_may_detail(samples->members, member))
+		put_map(samples, vma);
+}
+
+static struct appfp_probe probe = { "perf_event_mmap", on_mmap };
+
+int appfp_maps_start(struct appfp_samples *samples)
+{
+	if (!samples->plan->addresses)
+		return 0;
+	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
+		waiting = (struct appfp_ring){ .size = MAX_WAITING * WAITING_SIZE };
+		waiting_for = samples->stream;
+		/* After the ring comes room for one whole record. */
+		waiting.data = kvmalloc(
+			waiting.size + sizeof_field(struct appfp_stream_cpu, scratch), GFP_KERNEL);
+		if (!waiting.data)
+			return -ENOMEM;
+	}
+	samples->maps = appfp_probe_attach(&probe, samples);
+	return 0;
+}
+
+void appfp_maps_stop(struct appfp_samples *samples)
+{
+	appfp_stream_lose(samples->stream, APPFP_LOSS_MAPS, appfp_probes_detach(&probe, 1));
+	flush_work(&naming);
+	kvfree(waiting.data);
+	waiting.data = NULL;
+}

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Takes samples, with the hardware's own time wherever the PMU's driver gives it. */
+
+#include <linux/sched/clock.h>
+#include "base/arch.h"
+#include "base/cost.h"
+#include "base/probes.h"
+#include "sample/samples.h"
+
+/* What perf leaves in hw.interrupts of an event that it has throttled. */
+#define THROTTLED (~0ULL)
+
+/* A field of @data holds rubbish unless its flag is set. */
+static void add_addresses(struct appfp_sample *sample, const struct perf_sample_data *data,
+			  struct pt_regs *regs)
+{
+	sample->ip = instruction_pointer(regs);
+	sample->flags |= APPFP_SAMPLE_IP;
+	if ((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr) {
+		sample->address = data->addr;
+		sample->flags |= APPFP_SAMPLE_ADDRESS;
+	}
+	if ((data->sample_flags & PERF_SAMPLE_WEIGHT_TYPE) && data->weight.var1_dw) {
+		sample->latency = data->weight.var1_dw;
+		sample->flags |= APPFP_SAMPLE_LATENCY;
+	}
+	if ((data->sample_flags & PERF_SAMPLE_DATA_SRC) && data->data_src.val != PERF_MEM_NA) {
+		sample->source = data->data_src.val;
+		sample->flags |= APPFP_SAMPLE_SOURCE;
+	}
+}
+
+/* A precise sample's instruction need not lie where its registers say that it was taken. */
+static bool may_show_addresses(struct appfp_samples *samples, const struct perf_sample_data *data,
+			       struct pt_regs *regs)
+{
+	if (likely(!samples->members->owner.limited))
+		return true;
+	return user_mode(regs) && instruction_pointer(regs) < TASK_SIZE_MAX &&
+	       !((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr >= TASK_SIZE_MAX) &&
+	       appfp_current_in_detail(samples->members);
+}
+
+static void put_sample(struct perf_event *event, struct perf_sample_data *data,
+		       struct pt_regs *regs)
+{
+	const struct appfp_sampler *sampler = event->overflow_handler_context;
+	struct appfp_samples *samples = sampler->samples;
+	const struct appfp_member *member = appfp_members_current(samples->members);
+	struct appfp_sample sample = {
+		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
+		.event = sampler->index,
+		.period = data->period,
+	};
+
+	if (event->hw.interrupts == THROTTLED)
+		appfp_stream_lose(samples->stream, APPFP_LOSS_THROTTLES, 1);
+	if (!member || appfp_tracker_is_superseded(event, member))
+		return;
+	sample.thread = member->thread;
+	sample.image = member->image;
+	sample.pid = member->pid;
+	sample.tid = member->tid;
+	/* Software events share their data, and another user of perf may have put a time in it. */
+	if ((data->sample_flags & PERF_SAMPLE_TIME) && appfp_pmu_is_hardware(event)) {
+		sample.head.time = data->time;
+		sample.flags |= APPFP_SAMPLE_HARDWARE_TIME;
+	}
+	if (!user_mode(regs))
+		sample.flags |= APPFP_SAMPLE_KERNEL;
+	if (event->attr.precise_ip && appfp_arch_exact_ip(regs))
+		sample.flags |= APPFP_SAMPLE_EXACT;
+	if (samples->plan->addresses && may_show_addresses(samples, data, regs))
+		add_addresses(&sample, data, regs);
+	appfp_stream_put_sample(samples->stream, &sample);
+}
+
+/* Often an NMI. If it is slow, perf lowers the highest sample rate for the whole machine. */
+static void on_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	u64 began = appfp_cost_begin();
+
+	put_sample(event, data, regs);
+	appfp_cost_end(began);
+}
+
+bool appfp_samples_own(const struct perf_event *event)
+{
+	return event->overflow_handler == on_sample;
+}
+
+/*
+ * When something else makes Intel's driver drain its buffer, it sends our records to a perf
+ * buffer that a kernel counter does not have, and counts no loss.
+ */
+static void on_bypass(void *data, void *event, void *unused)
+{
+	struct appfp_samples *samples = data;
+
+	if (appfp_samples_own(event))
+		appfp_stream_lose(samples->stream, APPFP_LOSS_DRIVER, 1);
+}
+
+static struct appfp_probe bypass = { "perf_event_output", on_bypass };
+
+void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *members,
+			const struct appfp_plan *plan, bool whole_machine)
+{
+	*samples = (struct appfp_samples){ members->stream, members, plan, whole_machine };
+	for (u32 i = 0; i < plan->sampled.count; i++)
+		samples->samplers[i] = (struct appfp_sampler){ samples, plan->sampled.at[i] };
+}
+
+void appfp_samples_start(struct appfp_samples *samples)
+{
+	appfp_trackers_start(&samples->trackers);
+	if (samples->plan->precise && (samples->plan->machine_flags & APPFP_MACHINE_PRECISE))
+		appfp_probe_attach(&bypass, samples);
+}
+
+struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
+				      struct appfp_place place)
+{
+	struct appfp_sampler *sampler = &samples->samplers[i];
+
+	place.handler = on_sample;
+	place.context = sampler;
+	return appfp_pmu_open(appfp_plan_event(samples->plan, sampler->index), &place);
+}
+
+/* An event that is for another type of core is left out. */
+int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu,
+			   struct appfp_place place)
+{
+	int err = 0;
+
+	if (!samples->whole_machine)
+		return 0;
+	cpu->since = local_clock();
+	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
+		struct perf_event *event = appfp_samples_open(samples, i, place);
+
+		if (event == ERR_PTR(-ENOMEM))
+			err = -ENOMEM;
+		if (IS_ERR(event))
+			continue;
+		cpu->events[i] = event;
+		/* Samples that nobody asked for must not keep the counts from starting. */
+		if (!appfp_pmu_is_on(event) && samples->plan->addresses)
+			err = -ENOSPC;
+	}
+	return err;
+}
+
+void appfp_samples_close(struct appfp_samples *samples, struct perf_event *event, u64 since)
+{
+	u64 enabled, running;
+
+	perf_event_read_value(event, &enabled, &running);
+	/* A pinned event's clocks both stop when it loses its counter. */
+	if (since && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+		enabled = local_clock() - since;
+	if (enabled > running)
+		appfp_stream_lose(samples->stream, APPFP_LOSS_UNSAMPLED_NS, enabled - running);
+	appfp_pmu_close(event);
+}
+
+void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu)
+{
+	for (u32 i = 0; i < APPFP_MAX_SAMPLED_EVENTS; i++) {
+		if (cpu->events[i])
+			appfp_samples_close(samples, cpu->events[i], cpu->since);
+		cpu->events[i] = NULL;
+	}
+}
+
+void appfp_samples_stop(struct appfp_samples *samples)
+{
+	appfp_trackers_stop(samples);
+	appfp_probes_detach(&bypass, 1);
+	/* A software event's handler can outlast its event. */
+	if (samples->plan->sampled.count)
+		synchronize_rcu();
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_SAMPLE_SAMPLES_H
+#define APPFP_SAMPLE_SAMPLES_H
+
+/*
+ * The sampled events. The whole machine is sampled by events on each CPU. Any less is sampled as
+ * trackers.h says, and then the calls for a CPU do nothing. Unless it says otherwise, a call sleeps.
+ */
+
+#include "member/members.h"
+#include "pmu/plan.h"
+#include "pmu/pmu.h"
+#include "sample/trackers.h"
+
+/* The context of a sampled event's handler, which inherited events copy. */
+struct appfp_sampler {
+	struct appfp_samples *samples;
+	u16 index;
+};
+
+struct appfp_cpu_samples {
+	struct perf_event *events[APPFP_MAX_SAMPLED_EVENTS];
+	u64 since;
+};
+
+struct appfp_samples {
+	struct appfp_stream *stream;
+	struct appfp_members *members;
+	const struct appfp_plan *plan;
+	bool whole_machine;
+	bool maps; /* are reported */
+	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
+	struct appfp_trackers trackers;
+};
+
+void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *members,
+			const struct appfp_plan *plan, bool whole_machine);
+void appfp_samples_start(struct appfp_samples *samples);
+/* Once every CPU's events are closed. No handler runs after it. */
+void appfp_samples_stop(struct appfp_samples *samples);
+/* Opens the events on the CPU of @place, into @cpu, which the caller keeps. */
+int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu,
+			   struct appfp_place place);
+void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu);
+/* Whether an event is one of the module's sampled ones. It works in any context. */
+bool appfp_samples_own(const struct perf_event *event);
+/* Opens the @i-th sampled event, which the caller then owns. */
+struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
+				      struct appfp_place place);
+/* Counts the time for which it had no counter. @since is when it was opened on a CPU, or 0. */
+void appfp_samples_close(struct appfp_samples *samples, struct perf_event *event, u64 since);
+
+#endif

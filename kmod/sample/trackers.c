@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens sampled events on tasks, and closes them once nobody has them any more. */
+
+#include <linux/sched/coredump.h>
+#include <linux/slab.h>
+#include "pmu/pmu.h"
+#include "sample/samples.h"
+
+/* The events of dead tasks are closed whenever the list has doubled, and grown by this many. */
+#define SPARE_EVENTS 16
+
+struct tracker {
+	struct list_head link;
+	struct perf_event *event;
+};
+
+void appfp_trackers_start(struct appfp_trackers *trackers)
+{
+	mutex_init(&trackers->lock);
+	INIT_LIST_HEAD(&trackers->list);
+	trackers->until_sweep = SPARE_EVENTS;
+}
+
+bool appfp_trackers_are_used(const struct appfp_samples *samples)
+{
+	return samples->plan->sampled.count && !samples->whole_machine;
+}
+
+static void close_tracker(struct appfp_samples *samples, struct tracker *entry)
+{
+	list_del(&entry->link);
+	appfp_samples_close(samples, entry->event, 0);
+	kfree(entry);
+}
+
+/* Its task is dead, and so are all that have inherited it. It still holds on to the task. */
+static bool is_spent(struct perf_event *event)
+{
+	bool spent;
+
+	mutex_lock(&event->child_mutex);
+	spent = READ_ONCE(event->state) <= PERF_EVENT_STATE_EXIT && list_empty(&event->child_list);
+	mutex_unlock(&event->child_mutex);
+	return spent;
+}
+
+static void sweep(struct appfp_samples *samples)
+{
+	struct appfp_trackers *trackers = &samples->trackers;
+	struct tracker *entry, *next;
+
+	trackers->until_sweep = SPARE_EVENTS;
+	list_for_each_entry_safe(entry, next, &trackers->list, link) {
+		if (is_spent(entry->event))
+			close_tracker(samples, entry);
+		else
+			trackers->until_sweep++;
+		cond_resched();
+	}
+}
+
+/* Sets *@first to the id of the first event, if it opens any. */
+static int follow(struct appfp_samples *samples, struct task_struct *task, bool from_exec,
+		  u64 *first)
+{
+	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
+
+	if (!appfp_trackers_are_used(samples))
+		return 0;
+	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
+		struct tracker *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
+		struct perf_event *event = entry ? appfp_samples_open(samples, i, place) :
+						   ERR_PTR(-ENOMEM);
+
+		if (IS_ERR(event)) {
+			kfree(entry);
+			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
+		}
+		*first = *first ?: event->id;
+		entry->event = event;
+		mutex_lock(&samples->trackers.lock);
+		list_add(&entry->link, &samples->trackers.list);
+		if (!--samples->trackers.until_sweep)
+			sweep(samples);
+		mutex_unlock(&samples->trackers.lock);
+	}
+	return 0;
+}
+
+static int follow_member(struct appfp_samples *samples, struct task_struct *task, bool from_exec)
+{
+	struct appfp_members *members = samples->members;
+	struct appfp_member *entry;
+	u64 first = 0;
+	int err = follow(samples, task, from_exec, &first);
+
+	raw_spin_lock_irq(&members->lock);
+	entry = appfp_members_find(members, task);
+	if (entry) {
+		entry->newcomer = false;
+		WRITE_ONCE(entry->first_event, max(entry->first_event, first));
+	}
+	raw_spin_unlock_irq(&members->lock);
+	return err;
+}
+
+int appfp_trackers_follow_exec(struct appfp_samples *samples, struct task_struct *task)
+{
+	return follow_member(samples, task, true);
+}
+
+int appfp_trackers_welcome(struct appfp_samples *samples, const struct appfp_member *member)
+{
+	return member->newcomer ? follow_member(samples, member->task, false) : 0;
+}
+
+/* The test by which begin_new_exec() takes all of a task's events away. */
+static bool is_set_id(void)
+{
+	return current->mm && get_dumpable(current->mm) != SUID_DUMP_USER;
+}
+
+bool appfp_tracker_is_superseded(const struct perf_event *event, const struct appfp_member *member)
+{
+	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
+}
+
+/* Whether @task, which is the current one or has not run yet, has all of @member's events. */
+static bool has_all(const struct appfp_samples *samples, const struct task_struct *task,
+		    const struct appfp_member *member)
+{
+	/* In Linux 6.1 it is an array. */
+	struct perf_event_context *const *contexts = (const void *)&task->perf_event_ctxp;
+	const struct perf_event *event;
+	u32 count = 0;
+
+	rcu_read_lock();
+	for (size_t i = 0; i * sizeof(void *) < sizeof(task->perf_event_ctxp); i++) {
+		struct perf_event_context *context = READ_ONCE(contexts[i]);
+
+		if (!context)
+			continue;
+		list_for_each_entry_rcu(event, &context->event_list, event_entry)
+			count += appfp_samples_own(event) &&
+				 !appfp_tracker_is_superseded(event, member);
+	}
+	rcu_read_unlock();
+	return count >= samples->plan->sampled.count;
+}
+
+/* The parent got its events in the midst of the fork, or lost them to an earlier, set-id program. */
+bool appfp_trackers_are_missing(const struct appfp_samples *samples,
+				const struct task_struct *child, const struct appfp_member *parent)
+{
+	return appfp_trackers_are_used(samples) && !has_all(samples, child, parent) &&
+	       (!is_set_id() || has_all(samples, current, parent));
+}
+
+void appfp_trackers_check_exec(struct appfp_samples *samples)
+{
+	if (appfp_trackers_are_used(samples) && is_set_id())
+		appfp_stream_lose(samples->stream, APPFP_LOSS_UNSAMPLED_EXECS, 1);
+}
+
+void appfp_trackers_stop(struct appfp_samples *samples)
+{
+	struct tracker *entry, *next;
+
+	list_for_each_entry_safe(entry, next, &samples->trackers.list, link)
+		close_tracker(samples, entry);
+	mutex_destroy(&samples->trackers.lock);
+}

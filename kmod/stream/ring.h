@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_STREAM_RING_H
+#define APPFP_STREAM_RING_H
+
+/*
+ * A ring of bytes with one producer and one consumer, and no lock. Positions count bytes from
+ * the start and never wrap. A zeroed ring is valid: it is empty and has no room.
+ */
+
+#include <linux/minmax.h>
+#include <linux/string.h>
+#include <linux/types.h>
+#include <asm/barrier.h>
+
+struct appfp_ring {
+	char *data;
+	u64 size; /* a power of two */
+	u64 head; /* only the producer writes it */
+	u64 tail; /* only the consumer writes it */
+};
+
+/* For the producer. */
+static inline u64 appfp_ring_used(struct appfp_ring *ring)
+{
+	/* Pairs with appfp_ring_consume(): the bytes were read before they are written again. */
+	return ring->head - smp_load_acquire(&ring->tail);
+}
+
+/* Adds all of the bytes, or none. */
+static inline bool appfp_ring_put(struct appfp_ring *ring, const void *bytes, u64 size)
+{
+	u64 offset = ring->head & (ring->size - 1);
+	u64 first = min(size, ring->size - offset);
+
+	if (size > ring->size - appfp_ring_used(ring))
+		return false;
+	memcpy(ring->data + offset, bytes, first);
+	if (first < size)
+		memcpy(ring->data, (const char *)bytes + first, size - first);
+	/* Pairs with appfp_ring_head(). */
+	smp_store_release(&ring->head, ring->head + size);
+	return true;
+}
+
+/* For the consumer: the position up to which it may read, which lies between two puts. */
+static inline u64 appfp_ring_head(struct appfp_ring *ring)
+{
+	/* Pairs with appfp_ring_put(). */
+	return smp_load_acquire(&ring->head);
+}
+
+/* Points at the oldest bytes before @end that lie in one piece, and returns their number. */
+static inline u64 appfp_ring_peek(struct appfp_ring *ring, u64 end, const char **bytes)
+{
+	u64 offset;
+
+	if (ring->tail == end)
+		return 0;
+	offset = ring->tail & (ring->size - 1);
+	*bytes = ring->data + offset;
+	return min(end - ring->tail, ring->size - offset);
+}
+
+static inline void appfp_ring_consume(struct appfp_ring *ring, u64 size)
+{
+	/* Pairs with appfp_ring_used(). */
+	smp_store_release(&ring->tail, ring->tail + size);
+}
+
+#endif

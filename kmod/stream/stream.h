@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_STREAM_STREAM_H
+#define APPFP_STREAM_STREAM_H
+
+/* The writing side of the stream. reader.h has the other. */
+
+#include <linux/hrtimer.h>
+#include <linux/irq_work.h>
+#include <linux/limits.h>
+#include <linux/percpu.h>
+#include <linux/wait.h>
+#include <appfp/trace.h>
+#include "stream/relief.h"
+#include "stream/ring.h"
+
+#define APPFP_LOSS_KINDS (APPFP_LOSS_WITHHELD + 1)
+
+/* A ring that one CPU writes records to, with interrupts off. */
+struct appfp_lane {
+	struct appfp_ring ring;
+	bool busy;   /* a record has its time, or is about to, and is not in the ring yet */
+	u64 end;     /* the reader's: where this round stops */
+	u64 settled; /* the reader's: records that are older lie before `end` */
+};
+
+enum {
+	APPFP_LANE_RECORDS,
+	APPFP_LANE_SAMPLES,
+	APPFP_LANES
+};
+
+struct appfp_stream_cpu {
+	struct appfp_lane lanes[APPFP_LANES];
+	char scratch[128 + PATH_MAX] __aligned(APPFP_RECORD_ALIGN);
+};
+
+/* Records made in process context, under the recording's lock, in a buffer that grows. */
+struct appfp_notes {
+	char *data;
+	size_t size;
+	size_t capacity;
+	size_t read;
+};
+
+struct appfp_stream {
+	struct appfp_stream_cpu __percpu *cpus;
+	struct appfp_notes notes;
+	struct appfp_relief relief;
+	atomic64_t lost[APPFP_LOSS_KINDS]; /* and not reported yet */
+	u64 ring_size;
+	u64 wake_at;   /* the reader is woken when a ring holds more */
+	bool due;      /* the reader should start a round */
+	bool in_round; /* the lanes are being drained, and notes must wait */
+	bool stopped;  /* nothing more will be written */
+	wait_queue_head_t readers;
+	struct irq_work wake;
+	struct hrtimer timer;
+};
+
+/* A struct appfp_name with room for its name. */
+struct appfp_named {
+	struct appfp_record head;
+	u64 id;
+	char name[NAME_MAX + 1];
+};
+
+/* The same for a cgroup, with room for its name and its path. */
+struct appfp_named_cgroup {
+	struct appfp_record head;
+	u64 id;
+	char text[NAME_MAX + 1 + PATH_MAX + APPFP_RECORD_ALIGN];
+};
+
+/* Readers may wait from here on. */
+void appfp_stream_init(struct appfp_stream *stream);
+/*
+ * These two sleep, and may be repeated. The rings are to have @scale, a power of two, times their
+ * usual size, as far as memory allows.
+ */
+int appfp_stream_alloc(struct appfp_stream *stream, unsigned int scale);
+void appfp_stream_free(struct appfp_stream *stream);
+/* Gives a CPU its rings, on that CPU or before the recording has members. It sleeps. */
+int appfp_stream_add_cpu(struct appfp_stream *stream, int cpu, bool with_samples);
+/* Between these two, readers are woken for a round at a steady pace. */
+void appfp_stream_start(struct appfp_stream *stream);
+void appfp_stream_stop(struct appfp_stream *stream);
+
+/*
+ * These two work in any context. They stamp the record with the time, unless it has one, and
+ * count it as lost if it does not fit.
+ */
+void appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record);
+void appfp_stream_put_sample(struct appfp_stream *stream, struct appfp_sample *sample);
+
+/* The ring that this CPU's records other than samples go to. */
+static inline struct appfp_ring *appfp_stream_ring(struct appfp_stream *stream)
+{
+	return &raw_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_RECORDS].ring;
+}
+
+/* Whether this CPU's records that can wait should do so. */
+static inline bool appfp_stream_is_filling(struct appfp_stream *stream)
+{
+	struct appfp_ring *ring = appfp_stream_ring(stream);
+
+	return appfp_ring_used(ring) > ring->size / 2;
+}
+
+/* Room for a record with a path or data in it. It needs a task's context, and preemption off. */
+static inline void *appfp_stream_scratch(struct appfp_stream *stream)
+{
+	return this_cpu_ptr(stream->cpus)->scratch;
+}
+
+/* Whether a read would return at once. It takes no lock. */
+static inline bool appfp_stream_is_readable(const struct appfp_stream *stream)
+{
+	return READ_ONCE(stream->in_round) || READ_ONCE(stream->notes.size) ||
+	       READ_ONCE(stream->due) || READ_ONCE(stream->stopped);
+}
+
+/* Sleeps. What there is no memory for counts as a lost record. */
+int appfp_stream_note_bytes(struct appfp_stream *stream, const void *bytes, size_t size);
+
+/* The record has its time already. */
+static inline int appfp_stream_note(struct appfp_stream *stream, const struct appfp_record *record)
+{
+	return appfp_stream_note_bytes(stream, record, record->size);
+}
+
+static inline void appfp_stream_lose(struct appfp_stream *stream, enum appfp_loss kind, u64 count)
+{
+	atomic64_add(count, &stream->lost[kind]);
+}
+
+static inline struct appfp_record appfp_head(u16 type, size_t size, u64 time)
+{
+	return (struct appfp_record){
+		.type = type,
+		.size = ALIGN(size, APPFP_RECORD_ALIGN),
+		.cpu = APPFP_NO_CPU,
+		.time = time,
+	};
+}
+
+/* Completes a record whose name is in place, in a buffer that was zeroed. */
+static inline struct appfp_record *appfp_named_seal(struct appfp_named *named,
+						    enum appfp_record_type type, u64 id, u64 time)
+{
+	named->head = appfp_head(type, sizeof(struct appfp_name) + strlen(named->name) + 1, time);
+	named->id = id;
+	return &named->head;
+}
+
+#endif
