@@ -229,6 +229,7 @@ MODULE_TEST(user_gets_no_descriptor_and_no_key_of_roots)
 {
 	const char *look = "sh -c 'cat - /proc/keys; cat <&7' 7<secret <input";
 
+	REQUIRE(!access("/proc/keys", F_OK), "needs a kernel with keyrings");
 	add_user_ann();
 	must_run("echo secret-text >secret; echo input-text >input");
 	CHECK(syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL) > 0);
