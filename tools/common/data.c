@@ -79,7 +79,7 @@ void data_json_end(struct data_json *json, const json_t *members)
 void data_json_line(const json_t *value)
 {
 	json_dumpf(value, stdout, 0);
-	putchar('\n');
+	putchar_unlocked('\n');
 }
 
 static gboolean starts_formula(const char *text)
@@ -97,17 +97,17 @@ void data_csv_text(const char *text, gboolean last)
 	gboolean quoted = *text && strpbrk(text, ",;\"") != NULL;
 
 	if (quoted)
-		putchar('"');
+		putchar_unlocked('"');
 	for (const char *c = text; *c; c++) {
 		if ((c == text || c[-1] == ';') && starts_formula(c))
-			putchar('\'');
+			putchar_unlocked('\'');
 		if (*c == '"')
-			putchar('"');
-		putchar(*c);
+			putchar_unlocked('"');
+		putchar_unlocked(*c);
 	}
 	if (quoted)
-		putchar('"');
-	putchar(last ? '\n' : ',');
+		putchar_unlocked('"');
+	putchar_unlocked(last ? '\n' : ',');
 }
 
 static void write_list(const json_t *list, gboolean last)
