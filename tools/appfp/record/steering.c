@@ -169,7 +169,7 @@ static void append_doubt(GString *text, const struct subject_standing *standing)
 		g_string_append_printf(text, "%u event%s still in contention", contention->doubtful,
 				       text_plural(contention->doubtful));
 	else
-		g_string_append(text, "a new phase was seen too lately");
+		g_string_append(text, "the program entered a new phase too recently");
 }
 
 void steering_report(const struct steering *steering)

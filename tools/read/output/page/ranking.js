@@ -133,8 +133,9 @@ function ranked(program) {
 	return [
 		html("h2", {}, `Events that move with ${program.reference}`),
 		hint(
-			"Look for a bottleneck among the bars to the left. A grey one may be zero.",
-			program.events.some(isFollower) && " +N: more that say the same.",
+			"Bars to the left mark events that are frequent while the program is slow.",
+			" A grey bar's interval includes zero.",
+			program.events.some(isFollower) && " +N: more events are proportional to it.",
 		),
 		rankedHead(program),
 		eventList("Ranking", program.events, FIRST_ROWS, event =>

@@ -178,7 +178,7 @@ static void add_comparison(struct document *doc, const struct comparison *compar
 	if (before + after == 2)
 		document_paragraph(
 			doc, "  ",
-			"One run a side shows no spread, so the intervals assume a usual one. Three runs a side measure it, and find smaller changes.");
+			"With one run on each side, the spread between runs is assumed, not measured. Record three on each side (appfp record --repeat 3) to detect smaller changes.");
 	document_gap(doc);
 }
 

@@ -65,7 +65,7 @@ static char *describe_pass(const GPtrArray *programs, double limit)
 	if (programs->len > 1)
 		g_string_printf(
 			text,
-			"Passed: no cost of a busy program rose by more than %g%%, and none of another surely did. Of %u programs, %u could be judged",
+			"Passed: no cost of a busy program rose by more than %g%%, and no other program shows a significant rise of that size. Of %u programs, %u could be judged",
 			100 * limit, programs->len, judged);
 	else
 		g_string_printf(text, "Passed: no cost rose by more than %g%%%s%s", 100 * limit,

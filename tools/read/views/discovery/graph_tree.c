@@ -133,6 +133,6 @@ char *graph_tree_new(const struct outline *outline)
 		add_node(out, outline->nodes->pdata[i]);
 	if (outline->folded)
 		add(out,
-		    "\nAlike parts are merged, and idle ones and files that were only read are folded; --all shows each.\n");
+		    "\nSimilar processes and objects are merged, unused objects are hidden, and files that were only\nread are counted; --all shows each.\n");
 	return g_string_free(out, FALSE);
 }

@@ -41,7 +41,7 @@ static const char *steady_advice(const struct study *study, const struct tally *
 		return "To see more, record with --reference instructions.";
 	if (tally->spread.middle.mean_y >= MOSTLY_USER)
 		return "A PMU is needed to see more.";
-	return "Between start-up and exit that share stays level, so no event can be seen to move with it.";
+	return "Apart from start-up and exit, the share of user mode is constant, so nothing can correlate with it.";
 }
 
 static const char *perf_advice(enum rank_verdict verdict)
@@ -249,7 +249,7 @@ char *rank_advice_left_out(const struct study *study, const struct ranking *rank
 	if (ranking->verdict == RANK_RANKED && !tally->coarse && share >= NOTABLE_OMISSION)
 		advise_longer_interval(text, study);
 	return g_strdup_printf(
-		"The ranking leaves out %s of the CPU time, which counts only in totals: %s",
+		"The ranking leaves out %s of the CPU time, which the totals still include: %s",
 		text_percent(share).text, text->str);
 }
 

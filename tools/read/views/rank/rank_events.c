@@ -181,7 +181,7 @@ static void add_doubt(struct document *doc, const struct ranking *ranking)
 	else
 		document_paragraph(
 			doc, "  ",
-			"Among %u events, chance alone can give such intervals: no event is known to move with the reference.",
+			"With %u events tested, a few intervals exclude zero by chance: no event is known to move with the reference.",
 			ranked->len);
 }
 

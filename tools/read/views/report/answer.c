@@ -148,7 +148,7 @@ static void write_moves(GString *text, const struct answer *answer)
 		add(text, "No event moves with it by more than chance would give among %u%s.",
 		    ranked->len,
 		    rank_event_at(ranked, 0)->restates_reference ?
-			    ", but for those that only restate the reference" :
+			    ", apart from those that are simply proportional to the reference" :
 			    "");
 	}
 }
@@ -160,7 +160,7 @@ static void add_evidence(GString *text, const struct rank_event *lead)
 
 	add(text,
 	    "The link with " EVENT
-	    " is %s, and beyond chance: the size of r is %.2f to %.2f (95%% interval), from %.0f slices that are worth %.0f independent ones. It shows what moves together, not what causes what.",
+	    " is %s, and beyond chance: |r| is between %.2f and %.2f, with 95%% confidence. Neighbouring slices resemble each other, so the %.0f slices count as %.0f independent measurements. A correlation does not prove a cause.",
 	    lead->event->name,
 	    strength >= STRONG	 ? "strong" :
 	    strength >= MODERATE ? "at least moderate" :
@@ -179,7 +179,7 @@ static void add_doubtful(GString *text, const struct ranking *ranking)
 		count += families_is_new(event) && rank_strength(event) && !is_sure(ranking, event);
 	}
 	if (count)
-		add(text, " Among %u events, %u more may exclude zero only by chance.",
+		add(text, " Of the %u events tested, %u more seem linked, but with so many tests that could be chance.",
 		    ranking->ranked->len, count);
 }
 
@@ -193,7 +193,7 @@ static void write_trust(GString *text, const struct answer *answer)
 		    "Do not act on the order below. One unrelated event in twenty has an interval that excludes zero; a longer recording narrows the intervals.");
 	} else {
 		add(text,
-		    "The rates and totals below stand, but say nothing about what limits the program.");
+		    "The rates and totals below are valid, but do not show what limits the program.");
 	}
 }
 
