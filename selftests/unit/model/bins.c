@@ -24,8 +24,7 @@ static void test_widen_and_drop(void)
 	bins_widen(&bins);
 	bins_trim(&bins);
 	expect_row(&bins, 700, "0:10 2:21 4:32 ");
-	bins_drop_first(&bins);
-	bins_drop_first(&bins);
+	bins_drop_before(&bins, 2);
 	expect_row(&bins, 700, "0:21 2:32 ");
 	g_assert_cmpfloat(bins_sum(&bins, 700, 0).count, ==, 53);
 	g_assert_cmpfloat(bins_sum(&bins, 700, 2).count, ==, 32);

@@ -24,7 +24,7 @@ struct copier {
 	char buffer[256 * 1024];
 };
 
-/* It takes the device over. */
+/* It takes the device over. The other two outlast the copier, which the caller frees. */
 struct copier *copier_new(int device, const struct output *output, struct receipt *receipt);
 void copier_free(struct copier *copier);
 

@@ -9,7 +9,7 @@
 
 struct exits;
 
-/* Fails with a message for -p if `pid` is not a process. */
+/* Fails with a message for -p if `pid` is not a process. The caller frees the result. */
 struct exits *exits_new(pid_t pid, GError **error);
 void exits_free(struct exits *exits);
 

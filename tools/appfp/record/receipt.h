@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the recorder learns from the stream as it passes: its totals, and the events that failed. */
+/*
+ * The receipt is what the recorder learns from the stream as it passes, for the line that it prints
+ * at the end: the totals, the losses and the cost.
+ */
 #ifndef APPFP_RECEIPT_H
 #define APPFP_RECEIPT_H
 
@@ -27,7 +30,10 @@ struct receipt {
 	bool cut_short; /* the rest of the stream was never written */
 };
 
-/* With `named_events`, each event that was asked for and did not open is said on stderr. */
+/*
+ * With `named_events`, each event that was asked for and did not open is said on stderr.
+ * The caller frees the receipt.
+ */
 struct receipt *receipt_new(bool named_events);
 void receipt_free(struct receipt *receipt);
 

@@ -66,29 +66,3 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 		catalog->syscalls_id = event->id;
 	return event;
 }
-
-double catalog_reference_count(const struct catalog *catalog, const struct observation *seen)
-{
-	return observation_count(seen, catalog->reference_id);
-}
-
-static double reference_per(const struct catalog *catalog, const struct observation *seen,
-			    double length)
-{
-	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->partial || !length)
-		return NAN;
-	if (catalog->user_share)
-		return observation_user_share(seen);
-	return catalog_reference_count(catalog, seen) * 1e9 / length;
-}
-
-double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen)
-{
-	return seen->stalled ? NAN : reference_per(catalog, seen, (double)seen->cpu_ns);
-}
-
-double catalog_speed(const struct catalog *catalog, const struct observation *seen)
-{
-	return seen->per ? reference_per(catalog, seen, seen->cycles) :
-			   catalog_reference_rate(catalog, seen);
-}

@@ -46,6 +46,7 @@ struct catalog {
 	GHashTable *by_name;
 };
 
+/* It copies `reference`. The caller frees the catalog, which owns its events. */
 struct catalog *catalog_new(const char *reference, gboolean user_share);
 void catalog_free(struct catalog *catalog);
 
@@ -59,19 +60,42 @@ static inline const struct catalog_event *catalog_event(const struct catalog *ca
 }
 
 /* The reference's count in an observation. NaN if it has none. */
-double catalog_reference_count(const struct catalog *catalog, const struct observation *seen);
+static inline double catalog_reference_count(const struct catalog *catalog,
+					     const struct observation *seen)
+{
+	return observation_count(seen, catalog->reference_id);
+}
+
+/* What the next two share: the count for each billion of `length`, or the share of user ticks. */
+static inline double catalog_reference_per(const struct catalog *catalog,
+					   const struct observation *seen, double length)
+{
+	if (seen->cpu_ns < CATALOG_LEAST_NS || seen->partial || !length)
+		return NAN;
+	if (catalog->user_share)
+		return observation_user_share(seen);
+	return catalog_reference_count(catalog, seen) * 1e9 / length;
+}
 
 /*
  * The reference's count for each second on the CPU, or the share of user ticks. NaN if the
  * observation is too brief, is stalled or has no reference.
  */
-double catalog_reference_rate(const struct catalog *catalog, const struct observation *seen);
+static inline double catalog_reference_rate(const struct catalog *catalog,
+					    const struct observation *seen)
+{
+	return seen->stalled ? NAN : catalog_reference_per(catalog, seen, (double)seen->cpu_ns);
+}
 
 /*
  * What events are correlated with: that rate or, where rates are per cycle, the reference's count
  * for each billion cycles. A stall does not change that. With NaN, the observation adds only to
  * the totals.
  */
-double catalog_speed(const struct catalog *catalog, const struct observation *seen);
+static inline double catalog_speed(const struct catalog *catalog, const struct observation *seen)
+{
+	return seen->per ? catalog_reference_per(catalog, seen, seen->cycles) :
+			   catalog_reference_rate(catalog, seen);
+}
 
 #endif

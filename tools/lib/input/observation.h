@@ -89,4 +89,33 @@ static inline double observation_ticked_ns(const struct observation *seen)
 	return ticks ? (double)(ticks == 1 ? MAX(seen->cpu_ns, seen->tick_ns) : seen->cpu_ns) : 0;
 }
 
+/* Copies the times that the module measured. Unrolled, the loop costs nothing for the others. */
+static inline void observation_read_times(struct observation *seen,
+					  const struct appfp_slice *record)
+{
+#pragma GCC unroll 32
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		if (times_measure(key)->field)
+			seen->times[key] = G_STRUCT_MEMBER(__u64, record,
+							   times_measure(key)->field);
+}
+
+/* Adds its times to a sum. What perf stat does not measure becomes unknown. */
+static inline void observation_add_times(const struct observation *seen, struct times *times)
+{
+	double ticked_ns = observation_ticked_ns(seen);
+
+	times->ns[TIME_CPU] += (double)seen->cpu_ns;
+	if (seen->stalled)
+		times->ns[TIME_STALLED] += (double)seen->cpu_ns;
+	if (ticked_ns) {
+		times->ns[TIME_TICKED] += ticked_ns;
+		times->ns[TIME_TICKED_USER] += ticked_ns * observation_user_share(seen);
+	}
+#pragma GCC unroll 32
+	for (guint key = 0; key < TIME_SHOWN; key++)
+		if (times_measure(key)->field)
+			times->ns[key] += seen->coarse ? NAN : (double)seen->times[key];
+}
+
 #endif

@@ -2,10 +2,10 @@
 /*
  * Where a thread's time goes. Each kind of time is a measure with a key, as each event is, and the
  * measures form a tree: a thread's life is time on a CPU, waiting for one, or blocked, and each of
- * those may have parts. Sums, pooling, JSON and CSV all go by the table in times.c.
+ * those may have parts. Sums, pooling, JSON and CSV all go by the table below.
  *
- * To add a time that the module measures for each slice, give it a key here, and a row in that
- * table.
+ * To add a time that the module measures for each slice, give it a key and a row of the table.
+ * It then shows in --summary and --rank, and is taken out of the rest of its whole.
  */
 #ifndef APPFP_INPUT_TIMES_H
 #define APPFP_INPUT_TIMES_H
@@ -43,17 +43,27 @@ struct times {
 	double ns[TIME_KEYS];
 };
 
-struct observation;
+/* The table. `key` is below TIME_SHOWN. */
+static inline const struct time_measure *times_measure(enum time_key key)
+{
+	static const struct time_measure measures[TIME_SHOWN] = {
+		[TIME_CPU] = { "cpu_ns", "on a CPU", TIME_LIFE },
+		[TIME_USER] = { "user_ns", "user", TIME_CPU },
+		[TIME_KERNEL] = { "kernel_ns", "kernel", TIME_CPU, .rest = TRUE },
+		[TIME_BLOCKED] = { "blocked_ns", "blocked", TIME_LIFE, .rest = TRUE },
+		[TIME_WAITING] = { "waiting_ns", "waiting for a CPU", TIME_LIFE,
+				   .field = offsetof(struct appfp_slice, wait_ns) },
+	};
 
-/* For a key below TIME_SHOWN: its row of the table, and its name in JSON and CSV. */
-const struct time_measure *times_measure(enum time_key key);
-const char *times_name(enum time_key key);
+	return &measures[key];
+}
 
-/* Copies the times that the module measured from a slice to its observation. */
-void times_read_slice(struct observation *seen, const struct appfp_slice *record);
+static inline const char *times_name(enum time_key key)
+{
+	return times_measure(key)->name;
+}
 
-/* Each adds to `times`. What perf stat does not measure becomes unknown. */
-void times_add(struct times *times, const struct observation *seen);
+/* Adds `other` to `times`. */
 void times_merge(struct times *times, const struct times *other);
 
 /* Any of the times, be it measured or worked out from the others. */

@@ -62,19 +62,26 @@ void bins_widen(struct bins *bins)
 	id_table_foreach(&bins->rows, widen_row, NULL);
 }
 
-static void drop_first(void *id, void *value, void *data)
+static void drop_before(void *id, void *value, void *data)
 {
+	guint64 first = *(guint64 *)data;
 	GArray *row = value;
+	guint kept = 0;
 
-	if (row->len && !bin_at(row, 0)->column)
-		g_array_remove_index(row, 0);
-	for (guint i = 0; i < row->len; i++)
-		bin_at(row, i)->column--;
+	for (guint i = 0; i < row->len; i++) {
+		struct bin bin = *bin_at(row, i);
+
+		if (bin.column < first)
+			continue;
+		bin.column -= first;
+		*bin_at(row, kept++) = bin;
+	}
+	g_array_set_size(row, kept);
 }
 
-void bins_drop_first(struct bins *bins)
+void bins_drop_before(struct bins *bins, guint64 first)
 {
-	id_table_foreach(&bins->rows, drop_first, NULL);
+	id_table_foreach(&bins->rows, drop_before, &first);
 }
 
 /* A GArray never shrinks, and a copy is no larger than it need be. */
@@ -101,8 +108,9 @@ struct bin bins_sum(const struct bins *bins, guint row, guint64 first)
 	guint count;
 	const struct bin *own = bins_row(bins, row, &count);
 
-	for (guint i = 0; i < count; i++)
-		if (own[i].column >= first)
-			bin_join(&sum, &own[i]);
+	for (; count && own[count - 1].column >= first; count--) {
+		sum.count += own[count - 1].count;
+		sum.ns += own[count - 1].ns;
+	}
 	return sum;
 }

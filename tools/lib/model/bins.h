@@ -33,8 +33,8 @@ void bins_merge(struct bins *bins, const struct bins *other);
 /* Makes the columns twice as wide. */
 void bins_widen(struct bins *bins);
 
-/* Forgets column 0, and numbers the others from 0. */
-void bins_drop_first(struct bins *bins);
+/* Forgets the columns before this one, and numbers the others from 0. */
+void bins_drop_before(struct bins *bins, guint64 first);
 
 /* Gives back the memory that is not in use. */
 void bins_trim(struct bins *bins);
@@ -42,7 +42,7 @@ void bins_trim(struct bins *bins);
 /* A row's bins, which last until the next change, and their number. That is 0 for a new row. */
 const struct bin *bins_row(const struct bins *bins, guint row, guint *count);
 
-/* The sum of a row from a column on. */
+/* The count and the time of a row from a column on. */
 struct bin bins_sum(const struct bins *bins, guint row, guint64 first);
 
 /* Adds a bin to another, which takes its position. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/cells.h"
 
+#include <string.h>
+
 struct cells_row {
 	guint length;
 	struct cells_sum *sums;
@@ -24,9 +26,11 @@ void cells_add(struct cells *cells, guint bin, guint column, struct cells_sum su
 		cells->rows = g_new0(struct cells_row, CELLS_ROWS);
 	row = &cells->rows[bin];
 	if (column >= row->length) {
-		row->sums = g_renew(struct cells_sum, row->sums, cells->columns);
-		while (row->length < cells->columns)
-			row->sums[row->length++] = (struct cells_sum){ 0 };
+		guint length = MAX(cells->columns, column + 1);
+
+		row->sums = g_renew(struct cells_sum, row->sums, length);
+		memset(row->sums + row->length, 0, (length - row->length) * sizeof(*row->sums));
+		row->length = length;
 	}
 	row->sums[column].count += sum.count;
 	row->sums[column].ns += sum.ns;

@@ -294,7 +294,7 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally->per = seen->per;
 	tally->correlates = correlate;
 	tally->coarse |= seen->coarse;
-	times_add(&tally->times, seen);
+	observation_add_times(seen, &tally->times);
 	tally->slices++;
 	tally->stalled_slices += seen->stalled && !seen->per;
 	if (!slice.fit)

@@ -3,8 +3,6 @@
 
 #include "util/sort.h"
 
-#include <math.h>
-
 /* No merged point holds more than one part in this many, so at most twice as many are left. */
 #define PARTS 48
 
@@ -68,7 +66,8 @@ static double mean_between(const struct digest *digest, double from, double to)
 		const struct point *point = &g_array_index(digest->points, struct point, i);
 		double end = place + 10 * point->weight / digest->weight;
 
-		sum += point->value * fmax(0, fmin(end, to) - fmax(place, from));
+		if (end > from)
+			sum += point->value * (MIN(end, to) - MAX(place, from));
 		place = end;
 	}
 	return sum / (to - from);

@@ -25,7 +25,8 @@ enum {
 struct pace {
 	const struct catalog *catalog;
 	struct bins bins; /* a column for each step, oldest first */
-	guint steps;	  /* the last is still growing */
+	guint column;	  /* of the step that is still growing */
+	guint steps;	  /* that are remembered, up to that one */
 	double growing_ns;
 	double step_ns;
 	double memory_ns;
@@ -49,24 +50,30 @@ void pace_remember(struct pace *pace, double cpu_ns)
 	pace->memory_ns = cpu_ns;
 }
 
+/* Steps that are too old leave the bins many at a time, which is quicker than one by one. */
 static void begin_step(struct pace *pace)
 {
-	if (pace->steps == STEPS && pace->step_ns * (STEPS - 1) < pace->memory_ns) {
+	gboolean widens = pace->steps == STEPS && pace->step_ns * (STEPS - 1) < pace->memory_ns;
+
+	if (widens || pace->column == 2 * STEPS) {
+		bins_drop_before(&pace->bins, pace->column + 1 - pace->steps);
+		pace->column = pace->steps - 1;
+	}
+	if (widens) {
 		bins_widen(&pace->bins);
+		pace->column /= 2;
 		pace->steps /= 2;
 		pace->step_ns *= 2;
-	} else if (pace->steps == STEPS) {
-		bins_drop_first(&pace->bins);
-		pace->steps--;
 	}
-	pace->steps++;
+	pace->column++;
+	pace->steps = MIN(pace->steps + 1, STEPS);
 	pace->growing_ns = 0;
 }
 
 /* The time of a stalled slice was not the program's. */
 gboolean pace_add(struct pace *pace, const struct observation *seen)
 {
-	struct bin bin = { .column = pace->steps - 1, .ns = (double)seen->cpu_ns };
+	struct bin bin = { .column = pace->column, .ns = (double)seen->cpu_ns };
 
 	if (seen->stalled || seen->partial)
 		return FALSE;
@@ -85,10 +92,11 @@ gboolean pace_add(struct pace *pace, const struct observation *seen)
 /* Over the last steps. A system call was counted all the time. */
 static struct bin sum_of(const struct pace *pace, const struct catalog_event *event, guint steps)
 {
-	struct bin sum = bins_sum(&pace->bins, ROW_EVENTS + event->id, pace->steps - steps);
+	guint first = pace->column + 1 - steps;
+	struct bin sum = bins_sum(&pace->bins, ROW_EVENTS + event->id, first);
 
 	if (event->kind == CATALOG_CALL)
-		sum.ns = bins_sum(&pace->bins, ROW_TIME, pace->steps - steps).ns;
+		sum.ns = bins_sum(&pace->bins, ROW_TIME, first).ns;
 	return sum;
 }
 

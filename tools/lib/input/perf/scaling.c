@@ -88,7 +88,7 @@ void perfstat_scaling_add(struct perfstat_scaling *scaling, guint series,
 				       NULL;
 
 	scaling->proven |= sum->clock_unscaled;
-	if (reference && isnan(*reference))
+	if (!sum->counts || (reference && isnan(*reference)))
 		return;
 	scaling->has_cycles |= cycles != NULL;
 	for (guint id = 0; id < sum->nr_events; id++) {

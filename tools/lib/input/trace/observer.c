@@ -182,7 +182,7 @@ void observer_read(struct observer *observer, const struct trace_slice *slice,
 		.stands_for = observer->turns ? observer->stands_for : NULL,
 		.core = trace_core(observer->trace, record->head.cpu),
 	};
-	times_read_slice(seen, record);
+	observation_read_times(seen, record);
 	observer->serial++;
 	add_events(observer, record->entries, record->nr_counts);
 	seen->nr_counts = observer->nr_counts;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Ranks a recording from its own stream as it is made, and advises on the weights and on when to
- * stop. Its only clock is the stream's, so equal bytes get equal advice.
+ * The advisor ranks a recording from its own stream as it is made, and says how to weigh the events
+ * and when to stop. Its only clock is the stream's, so equal bytes get equal advice.
  */
 #ifndef APPFP_RECORD_FOCUS_ADVISOR_H
 #define APPFP_RECORD_FOCUS_ADVISOR_H
@@ -31,7 +31,7 @@ struct advisor_advice {
 
 struct advisor;
 
-/* `repeated`: the stream holds run after run of one command. */
+/* `repeated`: the stream holds run after run of one command. The caller frees the advisor. */
 struct advisor *advisor_new(gboolean repeated);
 void advisor_free(struct advisor *advisor);
 
