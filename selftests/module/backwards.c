@@ -53,13 +53,21 @@ static void expect_gaps(struct __test_metadata *_metadata, const char *options,
 		       1.05 * MOST_PER_NS * SUM(&raw)->cpu_ns);
 }
 
+static char *module;
+static gsize module_size;
+
+/* The guest's clock jumps while it waits for the host's files, which would time a test out. */
+static void __attribute__((constructor)) read_rewind(void)
+{
+	g_file_get_contents(helper_file("rewind", "rewind.ko"), &module, &module_size, NULL);
+}
+
 static void load_rewind(struct __test_metadata *_metadata)
 {
-	char *module = helper_file("rewind", "rewind.ko");
-
-	REQUIRE(!access(module, R_OK), "needs the arm64 guest");
+	REQUIRE(module, "needs the arm64 guest");
+	CHECK(g_file_set_contents("rewind.ko", module, module_size, NULL));
 	undo("rmmod rewind");
-	must_run("insmod %s", module);
+	must_run("insmod rewind.ko");
 }
 
 MODULE_TEST(wide_counter_that_is_set_back_gives_a_gap)
