@@ -40,7 +40,7 @@ def test_one_run_a_side_finds_a_slowdown_and_its_event() -> None:
         assert changes(slow, before) == {"elapsed": 100, "cpu-time": 100, "cycles": 100,
                                          "misses": 300}
         assert changes(command(404), before) == {}
-    assert "assume a usual one" in text(slow, "--diff", BEFORE)
+    assert "spread between runs is assumed" in text(slow, "--diff", BEFORE)
 
 
 def test_gate() -> None:
