@@ -19,7 +19,7 @@ int appfp_account_init(struct appfp_account *account, struct appfp_members *memb
 		.members = members,
 		.plan = plan,
 		.interval_ns = (u64)plan->config->interval_ms * NSEC_PER_MSEC,
-		.each_switch = plan->config->watch & APPFP_WATCH_CALLS,
+		.each_switch = plan->config->details & APPFP_WATCH_CALLS,
 		.cpus = alloc_percpu(struct appfp_cpu),
 	};
 	if (!account->cpus)

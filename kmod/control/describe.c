@@ -73,14 +73,14 @@ static int describe_discovery(struct appfp_recording *rec)
 {
 	struct appfp_discovery_info info = {
 		.head = appfp_head(APPFP_RECORD_DISCOVERY, sizeof(info), rec->account.start),
-		.watch = rec->discovery.watch,
+		.watch = rec->discovery.details,
 		.hops = rec->plan->config->hops,
 		.data_bytes = rec->discovery.data_bytes,
 		.blind = rec->discovery.blind,
 		.recorder_pid = appfp_members_pid(&rec->members, current, PIDTYPE_TGID),
 	};
 
-	return rec->discovery.watch || rec->discovery.data_bytes ?
+	return rec->discovery.details || rec->discovery.data_bytes ?
 		       appfp_stream_note(&rec->stream, &info.head) :
 		       0;
 }

@@ -96,7 +96,7 @@ static int start(struct appfp_recording *rec, struct genl_info *info)
 
 	if (IS_ERR(config))
 		return PTR_ERR(config);
-	err = appfp_request_get_watch(info, scope, config);
+	err = appfp_request_get_details(info, scope, config);
 	err = err ?: appfp_request_get_owner(info, &config->owner);
 	err = err ?: appfp_recording_start(rec, config, scope, info->extack);
 	kvfree(config);

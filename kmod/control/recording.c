@@ -65,9 +65,9 @@ static void grow_slots(void *account, size_t *budget)
 /* A record for each open, or each call, comes far faster than slices do. */
 static unsigned int ring_scale(const struct appfp_config *config)
 {
-	if ((config->watch & APPFP_WATCH_CALLS) || config->data_bytes)
+	if ((config->details & APPFP_WATCH_CALLS) || config->data_bytes)
 		return 16;
-	return config->watch ? 4 : 1;
+	return config->details ? 4 : 1;
 }
 
 static int allocate(struct appfp_recording *rec, const struct appfp_config *config,

@@ -143,10 +143,10 @@ struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_s
 	return config;
 }
 
-int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
-			    struct appfp_config *config)
+int appfp_request_get_details(struct genl_info *info, enum appfp_scope scope,
+			      struct appfp_config *config)
 {
-	config->watch = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
+	config->details = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
 	config->hops = nla_get_u8_default(info->attrs[APPFP_ATTR_HOPS], 1);
 	config->data_bytes = nla_get_u32_default(info->attrs[APPFP_ATTR_DATA_BYTES], 0);
 	if ((scope == APPFP_SCOPE_CGROUP) != !!info->attrs[APPFP_ATTR_CGROUP_ID]) {
@@ -161,7 +161,7 @@ int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
 	}
 	/* There, the locks that a hook needs for descriptors and paths can sleep. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) &&
-	    (config->data_bytes || (config->watch & APPFP_WATCH_OBJECTS))) {
+	    (config->data_bytes || (config->details & APPFP_WATCH_OBJECTS))) {
 		NL_SET_ERR_MSG_MOD(info->extack, "a PREEMPT_RT kernel allows no discovery or data");
 		return -EOPNOTSUPP;
 	}

@@ -12,8 +12,8 @@ extern const struct nla_policy appfp_event_policy[__APPFP_EVENT_ATTR_COUNT];
 /* Reads INTERVAL_MS, GENERIC and every EVENT. Returns an error pointer with a message. */
 struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_sample);
 /* Adds WATCH, HOPS, DATA_BYTES and CGROUP_ID to it. */
-int appfp_request_get_watch(struct genl_info *info, enum appfp_scope scope,
-			    struct appfp_config *config);
+int appfp_request_get_details(struct genl_info *info, enum appfp_scope scope,
+			      struct appfp_config *config);
 int appfp_request_get_owner(struct genl_info *info, struct appfp_owner *owner);
 int appfp_request_put_event(struct sk_buff *skb, const struct appfp_event *event);
 

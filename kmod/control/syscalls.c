@@ -52,9 +52,9 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 	preempt_disable();
 	if (call.deed == APPFP_DEED_PRCTL)
 		appfp_marks_hear(&rec->account, &call);
-	else if (call.deed >= APPFP_DEED_EXEC && (rec->discovery.watch & APPFP_WATCH_CALLS))
+	else if (call.deed >= APPFP_DEED_EXEC && (rec->discovery.details & APPFP_WATCH_CALLS))
 		put_call(rec, regs, key, 0, APPFP_CALL_NO_RESULT);
-	else if (rec->discovery.watch & APPFP_WATCH_OBJECTS)
+	else if (rec->discovery.details & APPFP_WATCH_OBJECTS)
 		appfp_discover_enter(&rec->discovery, &call);
 	preempt_enable();
 }
@@ -72,7 +72,7 @@ static void on_enter(void *data, struct pt_regs *regs, long number)
 	if (appfp_deeds[key] > APPFP_DEED_CLOSE)
 		enter(rec, regs, key);
 	else if (appfp_deeds[key] == APPFP_DEED_CLOSE &&
-		 (rec->discovery.watch & APPFP_WATCH_OBJECTS))
+		 (rec->discovery.details & APPFP_WATCH_OBJECTS))
 		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
 	appfp_cost_end(began);
 }
@@ -84,7 +84,7 @@ static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u1
 	appfp_call_decode(&call, regs, key);
 	if (call.deed && call.deed <= APPFP_DEED_TEE)
 		appfp_transfers_exit(&rec->discovery, &call, result);
-	else if (rec->discovery.watch & APPFP_WATCH_OBJECTS)
+	else if (rec->discovery.details & APPFP_WATCH_OBJECTS)
 		appfp_discover_exit(&rec->discovery, &call, result);
 }
 
@@ -122,11 +122,11 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 		result = -EPERM;
 	preempt_disable();
 	if (matters_on_exit(deed) &&
-	    ((rec->discovery.watch & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
+	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
 	    !repeats(rec, regs, deed, result))
 		leave(rec, regs, key, result);
 	/* A new child returns from a call that it never made. */
-	if ((rec->discovery.watch & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
+	if ((rec->discovery.details & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
 		put_call(rec, regs, key, result,
 			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
 	preempt_enable();
@@ -142,7 +142,7 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 
 	/* A sigreturn leaves no number. */
 	if (number >= 0 &&
-	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.watch & APPFP_WATCH_CALLS)))
+	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.details & APPFP_WATCH_CALLS)))
 		see_exit(rec, regs, result, key);
 }
 
@@ -153,7 +153,7 @@ static struct appfp_hook hooks[] = {
 
 int appfp_syscalls_attach(struct appfp_recording *rec)
 {
-	if (rec->discovery.watch || rec->discovery.data_bytes)
+	if (rec->discovery.details || rec->discovery.data_bytes)
 		return appfp_hooks_attach(hooks, 2, rec);
 	if (!rec->plan->calls && appfp_marks_attach(&rec->account))
 		return 0;

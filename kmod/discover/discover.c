@@ -48,7 +48,7 @@ void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *
 		.stream = tasks->stream,
 		.members = tasks->members,
 		.tasks = tasks,
-		.watch = config->watch,
+		.details = config->details,
 		.data_bytes = config->data_bytes,
 		.hops = tasks->scope == APPFP_SCOPE_MACHINE ? 0 : config->hops,
 		.epoch = 1,

@@ -34,7 +34,7 @@ void appfp_discover_exit(struct appfp_discovery *discovery, const struct appfp_s
 
 static inline bool appfp_discover_is_on(const struct appfp_discovery *discovery)
 {
-	return discovery->watch & APPFP_WATCH_OBJECTS;
+	return discovery->details & APPFP_WATCH_OBJECTS;
 }
 
 #endif

@@ -13,7 +13,7 @@ struct appfp_discovery {
 	struct appfp_stream *stream;
 	struct appfp_members *members;
 	struct appfp_tasks *tasks;
-	u32 watch; /* APPFP_WATCH_* */
+	u32 details; /* APPFP_WATCH_* */
 	u32 data_bytes;
 	u8 hops;
 	u8 epoch; /* an object is named once in each */

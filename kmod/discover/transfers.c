@@ -126,7 +126,7 @@ static bool account(struct appfp_discovery *discovery, struct transfer *transfer
 
 	if (file && transfer->call->deed == APPFP_DEED_VMSPLICE)
 		transfer->written = file->f_mode & FMODE_WRITE;
-	if (file && (discovery->watch & APPFP_WATCH_OBJECTS))
+	if (file && (discovery->details & APPFP_WATCH_OBJECTS))
 		member = appfp_file_use(discovery, file, transfer->written ? APPFP_USE_WRITTEN : 0,
 					&object);
 	else
@@ -137,7 +137,7 @@ static bool account(struct appfp_discovery *discovery, struct transfer *transfer
 	if (object.id)
 		appfp_traffic_add(discovery->tasks->account, member->process, object.id,
 				  transfer->written, transfer->bytes);
-	else if (discovery->watch & APPFP_WATCH_OBJECTS) /* another thread has closed it */
+	else if (discovery->details & APPFP_WATCH_OBJECTS) /* another thread has closed it */
 		appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS, transfer->bytes > 0);
 	if (discovery->data_bytes && transfer->bytes &&
 	    transfer->call->deed <= APPFP_DEED_VMSPLICE && appfp_member_is_of_root(member))

@@ -44,7 +44,7 @@ struct appfp_config {
 	bool generic;
 	bool add_samples; /* add samples of cycles, with no addresses, where they are precise */
 	u64 cgroup;
-	u32 watch;
+	u32 details; /* APPFP_WATCH_* */
 	u32 data_bytes;
 	u8 hops;
 	struct appfp_owner owner;

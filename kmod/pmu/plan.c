@@ -198,7 +198,7 @@ static void add_implied(struct appfp_plan *plan)
 	}
 	if (config->generic)
 		appfp_generic_add(config);
-	if (((config->generic && !pmu) || config->watch) &&
+	if (((config->generic && !pmu) || config->details) &&
 	    !appfp_generic_find(config, &appfp_syscalls))
 		appfp_generic_imply(config, &appfp_syscalls, APPFP_ROLE_COUNTED);
 	if (config->add_samples && (plan->machine_flags & APPFP_MACHINE_PRECISE)) {
