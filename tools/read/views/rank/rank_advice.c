@@ -249,7 +249,7 @@ char *rank_advice_left_out(const struct study *study, const struct ranking *rank
 	if (ranking->verdict == RANK_RANKED && !tally->coarse && share >= NOTABLE_OMISSION)
 		advise_longer_interval(text, study);
 	return g_strdup_printf(
-		"The ranking leaves out %s of the CPU time, which the totals still include: %s",
+		"The ranking leaves out %s of the CPU time, which counts only in totals: %s",
 		text_percent(share).text, text->str);
 }
 

@@ -160,7 +160,7 @@ static void add_evidence(GString *text, const struct rank_event *lead)
 
 	add(text,
 	    "The link with " EVENT
-	    " is %s, and beyond chance: |r| is between %.2f and %.2f, with 95%% confidence. Neighbouring slices resemble each other, so the %.0f slices count as %.0f independent measurements. A correlation does not prove a cause.",
+	    " is %s, and beyond chance: |r| is between %.2f and %.2f (95%% interval). Neighbouring slices resemble each other, so the %.0f slices count as %.0f independent measurements. A correlation does not prove a cause.",
 	    lead->event->name,
 	    strength >= STRONG	 ? "strong" :
 	    strength >= MODERATE ? "at least moderate" :
