@@ -179,7 +179,8 @@ static void add_doubtful(GString *text, const struct ranking *ranking)
 		count += families_is_new(event) && rank_strength(event) && !is_sure(ranking, event);
 	}
 	if (count)
-		add(text, " Of the %u events tested, %u more seem linked, but with so many tests that could be chance.",
+		add(text,
+		    " Of the %u events tested, %u more seem linked, but with so many tests that could be chance.",
 		    ranking->ranked->len, count);
 }
 
