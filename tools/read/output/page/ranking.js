@@ -135,7 +135,8 @@ function ranked(program) {
 		hint(
 			"Bars to the left mark events that are frequent while the program is slow.",
 			" A grey bar's interval includes zero.",
-			program.events.some(isFollower) && " +N: more events are proportional to it.",
+			program.events.some(isFollower) &&
+				" +N: more events are proportional to it.",
 		),
 		rankedHead(program),
 		eventList("Ranking", program.events, FIRST_ROWS, event =>
