@@ -406,6 +406,8 @@ MODULE_TEST(threads_that_the_worker_has_not_reached_are_counted_when_they_run)
 	move(crowd, INSIDE);
 	crowd_work(crowd);
 	raw = live_stop(&live);
+	REQUIRE(!raw_lost(&raw, APPFP_LOSS_RECORDS),
+		"the guest was so slow that the small ring, which nobody reads, overflowed");
 	EXPECT_EQ(500 * 3, SUM(&raw)->calls[SYS_sched_yield]);
 }
 
