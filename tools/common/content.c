@@ -21,12 +21,12 @@ static const struct {
 	const char *head;
 } kinds[CONTENT_OTHER] = {
 	[CONTENT_REPORT] = { "a report", "<!DOCTYPE html>.*<title>appfp report</title>" },
-	[CONTENT_TRACE] = { "a trace" },
+	[CONTENT_TRACE] = { "a trace", NULL },
 	[CONTENT_TIMELINE] = { "a timeline",
 			       "{\"displayTimeUnit\":\"ns\",\"traceEvents\":\\[\n({\"ph\":\".\",\"pid\":|],\"otherData\")" },
 	[CONTENT_GRAPH] = { "a graph",
 			    "<\\?xml .*class=\"graph\"[^>]*>\n<title>computation</title>" },
-	[CONTENT_FINGERPRINT] = { "a fingerprint" },
+	[CONTENT_FINGERPRINT] = { "a fingerprint", NULL },
 	[CONTENT_METRICS] = { "a file of metrics", "# HELP appfp_" },
 };
 

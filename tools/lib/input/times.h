@@ -47,8 +47,8 @@ struct times {
 static inline const struct time_measure *times_measure(enum time_key key)
 {
 	static const struct time_measure measures[TIME_SHOWN] = {
-		[TIME_CPU] = { "cpu_ns", "on a CPU", TIME_LIFE },
-		[TIME_USER] = { "user_ns", "user", TIME_CPU },
+		[TIME_CPU] = { "cpu_ns", "on a CPU", .whole = TIME_LIFE },
+		[TIME_USER] = { "user_ns", "user", .whole = TIME_CPU },
 		[TIME_KERNEL] = { "kernel_ns", "kernel", TIME_CPU, .rest = TRUE },
 		[TIME_BLOCKED] = { "blocked_ns", "blocked", TIME_LIFE, .rest = TRUE },
 		[TIME_WAITING] = { "waiting_ns", "waiting for a CPU", TIME_LIFE,

@@ -113,7 +113,7 @@ static const char *const patterns[NR_PATTERNS] = {
 	[PATTERN_QUOTING] = "\"|(?<=\\d),(?=\\d{3}(?:,\\d{3})*(?:\\.\\d+)?\"(?:[,;\\t]|$))",
 	[PATTERN_MEMBER] = "\"([-a-z]+)\" *: *(?|\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?)(?=[ ,}]))",
 	[PATTERN_HEADER] = "^# +time .*counts",
-	[PATTERN_SUMMARY] = "Performance counter stats for " COMMAND,
+	[PATTERN_SUMMARY] = ("Performance counter stats for " COMMAND),
 };
 
 static const GRegex *regex_of(enum pattern which)
