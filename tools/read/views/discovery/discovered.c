@@ -4,7 +4,7 @@
 #include "model/computation/gaps.h"
 #include "model/computation/gather.h"
 
-struct parts {
+struct discovered {
 	struct computation *computation;
 	struct gather *gather; /* NULL once it has finished */
 };
@@ -18,25 +18,25 @@ gboolean discovered_prepare(struct study *study, GError **error)
 
 void discovered_listen(struct study *study, struct input *input, struct decoder *decoder)
 {
-	struct parts *parts = g_new(struct parts, 1);
+	struct discovered *discovered = g_new(struct discovered, 1);
 
-	parts->computation = computation_new(input->trace);
-	parts->gather = gather_new(parts->computation, &study->selection);
-	decoder_listen(decoder, &gather_ops, parts->gather);
-	study->data = parts;
+	discovered->computation = computation_new(input->trace);
+	discovered->gather = gather_new(discovered->computation, &study->selection);
+	decoder_listen(decoder, &gather_ops, discovered->gather);
+	study->data = discovered;
 }
 
 struct computation *discovered_so_far(const struct study *study)
 {
-	return ((struct parts *)study->data)->computation;
+	return ((struct discovered *)study->data)->computation;
 }
 
 const struct computation *discovered_finish(const struct study *study)
 {
-	struct parts *parts = study->data;
+	struct discovered *discovered = study->data;
 
-	g_clear_pointer(&parts->gather, gather_finish);
-	return parts->computation;
+	g_clear_pointer(&discovered->gather, gather_finish);
+	return discovered->computation;
 }
 
 void discovered_clear(struct study *study)
