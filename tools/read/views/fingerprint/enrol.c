@@ -23,9 +23,9 @@ struct enrolment {
 	guint64 events;
 	GHashTable *computations; /* by input */
 	GPtrArray *gathers;
-	GPtrArray *prints; /* the one that is being made */
-	char *target;	   /* with --add: the file, wherever links lead */
-	char *earlier;	   /* its text */
+	GPtrArray *fingerprints; /* the one that is being made */
+	char *target;		 /* with --add: the file, wherever links lead */
+	char *earlier;		 /* its text */
 	guint earlier_runs;
 	int lock;
 };
@@ -112,7 +112,7 @@ static gboolean prepare(struct study *study, GError **error)
 		.computations = g_hash_table_new_full(NULL, NULL, NULL,
 						      (GDestroyNotify)computation_free),
 		.gathers = g_ptr_array_new_with_free_func((GDestroyNotify)gather_finish),
-		.prints = g_ptr_array_new_with_free_func((GDestroyNotify)fingerprint_free),
+		.fingerprints = g_ptr_array_new_with_free_func((GDestroyNotify)fingerprint_free),
 		.lock = -1,
 	};
 	study->data = enrolment;
@@ -159,7 +159,7 @@ static gboolean read_earlier(struct enrolment *enrolment, GError **error)
 	print = load_earlier(enrolment->target, &enrolment->earlier, error);
 	if (!print)
 		return FALSE;
-	g_ptr_array_add(enrolment->prints, print);
+	g_ptr_array_add(enrolment->fingerprints, print);
 	enrolment->earlier_runs = print->runs->len;
 	return TRUE;
 }
@@ -215,7 +215,7 @@ static gboolean add_input(struct enrolment *enrolment, const struct input *input
 {
 	const struct computation *computation = g_hash_table_lookup(enrolment->computations, input);
 	g_autoptr(GPtrArray) list = runs_of(enrolment->runs, input);
-	struct fingerprint *print = enrolment->prints->pdata[0];
+	struct fingerprint *print = enrolment->fingerprints->pdata[0];
 
 	if (input->trace->unreadable)
 		return view_fail(error, "%s: %s; record it again", input->name,
@@ -252,7 +252,7 @@ static gboolean write_file(const struct study *study, const json_t *document, GE
 
 static gboolean save(const struct study *study, struct enrolment *enrolment, GError **error)
 {
-	struct fingerprint *print = enrolment->prints->pdata[0];
+	struct fingerprint *print = enrolment->fingerprints->pdata[0];
 	g_autoptr(json_t) document = NULL;
 
 	if (given.add) {
@@ -271,7 +271,7 @@ static gboolean show(struct study *study, GError **error)
 
 	g_ptr_array_set_size(enrolment->gathers, 0);
 	if (!given.add)
-		g_ptr_array_add(enrolment->prints, fingerprint_new(given.name));
+		g_ptr_array_add(enrolment->fingerprints, fingerprint_new(given.name));
 	else if (!read_earlier(enrolment, error))
 		return FALSE;
 	for (guint i = 0; i < study->inputs->len; i++)
@@ -280,7 +280,7 @@ static gboolean show(struct study *study, GError **error)
 			return FALSE;
 	if (!save(study, enrolment, error))
 		return FALSE;
-	fingerprints_describe(study, enrolment->prints);
+	fingerprints_describe(study, enrolment->fingerprints);
 	if (!g_str_has_suffix(study->output, ".fp"))
 		g_printerr("appfp-read: in a folder, --match reads only the files named *.fp\n");
 	return TRUE;
@@ -296,7 +296,7 @@ static void clear(struct study *study)
 		close(enrolment->lock);
 	g_ptr_array_unref(enrolment->gathers);
 	g_hash_table_unref(enrolment->computations);
-	g_ptr_array_unref(enrolment->prints);
+	g_ptr_array_unref(enrolment->fingerprints);
 	runs_free(enrolment->runs);
 	g_free(enrolment->target);
 	g_free(enrolment->earlier);

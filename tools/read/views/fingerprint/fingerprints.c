@@ -172,21 +172,21 @@ static void add_fingerprint(struct document *doc, const struct fingerprint *prin
 }
 
 /* As JSON, a fingerprint is its file. */
-void fingerprints_describe(const struct study *study, const GPtrArray *prints)
+void fingerprints_describe(const struct study *study, const GPtrArray *fingerprints)
 {
 	struct document *doc = study->document;
 
-	document_number(doc, "count", prints->len);
+	document_number(doc, "count", fingerprints->len);
 	document_csv(doc, "/name,run,event,total,r,decile_1,median,decile_9");
 	document_list(doc, "fingerprints");
-	for (guint i = 0; i < prints->len; i++) {
+	for (guint i = 0; i < fingerprints->len; i++) {
 		if (i)
 			document_gap(doc);
 		document_row(doc);
 		if (study->format == FORMAT_JSON)
-			document_value(doc, NULL, save_json(prints->pdata[i]));
+			document_value(doc, NULL, save_json(fingerprints->pdata[i]));
 		else
-			add_fingerprint(doc, prints->pdata[i]);
+			add_fingerprint(doc, fingerprints->pdata[i]);
 	}
 	document_end(doc);
 }
@@ -206,10 +206,10 @@ gboolean fingerprints_take(struct study *study, struct input *input, const char 
 
 gboolean fingerprints_show(struct study *study, GError **error)
 {
-	const GPtrArray *prints = study->data;
+	const GPtrArray *fingerprints = study->data;
 
-	if (prints->len == study->inputs->len) {
-		fingerprints_describe(study, prints);
+	if (fingerprints->len == study->inputs->len) {
+		fingerprints_describe(study, fingerprints);
 		return TRUE;
 	}
 	return view_misuse(error,

@@ -7,7 +7,7 @@
 #include "read/study/view.h"
 
 /* Adds an array of struct fingerprint to the study's document. */
-void fingerprints_describe(const struct study *study, const GPtrArray *prints);
+void fingerprints_describe(const struct study *study, const GPtrArray *fingerprints);
 
 /* A view's callbacks for inputs that are fingerprints, which it keeps as the study's `data`. */
 gboolean fingerprints_take(struct study *study, struct input *input, const char *text, size_t size,
