@@ -10,6 +10,7 @@ import stat
 import struct
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 from random import Random
 from statistics import linear_regression
@@ -435,6 +436,79 @@ def test_heat_map_leaves_out_what_was_not_counted() -> None:
     [dark] = browser.each("[value=late] ~ canvas", pixels)
     assert dark[3::4] == light[3::4] and dark[-2] < 80 < 200 < light[-2]
     check_page()
+
+
+def check_nothing_is_clipped() -> None:
+    """No box hides or scrolls a part of its content, and no text leaves the screen."""
+    clipped = browser.each("html, main *, header *", """e.clientWidth && !e.closest(".picture") &&
+        (e.tagName === "HTML" || getComputedStyle(e).overflowX !== "visible") &&
+        (e.scrollWidth > e.clientWidth + 1 || e.matches(".name") && e.scrollHeight > e.clientHeight)
+        && e.textContent.slice(0, 80)""")
+    assert not any(clipped), list(filter(None, clipped))
+    for left, right in browser.each("svg text", "[e.getBoundingClientRect()].flatMap("
+                                    "box => [box.left, box.right])"):
+        assert 0 <= left <= right <= browser.value("innerWidth")
+
+
+def test_narrow_screen_clips_nothing() -> None:
+    long = "a-name-that-goes-on-and-on-" * 3
+    sampled = Sampled()
+    sampled.data[sampled.data.index(struct.pack("<QII", 5 * MS, 1, 1)) + 12] = 7
+    sampled.sample(1)
+    for trace, options in [(planted(name=long.encode(), event=long), ()), (without_pmu(200), ()),
+                           (planted(), (saved(long, planted(name=long.encode()).data),)),
+                           (pipeline("/" + long), ()), (sampled, ("--symbols", FOLDER.name))]:
+        show(trace, *options)
+        browser.look(400)
+        browser.each("details", "e.open = true")
+        check_nothing_is_clipped()
+    show(machine(3))
+    browser.look(400)
+    assert all(browser.each("#programs .aside", "e.offsetHeight"))
+    assert "95% interval" in browser.value("document.getElementById('event').innerText")
+
+
+def test_each_mark_has_its_label() -> None:
+    """A few close marks have their texts, and many have their numbers in the list."""
+    for count in 3, 30:
+        trace = Trace(EVENTS)
+        trace.start(1, b"job")
+        work(trace, 1, 100)
+        for number in range(count):
+            mark(trace, 1, NOTE, b"the cache is warm %d" % number)
+            work(trace, 1, 1 + number % 3)
+        show(trace)
+        for width in 1280, 400:
+            browser.look(width)
+            labels = browser.each("#run .flag")
+            boxes = browser.each("#run .flag", "e.getBoundingClientRect().toJSON()")
+            assert not any(a["y"] == b["y"] and a["right"] > b["left"] and b["right"] > a["left"]
+                           for a, b in combinations(boxes, 2))
+            check_nothing_is_clipped()
+            if count == 3:
+                assert labels == [f"the cache is warm {number}" for number in range(3)]
+                continue
+            ends = [[int(end) for end in label.split("\u2013")] for label in labels]
+            assert [n for end in ends for n in range(end[0], end[-1] + 1)] == [*range(1, 31)]
+            assert browser.each("#marks[open] tr:last-child td")[::3] == [
+                "30", "the cache is warm 29"]
+        check_page()
+
+
+def test_counts_of_events_agree() -> None:
+    random = Random(8)
+    trace = Trace(["instructions", "misses", "zero", "syscalls", "never", "broken"])
+    trace.start(1, b"job")
+    for _ in range(200):
+        calls = {number: random.randrange(1, 99) for number in range(20)}
+        trace.run(1, 5 * MS, {"instructions": random.randrange(10 ** 6, 10 ** 7), "zero": 0,
+                              "misses": random.randrange(999), "syscalls": sum(calls.values())},
+                  calls)
+    show(trace.end())
+    assert "Ranked: 2 of the 4 counted events and 20 system calls, 22 in all" in words("#ranking")
+    assert "Events4, against" in words("#recording") and "among 22" in words("#answer")
+    browser.click("#ranking button")
+    assert len(browser.each("#ranking label")) == 22 and not re.search(r"\d", words("button"))
 
 
 def test_other_inputs() -> None:

@@ -9,7 +9,7 @@
 		".irp file, " files "\n"                             \
 		".incbin \"tools/read/output/page/\\file\"\n"        \
 		".endr\n.byte 0\n.popsection")
-#define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, cursor.js, run.js"
+#define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, marks.js, cursor.js, run.js"
 
 EMBED("page_html", "page.html");
 EMBED("page_style", "page.css, charts.css");

@@ -4,6 +4,8 @@
 /* exported blocks, scroller, table */
 
 const LONG_CELL = 40;
+// On a narrow screen, a table with more columns shows each row as a list of labelled values.
+const MOST_NARROW_COLUMNS = 5;
 
 function scroller(label, ...children) {
 	return html("div", { class: "scroll", role: "group", "aria-label": label }, children);
@@ -12,13 +14,20 @@ function scroller(label, ...children) {
 function table(columns, rows) {
 	const align = index => ({ class: columns[index].right ? "right" : "" });
 	const cell = (content, index) =>
-		html("td", content.length > LONG_CELL ? { class: "long" } : align(index), content);
+		html(
+			"td",
+			{
+				...(content.length > LONG_CELL ? { class: "long" } : align(index)),
+				"data-label": columns[index].name,
+			},
+			content,
+		);
 
 	return scroller(
 		"Table",
 		html(
 			"table",
-			{},
+			{ class: columns.length > MOST_NARROW_COLUMNS ? "wide" : "" },
 			html(
 				"tr",
 				{},

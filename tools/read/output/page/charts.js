@@ -106,19 +106,22 @@ function runsOf(values) {
 	return runs;
 }
 
-// A chart that is drawn for the width that it gets, so that its text keeps its size.
+// A chart that is drawn for the width that it gets, so that its text keeps its size. Its height
+// is a number, or a function of the width.
 function sized(height, label, draw) {
-	const chart = svg("svg", { width: "100%", height, role: "img", "aria-label": label });
-	const box = html("div", {}, chart);
+	const fixed = typeof height === "number";
+	const chart = svg("svg", {
+		width: "100%",
+		height: fixed ? height : 0,
+		role: "img",
+		"aria-label": label,
+	});
+	const ruler = html("div", {});
 
-	new ResizeObserver(
-		([
-			{
-				contentRect: { width },
-			},
-		]) => {
-			if (width) chart.replaceChildren(svg("g", {}, draw(width)));
-		},
-	).observe(box);
-	return box;
+	new ResizeObserver(([{ contentRect }]) => {
+		if (!contentRect.width) return;
+		if (!fixed) chart.setAttribute("height", height(contentRect.width));
+		chart.replaceChildren(svg("g", {}, draw(contentRect.width)));
+	}).observe(ruler);
+	return html("div", {}, ruler, chart);
 }

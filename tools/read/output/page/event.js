@@ -133,6 +133,7 @@ function scatterPart(program, event) {
 function facts(event) {
 	const known = [
 		["r", event.r, signed],
+		["95% interval", event.low, low => `${signed(low)} to ${signed(event.high)}`],
 		["CPI r", event.cpi_r, signed],
 		["slices", event.slices, count],
 		["total", event.total, count],

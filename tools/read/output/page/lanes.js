@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Draws what lies on the axis of time: curves, marks, phases and the axis itself.
+// Draws what lies on the axis of time: curves, phases and the axis itself.
 /* global svg, percent, scale, roundScale, roundStep, ticksOf, xAxis, yAxis, runsOf */
-/* exported series, flags, bands, seconds, timeAxis, FLAG_HEIGHT, BAND_HEIGHT */
+/* global markLine */
+/* exported series, bands, seconds, timeAxis, BAND_HEIGHT */
 
-const FLAG_HEIGHT = 18;
 const BAND_HEIGHT = 14;
-const LETTER_WIDTH = 6.6;
 // With more, their lines would hide the curves.
 const MOST_LONG_MARKS = 16;
 
@@ -64,42 +63,8 @@ function series(run, values, format, height, width) {
 		yAxis(x, y, format),
 		curve(run, values, x, y),
 		run.marks.length <= MOST_LONG_MARKS &&
-			run.marks.map(mark => markLine(mark, time, height)),
+			run.marks.map(mark => markLine(mark, time, 0, height)),
 	];
-}
-
-function markLine(mark, time, height) {
-	return svg("line", {
-		class: `mark ${mark.kind}`,
-		x1: time(mark.ns),
-		x2: time(mark.ns),
-		y2: height,
-	});
-}
-
-// A mark's text is cut to the room before the next, or left to the list below.
-function flags(run, width) {
-	const time = scale(run.start, run.end, 0, width);
-
-	return run.marks.map((mark, index) => {
-		const next = run.marks[index + 1];
-		const letters = [...mark.text];
-		const room = Math.floor(
-			((next ? time(next.ns) : width) - time(mark.ns) - 6) / LETTER_WIDTH,
-		);
-
-		return [
-			markLine(mark, time, FLAG_HEIGHT),
-			room >= Math.min(4, letters.length) &&
-				svg(
-					"text",
-					{ class: "flag", x: time(mark.ns) + 4, y: 12 },
-					letters.length > room
-						? `${letters.slice(0, room - 1).join("")}…`
-						: mark.text,
-				),
-		];
-	});
 }
 
 function bands(program, run, width) {

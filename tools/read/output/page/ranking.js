@@ -50,12 +50,12 @@ function rowsOf(events, most, all, makeRow) {
 	});
 }
 
-// A list of them, and a button if that leaves some out.
+// A list of them, and a button if that leaves some out. Only census() gives their number.
 function eventList(label, events, most, makeRow) {
 	const list = html("div", { role: "radiogroup", "aria-label": label });
 	const button = moreButton(
 		list,
-		`Show all ${events.length} events`,
+		"Show every event",
 		all => rowsOf(events, most, all, makeRow),
 		markChosen,
 	);
@@ -106,7 +106,7 @@ function rankedRow(program, event) {
 			span("interval", place(event.low), place(event.high)),
 		),
 		html("span", { class: "right" }, signed(event.r)),
-		html("span", { class: "right aside" }, interval),
+		html("span", { class: "right aside bounds" }, interval),
 	);
 }
 
@@ -125,14 +125,24 @@ function rankedHead(program) {
 			html("span", {}, word(`${right} `), "+1"),
 		),
 		html("span", { class: "right" }, "r"),
-		html("span", { class: "right aside" }, "95% interval"),
+		html("span", { class: "right aside bounds" }, "95% interval"),
 	);
+}
+
+// How the rows of a list come from the number of events that "The recording" gives.
+function census(program, events, done) {
+	const calls = events.filter(event => event.name.startsWith("syscalls:")).length;
+	const counted = plural(program.counted_events, "counted event");
+	const sum = calls ? ` and ${plural(calls, "system call")}, ${events.length} in all` : "";
+
+	return !program.cut && `${done}: ${events.length - calls} of the ${counted}${sum}. `;
 }
 
 function ranked(program) {
 	return [
 		html("h2", {}, `Events that move with ${program.reference}`),
 		hint(
+			census(program, program.events, "Ranked"),
 			"Bars to the left mark events that are frequent while the program is slow.",
 			" A grey bar's interval includes zero.",
 			program.events.some(isFollower) &&
@@ -160,7 +170,10 @@ function rates(program) {
 
 	return [
 		html("h2", {}, "How often each event occurred"),
-		hint(events.length ? "These are rates, and no ranking." : "No event occurred."),
+		hint(
+			events.length && census(program, events, "Occurred"),
+			events.length ? "These are rates, and no ranking." : "No event occurred.",
+		),
 		events.length &&
 			html(
 				"div",
@@ -169,7 +182,7 @@ function rates(program) {
 					"div",
 					{ class: "row head" },
 					html("span", {}, "event"),
-					html("span", {}),
+					html("span", { class: "gauge" }),
 					html("span", { class: "right" }, "per CPU second"),
 					html("span", { class: "right aside" }, "total"),
 				),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Lays out the run over time: marks, phases, the reference, the chosen event and the heat map.
 /* global html, fill, hint, floats, duration, percent, table, sized, hueOf, referenceText */
-/* global series, flags, bands, seconds, timeAxis, FLAG_HEIGHT, BAND_HEIGHT */
+/* global series, flags, flagsHeight, markList, bands, timeAxis, BAND_HEIGHT */
 /* global phaseKey, heatMap, heatLegend, ratesOf, addCursor, unitOf */
 /* exported showRun, showSeries */
 
@@ -96,14 +96,13 @@ function phaseTable(program) {
 	];
 }
 
-function markList({ marks, all_marks: all }) {
-	const some = marks.length < all && `: ${marks.length} of ${all}, evenly chosen`;
-	const columns = [{ name: "time", right: true }, { name: "kind" }, { name: "text" }];
-	const rows = [...marks]
-		.sort((a, b) => a.ns - b.ns)
-		.map(mark => [seconds(mark.ns, 1e6), mark.kind, mark.text]);
-
-	return html("details", {}, html("summary", {}, "Marks", some), table(columns, rows));
+function marksLane(run) {
+	return lane(
+		"",
+		"marks",
+		width => flagsHeight(run, width),
+		width => flags(run, width),
+	);
 }
 
 function lanesOf(program, run, heat) {
@@ -111,7 +110,7 @@ function lanesOf(program, run, heat) {
 	const lanes = html(
 		"div",
 		{ class: "lanes", tabindex: 0, role: "group", "aria-label": label },
-		run.marks.length && lane("", "marks", FLAG_HEIGHT, width => flags(run, width)),
+		run.marks.length && marksLane(run),
 		program.phases.length > 1 &&
 			lane("", "phases", BAND_HEIGHT, width => bands(program, run, width)),
 		program.reference !== "none" && referenceLane(program, run),
@@ -147,6 +146,6 @@ function showRun(report, program) {
 		heatLegend(program),
 		underHeat,
 		program.phases.length > 1 && phaseTable(program),
-		report.marks.length && markList(report),
+		report.marks.length && markList(report, run),
 	);
 }

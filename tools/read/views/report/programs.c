@@ -139,6 +139,17 @@ static void add_families(const struct program *program)
 	}
 }
 
+/* Those that opened, as the recording's summary counts them: with no single system calls. */
+static guint count_events(const GArray *events)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < events->len; i++)
+		count += rank_event_at(events, i)->event->kind != CATALOG_CALL &&
+			 rank_event_at(events, i)->verdict != RANK_NOT_OPENED;
+	return count;
+}
+
 static void add_words(struct program *program)
 {
 	const struct series_group *group = program->group;
@@ -150,6 +161,9 @@ static void add_words(struct program *program)
 	data_set_text(object, "title", title);
 	json_object_set_new(object, "user_share", json_boolean(group->catalog->user_share));
 	json_object_set_new(object, "one_of_cores", json_boolean(group->sums.tallies->len > 1));
+	data_set_number(object, "counted_events",
+			count_events(program->ranking->ranked) +
+				count_events(program->ranking->unranked));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	rank_advice_events(advice, program->study, program->ranking);
 	json_object_set_new(object, "advice", page_blocks(advice));
