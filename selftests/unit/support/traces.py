@@ -13,14 +13,19 @@ MS = 1_000_000
 START = 1000 * MS
 MACHINE_SCOPE, COMMAND_SCOPE = 0, 1
 AUDIT_ARCH_X86_64 = 0xC000003E
-OWN_EVENTS = {"user-share": 0, "syscalls": 1, "progress": 2}
+OWN_EVENTS = {"user-share": 0, "syscalls": 1, "progress": 2, "replies": 3}
+IMPLIED = 1 << 18
 ENOENT = 2
 
 
 class Trace:
-    """The first event is the reference, and one named "broken" did not open."""
+    """The first event is the reference, and one named "broken" did not open.
 
-    def __init__(self, events: Sequence[str], scope: int = COMMAND_SCOPE) -> None:
+    The events are implied if the module chose them, as it does in a default recording.
+    """
+
+    def __init__(self, events: Sequence[str], scope: int = COMMAND_SCOPE,
+                 implied: bool = False) -> None:
         self.data = bytearray(b"\x89appfp\r\n" + struct.pack("<II", 1, 16))
         self.now = START
         self.indexes = {name: index for index, name in enumerate(events)}
@@ -28,7 +33,7 @@ class Trace:
                                    AUDIT_ARCH_X86_64, 0, b"x86_64", b"6.1.0", b"A CPU"))
         self.record(2, struct.pack("<QII", 5 * MS, scope, 1))
         for name, index in self.indexes.items():
-            self.record(3, struct.pack("<HBB3I4Q", index, index == 0, 0, 0,
+            self.record(3, struct.pack("<HBB3I4Q", index, index == 0, 0, IMPLIED * implied,
                                        ENOENT if name == "broken" else 0,
                                        0xFFFFFFFF if name in OWN_EVENTS else 4,
                                        OWN_EVENTS.get(name, 0), 0, 0, 0) + name.encode() + b"\0")

@@ -21,6 +21,7 @@ struct catalog *catalog_new(const char *reference, gboolean user_share)
 		.reference_id = CATALOG_NONE,
 		.syscalls_id = CATALOG_NONE,
 		.faults_id = CATALOG_NONE,
+		.replies_id = CATALOG_NONE,
 		.events = g_ptr_array_new_with_free_func(event_free),
 		.by_name = g_hash_table_new(g_str_hash, g_str_equal),
 	};
@@ -33,6 +34,7 @@ void catalog_free(struct catalog *catalog)
 	g_ptr_array_unref(catalog->events);
 	g_free(catalog->reference);
 	g_free(catalog->remedy);
+	g_free(catalog->for_servers);
 	g_free(catalog);
 }
 
@@ -62,7 +64,32 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 		catalog->reference_id = event->id;
 	if (g_str_equal(name, "page-faults"))
 		catalog->faults_id = event->id;
+	if (g_str_equal(name, CATALOG_REPLIES))
+		catalog->replies_id = event->id;
 	if (kind == CATALOG_SYSCALLS && catalog->syscalls_id == CATALOG_NONE)
 		catalog->syscalls_id = event->id;
 	return event;
+}
+
+const struct catalog *catalog_for_servers(struct catalog *catalog)
+{
+	struct catalog *twin;
+
+	if (catalog->replies_id == CATALOG_NONE)
+		return NULL;
+	twin = catalog->for_servers ?: g_new(struct catalog, 1);
+	*twin = *catalog;
+	twin->reference = catalog_event(catalog, catalog->replies_id)->name;
+	twin->reference_id = catalog->replies_id;
+	twin->user_share = FALSE;
+	twin->for_servers = NULL;
+	catalog->for_servers = twin;
+	return twin;
+}
+
+gboolean catalog_is_unused(const struct catalog_event *event, double total)
+{
+	return total == 0 && event->implied &&
+	       (g_str_equal(event->name, CATALOG_REPLIES) ||
+		g_str_equal(event->name, CATALOG_PROGRESS));
 }

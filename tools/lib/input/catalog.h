@@ -11,6 +11,8 @@
 #define CATALOG_NO_REFERENCE "none"
 /* What a system call's name follows in that of its event. */
 #define CATALOG_CALL_PREFIX "syscalls:"
+#define CATALOG_PROGRESS "progress"
+#define CATALOG_REPLIES "replies"
 
 /* A briefer slice is mostly the cost of switching to it, and has wild rates. */
 #define CATALOG_LEAST_NS 50000
@@ -41,9 +43,11 @@ struct catalog {
 	guint reference_id;
 	guint syscalls_id;
 	guint faults_id;
+	guint replies_id;
 	gboolean has_cycles; /* some event counts them */
 	GPtrArray *events;   /* by id */
 	GHashTable *by_name;
+	struct catalog *for_servers; /* or NULL: see catalog_for_servers() */
 };
 
 /* It copies `reference`. The caller frees the catalog, which owns its events. */
@@ -54,10 +58,37 @@ void catalog_free(struct catalog *catalog);
 struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enum catalog_kind kind,
 				  const char *failure);
 
+/*
+ * The same events with replies as the reference, or NULL if they are not among them. The catalog
+ * owns the result, which is the same each time. Ask again once an input has added its events.
+ */
+const struct catalog *catalog_for_servers(struct catalog *catalog);
+
+static inline gboolean catalog_is_by_replies(const struct catalog *catalog)
+{
+	return catalog->reference_id == catalog->replies_id && catalog->replies_id != CATALOG_NONE;
+}
+
+/*
+ * Whether the reference is replies, and the observation's thread has yet to send one. A server's
+ * start-up, its helper threads and a client in the same command are then not taken to be slow.
+ */
+static inline gboolean catalog_awaits_reply(const struct catalog *catalog,
+					    const struct observation *seen)
+{
+	return catalog_is_by_replies(catalog) && !seen->serving;
+}
+
 static inline const struct catalog_event *catalog_event(const struct catalog *catalog, guint id)
 {
 	return catalog->events->pdata[id];
 }
+
+/*
+ * Whether an event with this total is one that only some programs have, replies or progress, and
+ * was neither asked for nor seen. People need not be told of it.
+ */
+gboolean catalog_is_unused(const struct catalog_event *event, double total);
 
 /* The reference's count in an observation. NaN if it has none. */
 static inline double catalog_reference_count(const struct catalog *catalog,
@@ -74,6 +105,8 @@ static inline double catalog_reference_per(const struct catalog *catalog,
 		return NAN;
 	if (catalog->user_share)
 		return observation_user_share(seen);
+	if (catalog_awaits_reply(catalog, seen))
+		return NAN;
 	return catalog_reference_count(catalog, seen) * 1e9 / length;
 }
 

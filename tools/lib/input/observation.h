@@ -20,6 +20,7 @@ struct observed_count {
 struct observation {
 	guint64 time_ns; /* of its start, from that of the input */
 	guint64 cpu_ns;
+	guint64 service_ns;
 	guint64 times[TIME_SHOWN]; /* by key: the others that the module measured */
 	guint64 thread;		   /* any number that tells interleaved series apart */
 	guint run; /* which repeat of a command it belongs to, from 0. The model sets it. */
@@ -44,6 +45,8 @@ struct observation {
 	/* For each event, how many slices of an even rotation this stands for. NULL if 1 for all. */
 	const double *stands_for;
 	const char *core; /* interned; the type of core, or empty */
+	guint64 replies;  /* the count of that event, or 0 */
+	gboolean serving; /* its thread has sent a reply, here or earlier */
 	/*
 	 * The event that counts the cycles which rates are per, or NULL if they are per second, and
 	 * its count here: 0 if it has none. The series sets both, and only for a ranking.

@@ -45,6 +45,8 @@ static void begin(void *data)
 		series_catalog(feed->series, reference ? reference->name : CATALOG_NO_REFERENCE,
 			       reference && trace_event_is_own(reference, APPFP_OWN_USER_SHARE));
 	feed->observer = observer_new(feed->trace, feed->catalog);
+	if (reference && (reference->flags & APPFP_EVENT_IMPLIED) && feed->catalog->user_share)
+		series_rank_servers(feed->series, feed->catalog);
 	if (!feed->series->divert)
 		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
 					      feed->selection);

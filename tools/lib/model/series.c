@@ -21,6 +21,7 @@ static void group_free(void *data)
 
 	g_clear_pointer(&group->members, g_hash_table_unref);
 	sums_clear(&group->sums);
+	sums_clear(&group->by_replies);
 	g_free(group->name);
 	g_free(group->comm);
 	g_free(group);
@@ -75,6 +76,17 @@ struct catalog *series_catalog(struct series *series, const char *reference, gbo
 	catalog = catalog_new(reference, user_share);
 	g_ptr_array_add(series->catalogs, catalog);
 	return catalog;
+}
+
+static gboolean is_for_ranking(const struct series *series)
+{
+	return series->correlate || series->by_cycle;
+}
+
+void series_rank_servers(struct series *series, struct catalog *catalog)
+{
+	if (is_for_ranking(series))
+		series->for_servers = catalog_for_servers(catalog);
 }
 
 struct series_group *series_group_new(struct series *series, const struct catalog *catalog,
@@ -176,6 +188,10 @@ static void take(void *owner, const struct observation *seen, void *data)
 	struct series *series = data;
 
 	sums_add(&group->sums, seen);
+	if (seen->replies && series->for_servers && !group->by_replies.tallies)
+		sums_init(&group->by_replies, series->for_servers, group->sums.options);
+	if (group->by_replies.tallies)
+		sums_add(&group->by_replies, seen);
 	if (series->keep_runs) {
 		group->latest_run = need_run(series, group, seen->run);
 		sums_add(&group->latest_run->sums, seen);
@@ -187,7 +203,7 @@ static void take(void *owner, const struct observation *seen, void *data)
 void series_add(struct series *series, struct series_group *group, const struct observation *seen)
 {
 	if (!series->basis && group->catalog->has_cycles && !group->catalog->absence &&
-	    (series->correlate || series->by_cycle))
+	    is_for_ranking(series))
 		series->basis = basis_new(group->catalog, take, series);
 	if (series->basis)
 		basis_add(series->basis, group, seen);
@@ -220,10 +236,21 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 	group->pool = pool;
 }
 
+/* Only the whole input shows whether a program that has replied is a server. */
+static void settle_reference(struct series_group *group)
+{
+	if (series_group_ranked(group) == &group->by_replies) {
+		sums_take_reference(&group->sums, &group->by_replies);
+		group->catalog = group->sums.catalog;
+	}
+	sums_clear(&group->by_replies);
+}
+
 static void end_group(struct series *series, struct series_group *group)
 {
 	if (series->end)
 		series->end(group, series->data);
+	settle_reference(group);
 	group->latest_run = NULL;
 	g_clear_pointer(&group->runs, g_ptr_array_unref);
 	if (group->kind != SERIES_PROCESS && group->kind != SERIES_THREAD) {
@@ -245,6 +272,7 @@ static void end_group(struct series *series, struct series_group *group)
 void series_end_input(struct series *series)
 {
 	g_clear_pointer(&series->basis, basis_finish);
+	series->for_servers = NULL;
 	while (series->ended < series->all->len)
 		end_group(series, series->all->pdata[series->ended++]);
 }

@@ -53,6 +53,12 @@ struct series_group {
 	double threads;
 	GHashTable *members; /* by name; NULL unless it is a command */
 	struct sums sums;
+	/*
+	 * Where servers are ranked against replies: the same sums with that reference, from the
+	 * first reply on. When the input ends they are cleared, and a server's `catalog` and `sums`
+	 * take their reference. All zero otherwise.
+	 */
+	struct sums by_replies;
 	/* These three are for a series that keeps runs, and last until the input has ended. */
 	GPtrArray *runs;	       /* by ascending number; NULL if it has no observation */
 	struct series_run *latest_run; /* the one that was last added to */
@@ -106,9 +112,10 @@ struct series {
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
 	struct quota quota;
-	/* These two are of the current input. */
+	/* These three are of the current input. */
 	const struct trace *trace;
-	struct basis *basis; /* or NULL */
+	struct basis *basis;		   /* or NULL */
+	const struct catalog *for_servers; /* NULL unless servers are ranked against replies */
 };
 
 /* The caller sets the fields up to `data` before the first input, and frees the series. */
@@ -117,6 +124,16 @@ void series_free(struct series *series);
 
 /* The catalog of the inputs with this reference. */
 struct catalog *series_catalog(struct series *series, const char *reference, gboolean user_share);
+
+/* Has the current input's servers ranked against replies, if the series is for a ranking. */
+void series_rank_servers(struct series *series, struct catalog *catalog);
+
+/* The sums that a group would be ranked by if its input ended now. */
+static inline const struct sums *series_group_ranked(const struct series_group *group)
+{
+	return group->by_replies.tallies && sums_is_server(&group->sums) ? &group->by_replies :
+									   &group->sums;
+}
 
 /* A new group of the current input, which lasts as long as the series. */
 struct series_group *series_group_new(struct series *series, const struct catalog *catalog,

@@ -51,10 +51,22 @@ gboolean sums_can_pool(const struct sums *sums, const struct sums *other)
 void sums_merge(struct sums *sums, struct sums *other)
 {
 	times_merge(&sums->times, &other->times);
+	serving_merge(&sums->serving, &other->serving);
 	for (guint i = 0; i < other->tallies->len; i++)
 		tally_merge(sums_tally(sums, tally_at(other, i)->core), tally_at(other, i));
 	g_ptr_array_set_size(other->tallies, 0);
 	other->latest = NULL;
+}
+
+void sums_take_reference(struct sums *sums, struct sums *by_replies)
+{
+	for (guint i = 0; i < sums->tallies->len; i++)
+		tally_take_totals(sums_tally(by_replies, tally_at(sums, i)->core),
+				  tally_at(sums, i));
+	g_ptr_array_unref(sums->tallies);
+	sums->tallies = g_steal_pointer(&by_replies->tallies);
+	sums->latest = by_replies->latest;
+	sums->catalog = by_replies->catalog;
 }
 
 static struct times all_times(const struct sums *sums)

@@ -6,6 +6,7 @@
 #ifndef APPFP_MODEL_SUMS_H
 #define APPFP_MODEL_SUMS_H
 
+#include "model/serving.h"
 #include "model/tally.h"
 
 /* What is kept beside the totals. All zero for the totals alone. */
@@ -22,6 +23,7 @@ struct sums {
 	struct tally *latest; /* the one that was last added to */
 	/* What no slice holds, such as the threads' lives. The source of the slices adds it. */
 	struct times times;
+	struct serving serving;
 	guint64 first_ns; /* the start of the first observation */
 	guint64 last_ns;  /* the end of the last */
 };
@@ -38,6 +40,8 @@ static inline void sums_add(struct sums *sums, const struct observation *seen)
 	if (!sums->latest || (sums->latest->core != seen->core && !sums->options.any_core))
 		sums->latest = sums_tally(sums, seen->core);
 	tally_add(sums->latest, seen, sums->options.correlate);
+	if (seen->replies)
+		serving_add(&sums->serving, seen);
 	sums->first_ns = MIN(sums->first_ns, seen->time_ns);
 	sums->last_ns = MAX(sums->last_ns, seen->time_ns + seen->cpu_ns);
 }
@@ -48,11 +52,22 @@ gboolean sums_can_pool(const struct sums *sums, const struct sums *other);
 /* Pools those of another input, which lose their tallies. Neither may be added to afterwards. */
 void sums_merge(struct sums *sums, struct sums *other);
 
+/*
+ * Replaces the reference and the correlations with those of `by_replies`, which has the slices
+ * from the first reply on, and is left to be cleared. Neither may be added to afterwards.
+ */
+void sums_take_reference(struct sums *sums, struct sums *by_replies);
+
 /* One of the times, over all the types of core. NaN if it is not known. */
 double sums_time(const struct sums *sums, enum time_key key);
 
 /* The same as for TIME_CPU, and quick enough to ask at each slice. */
 double sums_cpu_ns(const struct sums *sums);
+
+static inline gboolean sums_is_server(const struct sums *sums)
+{
+	return serving_is_work(&sums->serving, sums_cpu_ns(sums));
+}
 
 /* The share of the CPU time that was in user mode. NaN with no ticks. */
 double sums_user_share(const struct sums *sums);

@@ -276,8 +276,10 @@ static void prefetch(const struct tally *tally, const struct observation *seen)
 	}
 }
 
-static enum tally_omission omission_of(const struct observation *seen)
+static enum tally_omission omission_of(const struct tally *tally, const struct observation *seen)
 {
+	if (catalog_awaits_reply(tally->catalog, seen))
+		return TALLY_NOT_SERVING;
 	if (seen->stalled && !seen->per)
 		return TALLY_STALLED;
 	if (seen->partial)
@@ -296,9 +298,12 @@ void tally_add(struct tally *tally, const struct observation *seen, gboolean cor
 	tally->coarse |= seen->coarse;
 	observation_add_times(seen, &tally->times);
 	tally->slices++;
-	tally->stalled_slices += seen->stalled && !seen->per;
-	if (!slice.fit)
-		tally->omitted_ns[omission_of(seen)] += slice.ns;
+	if (!slice.fit) {
+		enum tally_omission why = omission_of(tally, seen);
+
+		tally->omitted_ns[why] += slice.ns;
+		tally->stalled_slices += why == TALLY_STALLED;
+	}
 	if (slice.fit && correlate) {
 		tally->used_slices++;
 		add_to_spread(tally, seen, slice.point.y);
@@ -367,6 +372,27 @@ void tally_merge(struct tally *tally, struct tally *other)
 	spread_settle(&other->spread);
 	spread_merge(&tally->spread, &other->spread);
 	id_table_foreach(&other->events, merge_event, &merger);
+}
+
+static void take_total(void *id, void *value, void *tally)
+{
+	struct tally_event *event = need_event(tally, GPOINTER_TO_UINT(id));
+	const struct tally_event *whole = value;
+
+	event->count = whole->count;
+	event->counted_ns = whole->counted_ns;
+	event->estimate = whole->estimate;
+}
+
+void tally_take_totals(struct tally *tally, const struct tally *whole)
+{
+	tally->omitted_ns[TALLY_NOT_SERVING] += tally_cpu_ns(whole) - tally_cpu_ns(tally);
+	tally->per = whole->per;
+	tally->correlates = whole->correlates;
+	tally->times = whole->times;
+	tally->slices = whole->slices;
+	tally->exposure = whole->exposure;
+	id_table_foreach(&whole->events, take_total, tally);
 }
 
 double tally_total(const struct tally *tally, guint id)

@@ -18,9 +18,10 @@
 /* Why a slice adds to the totals but not to r. */
 enum tally_omission {
 	TALLY_STALLED,
-	TALLY_PARTIAL,	  /* an interval of perf stat that is the first, the last or idle */
-	TALLY_BRIEF,	  /* shorter than CATALOG_LEAST_NS */
-	TALLY_UNMEASURED, /* no tick fell in it, or the reference or cycles were not counted */
+	TALLY_PARTIAL,	   /* an interval of perf stat that is the first, the last or idle */
+	TALLY_BRIEF,	   /* shorter than CATALOG_LEAST_NS */
+	TALLY_UNMEASURED,  /* no tick fell in it, or the reference or cycles were not counted */
+	TALLY_NOT_SERVING, /* see catalog_awaits_reply() */
 	TALLY_OMISSIONS
 };
 
@@ -83,6 +84,12 @@ gboolean tally_can_pool(const struct tally *tally, const struct tally *other);
 
 /* Pools another run with the same catalog. Neither may be added to afterwards. */
 void tally_merge(struct tally *tally, struct tally *other);
+
+/*
+ * Takes the totals of `whole`, which has all of this tally's slices, and those from before the
+ * first reply too. Its catalog has the same events. The tally may not be added to afterwards.
+ */
+void tally_take_totals(struct tally *tally, const struct tally *whole);
 
 /* NULL if the event was never counted or, for a system call, never made. */
 const struct tally_event *tally_event(const struct tally *tally, guint id);

@@ -67,7 +67,7 @@ GPtrArray *notes_warnings(const struct study *study)
 	return notes;
 }
 
-static void add_reference(GPtrArray *notes, const struct study *study)
+static void add_user_share(GPtrArray *notes, const struct study *study)
 {
 	for (guint i = 0; i < study->inputs->len; i++) {
 		const struct trace *trace = study_input(study, i)->trace;
@@ -83,6 +83,22 @@ static void add_reference(GPtrArray *notes, const struct study *study)
 				", because the machine has no PMU to count instructions");
 		return;
 	}
+}
+
+static void add_references(GPtrArray *notes, const struct study *study)
+{
+	const GPtrArray *groups = study->series->groups;
+	guint servers = 0;
+
+	for (guint i = 0; i < groups->len; i++)
+		servers +=
+			catalog_is_by_replies(((struct series_group *)groups->pdata[i])->catalog);
+	if (!servers || servers < groups->len)
+		add_user_share(notes, study);
+	if (servers)
+		notes_add(
+			notes,
+			"A server is ranked against its replies: its speed is how many it sends for its time on a CPU.");
 }
 
 static void add_elapsed(GPtrArray *notes, const struct study *study)
@@ -135,7 +151,7 @@ GPtrArray *notes_new(const struct study *study)
 {
 	GPtrArray *notes = notes_warnings(study);
 
-	add_reference(notes, study);
+	add_references(notes, study);
 	add_elapsed(notes, study);
 	add_bases(notes, study);
 	if (study->series->catalogs->len > 1)

@@ -17,7 +17,7 @@ static const struct {
 	const char *patterns;
 	enum nature nature;
 } rules[] = {
-	{ "syscalls raw_syscalls:* branches branch-instructions progress", NATURE_WORK },
+	{ "syscalls raw_syscalls:* branches branch-instructions progress replies", NATURE_WORK },
 	{ "page-faults faults minor-faults exceptions:page_fault_user", NATURE_WORK },
 	{ "context-switches cs *migrations cgroup-switches *-faults", NATURE_CIRCUMSTANCE },
 	{ "*exception* exc_* *interrupt* *cid_write* ttbr_write*", NATURE_CIRCUMSTANCE },

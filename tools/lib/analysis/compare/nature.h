@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-#define NATURE_PROGRESS "progress"
-
 /* Added to a count before its logarithm is taken, so that 0 and 3 are not far apart. */
 #define NATURE_FEW 10
 

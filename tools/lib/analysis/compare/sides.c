@@ -52,7 +52,7 @@ static gboolean always_above_zero(const struct sides *sides, const char *name)
 static void find_unit(struct sides *sides)
 {
 	const char *reference = sides_any_run(sides, 0)->setting.reference;
-	const char *progress = g_intern_static_string(NATURE_PROGRESS);
+	const char *progress = g_intern_static_string(CATALOG_PROGRESS);
 	gboolean whole = TRUE, attached = FALSE;
 	const struct totals *run;
 

@@ -165,7 +165,7 @@ static void describe_event(const struct sketch *sketch, struct core *core, guint
 	struct run_event *event;
 	struct ratio *ratio;
 
-	if (isnan(total))
+	if (isnan(total) || catalog_is_unused(catalog_event(sketch->catalog, id), total))
 		return;
 	event = run_add_event(run, g_intern_string(catalog_event(sketch->catalog, id)->name));
 	event->total = total;

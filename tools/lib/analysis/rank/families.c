@@ -195,6 +195,9 @@ static gboolean restates_reference(const struct ranking *ranking, const struct r
 	struct pairs pairs;
 	double apart;
 
+	/* No event makes a server faster, so one that rises with the replies comes with them. */
+	if (catalog_is_by_replies(ranking->tally->catalog))
+		return event->result.low > 0;
 	if (!points || event->result.r < REFERENCE_R)
 		return FALSE;
 	pair_points(&pairs, points, points);

@@ -126,7 +126,7 @@ static double enrolled_total(const struct run *run, const struct catalog_event *
 
 static const struct catalog_event *find_unit(const struct pace *pace, const struct run *enrolled)
 {
-	const struct catalog_event *progress = find_event(pace, NATURE_PROGRESS);
+	const struct catalog_event *progress = find_event(pace, CATALOG_PROGRESS);
 
 	if (progress && enrolled_total(enrolled, progress) > 0)
 		return progress;
@@ -157,7 +157,7 @@ static double least_work(const struct run *run, const struct catalog_event *unit
 {
 	double whole = floor(ns / run->cpu_ns), rest = ns / run->cpu_ns - whole;
 
-	if (g_str_equal(unit->name, NATURE_PROGRESS))
+	if (g_str_equal(unit->name, CATALOG_PROGRESS))
 		return whole * enrolled_total(run, unit) - 1;
 	if (whole + rest < LEAST_PART)
 		return 0;

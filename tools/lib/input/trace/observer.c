@@ -153,6 +153,17 @@ static void add_calls(struct observer *observer, const __u64 *entries, guint cou
 	}
 }
 
+static void read_replies(const struct observer *observer, struct trace_thread *thread,
+			 struct observation *seen)
+{
+	guint id = observer->catalog->replies_id;
+
+	if (is_counted(observer, id))
+		seen->replies = observer->counts[slot_of(observer, id)->place].count;
+	thread->serving |= seen->replies > 0;
+	seen->serving = thread->serving;
+}
+
 void observer_skip(struct observer *observer, const struct trace_slice *slice)
 {
 	if (observer->turns)
@@ -186,6 +197,7 @@ void observer_read(struct observer *observer, const struct trace_slice *slice,
 	observer->serial++;
 	add_events(observer, record->entries, record->nr_counts);
 	seen->nr_counts = observer->nr_counts;
+	read_replies(observer, slice->thread, seen);
 	if (is_counted(observer, observer->catalog->syscalls_id))
 		add_calls(observer, record->entries + record->nr_counts, record->nr_calls);
 	seen->nr_calls = observer->nr_counts - seen->nr_counts;

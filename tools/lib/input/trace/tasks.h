@@ -48,6 +48,7 @@ struct trace_thread {
 	gboolean exited;
 	gboolean away;	    /* it lives, and is not being recorded */
 	gboolean inherited; /* it has executed nothing since its FORK record */
+	gboolean serving;   /* it has sent a reply; the observer sets this */
 	guint64 since;	    /* when it was first seen with this image */
 	guint64 seen;	    /* the time of its last record, up to its exit */
 	GSList *open;	    /* its provisional slices, which the decoder keeps */

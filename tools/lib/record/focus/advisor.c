@@ -33,7 +33,7 @@ struct advisor {
 
 static void observe(struct series_group *group, const struct observation *seen, void *data)
 {
-	const struct tally *tally = group->sums.latest;
+	const struct tally *tally = series_group_ranked(group)->latest;
 	struct advisor *advisor = data;
 	struct subject *subject = g_hash_table_lookup(advisor->subjects, tally);
 

@@ -106,6 +106,8 @@ static const char *fixed_advice(const struct study *study, const struct ranking 
 	default:
 		if (tally->catalog->user_share)
 			return "It never left the kernel.";
+		if (catalog_is_by_replies(tally->catalog))
+			return "It answered no request on a connection that it had accepted.";
 		return "If this is a virtual machine whose PMU does not count, use appfp record --reference user-share.";
 	}
 }
@@ -130,6 +132,8 @@ static gboolean is_worth_naming(const struct study *study, const struct rank_eve
 {
 	if (event->verdict == RANK_NOT_OPENED)
 		return !event->event->implied || has_pmu(study);
+	if (catalog_is_unused(event->event, event->total))
+		return FALSE;
 	return event->event->kind != CATALOG_CALL;
 }
 
@@ -202,11 +206,15 @@ void rank_advice_family(struct document *doc, const struct study *study,
 	g_autofree char *names = study->all ? NULL : list_family(ranking, best);
 	g_autofree char *lead = g_strdup_printf("  [%u] ", number);
 	const char *reference = ranking->tally->catalog->reference;
+	const char *gloss = catalog_is_by_replies(ranking->tally->catalog) ?
+				    ": it comes with the traffic, and is not a cause" :
+				    "";
 
 	if (best->restates_reference && names)
-		document_paragraph(doc, lead, "Only restates %s. Folded in: %s.", reference, names);
+		document_paragraph(doc, lead, "Only restates %s%s. Folded in: %s.", reference,
+				   gloss, names);
 	else if (best->restates_reference)
-		document_paragraph(doc, lead, "Only restates %s.", reference);
+		document_paragraph(doc, lead, "Only restates %s%s.", reference, gloss);
 	else if (names)
 		document_paragraph(doc, lead, "Folded in, since they keep a fixed ratio to it: %s.",
 				   names);
@@ -221,6 +229,7 @@ static void list_omission(GString *list, const struct tally *tally, enum tally_o
 		[TALLY_PARTIAL] = "the first, the last and idle intervals",
 		[TALLY_BRIEF] = "slices under 50 microseconds",
 		[TALLY_UNMEASURED] = "slices in which the reference was not counted",
+		[TALLY_NOT_SERVING] = "threads that had yet to send a reply",
 	};
 
 	notes_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally_cpu_ns(tally)).text);
@@ -246,7 +255,8 @@ char *rank_advice_left_out(const struct study *study, const struct ranking *rank
 			list_omission(text, tally, why);
 	g_string_append_c(text, '.');
 	/* A program with no ranking has had its advice. */
-	if (ranking->verdict == RANK_RANKED && !tally->coarse && share >= NOTABLE_OMISSION)
+	if (ranking->verdict == RANK_RANKED && !tally->coarse &&
+	    share - tally->omitted_ns[TALLY_NOT_SERVING] / tally_cpu_ns(tally) >= NOTABLE_OMISSION)
 		advise_longer_interval(text, study);
 	return g_strdup_printf(
 		"The ranking leaves out %s of the CPU time, which counts only in totals: %s",

@@ -226,7 +226,8 @@ static void add_rates(struct document *doc, const struct ranking *ranking)
 	for (guint i = 0; i < ranking->unranked->len; i++) {
 		const struct rank_event *event = rank_event_at(ranking->unranked, i);
 
-		if (event->verdict == ranking->verdict && tally_cpu_ns(ranking->tally))
+		if (event->verdict == ranking->verdict && tally_cpu_ns(ranking->tally) &&
+		    (document_shows_all(doc) || !catalog_is_unused(event->event, event->total)))
 			g_array_append_val(events, *event);
 	}
 	choose_rates(doc, events, rows);

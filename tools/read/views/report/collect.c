@@ -30,7 +30,7 @@ struct marks {
 struct collect {
 	const struct study *study;
 	struct series before; /* only its callbacks */
-	GHashTable *plots;    /* by group: a table by core */
+	GHashTable *plots;    /* by a group's `sums` or `by_replies`: a table by core */
 	struct marks marks[KINDS];
 	guint64 width_ns;
 	guint64 offset_ns; /* of the current run's times */
@@ -72,31 +72,30 @@ static guint64 place_time(struct collect *collect, guint64 time_ns)
 	return collect->offset_ns + time_ns;
 }
 
-static GHashTable *plots_of(struct collect *collect, const struct series_group *group)
+static GHashTable *plots_of(struct collect *collect, const struct sums *sums)
 {
-	GHashTable *plots = g_hash_table_lookup(collect->plots, group);
+	GHashTable *plots = g_hash_table_lookup(collect->plots, sums);
 
 	if (!plots) {
 		plots = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)plot_free);
-		g_hash_table_insert(collect->plots, (void *)group, plots);
+		g_hash_table_insert(collect->plots, (void *)sums, plots);
 	}
 	return plots;
 }
 
-static struct plot *need_plot(struct collect *collect, const struct series_group *group,
-			      const char *core)
+static struct plot *need_plot(struct collect *collect, const struct sums *sums, const char *core)
 {
-	GHashTable *plots = plots_of(collect, group);
+	GHashTable *plots = plots_of(collect, sums);
 	struct plot *plot = g_hash_table_lookup(plots, core);
 
 	if (!plot) {
-		plot = plot_new(group->catalog, collect->width_ns);
+		plot = plot_new(sums->catalog, collect->width_ns);
 		g_hash_table_insert(plots, (void *)core, plot);
 	}
 	return plot;
 }
 
-static void list_plots(void *group, void *plots, void *list)
+static void list_plots(void *sums, void *plots, void *list)
 {
 	*(GList **)list = g_list_concat(g_hash_table_get_values(plots), *(GList **)list);
 }
@@ -132,11 +131,24 @@ static void observe(struct series_group *group, const struct observation *seen, 
 
 	collect->width_ns = collect->width_ns ?: MAX(interval_ns, 1);
 	collect->end_ns = MAX(collect->end_ns, place.start_ns + place.length_ns);
-	plot_add(need_plot(collect, group, seen->core), seen, &place);
+	plot_add(need_plot(collect, &group->sums, seen->core), seen, &place);
+	if (group->by_replies.tallies) {
+		place.position = group->by_replies.latest->track.position;
+		plot_add(need_plot(collect, &group->by_replies, seen->core), seen, &place);
+	}
 	if (!(collect->serial % REVIEW_SLICES))
 		review_plots(collect);
 	if (collect->before.observe)
 		collect->before.observe(group, seen, collect->before.data);
+}
+
+/* The plots that match the group's ranking are left under its `sums`. */
+static void keep_ranked_plots(struct collect *collect, struct series_group *group)
+{
+	if (series_group_ranked(group) == &group->by_replies)
+		g_hash_table_insert(collect->plots, &group->sums,
+				    g_hash_table_ref(plots_of(collect, &group->by_replies)));
+	g_hash_table_remove(collect->plots, &group->by_replies);
 }
 
 static void end_group(struct series_group *group, void *data)
@@ -144,6 +156,7 @@ static void end_group(struct series_group *group, void *data)
 	struct collect *collect = data;
 
 	collect->ended = TRUE;
+	keep_ranked_plots(collect, group);
 	if (collect->before.end)
 		collect->before.end(group, collect->before.data);
 }
@@ -204,13 +217,13 @@ const struct plot *collect_plot(struct collect *collect, const struct series_gro
 		struct plot *plot = NULL;
 
 		if (part->pool == group)
-			plot = g_hash_table_lookup(plots_of(collect, part), core);
+			plot = g_hash_table_lookup(plots_of(collect, &part->sums), core);
 		if (!plot)
 			continue;
-		plot_merge(need_plot(collect, group, core), plot);
-		g_hash_table_remove(plots_of(collect, part), core);
+		plot_merge(need_plot(collect, &group->sums, core), plot);
+		g_hash_table_remove(plots_of(collect, &part->sums), core);
 	}
-	return g_hash_table_lookup(plots_of(collect, group), core);
+	return g_hash_table_lookup(plots_of(collect, &group->sums), core);
 }
 
 void collect_describe(const struct collect *collect, json_t *object)

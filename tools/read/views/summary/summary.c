@@ -139,6 +139,15 @@ static void add_groups(const struct study *study)
 	document_end(doc);
 }
 
+static gboolean is_unused(const struct catalog_event *event, struct series_group **groups,
+			  guint count)
+{
+	for (guint i = 0; i < count; i++)
+		if (!catalog_is_unused(event, sums_total(&groups[i]->sums, event->id)))
+			return FALSE;
+	return TRUE;
+}
+
 /* People get the totals with a column for each of a few groups. Returns how many it took. */
 static guint add_totals_table(struct document *doc, struct series_group **groups, guint count)
 {
@@ -161,7 +170,8 @@ static guint add_totals_table(struct document *doc, struct series_group **groups
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);
 
-		if (event->failure)
+		if (event->failure ||
+		    (!document_shows_all(doc) && is_unused(event, groups, columns)))
 			continue;
 		if (!document_shows_all(doc) &&
 		    (event->kind == CATALOG_CALL || ++rows > MOST_ROWS)) {
