@@ -285,5 +285,34 @@ def test_version_1_is_read_for_ever() -> None:
     assert "alpha: a fingerprint of 1 run" in run(VERSION_1 / "alpha.fp").stdout
 
 
+def by_default(phases: Phases, calls: Mapping[int, int], speed: float = 1) -> Path:
+    """The work of counted(), with today's default events. The calls keep pace with it."""
+    trace = Trace(["instructions", *phases[0], "syscalls", "replies"], implied=True)
+    trace.record(4, struct.pack("<II32s32s", 1, 4, b"cpu", b"Model-1"))
+    trace.start(1, b"job")
+    for index in range(200):
+        phase = index // 10 % len(phases)
+        work = 10 ** 7 >> phase
+        counts = {name: round(work * rate / 1000) for name, rate in phases[phase].items()}
+        counts |= {"instructions": work, "syscalls": sum(calls.values()), "replies": 0}
+        trace.run(1, round(5 * MS / speed), counts, calls, (19, 1))
+    return finish(trace)
+
+
+def test_version_1_matches_todays_default_events() -> None:
+    without_pmu = Trace(["user-share", "syscalls", "replies"], implied=True)
+    without_pmu.start(1, b"job")
+    for calls in [LOADER | PACK[0]] + [PACK[1]] * 90 + [{EXIT: 1}]:
+        without_pmu.run(1, 5 * MS, {"syscalls": sum(calls.values()), "replies": 1}, calls, (19, 1))
+    assert verdicts(VERSION_1, by_default(ALPHA, COPY[1]), by_default(BETA, COPY[1]),
+                    finish(without_pmu)) == ["alpha", "unknown", "pack"]
+
+
+def test_system_calls_beside_counters_allow_for_another_speed() -> None:
+    library = library_of(alpha=by_default(ALPHA, COPY[1]))
+    assert verdicts(library, by_default(ALPHA, COPY[1], 2), by_default(ALPHA, COPY[1], 0.6),
+                    by_default(ALPHA, PACK[1], 2)) == ["alpha", "alpha", "unknown"]
+
+
 if __name__ == "__main__":
     sys.exit(run_tests(globals()))

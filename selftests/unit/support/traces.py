@@ -15,6 +15,7 @@ MACHINE_SCOPE, COMMAND_SCOPE = 0, 1
 AUDIT_ARCH_X86_64 = 0xC000003E
 OWN_EVENTS = {"user-share": 0, "syscalls": 1, "progress": 2, "replies": 3}
 IMPLIED = 1 << 18
+SLICE_CAUSES, SERVICE_NS = 1 << 1, 0x803
 ENOENT = 2
 
 
@@ -64,13 +65,16 @@ class Trace:
         return self
 
     def run(self, thread: int, cpu_ns: int, counts: Mapping[str, int],
-            calls: Mapping[int, int] = {}, ticks: tuple[int, int] = (0, 0)) -> None:
+            calls: Mapping[int, int] = {}, ticks: tuple[int, int] = (0, 0),
+            service_ns: int = 0) -> None:
         entries = [self.indexes[name] << 48 | count for name, count in counts.items()]
         entries += [number << 48 | count for number, count in calls.items()]
         start = self.now
         self.now += cpu_ns
+        causes = struct.pack("<HHIQ", 1, 0, 0, SERVICE_NS << 48 | service_ns) * (service_ns > 0)
         self.record(32, struct.pack(f"<7Q2I2HI{len(entries)}Q", thread, thread, 0, 0, start,
-                                    cpu_ns, 0, *ticks, len(counts), len(calls), 0, *entries))
+                                    cpu_ns, 0, *ticks, len(counts), len(calls),
+                                    SLICE_CAUSES * bool(causes), *entries) + causes)
 
 
 def read(data: bytes, *options: str) -> subprocess.CompletedProcess[bytes]:

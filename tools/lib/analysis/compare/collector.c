@@ -5,6 +5,9 @@
 
 /* A program that was running already is in the background if it took less of a CPU than this. */
 #define BACKGROUND_LOAD 0.2
+/* The shares of its CPU time for which a mere server is busy with replies, and is one program. */
+#define MOSTLY_SERVING 0.5
+#define ONE_PROGRAM 0.9
 
 static void take_machine(struct totals *totals, const struct trace *trace)
 {
@@ -30,6 +33,23 @@ static void take_role(struct totals *totals, const struct collector *collector,
 			     totals->cpu.value < BACKGROUND_LOAD * length_ns;
 }
 
+static gboolean is_one_program(const struct series_group *group)
+{
+	g_autoptr(GList) members = series_group_members(group);
+
+	return !members || ((const struct series_member *)members->data)->cpu_ns >=
+				   ONE_PROGRAM * sums_cpu_ns(&group->sums);
+}
+
+static void take_service(struct totals *totals, const struct series_group *group,
+			 const struct serving *serving)
+{
+	totals->service.value = serving_mean_ns(serving);
+	totals->service.error = serving_error(serving);
+	totals->not_only_server = serving->busy_ns < MOSTLY_SERVING * totals->cpu.value ||
+				  !is_one_program(group);
+}
+
 static struct totals *sum_up(const struct collector *collector, const struct series_group *group,
 			     const struct series_run *run)
 {
@@ -40,6 +60,8 @@ static struct totals *sum_up(const struct collector *collector, const struct ser
 	totals->whole = group->kind == SERIES_COMMAND;
 	totals->trace = collector->series->trace;
 	totals->fitness = run->fitness;
+	if (sums_is_server(&run->sums))
+		take_service(totals, group, &run->sums.serving);
 	if (!tally->coarse) {
 		take_machine(totals, totals->trace);
 		take_role(totals, collector, group);

@@ -12,6 +12,13 @@
 
 #define ELAPSED "elapsed"
 #define CPU_TIME "cpu-time"
+#define SERVICE_TIME "service-time"
+
+/* The parts by which a server's number of replies, and a rate, may differ and be the same. */
+#define SAME_WORK 0.01
+#define SAME_RATE 0.1
+/* With more of a CPU than this, a server may have no time for more requests. */
+#define SATURATED 0.9
 
 /* The deviation to expect in a time. */
 static const double time_spreads[] = {
@@ -38,7 +45,29 @@ static struct total total_of(const struct totals *run, const char *name)
 {
 	if (g_str_equal(name, ELAPSED))
 		return run->elapsed;
+	if (g_str_equal(name, SERVICE_TIME))
+		return run->service;
 	return g_str_equal(name, CPU_TIME) ? run->cpu : totals_event(run, name);
+}
+
+static gboolean is_per_reply(const struct sides *sides)
+{
+	return !g_strcmp0(sides->unit, CATALOG_REPLIES);
+}
+
+/* The mean over a side's runs, as measured. Every run has that measure. */
+static double mean_of(const struct sides *sides, enum side side, const char *name)
+{
+	double sum = 0;
+
+	for (guint i = 0; i < sides->runs[side]->len; i++)
+		sum += total_of(sides_run(sides, side, i), g_intern_string(name)).value;
+	return sum / sides->runs[side]->len;
+}
+
+static double ratio_of(const struct sides *sides, const char *name)
+{
+	return mean_of(sides, SIDE_AFTER, name) / mean_of(sides, SIDE_BEFORE, name);
 }
 
 /* Timing decides how often a program waits, but hardly whether it ever makes the call. */
@@ -58,6 +87,8 @@ static double usual_spread(const struct draft *draft, const struct comparison_ro
 	double stray = g_str_equal(row->name, ELAPSED) ? STRAY_ELAPSED_NS : STRAY_CPU_NS;
 	enum nature nature;
 
+	if (g_str_equal(row->name, SERVICE_TIME))
+		return time;
 	if (row->kind == COMPARISON_TIME)
 		return hypot(time, stray / (size + stray));
 	nature = nature_of_row(row);
@@ -69,6 +100,7 @@ static void add_side(const struct draft *draft, enum side side, struct compariso
 		     struct doubts *doubts)
 {
 	const char *unit = draft->sides->unit;
+	gboolean scaled = unit && row->name != unit && !g_str_equal(row->name, SERVICE_TIME);
 
 	for (guint i = 0; i < draft->sides->runs[side]->len; i++) {
 		const struct totals *run = sides_run(draft->sides, side, i);
@@ -76,7 +108,7 @@ static void add_side(const struct draft *draft, enum side side, struct compariso
 
 		if (!(total.value >= 0))
 			continue;
-		if (unit)
+		if (scaled)
 			total.value *= draft->work / totals_event(run, unit).value;
 		change_add_run(side == SIDE_BEFORE ? &row->sides.before : &row->sides.after,
 			       total.value);
@@ -95,18 +127,24 @@ static double lasting_doubt(const struct comparison_row *row, const struct doubt
 {
 	if (row->kind != COMPARISON_TIME)
 		return sqrt(doubts->squares.mean_x);
+	if (g_str_equal(row->name, SERVICE_TIME))
+		return 0;
 	return fabs(doubts->shown[SIDE_AFTER].mean_x - doubts->shown[SIDE_BEFORE].mean_x);
 }
 
 /*
  * Among the programs of a machine, one that mostly waits lives for as long as others keep it
- * waiting, and one that is seen in part lives for as long as the recording.
+ * waiting, and one that is seen in part lives for as long as the recording. A server's clients set
+ * its pace, unless it is a command that ends after the same number of replies.
  */
 static gboolean elapsed_is_own(const struct sides *sides)
 {
 	const struct totals *run, *first = sides_any_run(sides, 0);
 
 	sides_for_each_run(sides, run) {
+		if (is_per_reply(sides) && (!run->whole || run->fitness.extent != FITNESS_WHOLE ||
+					    fabs(ratio_of(sides, CATALOG_REPLIES) - 1) > SAME_WORK))
+			return FALSE;
 		if (!run->whole && run->fitness.extent != FITNESS_WHOLE && !sides->unit)
 			return FALSE;
 		if (run->bystander &&
@@ -123,14 +161,16 @@ static void add_row(const struct draft *draft, const char *name, enum comparison
 
 	for (enum side side = 0; side < SIDES; side++)
 		add_side(draft, side, &row, &doubts);
-	if (name == draft->sides->unit || !(row.sides.before.mean_x + row.sides.after.mean_x))
+	if ((name == draft->sides->unit && !is_per_reply(draft->sides)) ||
+	    !(row.sides.before.mean_x + row.sides.after.mean_x))
 		return;
 	if (!row.sides.before.n || !row.sides.after.n) {
 		g_ptr_array_add(draft->comparison->one_sided, (char *)name);
 		return;
 	}
 	row.estimated = kind != COMPARISON_TIME && doubts.squares.mean_x > 0;
-	row.ignored = g_str_equal(name, ELAPSED) && !elapsed_is_own(draft->sides);
+	row.ignored = name == draft->sides->unit ||
+		      (g_str_equal(name, ELAPSED) && !elapsed_is_own(draft->sides));
 	row.sides.expected = hypot(usual_spread(draft, &row), sqrt(doubts.squares.mean_x));
 	row.sides.lasting = lasting_doubt(&row, &doubts);
 	g_array_append_val(draft->comparison->rows, row);
@@ -176,6 +216,37 @@ static gboolean needs_support(const struct comparison_row *row)
 	       fmin(row->sides.before.n, row->sides.after.n) < 2;
 }
 
+/* Whether a server replied less often, and not because its work took more of the CPU. */
+static gboolean is_less_busy(const struct sides *sides)
+{
+	double elapsed = ratio_of(sides, ELAPSED), load = ratio_of(sides, CPU_TIME) / elapsed;
+	gboolean saturated = mean_of(sides, SIDE_AFTER, CPU_TIME) >
+			     SATURATED * mean_of(sides, SIDE_AFTER, ELAPSED);
+
+	return ratio_of(sides, CATALOG_REPLIES) / elapsed < 1 - SAME_RATE &&
+	       load < (saturated ? 1 - SAME_RATE : 1 + SAME_RATE);
+}
+
+/*
+ * With fewer requests, fewer of them share each wake-up and each round of housekeeping, so a
+ * healthy server's costs per reply rise. Only its service time can then show that it is slower.
+ */
+static void excuse_lighter_load(struct comparison *comparison)
+{
+	const struct comparison_row *service = comparison_row(comparison, 0);
+
+	comparison->lighter_load = is_less_busy(comparison->sides) &&
+				   !(service->changed && service->change.ratio > 1);
+	for (guint i = 0; comparison->lighter_load && i < comparison->rows->len; i++) {
+		struct comparison_row *row = comparison_row(comparison, i);
+
+		if (row->change.ratio > 1 && !g_str_equal(row->name, SERVICE_TIME)) {
+			row->ignored = TRUE;
+			row->changed = FALSE;
+		}
+	}
+}
+
 /* Bonferroni's rule shares the chance among the events, and among the programs. */
 static void judge_rows(const struct comparison *comparison, guint costs, guint programs)
 {
@@ -217,6 +288,8 @@ static struct comparison *compare(const struct sides *sides, guint programs)
 	struct draft draft = draft_new(sides);
 	guint costs;
 
+	if (sides->server)
+		add_row(&draft, SERVICE_TIME, COMPARISON_TIME);
 	add_row(&draft, ELAPSED, COMPARISON_TIME);
 	add_row(&draft, CPU_TIME, COMPARISON_TIME);
 	if (sides->reference)
@@ -224,6 +297,8 @@ static struct comparison *compare(const struct sides *sides, guint programs)
 	costs = draft.comparison->rows->len;
 	add_events(&draft);
 	judge_rows(draft.comparison, costs, programs);
+	if (is_per_reply(sides))
+		excuse_lighter_load(draft.comparison);
 	g_array_sort(draft.comparison->rows, surest_first);
 	return draft.comparison;
 }

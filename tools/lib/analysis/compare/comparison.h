@@ -19,7 +19,7 @@ struct comparison_row {
 	const char *name;
 	enum comparison_kind kind;
 	gboolean estimated; /* it was counted for only a part of some run */
-	gboolean ignored;   /* it is elapsed time that is not the program's own doing */
+	gboolean ignored;   /* its change is not the program's own doing */
 	struct change_sides sides;
 	double chance; /* its share of COMPARISON_CHANCE */
 	struct change change;
@@ -30,6 +30,8 @@ struct comparison {
 	const struct sides *sides;
 	GArray *rows;	      /* the costs, and then the events, surest change first */
 	GPtrArray *one_sided; /* the names of events that only one side counted */
+	/* A server got fewer requests and is no slower, so no rise in a cost per reply is judged. */
+	gboolean lighter_load;
 };
 
 /*

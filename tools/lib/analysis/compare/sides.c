@@ -46,24 +46,31 @@ static gboolean always_above_zero(const struct sides *sides, const char *name)
 }
 
 /*
- * Whole runs do the same work. Otherwise the program's own measure of it is best. Cycles are no
- * measure of work: scaled to the same cycles, every run takes the same time.
+ * The program's own measure of its work is best, and then a server's replies, since its clients
+ * decide how much it does. Other whole runs do the same work. Cycles are no measure of work:
+ * scaled to the same cycles, every run takes the same time.
  */
 static void find_unit(struct sides *sides)
 {
 	const char *reference = sides_any_run(sides, 0)->setting.reference;
 	const char *progress = g_intern_static_string(CATALOG_PROGRESS);
-	gboolean whole = TRUE, attached = FALSE;
+	const char *replies = g_intern_static_string(CATALOG_REPLIES);
+	gboolean whole = TRUE, attached = FALSE, only_server = TRUE;
 	const struct totals *run;
 
+	sides->server = always_above_zero(sides, replies);
 	sides_for_each_run(sides, run) {
+		sides->server &= run->service.value > 0;
+		only_server &= !run->not_only_server;
 		whole &= run->fitness.extent == FITNESS_WHOLE;
 		attached |= run->fitness.extent == FITNESS_ATTACHED;
 	}
-	if (always_above_zero(sides, reference))
+	if (reference != replies && always_above_zero(sides, reference))
 		sides->reference = reference;
 	if (always_above_zero(sides, progress))
 		sides->unit = progress;
+	else if (sides->server && (only_server || !whole))
+		sides->unit = replies;
 	else if (attached && nature_of(reference) != NATURE_CYCLES)
 		sides->unit = sides->reference;
 	sides->unequal = !whole && !sides->unit;

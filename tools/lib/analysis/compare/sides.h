@@ -19,6 +19,7 @@ struct sides {
 	char *unfit;		/* why it cannot be judged, and what to do; else NULL */
 	const char *reference;	/* NULL unless every run has the same one, with a count */
 	const char *unit;	/* the event that measures the same work, or NULL */
+	gboolean server;	/* every run is a server's, and has a service time */
 	gboolean unequal;	/* some run is a part of the work, and nothing measures it */
 };
 

@@ -15,6 +15,7 @@ static struct totals *totals_new(void)
 {
 	struct totals *totals = g_new0(struct totals, 1);
 
+	totals->service = (struct total){ .value = NAN, .error = NAN };
 	totals->names = g_ptr_array_new();
 	totals->events = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return totals;
@@ -134,6 +135,7 @@ struct totals *totals_from_run(const struct run *run, const char *name)
 	totals->setting = run->setting;
 	totals->cpu = (struct total){ .value = run->cpu_ns, .error = NAN };
 	totals->elapsed = elapsed_total(run->wall_ns, run->cpu_ns, NAN, 0);
+	totals->service.value = run->service_ns;
 	totals->counts_calls = run_counts_calls(run);
 	add_event(totals, run->setting.reference, (struct total){ .value = run->reference_total });
 	for (guint i = 0; i < run->events->len; i++) {

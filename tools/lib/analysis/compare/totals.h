@@ -36,14 +36,16 @@ struct totals {
 	struct run_setting setting;
 	struct total elapsed;
 	struct total cpu;
+	struct total service;	  /* the mean service time of a reply; NaN unless it is a server */
+	gboolean not_only_server; /* it does much besides replying, or may hold its own clients */
 	gboolean counts_calls;
 	GPtrArray *names;   /* of the events, in the order in which they came */
 	GHashTable *events; /* struct total, by name */
 };
 
 /*
- * `tally` was made with `correlate`. The caller sets the fields from `program` to `machine`, and
- * the setting's CPU. It frees the result of either call.
+ * `tally` was made with `correlate`. The caller sets the fields from `program` to `machine`,
+ * those of a server, and the setting's CPU. It frees the result of either call.
  */
 struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);

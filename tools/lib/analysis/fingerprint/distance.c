@@ -45,6 +45,28 @@ char *distance_obstacle(const struct run *enrolled, const struct run *seen)
 			       overlap.enrolled);
 }
 
+/*
+ * A program's calls keep pace with either the clock or its work. Where a reference measures the
+ * work, they are tried against both, so that a faster or slower CPU does not spoil a match.
+ */
+static double calls_at_either_speed(const struct run *enrolled, const struct run *seen,
+				    GArray *terms)
+{
+	double factor = enrolled->reference_total / enrolled->cpu_ns /
+			(seen->reference_total / seen->cpu_ns);
+	struct run stretched;
+	double by_clock, by_work;
+
+	if (!(factor > 0) || isinf(factor))
+		return calls_distance(enrolled, seen, terms);
+	stretched = run_stretched(enrolled, factor);
+	by_clock = calls_distance(enrolled, seen, NULL);
+	by_work = calls_distance(&stretched, seen, NULL);
+	if (terms)
+		calls_distance(by_work < by_clock ? &stretched : enrolled, seen, terms);
+	return fmin(by_clock, by_work);
+}
+
 /* Where there are both kinds of evidence, both must agree. */
 double distance_between(const struct run *enrolled, const struct run *seen, GArray *terms)
 {
@@ -56,6 +78,6 @@ double distance_between(const struct run *enrolled, const struct run *seen, GArr
 	if (share_counters(enrolled, seen))
 		distance = counters_distance(enrolled, seen, terms);
 	if (share_calls(enrolled, seen))
-		distance = fmax(distance, calls_distance(enrolled, seen, terms));
+		distance = fmax(distance, calls_at_either_speed(enrolled, seen, terms));
 	return distance;
 }

@@ -213,6 +213,7 @@ static struct run *load_run(struct member object, const struct run_setting *sett
 	run->slices = load_amount(member_of(object, "slices"));
 	run->reference_total = load_optional(member_of(object, "reference_total"), 0, MOST_AMOUNT);
 	run->user_share = load_optional(member_of(object, "user_share"), 0, 1);
+	run->service_ns = load_optional(member_of(object, "service_ns"), 0, MOST_AMOUNT);
 	run->speed = load_deciles(member_of(object, "speed_deciles"));
 	load_by_name(member_of(object, "shape"), run, load_count);
 	for (size_t i = 0; i < list_size(events); i++)

@@ -20,6 +20,7 @@ struct run *run_new(void)
 
 	run->reference_total = NAN;
 	run->user_share = NAN;
+	run->service_ns = NAN;
 	run->events = g_array_new(FALSE, FALSE, sizeof(struct run_event));
 	run->calls = g_array_new(FALSE, FALSE, sizeof(struct run_call));
 	run->shape = g_array_new(FALSE, FALSE, sizeof(struct run_count));
@@ -71,6 +72,18 @@ void run_add_shape(struct run *run, const char *name, double count)
 	struct run_count entry = { name, count };
 
 	g_array_append_val(run->shape, entry);
+}
+
+struct run run_stretched(const struct run *run, double factor)
+{
+	struct run stretched = *run;
+
+	stretched.cpu_ns *= factor;
+	for (guint bin = 0; bin < RUN_BINS; bin++) {
+		stretched.bins_ns[bin] *= factor;
+		stretched.bins_user_ns[bin] *= factor;
+	}
+	return stretched;
 }
 
 gboolean run_counts_calls(const struct run *run)

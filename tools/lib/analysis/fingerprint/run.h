@@ -62,6 +62,7 @@ struct run {
 	double slices;		/* that were fit to use */
 	double reference_total; /* NaN if the reference is the share of user mode */
 	double user_share;	/* NaN if it is not known */
+	double service_ns;	/* the mean service time of a reply; NaN unless it is a server */
 	/* Of the reference for each nanosecond on the CPU, weighted by time. See run_speed(). */
 	struct run_deciles speed;
 	GArray *events; /* struct run_event: all that were counted, but for the reference */
@@ -94,6 +95,9 @@ const struct run_call *run_call(const struct run *run, const char *name);
 struct run_event *run_add_event(struct run *run, const char *name);
 struct run_call *run_add_call(struct run *run, const char *name);
 void run_add_shape(struct run *run, const char *name, double count);
+
+/* The same run with `factor` times the CPU time. It shares the arrays, and is not freed. */
+struct run run_stretched(const struct run *run, double factor);
 
 gboolean run_counts_calls(const struct run *run);
 gboolean run_has_deciles(const struct run *run);

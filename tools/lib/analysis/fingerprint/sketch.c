@@ -263,6 +263,8 @@ struct run *sketch_run(struct sketch *sketch, const struct trace *trace)
 	run->cpu_ns = sums_cpu_ns(sketch->sums);
 	run->slices = core->used_slices;
 	run->user_share = sums_user_share(sketch->sums);
+	if (sums_is_server(sketch->sums))
+		run->service_ns = serving_mean_ns(&sketch->sums->serving);
 	describe_counts(sketch, core, run);
 	if (sketch->sums->options.correlate)
 		describe_ranks(core->tally, run);

@@ -13,12 +13,15 @@
 #define LEAST_STRETCH_NS 1e9
 /* Deciles say too little about a smaller part of the enrolled run. */
 #define LEAST_PART 0.2
+/* The mean service time of fewer replies is mostly chance. */
+#define LEAST_REPLIES 20
 /* How many of its usual deviations an event must move by to be named. */
 #define LEAST_SURPRISE 3
 
 /* The rows of the bins. An event's is ROW_EVENTS plus its id. */
 enum {
 	ROW_TIME,
+	ROW_SERVICE, /* the replies, and their service time */
 	ROW_EVENTS
 };
 
@@ -78,6 +81,11 @@ gboolean pace_add(struct pace *pace, const struct observation *seen)
 	if (seen->stalled || seen->partial)
 		return FALSE;
 	bins_add(&pace->bins, ROW_TIME, &bin);
+	if (seen->replies)
+		bins_add(&pace->bins, ROW_SERVICE,
+			 &(struct bin){ .column = pace->column,
+					.count = (double)seen->replies,
+					.ns = (double)seen->service_ns });
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		bin.count = (double)seen->counts[i].count;
 		bins_add(&pace->bins, ROW_EVENTS + seen->counts[i].event, &bin);
@@ -130,6 +138,8 @@ static const struct catalog_event *find_unit(const struct pace *pace, const stru
 
 	if (progress && enrolled_total(enrolled, progress) > 0)
 		return progress;
+	if (enrolled->service_ns > 0 && find_event(pace, CATALOG_REPLIES))
+		return find_event(pace, CATALOG_REPLIES);
 	if (enrolled->speed.known &&
 	    enrolled->setting.reference == g_intern_string(pace->catalog->reference))
 		return find_event(pace, pace->catalog->reference);
@@ -164,21 +174,42 @@ static double least_work(const struct run *run, const struct catalog_event *unit
 	return (whole * slowest_work(run, 1) + slowest_work(run, rest)) * run->cpu_ns / 1e9;
 }
 
+/* What a speed is the ratio of, over the last steps. */
+static struct bin work_of(const struct pace *pace, const struct pace_reading *reading,
+			  const struct catalog_event *unit, guint steps)
+{
+	return reading->by_service ? bins_sum(&pace->bins, ROW_SERVICE, pace->column + 1 - steps) :
+				     sum_of(pace, unit, steps);
+}
+
+/* The replies that the enrolled run sent in so much service time. */
+static double least_replies(const struct run *run, struct bin service, double cpu_ns)
+{
+	if (service.count < LEAST_REPLIES || cpu_ns < LEAST_PART * run->cpu_ns)
+		return 0;
+	return service.ns / run->service_ns;
+}
+
 struct pace_reading pace_read(const struct pace *pace, const struct run *enrolled)
 {
 	const struct catalog_event *unit = find_unit(pace, enrolled);
-	struct pace_reading reading = { NULL, NAN, NAN, NAN, NAN, 0 };
+	struct pace_reading reading = { NULL, FALSE, NAN, NAN, NAN, NAN, 0 };
 
 	if (!unit)
 		return reading;
 	reading.unit = unit->name;
-	reading.enrolled = enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
+	reading.by_service = unit->id == pace->catalog->replies_id && enrolled->service_ns > 0;
+	reading.enrolled = reading.by_service ?
+				   1e9 / enrolled->service_ns :
+				   enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
 	for (guint steps = 1; steps <= pace->steps; steps++) {
-		struct bin sum = sum_of(pace, unit, steps);
-		double least = least_work(enrolled, unit, sum.ns);
+		struct bin sum = work_of(pace, &reading, unit, steps);
+		double cpu_ns = reading.by_service ? sum_of(pace, unit, steps).ns : sum.ns;
+		double least = reading.by_service ? least_replies(enrolled, sum, cpu_ns) :
+						    least_work(enrolled, unit, cpu_ns);
 
 		reading.overall = sum.count * 1e9 / sum.ns;
-		if (sum.ns < LEAST_STRETCH_NS || !(least > 0) ||
+		if (cpu_ns < LEAST_STRETCH_NS || !(least > 0) ||
 		    sum.count / least >= reading.standing)
 			continue;
 		reading.standing = sum.count / least;
@@ -195,7 +226,8 @@ static struct pace_move move_of(const struct pace *pace, const struct run *enrol
 {
 	const struct catalog_event *unit = find_event(pace, reading->unit);
 	struct bin sum = sum_of(pace, event, reading->steps);
-	double work = sum.ns / 1e9 * reading->speed;
+	struct bin units = sum_of(pace, unit, reading->steps);
+	double work = sum.ns * units.count / units.ns;
 	struct pace_move move = { event->name,
 				  enrolled_total(enrolled, event) / enrolled_total(enrolled, unit),
 				  sum.count / work, 0 };

@@ -111,14 +111,8 @@ double slowed_distance_at_any_speed(const struct run *enrolled, const struct run
 	double least = NAN;
 
 	for (int step = -SPEED_STEPS; step <= SPEED_STEPS; step++) {
-		double factor = exp2(step / STEPS_TO_DOUBLE);
-		struct run scaled = *enrolled;
+		struct run scaled = run_stretched(enrolled, exp2(step / STEPS_TO_DOUBLE));
 
-		scaled.cpu_ns *= factor;
-		for (guint bin = 0; bin < RUN_BINS; bin++) {
-			scaled.bins_ns[bin] *= factor;
-			scaled.bins_user_ns[bin] *= factor;
-		}
 		least = fmin(least, distance_between(&scaled, seen, NULL));
 	}
 	return least;

@@ -172,6 +172,10 @@ static void add_comparison(struct document *doc, const struct comparison *compar
 	add_names(doc, "  ", "Counted on one side only", comparison->one_sided);
 	if (sides->unfit)
 		document_paragraph(doc, "  ", "Not fit to judge: %s.", sides->unfit);
+	if (comparison->lighter_load)
+		document_paragraph(
+			doc, "  ",
+			"It got fewer requests a second, which raises a healthy server's costs per reply, so only its service time is judged.");
 	if (sides->left_out)
 		document_paragraph(doc, "  ", "The table leaves out %u failed or incomplete run%s.",
 				   sides->left_out, text_plural(sides->left_out));

@@ -50,7 +50,8 @@ static void word_identified(GString *text, const struct report *report)
 	g_string_append_printf(text, "behaves like %s (distance %.2f)",
 			       report->state->program->name, report->distance);
 	if (!report->state->pace.unit)
-		g_string_append(text, "; cannot judge speed without instructions or progress");
+		g_string_append(text,
+				"; cannot judge speed without instructions, replies or progress");
 }
 
 static void word_mismatch(GString *text, const struct report *report)
@@ -66,9 +67,15 @@ static void word_speed(GString *text, const struct report *report)
 {
 	const struct report_state *state = report->state;
 
-	g_string_append_printf(text, "%s runs at %.0f%% of its enrolled speed (%s %s a CPU second)",
-			       state->program->name, 100 * speed_of(report) / state->pace.enrolled,
-			       text_count(speed_of(report)).text, state->pace.unit);
+	g_string_append_printf(text, "%s runs at %.0f%% of its enrolled speed ",
+			       state->program->name, 100 * speed_of(report) / state->pace.enrolled);
+	if (state->pace.by_service)
+		g_string_append_printf(text, "(a reply takes %s, and took %s)",
+				       text_duration(1e9 / speed_of(report)).text,
+				       text_duration(1e9 / state->pace.enrolled).text);
+	else
+		g_string_append_printf(text, "(%s %s a CPU second)",
+				       text_count(speed_of(report)).text, state->pace.unit);
 	for (guint i = 0; i < report->nr_moves; i++) {
 		const struct pace_move *move = &report->moves[i];
 
