@@ -53,22 +53,7 @@ static void expect_gaps(struct __test_metadata *_metadata, const char *options,
 		       1.05 * MOST_PER_NS * SUM(&raw)->cpu_ns);
 }
 
-static char *module;
-static gsize module_size;
-
-/* The guest's clock jumps while it waits for the host's files, which would time a test out. */
-static void __attribute__((constructor)) read_rewind(void)
-{
-	g_file_get_contents(helper_file("rewind", "rewind.ko"), &module, &module_size, NULL);
-}
-
-static void load_rewind(struct __test_metadata *_metadata)
-{
-	REQUIRE(module, "needs the arm64 guest");
-	CHECK(g_file_set_contents("rewind.ko", module, module_size, NULL));
-	undo("rmmod rewind");
-	must_run("insmod rewind.ko");
-}
+PRELOAD_HELPER("rewind")
 
 MODULE_TEST(wide_counter_that_is_set_back_gives_a_gap)
 {
@@ -81,14 +66,14 @@ MODULE_TEST(wide_counter_that_is_set_back_gives_a_gap)
 /* The driver adds nearly 2^32, which a busy counter could reach in 10 ms. */
 MODULE_TEST(narrow_counter_that_is_set_back_gives_a_gap)
 {
-	load_rewind(_metadata);
+	REQUIRE(insert_helper(""), "needs the arm64 guest");
 	expect_gaps(_metadata, "-I 20 -e cycles,r3", rewind_arm64, 1UL << (25 + chance(3)));
 }
 
 /* The driver had set it to 2^31, and adds up to that much: all of it for r3, which never counts. */
 MODULE_TEST(narrow_counter_that_is_cleared_gives_a_gap)
 {
-	load_rewind(_metadata);
+	REQUIRE(insert_helper(""), "needs the arm64 guest");
 	expect_gaps(_metadata, "-e cycles,r3", rewind_arm64, G_MAXUINT32);
 }
 

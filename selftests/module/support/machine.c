@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "machine.h"
+#include "sandbox.h"
 #include "shell.h"
 
 int perf_open_pinned(__u32 type, __u64 config, int cpu)
@@ -42,6 +43,29 @@ char *helper_file(const char *helper, const char *name)
 {
 	return g_strdup_printf("%s/.build/%s/%s/%s", getenv("APPFP_SOURCE") ?: "", helper,
 			       getenv("APPFP_GUEST") ?: "", name);
+}
+
+static struct {
+	const char *name;
+	char *bytes;
+	gsize size;
+} preloaded;
+
+void preload_helper(const char *helper)
+{
+	preloaded.name = helper;
+	g_file_get_contents(helper_file(helper, g_strconcat(helper, ".ko", NULL)), &preloaded.bytes,
+			    &preloaded.size, NULL);
+}
+
+bool insert_helper(const char *parameters)
+{
+	if (!preloaded.bytes)
+		return false;
+	CHECK(g_file_set_contents("helper.ko", preloaded.bytes, preloaded.size, NULL));
+	must_run("insmod helper.ko %s", parameters);
+	undo("rmmod %s", preloaded.name);
+	return true;
 }
 
 static const cpu_set_t *usable(void)

@@ -16,6 +16,19 @@ bool has_program(const char *name);
 /* The path of a file that was built for this guest along with the module stress/HELPER.c. */
 char *helper_file(const char *helper, const char *name);
 
+/*
+ * Reads that module before the first test. arm64's clock jumps while it waits for the host's files,
+ * which would time a test out.
+ */
+#define PRELOAD_HELPER(helper)                                 \
+	static void __attribute__((constructor)) preload(void) \
+	{                                                      \
+		preload_helper(helper);                        \
+	}
+void preload_helper(const char *helper);
+/* Loads it for the length of the test. Is false if it was not built for this guest. */
+bool insert_helper(const char *parameters);
+
 /* The CPUs that this test could use when it first asked: how many, and the number of each. */
 int usable_cpus(void);
 int usable_cpu(int nth);
