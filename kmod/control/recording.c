@@ -13,6 +13,7 @@
 #include "control/hotplug.h"
 #include "control/recording.h"
 #include "control/syscalls.h"
+#include "pmu/bottleneck.h"
 #include "sample/maps.h"
 #include "task/cgroups.h"
 #include "task/scan.h"
@@ -151,6 +152,25 @@ static void unfollow_tasks(struct appfp_recording *rec)
 	appfp_stream_stop(&rec->stream);
 }
 
+/* With @asked NULL, the events' turns are even but for the favoured ones. */
+static int set_weights(struct appfp_recording *rec, const u8 *asked)
+{
+	u32 count = rec->plan->config->count;
+	u8 *weights = kmalloc(count, GFP_KERNEL);
+	int err = 0;
+
+	if (!weights)
+		return -ENOMEM;
+	for (u32 i = 0; i < count; i++)
+		weights[i] = asked ? asked[i] : 1;
+	if (appfp_bottleneck_raise_weights(rec->plan->config, weights) || asked)
+		err = appfp_describe_weights(rec, weights, count);
+	if (!err)
+		appfp_plan_weigh(rec->plan, weights);
+	kfree(weights);
+	return err;
+}
+
 static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
 	int err;
@@ -166,7 +186,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 		return err;
 	WRITE_ONCE(rec->account.start, local_clock());
 	appfp_reader_init(&rec->reader, &rec->stream, &reader_ops, rec->account.start);
-	err = appfp_describe_recording(rec);
+	err = appfp_describe_recording(rec) ?: set_weights(rec, NULL);
 	if (!err && !appfp_scope_has_roots(rec->tasks.scope))
 		err = appfp_scan_follow_all(&rec->tasks);
 	return err;
@@ -282,10 +302,7 @@ int appfp_recording_weigh(struct appfp_recording *rec, const u8 *weights, u32 co
 				   rec->plan->config->count);
 		return -EINVAL;
 	}
-	err = appfp_describe_weights(rec, weights, count);
-	if (!err)
-		appfp_plan_weigh(rec->plan, weights);
-	return err;
+	return set_weights(rec, weights);
 }
 
 int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ack)

@@ -34,7 +34,8 @@ struct appfp_event {
 	u8 precise;
 	int error;
 	enum appfp_source source;
-	u16 stride; /* its turns on the counters for each APPFP_FULL_STRIDE laps */
+	u16 stride;    /* its turns on the counters for each APPFP_FULL_STRIDE laps */
+	bool favoured; /* the reader needs it to find the bottleneck */
 	char name[APPFP_MAX_EVENT_NAME + 1];
 };
 

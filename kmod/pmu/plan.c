@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/trace_events.h>
 #include "base/compat.h"
+#include "pmu/bottleneck.h"
 #include "pmu/plan.h"
 #include "pmu/pmu.h"
 
@@ -284,6 +285,7 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 	u32 kept = 0;
 	int err = find_cores(&cores);
 
+	appfp_bottleneck_add(config, cores.anchor, cores.count);
 	for (u32 i = 0; i < config->count && !err; i++) {
 		struct appfp_event *event = &config->events[i];
 
@@ -384,7 +386,7 @@ struct appfp_plan *appfp_plan_make(const struct appfp_config *config, struct net
 
 	if (!plan)
 		return ERR_PTR(err);
-	plan->config = appfp_config_copy(config, APPFP_MAX_IMPLIED);
+	plan->config = appfp_config_copy(config, APPFP_MAX_IMPLIED + APPFP_MAX_BOTTLENECK_EVENTS);
 	if (plan->config)
 		err = fill(plan, ack);
 	if (!err)

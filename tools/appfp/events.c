@@ -5,6 +5,7 @@
 #include "../common/data.h"
 #include "cli.h"
 #include "record/counting.h"
+#include "record/events/for_perf.h"
 #include "record/events/trial.h"
 #include "util/text.h"
 
@@ -15,11 +16,13 @@ struct query {
 	char *perf_list;
 	gboolean json;
 	gboolean csv;
+	gboolean for_perf;
 };
 
 static const char *const source_names[] = {
-	[LISTED_GENERIC] = "generic", [LISTED_PERF_LIST] = "perf-list",	  [LISTED_SYSFS] = "sysfs",
-	[LISTED_LIBPFM] = "libpfm4",  [LISTED_TRACEPOINT] = "tracepoint",
+	[LISTED_GENERIC] = "generic",	[LISTED_PERF_LIST] = "perf-list",
+	[LISTED_SYSFS] = "sysfs",	[LISTED_LIBPFM] = "libpfm4",
+	[LISTED_BUILT_IN] = "built-in", [LISTED_TRACEPOINT] = "tracepoint",
 };
 
 static const char *const columns[] = { "name",	  "source",  "type",	    "config",
@@ -82,14 +85,21 @@ static void print_table(const GArray *listing)
 	}
 }
 
-/* Why the list may be other than was expected, or NULL. */
-static const char *find_caveat(struct sources *sources)
+static enum trial_result try_pmu(struct sources *sources)
 {
 	static const struct event instructions = { .type = PERF_TYPE_HARDWARE,
 						   .config = { PERF_COUNT_HW_INSTRUCTIONS } };
-	enum trial_result result = trial_open(&instructions);
 
-	if (result == TRIAL_FAILS || !pmus_find(sources_pmus(sources), PMUS_CORE))
+	return pmus_find(sources_pmus(sources), PMUS_CORE) ? trial_open(&instructions) :
+							     TRIAL_FAILS;
+}
+
+/* Why the list may be other than was expected, or NULL. */
+static const char *find_caveat(struct sources *sources)
+{
+	enum trial_result result = try_pmu(sources);
+
+	if (result == TRIAL_FAILS)
 		return "no hardware event is listed, because the kernel has no PMU to count it; most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
 	if (result == TRIAL_FORBIDDEN)
 		return "these events were not tried, and some may not open: run this as root";
@@ -131,8 +141,27 @@ static bool list(const struct query *query, struct sources *sources, GError **er
 	return true;
 }
 
+static bool print_for_perf(struct sources *sources)
+{
+	static const struct event clock = { .type = PERF_TYPE_SOFTWARE,
+					    .config = { PERF_COUNT_SW_TASK_CLOCK } };
+	g_autofree char *command = for_perf_command(sources);
+
+	puts(command);
+	fflush(stdout);
+	cli_say("add a command or -p PID to that, and then run 'appfp-read " FOR_PERF_OUTPUT
+		" --rank'");
+	if (try_pmu(sources) == TRIAL_FAILS)
+		cli_say("this machine has no PMU, so the reader will give totals and rates, and no bottleneck");
+	if (trial_open(&clock) == TRIAL_FORBIDDEN)
+		cli_say("you may not count events here: run both this and perf as root");
+	return true;
+}
+
 static bool check(const struct query *query, GError **error)
 {
+	if (query->for_perf && (query->patterns || query->json || query->csv))
+		return cli_misuse(error, "--for-perf takes no pattern, --json or --csv");
 	if (query->patterns && query->patterns[1])
 		return cli_misuse(error, "give one pattern, in quotes if it has a * in it");
 	return !(query->json && query->csv) || cli_misuse(error, "give --json or --csv, not both");
@@ -146,6 +175,8 @@ int events_main(GOptionContext *context, char **argv)
 	const GOptionEntry entries[] = {
 		CLI_FLAG("json", 0, &query.json, "Write JSON, with each event's encoding"),
 		CLI_FLAG("csv", 0, &query.csv, "Write the same as CSV"),
+		CLI_FLAG("for-perf", 0, &query.for_perf,
+			 "Print the perf stat command whose output tells appfp-read most"),
 		COUNTING_PERF_LIST(&query.perf_list),
 		CLI_TEXTS(G_OPTION_REMAINING, 0, &query.patterns, NULL, NULL),
 		G_OPTION_ENTRY_NULL,
@@ -156,7 +187,7 @@ int events_main(GOptionContext *context, char **argv)
 	g_option_context_set_strict_posix(context, FALSE);
 	done = cli_parse(context, argv, &error) && check(&query, &error) &&
 	       counting_read_perf_list(query.perf_list, &sources, &error) &&
-	       list(&query, &sources, &error);
+	       (query.for_perf ? print_for_perf(&sources) : list(&query, &sources, &error));
 	sources_clear(&sources);
 	g_strfreev(query.patterns);
 	g_free(query.perf_list);

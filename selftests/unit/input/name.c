@@ -12,6 +12,8 @@ static void test_parts(void)
 		{ "armv8_pmuv3_0/br_pred/", "armv8_pmuv3_0", "br_pred", "br_pred" },
 		{ "cpu_atom/event=0xc4/", "cpu_atom", "cpu_atom/event=0xc4/",
 		  "cpu_atom/event=0xc4/" },
+		{ "cpu_atom.ld_head.any_at_ret:u", "cpu_atom", "ld_head.any_at_ret:u",
+		  "ld_head.any_at_ret" },
 		{ "power/energy-pkg/", "", "power/energy-pkg/", "power/energy-pkg/" },
 		{ "kmem:mm_page_alloc", "", "kmem:mm_page_alloc", "kmem:mm_page_alloc" },
 	};

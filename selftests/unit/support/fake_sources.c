@@ -93,6 +93,9 @@ struct sources *fake_sources(enum fake_machine machine)
 		fake_file(files[i][0], files[i][1]);
 	machines[machine] = (struct sources){ .tracefs.path = root,
 					      .sysfs = g_strdup_printf("%s/%d", root, machine),
-					      .opens = opens };
+					      .opens = opens,
+					      .model = g_strdup(machine == FAKE_HYBRID ?
+									"GenuineIntel-6-97" :
+									"GenuineIntel-6-5E") };
 	return &machines[machine];
 }

@@ -15,6 +15,14 @@ bool event_same(const struct event *a, const struct event *b)
 	       !memcmp(a->config, b->config, sizeof(a->config));
 }
 
+bool event_is_among(const struct event *event, const GArray *events)
+{
+	for (guint i = 0; i < events->len; i++)
+		if (event_same(&g_array_index(events, struct event, i), event))
+			return true;
+	return false;
+}
+
 bool event_invalid(const struct event *event, GError **error, const char *format, ...)
 {
 	g_autofree char *why = NULL;

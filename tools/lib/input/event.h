@@ -34,6 +34,8 @@ struct event {
 
 /* Whether both count the same thing, whatever their names and roles. */
 bool event_same(const struct event *a, const struct event *b);
+/* Whether any of a list of struct event does. */
+bool event_is_among(const struct event *event, const GArray *events);
 
 /* Sets EVENT_ERROR_INVALID, with the event's name before the reason. Gives false. */
 bool event_invalid(const struct event *event, GError **error, const char *format, ...)

@@ -33,6 +33,13 @@ static char *without_pmu(struct perfstat_name *name)
 	} else if (g_strv_length(bracketed) == 3 && is_core(bracketed[1])) {
 		set_core(name, bracketed[1]);
 		return g_strdup(g_strchomp(bracketed[0]));
+	} else if (g_str_has_prefix(name->printed, "cpu_core.") ||
+		   g_str_has_prefix(name->printed, "cpu_atom.")) {
+		/* A name= term can hold no slash, so `appfp events --for-perf` gives these names. */
+		g_auto(GStrv) dotted = g_strsplit(name->printed, ".", 2);
+
+		set_core(name, dotted[0]);
+		return g_strdup(dotted[1]);
 	}
 	return g_strdup(name->printed);
 }

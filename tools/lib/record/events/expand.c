@@ -78,6 +78,25 @@ static GPtrArray *on_each_core(struct sources *sources, const char *name)
 	return names;
 }
 
+static bool add_bottlenecks(const struct expansion *to, const char *modifiers, GError **error)
+{
+	g_autoptr(GArray) events = sources_bottleneck_events(to->sources);
+
+	if (!events->len) {
+		g_set_error(
+			error, EVENT_ERROR, EVENT_ERROR_INVALID,
+			"'bottlenecks' stands for hardware events, and this machine has no PMU");
+		return false;
+	}
+	if (!add_modified(to, "cycles", modifiers, error))
+		return false;
+	for (guint i = 0; i < events->len; i++)
+		if (!add_modified(to, g_array_index(events, struct event, i).name, modifiers,
+				  error))
+			return false;
+	return true;
+}
+
 static bool add_item(const struct expansion *to, const char *item, GError **error)
 {
 	const char *modifiers;
@@ -91,6 +110,8 @@ static bool add_item(const struct expansion *to, const char *item, GError **erro
 				    "'all' takes no modifiers: use the pattern '*:%s'", modifiers);
 		return !*modifiers;
 	}
+	if (!g_ascii_strcasecmp(name, "bottlenecks"))
+		return add_bottlenecks(to, modifiers, error);
 	if (listing_is_pattern(name))
 		return add_matches(to, name, modifiers, error);
 	names = on_each_core(to->sources, name);
@@ -153,14 +174,6 @@ static GArray *generic_encodings(const GArray *listing)
 	return encodings;
 }
 
-static bool is_among(const GArray *events, const struct event *event)
-{
-	for (guint i = 0; i < events->len; i++)
-		if (event_same(&g_array_index(events, struct event, i), event))
-			return true;
-	return false;
-}
-
 static bool belongs_to_all(const struct listed *listed, bool has_pmu)
 {
 	if (listed->event.type == APPFP_TYPE_OWN)
@@ -177,7 +190,7 @@ void expand_all(struct sources *sources, bool has_pmu, GArray *events)
 		struct listed *listed = listing_at(listing, i);
 
 		listed->event.flags |= APPFP_EVENT_OPTIONAL;
-		if (belongs_to_all(listed, has_pmu) && !is_among(generic, &listed->event))
+		if (belongs_to_all(listed, has_pmu) && !event_is_among(&listed->event, generic))
 			g_array_append_val(events, listed->event);
 	}
 	if (!has_pmu)

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What stands for many events: a pattern, @FILE and `all`. Each call appends struct event. */
+/* What stands for many events: a pattern, @FILE, `bottlenecks` and `all`. */
 #ifndef APPFP_RECORD_EVENTS_EXPAND_H
 #define APPFP_RECORD_EVENTS_EXPAND_H
 
 #include "record/events/sources.h"
 
 /*
- * A list as it is given to -e. `all` only sets `*all`, since what it means depends on the module.
- * A name that several types of core have gives an event for each.
+ * Appends, as struct event, a list as it is given to -e. `all` only sets `*all`, since what it
+ * means depends on the module. A name that several types of core have gives an event for each.
  */
 bool expand_list(struct sources *sources, const char *list, GArray *events, bool *all,
 		 GError **error);

@@ -10,6 +10,7 @@ enum listed_source {
 	LISTED_PERF_LIST,
 	LISTED_SYSFS,
 	LISTED_LIBPFM,
+	LISTED_BUILT_IN, /* <appfp/cpu_events.h> */
 	LISTED_TRACEPOINT,
 };
 

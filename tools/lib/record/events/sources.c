@@ -3,6 +3,7 @@
 
 #include <linux/perf_event.h>
 
+#include "record/events/built_in.h"
 #include "record/events/generic.h"
 #include "record/events/native.h"
 #include "record/events/terms.h"
@@ -14,6 +15,7 @@ void sources_clear(struct sources *sources)
 	tracefs_close(&sources->tracefs);
 	g_clear_pointer(&sources->perf_list, g_ptr_array_unref);
 	g_clear_pointer(&sources->pmus, g_ptr_array_unref);
+	g_clear_pointer(&sources->model, g_free);
 }
 
 const GPtrArray *sources_pmus(struct sources *sources)
@@ -21,6 +23,13 @@ const GPtrArray *sources_pmus(struct sources *sources)
 	if (!sources->pmus)
 		sources->pmus = pmus_read(sources->sysfs);
 	return sources->pmus;
+}
+
+static const char *model_of(struct sources *sources)
+{
+	if (!sources->model)
+		sources->model = built_in_read_model("/proc/cpuinfo");
+	return sources->model;
 }
 
 static const struct pmu *owner(struct sources *sources, const struct perflist_entry *entry)
@@ -36,7 +45,22 @@ char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *
 		if (!g_ascii_strcasecmp(entry->name, name) && owner(sources, entry) == pmu)
 			return g_strdup(entry->terms);
 	}
-	return pmu_read(pmu, "events", name);
+	return pmu_read(pmu, "events", name) ?:
+		       (pmu->core ? built_in_terms(model_of(sources), pmu, name) : NULL);
+}
+
+GArray *sources_bottleneck_events(struct sources *sources)
+{
+	GArray *events = g_array_new(FALSE, FALSE, sizeof(struct event));
+	const GPtrArray *pmus = sources_pmus(sources);
+
+	for (guint i = 0; i < pmus->len; i++) {
+		const struct pmu *pmu = pmus->pdata[i];
+
+		if (pmu->core)
+			built_in_add(model_of(sources), pmu, events);
+	}
+	return events;
 }
 
 bool sources_place(struct sources *sources, struct event *event)
@@ -104,6 +128,28 @@ static void list_native(struct sources *sources, GArray *listing)
 			g_array_remove_index(listing, i);
 }
 
+static bool is_listed(const GArray *listing, const struct event *event)
+{
+	for (guint i = 0; i < listing->len; i++)
+		if (event_same(&listing_at(listing, i)->event, event))
+			return true;
+	return false;
+}
+
+/* They come last, since the other sources describe them better. */
+static void list_built_in(struct sources *sources, GArray *listing)
+{
+	g_autoptr(GArray) events = sources_bottleneck_events(sources);
+
+	for (guint i = 0; i < events->len; i++) {
+		const struct event *event = &g_array_index(events, struct event, i);
+
+		if (!is_listed(listing, event))
+			listing_add(listing, event, LISTED_BUILT_IN, true,
+				    "Counted by default, to find the bottleneck");
+	}
+}
+
 GArray *sources_list(struct sources *sources)
 {
 	const GPtrArray *pmus = sources_pmus(sources);
@@ -115,6 +161,7 @@ GArray *sources_list(struct sources *sources)
 		list_sysfs(sources, pmus->pdata[i], listing);
 	if (pmus_find(pmus, PMUS_CORE))
 		list_native(sources, listing);
+	list_built_in(sources, listing);
 	return listing;
 }
 
@@ -131,6 +178,11 @@ static void list_tracepoints(struct tracefs *tracefs, GArray *listing)
 	}
 }
 
+bool sources_opens(const struct sources *sources, const struct event *event)
+{
+	return sources->opens ? sources->opens(event) : trial_open(event) != TRIAL_FAILS;
+}
+
 static bool is_there(struct sources *sources, struct listed *listed)
 {
 	struct event *event = &listed->event;
@@ -139,7 +191,7 @@ static bool is_there(struct sources *sources, struct listed *listed)
 		return tracefs_lookup(&sources->tracefs, event->name, &event->config[0], NULL);
 	if (listed->core && !pmus_find(sources_pmus(sources), PMUS_CORE))
 		return false;
-	return sources->opens ? sources->opens(event) : trial_open(event) != TRIAL_FAILS;
+	return sources_opens(sources, event);
 }
 
 GArray *sources_match(struct sources *sources, const char *pattern)

@@ -16,14 +16,24 @@ struct sources {
 	/* Whether an event opens; NULL asks the kernel. */
 	bool (*opens)(const struct event *event);
 	GPtrArray *pmus;
+	char *model; /* of the CPU, as a trace spells it */
 };
 
 void sources_clear(struct sources *sources);
 
 const GPtrArray *sources_pmus(struct sources *sources);
 
-/* The terms for which a PMU's event stands, in perf's list or sysfs, or NULL. Free them. */
+/* The terms for which a PMU's event stands, wherever they are known from, or NULL. Free them. */
 char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name);
+
+/*
+ * The events, as struct event, from which a reader finds the bottleneck on each type of core, but
+ * for cycles and instructions. There are none with no PMU, and some may not open.
+ */
+GArray *sources_bottleneck_events(struct sources *sources);
+
+/* True also if this process may not try. */
+bool sources_opens(const struct sources *sources, const struct event *event);
 
 /* Ties an event of libpfm4's to its PMU. False if it is not known which type of core has it. */
 bool sources_place(struct sources *sources, struct event *event);
