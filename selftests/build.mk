@@ -93,9 +93,15 @@ bench-match: $(PROGRAMS)
 	@$(SCRIPTS)/packages unit
 	@PATH="$(abspath $(BIN)):$$PATH" selftests/bench/match/measure.py hardware '$(DATA)'
 
+bench-bottlenecks: $(PROGRAMS)
+	$(if $(DATA),,$(error name a folder of TRUTH.tsv and PROGRAM/CONDITION-runN.csv with DATA=))
+	@$(SCRIPTS)/packages unit
+	@PATH="$(abspath $(BIN)):$$PATH" selftests/bench/bottlenecks/measure.py '$(DATA)'
+
 bench:
 	@status=0; for script in $(BENCHMARKS); do \
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
+.PHONY: bench-bottlenecks
 .PHONY: unit-programs test test-unit test-guests test-install fuzz stress demo bench bench-match

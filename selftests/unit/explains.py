@@ -38,10 +38,11 @@ def test_only_the_table_folds_families() -> None:
     assert family["misses"] == family["fills"] and family["fills"] in ("misses", "fills")
     assert {row["event"]: row["family"] or None for row in as_csv(trace, "--rank")} == family
     table = text(trace, "--rank")
-    assert rows(table) == [events[0]["name"], family["misses"], "timer"]
+    assert rows(table) == [family["misses"], events[0]["name"], "timer"]
     assert "Only restates instructions" in table and "more, which" not in table
     assert all(name in table for name in family)
-    assert rows(text(trace, "--rank", "--all")) == list(family)
+    assert rows(text(trace, "--rank", "--all")) == sorted(
+        family, key=lambda name: [family["misses"], "instructions", None].index(family[name]))
 
 
 def test_only_the_cause_moves_with_the_time_per_instruction() -> None:

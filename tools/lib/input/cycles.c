@@ -69,17 +69,22 @@ static enum modes modes_of(const char *name)
 	return modes ?: USER | KERNEL;
 }
 
+guint cycles_modes_fit(const char *name, const char *other)
+{
+	enum modes ours = modes_of(name), theirs = modes_of(other);
+
+	if (ours == theirs)
+		return 3;
+	return ours == (USER | KERNEL) ? 2 : !!(ours & theirs & USER);
+}
+
 /* Cycles of the reference's own modes are best, and those of the kernel alone serve no other. */
 guint cycles_fitness(const char *name, const char *reference)
 {
-	enum modes ours = modes_of(name), theirs = modes_of(reference);
+	guint fit = cycles_modes_fit(name, reference);
 	enum cycles_kind kind = cycles_kind(name);
 
-	if (kind < CYCLES_FIXED || cycles_kind(reference))
+	if (kind < CYCLES_FIXED || cycles_kind(reference) || !fit)
 		return 0;
-	if (ours == theirs)
-		return 2 * CYCLES_CORE + kind;
-	if (ours == (USER | KERNEL))
-		return CYCLES_CORE + kind;
-	return ours & theirs & USER ? kind : 0;
+	return (fit - 1) * CYCLES_CORE + kind;
 }

@@ -16,6 +16,12 @@ enum cycles_kind {
 /* `name` is as perf or libpfm spells it, with any PMU and modifiers. */
 enum cycles_kind cycles_kind(const char *name);
 
+/*
+ * How well an event's modes suit another's: 3 if they are the same, 2 if it counts in all modes, 1 if
+ * both count in user mode, and otherwise 0.
+ */
+guint cycles_modes_fit(const char *name, const char *other);
+
 /* How fit an event is for rates to be taken per its count, beside this reference. 0 is unfit. */
 guint cycles_fitness(const char *name, const char *reference);
 

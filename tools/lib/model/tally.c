@@ -117,6 +117,10 @@ G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct s
 	event->count += count;
 	event->counted_ns += slice->ns;
 	estimate_add(&event->estimate, slice->exposure, count, stands_for);
+	if (slice->seen->cycles) {
+		event->beside_cycles.count += stands_for * count;
+		event->beside_cycles.cycles += stands_for * slice->seen->cycles;
+	}
 	if (observed->event == tally->catalog->reference_id)
 		return;
 	/* An event that is counted all the time needs no slope. */
@@ -327,6 +331,8 @@ static void merge_event(void *key, void *value, void *data)
 
 	event->count += other->count;
 	event->counted_ns += other->counted_ns;
+	event->beside_cycles.count += other->beside_cycles.count;
+	event->beside_cycles.cycles += other->beside_cycles.cycles;
 	estimate_merge(&event->estimate, &other->estimate);
 	if (!other->correlation)
 		return;

@@ -34,8 +34,13 @@ struct tally_detail {
 /* One event's sums. It exists only once the event has been counted. */
 struct tally_event {
 	double count;
-	/* These two are unused for a system call. */
+	/* These three are unused for a system call. */
 	double counted_ns;
+	/* Over the slices that have cycles too, each as often as it stands for. */
+	struct {
+		double count;
+		double cycles;
+	} beside_cycles;
 	struct estimate estimate;
 	/*
 	 * The first is NULL and the second is not there for the reference, for a clock, and in a

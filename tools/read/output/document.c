@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define MOST_DEPTH 8
+#define MOST_DEPTH 12
 
 /* The depths of the top object, and of the lists in it, whose rows are written one at a time. */
 enum {

@@ -100,7 +100,7 @@ struct phases *phases_new(const struct ranking *ranking)
 	const struct rank_event *events = (const void *)ranking->ranked->data;
 	const struct track *track = &ranking->tally->track;
 	struct phases *phases = g_new0(struct phases, 1);
-	guint kinds[TRACK_BINS];
+	guint *kinds = phases->kinds;
 
 	phases->spans = g_array_new(FALSE, FALSE, sizeof(struct phase_span));
 	if (ranking->verdict != RANK_RANKED || !track->bins)

@@ -42,6 +42,7 @@ struct phases {
 	guint count;
 	struct phase at[KINDS_MOST]; /* as they first appear */
 	GArray *spans;		     /* in order */
+	guint kinds[TRACK_BINS];     /* the phase of each bin of the track */
 };
 
 /*

@@ -3,6 +3,7 @@
 
 #include "rank_advice.h"
 #include "analysis/rank/families.h"
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
 
 #include <math.h>
@@ -80,6 +81,7 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 	describe_time(doc, group);
 	document_end(doc);
 	document_text(doc, "reason", reason);
+	bottlenecks_add(doc, group, tally);
 	rank_add_events(doc, study, ranking);
 	if (left_out)
 		document_paragraph(doc, "  ", "%s", left_out);
@@ -89,8 +91,10 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 static void add_group(struct document *doc, const struct study *study,
 		      const struct series_group *group)
 {
-	if (document_has_text(doc))
+	if (document_has_text(doc)) {
+		bottlenecks_add_answer(doc, group);
 		add_heading(doc, group);
+	}
 	for (guint i = 0; i < group->sums.tallies->len; i++) {
 		struct ranking *ranking = rank_new(group->sums.tallies->pdata[i]);
 

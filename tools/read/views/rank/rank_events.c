@@ -114,6 +114,30 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
+/* Whether an event, or the best of its family, is frequent only because the program is fast. */
+static gboolean comes_with_reference(const struct rank_event *event)
+{
+	event = event->family ?: event;
+	return event->restates_reference ||
+	       (event->result.r > 0 && fabs(event->cpi.r) < FAMILIES_MODERATE);
+}
+
+/* People get those after the other events whose interval excludes zero, and never first. */
+static GPtrArray *order_ranked(struct document *doc, const GArray *ranked)
+{
+	GPtrArray *order = g_ptr_array_new();
+	guint leading = 0;
+
+	for (guint i = 0; i < ranked->len; i++) {
+		struct rank_event *event = rank_event_at(ranked, i);
+		gboolean leads = document_has_text(doc) && !comes_with_reference(event) &&
+				 (rank_strength(event) || !leading);
+
+		g_ptr_array_insert(order, leads ? (int)leading++ : -1, event);
+	}
+	return order;
+}
+
 /*
  * Fills `rows` with the events to show, and `families` with the best event of each family among
  * them. Returns how many others are left out, apart from those that a family's footnote names.
@@ -121,11 +145,12 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 static guint choose_ranked(struct document *doc, const GArray *ranked, GPtrArray *rows,
 			   GPtrArray *families)
 {
+	g_autoptr(GPtrArray) order = order_ranked(doc, ranked);
 	gboolean all = document_shows_all(doc);
 	guint calls = 0, named = 0;
 
 	for (guint i = 0; i < ranked->len; i++) {
-		struct rank_event *event = rank_event_at(ranked, i);
+		struct rank_event *event = order->pdata[i];
 
 		if (!all && families_follows(event)) {
 			named += g_ptr_array_find(families, event->family, NULL);

@@ -3,6 +3,7 @@
 
 #include "analysis/rank/phases.h"
 #include "read/study/notes.h"
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
 
 #include <math.h>
@@ -139,6 +140,7 @@ static void add_table(struct document *doc, const struct tally *tally, const str
 				is_per_cycle(tally) ? phase->speed / 1e9 : NAN);
 		add_leaders(doc, tally, phase);
 		add_spans(doc, phases, i);
+		bottlenecks_add_phase(doc, tally, phases, i, name_of(i));
 		if (document_has_text(doc))
 			add_cells(doc, tally, phases, i);
 	}
