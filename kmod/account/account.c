@@ -24,6 +24,10 @@ int appfp_account_init(struct appfp_account *account, struct appfp_members *memb
 	};
 	if (!account->cpus)
 		return -ENOMEM;
+	if (plan->replies && appfp_requests_alloc(&account->requests)) {
+		free_percpu(account->cpus);
+		return -ENOMEM;
+	}
 	for_each_possible_cpu(id) {
 		struct appfp_cpu *cpu = per_cpu_ptr(account->cpus, id);
 
@@ -45,6 +49,7 @@ void appfp_account_destroy(struct appfp_account *account)
 		appfp_counters_free(&cpu->counters);
 		appfp_slices_free(cpu);
 	}
+	appfp_requests_free(&account->requests);
 	free_percpu(account->cpus);
 }
 

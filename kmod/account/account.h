@@ -8,6 +8,9 @@
  */
 
 #include "account/marks.h"
+#include "account/quota.h"
+#include "account/requests.h"
+#include "account/runs.h"
 #include "account/slices.h"
 #include "account/timers.h"
 #include "account/traffic.h"
@@ -25,6 +28,8 @@ struct appfp_cpu {
 	struct appfp_rotation rotation;
 	struct appfp_mark_budget marks;
 	struct appfp_sums sums;
+	struct appfp_runs runs;
+	struct appfp_throttles throttles;
 };
 
 struct appfp_account {
@@ -35,6 +40,7 @@ struct appfp_account {
 	bool each_switch;  /* gets a record */
 	u64 start;	   /* 0 until the stream has been described */
 	u64 counted_until; /* 0 until the CPUs stop counting */
+	struct appfp_requests requests;
 	struct appfp_cpu __percpu *cpus;
 };
 

@@ -5,7 +5,7 @@
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
-#include "account/account.h"
+#include "account/blocked.h"
 #include "member/names.h"
 
 /* No hardware counts this many in a nanosecond: such a count is a counter that was reset. */
@@ -27,7 +27,8 @@ int appfp_slices_alloc(struct appfp_cpu *cpu)
 	if (!slices->scratch) {
 		INIT_LIST_HEAD(&slices->ordinary);
 		INIT_LIST_HEAD(&slices->lingering);
-		slices->scratch = kzalloc_node(struct_size(slices->scratch, entries, entries),
+		slices->scratch = kzalloc_node(struct_size(slices->scratch, entries, entries) +
+						       APPFP_CAUSES_SIZE,
 					       GFP_KERNEL, node);
 	}
 	return slices->scratch ? appfp_slots_init(&slices->slots, counters, node) : -ENOMEM;
@@ -109,6 +110,8 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 		return slot->tlb_flushes;
 	case APPFP_SOURCE_PROGRESS:
 		return slot->progress;
+	case APPFP_SOURCE_REPLIES:
+		return slot->causes.replies;
 	case APPFP_SOURCE_CALLS:
 		for (u32 i = 0; i < slot->nr_calls; i++)
 			calls += APPFP_ENTRY_VALUE(slot->calls[i]);
@@ -134,12 +137,13 @@ static struct appfp_record *make_record(struct appfp_cpu *cpu, const struct appf
 {
 	struct appfp_slice *slice = cpu->slices.scratch;
 	u64 *calls = add_derived(add_counted(slice->entries, cpu, slot), cpu->account->plan, slot);
+	size_t causes = appfp_causes_write(&slot->causes, (void *)(calls + slot->nr_calls));
 	u16 nr_counts = calls - slice->entries;
 
 	memcpy(calls, slot->calls, slot->nr_calls * sizeof(*calls));
 	*slice = (struct appfp_slice){
 		.head = appfp_head(APPFP_RECORD_SLICE,
-				   struct_size(slice, entries, nr_counts + slot->nr_calls),
+				   struct_size(slice, entries, nr_counts + slot->nr_calls) + causes,
 				   slot->lingers ? slot->left : 0),
 		.thread = slot->thread,
 		.image = slot->image,
@@ -152,7 +156,7 @@ static struct appfp_record *make_record(struct appfp_cpu *cpu, const struct appf
 		.kernel_ticks = slot->kernel_ticks,
 		.nr_counts = nr_counts,
 		.nr_calls = slot->nr_calls,
-		.flags = flags,
+		.flags = flags | (causes ? APPFP_SLICE_CAUSES : 0),
 	};
 	slice->head.cpu = cpu->id;
 	return &slice->head;
@@ -311,6 +315,7 @@ static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *
 	slot = appfp_slots_take(&slices->slots, member->thread,
 				lingers ? &slices->lingering : &slices->ordinary);
 	memset(&slot->totals, 0, sizeof(slot->totals));
+	memset(&slot->causes.totals, 0, sizeof(slot->causes.totals));
 	memset(slot->sums, 0, cpu->counters.published * sizeof(*slot->sums));
 	slot->image = member->image;
 	slot->cgroup = member->cgroup;
@@ -369,6 +374,7 @@ void appfp_slices_resume(struct appfp_cpu *cpu)
 		return;
 	slices->member = appfp_members_current(cpu->account->members);
 	if (slices->member) {
+		slices->member->wait.left = 0;
 		appfp_counters_rebase(&cpu->counters);
 		appfp_slices_enter(cpu, slices->member, local_clock());
 	}
@@ -407,6 +413,8 @@ void appfp_slices_change_counters(struct appfp_cpu *cpu, u32 count)
 void appfp_slices_activate(struct appfp_cpu *cpu)
 {
 	cpu->counters.published = 0;
+	appfp_runs_begin(&cpu->runs, cpu->account->members,
+			 appfp_members_current(cpu->account->members), current, local_clock());
 	/* Pairs with appfp_slices_grow(). */
 	smp_store_release(&cpu->slices.active, true);
 	appfp_slices_change_counters(cpu, 0);
@@ -414,8 +422,8 @@ void appfp_slices_activate(struct appfp_cpu *cpu)
 
 void appfp_slices_deactivate(struct appfp_cpu *cpu)
 {
-	if (cpu->slices.running)
-		cpu->slices.member->runnable_since = 0;
+	if (cpu->slices.running && appfp_blocked_is_unsettled(cpu->slices.member))
+		appfp_blocked_settle(cpu);
 	if (cpu->slices.active)
 		end_generation(cpu);
 	WRITE_ONCE(cpu->slices.active, false);

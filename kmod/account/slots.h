@@ -8,6 +8,7 @@
  */
 
 #include <linux/list.h>
+#include "account/causes.h"
 
 #define APPFP_SLOT_CALLS 96
 #define APPFP_SLOT_BUCKETS 4096
@@ -39,6 +40,7 @@ struct appfp_slot {
 		u32 nr_calls;
 	);
 	/* clang-format on */
+	struct appfp_causes causes;
 	u8 call_hint[256];	     /* where in `calls` a key with that low byte was last put */
 	u64 calls[APPFP_SLOT_CALLS]; /* as entries */
 	u64 sums[];		     /* one for each published counter */

@@ -1,23 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The timers that end a CPU's intervals, and that sample the mode that a member is in. */
 
+#include <linux/kernel_stat.h>
 #include <linux/sched/clock.h>
 #include <asm/irq_regs.h>
-#include "account/account.h"
+#include "account/blocked.h"
+#include "base/callmap.h"
 #include "base/compat.h"
 #include "base/cost.h"
 
-/* About 4 kHz, and in step neither with the scheduler's tick nor with round periods. */
-#define TICK_NS 251357
-
-static void sample_mode(struct appfp_slot *slot)
+/* A softirq within a call that sends or receives is mostly that call's own work. */
+static u16 kernel_key(void)
 {
-	struct pt_regs *regs = get_irq_regs();
+	u16 call = appfp_call_of_current();
 
+	if (in_serving_softirq() && !appfp_call_may_send(call))
+		return APPFP_KEY_INTERRUPT_TICKS;
+	return call == APPFP_NO_CALL ? APPFP_KEY_FAULT_TICKS : call;
+}
+
+/* The kernel adds to this at its own tick. */
+static u64 stolen_ns(void)
+{
+	return READ_ONCE(kcpustat_this_cpu->cpustat[CPUTIME_STEAL]);
+}
+
+static noinline void sample_kernel(struct appfp_slot *slot)
+{
+	u16 key = kernel_key();
+
+	slot->kernel_ticks++;
+	if (key != APPFP_KEY_FAULT_TICKS || appfp_makes_calls(current))
+		appfp_causes_count(&slot->causes, key);
+}
+
+static void sample_mode(struct appfp_cpu *cpu)
+{
+	struct appfp_slot *slot = cpu->slices.running;
+	struct pt_regs *regs = get_irq_regs();
+	u64 stolen = stolen_ns();
+
+	slot->causes.stolen_ns += stolen - cpu->timers.stolen_ns;
+	cpu->timers.stolen_ns = stolen;
 	if (regs && user_mode(regs))
 		slot->user_ticks++;
 	else
-		slot->kernel_ticks++;
+		sample_kernel(slot);
 }
 
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
@@ -30,8 +58,8 @@ static enum hrtimer_restart on_tick(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 	}
 	began = appfp_cost_begin();
-	sample_mode(cpu->slices.running);
-	hrtimer_forward_now(timer, TICK_NS);
+	sample_mode(cpu);
+	hrtimer_forward_now(timer, cpu->account->plan->tick_ns);
 	appfp_cost_end(began);
 	return HRTIMER_RESTART;
 }
@@ -70,8 +98,13 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 	struct appfp_slices *slices = &cpu->slices;
 	u64 now = local_clock(), until_batch;
 
-	if (slices->running && !cpu->account->plan->user_share)
-		sample_mode(slices->running);
+	if (slices->running && !cpu->account->plan->tick_ns)
+		sample_mode(cpu);
+	else if (!slices->running)
+		cpu->timers.stolen_ns = stolen_ns();
+	if (slices->running && appfp_blocked_is_unsettled(slices->member) &&
+	    now - slices->member->wait.woke >= APPFP_SETTLE_NS)
+		appfp_blocked_settle(cpu);
 	if (slices->in_interval && now >= slices->boundary && !rotates(cpu, now))
 		appfp_slices_end_interval(cpu, now);
 	else if (now < slices->boundary && cpu->account->interval_ns > APPFP_SHOW_NS)
@@ -95,13 +128,15 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 void appfp_timers_start(struct appfp_cpu *cpu, u64 now)
 {
 	struct appfp_timers *timers = &cpu->timers;
+	u32 tick_ns = cpu->account->plan->tick_ns;
 
+	timers->stolen_ns = stolen_ns();
 	if (!timers->interval_on)
 		hrtimer_start(&timers->interval, until_next_duty(cpu, now),
 			      HRTIMER_MODE_REL_PINNED_HARD);
 	/* Ticks keep to a grid of their own, so that a short run has its fair chance of one. */
 	if (!timers->ticker_on)
-		hrtimer_start(&timers->ticker, TICK_NS - now % TICK_NS,
+		hrtimer_start(&timers->ticker, tick_ns - now % tick_ns,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 	timers->interval_on = true;
 	timers->ticker_on = true;
@@ -112,7 +147,7 @@ void appfp_timers_cancel(struct appfp_cpu *cpu)
 	hrtimer_cancel(&cpu->timers.interval);
 	hrtimer_cancel(&cpu->timers.ticker);
 	cpu->timers.interval_on = false;
-	cpu->timers.ticker_on = !cpu->account->plan->user_share;
+	cpu->timers.ticker_on = !cpu->account->plan->tick_ns;
 }
 
 void appfp_timers_init(struct appfp_cpu *cpu)
@@ -122,5 +157,5 @@ void appfp_timers_init(struct appfp_cpu *cpu)
 	hrtimer_setup(&timers->interval, on_interval, CLOCK_MONOTONIC,
 		      HRTIMER_MODE_REL_PINNED_HARD);
 	hrtimer_setup(&timers->ticker, on_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timers->ticker_on = !cpu->account->plan->user_share;
+	timers->ticker_on = !cpu->account->plan->tick_ns;
 }

@@ -12,7 +12,8 @@ struct appfp_cpu;
  */
 struct appfp_timers {
 	struct hrtimer interval; /* ends the intervals */
-	struct hrtimer ticker;	 /* samples the mode for user-share */
+	struct hrtimer ticker;	 /* samples what a member is doing */
+	u64 stolen_ns;		 /* the CPU's total, as of the last sample */
 	u64 shown;		 /* when provisional slices were last written */
 	bool interval_on;
 	bool ticker_on; /* stays set where there is no need for it */

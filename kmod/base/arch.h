@@ -8,6 +8,7 @@
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 #include <linux/ptrace.h>
+#include <linux/sched/task_stack.h>
 #include <uapi/linux/audit.h>
 #include <appfp/trace.h>
 
@@ -34,6 +35,12 @@ static inline bool appfp_arch_in_compat_call(void)
 static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
 {
 	return regs->orig_ax;
+}
+
+/* How far the current task's user stack reaches from its thread-local storage. */
+static inline u32 appfp_arch_stack_depth(void)
+{
+	return current->thread.fsbase - user_stack_pointer(task_pt_regs(current));
 }
 
 static inline const char *appfp_arch_cpu_name(void)
@@ -84,6 +91,11 @@ static inline bool appfp_arch_in_compat_call(void)
 static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
 {
 	return regs->orig_x0;
+}
+
+static inline u32 appfp_arch_stack_depth(void)
+{
+	return read_sysreg(tpidr_el0) - user_stack_pointer(task_pt_regs(current));
 }
 
 static inline const char *appfp_arch_cpu_name(void)

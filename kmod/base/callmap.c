@@ -15,12 +15,14 @@
 #define COMPAT_SETLK64 13
 #define COMPAT_SETLKW64 14
 
-static const struct {
-	u8 deed;
+struct numbers {
+	u8 meaning;
 	s16 native;
 	s16 on_i386;
 	s16 on_arm;
-} calls[] = {
+};
+
+static const struct numbers deeds[] __initconst = {
 	{ APPFP_DEED_READ, __NR_read, 3, 3 },
 	{ APPFP_DEED_READ, __NR_pread64, 180, 180 },
 	{ APPFP_DEED_READV, __NR_readv, 145, 145 },
@@ -97,18 +99,49 @@ static const struct {
 #endif
 };
 
-u8 appfp_deeds[2 * APPFP_CALL_COMPAT] __ro_after_init;
+static const struct numbers manners[] __initconst = {
+	{ APPFP_MANNER_SIGNAL, __NR_kill, 37, 37 },
+	{ APPFP_MANNER_SIGNAL, __NR_tkill, 238, 238 },
+	{ APPFP_MANNER_SIGNAL, __NR_tgkill, 270, 268 },
+	{ APPFP_MANNER_SIGNAL, __NR_rt_sigqueueinfo, 178, 178 },
+	{ APPFP_MANNER_SIGNAL, __NR_pidfd_send_signal, 424, 424 },
+	{ APPFP_MANNER_FUTEX, __NR_futex, 240, 240 },
+	{ APPFP_MANNER_FUTEX, NONE, 422, 422 }, /* futex_time64 */
+	{ APPFP_MANNER_SELECT, __NR_pselect6, 308, 335 },
+	{ APPFP_MANNER_SELECT, __NR_ppoll, 309, 336 },
+	{ APPFP_MANNER_SELECT, __NR_epoll_pwait2, 441, 441 },
+	{ APPFP_MANNER_SELECT, NONE, 413, 413 }, /* pselect6_time64 */
+	{ APPFP_MANNER_SELECT, NONE, 414, 414 }, /* ppoll_time64 */
+	{ APPFP_MANNER_EPOLL, __NR_epoll_pwait, 319, 346 },
+	{ APPFP_MANNER_SELECT, NONE, 142, 142 }, /* _newselect */
+	{ APPFP_MANNER_POLL, NONE, 168, 168 },	 /* poll */
+	{ APPFP_MANNER_EPOLL, NONE, 256, 252 },	 /* epoll_wait */
+#ifdef CONFIG_X86_64
+	{ APPFP_MANNER_SELECT, __NR_select, NONE, NONE },
+	{ APPFP_MANNER_POLL, __NR_poll, NONE, NONE },
+	{ APPFP_MANNER_EPOLL, __NR_epoll_wait, NONE, NONE },
+#endif
+};
 
-void __init appfp_callmap_init(void)
+u8 appfp_deeds[2 * APPFP_CALL_COMPAT] __ro_after_init;
+u8 appfp_manners[2 * APPFP_CALL_COMPAT] __ro_after_init;
+
+static void __init fill(u8 *by_key, const struct numbers *calls, size_t count)
 {
-	for (int i = 0; i < ARRAY_SIZE(calls); i++) {
+	for (size_t i = 0; i < count; i++) {
 		s16 compat = IS_ENABLED(CONFIG_X86_64) ? calls[i].on_i386 : calls[i].on_arm;
 
 		if (calls[i].native != NONE)
-			appfp_deeds[calls[i].native] = calls[i].deed;
+			by_key[calls[i].native] = calls[i].meaning;
 		if (compat != NONE)
-			appfp_deeds[APPFP_CALL_COMPAT | compat] = calls[i].deed;
+			by_key[APPFP_CALL_COMPAT | compat] = calls[i].meaning;
 	}
+}
+
+void __init appfp_callmap_init(void)
+{
+	fill(appfp_deeds, deeds, ARRAY_SIZE(deeds));
+	fill(appfp_manners, manners, ARRAY_SIZE(manners));
 }
 
 static const u8 socket_deeds[] = {

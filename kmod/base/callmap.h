@@ -6,6 +6,8 @@
 
 #include <linux/sched/task_stack.h>
 #include <asm/syscall.h>
+#include <asm/unistd.h>
+#include <appfp/causes.h>
 #include "base/arch.h"
 
 enum appfp_deed {
@@ -52,6 +54,17 @@ enum appfp_deed {
 	APPFP_DEED_NO_RETURN,
 };
 
+/* How a call waits or wakes, where that matters to the cause of a wait. */
+enum appfp_manner {
+	APPFP_MANNER_NONE,
+	APPFP_MANNER_SIGNAL,
+	APPFP_MANNER_FUTEX,
+	/* These wait for any of several descriptors. They differ in where the time-out is. */
+	APPFP_MANNER_SELECT,
+	APPFP_MANNER_POLL,
+	APPFP_MANNER_EPOLL,
+};
+
 /* A call that the current task is in. */
 struct appfp_syscall {
 	unsigned long args[6];
@@ -61,6 +74,7 @@ struct appfp_syscall {
 
 /* By key. */
 extern u8 appfp_deeds[2 * APPFP_CALL_COMPAT];
+extern u8 appfp_manners[2 * APPFP_CALL_COMPAT];
 
 void appfp_callmap_init(void);
 
@@ -69,6 +83,39 @@ static inline u16 appfp_call_key(long number)
 {
 	return min_t(unsigned long, number, APPFP_CALL_OTHER) |
 	       (appfp_arch_in_compat_call() ? APPFP_CALL_COMPAT : 0);
+}
+
+/* An io_uring worker has a copy of the registers of the call that made it. */
+static __always_inline bool appfp_makes_calls(const struct task_struct *task)
+{
+	return !(task->flags & (PF_KTHREAD | PF_IO_WORKER));
+}
+
+/* The key of the call that the current task is in, or APPFP_NO_CALL. It works in an interrupt. */
+static __always_inline u16 appfp_call_of_current(void)
+{
+	int number = appfp_makes_calls(current) ? syscall_get_nr(current, task_pt_regs(current)) :
+						  -1;
+
+	return number < 0 ? APPFP_NO_CALL : appfp_call_key(number);
+}
+
+/* Packets between two ends on one machine are delivered in a softirq, within the sender's call. */
+static inline bool appfp_call_may_send(u16 key)
+{
+	return key != APPFP_NO_CALL &&
+	       (appfp_deeds[key] != APPFP_DEED_NONE || key == __NR_shutdown);
+}
+
+/* As appfp_call_of_current(), for a task that sleeps, and whose stack the caller keeps. */
+static inline u16 appfp_call_of(struct task_struct *task)
+{
+	int number = appfp_makes_calls(task) ? syscall_get_nr(task, task_pt_regs(task)) : -1;
+
+	if (number < 0)
+		return APPFP_NO_CALL;
+	return min_t(u32, number, APPFP_CALL_OTHER) |
+	       (syscall_get_arch(task) == APPFP_NATIVE_ABI ? 0 : APPFP_CALL_COMPAT);
 }
 
 /* The rest of appfp_call_decode(), which few calls need. */
@@ -90,8 +137,7 @@ static __always_inline void appfp_call_decode_current(struct appfp_syscall *call
 {
 	struct pt_regs *regs = task_pt_regs(current);
 
-	/* An io_uring worker has a copy of the registers of the call that made it. */
-	if (current->flags & (PF_KTHREAD | PF_IO_WORKER))
+	if (!appfp_makes_calls(current))
 		*call = (struct appfp_syscall){};
 	else
 		appfp_call_decode(call, regs, appfp_call_key(syscall_get_nr(current, regs)));

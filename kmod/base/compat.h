@@ -116,6 +116,13 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define appfp_clone_flags_t unsigned long
 #endif
 
+/* Newer kernels throttle a group's tasks one by one, and leave the group on its queue. */
+#ifdef HAVE_TASK_THROTTLED
+#define appfp_task_is_throttled(task) ((task)->throttled)
+#else
+#define appfp_task_is_throttled(task) false
+#endif
+
 /* Under RCU. Only newer kernels mark the name __rcu. */
 #define appfp_kernfs_name(node) ((const char __force *)READ_ONCE((node)->name))
 

@@ -50,3 +50,8 @@ static_assert(sizeof(typeof(nla_get_u32_default) *));
 static_assert(__same_type(check_trace_callback_type_task_newtask,
 			  void(void (*)(void *, struct task_struct *, u64))));
 #endif
+
+#ifdef TRY_TASK_THROTTLED
+#include <linux/sched.h>
+static_assert(sizeof_field(struct task_struct, throttled));
+#endif

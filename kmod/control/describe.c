@@ -41,7 +41,8 @@ static int describe_settings(struct appfp_recording *rec)
 		.head = appfp_head(APPFP_RECORD_RECORDING, sizeof(info), rec->account.start),
 		.interval_ns = rec->account.interval_ns,
 		.scope = rec->tasks.scope,
-		.flags = (rec->plan->config->generic ? APPFP_RECORDING_GENERIC : 0) |
+		.flags = APPFP_RECORDING_CAUSES | (rec->plan->tick_ns ? APPFP_RECORDING_TICKS : 0) |
+			 (rec->plan->config->generic ? APPFP_RECORDING_GENERIC : 0) |
 			 (rec->plan->addresses ? APPFP_RECORDING_ADDRESSES : 0) |
 			 (rec->samples.maps ? APPFP_RECORDING_MAPS : 0),
 	};

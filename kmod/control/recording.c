@@ -18,6 +18,7 @@
 #include "task/cgroups.h"
 #include "task/scan.h"
 #include "task/tasks.h"
+#include "task/waiting.h"
 
 struct appfp_recording *appfp_recording_create(void)
 {
@@ -51,7 +52,15 @@ static void describe_clock(struct appfp_reader *reader)
 	appfp_describe_clock(container_of(reader, struct appfp_recording, reader));
 }
 
-static const struct appfp_reader_ops reader_ops = { settled, announce, describe_clock };
+static void report_waits(struct appfp_reader *reader)
+{
+	struct appfp_recording *rec = container_of(reader, struct appfp_recording, reader);
+
+	appfp_waiting_report_long(&rec->tasks);
+}
+
+static const struct appfp_reader_ops reader_ops = { settled, announce, describe_clock,
+						    report_waits };
 
 static void root_begins(struct appfp_tasks *tasks, const struct appfp_member *root)
 {
@@ -208,7 +217,7 @@ static void stop_joins(struct appfp_recording *rec)
 static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_hotplug_stop(rec);
-	appfp_scan_note_waits(&rec->tasks);
+	appfp_waiting_report_all(&rec->tasks);
 	appfp_tracepoints_detach();
 	appfp_syscalls_detach(rec);
 	appfp_cgroups_detach();

@@ -37,7 +37,7 @@ static const char *fault_of(const struct appfp_event *event)
 		return "only a counted event can be optional";
 	if (event->type != APPFP_TYPE_OWN)
 		return NULL;
-	if (event->config[0] > APPFP_OWN_PROGRESS || event->config[1] || event->config[2])
+	if (event->config[0] > APPFP_OWN_REPLIES || event->config[1] || event->config[2])
 		return "the module has no such event of its own";
 	if (event->config[0] == APPFP_OWN_USER_SHARE && event->role != APPFP_ROLE_REFERENCE)
 		return "user-share can only be the reference";

@@ -6,6 +6,7 @@
 #include <trace/events/syscalls.h>
 #include "account/calls.h"
 #include "account/marks.h"
+#include "account/replies.h"
 #include "base/callmap.h"
 #include "base/cost.h"
 #include "base/hooks.h"
@@ -59,20 +60,41 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 	preempt_enable();
 }
 
+/* With interrupts off, for a member whose replies are counted. */
+static __always_inline void follow_entry(struct appfp_cpu *cpu, struct pt_regs *regs,
+					 enum appfp_deed deed)
+{
+	const struct appfp_member *member = cpu->slices.member;
+
+	if (deed >= APPFP_DEED_WRITE && deed <= APPFP_DEED_SENDFILE) {
+		if (appfp_replies_concern(member, first_descriptor(regs)))
+			appfp_replies_write(cpu, first_descriptor(regs));
+	} else if (deed == APPFP_DEED_CLOSE) {
+		if (member->wait.request_key && member->wait.request_fd == first_descriptor(regs))
+			appfp_replies_abandon(cpu);
+	} else if (deed == APPFP_DEED_ACCEPT && appfp_blocked_is_unsettled(member)) {
+		appfp_blocked_settle_on(cpu, NULL, APPFP_WAIT_ACCEPTED, false);
+	}
+}
+
 static void on_enter(void *data, struct pt_regs *regs, long number)
 {
 	u64 began = appfp_cost_begin();
 	struct appfp_recording *rec = data;
 	u16 key = appfp_call_key(number);
+	enum appfp_deed deed = appfp_deeds[key];
+	struct appfp_cpu *cpu;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	appfp_calls_count(this_cpu_ptr(rec->account.cpus), key);
+	cpu = this_cpu_ptr(rec->account.cpus);
+	appfp_calls_count(cpu, key);
+	if (deed >= APPFP_DEED_WRITE && cpu->slices.running && rec->plan->replies)
+		follow_entry(cpu, regs, deed);
 	local_irq_restore(flags);
-	if (appfp_deeds[key] > APPFP_DEED_CLOSE)
+	if (deed > APPFP_DEED_CLOSE)
 		enter(rec, regs, key);
-	else if (appfp_deeds[key] == APPFP_DEED_CLOSE &&
-		 (rec->discovery.details & APPFP_WATCH_OBJECTS))
+	else if (deed == APPFP_DEED_CLOSE && (rec->discovery.details & APPFP_WATCH_OBJECTS))
 		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
 	appfp_cost_end(began);
 }
@@ -133,6 +155,24 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 	appfp_cost_end(began);
 }
 
+static noinline void follow_read(struct appfp_recording *rec, struct pt_regs *regs, long result)
+{
+	struct appfp_cpu *cpu;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	cpu = this_cpu_ptr(rec->account.cpus);
+	if (cpu->slices.running &&
+	    appfp_replies_concern(cpu->slices.member, first_descriptor(regs)))
+		appfp_replies_read(cpu, first_descriptor(regs), result);
+	local_irq_restore(flags);
+}
+
+static __always_inline bool is_read(u16 key)
+{
+	return appfp_deeds[key] >= APPFP_DEED_READ && appfp_deeds[key] < APPFP_DEED_WRITE;
+}
+
 /* A call that was blocked before the recording began comes here too, so this needs no state. */
 static void on_exit(void *data, struct pt_regs *regs, long result)
 {
@@ -140,28 +180,42 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 	long number = syscall_get_nr(current, regs);
 	u16 key = appfp_call_key(number);
 
+	if (is_read(key) && result >= 0 && rec->plan->replies)
+		follow_read(rec, regs, result);
 	/* A sigreturn leaves no number. */
 	if (number >= 0 &&
 	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.details & APPFP_WATCH_CALLS)))
 		see_exit(rec, regs, result, key);
 }
 
-static struct appfp_hook hooks[] = {
-	APPFP_HOOK(sys_enter, on_enter),
+/* The same where nothing is being discovered. */
+static void on_plain_exit(void *data, struct pt_regs *regs, long result)
+{
+	if (is_read(appfp_call_key(syscall_get_nr(current, regs))) && result >= 0)
+		follow_read(data, regs, result);
+}
+
+static struct appfp_hook entry = APPFP_HOOK(sys_enter, on_enter);
+static struct appfp_hook exits[] = {
+	APPFP_HOOK(sys_exit, on_plain_exit),
 	APPFP_HOOK(sys_exit, on_exit),
 };
 
 int appfp_syscalls_attach(struct appfp_recording *rec)
 {
-	if (rec->discovery.details || rec->discovery.data_bytes)
-		return appfp_hooks_attach(hooks, 2, rec);
+	bool discovers = rec->discovery.details || rec->discovery.data_bytes;
+
+	if (discovers || rec->plan->replies)
+		return appfp_hooks_attach(&entry, 1, rec) ?:
+			       appfp_hooks_attach(&exits[discovers], 1, rec);
 	if (!rec->plan->calls && appfp_marks_attach(&rec->account))
 		return 0;
-	return appfp_hooks_attach(hooks, 1, rec);
+	return appfp_hooks_attach(&entry, 1, rec);
 }
 
 void appfp_syscalls_detach(struct appfp_recording *rec)
 {
-	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+	appfp_hooks_detach(&entry, 1);
+	appfp_hooks_detach(exits, ARRAY_SIZE(exits));
 	appfp_marks_detach(&rec->account);
 }

@@ -6,6 +6,7 @@
 #include <linux/file.h>
 #include <linux/sched/task.h>
 #include "base/callmap.h"
+#include "base/channel.h"
 #include "base/compat.h"
 #include "discover/descriptors.h"
 #include "discover/files.h"
@@ -41,33 +42,11 @@ static __always_inline void put_file(struct appfp_discovery *discovery,
 	put(discovery, member, op, fd, other, object.id, appfp_file_flags(file));
 }
 
-struct found {
-	struct file *file;
-	unsigned int fd;
-};
-
-static int take_first(const void *arg, struct file *file, unsigned int fd)
-{
-	*(struct found *)arg = (struct found){ get_file(file), fd };
-	return 1;
-}
-
-struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd)
-{
-	struct found found = {};
-
-	task_lock(task);
-	iterate_fd(task->files, *fd, take_first, &found);
-	task_unlock(task);
-	*fd = found.fd;
-	return found.file;
-}
-
 void appfp_descriptors_bar_recorders(struct appfp_discovery *discovery)
 {
 	struct file *file;
 
-	for (unsigned int fd = 0; (file = appfp_descriptors_next(current, &fd)); fd++) {
+	for (unsigned int fd = 0; (file = appfp_channel_next(current, &fd)); fd++) {
 		struct appfp_object object = { .uses = APPFP_USE_RECORDERS };
 		struct appfp_key key;
 
@@ -94,7 +73,7 @@ bool appfp_descriptors_inherit(struct appfp_discovery *discovery, const struct a
 	unsigned int count = 0;
 	struct file *file;
 
-	for (unsigned int fd = 0; (file = appfp_descriptors_next(root->task, &fd)); fd++) {
+	for (unsigned int fd = 0; (file = appfp_channel_next(root->task, &fd)); fd++) {
 		/* It may execute a set-id program at any time. */
 		if (!may_detail(discovery, root->task)) {
 			fput(file);

@@ -10,8 +10,6 @@ struct appfp_syscall;
 struct file;
 struct task_struct;
 
-/* Returns a reference to a task's open file with the lowest descriptor from *@fd on, or NULL. */
-struct file *appfp_descriptors_next(struct task_struct *task, unsigned int *fd);
 /* Keeps what the current task, the recorder, has open from ever adopting anyone. It sleeps. */
 void appfp_descriptors_bar_recorders(struct appfp_discovery *discovery);
 /* Returns false if they are withheld from the trace's owner. */

@@ -5,6 +5,7 @@
 #include <linux/net.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
+#include "base/channel.h"
 #include "base/cost.h"
 #include "discover/callers.h"
 #include "discover/descriptors.h"
@@ -63,7 +64,7 @@ static void search_process(struct appfp_discovery *discovery, struct task_struct
 	    (appfp_members_copy(discovery->members, task, &member) && !appfp_may_join(&member)))
 		return;
 	for (unsigned int fd = 0;
-	     !appfp_join_is_overdue(discovery->tasks) && (file = appfp_descriptors_next(task, &fd));
+	     !appfp_join_is_overdue(discovery->tasks) && (file = appfp_channel_next(task, &fd));
 	     fd++) {
 		search_file(discovery, task, file);
 		fput(file);

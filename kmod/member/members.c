@@ -103,7 +103,11 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	member->image = like->image;
 	member->parent = like->parent;
 	member->cgroup = like->cgroup;
-	member->runnable_since = like->runnable_since;
+	/* Only a new child is recorded from the start, and it is about to be runnable. */
+	member->wait = (struct appfp_member_wait){
+		.left = like->state == APPFP_MEMBER_RECORDED ? local_clock() : 0,
+		.runnable = true,
+	};
 	member->first_event = like->first_event;
 	member->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
 	member->tid = appfp_members_pid(members, task, PIDTYPE_PID);
@@ -180,22 +184,26 @@ bool appfp_members_copy(struct appfp_members *members, const struct task_struct 
 	return member;
 }
 
+bool appfp_members_take(struct appfp_members *members, u32 index, struct appfp_member *copy)
+{
+	raw_spin_lock_irq(&members->lock);
+	*copy = members->entries[index];
+	if (copy->task)
+		get_task_struct(copy->task);
+	raw_spin_unlock_irq(&members->lock);
+	return copy->task;
+}
+
 bool appfp_members_next(struct appfp_members *members, u32 *cursor, struct appfp_member *copy)
 {
-	bool more = true;
-
 	if (*cursor)
 		put_task_struct(copy->task);
-	for (copy->task = NULL; more && !copy->task; cond_resched()) {
-		raw_spin_lock_irq(&members->lock);
-		more = *cursor < members->used;
-		if (more)
-			*copy = members->entries[(*cursor)++];
-		if (copy->task)
-			get_task_struct(copy->task);
-		raw_spin_unlock_irq(&members->lock);
+	while (*cursor < READ_ONCE(members->used)) {
+		cond_resched();
+		if (appfp_members_take(members, (*cursor)++, copy))
+			return true;
 	}
-	return more;
+	return false;
 }
 
 void appfp_members_set_lead(struct appfp_members *members, struct appfp_member *member,

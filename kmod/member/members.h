@@ -9,6 +9,7 @@
 #include <linux/sched/signal.h>
 #include <linux/spinlock.h>
 #include "base/owner.h"
+#include "member/wait.h"
 #include "stream/stream.h"
 
 static inline bool appfp_task_is_on_cpu(const struct task_struct *task)
@@ -53,10 +54,9 @@ struct appfp_member {
 	u64 process;
 	u64 image;
 	u64 parent;
-	u64 cgroup;	    /* the last that was named for it */
-	u64 runnable_since; /* 0 while it runs or sleeps */
-	u64 first_event;    /* perf's id of the first of its sampled events; older ones are spare */
-	u32 pid;	    /* these two as the trace has them */
+	u64 cgroup;	 /* the last that was named for it */
+	u64 first_event; /* perf's id of the first of its sampled events; older ones are spare */
+	u32 pid;	 /* these two as the trace has them */
 	u32 tid;
 	u8 state;
 	u8 lead;
@@ -67,6 +67,7 @@ struct appfp_member {
 	bool announced; /* the stream knows of it, and so must hear of its exit */
 	bool withheld;	/* it has been counted as a thread whose details the owner may not see */
 	bool displaced; /* it was last switched out for a rotation */
+	struct appfp_member_wait wait;
 };
 
 #define APPFP_MEMBER_HASH_BITS 13
@@ -119,6 +120,8 @@ struct appfp_member *appfp_members_first(struct appfp_members *members, struct t
 /* Copies a task's entry, if it has one. */
 bool appfp_members_copy(struct appfp_members *members, const struct task_struct *task,
 			struct appfp_member *copy);
+/* Copies the entry at an index below `used` and holds its task, unless the entry is free. */
+bool appfp_members_take(struct appfp_members *members, u32 index, struct appfp_member *copy);
 /*
  * Walks the table from process context. *@cursor starts at 0. Each call copies the next entry,
  * and holds its task until the call after. Walk on until it returns false.
@@ -168,11 +171,12 @@ static inline struct appfp_member *appfp_members_current(struct appfp_members *m
 /* With the lock held: a member that was there before is recorded from now on. */
 static inline void appfp_member_begin(struct appfp_member *member)
 {
-	bool waits = task_is_running(member->task) && !appfp_task_is_on_cpu(member->task);
-
-	member->runnable_since = waits ? local_clock() : 0;
+	member->wait = (struct appfp_member_wait){
+		.left = appfp_task_is_on_cpu(member->task) ? 0 : local_clock(),
+		.runnable = task_is_running(member->task),
+	};
 	member->announced = true;
-	/* The scheduler's hooks own `runnable_since` from here on. */
+	/* The scheduler's hooks own `wait` from here on. */
 	smp_store_release(&member->state, APPFP_MEMBER_RECORDED);
 }
 

@@ -130,7 +130,7 @@ size_t appfp_name_path(const struct path *path, char *text)
 }
 
 #ifdef CONFIG_CGROUPS
-/* Under RCU. The unified hierarchy allows no renaming, so the names need no lock. */
+/* Under RCU, which outlasts a name that a renaming has replaced. */
 static const char *own_name(const struct cgroup *cgroup)
 {
 	return cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/";
@@ -152,24 +152,33 @@ static size_t write_path(const struct cgroup *cgroup, char *path)
 }
 #endif
 
-struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
-				       u64 time)
+struct appfp_record *appfp_name_this_cgroup(const struct cgroup *cgroup,
+					    struct appfp_named_cgroup *named, u64 time)
 {
 	size_t length = 0;
 
+	named->id = appfp_cgroup_key(cgroup);
 #ifdef CONFIG_CGROUPS
-	const struct cgroup *cgroup;
-
 	rcu_read_lock();
-	cgroup = task_dfl_cgroup(task);
-	named->id = cgroup_id(cgroup);
 	length = scnprintf(named->text, NAME_MAX + 1, "%s", own_name(cgroup)) + 1;
 	length += write_path(cgroup, named->text + length);
 	rcu_read_unlock();
-#else
-	named->id = 0;
 #endif
 	memset(named->text + length, 0, APPFP_RECORD_ALIGN);
 	named->head = appfp_head(APPFP_RECORD_CGROUP, sizeof(struct appfp_name) + length + 1, time);
+	return &named->head;
+}
+
+struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
+				       u64 time)
+{
+	const struct cgroup *cgroup = NULL;
+
+	rcu_read_lock();
+#ifdef CONFIG_CGROUPS
+	cgroup = task_dfl_cgroup(task);
+#endif
+	appfp_name_this_cgroup(cgroup, named, time);
+	rcu_read_unlock();
 	return &named->head;
 }

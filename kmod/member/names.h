@@ -25,6 +25,19 @@ size_t appfp_name_path(const struct path *path, char *text);
 /* Makes the CGROUP record of a task's cgroup. It works under the run queue's lock. */
 struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
 				       u64 time);
+/* The same for a cgroup of any hierarchy, which the caller keeps alive. */
+struct appfp_record *appfp_name_this_cgroup(const struct cgroup *cgroup,
+					    struct appfp_named_cgroup *named, u64 time);
+
+/* A cgroup's id in the trace. Each hierarchy counts from 1, and the unified one is number 0. */
+static inline u64 appfp_cgroup_key(const struct cgroup *cgroup)
+{
+#ifdef CONFIG_CGROUPS
+	return cgroup_id(cgroup) | (u64)cgroup->root->hierarchy_id << 48;
+#else
+	return 0;
+#endif
+}
 
 static inline u64 appfp_cgroup_id(struct task_struct *task)
 {

@@ -78,8 +78,8 @@ static const char *const outcomes[][PERF_COUNT_HW_CACHE_RESULT_MAX] = {
 	[PERF_COUNT_HW_CACHE_OP_PREFETCH] = { "prefetches", "prefetch-misses" },
 };
 
-/* 32 cache events; and syscalls, progress, user-share and a sampled event. */
-static_assert(ARRAY_SIZE(hardware) + ARRAY_SIZE(software) + 32 + 4 <= APPFP_MAX_IMPLIED);
+/* 32 cache events; and syscalls, progress, replies, user-share and a sampled event. */
+static_assert(ARRAY_SIZE(hardware) + ARRAY_SIZE(software) + 32 + 5 <= APPFP_MAX_IMPLIED);
 
 struct appfp_event *appfp_generic_imply(struct appfp_config *config,
 					const struct appfp_event *event, enum appfp_role role)
@@ -155,4 +155,5 @@ void appfp_generic_add(struct appfp_config *config)
 		if (software[i])
 			add(config, PERF_TYPE_SOFTWARE, i, software[i]);
 	add(config, APPFP_TYPE_OWN, APPFP_OWN_PROGRESS, "progress");
+	add(config, APPFP_TYPE_OWN, APPFP_OWN_REPLIES, "replies");
 }

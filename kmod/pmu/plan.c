@@ -61,6 +61,8 @@ static enum appfp_source derived_source(const struct appfp_event *event)
 		return APPFP_SOURCE_CALLS;
 	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_PROGRESS)
 		return APPFP_SOURCE_PROGRESS;
+	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_REPLIES)
+		return APPFP_SOURCE_REPLIES;
 	if (event->type != PERF_TYPE_SOFTWARE)
 		return APPFP_SOURCE_NONE;
 	if (event->config[0] == PERF_COUNT_SW_CPU_CLOCK ||
@@ -199,8 +201,7 @@ static void add_implied(struct appfp_plan *plan)
 	}
 	if (config->generic)
 		appfp_generic_add(config);
-	if (((config->generic && !pmu) || config->details) &&
-	    !appfp_generic_find(config, &appfp_syscalls))
+	if ((config->generic || config->details) && !appfp_generic_find(config, &appfp_syscalls))
 		appfp_generic_imply(config, &appfp_syscalls, APPFP_ROLE_COUNTED);
 	if (config->add_samples && (plan->machine_flags & APPFP_MACHINE_PRECISE)) {
 		appfp_pmu_default_sampled(&sampled);
@@ -320,7 +321,7 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 		plan->addresses |= !(event->flags & APPFP_EVENT_IMPLIED);
 		plan->precise |= event->precise > 0;
 	} else if (event->source == APPFP_SOURCE_NONE) {
-		plan->user_share = true;
+		plan->tick_ns = APPFP_USER_SHARE_TICK_NS;
 	} else if (event->source == APPFP_SOURCE_ROTATING) {
 		append(&plan->rotating, index);
 		plan->config->events[index].stride = APPFP_FULL_STRIDE;
@@ -331,6 +332,7 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 	} else {
 		append(&plan->derived, index);
 		plan->calls |= event->source == APPFP_SOURCE_CALLS;
+		plan->replies |= event->source == APPFP_SOURCE_REPLIES;
 	}
 }
 
@@ -374,6 +376,7 @@ static int fill(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 	if (flags < 0)
 		return flags;
 	plan->machine_flags = flags;
+	plan->tick_ns = plan->config->generic ? APPFP_TICK_NS : 0;
 	count_reference_once(plan->config);
 	add_implied(plan);
 	return try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);

@@ -23,10 +23,11 @@ struct appfp_plan {
 	struct appfp_indexes sampled;
 	u32 hardware_sampled; /* how many counters those take */
 	u32 machine_flags;
-	bool user_share; /* is the reference */
-	bool calls;	 /* are counted */
-	bool addresses;	 /* are kept in samples */
-	bool precise;	 /* a sampled event is */
+	u32 tick_ns;	/* how often a timer samples the running member; 0 for once an interval */
+	bool calls;	/* are counted */
+	bool replies;	/* are counted */
+	bool addresses; /* are kept in samples */
+	bool precise;	/* a sampled event is */
 	struct perf_event *trials[APPFP_MAX_STEADY + APPFP_MAX_SAMPLED_EVENTS];
 	u32 nr_trials;
 };

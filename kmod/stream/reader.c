@@ -120,6 +120,7 @@ static void end_round(struct appfp_reader *reader)
 			reader->ops->describe_clock(reader);
 			reader->next_clock = now + CLOCK_NS;
 		}
+		reader->ops->report_waits(reader);
 		appfp_stream_note(reader->stream, &round);
 	}
 	WRITE_ONCE(reader->stream->in_round, false);

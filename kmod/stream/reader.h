@@ -15,6 +15,7 @@ struct appfp_reader_ops {
 	/* Describes the CPUs and the living threads again, since their records may have been lost. */
 	void (*announce)(struct appfp_reader *reader, u64 now);
 	void (*describe_clock)(struct appfp_reader *reader);
+	void (*report_waits)(struct appfp_reader *reader);
 };
 
 struct appfp_reader {

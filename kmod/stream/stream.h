@@ -13,7 +13,7 @@
 #include "stream/relief.h"
 #include "stream/ring.h"
 
-#define APPFP_LOSS_KINDS (APPFP_LOSS_WITHHELD + 1)
+#define APPFP_LOSS_KINDS (APPFP_LOSS_REQUESTS + 1)
 
 /* A ring that one CPU writes records to, with interrupts off. */
 struct appfp_lane {

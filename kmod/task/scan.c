@@ -13,6 +13,7 @@
 #include "task/cgroups.h"
 #include "task/scan.h"
 #include "task/tasks.h"
+#include "task/waiting.h"
 
 /* A pass misses only the children born, during it, of tasks that it had not reached. */
 #define MAX_PASSES 16
@@ -236,6 +237,9 @@ static int follow_tree(struct appfp_tasks *tasks, struct task_struct *root, u64 
 		announce_found(tasks, &state);
 	}
 	appfp_account_refresh(tasks->account);
+	/* Finds what each thread is blocked on, before it is woken. */
+	tasks->next_report = 0;
+	appfp_waiting_report_long(tasks);
 	return state.err;
 }
 
@@ -297,18 +301,6 @@ void appfp_scan_hide(struct appfp_tasks *tasks, struct task_struct *process)
 		raw_spin_unlock_irq(&tasks->members->lock);
 	}
 	rcu_read_unlock();
-}
-
-void appfp_scan_note_waits(struct appfp_tasks *tasks)
-{
-	struct appfp_member member;
-	struct appfp_leave record;
-
-	for (u32 cursor = 0; appfp_members_next(tasks->members, &cursor, &member);) {
-		appfp_task_describe_leave(&record, &member, tasks->account->counted_until);
-		if (appfp_member_is_recorded(&member) && record.wait_ns)
-			appfp_stream_note(tasks->stream, &record.head);
-	}
 }
 
 void appfp_scan_wait_for_exits(struct appfp_tasks *tasks)

@@ -23,8 +23,6 @@ bool appfp_scan_name_image(struct appfp_tasks *tasks, const struct appfp_member 
 
 /* Records nothing more of a task's process, but goes on following its children. */
 void appfp_scan_hide(struct appfp_tasks *tasks, struct task_struct *process);
-/* Once the CPUs have stopped counting: reports the threads that were waiting for one. */
-void appfp_scan_note_waits(struct appfp_tasks *tasks);
 /* A parent can reap a task before that task's last context switch. */
 void appfp_scan_wait_for_exits(struct appfp_tasks *tasks);
 /* Those of the roots' trees. */

@@ -29,7 +29,6 @@ static struct appfp_member child_of(const struct appfp_member *parent, bool thre
 	child.parent = parent->state == APPFP_MEMBER_HIDDEN ? 0 : parent->thread;
 	if (parent->state == APPFP_MEMBER_HIDDEN && !thread)
 		child.state = APPFP_MEMBER_RECORDED;
-	child.runnable_since = child.state == APPFP_MEMBER_RECORDED ? local_clock() : 0;
 	return child;
 }
 

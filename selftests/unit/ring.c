@@ -156,7 +156,7 @@ static void describe_nothing(struct appfp_reader *unused)
 static void begin(guint seed)
 {
 	static const struct appfp_reader_ops ops = { all_settled, announce_nothing,
-						     describe_nothing };
+						     describe_nothing, describe_nothing };
 
 	dice = g_rand_new_with_seed(seed);
 	taken = g_byte_array_new();

@@ -79,6 +79,7 @@ enum appfp_record_type {
 	APPFP_RECORD_SAMPLE = 33,  /* struct appfp_sample */
 	APPFP_RECORD_MAP = 34,	   /* struct appfp_map */
 	APPFP_RECORD_WEIGHTS = 35, /* struct appfp_weights */
+	APPFP_RECORD_WAITING = 36, /* struct appfp_waiting, in <appfp/causes.h> */
 
 	/* Types from 48 are in <appfp/discovery.h>. */
 
@@ -113,6 +114,12 @@ enum appfp_scope {
 #define APPFP_RECORDING_GENERIC (1U << 0)   /* the module's own list of events was added */
 #define APPFP_RECORDING_ADDRESSES (1U << 1) /* samples have addresses */
 #define APPFP_RECORDING_MAPS (1U << 2)	    /* new executable mappings give MAP records */
+#define APPFP_RECORDING_CAUSES (1U << 3)    /* it has what <appfp/causes.h> describes */
+#define APPFP_RECORDING_TICKS (1U << 4)	    /* a timer samples what each thread is doing */
+
+/* How often it does, with user-share and with any other reference. Neither keeps step with a round period. */
+#define APPFP_USER_SHARE_TICK_NS 251357
+#define APPFP_TICK_NS 1009033
 
 /* Its time is the start of the recording, and of interval 0. */
 struct appfp_recording_info {
@@ -132,6 +139,8 @@ enum appfp_own_event {
 	APPFP_OWN_SYSCALLS = 1,
 	/* The units of work that members report with APPFP_MARK_PROGRESS. */
 	APPFP_OWN_PROGRESS = 2,
+	/* Counts the first write to an accepted connection after a read from it, and times it. */
+	APPFP_OWN_REPLIES = 3,
 };
 
 enum appfp_role {
@@ -200,6 +209,7 @@ enum appfp_loss {
 	APPFP_LOSS_RENAMES = 11, /* renames of threads beyond the limit on their rate */
 	/* Threads whose files, calls, data, marks and addresses the trace's owner may not see. */
 	APPFP_LOSS_WITHHELD = 12,
+	APPFP_LOSS_REQUESTS = 13, /* unanswered requests that were forgotten: the table was full */
 };
 
 /* What was lost since the last such record. */
@@ -294,6 +304,8 @@ struct appfp_leave {
  * the same CPU takes its place, so it counts only if the trace holds no such slice.
  */
 #define APPFP_SLICE_PROVISIONAL (1U << 0)
+/* A struct appfp_slice_causes follows the entries: see <appfp/causes.h>. */
+#define APPFP_SLICE_CAUSES (1U << 1)
 
 /*
  * One thread's share of one interval on one CPU. It ends at the record's time or before. The
@@ -315,8 +327,8 @@ struct appfp_slice {
 	__u64 cpu_ns;
 	__u64 wait_ns; /* runnable but not running, before each time that it ran in this slice */
 	/*
-	 * The mode that a timer found it in: at about 4 kHz when the reference is user-share, and
-	 * otherwise once an interval.
+	 * The mode that a timer found it in: at each tick with APPFP_RECORDING_TICKS or when the
+	 * reference is user-share, and otherwise once an interval.
 	 */
 	__u32 user_ticks;
 	__u32 kernel_ticks;

@@ -46,11 +46,11 @@ static void test_near_misses_are_unknown(void)
 		g_assert_false(generic_lookup(names[i], &event));
 }
 
-/* 10 hardware, 10 software, 32 cache and 3 of the module's own. */
+/* 10 hardware, 10 software, 32 cache and 4 of the module's own. */
 static void test_listed_names_are_distinct_events(void)
 {
 	g_autoptr(GArray) listing = listing_new();
-	struct event events[55] = { 0 };
+	struct event events[56] = { 0 };
 
 	generic_list(listing);
 	g_assert_cmpuint(listing->len, ==, G_N_ELEMENTS(events));

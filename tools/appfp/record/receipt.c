@@ -123,6 +123,7 @@ static bool append_losses(GString *text, const struct receipt *receipt)
 		[APPFP_LOSS_FACTS] = { "fact", " of discovery lost" },
 		[APPFP_LOSS_RENAMES] = { "rename", " lost" },
 		[APPFP_LOSS_WITHHELD] = { "privileged thread", " with details withheld (--user)" },
+		[APPFP_LOSS_REQUESTS] = { "request", " not timed" },
 	};
 	gsize before = text->len;
 

@@ -22,7 +22,7 @@ struct receipt {
 	guint64 slices;
 	bool sampling;
 	guint64 samples;
-	guint64 lost[APPFP_LOSS_WITHHELD + 1]; /* by enum appfp_loss */
+	guint64 lost[APPFP_LOSS_REQUESTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
 	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
 	gint64 opened_ns;  /* when the receipt was made, and the recorder's CPU time then */

@@ -6,7 +6,7 @@
 #ifndef APPFP_INPUT_OBSERVATION_H
 #define APPFP_INPUT_OBSERVATION_H
 
-#include "input/times.h"
+#include "input/cause.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ struct observed_count {
 struct observation {
 	guint64 time_ns; /* of its start, from that of the input */
 	guint64 cpu_ns;
-	guint64 service_ns;
+	guint64 service_ns;	   /* the sum of the service times of its replies */
 	guint64 times[TIME_SHOWN]; /* by key: the others that the module measured */
 	guint64 thread;		   /* any number that tells interleaved series apart */
 	guint run; /* which repeat of a command it belongs to, from 0. The model sets it. */
@@ -53,6 +53,11 @@ struct observation {
 	 */
 	const struct catalog_event *per;
 	double cycles;
+	/*
+	 * By kind: its time on the CPU, as sampled, and the waits that ended in it. The model sets them.
+	 * It tells a sleep from idle time by what the thread has done so far.
+	 */
+	double cause_ns[CAUSE_KINDS];
 };
 
 /* An event's count. NaN if it was not counted. */

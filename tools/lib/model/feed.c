@@ -2,6 +2,7 @@
 #include "model/feed.h"
 
 #include "input/trace/observer.h"
+#include "model/causes/attribution.h"
 #include "model/grouping.h"
 #include "model/lifetimes.h"
 
@@ -12,8 +13,9 @@ struct feed {
 	/* The rest are NULL until the trace begins. */
 	struct catalog *catalog;
 	struct observer *observer;
-	struct grouping *grouping;   /* unless the series diverts the slices */
-	struct lifetimes *lifetimes; /* if the series keeps runs */
+	struct grouping *grouping;	 /* unless the series diverts the slices */
+	struct lifetimes *lifetimes;	 /* if the series keeps runs */
+	struct attribution *attribution; /* if there are groups, and the trace has causes */
 };
 
 struct feed *feed_new(struct series *series, const struct trace *trace,
@@ -29,6 +31,7 @@ void feed_finish(struct feed *feed)
 {
 	if (feed->grouping)
 		grouping_finish(feed->grouping);
+	g_clear_pointer(&feed->attribution, attribution_finish);
 	if (feed->lifetimes)
 		lifetimes_finish(feed->lifetimes, feed->series);
 	series_end_input(feed->series);
@@ -50,6 +53,9 @@ static void begin(void *data)
 	if (!feed->series->divert)
 		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
 					      feed->selection);
+	if (feed->grouping && !feed->series->no_causes &&
+	    (feed->trace->flags & APPFP_RECORDING_CAUSES))
+		feed->attribution = attribution_new(feed->series, feed->trace, feed->selection);
 	if (feed->series->keep_runs)
 		feed->lifetimes = lifetimes_new(feed->trace, feed->selection, TRUE);
 }
@@ -63,11 +69,19 @@ static void take_slice(const struct trace_slice *slice, void *data)
 					     NULL;
 	struct observation seen;
 
+	if (feed->series->slice_causes)
+		g_array_set_size(feed->series->slice_causes, 0);
+	if (!in_time && feed->attribution)
+		attribution_skip(feed->attribution, slice);
 	if (!in_time || (feed->grouping && !group)) {
-		observer_skip(feed->observer, slice);
+		observer_skip(feed->observer, slice, &seen);
+		if (in_time && feed->attribution)
+			attribution_slice(feed->attribution, slice, NULL, &seen);
 		return;
 	}
 	observer_read(feed->observer, slice, &seen);
+	if (feed->attribution)
+		attribution_slice(feed->attribution, slice, group, &seen);
 	seen.run = lifetimes_run(feed->trace, slice->thread->process);
 	if (group)
 		series_add(feed->series, group, &seen);
@@ -90,8 +104,12 @@ static void take_span(const struct trace_span *span, void *data)
 {
 	struct feed *feed = data;
 
-	if (feed->grouping)
-		grouping_span(feed->grouping, span);
+	if (feed->grouping) {
+		struct selected_span selected = grouping_span(feed->grouping, span);
+
+		if (feed->attribution)
+			attribution_span(feed->attribution, span, &selected);
+	}
 	if (feed->lifetimes)
 		lifetimes_span(feed->lifetimes, span);
 }
@@ -102,6 +120,8 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 
 	if (record->type == APPFP_RECORD_WEIGHTS)
 		observer_weigh(feed->observer, (const void *)record);
+	if (record->type == APPFP_RECORD_WAITING && feed->attribution)
+		attribution_waiting(feed->attribution, (const void *)record, tasks);
 	if (feed->lifetimes)
 		lifetimes_other(feed->lifetimes, record);
 }

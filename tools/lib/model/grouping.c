@@ -298,11 +298,18 @@ static void describe_task(struct series_group *group, struct trace_thread *threa
 		series_group_rename(group, thread->image->text);
 }
 
-void grouping_span(struct grouping *grouping, const struct trace_span *span)
+struct selected_span grouping_span(struct grouping *grouping, const struct trace_span *span)
 {
 	struct trace_thread *thread = span->thread;
 	guint64 start = selected_start(grouping, thread, span->start);
 	guint64 end = selected_end(grouping, span->end);
+	guint64 waits_from = selected_start(grouping, thread,
+					    span->end - MIN(span->end, span->wait_ns));
+	guint64 first = MAX(trace_elapsed(grouping->trace, span->start),
+			    grouping->selection->from_ns);
+	struct selected_span selected = { .ns = end - MIN(end, first),
+					  .end_ns = end,
+					  .wait_ns = end - MIN(end, MAX(start, waits_from)) };
 	struct series_group *group = NULL, *own;
 
 	if (thread->image->id == thread->process->image)
@@ -312,12 +319,8 @@ void grouping_span(struct grouping *grouping, const struct trace_span *span)
 	else if (start <= end)
 		group = find_group(grouping, thread, thread->image);
 	if (group) {
-		guint64 waits_from = selected_start(grouping, thread,
-						    span->end - MIN(span->end, span->wait_ns));
-
 		group->sums.times.ns[TIME_LIFE] += (double)(end - start);
-		group->sums.times.ns[TIME_WAITING] +=
-			(double)(end - MIN(end, MAX(start, waits_from)));
+		group->sums.times.ns[TIME_WAITING] += (double)selected.wait_ns;
 		/* Between its fork and its exec, a child is not one more run of its parent's file. */
 		if (span->last || !thread->inherited || grouping->kind == SERIES_PROCESS ||
 		    grouping->kind == SERIES_THREAD)
@@ -326,4 +329,6 @@ void grouping_span(struct grouping *grouping, const struct trace_span *span)
 	own = standing_of(&thread->data)->own ?: standing_of(&thread->process->data)->own;
 	if (own)
 		describe_task(own, thread, !grouping->selection->program);
+	selected.group = group;
+	return selected;
 }

@@ -17,8 +17,16 @@ void grouping_finish(struct grouping *grouping);
 /* Takes each thread after its THREAD, FORK or EXEC record. */
 void grouping_task(struct grouping *grouping, struct trace_thread *thread);
 
+/* The part of a span that is in the selected time, from the start of the trace. */
+struct selected_span {
+	struct series_group *group; /* NULL if its thread is not selected */
+	guint64 ns;
+	guint64 end_ns;
+	guint64 wait_ns; /* for a CPU, at its end */
+};
+
 /* Adds a span's time, process and thread to its group, as far as they are selected. */
-void grouping_span(struct grouping *grouping, const struct trace_span *span);
+struct selected_span grouping_span(struct grouping *grouping, const struct trace_span *span);
 
 /* The group of a slice in the selected time, or NULL if its thread is not selected. */
 struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice);

@@ -22,9 +22,16 @@ static void group_free(void *data)
 	g_clear_pointer(&group->members, g_hash_table_unref);
 	sums_clear(&group->sums);
 	sums_clear(&group->by_replies);
+	causes_clear(&group->causes);
 	g_free(group->name);
 	g_free(group->comm);
 	g_free(group);
+}
+
+static void causes_free(void *causes)
+{
+	causes_clear(causes);
+	g_free(causes);
 }
 
 static guint pool_hash(const void *key)
@@ -51,6 +58,7 @@ struct series *series_new(void)
 	series->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)catalog_free);
 	series->all = g_ptr_array_new_with_free_func(group_free);
 	series->pools = g_hash_table_new(pool_hash, pool_equal);
+	series->program_causes = g_hash_table_new_full(NULL, NULL, NULL, causes_free);
 	return series;
 }
 
@@ -58,6 +66,8 @@ void series_free(struct series *series)
 {
 	g_clear_pointer(&series->unselected.members, g_hash_table_unref);
 	g_hash_table_unref(series->pools);
+	g_hash_table_unref(series->program_causes);
+	g_clear_pointer(&series->slice_causes, g_array_unref);
 	g_ptr_array_unref(series->groups);
 	g_ptr_array_unref(series->all);
 	g_ptr_array_unref(series->catalogs);
@@ -134,6 +144,28 @@ struct series_member *series_pass_over(struct series *series, const char *name, 
 
 	member->pid = pid;
 	return member;
+}
+
+const struct causes *series_program_causes(const struct series *series, const char *name)
+{
+	for (guint i = 0; i < series->groups->len; i++) {
+		const struct series_group *group = series->groups->pdata[i];
+
+		if (group->kind == SERIES_PROGRAM && g_str_equal(group->name, name))
+			return group->causes.known ? &group->causes : NULL;
+	}
+	return g_hash_table_lookup(series->program_causes, name);
+}
+
+struct causes *series_need_program_causes(struct series *series, const char *name)
+{
+	struct causes *causes = g_hash_table_lookup(series->program_causes, name);
+
+	if (!causes) {
+		causes = g_new0(struct causes, 1);
+		g_hash_table_insert(series->program_causes, (char *)name, causes);
+	}
+	return causes;
 }
 
 static int compare_work(double left_ns, const char *left, double right_ns, const char *right)
@@ -233,6 +265,12 @@ static void merge_group(struct series_group *pool, struct series_group *group)
 	if (group->members)
 		g_hash_table_foreach(group->members, merge_member, pool);
 	sums_merge(&pool->sums, &group->sums);
+	/* The causes of only some of the inputs would pass for those of all. */
+	if (pool->causes.known && group->causes.known)
+		causes_merge(&pool->causes, &group->causes, 1);
+	else
+		causes_clear(&pool->causes);
+	causes_clear(&group->causes);
 	group->pool = pool;
 }
 

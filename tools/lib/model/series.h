@@ -8,6 +8,7 @@
 #define APPFP_MODEL_SERIES_H
 
 #include "input/fitness.h"
+#include "model/causes/causes.h"
 #include "model/sums.h"
 
 #define SERIES_RUNNING (-1)
@@ -59,6 +60,7 @@ struct series_group {
 	 * take their reference. All zero otherwise.
 	 */
 	struct sums by_replies;
+	struct causes causes; /* complete once its input has ended */
 	/* These three are for a series that keeps runs, and last until the input has ended. */
 	GPtrArray *runs;	       /* by ascending number; NULL if it has no observation */
 	struct series_run *latest_run; /* the one that was last added to */
@@ -100,7 +102,10 @@ struct series {
 	gboolean by_cycle;  /* rates are per cycle where they can be, even without `correlate` */
 	gboolean keep_runs; /* each run also gets sums of its own */
 	struct sums_options run_options; /* for those */
-	series_fn *observe;		 /* if set, it sees each observation */
+	gboolean no_causes;		 /* the groups' causes are not wanted */
+	/* If the caller makes this array, it holds each struct cause of the latest slice. */
+	GArray *slice_causes;
+	series_fn *observe; /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
 	/* If set, it takes each slice in the selected time, and a trace gets no groups. */
 	series_divert_fn *divert;
@@ -111,6 +116,7 @@ struct series {
 	GPtrArray *all; /* owns every group */
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
+	GHashTable *program_causes; /* by interned name, of the programs that are no group */
 	struct quota quota;
 	/* These three are of the current input. */
 	const struct trace *trace;
@@ -147,6 +153,11 @@ GList *series_group_members(const struct series_group *group);
 
 /* Notes a program that is not selected, to name it if nothing is. The series owns the result. */
 struct series_member *series_pass_over(struct series *series, const char *name, guint32 pid);
+
+/* The causes of a recorded program, be it selected or not, or NULL. `name` is interned. */
+const struct causes *series_program_causes(const struct series *series, const char *name);
+/* The same for a source, which has no group for the program. They are added if they are new. */
+struct causes *series_need_program_causes(struct series *series, const char *name);
 
 /* Where cycles are counted, an input's first observations wait: see analysis/basis.h. */
 void series_add(struct series *series, struct series_group *group, const struct observation *seen);

@@ -103,6 +103,20 @@ struct text_number text_count(double count)
 	return scaled(count, units);
 }
 
+struct text_number text_whole(double count)
+{
+	struct text_number digits, number = { "" };
+	int left = g_snprintf(digits.text, sizeof(digits.text), "%.0f", CLAMP(count, 0, 1e18));
+	char *to = number.text;
+
+	for (const char *digit = digits.text; left--; digit++) {
+		*to++ = *digit;
+		if (left && left % 3 == 0)
+			*to++ = ',';
+	}
+	return number;
+}
+
 struct text_number text_bytes(unsigned long long bytes)
 {
 	static const char *const units[] = { " B", " kB", " MB", " GB", " TB", " PB", NULL };

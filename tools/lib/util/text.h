@@ -27,6 +27,9 @@ struct text_number {
 /* "0.25", "999", "12.3 k", "4.56 G": three significant digits. */
 struct text_number text_count(double count);
 
+/* "1,204": every digit of a whole number. */
+struct text_number text_whole(double count);
+
 /* "850 B", "12.3 kB". */
 struct text_number text_bytes(unsigned long long bytes);
 

@@ -25,6 +25,8 @@ void describe_time(struct document *doc, const struct series_group *group)
 {
 	for (guint key = 0; key < TIME_SHOWN; key++)
 		document_number(doc, times_name(key), sums_time(&group->sums, key));
+	document_number(doc, "idle_ns",
+			group->causes.known ? causes_kind_ns(&group->causes, CAUSE_IDLE) : NAN);
 }
 
 void describe_losses(struct document *doc, const struct study *study)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/trace/check.h"
 
+#include "input/trace/slice.h"
+
 #include <appfp/discovery.h>
 #include <appfp/recorder.h>
 #include <string.h>
@@ -94,6 +96,36 @@ static const char *check_leave(const struct trace *trace, const void *record)
 	return leave->thread && leave->wait_ns <= LONGEST_RECORDING ? NULL : ABSURD;
 }
 
+static const char *check_wait(const struct appfp_wait *wait)
+{
+	return wait->ns <= LONGEST_RECORDING && wait->longest_ns <= wait->ns && wait->count &&
+			       wait->call <= APPFP_NO_CALL ?
+		       NULL :
+		       ABSURD;
+}
+
+static const char *check_waiting(const struct trace *trace, const void *record)
+{
+	const struct appfp_waiting *waiting = record;
+
+	return waiting->thread ? check_wait(&waiting->wait) : ABSURD;
+}
+
+static const char *check_causes(const struct appfp_slice *slice)
+{
+	const struct appfp_slice_causes *causes = slice_causes(slice);
+	size_t room = (const char *)slice + slice->head.size - (const char *)causes;
+	const char *damage = NULL;
+
+	if (room < sizeof(*causes) ||
+	    room < sizeof(*causes) + causes->nr_entries * sizeof(causes->entries[0]) +
+			    causes->nr_waits * sizeof(struct appfp_wait))
+		return "more causes than it has room for";
+	for (guint i = 0; i < causes->nr_waits && !damage; i++)
+		damage = check_wait(&slice_waits(causes)[i]);
+	return damage;
+}
+
 static const char *check_slice(const struct trace *trace, const void *record)
 {
 	const struct appfp_slice *slice = record;
@@ -110,7 +142,7 @@ static const char *check_slice(const struct trace *trace, const void *record)
 	for (guint i = slice->nr_counts; i < entries; i++)
 		if (APPFP_ENTRY_KEY(slice->entries[i]) >= CHECK_CALL_KEYS)
 			return ABSURD;
-	return NULL;
+	return slice->flags & APPFP_SLICE_CAUSES ? check_causes(slice) : NULL;
 }
 
 static const char *check_sample(const struct trace *trace, const void *record)
@@ -232,6 +264,7 @@ static const struct rule {
 	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
 	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
+	[APPFP_RECORD_WAITING] = { sizeof(struct appfp_waiting), check_waiting },
 	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
 	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
 	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },

@@ -34,7 +34,7 @@ struct decoder {
 static struct trace_slice resolve(struct decoder *decoder, struct trace_thread *thread,
 				  const struct appfp_slice *record)
 {
-	struct trace_slice slice = { record, thread, thread->image };
+	struct trace_slice slice = { record, thread, thread->image, decoder->tasks };
 
 	if (record->image != slice.image->id)
 		slice.image = tasks_image(decoder->tasks, record->image, record->head.time);

@@ -18,7 +18,8 @@ struct trace_span {
 struct trace_slice {
 	const struct appfp_slice *record;
 	struct trace_thread *thread;
-	const struct trace_name *image; /* the thread may have another by now */
+	struct trace_name *image; /* the thread may have another by now */
+	struct tasks *tasks;	  /* for the parties of its waits */
 };
 
 /* Each may be NULL. What they are handed lasts for the call. */

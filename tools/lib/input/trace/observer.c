@@ -2,12 +2,12 @@
 #include "input/trace/observer.h"
 
 #include "input/trace/check.h"
+#include "input/trace/slice.h"
 #include "input/trace/syscalls.h"
 #include "input/trace/turns.h"
 
 #define STALL_INTERVALS 2
-/* The module ticks this often for user-share, and otherwise at least once in each interval. */
-#define USER_SHARE_TICK_NS 251357
+/* With no timer for ticks, there is one at least this often. */
 #define LONGEST_TICK_NS 40000000
 /* In place of an id, for the call that would only find the reference again. */
 #define REPORTS_PROGRESS (CATALOG_NONE - 1)
@@ -27,6 +27,7 @@ struct observer {
 	guint call_ids[CHECK_CALL_KEYS];
 	GArray *slots;	      /* by id */
 	gboolean by_progress; /* the reference is reported through prctl() */
+	guint32 tick_ns;
 	guint64 serial;
 	guint nr_counts;
 	struct observed_count counts[APPFP_RECORD_MAX / sizeof(__u64)];
@@ -51,12 +52,21 @@ static guint add_event(struct observer *observer, const struct trace_event *even
 	return event->failure ? CATALOG_NONE : added->id;
 }
 
+static guint32 tick_ns(const struct trace *trace, const struct catalog *catalog)
+{
+	if (catalog->user_share)
+		return APPFP_USER_SHARE_TICK_NS;
+	return trace->flags & APPFP_RECORDING_TICKS ? APPFP_TICK_NS :
+						      MIN(trace->interval_ns, LONGEST_TICK_NS);
+}
+
 struct observer *observer_new(const struct trace *trace, struct catalog *catalog)
 {
 	struct observer *observer = g_new0(struct observer, 1);
 
 	observer->trace = trace;
 	observer->catalog = catalog;
+	observer->tick_ns = tick_ns(trace, catalog);
 	observer->by_progress = trace->reference &&
 				trace_event_is_own(trace->reference, APPFP_OWN_PROGRESS);
 	for (guint key = 0; key < CHECK_CALL_KEYS; key++)
@@ -164,18 +174,13 @@ static void read_replies(const struct observer *observer, struct trace_thread *t
 	seen->serving = thread->serving;
 }
 
-void observer_skip(struct observer *observer, const struct trace_slice *slice)
-{
-	if (observer->turns)
-		turns_slice(observer->turns, slice->record);
-}
-
-void observer_read(struct observer *observer, const struct trace_slice *slice,
+void observer_skip(struct observer *observer, const struct trace_slice *slice,
 		   struct observation *seen)
 {
 	const struct appfp_slice *record = slice->record;
 
-	observer_skip(observer, slice);
+	if (observer->turns)
+		turns_slice(observer->turns, record);
 	*seen = (struct observation){
 		.time_ns = trace_elapsed(observer->trace, record->start),
 		.cpu_ns = record->cpu_ns,
@@ -185,15 +190,22 @@ void observer_read(struct observer *observer, const struct trace_slice *slice,
 		.cpu = record->head.cpu,
 		.user_ticks = record->user_ticks,
 		.kernel_ticks = record->kernel_ticks,
-		.tick_ns = observer->catalog->user_share ?
-				   USER_SHARE_TICK_NS :
-				   MIN(observer->trace->interval_ns, LONGEST_TICK_NS),
+		.tick_ns = observer->tick_ns,
 		.stalled = record->cpu_ns > STALL_INTERVALS * observer->trace->interval_ns,
+		.service_ns = slice_cause_value(slice_causes(record), APPFP_KEY_SERVICE_NS),
 		.counts = observer->counts,
 		.stands_for = observer->turns ? observer->stands_for : NULL,
 		.core = trace_core(observer->trace, record->head.cpu),
 	};
 	observation_read_times(seen, record);
+}
+
+void observer_read(struct observer *observer, const struct trace_slice *slice,
+		   struct observation *seen)
+{
+	const struct appfp_slice *record = slice->record;
+
+	observer_skip(observer, slice, seen);
 	observer->serial++;
 	add_events(observer, record->entries, record->nr_counts);
 	seen->nr_counts = observer->nr_counts;

@@ -21,6 +21,8 @@ void observer_weigh(struct observer *observer, const struct appfp_weights *recor
  */
 void observer_read(struct observer *observer, const struct trace_slice *slice,
 		   struct observation *seen);
-void observer_skip(struct observer *observer, const struct trace_slice *slice);
+/* It leaves out the counts. */
+void observer_skip(struct observer *observer, const struct trace_slice *slice,
+		   struct observation *seen);
 
 #endif

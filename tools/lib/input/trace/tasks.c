@@ -118,6 +118,16 @@ struct trace_name *tasks_image(struct tasks *tasks, guint64 id, guint64 time)
 	return find_name(tasks->images, id, time);
 }
 
+struct trace_name *tasks_cgroup(struct tasks *tasks, guint64 id, guint64 time)
+{
+	return find_name(tasks->cgroups, id, time);
+}
+
+const struct trace_process *tasks_process(const struct tasks *tasks, guint64 id)
+{
+	return g_hash_table_lookup(tasks->processes, &id);
+}
+
 static void use_name(struct trace_name **place, struct trace_name *name, guint64 time)
 {
 	if (*place) {
@@ -144,6 +154,7 @@ void tasks_name(struct tasks *tasks, const struct appfp_name *record)
 					    record->head.time);
 
 	set_text(&name->text, ROOM_OF(name), image ? record->name : cgroup_path(record));
+	name->interned = NULL;
 	name->known = TRUE;
 }
 
@@ -276,7 +287,7 @@ struct trace_thread *tasks_run(struct tasks *tasks, const struct appfp_slice *re
 	struct trace_thread *thread = tasks_thread(tasks, record->thread, time);
 
 	if (!thread->cgroup || thread->cgroup->id != record->cgroup)
-		use_name(&thread->cgroup, find_name(tasks->cgroups, record->cgroup, time), time);
+		use_name(&thread->cgroup, tasks_cgroup(tasks, record->cgroup, time), time);
 	if (!thread->process->root)
 		find_parent(tasks, thread->process);
 	if (!thread->known) {

@@ -15,6 +15,7 @@
 struct trace_name {
 	guint64 id;
 	char *text; /* a cgroup's is its path, if the trace has it; "[unknown]" in a placeholder */
+	const char *interned; /* see tasks_intern() */
 	gboolean known;
 	guint users;
 	guint64 seen;
@@ -53,6 +54,7 @@ struct trace_thread {
 	guint64 seen;	    /* the time of its last record, up to its exit */
 	GSList *open;	    /* its provisional slices, which the decoder keeps */
 	void *data;	    /* the consumer's; freed with g_free() */
+	void *causes;	    /* the model's, which frees it at the thread's last span */
 };
 
 /* Called before a thread is freed. `end` is the last time at which it is known to have lived. */
@@ -68,6 +70,18 @@ void tasks_free(struct tasks *tasks, guint64 end);
 /* These never fail. Their results last until the next tasks_sweep(). */
 struct trace_thread *tasks_thread(struct tasks *tasks, guint64 id, guint64 time);
 struct trace_name *tasks_image(struct tasks *tasks, guint64 id, guint64 time);
+struct trace_name *tasks_cgroup(struct tasks *tasks, guint64 id, guint64 time);
+
+/* NULL if it has been forgotten, or is not known yet. */
+const struct trace_process *tasks_process(const struct tasks *tasks, guint64 id);
+
+/* A name's text as g_intern_string() gives it, and quickly. */
+static inline const char *tasks_intern(struct trace_name *name)
+{
+	if (!name->interned)
+		name->interned = g_intern_string(name->text);
+	return name->interned;
+}
 
 /* Each takes a checked record. */
 void tasks_name(struct tasks *tasks, const struct appfp_name *record);

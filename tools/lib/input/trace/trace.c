@@ -19,6 +19,8 @@ const struct trace_loss trace_losses[] = {
 	[APPFP_LOSS_RENAMES] = { "renames", "rename", "" },
 	[APPFP_LOSS_WITHHELD] = { "withheld", "privileged thread",
 				  " whose details are withheld from the trace's owner" },
+	[APPFP_LOSS_REQUESTS] = { "requests", "unanswered request",
+				  " that the module had no room to time" },
 	[TRACE_LOSS_OTHER] = { "other", "item", " of a kind that only a newer appfp knows" },
 };
 

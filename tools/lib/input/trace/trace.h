@@ -13,7 +13,7 @@
 #define TRACE_MAX_CPUS 65536
 
 /* Where the losses of a kind that this reader does not know are counted. */
-#define TRACE_LOSS_OTHER (APPFP_LOSS_WITHHELD + 1)
+#define TRACE_LOSS_OTHER (APPFP_LOSS_REQUESTS + 1)
 
 /* How to speak of each kind of loss. */
 extern const struct trace_loss {

@@ -27,7 +27,7 @@ const char *address_protocol(const struct appfp_socket *record)
 	return record->protocol == IPPROTO_UDP ? "udp" : "ip";
 }
 
-static char *inet_text(const struct appfp_address *address)
+char *address_inet(const struct appfp_address *address)
 {
 	char text[INET6_ADDRSTRLEN];
 	struct in6_addr ip;
@@ -53,10 +53,10 @@ static char *unix_text(const struct appfp_socket *record, guint which)
 
 char *address_local(const struct appfp_socket *record)
 {
-	return is_inet(record) ? inet_text(&record->local) : unix_text(record, 0);
+	return is_inet(record) ? address_inet(&record->local) : unix_text(record, 0);
 }
 
 char *address_remote(const struct appfp_socket *record)
 {
-	return is_inet(record) ? inet_text(&record->remote) : unix_text(record, 1);
+	return is_inet(record) ? address_inet(&record->remote) : unix_text(record, 1);
 }

@@ -13,4 +13,7 @@ const char *address_protocol(const struct appfp_socket *record);
 char *address_local(const struct appfp_socket *record);
 char *address_remote(const struct appfp_socket *record);
 
+/* "10.0.0.1:80" or "[::1]:80"; NULL with no port. Free it with g_free(). */
+char *address_inet(const struct appfp_address *address);
+
 #endif

@@ -177,7 +177,7 @@ static GArray *generic_encodings(const GArray *listing)
 static bool belongs_to_all(const struct listed *listed, bool has_pmu)
 {
 	if (listed->event.type == APPFP_TYPE_OWN)
-		return !has_pmu && event_is_own(&listed->event, APPFP_OWN_SYSCALLS);
+		return event_is_own(&listed->event, APPFP_OWN_SYSCALLS);
 	return listed->core ? has_pmu : listed->source == LISTED_GENERIC;
 }
 

@@ -57,6 +57,8 @@ static const struct {
 	  "System calls, with a count of each" },
 	{ APPFP_TYPE_OWN, APPFP_OWN_PROGRESS, "progress", NULL,
 	  "Units of work that the program reports itself" },
+	{ APPFP_TYPE_OWN, APPFP_OWN_REPLIES, "replies", NULL,
+	  "A server's answers on accepted connections, with their service times" },
 	/* perf's names for Intel's fixed counters, which libpfm4 lacks. */
 	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, "inst_retired.any", NULL, NULL },
 	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, "cpu_clk_unhalted.thread", NULL, NULL },

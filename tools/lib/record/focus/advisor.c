@@ -63,6 +63,7 @@ struct advisor *advisor_new(gboolean repeated)
 		.advice.standing.verdict = RANK_TOO_SHORT,
 	};
 	advisor->series->correlate = TRUE;
+	advisor->series->no_causes = TRUE;
 	advisor->series->observe = observe;
 	advisor->series->data = advisor;
 	advisor->feed = feed_new(advisor->series, advisor->trace, &advisor->selection);

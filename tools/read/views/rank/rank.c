@@ -2,14 +2,17 @@
 #include "rank.h"
 
 #include "rank_advice.h"
+#include "analysis/causes/shortage.h"
 #include "analysis/rank/families.h"
 #include "read/views/bottlenecks/bottlenecks.h"
+#include "read/views/causes/causes.h"
 #include "read/views/describe.h"
 
 #include <math.h>
 
 #define MOST_PROGRAMS 5
 #define MOST_OTHERS 10
+#define NOTABLE_WORK 0.25 /* as a share of the first program's */
 #define CSV_COLUMNS                                                                    \
 	"program=/name,/pid,/tid,/core,/reference,event=name,r,low,high,slices,total," \
 	"per_cpu_second,reason,cpi_r,family,/rates_per,per_cycle"
@@ -52,7 +55,7 @@ static void add_heading(struct document *doc, const struct series_group *group)
 		text_duration(sums_cpu_ns(&group->sums)).text, size,
 		catalog->absence ? "reference" : catalog->reference,
 		describe_reference_total(catalog, sums_reference_total(&group->sums)).text);
-	if (!isnan(sums_time(&group->sums, TIME_WAITING)))
+	if (!group->causes.known && !isnan(sums_time(&group->sums, TIME_WAITING)))
 		add_times(doc, &group->sums);
 }
 
@@ -80,6 +83,7 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 	document_object(doc, "time");
 	describe_time(doc, group);
 	document_end(doc);
+	causes_describe(doc, group);
 	document_text(doc, "reason", reason);
 	bottlenecks_add(doc, group, tally);
 	rank_add_events(doc, study, ranking);
@@ -92,6 +96,7 @@ static void add_group(struct document *doc, const struct study *study,
 		      const struct series_group *group)
 {
 	if (document_has_text(doc)) {
+		causes_add_answer(doc, study, group);
 		bottlenecks_add_answer(doc, group);
 		add_heading(doc, group);
 	}
@@ -145,6 +150,13 @@ static gboolean has_enough_slices(const struct series_group *group)
 	return FALSE;
 }
 
+static gboolean is_worth_showing(const struct series_group *group, const struct series_group *first)
+{
+	return has_enough_slices(group) ||
+	       (group->causes.known &&
+		shortage_weigh(group) > NOTABLE_WORK * shortage_weigh(first));
+}
+
 static gboolean prepare(struct study *study, GError **error)
 {
 	study->series->explain = TRUE;
@@ -154,17 +166,21 @@ static gboolean prepare(struct study *study, GError **error)
 static gboolean show(struct study *study, GError **error)
 {
 	g_autoptr(GPtrArray) others = g_ptr_array_new();
-	const GPtrArray *groups = study->series->groups;
 	struct document *doc = study->document;
+	g_autoptr(GPtrArray) ordered = NULL;
+	const GPtrArray *groups;
 
 	describe_study(doc, study);
 	document_csv(doc, CSV_COLUMNS);
+	causes_add_csv_columns(doc, TRUE);
+	ordered = causes_add_overview(doc, study);
+	groups = document_has_text(doc) ? ordered : study->series->groups;
 	document_list(doc, "programs");
 	for (guint i = 0; i < groups->len; i++) {
 		struct series_group *group = groups->pdata[i];
 
 		if (document_shows_all(doc) || !i ||
-		    (i - others->len < MOST_PROGRAMS && has_enough_slices(group)))
+		    (i - others->len < MOST_PROGRAMS && is_worth_showing(group, groups->pdata[0])))
 			add_group(doc, study, group);
 		else
 			g_ptr_array_add(others, group);
@@ -178,7 +194,7 @@ static gboolean show(struct study *study, GError **error)
 
 const struct view rank_view = {
 	.option = "rank",
-	.help = "Rank the events that move with each program's speed",
+	.help = "Say where each program's time goes, and rank its events",
 	.correlates = TRUE,
 	.prepare = prepare,
 	.show = show,

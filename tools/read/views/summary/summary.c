@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "summary.h"
 
+#include "read/views/causes/causes.h"
 #include "read/views/describe.h"
 #include "read/views/fingerprint/fingerprints.h"
 
@@ -41,6 +42,7 @@ static void add_csv_columns(struct document *doc, const struct series *series)
 		document_csv(doc, times_name(key));
 	document_csv(doc, "exit_status,signal,reference,reference_total");
 	describe_event_columns(doc, series, "totals");
+	causes_add_csv_columns(doc, FALSE);
 }
 
 static void add_exit(struct document *doc, const struct series_group *group)
@@ -119,6 +121,7 @@ static void add_group(const struct study *study, const struct series_group *grou
 	document_cell(doc, "reference_total", "%s%s%s",
 		      describe_reference_total(group->catalog, total).text, mixed ? " " : "",
 		      mixed ? group->catalog->reference : "");
+	causes_describe(doc, group);
 	summary_add_members(doc, group);
 	add_totals(study, group);
 	document_csv_line(doc);
@@ -189,6 +192,14 @@ static guint add_totals_table(struct document *doc, struct series_group **groups
 	return columns;
 }
 
+static void add_answer(struct document *doc, const struct study *study)
+{
+	g_autoptr(GPtrArray) groups = causes_add_overview(doc, study);
+
+	if (groups->len && document_has_text(doc))
+		causes_add_answer(doc, study, groups->pdata[0]);
+}
+
 static gboolean show(struct study *study, GError **error)
 {
 	struct series_group **groups = (struct series_group **)study->series->groups->pdata;
@@ -199,6 +210,7 @@ static gboolean show(struct study *study, GError **error)
 		return fingerprints_show(study, error);
 	describe_study(doc, study);
 	add_csv_columns(doc, study->series);
+	add_answer(doc, study);
 	summary_add_inputs(doc, study);
 	add_groups(study);
 	for (guint i = 0; document_has_text(doc) && i < count && (study->all || !i);)

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Follows a member from the moment that it blocks until its wait is charged to a slice. */
+
+#include <linux/file.h>
+#include "account/blocked.h"
+#include "account/futex.h"
+#include "base/callmap.h"
+#include "base/channel.h"
+
+static __always_inline bool is_transfer(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_READ && deed <= APPFP_DEED_SENDFILE;
+}
+
+static __always_inline bool is_frozen(const struct task_struct *task)
+{
+#ifdef CONFIG_CGROUPS
+	return unlikely(task->frozen);
+#else
+	return false;
+#endif
+}
+
+static bool is_endless(enum appfp_manner manner, const unsigned long *args)
+{
+	return (manner == APPFP_MANNER_EPOLL && (int)args[3] < 0) ||
+	       (manner == APPFP_MANNER_POLL && (int)args[2] < 0);
+}
+
+static noinline u32 key_by_call(const struct appfp_blocking *blocking)
+{
+	u16 call = blocking->call;
+	enum appfp_manner manner = appfp_manners[call];
+
+	if (appfp_deeds[call] == APPFP_DEED_ACCEPT)
+		return appfp_wait_key(APPFP_WAIT_ACCEPTED, 0, call);
+	if (appfp_deeds[call] == APPFP_DEED_CONNECT)
+		return appfp_wait_key(APPFP_WAIT_CONNECTED, APPFP_WAIT_ASKING, call);
+	if (manner == APPFP_MANNER_FUTEX)
+		return appfp_wait_key(appfp_futex_reason(blocking->args), 0, call);
+	if (manner >= APPFP_MANNER_SELECT)
+		return appfp_wait_key(APPFP_WAIT_POLL,
+				      is_endless(manner, blocking->args) ? APPFP_WAIT_ENDLESS : 0,
+				      call);
+	return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
+}
+
+static __always_inline u32 key_of(const struct task_struct *task,
+				  const struct appfp_blocking *blocking)
+{
+	unsigned int state = blocking->state;
+	u16 call = blocking->call;
+
+	if (unlikely(task->in_iowait))
+		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
+	if (unlikely(state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task))
+		return appfp_wait_key(APPFP_WAIT_STOPPED, 0, APPFP_NO_CALL);
+	if (unlikely(!(state & TASK_INTERRUPTIBLE)))
+		return appfp_wait_key(state & TASK_NOLOAD ? APPFP_WAIT_CALL : APPFP_WAIT_KERNEL, 0,
+				      call);
+	if (unlikely(call == APPFP_NO_CALL))
+		return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
+	if (!is_transfer(appfp_deeds[call]))
+		return key_by_call(blocking);
+	return appfp_wait_key(APPFP_WAIT_FILE,
+			      appfp_deeds[call] >= APPFP_DEED_WRITE ? APPFP_WAIT_WRITING : 0, call);
+}
+
+u32 appfp_blocked_key(const struct task_struct *task, const struct appfp_blocking *blocking)
+{
+	return key_of(task, blocking);
+}
+
+u32 appfp_blocked_on_file(u32 key, struct file *file)
+{
+	struct appfp_wait wait = { .key = key };
+
+	wait.reason = file ? appfp_channel_of(file) : APPFP_WAIT_CALL;
+	return wait.key;
+}
+
+static bool is_far(struct appfp_cpu *cpu, struct file *file)
+{
+	struct appfp_member *member = cpu->slices.member;
+	bool address = (cpu->account->plan->config->details & APPFP_WATCH_OBJECTS) &&
+		       !cpu->account->members->owner.limited;
+
+	return appfp_channel_is_far(file, address, &member->wait.blocked.party);
+}
+
+/* Were fdput() to drop the last reference, it would only queue work for the current task. */
+static __always_inline void look_at_file(struct appfp_cpu *cpu, struct appfp_member_wait *wait,
+					 unsigned int fd)
+{
+	struct fd held;
+
+	if (unlikely(!current->files))
+		return;
+	held = fdget(fd);
+	wait->blocked.reason = fd_file(held) ? appfp_channel_of(fd_file(held)) : APPFP_WAIT_CALL;
+	if (wait->blocked.reason == APPFP_WAIT_CONNECTED ||
+	    wait->blocked.reason == APPFP_WAIT_ACCEPTED)
+		wait->far = is_far(cpu, fd_file(held));
+	fdput(held);
+}
+
+static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_wait *blocked,
+				   const struct appfp_party *party, u64 ns)
+{
+	appfp_causes_add_wait(&cpu->slices.running->causes, blocked->key, party, ns);
+	blocked->ns = 0;
+	blocked->count = 0;
+}
+
+void appfp_blocked_settle(struct appfp_cpu *cpu)
+{
+	struct appfp_wait *blocked = &cpu->slices.member->wait.blocked;
+
+	charge(cpu, blocked, &blocked->party, blocked->ns);
+}
+
+void appfp_blocked_settle_on(struct appfp_cpu *cpu, struct file *file,
+			     enum appfp_wait_reason channel, bool writing)
+{
+	struct appfp_wait *blocked = &cpu->slices.member->wait.blocked;
+	bool socket = channel == APPFP_WAIT_ACCEPTED || channel == APPFP_WAIT_CONNECTED;
+
+	if (blocked->flags & APPFP_WAIT_BY_INTERRUPT) {
+		if (!socket)
+			return;
+	} else if (socket || channel == APPFP_WAIT_PIPE) {
+		blocked->reason = channel;
+		blocked->flags |= writing ? APPFP_WAIT_WRITING : 0;
+		if (socket && file)
+			is_far(cpu, file);
+	} else if (channel != APPFP_WAIT_DEVICE || writing) {
+		return;
+	} else {
+		blocked->reason = channel;
+	}
+	appfp_blocked_settle(cpu);
+}
+
+static bool goes_on(const struct appfp_member_wait *wait, u16 call, u64 now)
+{
+	const struct appfp_wait *last = &wait->blocked;
+
+	return last->call == call && (last->flags & APPFP_WAIT_BY_INTERRUPT) &&
+	       (last->flags & (APPFP_WAIT_SERVING | APPFP_WAIT_ASKING)) &&
+	       now - wait->woke < APPFP_SETTLE_NS;
+}
+
+void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
+{
+	struct appfp_member *member = cpu->slices.member;
+	struct appfp_member_wait *wait = &member->wait;
+	struct appfp_blocking blocking;
+
+	blocking.state = state;
+	blocking.call = appfp_call_of_current();
+	syscall_get_arguments(current, task_pt_regs(current), blocking.args);
+	if (unlikely(appfp_blocked_is_unsettled(member)) && !goes_on(wait, blocking.call, now))
+		appfp_blocked_settle(cpu);
+	wait->blocked.count = 0;
+	wait->far = false;
+	WRITE_ONCE(wait->blocked.key, key_of(current, &blocking));
+	if (wait->blocked.reason == APPFP_WAIT_FILE)
+		look_at_file(cpu, wait, blocking.args[0]);
+	else if (appfp_futex_may_be_lock(wait->blocked.reason))
+		appfp_futex_block(member, blocking.args);
+	if (wait->asking)
+		wait->blocked.flags |= APPFP_WAIT_ASKING;
+	if (wait->request_key && appfp_requests_has(&cpu->account->requests, wait))
+		wait->blocked.flags |= APPFP_WAIT_SERVING;
+}
+
+void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
+{
+	struct appfp_waking *waking = &woken->wait.waking;
+	struct appfp_member *waker = cpu->slices.member;
+	u16 call = appfp_call_of_current();
+
+	waking->held_since = 0;
+	waking->flags = 0;
+	if (unlikely(!in_task()) && (in_hardirq() || !appfp_call_may_send(call))) {
+		waking->party = (struct appfp_party){};
+		waking->flags = in_hardirq() ? APPFP_WAIT_BY_INTERRUPT : 0;
+		return;
+	}
+	appfp_party_of(&waking->party, cpu->account->members, waker, current);
+	if (call == APPFP_NO_CALL || likely(!appfp_manners[call]))
+		return;
+	if (appfp_manners[call] == APPFP_MANNER_SIGNAL)
+		waking->flags = APPFP_WAIT_BY_SIGNAL;
+	else if (appfp_manners[call] == APPFP_MANNER_FUTEX && waker)
+		waking->held_since = appfp_futex_wake(waker, woken);
+}
+
+static noinline u64 split_off_lock(struct appfp_cpu *cpu, struct appfp_member_wait *wait, u64 from,
+				   u64 to)
+{
+	u64 ns = appfp_futex_woke(wait, from, to);
+
+	if (ns)
+		appfp_causes_add_wait(&cpu->slices.running->causes,
+				      appfp_wait_key(APPFP_WAIT_MUTEX, wait->blocked.flags,
+						     wait->blocked.call),
+				      &wait->waking.party, ns);
+	return ns;
+}
+
+void appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
+{
+	struct appfp_member_wait *wait = &cpu->slices.member->wait;
+	struct appfp_wait *blocked = &wait->blocked;
+	u64 ns = blocked->ns + to - from;
+	u8 reason = blocked->reason;
+
+	blocked->flags |= wait->waking.flags;
+	if (appfp_futex_may_be_lock(reason))
+		ns -= split_off_lock(cpu, wait, from, to);
+	else if (reason == APPFP_WAIT_ACCEPTED || reason == APPFP_WAIT_PIPE ||
+		 (reason == APPFP_WAIT_POLL && !wait->waking.flags && !wait->asking))
+		wait->busy_since = to;
+	if (reason != APPFP_WAIT_POLL || (blocked->flags & APPFP_WAIT_BY_SIGNAL) ||
+	    !cpu->account->plan->replies) {
+		charge(cpu, blocked, wait->far ? &blocked->party : &wait->waking.party, ns);
+		return;
+	}
+	blocked->party = wait->waking.party;
+	blocked->ns = ns;
+	blocked->count = 1;
+	wait->woke = now;
+}

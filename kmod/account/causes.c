@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A slice's tables of waits, ticks and service times. */
+
+#include <linux/string.h>
+#include "account/causes.h"
+
+/* The rest are kept for reasons that are new: a wait without its party still has its cause. */
+#define WAITS_WITH_PARTIES 10
+
+struct appfp_wait *appfp_causes_new_wait(struct appfp_causes *causes, u32 key,
+					 const struct appfp_party *party)
+{
+	static const struct appfp_party several = { .type = APPFP_PARTY_SEVERAL };
+	struct appfp_wait *wait = NULL;
+
+	if (causes->nr_waits >= WAITS_WITH_PARTIES && party->type != APPFP_PARTY_CGROUP) {
+		party = &several;
+		wait = appfp_causes_find_wait(causes, key, party);
+	}
+	if (!wait && causes->nr_waits >= APPFP_SLOT_WAITS - 1) {
+		key = appfp_wait_key(APPFP_WAIT_OVERFLOW, 0, APPFP_NO_CALL);
+		party = &several;
+		wait = appfp_causes_find_wait(causes, key, party);
+	}
+	if (!wait) {
+		wait = &causes->waits[causes->nr_waits++];
+		*wait = (struct appfp_wait){ .key = key, .party = *party };
+	}
+	return wait;
+}
+
+bool appfp_causes_count(struct appfp_causes *causes, u16 key)
+{
+	u32 i = 0;
+
+	while (i < causes->nr_entries && APPFP_ENTRY_KEY(causes->entries[i]) != key)
+		i++;
+	if (i == APPFP_SLOT_CAUSE_ENTRIES)
+		return false;
+	if (i == causes->nr_entries)
+		causes->entries[causes->nr_entries++] = APPFP_ENTRY(key, 0);
+	causes->entries[i]++;
+	return true;
+}
+
+static u64 *add_entry(u64 *entry, u16 key, u64 value)
+{
+	if (value)
+		*entry++ = APPFP_ENTRY(key, min(value, APPFP_ENTRY_VALUE_MAX));
+	return entry;
+}
+
+size_t appfp_causes_write(const struct appfp_causes *causes, struct appfp_slice_causes *to)
+{
+	size_t waits_size = causes->nr_waits * sizeof(*causes->waits);
+	u64 *end = to->entries + causes->nr_entries;
+
+	memcpy(to->entries, causes->entries, causes->nr_entries * sizeof(*end));
+	end = add_entry(end, APPFP_KEY_STOLEN_NS, causes->stolen_ns);
+	end = add_entry(end, APPFP_KEY_SERVICE_NS, causes->service_ns);
+	end = add_entry(end, APPFP_KEY_LONGEST_SERVICE_NS, causes->longest_service_ns);
+	if (end == to->entries && !waits_size)
+		return 0;
+	*to = (struct appfp_slice_causes){ end - to->entries, causes->nr_waits };
+	memcpy(end, causes->waits, waits_size);
+	return (void *)end + waits_size - (void *)to;
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads a futex call's arguments, and remembers where each thread has waited. */
+
+#include <uapi/linux/futex.h>
+#include "account/futex.h"
+#include "base/callmap.h"
+
+/* What glibc, Rust, Go and GLib put in a mutex that has waiters, and glibc in a reader's rwlock. */
+#define CONTENDED 2
+#define READERS_CONTENDED 3
+
+/* A robust mutex holds its owner and FUTEX_WAITERS, and so does musl's. Rust parks a thread on -1. */
+static bool is_mutex(int command, u32 value)
+{
+	return value == CONTENDED || (value == READERS_CONTENDED && command == FUTEX_WAIT_BITSET) ||
+	       ((value & FUTEX_WAITERS) && (value & FUTEX_TID_MASK) <= PID_MAX_LIMIT);
+}
+
+enum appfp_wait_reason appfp_futex_reason(const unsigned long *args)
+{
+	int command = args[1] & FUTEX_CMD_MASK;
+
+	if (command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2 || is_mutex(command, args[2]))
+		return APPFP_WAIT_MUTEX;
+	return args[1] & FUTEX_PRIVATE_FLAG ? APPFP_WAIT_FUTEX : APPFP_WAIT_SHARED_FUTEX;
+}
+
+enum appfp_wait_reason appfp_futex_presume(const struct appfp_member_wait *wait)
+{
+	u8 reason = wait->blocked.reason;
+
+	return appfp_futex_may_be_lock(reason) ? wait->places[wait->place].outcome ?: reason :
+						 reason;
+}
+
+void appfp_futex_block(struct appfp_member *member, const unsigned long *args)
+{
+	struct appfp_member_wait *wait = &member->wait;
+	/* A condition variable of glibc's alternates between two neighbouring words. */
+	u32 address = args[0] >> 3, i = 0;
+
+	while (i < APPFP_FUTEX_PLACES && wait->places[i].address != address)
+		i++;
+	if (i == APPFP_FUTEX_PLACES) {
+		i = (wait->place + 1) % APPFP_FUTEX_PLACES;
+		wait->places[i] = (struct appfp_futex_place){ .address = address };
+	}
+	/* Go's idle threads all wait at one depth, with the plain command, and wake each other. */
+	wait->places[i].depth = (args[1] & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET &&
+						(s32)args[2] >= 0 ?
+					appfp_arch_stack_depth() :
+					0;
+	wait->place = i;
+}
+
+u64 appfp_futex_wake(const struct appfp_member *waker, const struct appfp_member *woken)
+{
+	/* It may be on its way to sleep on another CPU. A stale place only misjudges that one wait. */
+	struct appfp_futex_place place =
+		data_race(woken->wait.places[woken->wait.place % APPFP_FUTEX_PLACES]);
+	unsigned long args[6];
+
+	syscall_get_arguments(current, task_pt_regs(current), args);
+	if ((u32)args[2] != 1 || waker->image != woken->image)
+		return 0;
+	for (u32 i = 0; i < APPFP_FUTEX_PLACES; i++)
+		if (waker->wait.places[i].address == place.address ||
+		    (place.depth && waker->wait.places[i].depth == place.depth))
+			return waker->wait.busy_since ?: 1;
+	return 0;
+}
+
+u64 appfp_futex_woke(struct appfp_member_wait *wait, u64 from, u64 to)
+{
+	struct appfp_futex_place *place = &wait->places[wait->place];
+	u64 held_since = wait->waking.held_since;
+	u64 ns = held_since ? to - clamp(held_since, from, to) : 0;
+
+	if (wait->waking.party.type == APPFP_PARTY_NONE) {
+		wait->blocked.reason = appfp_futex_presume(wait);
+		return 0;
+	}
+	place->outcome = 2 * ns > to - from ? APPFP_WAIT_MUTEX : APPFP_WAIT_CONDITION;
+	wait->busy_since = held_since ?: to;
+	if (ns < to - from)
+		return ns;
+	wait->blocked.reason = APPFP_WAIT_MUTEX;
+	return 0;
+}

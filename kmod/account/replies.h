@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_ACCOUNT_REPLIES_H
+#define APPFP_ACCOUNT_REPLIES_H
+
+/*
+ * Follows the running member's reads and writes of sockets. They give its replies and their service
+ * times, and show what its last poll was for. All of it needs interrupts off, and a running slot.
+ */
+
+#include <linux/net.h>
+#include "account/blocked.h"
+#include "base/channel.h"
+
+/* Whether either of the next two has anything to do for this descriptor. */
+static __always_inline bool appfp_replies_concern(const struct appfp_member *member,
+						  unsigned int fd)
+{
+	struct file *file = appfp_channel_peek(fd);
+
+	return (file && sock_from_file(file)) || appfp_blocked_is_unsettled(member);
+}
+
+/* As a write begins. */
+void appfp_replies_write(struct appfp_cpu *cpu, unsigned int fd);
+/* After a read that did not fail. */
+void appfp_replies_read(struct appfp_cpu *cpu, unsigned int fd, long bytes);
+/* The member will not answer its last request: it closes that descriptor, or dies. */
+void appfp_replies_abandon(struct appfp_cpu *cpu);
+
+#endif

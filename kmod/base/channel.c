@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Tells the kinds of descriptor apart, and a server's end of a connection from a client's. */
+
+#include <linux/fs.h>
+#include <linux/sched/task.h>
+#include <net/af_unix.h>
+#include <net/busy_poll.h>
+#include <net/inet_sock.h>
+#include <net/ipv6.h>
+#include <net/tcp_states.h>
+#include "base/channel.h"
+
+static const struct unix_address *unix_name(struct sock *sk)
+{
+	/* Pairs with the binding, and the name stays for as long as the socket. */
+	return sk ? smp_load_acquire(&unix_sk(sk)->addr) : NULL;
+}
+
+/* An accepted socket shares its listener's name. Neither end of a pair has one. */
+static enum appfp_wait_reason of_unix(struct sock *sk)
+{
+	const struct unix_address *name = unix_name(sk);
+
+	/* Only a datagram socket can let go of its peer while it is open. */
+	if (sk->sk_type == SOCK_DGRAM)
+		return name && !READ_ONCE(unix_sk(sk)->peer) ? APPFP_WAIT_ACCEPTED :
+							       APPFP_WAIT_PIPE;
+	if (name && refcount_read(&name->refcnt) > 1)
+		return APPFP_WAIT_ACCEPTED;
+	if (unix_name(READ_ONCE(unix_sk(sk)->peer)))
+		return APPFP_WAIT_CONNECTED;
+	return name ? APPFP_WAIT_ACCEPTED : APPFP_WAIT_PIPE;
+}
+
+static enum appfp_wait_reason of_inet(const struct sock *sk)
+{
+	bool server;
+
+	/* An accepted socket is a copy of its listener, with that one's limit on the backlog. */
+	if (sk->sk_type == SOCK_STREAM)
+		server = READ_ONCE(sk->sk_max_ack_backlog) || sk->sk_state == TCP_LISTEN;
+	else
+		server = (sk->sk_userlocks & SOCK_BINDPORT_LOCK) && sk->sk_state != TCP_ESTABLISHED;
+	return server ? APPFP_WAIT_ACCEPTED : APPFP_WAIT_CONNECTED;
+}
+
+static bool is_inet(const struct sock *sk)
+{
+	return sk->sk_family == AF_INET || sk->sk_family == AF_INET6;
+}
+
+static struct sock *sock_of(struct file *file)
+{
+	struct socket *socket = sock_from_file(file);
+
+	return socket ? socket->sk : NULL;
+}
+
+enum appfp_wait_reason appfp_channel_of(struct file *file)
+{
+	umode_t mode = file_inode(file)->i_mode;
+	struct sock *sk;
+
+	if (S_ISFIFO(mode))
+		return APPFP_WAIT_PIPE;
+	if (S_ISREG(mode) || S_ISBLK(mode))
+		return APPFP_WAIT_FILE;
+	sk = sock_of(file);
+	if (sk && sk->sk_family == AF_UNIX)
+		return of_unix(sk);
+	return sk && is_inet(sk) ? of_inet(sk) : APPFP_WAIT_DEVICE;
+}
+
+static void name_address(const struct sock *sk, struct appfp_party *party)
+{
+	struct in6_addr address;
+
+	ipv6_addr_set_v4mapped(sk->sk_daddr, &address);
+#if IS_ENABLED(CONFIG_IPV6)
+	if (sk->sk_family == AF_INET6)
+		address = sk->sk_v6_daddr;
+#endif
+	party->type = APPFP_PARTY_ADDRESS;
+	party->pid = ntohs(sk->sk_dport);
+	memcpy(party->address, &address, sizeof(party->address));
+}
+
+bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *party)
+{
+	const struct sock *sk = sock_of(file);
+	bool far = false;
+
+#ifdef CONFIG_NET_RX_BUSY_POLL
+	far = sk && is_inet(sk) && READ_ONCE(sk->sk_napi_id) >= MIN_NAPI_ID;
+#endif
+	if (far)
+		*party = (struct appfp_party){};
+	if (far && address && sk->sk_dport)
+		name_address(sk, party);
+	return far;
+}
+
+struct found {
+	struct file *file;
+	unsigned int fd;
+};
+
+static int take_first(const void *arg, struct file *file, unsigned int fd)
+{
+	*(struct found *)arg = (struct found){ get_file(file), fd };
+	return 1;
+}
+
+struct file *appfp_channel_next(struct task_struct *task, unsigned int *fd)
+{
+	struct found found = {};
+
+	task_lock(task);
+	iterate_fd(task->files, *fd, take_first, &found);
+	task_unlock(task);
+	*fd = found.fd;
+	return found.file;
+}

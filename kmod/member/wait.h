@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef APPFP_MEMBER_WAIT_H
+#define APPFP_MEMBER_WAIT_H
+
+/* What is kept about a member's time off the CPUs. The hooks in account/ work on it. */
+
+#include <appfp/causes.h>
+
+#define APPFP_FUTEX_PLACES 4
+
+/* A futex that a thread has waited on. */
+struct appfp_futex_place {
+	u32 address;
+	u32 depth;  /* of the thread's stack, which tells places in the code apart */
+	u8 outcome; /* the reason for a wait here that times out */
+};
+
+/*
+ * Whoever wakes the thread writes this, and may do so before the thread's switch-out. It is read
+ * only at the next switch-in, which the scheduler orders after both.
+ */
+struct appfp_waking {
+	struct appfp_party party;
+	u64 held_since; /* the waker has passed on a futex, which was taken from then on; else 0 */
+	u8 flags;
+};
+
+/* What has been said of its waits while they were under way. It is written under the table's lock. */
+struct appfp_wait_report {
+	u64 at;
+	u64 next_search;
+	u32 key;
+	bool server; /* the search has found a server's socket in its process */
+};
+
+struct appfp_member_wait {
+	u64 left;      /* when it last left a CPU; 0 while it runs, or if that was not seen */
+	u64 woken;     /* when it was put on a run queue since then, or 0 */
+	bool runnable; /* it was when it left */
+	bool far;      /* `blocked` has its party already */
+	bool asking;   /* as APPFP_WAIT_ASKING */
+	u32 queued_on; /* 1 + the CPU that it waited for before it was moved, or 0 */
+	struct appfp_waking waking;
+	/*
+	 * What it is blocked on. After a poll this stays, with a count of 1, until the thread shows
+	 * which descriptor it was waiting for.
+	 */
+	struct appfp_wait blocked;
+	u64 woke;	/* when that ended */
+	u64 busy_since; /* since when it has not waited for work */
+	u8 place;	/* the latest */
+	struct appfp_futex_place places[APPFP_FUTEX_PLACES];
+	/* The last request that it read. It has been answered if its entry no longer has this key. */
+	u32 request_entry;
+	u32 request_fd;
+	u64 request_key;
+	struct appfp_wait_report report;
+};
+
+/* When the thread became runnable, or 0 if it is still blocked. */
+static inline u64 appfp_wait_runnable_since(const struct appfp_member_wait *wait)
+{
+	return READ_ONCE(wait->runnable) ? READ_ONCE(wait->left) : READ_ONCE(wait->woken);
+}
+
+#endif

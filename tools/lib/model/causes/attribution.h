@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Puts the time of a trace's threads down to causes. Each thread's goes to its group, if it is
+ * selected, and to its program in any case: a wait can be followed into a program that is not shown.
+ */
+#ifndef APPFP_MODEL_ATTRIBUTION_H
+#define APPFP_MODEL_ATTRIBUTION_H
+
+#include "model/grouping.h"
+
+#include <appfp/causes.h>
+
+struct attribution;
+
+/* The arguments outlast it. It uses the `causes` of threads. */
+struct attribution *attribution_new(struct series *series, const struct trace *trace,
+				    const struct selection *selection);
+/* Completes the causes of the groups and the programs, and frees the attribution. */
+void attribution_finish(struct attribution *attribution);
+
+/*
+ * Takes a slice in the selected time. `group` is NULL if its thread is not selected, and otherwise
+ * this sets the causes in `seen`, and the series' `slice_causes`.
+ */
+void attribution_slice(struct attribution *attribution, const struct trace_slice *slice,
+		       struct series_group *group, struct observation *seen);
+/* Takes any other slice. */
+void attribution_skip(struct attribution *attribution, const struct trace_slice *slice);
+
+void attribution_waiting(struct attribution *attribution, const struct appfp_waiting *record,
+			 struct tasks *tasks);
+
+void attribution_span(struct attribution *attribution, const struct trace_span *span,
+		      const struct selected_span *selected);
+
+#endif

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Where the time of some threads went: the sum for each cause, and for each kind over time. Once
+ * their input has ended, the causes and the idle time add up to the threads' recorded lives.
+ */
+#ifndef APPFP_MODEL_CAUSES_H
+#define APPFP_MODEL_CAUSES_H
+
+#include "input/cause.h"
+#include "model/bins.h"
+#include "model/causes/service.h"
+
+#define CAUSES_COLUMNS 128
+
+/* All zero when empty. */
+struct causes {
+	gboolean known; /* an input gave them. perf's output and the traces of 0.1.0 do not. */
+	GArray *sums;	/* of struct cause_sum; NULL until there is one */
+	double idle_ns;
+	struct bins bins; /* a row for each kind, along the time from the start of each input */
+	guint doublings;  /* of the width of a column */
+	struct service service;
+};
+
+void causes_clear(struct causes *causes);
+
+/* Adds a cause, idle time included, that began `start_ns` after the start of the input. */
+void causes_add(struct causes *causes, const struct cause *cause, double start_ns);
+
+/* Adds `factor` times all of another's. */
+void causes_merge(struct causes *causes, const struct causes *other, double factor);
+
+/*
+ * A struct cause for each kind and name, largest first, without the idle time. Where its waits
+ * differ in call, pid or state, it has the commonest. The caller frees the array.
+ */
+GArray *causes_sorted(const struct causes *causes);
+
+/* The sum of a kind's causes. CAUSE_IDLE gives the idle time. */
+double causes_kind_ns(const struct causes *causes, enum cause_kind kind);
+
+/* The sum of all causes, which is the threads' time less the idle time. Shares are of this. */
+double causes_working_ns(const struct causes *causes);
+
+/* The width of a column. There are at most CAUSES_COLUMNS. */
+double causes_column_ns(const struct causes *causes);
+
+/* Fills in a kind's time in the columns of causes that have `doublings`, no fewer than these have. */
+void causes_over_time_like(const struct causes *causes, enum cause_kind kind, guint doublings,
+			   double ns[CAUSES_COLUMNS]);
+
+/* The same in their own columns. Idle time is not kept in columns. */
+static inline void causes_over_time(const struct causes *causes, enum cause_kind kind,
+				    double ns[CAUSES_COLUMNS])
+{
+	causes_over_time_like(causes, kind, causes->doublings, ns);
+}
+
+#endif

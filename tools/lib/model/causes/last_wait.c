@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/causes/last_wait.h"
+
+/* A wait that has been under way for longer than this has been reported, or one like it has. */
+#define UNREPORTED_NS (3.0 * APPFP_WAITING_NS)
+
+void last_wait_ended(struct last_wait *last, const struct named_wait *named, gboolean final)
+{
+	if (last->final)
+		return;
+	last->ended = *named;
+	last->under_way = FALSE;
+	last->final = final;
+}
+
+/* Nobody has ended the wait yet, so it is taken to be for whoever ended the last one like it. */
+static gboolean is_like(const struct appfp_wait *open, const struct appfp_wait *ended)
+{
+	if (!party_is_process(&ended->party) || open->call != ended->call || wait_is_runnable(open))
+		return FALSE;
+	if (open->reason != APPFP_WAIT_POLL)
+		return open->reason == ended->reason;
+	return !((open->flags ^ ended->flags) & (APPFP_WAIT_SERVING | APPFP_WAIT_ASKING));
+}
+
+void last_wait_reported(struct last_wait *last, const struct named_wait *named, guint64 time)
+{
+	if (last->final)
+		return;
+	if (wait_is_runnable(&named->wait))
+		last->runnable = *named;
+	/* At a stop, a thread that has been woken has a record for each part of its wait. */
+	if (wait_is_runnable(&named->wait) && last->reported_at == time)
+		return;
+	last->reported = is_like(&named->wait, &last->ended.wait) ? last->ended : *named;
+	last->reported_at = time;
+	last->under_way = TRUE;
+}
+
+static struct named_wait resize(struct named_wait named, double ns)
+{
+	named.wait.ns = (guint64)ns;
+	named.wait.longest_ns = (guint64)ns;
+	named.wait.count = 1;
+	return named;
+}
+
+struct named_wait last_wait_find(const struct last_wait *last, double ns)
+{
+	gboolean reported = !last->final && (last->under_way || ns > UNREPORTED_NS);
+
+	return resize(reported ? last->reported : last->ended, ns);
+}
+
+struct named_wait last_wait_find_runnable(const struct last_wait *last, double ns)
+{
+	static const struct named_wait unnamed = {
+		.wait = { .reason = APPFP_WAIT_CPU,
+			  .call = APPFP_NO_CALL,
+			  .party.type = APPFP_PARTY_SEVERAL },
+	};
+
+	return resize(last->runnable.wait.count ? last->runnable : unnamed, ns);
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/causes/ledger.h"
+
+static enum verdict judge(struct share *share, enum doubt doubt)
+{
+	share->facts.busiest_ns = share->ledger->busiest_ns;
+	share->facts.in_server = share->ledger->server;
+	return classify_doubt(doubt, &share->facts);
+}
+
+static void add_work(struct share *share, double ns)
+{
+	share->facts.work_ns += ns;
+	share->ledger->busiest_ns = MAX(share->ledger->busiest_ns, share->facts.work_ns);
+}
+
+gboolean share_add_wait(struct share *share, const struct cause *cause, enum doubt doubt,
+			double start_ns)
+{
+	share->facts.life_ns += cause->ns;
+	if (doubt != DOUBT_NONE) {
+		if (!share->doubts)
+			share->doubts = g_new0(struct causes, DOUBT_NONE);
+		causes_add(&share->doubts[doubt], cause, start_ns);
+		return judge(share, doubt) == VERDICT_CAUSE;
+	}
+	causes_add(share->ledger->causes, cause, start_ns);
+	if (cause->state == TIME_BLOCKED && cause->kind < CAUSE_OTHER)
+		add_work(share, cause->ns);
+	return cause->kind != CAUSE_IDLE;
+}
+
+void share_add_cpu(struct share *share, double ns)
+{
+	share->facts.life_ns += ns;
+	share->ledger->cpu_ns += ns;
+	add_work(share, ns);
+}
+
+void share_close(struct share *share)
+{
+	struct ledger *ledger = share->ledger;
+
+	for (guint doubt = 0; share->doubts && doubt < DOUBT_NONE; doubt++) {
+		struct causes *waits = &share->doubts[doubt];
+		enum verdict verdict = judge(share, doubt);
+
+		if (verdict == VERDICT_IDLE)
+			ledger->causes->idle_ns += causes_working_ns(waits);
+		else
+			causes_merge(verdict == VERDICT_CAUSE ? ledger->causes : &ledger->if_alone,
+				     waits, 1);
+		causes_clear(waits);
+	}
+	g_free(share->doubts);
+	*share = (struct share){ 0 };
+}
+
+static void add_cpu_time(struct ledger *ledger)
+{
+	double sampled = causes_working_ns(&ledger->sampled);
+	double stolen = causes_working_ns(&ledger->stolen);
+	double left = MAX(ledger->cpu_ns - stolen, 0);
+	struct cause unsampled = { CAUSE_OTHER, TIME_CPU, g_intern_static_string(CAUSE_UNSAMPLED),
+				   .ns = left };
+
+	if (stolen)
+		causes_merge(ledger->causes, &ledger->stolen, (ledger->cpu_ns - left) / stolen);
+	if (sampled)
+		causes_merge(ledger->causes, &ledger->sampled, left / sampled);
+	else
+		causes_add(ledger->causes, &unsampled, 0);
+}
+
+static void sum_kinds(const struct causes *causes, guint doublings, double *sum)
+{
+	double ns[CAUSES_COLUMNS];
+
+	for (guint kind = 0; kind < CAUSE_IDLE; kind++) {
+		causes_over_time_like(causes, kind, doublings, ns);
+		for (guint column = 0; column < CAUSES_COLUMNS; column++)
+			sum[column] += ns[column];
+	}
+}
+
+/* In each column, these waits get the time that the working threads leave over. */
+static void add_lone_waits(struct ledger *ledger)
+{
+	guint doublings = MAX(ledger->causes->doublings, ledger->if_alone.doublings);
+	double width = MAX(causes_column_ns(ledger->causes), causes_column_ns(&ledger->if_alone));
+	double waiting[CAUSES_COLUMNS] = { 0 }, working[CAUSES_COLUMNS] = { 0 };
+	double all = causes_working_ns(&ledger->if_alone), alone = 0;
+
+	if (!all)
+		return;
+	sum_kinds(&ledger->if_alone, doublings, waiting);
+	sum_kinds(ledger->causes, doublings, working);
+	for (guint column = 0; column < CAUSES_COLUMNS && !ledger->server; column++)
+		alone += CLAMP(width - working[column], 0, waiting[column]);
+	alone = MIN(alone, all);
+	causes_merge(ledger->causes, &ledger->if_alone, alone / all);
+	ledger->causes->idle_ns += all - alone;
+}
+
+void ledger_close(struct ledger *ledger)
+{
+	ledger->causes->known = TRUE;
+	add_cpu_time(ledger);
+	add_lone_waits(ledger);
+	causes_clear(&ledger->sampled);
+	causes_clear(&ledger->stolen);
+	causes_clear(&ledger->if_alone);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The causes of a group, or of a program, while its input is being read. Time on a CPU is sampled,
+ * and is scaled once its total is known. Waits that are in doubt stay with their thread until it ends.
+ */
+#ifndef APPFP_MODEL_LEDGER_H
+#define APPFP_MODEL_LEDGER_H
+
+#include "model/causes/causes.h"
+#include "model/causes/classify.h"
+
+/* All zero when empty, but for `causes`. */
+struct ledger {
+	struct causes *causes; /* where the results go */
+	struct causes sampled;
+	struct causes stolen;
+	struct causes if_alone;
+	double cpu_ns;
+	double busiest_ns;
+	gboolean server;
+};
+
+/* One thread's part in a ledger. All zero when empty. */
+struct share {
+	struct ledger *ledger;
+	struct causes *doubts; /* by enum doubt, or NULL */
+	struct thread_facts facts;
+	gboolean was_own[2]; /* the party of its last wait for which it was blocked, and runnable */
+};
+
+/* Adds a wait that began at `start_ns`. Returns whether it is a cause, as far as is known by now. */
+gboolean share_add_wait(struct share *share, const struct cause *cause, enum doubt doubt,
+			double start_ns);
+
+/* Adds time on a CPU, whose causes go to the ledger's `sampled`. */
+void share_add_cpu(struct share *share, double ns);
+
+/* Decides what is in doubt, and leaves the share empty. */
+void share_close(struct share *share);
+
+/* Once its shares are closed: completes its `causes`, and frees the rest. */
+void ledger_close(struct ledger *ledger);
+
+#endif

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/causes/parties.h"
+
+#include "input/trace/syscalls.h"
+#include "model/computation/address.h"
+#include "util/text.h"
+
+#include <string.h>
+
+#define OUTSIDERS 64
+
+struct parties {
+	const struct trace *trace;
+	struct call calls[APPFP_NO_CALL + 1];
+	/* By the low bits of the pid. It spares most names their cleaning and interning. */
+	struct outsider {
+		char comm[APPFP_COMM_LEN + 1];
+		const char *name;
+	} outsiders[OUTSIDERS];
+};
+
+static const char *const purposes[] = {
+	[CALL_SLEEPS] = " nanosleep clock_nanosleep clock_nanosleep_time64 restart_syscall ",
+	[CALL_LOCKS] = " flock fcntl fcntl64 semop semtimedop semtimedop_time64 ",
+	[CALL_SYNCS] =
+		" fsync fdatasync sync syncfs msync sync_file_range sync_file_range2 io_getevents io_pgetevents ",
+	[CALL_ON_FILES] =
+		" read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 sendfile splice copy_file_range open openat openat2 creat close stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64 unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mkdir mkdirat rmdir truncate ftruncate fallocate chmod fchmod fchmodat chown fchown fchownat utimensat getxattr lgetxattr fgetxattr chdir execve io_submit readahead ",
+	[CALL_REAPS] = " wait4 waitid waitpid vfork clone clone3 ",
+	[CALL_PAUSES] = " pause rt_sigsuspend sigsuspend rt_sigtimedwait ",
+};
+
+struct parties *parties_new(const struct trace *trace)
+{
+	struct parties *parties = g_new0(struct parties, 1);
+
+	parties->trace = trace;
+	return parties;
+}
+
+const struct call *parties_call(struct parties *parties, guint key)
+{
+	struct call *call = &parties->calls[key];
+
+	if (!call->name && key != APPFP_NO_CALL) {
+		g_autofree char *name = syscalls_name(parties->trace, key);
+		g_autofree char *word = g_strconcat(" ", name, " ", NULL);
+
+		call->name = g_intern_string(name);
+		for (guint purpose = CALL_OTHER + 1; purpose < G_N_ELEMENTS(purposes); purpose++)
+			if (strstr(purposes[purpose], word))
+				call->purpose = purpose;
+	}
+	return call;
+}
+
+static const char *name_outsider(struct parties *parties, const struct appfp_party *party)
+{
+	struct outsider *outsider = &parties->outsiders[party->pid % OUTSIDERS];
+
+	if (!outsider->name || memcmp(outsider->comm, party->comm, sizeof(party->comm)) != 0) {
+		memcpy(outsider->comm, party->comm, sizeof(party->comm));
+		outsider->name = text_intern(outsider->comm);
+	}
+	return outsider->name;
+}
+
+static const char *name_address(const struct appfp_party *party)
+{
+	struct appfp_address address = { .port = (guint16)party->pid };
+	g_autofree char *text = NULL;
+
+	memcpy(address.ip, party->address, sizeof(address.ip));
+	text = address_inet(&address);
+	return g_intern_string(text);
+}
+
+static const char *name_party(struct parties *parties, struct tasks *tasks,
+			      const struct appfp_party *party, guint64 time)
+{
+	switch (party->type) {
+	case APPFP_PARTY_MEMBER:
+		return tasks_intern(tasks_image(tasks, party->member.image, time));
+	case APPFP_PARTY_OUTSIDER:
+		return name_outsider(parties, party);
+	case APPFP_PARTY_KERNEL:
+		return g_intern_static_string(PARTIES_KERNEL);
+	case APPFP_PARTY_CGROUP:
+		return tasks_intern(tasks_cgroup(tasks, party->cgroup, time));
+	case APPFP_PARTY_ADDRESS:
+		return name_address(party);
+	default:
+		return NULL;
+	}
+}
+
+struct named_wait parties_look_up(struct parties *parties, struct tasks *tasks,
+				  const struct trace_thread *thread, const struct appfp_wait *wait,
+				  guint64 time)
+{
+	struct named_wait named = { .wait = *wait,
+				    .party = name_party(parties, tasks, &wait->party, time) };
+	const struct trace_process *own = thread->process, *process = own;
+
+	if (wait->party.type != APPFP_PARTY_MEMBER)
+		return named;
+	named.same_process = wait->party.member.process == own->id;
+	if (!named.same_process)
+		process = tasks_process(tasks, wait->party.member.process);
+	/* Most traces have one tree, so a process whose ancestry was lost belongs to it. */
+	named.same_tree = !process || !process->root || !own->root || process->root == own->root;
+	return named;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Gives names to the calls and the parties of a trace's waits. Every name is interned. */
+#ifndef APPFP_MODEL_PARTIES_H
+#define APPFP_MODEL_PARTIES_H
+
+#include "input/trace/tasks.h"
+
+#include <appfp/causes.h>
+
+#define PARTIES_KERNEL "[kernel]"
+
+/* What a wait in a system call is for, where the call alone says so. */
+enum call_purpose {
+	CALL_OTHER,
+	CALL_SLEEPS,
+	CALL_LOCKS,
+	CALL_SYNCS,    /* it can only wait for storage */
+	CALL_ON_FILES, /* it may */
+	CALL_REAPS,
+	CALL_PAUSES, /* until a signal comes */
+};
+
+struct call {
+	const char *name; /* NULL for APPFP_NO_CALL */
+	enum call_purpose purpose;
+};
+
+struct parties;
+
+/* The trace outlasts the result. Free it with g_free(). */
+struct parties *parties_new(const struct trace *trace);
+
+/* `key` is at most APPFP_NO_CALL. */
+const struct call *parties_call(struct parties *parties, guint key);
+
+/* A wait with its party looked up, which stays valid when the party has been forgotten. */
+struct named_wait {
+	struct appfp_wait wait;
+	const char *party; /* its program, cgroup or address, or NULL */
+	gboolean same_process;
+	gboolean same_tree; /* of processes */
+};
+
+/* The wait is one of `thread`'s, and `time` is that of the record which has it. */
+struct named_wait parties_look_up(struct parties *parties, struct tasks *tasks,
+				  const struct trace_thread *thread, const struct appfp_wait *wait,
+				  guint64 time);
+
+static inline gboolean wait_is_runnable(const struct appfp_wait *wait)
+{
+	return wait->reason == APPFP_WAIT_CPU || wait->reason == APPFP_WAIT_QUOTA;
+}
+
+static inline gboolean party_is_process(const struct appfp_party *party)
+{
+	return party->type == APPFP_PARTY_MEMBER || party->type == APPFP_PARTY_OUTSIDER;
+}
+
+#endif
