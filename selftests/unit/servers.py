@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""A server's replies are its reference where there is no PMU."""
+"""A server's replies are its speed, and its reference where there is no PMU."""
 import json
 import random
 import sys
@@ -13,7 +13,8 @@ from support.traces import (COMMAND_SCOPE, MACHINE_SCOPE, MS, Trace, as_csv, as_
                             run_tests, text)
 from support.workload import enrolled, saved
 
-READ, WRITE, MMAP, SENDTO = 0, 1, 9, 44
+PROCESS_SCOPE = 2
+READ, WRITE, MMAP, SENDTO, EPOLL_WAIT = 0, 1, 9, 44, 232
 EVENTS = ["user-share", "page-faults", "syscalls", "progress", "replies"]
 
 
@@ -84,12 +85,15 @@ def test_traffic_is_not_blamed() -> None:
     events = by_name(ranked(serve(begin()))["server"]["events"])
     for name in "syscalls", "syscalls:read", "syscalls:write":
         assert events[name]["r"] > 0.9 and events[name]["family"] == "replies"
+    assert list(events)[0] == "page-faults"
+    assert "no event is known to move with the speed" in prose(serve(begin()), "--rank")
 
 
 def test_what_comes_with_few_replies_is_blamed() -> None:
     trace = serve(begin(), script_faults=500)
     faults = by_name(ranked(trace)["server"]["events"])["page-faults"]
     assert faults["r"] < -0.9 and faults["family"] is None
+    assert "no event is known" not in prose(trace, "--rank")
 
 
 def with_start_and_client() -> Trace:
@@ -153,6 +157,94 @@ def test_other_programs_are_not_told_of_replies() -> None:
         assert "replies" not in Path(enrolled("job", trace)).read_text()
         assert as_json(trace, "--summary")["programs"][0]["totals"]["replies"] == 0
     assert "Always zero: progress, replies" in text(compute(begin(implied=False), 1), "--rank")
+
+
+def load(trace: Trace, slices: int = 400, replies: int = 100, service_us: int = 20,
+         cpu_ms: float = 4) -> Trace:
+    """Every 5 ms it sends so many replies. With a PMU, its instructions follow its CPU time."""
+    for _ in range(slices):
+        calls = {READ: replies, WRITE: replies, EPOLL_WAIT: 5}
+        counts = {"instructions": round(cpu_ms * 1e6), "page-faults": 0, "progress": 0,
+                  "syscalls": sum(calls.values()), "replies": replies}
+        trace.run(1, round(cpu_ms * MS), {name: counts[name] for name in trace.indexes
+                                          if name in counts},
+                  calls, (8, 8), replies * service_us * 1000)
+        trace.now += round((5 - cpu_ms) * MS)
+    return trace
+
+
+def attached(pmu: bool = False, **options: Any) -> Trace:
+    events = ["instructions", *EVENTS[1:]] if pmu else EVENTS
+    return load(begin(PROCESS_SCOPE, events=events), **options).end()
+
+
+def exited(trace: Trace) -> Trace:
+    trace.exit(1, 0)
+    return trace.end()
+
+
+def gate(after: Trace, before: bytes | bytearray) -> tuple[int, dict[str, Any]]:
+    """The status, and the rows of the first program."""
+    done = read(after.data, "--diff", saved("before", before), "--fail-above", "10", "--json")
+    assert done.stdout, done.stderr
+    return done.returncode, by_name(json.loads(done.stdout)["programs"][0]["measures"])
+
+
+def test_a_server_that_waits_for_its_disk_fails_the_gate() -> None:
+    for pmu in False, True:
+        for before in attached(pmu).data, Path(enrolled("server", attached(pmu))).read_bytes():
+            status, rows = gate(attached(pmu, replies=5, service_us=900, cpu_ms=0.2), before)
+            assert (status, rows["service-time"]["verdict"]) == (3, "up")
+            assert (rows["service-time"]["before"], rows["service-time"]["after"]) == (2e4, 9e5)
+
+
+def test_more_cpu_for_each_reply_fails_the_gate() -> None:
+    for before, after in (attached(cpu_ms=2), attached()), (attached(cpu_ms=5),
+                                                            attached(replies=50, cpu_ms=5)):
+        status, rows = gate(after, before.data)
+        assert (status, rows["cpu-time"]["change_percent"]) == (3, 100)
+        assert rows["service-time"]["verdict"] == "within spread"
+
+
+def test_fewer_or_more_requests_pass_the_gate() -> None:
+    """A part of its CPU time is fixed, so each of few replies costs more."""
+    for pmu in False, True:
+        busy, quiet = attached(pmu), attached(pmu, replies=10, cpu_ms=1)
+        status, rows = gate(quiet, busy.data)
+        assert status == 0 and not any(row["changed"] for row in rows.values())
+        assert (rows["replies"]["before"], rows["replies"]["after"]) == (40000, 4000)
+        assert gate(busy, quiet.data)[0] == gate(attached(pmu, slices=100), busy.data)[0] == 0
+    assert "It got fewer requests" in prose(quiet, "--diff", saved("before", busy.data))
+    assert gate(exited(load(begin())), exited(load(begin(), replies=25, cpu_ms=1)).data)[0] == 0
+
+
+def test_one_long_reply_does_not_settle_the_gate() -> None:
+    hiccup = load(load(begin(PROCESS_SCOPE)), 1, 1, 600_000).end()
+    assert gate(hiccup, attached().data)[0] == 4
+
+
+def test_a_command_with_its_own_client_is_not_scaled() -> None:
+    def with_client(slices: int) -> Trace:
+        trace = load(begin(), slices)
+        trace.start(2, b"client", parent=1)
+        compute(trace, 2, slices // 2).exit(2, 0)
+        return exited(trace)
+
+    status, rows = gate(with_client(800), with_client(400).data)
+    assert (status, rows["elapsed"]["verdict"], rows["replies"]["verdict"]) == (3, "up", "up")
+
+
+def test_watching_goes_by_the_service_time() -> None:
+    def reports(**options: Any) -> list[Any]:
+        trace = load(load(load(begin(), 1000), 1000, **options), 3000)
+        return [json.loads(line) for line in text(trace, "--watch", library, "--json").splitlines()]
+
+    library = enrolled("server", attached())
+    _, slow, recovered = reports(service_us=400)
+    assert (slow["kind"], recovered["kind"]) == ("slow", "recovered")
+    assert (slow["unit"], slow["enrolled_speed"]) == ("replies", 50_000)
+    assert "and took 20" in slow["message"]
+    assert [report["kind"] for report in reports(replies=50)] == ["identified"]
 
 
 if __name__ == "__main__":

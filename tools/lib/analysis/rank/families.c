@@ -195,9 +195,8 @@ static gboolean restates_reference(const struct ranking *ranking, const struct r
 	struct pairs pairs;
 	double apart;
 
-	/* No event makes a server faster, so one that rises with the replies comes with them. */
-	if (catalog_is_by_replies(ranking->tally->catalog))
-		return event->result.low > 0;
+	if (rank_is_traffic(ranking, event))
+		return TRUE;
 	if (!points || event->result.r < REFERENCE_R)
 		return FALSE;
 	pair_points(&pairs, points, points);
@@ -300,6 +299,14 @@ const char *families_name(const struct ranking *ranking, const struct rank_event
 	if (event->restates_reference)
 		return ranking->tally->catalog->reference;
 	return event->family ? event->family->event->name : NULL;
+}
+
+gboolean families_any_restates(const struct ranking *ranking)
+{
+	for (guint i = 0; i < ranking->ranked->len; i++)
+		if (rank_event_at(ranking->ranked, i)->restates_reference)
+			return TRUE;
+	return FALSE;
 }
 
 const struct rank_event *families_lead(const struct ranking *ranking)

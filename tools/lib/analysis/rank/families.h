@@ -26,6 +26,8 @@ static inline gboolean families_is_new(const struct rank_event *event)
 	return !families_follows(event) && !event->restates_reference;
 }
 
+gboolean families_any_restates(const struct ranking *ranking);
+
 /* An r whose size is surely above this is more than weak. */
 #define FAMILIES_MODERATE 0.3
 

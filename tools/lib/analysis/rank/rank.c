@@ -172,17 +172,23 @@ gboolean rank_is_beyond_chance(const struct ranking *ranking, const struct rank_
 	return correlation_p_value(&event->result) * ranking->ranked->len < SIGNIFICANCE;
 }
 
+gboolean rank_is_traffic(const struct ranking *ranking, const struct rank_event *event)
+{
+	return catalog_is_by_replies(ranking->tally->catalog) && event->result.low > 0;
+}
+
 /* Rounding must not decide between events that count the same: they keep the catalog's order. */
 static int compare(double left, double right)
 {
 	return (int)(lround(right * 1e9) - lround(left * 1e9));
 }
 
-static int best_first(const void *a, const void *b)
+static int best_first(const void *a, const void *b, void *ranking)
 {
 	const struct rank_event *left = a, *right = b;
 
-	return compare(rank_strength(left), rank_strength(right)) ?:
+	return rank_is_traffic(ranking, left) - rank_is_traffic(ranking, right) ?:
+		       compare(rank_strength(left), rank_strength(right))	?:
 		       compare(fabs(left->result.r), fabs(right->result.r));
 }
 
@@ -200,7 +206,7 @@ struct ranking *rank_new(const struct tally *tally)
 	for (guint id = 0; id < catalog->events->len; id++)
 		if (id != catalog->reference_id)
 			add_event(ranking, catalog_event(catalog, id));
-	g_array_sort(ranking->ranked, best_first);
+	g_array_sort_with_data(ranking->ranked, best_first, ranking);
 	return ranking;
 }
 

@@ -73,6 +73,12 @@ double rank_strength(const struct rank_event *event);
  */
 gboolean rank_is_beyond_chance(const struct ranking *ranking, const struct rank_event *event);
 
+/*
+ * Whether the reference is replies, and a ranked event rises with them. No event makes a server
+ * faster, so such a one only comes with its traffic. These are ranked last.
+ */
+gboolean rank_is_traffic(const struct ranking *ranking, const struct rank_event *event);
+
 /* Why a program, or an event, is not ranked. Free the words with g_free(). */
 char *rank_program_reason(const struct tally *tally, enum rank_verdict verdict);
 char *rank_event_reason(const struct ranking *ranking, const struct rank_event *event);

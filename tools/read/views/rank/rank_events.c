@@ -195,10 +195,16 @@ static void add_doubt(struct document *doc, const struct ranking *ranking)
 	const GArray *ranked = ranking->ranked;
 
 	for (guint i = 0; i < ranked->len; i++)
-		if (rank_is_beyond_chance(ranking, rank_event_at(ranked, i)))
+		if (!rank_event_at(ranked, i)->restates_reference &&
+		    rank_is_beyond_chance(ranking, rank_event_at(ranked, i)))
 			return;
 	if (!ranked->len)
 		document_paragraph(doc, "  ", "No event can be ranked.");
+	else if (families_any_restates(ranking))
+		document_paragraph(
+			doc, "  ",
+			"Apart from those that restate %s, no event is known to move with the speed.",
+			ranking->tally->catalog->reference);
 	else if (!rank_strength(rank_event_at(ranked, 0)))
 		document_paragraph(
 			doc, "  ",

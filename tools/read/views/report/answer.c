@@ -147,7 +147,7 @@ static void write_moves(GString *text, const struct answer *answer)
 	} else {
 		add(text, "No event moves with it by more than chance would give among %u%s.",
 		    ranked->len,
-		    rank_event_at(ranked, 0)->restates_reference ?
+		    families_any_restates(answer->ranking) ?
 			    ", apart from those that are simply proportional to the reference" :
 			    "");
 	}

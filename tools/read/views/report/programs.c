@@ -98,7 +98,8 @@ static gboolean has_plot(const struct program *program, const struct rank_event 
 	/* The cycles that rates are per would be 1 throughout. */
 	if (event->verdict == RANK_CYCLES)
 		return event->event != program->ranking->tally->per;
-	return event->verdict != RANK_NOT_OPENED && event->verdict != RANK_CLOCK;
+	return event->verdict != RANK_NOT_OPENED && event->verdict != RANK_CLOCK &&
+	       !catalog_is_unused(event->event, event->total);
 }
 
 /* Gives a plot to the events of a list that follow another in their family, or to the rest. */
