@@ -1,14 +1,17 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
 """appfp-read names the bottleneck that was planted, by the best method that the events allow."""
+import json
 import re
 import sys
+import tempfile
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from support.pipeline import (BRANCH, MEMORY, Rates, Shares, perf_stat, ranked, rotating,
                               shares_of, skylake, words)
-from support.traces import run_tests, text
+from support.traces import as_json, run_tests, text
 
 BASE = {"instructions": 1.0, "cycles": 1.0}
 KINDS = re.compile("memory|branch|front end|core|TLB", re.I)
@@ -148,6 +151,40 @@ def test_intervals_cover_the_truth_and_are_not_much_too_wide() -> None:
                 widths += (kind["high"] - kind["low"]) / 2
                 errors += abs(kind["share"] - truth)
     assert misses <= 10 and widths < 4 * errors, (misses, widths, errors)
+
+
+def test_diff_names_the_kind_whose_cost_rose() -> None:
+    """Only memory's cycles for each instruction change, which lowers every other share."""
+    before, after = Shares(0.2, 0.2, 0.1, 0.1), Shares(0.6, 0.1, 0.05, 0.05)
+    with tempfile.TemporaryDirectory() as folder:
+        earlier, enrolled = Path(folder, "before.bin"), f"{folder}/before.fp"
+        earlier.write_bytes(rotating([skylake(before)] * 600).data)
+        words(earlier.read_bytes(), "--fingerprint", "--name", "app", "-o", enrolled)
+        later = rotating([skylake(after)] * 1200, 2)
+        for path in str(earlier), enrolled:
+            rows = as_json(later, "--diff", path)["programs"][0]["bottlenecks"]
+            assert [row["kind"] for row in rows if row["changed"]] == ["memory"], rows
+            assert abs(rows[0]["before_share"] - 0.2) + abs(rows[0]["after_share"] - 0.6) < 0.02
+            assert abs(rows[0]["after_cpi"] - 0.75) < 0.03
+        said = words(later.data, "--diff", str(earlier))
+        assert "The cost of memory rose most: from 0.1" in said and "After: memory takes" in said
+        assert "The cost of" not in words(rotating([skylake(before)] * 600, 3).data, "--diff",
+                                          str(earlier))
+
+
+def test_the_timeline_names_the_bottleneck_of_each_stretch() -> None:
+    trace = rotating([skylake(MEMORY)] * 400 + [skylake(BRANCH)] * 400, others=30)
+    with tempfile.TemporaryDirectory() as folder:
+        text(trace, "--timeline", "-o", f"{folder}/out.json")
+        events = json.loads(Path(folder, "out.json").read_text())["traceEvents"]
+    spans = [event for event in events if event.get("cat") == "bottleneck"]
+    early = [span for span in spans if span["ts"] + span["dur"] <= 2e6]
+    late = [span for span in spans if span["ts"] >= 2e6]
+    assert len(early) > 5 and len(late) > 5 and sum(span["dur"] for span in spans) > 3.8e6
+    assert {(span["name"], span["args"]["memory %"]) for span in early} == {
+        ("memory, mostly DRAM", 58)}
+    assert {(span["name"], span["args"]["branch %"]) for span in late} == {
+        ("branch misprediction", 40)}
 
 
 def test_events_that_restate_the_reference_do_not_lead_the_table() -> None:

@@ -189,20 +189,15 @@ struct bottlenecks *bottlenecks_new(struct evaluation *evaluation)
 	measure(evaluation, &work, &all->work, NULL);
 	measure(evaluation, &sibling, &all->sibling, NULL);
 	all->ipc = evaluation_value(evaluation, "ipc");
+	evaluation_free(evaluation);
 	return all;
 }
 
 struct bottlenecks *bottlenecks_of_tally(const struct tally *tally)
 {
-	struct evaluation *evaluation;
-	struct bottlenecks *all;
-
 	if (!tally->catalog->has_cycles)
 		return none();
-	evaluation = evaluation_of_tally(bottleneck_rules(), tally);
-	all = bottlenecks_new(evaluation);
-	evaluation_free(evaluation);
-	return all;
+	return bottlenecks_new(evaluation_of_tally(bottleneck_rules(), tally));
 }
 
 struct phase_counts {
@@ -235,15 +230,12 @@ struct bottlenecks *bottlenecks_of_phase(const struct tally *tally, const struct
 {
 	struct phase_counts in = { tally, phases, phase };
 	struct evaluation *evaluation;
-	struct bottlenecks *all;
 
 	if (phases->count == 1 || !tally->catalog->has_cycles)
 		return bottlenecks_of_tally(tally);
 	evaluation = evaluation_of_tally(bottleneck_rules(), tally);
 	evaluation_narrow(evaluation, rate_in_phase, &in);
-	all = bottlenecks_new(evaluation);
-	evaluation_free(evaluation);
-	return all;
+	return bottlenecks_new(evaluation);
 }
 
 void bottlenecks_free(struct bottlenecks *bottlenecks)

@@ -62,7 +62,7 @@ const struct bottleneck_term *bottleneck_term(enum bottleneck_kind kind);
 /* "top-down", "stalls" or "penalty". */
 const char *bottleneck_method_name(enum bottleneck_method method);
 
-/* From an evaluation of bottleneck_rules(), whose events' names outlast the result. */
+/* It frees the evaluation, which is of bottleneck_rules(). The events' names outlast the result. */
 struct bottlenecks *bottlenecks_new(struct evaluation *evaluation);
 /* The same for a whole tally, or for one of the phases of its ranking. */
 struct bottlenecks *bottlenecks_of_tally(const struct tally *tally);

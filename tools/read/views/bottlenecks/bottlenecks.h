@@ -27,7 +27,13 @@ const char *bottlenecks_remedy(const struct bottlenecks *all);
 /* Those of a group on the type of core that it used most. */
 struct bottlenecks *bottlenecks_of_group(const struct series_group *group);
 
-/* For people: a paragraph with the group's name and its sentence, if it has one. */
+/*
+ * `joint` and the group's clause, to end the sentence on its causes. It is empty unless its own code
+ * takes the most time. Free it with g_free().
+ */
+char *bottlenecks_ending(const struct series_group *group, const char *joint);
+
+/* For people: the group's name and its sentence, if it has one and no causes to open with. */
 void bottlenecks_add_answer(struct document *doc, const struct series_group *group);
 
 /* For people: the shares of cycles as a tree, with the remedy and the method. */
@@ -43,5 +49,9 @@ void bottlenecks_add(struct document *doc, const struct series_group *group,
 /* The same for a phase, which is the current row. People get a sentence after the table. */
 void bottlenecks_add_phase(struct document *doc, const struct tally *tally,
 			   const struct phases *phases, guint phase, const char *name);
+
+/* For --diff: each side's sentence, and "bottlenecks" with the change of each kind. */
+struct sides;
+void bottlenecks_add_shift(struct document *doc, const struct sides *sides);
 
 #endif

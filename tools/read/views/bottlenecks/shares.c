@@ -2,6 +2,7 @@
 /* The shares of cycles, as a tree for people and as records for programs. */
 #include "bottlenecks.h"
 
+#include "analysis/causes/leading.h"
 #include "analysis/rank/phases.h"
 #include "read/views/describe.h"
 
@@ -142,16 +143,41 @@ struct bottlenecks *bottlenecks_of_group(const struct series_group *group)
 	return bottlenecks_of_tally(busiest(group));
 }
 
-void bottlenecks_add_answer(struct document *doc, const struct series_group *group)
+/* Whether the hardware belongs in the group's first sentence. */
+static gboolean comes_first(const struct series_group *group)
+{
+	struct lead leads[CAUSE_KINDS];
+
+	return !group->causes.known ||
+	       (leading_kinds(&group->causes, leads) && leads[0].all.kind == CAUSE_CODE);
+}
+
+static char *words_of(const struct series_group *group, char *(*word)(const struct bottlenecks *))
 {
 	struct bottlenecks *all = bottlenecks_of_group(group);
-	g_autofree char *sentence = bottlenecks_sentence(all), *title = describe_title(group);
+	char *words = word(all);
+
+	bottlenecks_free(all);
+	return words;
+}
+
+char *bottlenecks_ending(const struct series_group *group, const char *joint)
+{
+	g_autofree char *clause = comes_first(group) ? words_of(group, bottlenecks_clause) : NULL;
+
+	return clause ? g_strconcat(joint, " ", clause, NULL) : g_strdup("");
+}
+
+void bottlenecks_add_answer(struct document *doc, const struct series_group *group)
+{
+	g_autofree char *sentence = group->causes.known ? NULL :
+							  words_of(group, bottlenecks_sentence);
+	g_autofree char *title = describe_title(group);
 
 	if (sentence) {
 		document_paragraph(doc, "", "%s: %s", title, sentence);
 		document_gap(doc);
 	}
-	bottlenecks_free(all);
 }
 
 void bottlenecks_add(struct document *doc, const struct series_group *group,
@@ -160,7 +186,7 @@ void bottlenecks_add(struct document *doc, const struct series_group *group,
 	struct bottlenecks *all = bottlenecks_of_tally(tally);
 	g_autofree char *sentence = bottlenecks_sentence(all);
 
-	if (sentence && tally != busiest(group))
+	if (sentence && (tally != busiest(group) || !comes_first(group)))
 		document_paragraph(doc, "  ", "%s", sentence);
 	if (document_has_text(doc))
 		bottlenecks_add_table(doc, all);

@@ -3,6 +3,7 @@
 #include "causes.h"
 
 #include "model/causes/parties.h"
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
 
 #include <math.h>
@@ -118,6 +119,7 @@ char *causes_predicate(const struct series_group *group, const struct lead *lead
 char *causes_sentence(const struct study *study, const struct series_group *group)
 {
 	g_autofree char *title = describe_title(group), *first = NULL, *second = NULL;
+	g_autofree char *hardware = NULL;
 	struct lead leads[CAUSE_KINDS];
 
 	if (!group->causes.known)
@@ -125,9 +127,11 @@ char *causes_sentence(const struct study *study, const struct series_group *grou
 	if (!leading_kinds(&group->causes, leads))
 		return g_strdup_printf("%s was idle throughout: it only waited for work.", title);
 	first = causes_predicate(group, &leads[0]);
+	hardware = bottlenecks_ending(group,
+				      leads[1].share < NOTABLE ? ", where" : "; on the CPU,");
 	if (leads[1].share < NOTABLE)
-		return g_strdup_printf("%s %s.", title, first);
+		return g_strdup_printf("%s %s%s.", title, first, hardware);
 	second = causes_lead_phrase(&leads[1]);
-	return g_strdup_printf("%s %s, and %s %s.", title, first, text_percent(leads[1].share).text,
-			       second);
+	return g_strdup_printf("%s %s, and %s %s%s.", title, first,
+			       text_percent(leads[1].share).text, second, hardware);
 }

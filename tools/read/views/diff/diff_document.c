@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "diff.h"
 #include "read/study/notes.h"
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -167,6 +168,7 @@ static void add_comparison(struct document *doc, const struct comparison *compar
 			   sides->unit ? ", scaled to the same " : "", sides->unit ?: "", changes,
 			   text_plural(changes));
 	document_gap(doc);
+	bottlenecks_add_shift(doc, sides);
 	add_measures(doc, comparison);
 	document_texts(doc, "one_sided", comparison->one_sided);
 	add_names(doc, "  ", "Counted on one side only", comparison->one_sided);

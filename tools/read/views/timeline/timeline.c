@@ -4,6 +4,7 @@
  * So records wait for a while as entries, and are drawn in the order in which they began.
  */
 #include "draw.h"
+#include "stretches.h"
 #include "read/study/notes.h"
 #include "read/study/save.h"
 #include "util/sort.h"
@@ -17,6 +18,7 @@ struct timeline {
 	struct drawing drawing;
 	struct symbols *symbols;
 	GSequence *entries;
+	struct stretches *stretches;
 	size_t bytes;
 	guint64 serial;
 	/* The latest round up to which every loss has its entry, and the sums of those entries. */
@@ -217,6 +219,7 @@ static gboolean prepare(struct study *study, GError **error)
 	if (misuse)
 		return view_misuse(error, "%s", misuse);
 	study->data = timeline = g_new0(struct timeline, 1);
+	timeline->stretches = stretches_new(study->series, &timeline->drawing);
 	timeline->symbols = symbols_new(NULL, FALSE);
 	timeline->entries = g_sequence_new(g_free);
 	return TRUE;
@@ -245,6 +248,7 @@ static void finish(struct study *study)
 
 	add_damage(timeline);
 	release(timeline, G_MAXUINT64);
+	stretches_finish(timeline->stretches);
 	draw_end(&timeline->drawing, notes);
 	timeline->trace = NULL;
 }
@@ -264,6 +268,7 @@ static void clear(struct study *study)
 	if (timeline->trace)
 		finish(study);
 	g_sequence_free(timeline->entries);
+	stretches_free(timeline->stretches);
 	symbols_free(timeline->symbols);
 	g_free(timeline);
 }
