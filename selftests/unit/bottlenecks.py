@@ -191,7 +191,7 @@ def test_events_that_restate_the_reference_do_not_lead_the_table() -> None:
     random = Random(1)
     speeds = [random.uniform(0.5, 2) for _ in range(300)]
     trace = rotating({"instructions": speed, "cycles": 1, "uops": 1.2 * speed,
-                      "loads": speed * random.uniform(0.25, 0.35),
+                      "loads": speed ** 1.3 * random.uniform(0.25, 0.35),
                       "misses": random.uniform(0.01, 0.03) / speed} for speed in speeds)
     assert [event["name"] for event in ranked(trace.data)["events"]] == ["uops", "loads", "misses"]
     rows = re.findall(r"^  (uops|loads|misses) ", text(trace, "--rank"), re.M)

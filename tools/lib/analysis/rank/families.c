@@ -28,6 +28,8 @@
 #define SHARED_STEPS 2
 #define REFERENCE_GAP 0.05
 #define REFERENCE_PART 4
+/* An event comes along if it rises by less than this many percent for each that the reference does. */
+#define ALONG_ELASTICITY 2
 #define REFERENCE_R 0.9
 #define SAME 0.01
 
@@ -292,6 +294,16 @@ const struct rank_event *families_find_lead(struct ranking *ranking)
 {
 	find_until(ranking, TRUE);
 	return families_lead(ranking);
+}
+
+gboolean families_comes_along(const struct ranking *ranking, const struct rank_event *event)
+{
+	const struct rank_event *best = event->family ?: event;
+	const struct moments *m = &best->result.moments;
+	double elasticity = m->xy / m->yy * m->mean_y / m->mean_x;
+
+	return best->restates_reference || (!ranking->tally->catalog->user_share &&
+					    elasticity > 0 && elasticity < ALONG_ELASTICITY);
 }
 
 const char *families_name(const struct ranking *ranking, const struct rank_event *event)

@@ -28,6 +28,12 @@ static inline gboolean families_is_new(const struct rank_event *event)
 
 gboolean families_any_restates(const struct ranking *ranking);
 
+/*
+ * Whether an event, or the best of its family, is frequent in fast stretches only because more gets
+ * done there. That takes in those which restate the reference, and looser ones such as loads.
+ */
+gboolean families_comes_along(const struct ranking *ranking, const struct rank_event *event);
+
 /* An r whose size is surely above this is more than weak. */
 #define FAMILIES_MODERATE 0.3
 

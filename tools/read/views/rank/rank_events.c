@@ -114,23 +114,16 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
-/* Whether an event, or the best of its family, is frequent only because the program is fast. */
-static gboolean comes_with_reference(const struct rank_event *event)
+/* For people, events that only come along follow the others whose interval excludes zero. */
+static GPtrArray *order_ranked(struct document *doc, const struct ranking *ranking)
 {
-	event = event->family ?: event;
-	return event->restates_reference ||
-	       (event->result.r > 0 && fabs(event->cpi.r) < FAMILIES_MODERATE);
-}
-
-/* People get those after the other events whose interval excludes zero, and never first. */
-static GPtrArray *order_ranked(struct document *doc, const GArray *ranked)
-{
+	const GArray *ranked = ranking->ranked;
 	GPtrArray *order = g_ptr_array_new();
 	guint leading = 0;
 
 	for (guint i = 0; i < ranked->len; i++) {
 		struct rank_event *event = rank_event_at(ranked, i);
-		gboolean leads = document_has_text(doc) && !comes_with_reference(event) &&
+		gboolean leads = document_has_text(doc) && !families_comes_along(ranking, event) &&
 				 (rank_strength(event) || !leading);
 
 		g_ptr_array_insert(order, leads ? (int)leading++ : -1, event);
@@ -142,14 +135,14 @@ static GPtrArray *order_ranked(struct document *doc, const GArray *ranked)
  * Fills `rows` with the events to show, and `families` with the best event of each family among
  * them. Returns how many others are left out, apart from those that a family's footnote names.
  */
-static guint choose_ranked(struct document *doc, const GArray *ranked, GPtrArray *rows,
+static guint choose_ranked(struct document *doc, const struct ranking *ranking, GPtrArray *rows,
 			   GPtrArray *families)
 {
-	g_autoptr(GPtrArray) order = order_ranked(doc, ranked);
+	g_autoptr(GPtrArray) order = order_ranked(doc, ranking);
 	gboolean all = document_shows_all(doc);
 	guint calls = 0, named = 0;
 
-	for (guint i = 0; i < ranked->len; i++) {
+	for (guint i = 0; i < order->len; i++) {
 		struct rank_event *event = order->pdata[i];
 
 		if (!all && families_follows(event)) {
@@ -160,7 +153,7 @@ static guint choose_ranked(struct document *doc, const GArray *ranked, GPtrArray
 				g_ptr_array_add(families, (void *)event->family);
 		}
 	}
-	return ranked->len - rows->len - named;
+	return order->len - rows->len - named;
 }
 
 static void add_ranked(struct document *doc, const struct ranking *ranking, GPtrArray *families)
@@ -170,7 +163,7 @@ static void add_ranked(struct document *doc, const struct ranking *ranking, GPtr
 	g_autoptr(GPtrArray) rows = g_ptr_array_new();
 
 	document_table(doc, "events", 2);
-	document_fold(doc, choose_ranked(doc, ranking->ranked, rows, families));
+	document_fold(doc, choose_ranked(doc, ranking, rows, families));
 	document_column(doc, "name", "event", COLUMN_NAME);
 	document_column(doc, "r", "r", COLUMN_CORRELATION);
 	document_column(doc, "bar", "-1   0   +1", COLUMN_TEXT);
