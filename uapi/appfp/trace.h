@@ -116,6 +116,8 @@ enum appfp_scope {
 #define APPFP_RECORDING_MAPS (1U << 2)	    /* new executable mappings give MAP records */
 #define APPFP_RECORDING_CAUSES (1U << 3)    /* it has what <appfp/causes.h> describes */
 #define APPFP_RECORDING_TICKS (1U << 4)	    /* a timer samples what each thread is doing */
+#define APPFP_RECORDING_PLACES (1U << 5)    /* these two are in <appfp/stacks.h> */
+#define APPFP_RECORDING_STACKS (1U << 6)
 
 /* How often it does, with user-share and with any other reference. Neither keeps step with a round period. */
 #define APPFP_USER_SHARE_TICK_NS 251357
