@@ -14,7 +14,7 @@ from support.traces import (COMMAND_SCOPE, MACHINE_SCOPE, MS, Trace, as_csv, as_
 from support.workload import enrolled, saved
 
 PROCESS_SCOPE = 2
-READ, WRITE, MMAP, SENDTO, EPOLL_WAIT = 0, 1, 9, 44, 232
+READ, WRITE, MMAP, SENDTO, RECVFROM, EPOLL_WAIT = 0, 1, 9, 44, 45, 232
 EVENTS = ["user-share", "page-faults", "syscalls", "progress", "replies"]
 
 
@@ -218,6 +218,13 @@ def test_fewer_or_more_requests_pass_the_gate() -> None:
     assert gate(exited(load(begin())), exited(load(begin(), replies=25, cpu_ms=1)).data)[0] == 0
 
 
+def test_queueing_under_a_heavier_load_is_no_verdict() -> None:
+    quiet = saved("quiet", attached(replies=25, cpu_ms=1).data)
+    done = read(attached(service_us=60).data, "--diff", quiet, "--fail-above", "10")
+    assert done.returncode == 1 and b"got 4.0 times as many requests" in done.stderr
+    assert gate(attached(service_us=600), Path(quiet).read_bytes())[0] == 3
+
+
 def test_one_long_reply_does_not_settle_the_gate() -> None:
     hiccup = load(load(begin(PROCESS_SCOPE)), 1, 1, 600_000).end()
     assert gate(hiccup, attached().data)[0] == 4
@@ -245,6 +252,22 @@ def test_watching_goes_by_the_service_time() -> None:
     assert (slow["unit"], slow["enrolled_speed"]) == ("replies", 50_000)
     assert "and took 20" in slow["message"]
     assert [report["kind"] for report in reports(replies=50)] == ["identified"]
+
+
+def test_a_server_is_known_by_its_calls_for_each_reply() -> None:
+    def kinds(trace: Trace) -> list[str]:
+        return [json.loads(line)["kind"]
+                for line in text(trace, "--watch", library, "--json").splitlines()]
+
+    library = enrolled("server", attached())
+    assert kinds(attached(slices=8000, replies=2, cpu_ms=1)) == ["identified"]
+    blocked = attached(slices=700, replies=2, cpu_ms=1, service_us=2000)
+    assert kinds(blocked) == ["identified", "slow"]
+    impostor = begin()
+    for _ in range(1600):
+        impostor.run(1, 5 * MS, {"syscalls": 200, "replies": 100}, {RECVFROM: 100, SENDTO: 100},
+                     (8, 8), 2 * MS)
+    assert kinds(impostor) == ["mismatch"]
 
 
 if __name__ == "__main__":

@@ -19,6 +19,9 @@
 #define SAME_RATE 0.1
 /* With more of a CPU than this, a server may have no time for more requests. */
 #define SATURATED 0.9
+/* From this ratio of the rates of requests, queueing can explain up to twice it in service time. */
+#define HEAVIER 1.5
+#define MOST_QUEUEING 2
 
 /* The deviation to expect in a time. */
 static const double time_spreads[] = {
@@ -216,14 +219,24 @@ static gboolean needs_support(const struct comparison_row *row)
 	       fmin(row->sides.before.n, row->sides.after.n) < 2;
 }
 
+static double reply_rate_ratio(const struct sides *sides)
+{
+	return ratio_of(sides, CATALOG_REPLIES) / ratio_of(sides, ELAPSED);
+}
+
+static gboolean has_risen(const struct comparison_row *row)
+{
+	return row->changed && row->change.ratio > 1;
+}
+
 /* Whether a server replied less often, and not because its work took more of the CPU. */
 static gboolean is_less_busy(const struct sides *sides)
 {
-	double elapsed = ratio_of(sides, ELAPSED), load = ratio_of(sides, CPU_TIME) / elapsed;
+	double load = ratio_of(sides, CPU_TIME) / ratio_of(sides, ELAPSED);
 	gboolean saturated = mean_of(sides, SIDE_AFTER, CPU_TIME) >
 			     SATURATED * mean_of(sides, SIDE_AFTER, ELAPSED);
 
-	return ratio_of(sides, CATALOG_REPLIES) / elapsed < 1 - SAME_RATE &&
+	return reply_rate_ratio(sides) < 1 - SAME_RATE &&
 	       load < (saturated ? 1 - SAME_RATE : 1 + SAME_RATE);
 }
 
@@ -233,10 +246,8 @@ static gboolean is_less_busy(const struct sides *sides)
  */
 static void excuse_lighter_load(struct comparison *comparison)
 {
-	const struct comparison_row *service = comparison_row(comparison, 0);
-
 	comparison->lighter_load = is_less_busy(comparison->sides) &&
-				   !(service->changed && service->change.ratio > 1);
+				   !has_risen(comparison_row(comparison, 0));
 	for (guint i = 0; comparison->lighter_load && i < comparison->rows->len; i++) {
 		struct comparison_row *row = comparison_row(comparison, i);
 
@@ -245,6 +256,27 @@ static void excuse_lighter_load(struct comparison *comparison)
 			row->changed = FALSE;
 		}
 	}
+}
+
+/*
+ * Under a heavier load, requests wait behind each other. If that may be all that rose, the server
+ * is neither known to be slower nor known not to be. Returns the reason, or NULL.
+ */
+static char *find_heavier_load(const struct comparison *comparison, guint costs)
+{
+	struct comparison_row *service = comparison_row(comparison, 0);
+	double rate = reply_rate_ratio(comparison->sides);
+
+	if (!has_risen(service) || rate < HEAVIER || service->change.ratio > MOST_QUEUEING * rate)
+		return NULL;
+	for (guint i = 1; i < costs; i++)
+		if (has_risen(comparison_row(comparison, i)))
+			return NULL;
+	service->ignored = TRUE;
+	service->changed = FALSE;
+	return g_strdup_printf(
+		"%s got %.1f times as many requests a second, which may explain its longer service time; compare runs under a similar load",
+		comparison->sides->program, rate);
 }
 
 /* Bonferroni's rule shares the chance among the events, and among the programs. */
@@ -283,7 +315,7 @@ static struct draft draft_new(const struct sides *sides)
 	return draft;
 }
 
-static struct comparison *compare(const struct sides *sides, guint programs)
+static struct comparison *compare(struct sides *sides, guint programs)
 {
 	struct draft draft = draft_new(sides);
 	guint costs;
@@ -299,6 +331,8 @@ static struct comparison *compare(const struct sides *sides, guint programs)
 	judge_rows(draft.comparison, costs, programs);
 	if (is_per_reply(sides))
 		excuse_lighter_load(draft.comparison);
+	if (is_per_reply(sides) && !sides->unfit)
+		sides->unfit = find_heavier_load(draft.comparison, costs);
 	g_array_sort(draft.comparison->rows, surest_first);
 	return draft.comparison;
 }

@@ -36,7 +36,7 @@ struct comparison {
 
 /*
  * Returns a struct comparison for each of the programs that is on both sides. `programs` comes
- * from sides_pair(), and outlasts the result.
+ * from sides_pair(), and outlasts the result. A server's may become `unfit` here.
  */
 GPtrArray *comparison_list(const GPtrArray *programs);
 

@@ -133,11 +133,16 @@ static enum rank_verdict judge_event(const struct rank_event *row, const struct 
 	return is_constant(m->mean_y, m->yy, m->weight) ? RANK_STEADY_THERE : RANK_RANKED;
 }
 
+gboolean rank_has_cpi(const struct tally *tally)
+{
+	return !tally->catalog->user_share && !catalog_is_by_replies(tally->catalog);
+}
+
 static struct cpi_result cpi_of(const struct tally *tally, const struct rank_event *row)
 {
 	struct cpi cpi;
 
-	if (row->verdict != RANK_RANKED || tally->catalog->user_share)
+	if (row->verdict != RANK_RANKED || !rank_has_cpi(tally))
 		return (struct cpi_result){ NAN, NAN, NAN };
 	cpi = tally_event(tally, row->event->id)->detail->cpi;
 	if (row->event->kind == CATALOG_CALL)

@@ -38,7 +38,7 @@ struct rank_event {
 	const struct catalog_event *event;
 	enum rank_verdict verdict;
 	struct correlation_result result; /* r and its interval mean something only if ranked */
-	struct cpi_result cpi;		  /* the same; NaN if the reference is user-share */
+	struct cpi_result cpi;		  /* the same; NaN unless rank_has_cpi() */
 	double total;			  /* NaN if it was not counted */
 	/* families_find() sets these. The first is the family's best event, or NULL if it has none. */
 	const struct rank_event *family;
@@ -63,6 +63,9 @@ static inline struct rank_event *rank_event_at(const GArray *events, guint index
 
 /* Whether rank_new() would rank the program, and if not, why. */
 enum rank_verdict rank_judge(const struct tally *tally);
+
+/* CPI r divides by each slice's work. User-share is none, and many slices have no reply. */
+gboolean rank_has_cpi(const struct tally *tally);
 
 /* How far from zero r is known to be: the nearer end of its interval, or 0. */
 double rank_strength(const struct rank_event *event);

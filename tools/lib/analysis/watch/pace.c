@@ -20,7 +20,7 @@
 
 /* The rows of the bins. An event's is ROW_EVENTS plus its id. */
 enum {
-	ROW_TIME,
+	ROW_TIME,    /* its count is busy_ns() */
 	ROW_SERVICE, /* the replies, and their service time */
 	ROW_EVENTS
 };
@@ -33,6 +33,7 @@ struct pace {
 	double growing_ns;
 	double step_ns;
 	double memory_ns;
+	guint64 end_ns; /* of the latest observation */
 };
 
 struct pace *pace_new(const struct catalog *catalog)
@@ -73,10 +74,21 @@ static void begin_step(struct pace *pace)
 	pace->growing_ns = 0;
 }
 
+/* CPU time, or more for a server that was blocked in a request. Its requests may overlap. */
+static double busy_ns(struct pace *pace, const struct observation *seen)
+{
+	guint64 before = pace->end_ns ?: seen->time_ns;
+
+	pace->end_ns = MAX(before, seen->time_ns + seen->cpu_ns);
+	return (double)MAX(seen->cpu_ns, MIN(seen->service_ns, pace->end_ns - before));
+}
+
 /* The time of a stalled slice was not the program's. */
 gboolean pace_add(struct pace *pace, const struct observation *seen)
 {
-	struct bin bin = { .column = pace->column, .ns = (double)seen->cpu_ns };
+	struct bin bin = { .column = pace->column,
+			   .count = busy_ns(pace, seen),
+			   .ns = (double)seen->cpu_ns };
 
 	if (seen->stalled || seen->partial)
 		return FALSE;
@@ -183,9 +195,9 @@ static struct bin work_of(const struct pace *pace, const struct pace_reading *re
 }
 
 /* The replies that the enrolled run sent in so much service time. */
-static double least_replies(const struct run *run, struct bin service, double cpu_ns)
+static double least_replies(const struct run *run, struct bin service, double length_ns)
 {
-	if (service.count < LEAST_REPLIES || cpu_ns < LEAST_PART * run->cpu_ns)
+	if (service.count < LEAST_REPLIES || length_ns < LEAST_PART * run->cpu_ns)
 		return 0;
 	return service.ns / run->service_ns;
 }
@@ -204,12 +216,15 @@ struct pace_reading pace_read(const struct pace *pace, const struct run *enrolle
 				   enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
 	for (guint steps = 1; steps <= pace->steps; steps++) {
 		struct bin sum = work_of(pace, &reading, unit, steps);
-		double cpu_ns = reading.by_service ? sum_of(pace, unit, steps).ns : sum.ns;
-		double least = reading.by_service ? least_replies(enrolled, sum, cpu_ns) :
-						    least_work(enrolled, unit, cpu_ns);
+		double length_ns =
+			reading.by_service ?
+				bins_sum(&pace->bins, ROW_TIME, pace->column + 1 - steps).count :
+				sum.ns;
+		double least = reading.by_service ? least_replies(enrolled, sum, length_ns) :
+						    least_work(enrolled, unit, length_ns);
 
 		reading.overall = sum.count * 1e9 / sum.ns;
-		if (cpu_ns < LEAST_STRETCH_NS || !(least > 0) ||
+		if (length_ns < LEAST_STRETCH_NS || !(least > 0) ||
 		    sum.count / least >= reading.standing)
 			continue;
 		reading.standing = sum.count / least;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/watch/slowed.h"
 
+#include "input/catalog.h"
 #include "util/sort.h"
 #include "analysis/compare/nature.h"
 #include "analysis/fingerprint/distance.h"
@@ -12,6 +13,9 @@
 /* Speeds are tried up to two doublings either way, in steps of a quarter of one. */
 #define SPEED_STEPS 8
 #define STEPS_TO_DOUBLE 4.0
+/* A call belongs to the requests if it is made this often for each reply, and may then double. */
+#define CALLS_PER_REPLY 0.5
+#define ALIKE_PER_REPLY M_LN2
 
 static double mean_ratio(const struct run_deciles *deciles)
 {
@@ -116,4 +120,37 @@ double slowed_distance_at_any_speed(const struct run *enrolled, const struct run
 		least = fmin(least, distance_between(&scaled, seen, NULL));
 	}
 	return least;
+}
+
+static double replies_of(const struct run *run)
+{
+	const struct run_event *event = run_event(run, g_intern_static_string(CATALOG_REPLIES));
+
+	return event && run->service_ns > 0 ? event->total : NAN;
+}
+
+/* A start-up's calls are over before the end of a run, and the load decides how often it polls. */
+static gboolean is_for_requests(const struct run_call *call, double replies)
+{
+	g_autofree char *event = g_strconcat(CATALOG_CALL_PREFIX, call->name, NULL);
+
+	return call->total >= CALLS_PER_REPLY * replies && call->bins[RUN_BINS - 2] &&
+	       nature_of(event) == NATURE_WORK;
+}
+
+double slowed_distance_per_reply(const struct run *enrolled, const struct run *seen)
+{
+	double replies = replies_of(enrolled), scale = replies_of(seen) / replies;
+	double gaps = 0, count = 0;
+
+	for (guint i = 0; scale > 0 && i < enrolled->calls->len; i++) {
+		const struct run_call *ours = run_call_at(enrolled, i);
+		const struct run_call *theirs = run_call(seen, ours->name);
+
+		if (!is_for_requests(ours, replies))
+			continue;
+		gaps += fabs(log((1 + (theirs ? theirs->total : 0)) / (1 + scale * ours->total)));
+		count++;
+	}
+	return count ? gaps / count / ALIKE_PER_REPLY : NAN;
 }

@@ -15,4 +15,10 @@ double slowed_distance(const struct run *enrolled, const struct run *seen, doubl
 /* The least distance_between() that a faster or slower machine would give. For runs with no PMU. */
 double slowed_distance_at_any_speed(const struct run *enrolled, const struct run *seen);
 
+/*
+ * The distance between two runs of a server, by only the system calls that it makes for each reply.
+ * Those stay the same under another load and in a slowdown. NaN unless both are a server's.
+ */
+double slowed_distance_per_reply(const struct run *enrolled, const struct run *seen);
+
 #endif

@@ -49,6 +49,8 @@ static void try_slowed(struct verdict *verdict, const struct match_candidate *ca
 	/* With no PMU, calls are set against time, and a busy neighbour changes all their rates. */
 	if (expected && !run_counts_reference(seen))
 		distance = fmin(distance, slowed_distance_at_any_speed(candidate->run, seen));
+	if (expected)
+		distance = fmin(distance, slowed_distance_per_reply(candidate->run, seen));
 	if (distance <= (expected ? match_limit(candidate) : CLOSER) &&
 	    (!verdict->found.program || distance < verdict->found.distance))
 		verdict->found = (struct match_candidate){ candidate->program, candidate->run,

@@ -207,7 +207,7 @@ void rank_advice_family(struct document *doc, const struct study *study,
 	g_autofree char *lead = g_strdup_printf("  [%u] ", number);
 	const char *reference = ranking->tally->catalog->reference;
 	const char *gloss = catalog_is_by_replies(ranking->tally->catalog) ?
-				    ": it comes with the traffic, and is not a cause" :
+				    ": it rises and falls with the traffic" :
 				    "";
 
 	if (best->restates_reference && names)

@@ -158,7 +158,7 @@ static guint choose_ranked(struct document *doc, const struct ranking *ranking, 
 
 static void add_ranked(struct document *doc, const struct ranking *ranking, GPtrArray *families)
 {
-	gboolean has_cpi = !ranking->tally->catalog->user_share;
+	gboolean has_cpi = rank_has_cpi(ranking->tally);
 	struct sparklines lines = { .ranking = ranking };
 	g_autoptr(GPtrArray) rows = g_ptr_array_new();
 
