@@ -40,13 +40,26 @@ static double correction(const struct moments *m, const struct moments *all)
 	       CLAMP(all->mean_y - m->mean_y, -reach, reach);
 }
 
+/* Student's t for 95%. It takes long to compute, and every event of every program needs one. */
+static double critical(double freedom)
+{
+	static double known[MANY];
+	guint whole = (guint)CLAMP(round(freedom), 1, MANY);
+
+	if (whole == MANY)
+		return T_OF_MANY;
+	if (!known[whole])
+		known[whole] = student_critical(0.05, whole);
+	return known[whole];
+}
+
 static double error_of(const struct moments *m, double slices, double unexplained)
 {
 	double freedom = moments_effective_n(m) - 1;
 
 	if (!(freedom >= 0.5))
 		return NAN;
-	return (freedom < MANY ? student_critical(0.05, freedom) : T_OF_MANY) *
+	return critical(freedom) *
 	       sqrt(m->xx / m->weight * unexplained * (freedom + 1) / freedom / slices);
 }
 
