@@ -16,9 +16,11 @@ from random import Random
 from statistics import linear_regression
 from typing import Any
 
+from cause_views import chain
 from discovery_views import mark, pipeline
 from support.browser import Browser
 from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests, text
+from support.waits import CALL, WAIT4, Wait, Waiting, disk, neighbour
 from support.workload import EVENTS, FOLDER, command, enrolled, saved, without_pmu, work
 from symbols import Sampled
 
@@ -509,6 +511,81 @@ def test_counts_of_events_agree() -> None:
     assert "Events4, against" in words("#recording") and "among 22" in words("#answer")
     browser.click("#ranking button")
     assert len(browser.each("#ranking label")) == 22 and not re.search(r"\d", words("button"))
+
+
+def script(name: bytes = b"saver") -> Waiting:
+    """A shell runs a program that computes for 0.5 s, and then one that syncs for 1.5 s."""
+    trace = Waiting()
+    trace.start(1, b"sh")
+    trace.start(2, b"packer", 1)
+    for _ in range(100):
+        trace.step(2, 4 * MS, neighbour(MS, name))
+    trace.exit(2, 0)
+    mark(trace, 1, PHASE, b"save")
+    trace.start(3, name, 1)
+    for _ in range(150):
+        trace.step(3, MS, disk(9 * MS))
+    trace.exit(3, 0)
+    trace.hang(1, Wait(2000 * MS, CALL, WAIT4))
+    return trace.end()
+
+
+def is_on_first_screen(selector: str) -> bool:
+    return bool(browser.each(selector, "e.offsetHeight > 0 && "
+                             "e.getBoundingClientRect().bottom < innerHeight") == [True])
+
+
+def test_first_screen_says_where_the_time_went() -> None:
+    show(script())
+    assert words("h1").startswith("sh spent 68% of its working time blocked on disk, in fdatasync")
+    assert all(map(is_on_first_screen, ["#tree", "#causes", "#members"]))
+    assert browser.each("#tree .depth1", "[...e.children].map(cell => cell.textContent)")[0] == [
+        "disk: fdatasync", "", "68%", "1.35 s", "150 \u00d7 9 ms, worst 9 ms"]
+    assert browser.each("#tree .bar", "[e.className, parseFloat(e.style.width)]") == [
+        ["bar kind-disk", 67.5], ["bar kind-code", 27.5], ["bar kind-neighbour", 5]]
+    assert browser.each("#members .name") == ["saver", "packer", "sh"]
+    assert browser.each("#members .aside") == [
+        "90% blocked on disk, in fdatasync", "80% in its own code", "idle"]
+    assert words("#tree .next code").startswith("appfp record") and "ranking" not in words("h1, h2")
+    assert words("#causes .flag") == "save"
+    assert browser.each("#causes .legend > span") == ["own code", "neighbour", "disk"]
+    # The colour at half the height of one thread, before the mark and after it.
+    assert browser.each("#causes .layer", """[0.12, 0.6].map(at => e.isPointInFill(
+        new DOMPoint(at * e.getBBox().width, 100)))""") == [[True, True], [True, False],
+                                                            [True, False]]
+
+
+def test_machine_opens_with_what_is_short() -> None:
+    trace = chain()
+    for thread in range(4, 9):
+        trace.start(thread, b"p%d" % thread)
+        trace.step(thread, MS)
+    show(trace)
+    opening = words("h1")
+    assert opening.startswith("The machine is short of disk") and "db suffers" in opening
+    assert words("#tree h2").startswith("db spent 75%") and is_on_first_screen("#tree")
+    browser.click("#programs [value='1']")
+    assert words("#tree h2").startswith("client spent 80%") and words("h1") == opening
+    assert "Meanwhile db" in words("#tree") and len(browser.each("#programs label")) == 4
+    follow_link("#program=p8")
+    assert words("#programs label:has(:checked) .name") == "p8" == words("#tree h2").split()[0]
+    check_page()
+
+
+def test_first_screen_warns_of_loss() -> None:
+    trace = script()
+    trace.lose(7)
+    show(trace)
+    assert "lost 7 records" in words("#answer .warning")
+
+
+def test_causes_fit_a_narrow_screen() -> None:
+    for trace in chain(), script(HOSTILE):
+        show(trace)
+        browser.look(400)
+        check_nothing_is_clipped()
+    assert SHOWN[:16] in words("#tree") and SHOWN in words("#members")
+    assert not browser.each("img")
 
 
 def test_other_inputs() -> None:

@@ -60,6 +60,12 @@ static void begin(void *data)
 		feed->lifetimes = lifetimes_new(feed->trace, feed->selection, TRUE);
 }
 
+static void forget_causes(struct feed *feed)
+{
+	if (feed->series->slice_causes)
+		g_array_set_size(feed->series->slice_causes, 0);
+}
+
 static void take_slice(const struct trace_slice *slice, void *data)
 {
 	struct feed *feed = data;
@@ -69,8 +75,7 @@ static void take_slice(const struct trace_slice *slice, void *data)
 					     NULL;
 	struct observation seen;
 
-	if (feed->series->slice_causes)
-		g_array_set_size(feed->series->slice_causes, 0);
+	forget_causes(feed);
 	if (!in_time && feed->attribution)
 		attribution_skip(feed->attribution, slice);
 	if (!in_time || (feed->grouping && !group)) {
@@ -104,6 +109,7 @@ static void take_span(const struct trace_span *span, void *data)
 {
 	struct feed *feed = data;
 
+	forget_causes(feed);
 	if (feed->grouping) {
 		struct selected_span selected = grouping_span(feed->grouping, span);
 

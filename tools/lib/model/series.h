@@ -103,7 +103,10 @@ struct series {
 	gboolean keep_runs; /* each run also gets sums of its own */
 	struct sums_options run_options; /* for those */
 	gboolean no_causes;		 /* the groups' causes are not wanted */
-	/* If the caller makes this array, it holds each struct cause of the latest slice. */
+	/*
+	 * If the caller makes this array, it holds each struct cause of the latest slice or, after a
+	 * thread's last span, of the waits that it was still in.
+	 */
 	GArray *slice_causes;
 	series_fn *observe; /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */

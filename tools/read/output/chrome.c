@@ -80,6 +80,11 @@ void chrome_counters(struct chrome *chrome, struct chrome_track track, guint64 t
 	open_event(chrome, 'C', track, "counter", name, time);
 }
 
+void chrome_colour(struct chrome *chrome, const char *name)
+{
+	put(chrome, ",\"cname\":\"%s\"", name);
+}
+
 static void put_key(struct chrome *chrome, const char *key)
 {
 	(void)fputs(chrome->arguments++ ? "," : ",\"args\":{", chrome->file);

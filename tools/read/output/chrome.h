@@ -35,6 +35,9 @@ void chrome_instant(struct chrome *chrome, struct chrome_track track, const char
 		    const char *name, guint64 time);
 void chrome_counters(struct chrome *chrome, struct chrome_track track, guint64 time);
 
+/* Takes one of the format's names for colours, before any argument. */
+void chrome_colour(struct chrome *chrome, const char *name);
+
 /* The first leaves out a NULL. */
 void chrome_text(struct chrome *chrome, const char *key, const char *text);
 void chrome_integer(struct chrome *chrome, const char *key, gint64 value);

@@ -12,8 +12,8 @@
 #define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, marks.js, cursor.js, run.js"
 
 EMBED("page_html", "page.html");
-EMBED("page_style", "page.css, charts.css");
-EMBED("page_script", "dom.js, blocks.js, " CHARTS ", sections.js, address.js, main.js");
+EMBED("page_style", "page.css, charts.css, causes.css");
+EMBED("page_script", "dom.js, blocks.js, " CHARTS ", causes.js, sections.js, address.js, main.js");
 
 /* Only a < can end a script element, or begin a comment in it. */
 static char *dump(const json_t *value)

@@ -5,6 +5,7 @@
  */
 #include "describe.h"
 #include "read/study/notes.h"
+#include "read/views/causes/causes.h"
 
 #include <errno.h>
 #include <math.h>
@@ -18,11 +19,14 @@
 struct row {
 	const struct series_group *group;
 	struct observation seen;
+	gboolean has_causes;
 };
 
 struct spool {
+	const struct study *study;
 	FILE *file;
 	int error;
+	gboolean has_causes; /* some row has */
 };
 
 static gboolean fail(GError **error, int number)
@@ -35,10 +39,12 @@ static gboolean fail(GError **error, int number)
 
 static void keep(struct series_group *group, const struct observation *seen, void *data)
 {
-	struct row row = { group, *seen };
 	size_t count = seen->nr_counts + seen->nr_calls;
 	struct spool *spool = data;
+	struct row row = { group, *seen,
+			   study_last_input(spool->study)->trace->flags & APPFP_RECORDING_CAUSES };
 
+	spool->has_causes |= row.has_causes;
 	if (fwrite(&row, sizeof(row), 1, spool->file) != 1 ||
 	    fwrite(seen->counts, sizeof(seen->counts[0]), count, spool->file) != count)
 		spool->error = errno;
@@ -53,6 +59,7 @@ static gboolean prepare(struct study *study, GError **error)
 	if (fd < 0)
 		return fail(error, errno);
 	unlink(path);
+	spool.study = study;
 	spool.file = fdopen(fd, "w+");
 	if (!spool.file)
 		return fail(error, errno);
@@ -111,6 +118,52 @@ static double reference_per_cycle(const struct row *row)
 	return catalog_speed(catalog, &row->seen) / (catalog->user_share ? 1 : 1e9);
 }
 
+/* Fills in the kinds that have time, largest first, and returns how many they are. */
+static guint sort_causes(const struct observation *seen, struct cause causes[CAUSE_IDLE])
+{
+	guint count = 0;
+
+	for (enum cause_kind kind = 0; kind < CAUSE_IDLE; kind++)
+		if (seen->cause_ns[kind])
+			causes[count++] = (struct cause){ kind, .ns = round(seen->cause_ns[kind]) };
+	qsort(causes, count, sizeof(*causes), cause_largest_first);
+	return count;
+}
+
+static void word_causes(GString *text, const struct row *row)
+{
+	struct cause causes[CAUSE_IDLE];
+	guint count = sort_causes(&row->seen, causes);
+
+	for (guint i = 0; i < count; i++)
+		g_string_append_printf(text, "%s%s %s%s", i ? ", " : "(",
+				       cause_kind_name(causes[i].kind),
+				       text_duration(causes[i].ns).text, i + 1 == count ? ")" : "");
+}
+
+static void add_causes(struct document *doc, const struct row *row)
+{
+	struct cause causes[CAUSE_IDLE];
+
+	if (document_format(doc) == FORMAT_CSV) {
+		for (enum cause_kind kind = 0; row->has_causes && kind < CAUSE_KINDS; kind++)
+			document_number(doc, causes_column(kind), round(row->seen.cause_ns[kind]));
+		return;
+	}
+	document_number(doc, "idle_ns", row->has_causes ? row->seen.cause_ns[CAUSE_IDLE] : NAN);
+	if (!row->has_causes) {
+		document_text(doc, "causes", NULL);
+		return;
+	}
+	document_list(doc, "causes");
+	for (guint i = 0, count = sort_causes(&row->seen, causes); i < count; i++) {
+		document_row(doc);
+		document_text(doc, "kind", cause_kind_name(causes[i].kind));
+		document_number(doc, "ns", causes[i].ns);
+	}
+	document_end(doc);
+}
+
 static void add_cells(const struct study *study, const struct row *row)
 {
 	const struct catalog *catalog = row->group->catalog;
@@ -119,6 +172,7 @@ static void add_cells(const struct study *study, const struct row *row)
 	double speed = catalog_speed(catalog, seen);
 	struct document *doc = study->document;
 
+	word_causes(counts, row);
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		const struct observed_count *count = &seen->counts[i];
 
@@ -155,10 +209,12 @@ static void add_row(const struct study *study, const struct row *row)
 	document_number(doc, "reference_rate", catalog_reference_rate(row->group->catalog, seen));
 	describe_basis(doc, seen->per);
 	document_number(doc, "reference_per_cycle", reference_per_cycle(row));
-	if (document_has_text(doc))
+	if (document_has_text(doc)) {
 		add_cells(study, row);
-	else
-		document_value(doc, "counts", describe_counts(row));
+		return;
+	}
+	document_value(doc, "counts", describe_counts(row));
+	add_causes(doc, row);
 	document_csv_line(doc);
 }
 
@@ -198,6 +254,10 @@ static void add_legend(struct document *doc, const struct study *study)
 				catalog->reference);
 	}
 	document_paragraph(doc, "", "A slice with no reference (-) adds to totals, but not to r.");
+	if (((const struct spool *)study->series->data)->has_causes)
+		document_paragraph(
+			doc, "",
+			"In brackets is a slice's time by cause: on the CPU as sampled, and all of each wait that ended in it.");
 }
 
 static gboolean show(struct study *study, GError **error)
@@ -220,6 +280,7 @@ static gboolean show(struct study *study, GError **error)
 	describe_study(doc, study);
 	document_csv(doc, CSV_COLUMNS);
 	describe_event_columns(doc, study->series, "counts");
+	causes_add_csv_columns(doc, FALSE);
 	document_stream(doc, "slices", 0, columns);
 	document_flush(doc);
 	replay(study);

@@ -71,12 +71,64 @@ static struct totals *sum_up(const struct collector *collector, const struct ser
 	return totals;
 }
 
+/* A run's data is the time that its slices have for each kind of cause. */
+static void observe(struct series_group *group, const struct observation *seen, void *data)
+{
+	double *ns = group->latest_run->data ?: g_new0(double, CAUSE_KINDS);
+
+	for (guint kind = 0; kind < CAUSE_KINDS; kind++)
+		ns[kind] += seen->cause_ns[kind];
+	group->latest_run->data = ns;
+}
+
+static double seen_ns(const struct series_group *group, guint index, enum cause_kind kind)
+{
+	const double *ns = series_run_at(group, index)->data;
+
+	return ns ? ns[kind] : 0;
+}
+
+/*
+ * Only the group has the final causes, so its runs share each kind as their slices did. What the
+ * slices lack had passed for idle time, or was still going on at the end.
+ */
+static void share_kind(const struct series_group *group, struct totals **runs, enum cause_kind kind)
+{
+	double all = causes_kind_ns(&group->causes, kind), seen = 0, idle = 0, rest;
+	guint count = series_nr_runs(group);
+
+	for (guint i = 0; i < count; i++) {
+		seen += seen_ns(group, i, kind);
+		idle += seen_ns(group, i, CAUSE_IDLE) + 1;
+	}
+	rest = MAX(all - seen, 0);
+	for (guint i = 0; all && i < count; i++)
+		runs[i]->cause_parts[kind] = (seen_ns(group, i, kind) +
+					      rest * (seen_ns(group, i, CAUSE_IDLE) + 1) / idle) /
+					     (seen + rest);
+}
+
+static void take_causes(const struct series_group *group, struct totals **runs)
+{
+	g_autoptr(GArray) causes = causes_sorted(&group->causes);
+
+	for (guint i = 0; i < series_nr_runs(group); i++)
+		runs[i]->causes = g_array_ref(causes);
+	for (enum cause_kind kind = 0; kind < CAUSE_IDLE; kind++)
+		share_kind(group, runs, kind);
+}
+
 static void end(struct series_group *group, void *data)
 {
 	struct collector *collector = data;
+	guint first = collector->runs->len;
 
 	for (guint i = 0; !group->outsider && i < series_nr_runs(group); i++)
 		g_ptr_array_add(collector->runs, sum_up(collector, group, series_run_at(group, i)));
+	if (group->causes.known && collector->runs->len > first)
+		take_causes(group, (struct totals **)&collector->runs->pdata[first]);
+	for (guint i = 0; i < series_nr_runs(group); i++)
+		g_clear_pointer(&series_run_at(group, i)->data, g_free);
 }
 
 void collector_attach(struct collector *collector, struct series *series,
@@ -85,6 +137,7 @@ void collector_attach(struct collector *collector, struct series *series,
 	*collector = (struct collector){ series, selection, runs };
 	series->keep_runs = TRUE;
 	series->run_options = (struct sums_options){ .correlate = TRUE, .any_core = TRUE };
+	series->observe = observe;
 	series->end = end;
 	series->data = collector;
 }

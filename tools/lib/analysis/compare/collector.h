@@ -13,7 +13,7 @@ struct collector {
 };
 
 /*
- * Makes `series` keep its runs, and takes its `end` callback, which appends a new struct totals to
+ * Makes `series` keep its runs, and takes its callbacks, to append a new struct totals to
  * `runs` for each. The collector must stay in place while the series reads, and owns nothing.
  */
 void collector_attach(struct collector *collector, struct series *series,

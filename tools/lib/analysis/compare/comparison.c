@@ -206,6 +206,7 @@ static void comparison_free(void *data)
 
 	g_array_unref(comparison->rows);
 	g_ptr_array_unref(comparison->one_sided);
+	growth_free(comparison->growth);
 	g_free(comparison);
 }
 
@@ -334,6 +335,10 @@ static struct comparison *compare(struct sides *sides, guint programs)
 	if (is_per_reply(sides) && !sides->unfit)
 		sides->unfit = find_heavier_load(draft.comparison, costs);
 	g_array_sort(draft.comparison->rows, surest_first);
+	draft.comparison->growth = growth_new(
+		sides,
+		(struct growth_terms){ time_spreads[draft.machine], COMPARISON_CHANCE / programs,
+				       .ignore_unit = draft.comparison->lighter_load });
 	return draft.comparison;
 }
 

@@ -4,7 +4,7 @@
 #define APPFP_ANALYSIS_COMPARE_COMPARISON_H
 
 #include "analysis/compare/change.h"
-#include "analysis/compare/sides.h"
+#include "analysis/compare/growth.h"
 
 /* The chance of a false alarm: for each cost, and for all the events together. */
 #define COMPARISON_CHANCE 0.01
@@ -32,6 +32,7 @@ struct comparison {
 	GPtrArray *one_sided; /* the names of events that only one side counted */
 	/* A server got fewer requests and is no slower, so no rise in a cost per reply is judged. */
 	gboolean lighter_load;
+	struct growth *growth;
 };
 
 /*

@@ -41,11 +41,14 @@ struct totals {
 	gboolean counts_calls;
 	GPtrArray *names;   /* of the events, in the order in which they came */
 	GHashTable *events; /* struct total, by name */
+	/* The struct causes of all the runs in its input, or NULL, and its own part of each kind. */
+	GArray *causes;
+	double cause_parts[CAUSE_KINDS];
 };
 
 /*
  * `tally` was made with `correlate`. The caller sets the fields from `program` to `machine`,
- * those of a server, and the setting's CPU. It frees the result of either call.
+ * those of a server, the causes and the setting's CPU. It frees the result of either call.
  */
 struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);

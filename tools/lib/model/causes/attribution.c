@@ -137,7 +137,8 @@ static gboolean is_own(const struct thread_time *time, guint which, const struct
 static void show(struct attribution *attribution, const struct cause *cause,
 		 struct observation *seen)
 {
-	seen->cause_ns[cause->kind] += cause->ns;
+	if (seen)
+		seen->cause_ns[cause->kind] += cause->ns;
 	if (attribution->series->slice_causes)
 		g_array_append_vals(attribution->series->slice_causes, cause, 1);
 }
@@ -173,7 +174,7 @@ static void add_wait(struct attribution *attribution, struct thread_time *time,
 		doubt = classify_wait(&facts, &cause);
 		if (!share_add_wait(share, &cause, doubt, end_ns - cause.ns))
 			cause.kind = CAUSE_IDLE;
-		if (seen && which == OF_GROUP)
+		if (which == OF_GROUP)
 			show(attribution, &cause, seen);
 	}
 }

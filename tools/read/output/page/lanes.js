@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Draws what lies on the axis of time: curves, phases and the axis itself.
 /* global svg, percent, scale, roundScale, roundStep, ticksOf, xAxis, yAxis, runsOf */
-/* global markLine */
-/* exported series, bands, seconds, timeAxis, BAND_HEIGHT */
+/* global markLine, MOST_LONG_MARKS */
+/* exported series, bands, seconds, hatching, timeAxis, BAND_HEIGHT */
 
 const BAND_HEIGHT = 14;
-// With more, their lines would hide the curves.
-const MOST_LONG_MARKS = 16;
 
 function box(kind, x, from, to, y, height) {
 	return svg("rect", { class: kind, x: x(from), width: x(to) - x(from), y, height });
@@ -93,23 +91,25 @@ function seconds(ns, step) {
 	return `${(ns / 1e9).toFixed(digits)} s`;
 }
 
+// What the style sheet fills uncounted stretches with. A page needs it once.
+function hatching() {
+	return svg(
+		"pattern",
+		{
+			id: "hatch",
+			width: 3.5,
+			height: 3.5,
+			patternUnits: "userSpaceOnUse",
+			patternTransform: "rotate(45)",
+		},
+		svg("line", { class: "stroke", x1: 1, x2: 1, y2: 3.5 }),
+	);
+}
+
 function timeAxis(run, width) {
 	const x = scale(run.start, run.end, 0, width);
 	const step = roundStep(((run.end - run.start) * 64) / width);
 
 	x.ticks = ticksOf(run.start, run.end, step);
-	return [
-		svg(
-			"pattern",
-			{
-				id: "hatch",
-				width: 3.5,
-				height: 3.5,
-				patternUnits: "userSpaceOnUse",
-				patternTransform: "rotate(45)",
-			},
-			svg("line", { class: "stroke", x1: 1, x2: 1, y2: 3.5 }),
-		),
-		xAxis(x, 0, 4, tick => seconds(tick, step)),
-	];
+	return xAxis(x, 0, 4, tick => seconds(tick, step));
 }

@@ -3,9 +3,11 @@
 /* global html, fill, hint, choice, duration, percent, signed */
 /* global blocks, shareBar, hueOf, showRanking, showEvent, showRun, showSeries */
 /* global showRecording, showSections, addressOf, defaultEvent, readAddress, pushAddress */
+/* global showCauses, kindsBar, answerParts, moreButton */
 /* exported chosen, eventNamed, programLabel, chooseEvent, markChosen */
 
 const report = JSON.parse(document.getElementById("data").textContent);
+const FIRST_PROGRAMS = 4;
 const chosen = { program: null, event: null };
 
 function eventNamed(name, { events, unranked } = chosen.program) {
@@ -44,23 +46,48 @@ function sentence(text) {
 		);
 }
 
-function showAnswer({ answer, cpu_ns: ns }) {
+// What the ranking found, and how far to trust it.
+function findings({ answer, cpu_ns: ns }) {
 	const share = percent(ns / report.cpu_ns || 0);
 	const among = ` Of the ${report.groups} recorded, it took ${share} of the CPU time.`;
 	const part = (name, text, kind = "") =>
 		html("div", { class: kind }, html("dt", {}, name), html("dd", {}, sentence(text)));
 
+	return html(
+		"dl",
+		{ class: "parts" },
+		part("What ran", answer.ran + (report.groups > 1 ? among : "")),
+		part("What moves with it", answer.moves),
+		part("How far to trust it", answer.trust),
+		part("What is missing", answer.missing, answer.warns ? "warning" : ""),
+	);
+}
+
+// The page opens with the machine's answer or else the program's. With no causes, the ranking's
+// is all that there is.
+function showAnswer(program) {
+	const { answer, spent, title } = program;
+	const headline = sentence(answer.headline);
+
+	document.getElementById("answer").classList.toggle("spent", Boolean(spent));
+	fill(
+		"findings",
+		spent && html("h2", {}, answer.lead ? headline : `The events of ${title}`),
+		spent && findings(program),
+	);
+	if (!spent) {
+		fill("answer", html("h1", {}, headline), findings(program));
+		return;
+	}
+	const [first, ...rest] = report.overview.length ? report.overview : answerParts(spent)[0];
+	// The machine's answer is long, so only its first clause is large.
+	const end = (report.overview.length && first.text.search(/[:;] /) + 1) || Infinity;
+
 	fill(
 		"answer",
-		html("h1", {}, sentence(answer.headline)),
-		html(
-			"dl",
-			{ class: "parts" },
-			part("What ran", answer.ran + (report.groups > 1 ? among : "")),
-			part("What moves with it", answer.moves),
-			part("How far to trust it", answer.trust),
-			part("What is missing", answer.missing, answer.warns ? "warning" : ""),
-		),
+		html("h1", {}, first.text.slice(0, end), html("small", {}, first.text.slice(end))),
+		blocks(rest, "--rank"),
+		answer.lost && html("p", { class: "warning" }, answer.losses),
 	);
 }
 
@@ -72,6 +99,7 @@ function showChosenEvent() {
 
 function showChosenProgram() {
 	showAnswer(chosen.program);
+	showCauses(report, chosen.program);
 	showRanking(chosen.program);
 	showRun(report, chosen.program);
 	showRecording(chosen.program);
@@ -103,44 +131,64 @@ function chooseProgram(program, input) {
 function finding(program) {
 	const lead = eventNamed(program.answer.lead, program);
 
+	if (program.spent) return program.spent.whole.finding;
 	if (!lead) return program.reason || "no event is known to explain its speed";
 	return [html("code", { class: hueOf(lead) }, lead.name), `, r ${signed(lead.r)}`];
 }
 
-function programRow(program, index) {
+// Working times and CPU times cannot share a column.
+function hasCauses() {
+	return report.programs.every(program => program.spent);
+}
+
+function programTime({ spent, cpu_ns: ns }) {
+	if (!hasCauses()) return [shareBar(ns / report.cpu_ns), ns];
+	const most = Math.max(...report.programs.map(other => other.spent.whole.working_ns));
+
+	return [kindsBar(spent.whole, most), spent.whole.working_ns];
+}
+
+function programRow(program) {
+	const [bar, ns] = programTime(program);
+
 	return choice(
 		"program",
-		index,
+		report.programs.indexOf(program),
 		programLabel(program),
 		input => chooseProgram(program, input),
 		html("span", { class: "name" }, programLabel(program)),
-		shareBar(program.cpu_ns / report.cpu_ns),
-		html("span", { class: "right" }, duration(program.cpu_ns)),
+		bar,
+		html("span", { class: "right" }, duration(ns)),
 		html("span", { class: "aside" }, finding(program)),
+	);
+}
+
+// A short list leaves room for the causes on the first screen. It always has the chosen program.
+function programRows(all) {
+	const isListed = (program, index) => index < FIRST_PROGRAMS || program === chosen.program;
+
+	return (all || !hasCauses() ? report.programs : report.programs.filter(isListed)).map(
+		programRow,
 	);
 }
 
 function showPrograms() {
 	const rest = report.groups - report.shown_groups;
+	const list = html("div", { role: "radiogroup", "aria-label": "Programs" });
+	const button = moreButton(list, "Show more programs", programRows, markChosen);
+	const measure = hasCauses()
+		? "Each one's working time and main cause."
+		: `${duration(report.cpu_ns)} of CPU time in all, busiest first.`;
+	const more = `… and ${rest} more, which --program or --pid selects.`;
 
 	fill(
 		"programs",
 		(report.programs.length > 1 || rest) && [
 			html("h2", {}, "What was recorded"),
-			hint(
-				`${duration(report.cpu_ns)} of CPU time in all, busiest first. Choose one for the rest of the page.`,
-			),
-			html(
-				"div",
-				{ role: "radiogroup", "aria-label": "Programs" },
-				report.programs.map(programRow),
-			),
-			rest &&
-				html(
-					"p",
-					{ class: "note" },
-					`… and ${rest} more, which --program or --pid selects.`,
-				),
+			hint(measure, " Choose one for the rest of the page."),
+			list,
+			list.children.length < report.programs.length && button,
+			rest && html("span", { class: "note" }, more),
 		],
 	);
 }
@@ -193,9 +241,11 @@ function showUnknown(kind) {
 function followAddress() {
 	const { program, event, section, unknown } = readAddress();
 	const sameProgram = program === chosen.program;
+	const index = report.programs.indexOf(program);
 
 	Object.assign(chosen, { program, event });
 	if (program) {
+		if (!document.querySelector(`[name=program][value="${index}"]`)) showPrograms();
 		// Drawing the program again would fold its lists.
 		if (sameProgram && eventButtons().some(isChosenEvent)) showChosenEvent();
 		else showChosenProgram();

@@ -1,12 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The marks on the axis of time, each with its text or with its number in a list.
 /* global html, svg, scale, table, seconds */
-/* exported markLine, flags, flagsHeight, markList */
+/* exported marksIn, markLine, flags, flagsHeight, markList, MOST_LONG_MARKS */
 
 const FLAG_HEIGHT = 16;
 const FLAG_GAP = 4;
 const MOST_FLAG_ROWS = 4;
 const LETTER_WIDTH = 6.7;
+// With more, their lines would hide the curves.
+const MOST_LONG_MARKS = 16;
+
+// Those in a stretch of time. Their numbers are the same in every chart.
+function marksIn({ marks }, { start, end }) {
+	return [...marks]
+		.sort((a, b) => a.ns - b.ns)
+		.map((mark, index) => ({ ...mark, number: index + 1 }))
+		.filter(mark => mark.ns >= start && mark.ns <= end);
+}
 
 function markLine(mark, time, top, bottom) {
 	const x = time(mark.ns);
@@ -42,7 +52,7 @@ function textFlags(marks, time) {
 function numberFlags(marks, time) {
 	const placed = [];
 	const flagOf = (first, last) => {
-		const text = first < last ? `${first + 1}–${last + 1}` : String(last + 1);
+		const text = (first < last ? `${marks[first].number}–` : "") + marks[last].number;
 
 		return { first, ...flagAt(text, time(marks[first].ns), time.to) };
 	};
@@ -70,7 +80,7 @@ function flags(run, width) {
 	const top = flag => FLAG_HEIGHT * flag.row;
 
 	// Numbers mean nothing without the list.
-	if (!texts) document.getElementById("marks").open = true;
+	for (const list of document.querySelectorAll("#marks")) list.open = list.open || !texts;
 	return [
 		run.marks.map((mark, index) =>
 			markLine(mark, time, texts ? top(texts[index]) : 0, bottom),
@@ -85,8 +95,7 @@ function flags(run, width) {
 	];
 }
 
-// The marks outside the program's run are not drawn, and have no number.
-function markList({ marks, all_marks: all }, run) {
+function markList({ marks, all_marks: all }) {
 	const some = marks.length < all && `: ${marks.length} of ${all}, evenly chosen`;
 	const columns = [
 		{ name: "", right: true },
@@ -94,14 +103,12 @@ function markList({ marks, all_marks: all }, run) {
 		{ name: "kind" },
 		{ name: "text" },
 	];
-	const rows = [...marks]
-		.sort((a, b) => a.ns - b.ns)
-		.map(mark => [
-			String(run.marks.indexOf(mark) + 1 || ""),
-			seconds(mark.ns, 1e6),
-			mark.kind,
-			mark.text,
-		]);
+	const rows = marksIn({ marks }, { start: 0, end: Infinity }).map(mark => [
+		String(mark.number),
+		seconds(mark.ns, 1e6),
+		mark.kind,
+		mark.text,
+	]);
 
 	return html(
 		"details",

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Lays out the run over time: marks, phases, the reference, the chosen event and the heat map.
 /* global html, fill, hint, floats, duration, percent, table, sized, hueOf, referenceText */
-/* global series, flags, flagsHeight, markList, bands, timeAxis, BAND_HEIGHT */
+/* global series, marksIn, flags, flagsHeight, markList, bands, hatching, timeAxis, BAND_HEIGHT */
 /* global phaseKey, heatMap, heatLegend, ratesOf, addCursor, unitOf */
 /* exported showRun, showSeries */
 
@@ -21,9 +21,7 @@ function runOf(report, { run }) {
 		step: run.step,
 		reference: floats(run.reference),
 		phases: floats(run.phases),
-		marks: report.marks
-			.filter(mark => mark.ns >= run.start_ns && mark.ns <= end)
-			.sort((a, b) => a.ns - b.ns),
+		marks: marksIn(report, { start: run.start_ns, end }),
 	};
 }
 
@@ -115,7 +113,7 @@ function lanesOf(program, run, heat) {
 			lane("", "phases", BAND_HEIGHT, width => bands(program, run, width)),
 		program.reference !== "none" && referenceLane(program, run),
 		html("div", { id: "series" }),
-		lane("", "", AXIS_HEIGHT, width => timeAxis(run, width)),
+		lane("", "", AXIS_HEIGHT, width => [hatching(), timeAxis(run, width)]),
 		heat,
 	);
 
@@ -146,6 +144,6 @@ function showRun(report, program) {
 		heatLegend(program),
 		underHeat,
 		program.phases.length > 1 && phaseTable(program),
-		report.marks.length && markList(report, run),
+		report.marks.length && markList(report),
 	);
 }

@@ -28,12 +28,15 @@ function timeTable({ time, title }) {
 	);
 }
 
+// With causes, the first screen has the times and the programs.
 function showRecording(program) {
+	const plain = program && !program.spent;
+
 	fill(
 		"recording",
 		html("h2", {}, "The recording"),
 		blocks(report.recording, "--summary"),
-		program && [timeTable(program), blocks(program.members, "--summary")],
+		plain && [timeTable(program), blocks(program.members, "--summary")],
 		html("div", { class: "note" }, blocks(report.notes, "--rank")),
 	);
 }

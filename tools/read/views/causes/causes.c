@@ -99,7 +99,7 @@ void causes_add_answer(struct document *doc, const struct study *study,
 	document_gap(doc);
 }
 
-static const char *column_of(enum cause_kind kind)
+const char *causes_column(enum cause_kind kind)
 {
 	g_autofree char *column = g_strconcat(cause_kind_name(kind), "_ns", NULL);
 
@@ -109,15 +109,14 @@ static const char *column_of(enum cause_kind kind)
 void causes_add_csv_columns(struct document *doc, gboolean outer)
 {
 	for (guint kind = 0; kind < CAUSE_KINDS; kind++) {
-		g_autofree char *column = g_strconcat(outer ? "/" : "", column_of(kind), NULL);
+		g_autofree char *column = g_strconcat(outer ? "/" : "", causes_column(kind), NULL);
 
 		document_csv(doc, column);
 	}
 }
 
-static void describe_cause(struct document *doc, const struct cause *cause, double working_ns)
+void causes_describe_one(struct document *doc, const struct cause *cause, double working_ns)
 {
-	document_row(doc);
 	document_text(doc, "kind", cause_kind_name(cause->kind));
 	document_text(doc, "name", cause->name);
 	document_number(doc, "ns", cause->ns);
@@ -151,7 +150,7 @@ void causes_describe(struct document *doc, const struct series_group *group)
 	double working_ns = causes_working_ns(causes);
 
 	for (guint kind = 0; document_format(doc) == FORMAT_CSV && kind < CAUSE_KINDS; kind++)
-		document_number(doc, column_of(kind),
+		document_number(doc, causes_column(kind),
 				causes->known ? causes_kind_ns(causes, kind) : NAN);
 	if (document_has_text(doc) || document_format(doc) == FORMAT_CSV)
 		return;
@@ -161,7 +160,8 @@ void causes_describe(struct document *doc, const struct series_group *group)
 		struct cause counted = causes_counted(group,
 						      &g_array_index(sorted, struct cause, i));
 
-		describe_cause(doc, &counted, working_ns);
+		document_row(doc);
+		causes_describe_one(doc, &counted, working_ns);
 	}
 	document_end(doc);
 	describe_service(doc, &causes->service);

@@ -25,6 +25,7 @@ char *causes_next_step(const struct study *study, const struct series_group *gro
 /* The sentence, what the other party was doing, the tree, the replies and the next command. */
 void causes_add_answer(struct document *doc, const struct study *study,
 		       const struct series_group *group);
+/* A document of FORMAT_VALUE gets its rows as "tree", with the "depth" and "label" of each. */
 void causes_add_tree(struct document *doc, const struct series_group *group);
 
 /*
@@ -38,6 +39,10 @@ gboolean causes_has_overview(const struct study *study);
 
 /* Sets "causes" and "service" in the current record, or the values of the columns below. */
 void causes_describe(struct document *doc, const struct series_group *group);
+/* Sets the values of one of "causes" in the current record. */
+void causes_describe_one(struct document *doc, const struct cause *cause, double working_ns);
+/* The key of a kind's column, such as "own_threads_ns". It is interned. */
+const char *causes_column(enum cause_kind kind);
 /* Adds a CSV column for each kind. With `outer`, their values are the outermost row's. */
 void causes_add_csv_columns(struct document *doc, gboolean outer);
 

@@ -21,17 +21,22 @@ static struct cause *cause_at(const GArray *causes, guint index)
 	return &g_array_index(causes, struct cause, index);
 }
 
-static void add_row(const struct tree *tree, const char *branch, const char *label,
+static void add_row(const struct tree *tree, guint depth, const char *branch, const char *label,
 		    const struct cause *cause)
 {
 	struct cause counted = causes_counted(tree->group, cause);
 	struct document *doc = tree->doc;
 
 	document_row(doc);
+	document_number(doc, "depth", depth);
+	document_text(doc, "kind", depth ? cause_kind_name(cause->kind) : NULL);
+	document_text(doc, "label", label);
 	document_cell(doc, "cause", "%s%s", branch, label);
+	document_real(doc, "share", cause->ns / tree->working_ns);
 	document_cell(doc, "share", "%s", text_percent(cause->ns / tree->working_ns).text);
 	document_number(doc, "ns", cause->ns);
 	if (counted.count) {
+		document_number(doc, "count", counted.count);
 		document_cell(doc, "count", "%s", text_whole(counted.count).text);
 		document_number(doc, "mean_ns", cause->ns / counted.count);
 	}
@@ -83,10 +88,10 @@ static void add_kind(const struct tree *tree, const struct cause *all, gboolean 
 		g_autofree char *name = label_name(most);
 		g_autofree char *label = g_strconcat(title, ": ", name, NULL);
 
-		add_row(tree, branch, most->name || most->call ? label : title, most);
+		add_row(tree, 1, branch, most->name || most->call ? label : title, most);
 		return;
 	}
-	add_row(tree, branch, title, all);
+	add_row(tree, 1, branch, title, all);
 	while (shown < MIN(names->len, tree->most_names) &&
 	       cause_at(names, shown)->ns >= tree->least_ns)
 		shown++;
@@ -95,7 +100,7 @@ static void add_kind(const struct tree *tree, const struct cause *all, gboolean 
 						    i + 1 == shown ? "└─ " : "├─ ", NULL);
 		g_autofree char *label = label_name(cause_at(names, i));
 
-		add_row(tree, twig, label, cause_at(names, i));
+		add_row(tree, 2, twig, label, cause_at(names, i));
 	}
 }
 
@@ -103,7 +108,7 @@ static void add_state(const struct tree *tree, const struct cause *state)
 {
 	g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(struct cause));
 
-	add_row(tree, "", times_measure(state->state)->title,
+	add_row(tree, 0, "", times_measure(state->state)->title,
 		&(struct cause){ CAUSE_OTHER, .ns = state->ns });
 	for (guint kind = 0; kind < CAUSE_IDLE; kind++) {
 		struct cause all = sum(tree->sorted, state->state, kind);
@@ -131,12 +136,13 @@ void causes_add_tree(struct document *doc, const struct series_group *group)
 	static const enum time_key states[] = { TIME_CPU, TIME_WAITING, TIME_BLOCKED };
 	g_autoptr(GArray) sorted = causes_sorted(&group->causes);
 	double working_ns = causes_working_ns(&group->causes);
+	gboolean all = document_has_text(doc) && document_shows_all(doc);
 	struct tree tree = { doc,
 			     group,
 			     sorted,
 			     working_ns,
-			     MAX(document_shows_all(doc) ? 0 : LEAST_SHARE * working_ns, 1),
-			     document_limit(doc, sorted->len, MOST_NAMES) };
+			     MAX(all ? 0 : LEAST_SHARE * working_ns, 1),
+			     all ? sorted->len : MOST_NAMES };
 	struct cause sums[G_N_ELEMENTS(states)];
 
 	if (!working_ns)
@@ -144,7 +150,7 @@ void causes_add_tree(struct document *doc, const struct series_group *group)
 	for (guint i = 0; i < G_N_ELEMENTS(states); i++)
 		sums[i] = sum(sorted, states[i], CAUSE_KINDS);
 	qsort(sums, G_N_ELEMENTS(sums), sizeof(*sums), cause_largest_first);
-	document_table(doc, NULL, 2);
+	document_table(doc, "tree", 2);
 	add_columns(doc);
 	for (guint i = 0; i < G_N_ELEMENTS(sums) && sums[i].ns >= tree.least_ns; i++)
 		add_state(&tree, &sums[i]);

@@ -208,6 +208,7 @@ static gboolean show_result(struct study *study, const char *bad_input, GError *
 	g_autoptr(GPtrArray) programs = sides_pair(diff->before, diff->after);
 	g_autoptr(GPtrArray) comparisons = comparison_list(programs);
 	g_autoptr(GPtrArray) notes = notes_warnings(study);
+	g_autofree char *no_causes = diff_causes_note(comparisons);
 	struct diff_result result = { programs, comparisons, notes, NULL, 0 };
 
 	if (!check_sides(diff, &result, error) ||
@@ -215,6 +216,8 @@ static gboolean show_result(struct study *study, const char *bad_input, GError *
 		return FALSE;
 	if (bad_input)
 		notes_add(notes, "An input is not fit to judge: %s.", bad_input);
+	if (no_causes)
+		notes_add(notes, "%s", no_causes);
 	note_settings(diff, notes);
 	note_assumed(diff->before, notes);
 	note_assumed(diff->after, notes);

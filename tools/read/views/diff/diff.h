@@ -17,6 +17,13 @@ struct diff_result {
 /* Adds the result to the study's document. */
 void diff_describe(const struct study *study, const struct diff_result *result);
 
+/* Says in a sentence which of a program's causes grew, if any did. */
+void diff_add_growth(struct document *doc, const struct comparison *comparison);
+/* Sets "causes" in the program's record, and shows them as a table. */
+void diff_add_causes(struct document *doc, const struct comparison *comparison);
+/* Says which side has no causes. NULL or a sentence to free. */
+char *diff_causes_note(const GPtrArray *comparisons);
+
 /*
  * Sets the result's `gate` and `runs_needed` and the study's status, or fails if there can be no
  * verdict. `limit` is a part, such as 0.1.

@@ -163,11 +163,13 @@ static void add_comparison(struct document *doc, const struct comparison *compar
 	document_text(doc, "per", sides->unit);
 	document_flag(doc, "same_work", !sides->unequal);
 	document_text(doc, "unfit", sides->unfit);
+	diff_add_growth(doc, comparison);
 	document_paragraph(doc, "", "%s: %u run%s before and %u after%s%s; %u change%s",
 			   sides->program, before, text_plural(before), after,
 			   sides->unit ? ", scaled to the same " : "", sides->unit ?: "", changes,
 			   text_plural(changes));
 	document_gap(doc);
+	diff_add_causes(doc, comparison);
 	bottlenecks_add_shift(doc, sides);
 	add_measures(doc, comparison);
 	document_texts(doc, "one_sided", comparison->one_sided);
@@ -204,7 +206,8 @@ void diff_describe(const struct study *study, const struct diff_result *result)
 	for (guint i = 0; i < result->comparisons->len; i++) {
 		const struct comparison *comparison = result->comparisons->pdata[i];
 
-		if (document_shows_all(doc) || i < MOST_PROGRAMS || count_changes(comparison))
+		if (document_shows_all(doc) || i < MOST_PROGRAMS || count_changes(comparison) ||
+		    growth_count(comparison->growth))
 			add_comparison(doc, comparison);
 		else
 			folded++;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "discovered.h"
 #include "graph.h"
+#include "graph_waits.h"
 #include "read/study/save.h"
 
 #include <stdio.h>
@@ -113,12 +114,23 @@ static void add_tree(const struct study *study)
 	outline_free(outline);
 }
 
+/* Without discovery, a machine's processes are a hundred boxes that would bury the waits. */
+static gboolean is_crowd(const struct study *study)
+{
+	const struct computation *computation = discovered_finish(study);
+
+	return computation->trace->scope == APPFP_SCOPE_MACHINE && !computation->discovery.watch &&
+	       !study->all;
+}
+
 /* A picture is not a document: Graphviz draws it. */
 static gboolean draw(const struct study *study, GError **error)
 {
 	struct outline *outline = outline_new(discovered_finish(study), study->all);
 	g_autofree char *gaps = discovered_gaps(discovered_finish(study));
-	g_autoptr(GString) dot = graph_dot_new(outline, gaps);
+	g_autofree char *waits = graph_waits_dot(study);
+	g_autoptr(GString)
+		dot = graph_dot_new(waits && is_crowd(study) ? NULL : outline, waits, gaps);
 	g_autofree char *svg = as_dot ? NULL : graph_dot_draw(dot, error);
 
 	outline_free(outline);
@@ -142,13 +154,15 @@ static gboolean show(struct study *study, GError **error)
 		add_joined(study->document, discovered_finish(study));
 	else
 		add_tree(study);
+	if (study->format != FORMAT_CSV)
+		graph_waits_add(study->document, study);
 	discovered_add_gaps(study);
 	return TRUE;
 }
 
 const struct view graph_view = {
 	.option = "graph",
-	.help = "Draw the processes and the objects between them",
+	.help = "Draw the processes, the objects between them, and who waits for whom",
 	.options = options,
 	.saves = CONTENT_GRAPH,
 	.prepare = prepare,

@@ -45,8 +45,7 @@ static void add_lines(GString *dot, const char *text, guint width)
 	g_string_append(dot, "\\n\"");
 }
 
-/* Ends a statement's attributes. It takes over the phrases. */
-static void add_label(GString *dot, GPtrArray *phrases)
+void graph_dot_label(GString *dot, GPtrArray *phrases)
 {
 	for (guint i = 0; i < phrases->len; i++) {
 		g_string_append(dot, i ? " + " : ", label=");
@@ -60,7 +59,7 @@ static void add_node(GString *dot, const struct outline_node *node)
 {
 	add(dot, "\tp%u [style=\"filled,rounded\", fillcolor=\"%s\", peripheries=%d", node->index,
 	    node->is_outside ? "#fde0b8" : "#cfe2f7", node->processes->len > 1 ? 2 : 1);
-	add_label(dot, label_node(node));
+	graph_dot_label(dot, label_node(node));
 	if (node->parent)
 		add(dot, "\tp%u -> p%u [color=gray55, penwidth=2, weight=4];\n",
 		    node->parent->index, node->index);
@@ -79,7 +78,7 @@ static void add_link(GString *dot, const struct outline_link *link)
 		add(dot, "\tp%u -> o%u [%s", link->node->index, link->thing->index,
 		    reads ? "dir=both, " : "");
 	g_string_append(dot, reads || writes ? "color=\"#1f6f43\"" : "dir=none, color=gray55");
-	add_label(dot, label_link(link));
+	graph_dot_label(dot, label_link(link));
 }
 
 static gboolean is_outside(const struct outline_thing *thing)
@@ -108,7 +107,7 @@ static void add_thing(GString *dot, const struct outline_thing *thing)
 
 	add(dot, "\to%u [%s%s", thing->index, looks[object->kind],
 	    thing->unseen ? ", style=\"filled,dashed\"" : "");
-	add_label(dot, label_thing(thing));
+	graph_dot_label(dot, label_thing(thing));
 	for (guint i = 0; i < thing->links->len; i++)
 		add_link(dot, thing->links->pdata[i]);
 	for (guint i = 0; i < thing->peers->len; i++) {
@@ -131,10 +130,20 @@ static void add_signal(GString *dot, const struct outline_signal *signal)
 	add(dot, "\t%c%u -> %c%u [style=dashed, color=\"#b3261e\"", sender ? 'p' : 'x',
 	    sender ? sender->index : outsider, target ? 'p' : 'x',
 	    target ? target->index : outsider);
-	add_label(dot, label_signal(signal));
+	graph_dot_label(dot, label_signal(signal));
 }
 
-GString *graph_dot_new(const struct outline *outline, const char *caption)
+static void add_outline(GString *dot, const struct outline *outline)
+{
+	for (guint i = 0; i < outline->nodes->len; i++)
+		add_node(dot, outline->nodes->pdata[i]);
+	for (guint i = 0; i < outline->things->len; i++)
+		add_thing(dot, outline->things->pdata[i]);
+	for (guint i = 0; i < outline->signals->len; i++)
+		add_signal(dot, outline->signals->pdata[i]);
+}
+
+GString *graph_dot_new(const struct outline *outline, const char *waits, const char *caption)
 {
 	GString *dot = g_string_new(prologue);
 
@@ -143,12 +152,12 @@ GString *graph_dot_new(const struct outline *outline, const char *caption)
 		add_lines(dot, caption, CAPTION_WIDTH);
 		g_string_append(dot, ";\n");
 	}
-	for (guint i = 0; i < outline->nodes->len; i++)
-		add_node(dot, outline->nodes->pdata[i]);
-	for (guint i = 0; i < outline->things->len; i++)
-		add_thing(dot, outline->things->pdata[i]);
-	for (guint i = 0; i < outline->signals->len; i++)
-		add_signal(dot, outline->signals->pdata[i]);
+	if (outline)
+		add_outline(dot, outline);
+	if (waits)
+		add(dot,
+		    "\tsubgraph cluster_waits {\n\tlabel=\"Who waits for whom\"; color=gray70;\n%s\t}\n",
+		    waits);
 	return g_string_append(dot, "}\n");
 }
 

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph.h"
 
-#define TRUNK "\u2502  "
-#define BRANCH "\u251c\u2500 "
-#define LAST_BRANCH "\u2514\u2500 "
-#define BLANK "   "
 #define BULLET "\u00b7 "
 
 /* A deeper tree is indented no further, or a chain of forks would print its square. */

@@ -253,7 +253,7 @@ static void add_uncounted(GString *text, guint uncounted, guint partial)
 					    "their totals are estimates");
 }
 
-/* Sets "missing", "lost" and "warns". The page says that all is well only if it does not warn. */
+/* The page says that all is well only if it does not warn. */
 static void describe_missing(json_t *object, const struct answer *answer)
 {
 	const struct tally *tally = answer->ranking->tally;
@@ -264,6 +264,7 @@ static void describe_missing(json_t *object, const struct answer *answer)
 
 	add_losses(text, answer->study);
 	lost = text->len > 0;
+	data_set_text(object, "losses", text->str);
 	add_advice(text, rank_advice_left_out(answer->study, answer->ranking));
 	warns = lost || uncounted || (text->len && tally_left_out(tally) >= MUCH_LEFT_OUT);
 	if (!warns)

@@ -101,7 +101,7 @@ static void add_picture(json_t *graph, const struct outline *outline, gssize roo
 	g_autofree char *svg = NULL;
 
 	if (count_drawn(outline) <= MOST_DRAWN) {
-		g_autoptr(GString) dot = graph_dot_new(outline, NULL);
+		g_autoptr(GString) dot = graph_dot_new(outline, NULL, NULL);
 
 		svg = graph_dot_draw(dot, &error);
 	}

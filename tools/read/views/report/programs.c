@@ -2,9 +2,11 @@
 #include "programs.h"
 
 #include "answer.h"
+#include "spent.h"
 #include "analysis/rank/families.h"
 #include "analysis/rank/phases.h"
 #include "read/output/page.h"
+#include "read/views/causes/causes.h"
 #include "read/views/describe.h"
 #include "read/views/rank/rank.h"
 #include "read/views/rank/rank_advice.h"
@@ -166,6 +168,7 @@ static void add_words(struct program *program)
 			count_events(program->ranking->ranked) +
 				count_events(program->ranking->unranked));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
+	json_object_set_new(object, "spent", spent_new(program->study, group));
 	rank_advice_events(advice, program->study, program->ranking);
 	json_object_set_new(object, "advice", page_blocks(advice));
 	summary_add_members(members, group);
@@ -253,10 +256,23 @@ static gboolean add_group(struct program group, struct collect *collect, gssize 
 	return page_fits(entries, room) && !json_array_extend(list, entries);
 }
 
+/* The page has its own list of the programs in place of the table. Returns them in order. */
+static GPtrArray *add_overview(const struct study *study, json_t *object)
+{
+	struct document *doc = page_document();
+	GPtrArray *groups = causes_add_overview(doc, study);
+	json_t *blocks = page_blocks(doc);
+
+	if (json_array_size(blocks))
+		json_array_remove(blocks, json_array_size(blocks) - 1);
+	json_object_set_new(object, "overview", blocks);
+	return groups;
+}
+
 void programs_describe(const struct study *study, struct collect *collect, gssize room,
 		       json_t *object)
 {
-	const GPtrArray *groups = study->series->groups;
+	g_autoptr(GPtrArray) groups = add_overview(study, object);
 	guint count = MIN(groups->len, MOST_GROUPS), shown = 0;
 	json_t *list = json_array();
 

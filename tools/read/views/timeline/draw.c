@@ -9,6 +9,12 @@ static void finish_oncpu(struct lane *lane)
 		lane->oncpu_end = oncpu_finish(g_steal_pointer(&lane->oncpu));
 }
 
+static void retire(struct lane *lane)
+{
+	finish_oncpu(lane);
+	g_clear_pointer(&lane->waits, waits_free);
+}
+
 void draw_begin(struct drawing *drawing, FILE *file, const struct trace *trace,
 		const struct selection *selection)
 {
@@ -16,7 +22,7 @@ void draw_begin(struct drawing *drawing, FILE *file, const struct trace *trace,
 		.selection = selection,
 		.chrome = { .file = file, .trace = trace },
 		.oncpu.chrome = &drawing->chrome,
-		.lanes = lanes_new(&drawing->chrome, finish_oncpu),
+		.lanes = lanes_new(&drawing->chrome, retire),
 	};
 	chrome_begin(&drawing->chrome);
 }
@@ -67,6 +73,14 @@ static struct chrome_track need_track(struct drawing *drawing, struct chrome_tra
 	return *track;
 }
 
+static struct waits *need_waits(struct drawing *drawing, struct lane *lane)
+{
+	if (!lane->waits)
+		lane->waits = waits_new(&drawing->chrome, drawing->lanes, lane->track,
+					MAX(lane->born, first_time(drawing)));
+	return lane->waits;
+}
+
 static void draw_slice(struct drawing *drawing, const struct entry *entry)
 {
 	struct chrome_track track = find_track(drawing, &entry->actor, entry->time);
@@ -74,8 +88,27 @@ static void draw_slice(struct drawing *drawing, const struct entry *entry)
 
 	if (!track.tid)
 		return;
-	lane->oncpu = lane->oncpu ?: oncpu_new(&drawing->oncpu, track, lane->oncpu_end);
+	if (!lane->oncpu)
+		lane->oncpu = oncpu_new(&drawing->oncpu, track, lane->oncpu_end,
+					need_waits(drawing, lane));
+	lanes_note_run(drawing->lanes, lane);
+	oncpu_switch_out(lane->oncpu, entry->time);
+	if (entry->waits)
+		waits_add(lane->waits, entry->waits, entry->record->time);
 	oncpu_slice(lane->oncpu, (const void *)entry->record, program_of(&entry->actor));
+}
+
+/* A thread that only waited for work gets no track. */
+static void draw_last_waits(struct drawing *drawing, const struct entry *entry)
+{
+	guint64 end = MIN(entry->time, last_time(drawing));
+	struct lane *lane = entry->actor.lane;
+
+	if (!lane->waits &&
+	    (!waits_has_delay(entry->waits) || !find_track(drawing, &entry->actor, end - 1).tid))
+		return;
+	finish_oncpu(lane);
+	waits_finish(need_waits(drawing, lane), entry->waits, end);
 }
 
 static void draw_switch(const struct entry *entry)
@@ -239,6 +272,8 @@ void draw_entry(struct drawing *drawing, const struct entry *entry)
 	switch (entry->record->type) {
 	case APPFP_RECORD_SLICE:
 		return draw_slice(drawing, entry);
+	case APPFP_RECORD_WAITING:
+		return draw_last_waits(drawing, entry);
 	case APPFP_RECORD_SWITCH:
 		return draw_switch(entry);
 	case APPFP_RECORD_SAMPLE:

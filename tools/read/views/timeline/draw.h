@@ -23,6 +23,7 @@ struct entry {
 	struct party actor;
 	struct party other; /* a child, a signal's target, or the thread that runs next */
 	struct symbols_place place;
+	GArray *waits; /* of a slice, or at the end of a thread: see waits_pick() */
 	struct appfp_record *record;
 };
 

@@ -11,6 +11,7 @@ struct lane_process {
 	guint32 pid;
 	guint32 number; /* in the output; 0 until something is drawn in it */
 	gboolean has_leader;
+	guint32 ran[2]; /* the tracks of the two threads that ran last, the latest first */
 	char *program;
 };
 
@@ -19,6 +20,8 @@ struct lanes {
 	lanes_retire_fn *retire;
 	GHashTable *threads;
 	GHashTable *processes;
+	GHashTable *by_pid;    /* the processes that have run */
+	GHashTable *outsiders; /* the numbers of their tracks, by name */
 	guint32 recording;
 	guint32 spares;
 	guint8 taken[PID_LIMIT / 8];
@@ -32,6 +35,8 @@ struct lanes *lanes_new(struct chrome *chrome, lanes_retire_fn *retire)
 	lanes->retire = retire;
 	lanes->threads = g_hash_table_new(g_int64_hash, g_int64_equal);
 	lanes->processes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	lanes->by_pid = g_hash_table_new(NULL, NULL);
+	lanes->outsiders = g_hash_table_new(NULL, NULL);
 	return lanes;
 }
 
@@ -39,6 +44,8 @@ void lanes_free(struct lanes *lanes)
 {
 	g_hash_table_unref(lanes->threads);
 	g_hash_table_unref(lanes->processes);
+	g_hash_table_unref(lanes->by_pid);
+	g_hash_table_unref(lanes->outsiders);
 	g_free(lanes);
 }
 
@@ -78,6 +85,8 @@ static void leave_process(struct lanes *lanes, struct lane_process *process)
 		chrome_name_process(lanes->chrome, process->number, name);
 		g_ref_string_release(process->program);
 	}
+	if (g_hash_table_lookup(lanes->by_pid, GUINT_TO_POINTER(process->pid)) == process)
+		g_hash_table_remove(lanes->by_pid, GUINT_TO_POINTER(process->pid));
 	g_hash_table_remove(lanes->processes, process);
 }
 
@@ -106,7 +115,7 @@ struct lane *lanes_use(struct lanes *lanes, const struct trace_thread *thread)
 
 	if (!lane) {
 		lane = g_new(struct lane, 1);
-		*lane = (struct lane){ .id = thread->id, .users = 1 };
+		*lane = (struct lane){ .id = thread->id, .users = 1, .born = thread->since };
 		g_hash_table_add(lanes->threads, lane);
 	}
 	if (!lane->process || (thread->known && !lane->known))
@@ -173,6 +182,42 @@ struct chrome_track lanes_track(struct lanes *lanes, struct lane *lane, char *pr
 	lane->track.pid = process->number;
 	lane->track.tid = leads ? process->number : take_number(lanes, lane->tid);
 	return lane->track;
+}
+
+void lanes_note_run(struct lanes *lanes, const struct lane *lane)
+{
+	struct lane_process *process = lane->process;
+
+	if (process->ran[0] == lane->track.tid)
+		return;
+	process->ran[1] = process->ran[0];
+	process->ran[0] = lane->track.tid;
+	if (process->pid)
+		g_hash_table_insert(lanes->by_pid, GUINT_TO_POINTER(process->pid), process);
+}
+
+struct chrome_track lanes_find_waker(const struct lanes *lanes, guint32 pid,
+				     struct chrome_track woken)
+{
+	const struct lane_process *process = g_hash_table_lookup(lanes->by_pid,
+								 GUINT_TO_POINTER(pid));
+
+	if (!process)
+		return (struct chrome_track){ 0 };
+	return (struct chrome_track){ process->number, process->ran[process->ran[0] == woken.tid] };
+}
+
+struct chrome_track lanes_outsider_track(struct lanes *lanes, const char *name)
+{
+	guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(lanes->outsiders, name));
+
+	if (!number) {
+		g_autofree char *title = g_strconcat("wake-ups by ", name, NULL);
+
+		number = lanes_add_track(lanes, title).tid;
+		g_hash_table_insert(lanes->outsiders, (char *)name, GUINT_TO_POINTER(number));
+	}
+	return (struct chrome_track){ lanes->recording, number };
 }
 
 struct chrome_track lanes_add_track(struct lanes *lanes, const char *name)

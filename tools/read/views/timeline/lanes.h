@@ -18,8 +18,10 @@ struct lane {
 	struct chrome_track track; /* zero until something is drawn on it */
 	char *program;		   /* a GRefString: the first that it is known to have run */
 	char *comm;
-	char *role; /* or NULL */
-	/* These two are the owner's. */
+	char *role;   /* or NULL */
+	guint64 born; /* when it was first seen */
+	/* These three are the owner's. */
+	struct waits *waits;
 	struct oncpu *oncpu;
 	guint64 oncpu_end;
 };
@@ -44,6 +46,19 @@ void lanes_forget(struct lanes *lanes, const struct trace_thread *thread);
 
 /* The track to draw on. The last `program`, a GRefString, becomes the process's name. */
 struct chrome_track lanes_track(struct lanes *lanes, struct lane *lane, char *program);
+
+/* Notes that the lane, which has a track, is the latest of its process to begin running. */
+void lanes_note_run(struct lanes *lanes, const struct lane *lane);
+
+/*
+ * A trace names only the process that woke a thread. This gives the track of its thread that ran
+ * last, other than the one that was woken. Zero if it has none.
+ */
+struct chrome_track lanes_find_waker(const struct lanes *lanes, guint32 pid,
+				     struct chrome_track woken);
+
+/* The one track for all processes of this interned name that have none of their own. */
+struct chrome_track lanes_outsider_track(struct lanes *lanes, const char *name);
 
 /* A new track that is no thread's, in a process that stands for the recording. */
 struct chrome_track lanes_add_track(struct lanes *lanes, const char *name);

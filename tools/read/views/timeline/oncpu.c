@@ -17,13 +17,15 @@ struct oncpu {
 	const struct oncpu_context *context;
 	struct chrome_track track;
 	struct counters *counters;
+	struct waits *waits;
 	guint64 end;	/* of the last span */
 	GSList *shares; /* at most one for each CPU */
 	struct share *running;
 	guint64 since;
 };
 
-struct oncpu *oncpu_new(const struct oncpu_context *context, struct chrome_track track, guint64 end)
+struct oncpu *oncpu_new(const struct oncpu_context *context, struct chrome_track track, guint64 end,
+			struct waits *waits)
 {
 	struct oncpu *oncpu = g_new(struct oncpu, 1);
 
@@ -31,6 +33,7 @@ struct oncpu *oncpu_new(const struct oncpu_context *context, struct chrome_track
 		.context = context,
 		.track = track,
 		.end = end,
+		.waits = waits,
 		.counters = counters_new(context->chrome, track),
 	};
 	return oncpu;
@@ -87,6 +90,7 @@ void oncpu_switch_out(struct oncpu *oncpu, guint64 time)
 	end = MIN(MIN(time, share->slice->head.time), begin + share->left_ns);
 	if (end <= begin)
 		return;
+	waits_draw(oncpu->waits, begin, end);
 	draw(oncpu, share, begin, end);
 	if (begin > oncpu->end)
 		rest(oncpu);

@@ -7,7 +7,7 @@
 #ifndef APPFP_READ_TIMELINE_ONCPU_H
 #define APPFP_READ_TIMELINE_ONCPU_H
 
-#include "read/output/chrome.h"
+#include "waits.h"
 
 /* What all threads share. */
 struct oncpu_context {
@@ -18,9 +18,12 @@ struct oncpu_context {
 
 struct oncpu;
 
-/* Begins a track whose last span ended at `end`. oncpu_finish() frees it, and gives the new end. */
-struct oncpu *oncpu_new(const struct oncpu_context *context, struct chrome_track track,
-			guint64 end);
+/*
+ * Begins a track whose last span ended at `end`, and whose gaps `waits` fills. oncpu_finish() frees
+ * it, and gives the new end.
+ */
+struct oncpu *oncpu_new(const struct oncpu_context *context, struct chrome_track track, guint64 end,
+			struct waits *waits);
 guint64 oncpu_finish(struct oncpu *oncpu);
 
 /* These come in the order of their times, which for a slice is its start. */

@@ -15,6 +15,7 @@
 
 struct timeline {
 	const struct trace *trace; /* set while there is a drawing */
+	const GArray *causes;	   /* the series' latest */
 	struct drawing drawing;
 	struct symbols *symbols;
 	GSequence *entries;
@@ -56,6 +57,12 @@ static void clear_party(struct timeline *timeline, struct party *party)
 	g_clear_pointer(&party->program, g_ref_string_release);
 }
 
+static size_t size_of(const struct entry *entry)
+{
+	return sizeof(*entry) + entry->record->size +
+	       (entry->waits ? entry->waits->len * sizeof(struct cause) : 0);
+}
+
 static void release(struct timeline *timeline, guint64 until)
 {
 	while (timeline->bytes) {
@@ -67,7 +74,8 @@ static void release(struct timeline *timeline, guint64 until)
 		draw_entry(&timeline->drawing, entry);
 		clear_party(timeline, &entry->actor);
 		clear_party(timeline, &entry->other);
-		timeline->bytes -= sizeof(*entry) + entry->record->size;
+		timeline->bytes -= size_of(entry);
+		g_clear_pointer(&entry->waits, g_array_unref);
 		g_free(entry->record);
 		g_sequence_remove(first);
 	}
@@ -77,7 +85,7 @@ static void add(struct timeline *timeline, struct entry entry, const struct appf
 {
 	entry.serial = timeline->serial++;
 	entry.record = g_memdup2(record, record->size);
-	timeline->bytes += sizeof(entry) + record->size;
+	timeline->bytes += size_of(&entry);
 	g_sequence_insert_sorted(timeline->entries, g_memdup2(&entry, sizeof(entry)), by_time,
 				 NULL);
 	if (timeline->bytes > HOLD_BYTES)
@@ -184,18 +192,29 @@ static void take_task(struct trace_thread *thread, const struct appfp_record *re
 
 static void take_slice(const struct trace_slice *slice, void *data)
 {
+	struct timeline *timeline = data;
 	struct entry entry = { .time = slice->record->start,
-			       .actor = party_of(data, slice->thread, slice->image) };
+			       .actor = party_of(timeline, slice->thread, slice->image),
+			       .waits = waits_pick(timeline->causes) };
 
-	add(data, entry, &slice->record->head);
+	add(timeline, entry, &slice->record->head);
 }
 
+/* The waits that no slice has are drawn at the end of their thread, as a WAITING record's entry. */
 static void take_span(const struct trace_span *span, void *data)
 {
+	struct appfp_record end = { APPFP_RECORD_WAITING, sizeof(end), APPFP_NO_CPU, span->end };
 	struct timeline *timeline = data;
 
-	if (span->last)
-		lanes_forget(timeline->drawing.lanes, span->thread);
+	if (!span->last)
+		return;
+	if (timeline->trace->flags & APPFP_RECORDING_CAUSES)
+		add(timeline,
+		    (struct entry){ .time = span->end,
+				    .actor = party_of(timeline, span->thread, span->thread->image),
+				    .waits = waits_pick(timeline->causes) },
+		    &end);
+	lanes_forget(timeline->drawing.lanes, span->thread);
 }
 
 static const char *check_usage(const struct study *study)
@@ -222,6 +241,8 @@ static gboolean prepare(struct study *study, GError **error)
 	timeline->stretches = stretches_new(study->series, &timeline->drawing);
 	timeline->symbols = symbols_new(NULL, FALSE);
 	timeline->entries = g_sequence_new(g_free);
+	study->series->slice_causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
+	timeline->causes = study->series->slice_causes;
 	return TRUE;
 }
 
