@@ -67,6 +67,34 @@ static void test_places_and_times(const void *chunk)
 	inserter_free(inserter);
 }
 
+/* Drops the first LOST record, and moves the second by a nanosecond. */
+static void replace(struct inserter *inserter, const struct appfp_record *record, void *data)
+{
+	struct appfp_record later = { record->type, sizeof(later), .time = record->time + 1 };
+
+	if (record->type != APPFP_RECORD_LOST)
+		return;
+	add(inserter, 0, "before");
+	inserter_replace(inserter, record->time == BUILD_START + 20 ? NULL : &later);
+}
+
+static void test_replacing(void)
+{
+	g_autoptr(GByteArray) trace = build_trace(APPFP_SCOPE_COMMAND);
+	struct inserter *inserter = inserter_new();
+	g_autofree char *seen = NULL;
+
+	build_round(trace, 10);
+	build_loss(trace, 20, 0, 1);
+	build_loss(trace, 30, 0, 1);
+	build_round(trace, 40);
+	inserter_listen(inserter, replace, NULL);
+	inserter_feed(inserter, trace->data, trace->len);
+	seen = describe(inserter_output(inserter));
+	g_assert_cmpstr(strstr(seen, "round"), ==, "round@10 before@10 before@10 @31 round@40 ");
+	inserter_free(inserter);
+}
+
 static void test_too_long(void)
 {
 	g_autofree char *text = g_strnfill(APPFP_RECORD_MAX - sizeof(struct appfp_record), 'x');
@@ -83,6 +111,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_data_func("/inserter/whole", GSIZE_TO_POINTER(1 << 20), test_places_and_times);
 	g_test_add_data_func("/inserter/in-pieces", GSIZE_TO_POINTER(7), test_places_and_times);
+	g_test_add_func("/inserter/replacing", test_replacing);
 	g_test_add_func("/inserter/too-long", test_too_long);
 	return g_test_run();
 }

@@ -16,6 +16,7 @@ struct inserter {
 	GArray *listeners;
 	GByteArray *output;
 	GByteArray *added; /* and not in the output yet */
+	GByteArray *substitute;
 	const guint8 *run; /* records in the framer that are next for the output */
 	size_t run_size;
 	size_t header_left;
@@ -24,6 +25,7 @@ struct inserter {
 	guint64 latest;
 	guint64 hold;
 	gboolean ended;
+	gboolean replaced; /* the record that the listeners are seeing */
 };
 
 struct inserter *inserter_new(void)
@@ -35,6 +37,7 @@ struct inserter *inserter_new(void)
 		.listeners = g_array_new(FALSE, FALSE, sizeof(struct listener)),
 		.output = g_byte_array_new(),
 		.added = g_byte_array_new(),
+		.substitute = g_byte_array_new(),
 		.header_left = sizeof(struct appfp_trace_header),
 		.hold = INSERTER_NO_HOLD,
 	};
@@ -47,6 +50,7 @@ void inserter_free(struct inserter *inserter)
 	g_array_unref(inserter->listeners);
 	g_byte_array_unref(inserter->output);
 	g_byte_array_unref(inserter->added);
+	g_byte_array_unref(inserter->substitute);
 	g_free(inserter);
 }
 
@@ -99,6 +103,15 @@ static void put_round(struct inserter *inserter, struct appfp_record round)
 	put(inserter, &round);
 }
 
+static void put_substitute(struct inserter *inserter)
+{
+	put_run(inserter);
+	put_added(inserter);
+	if (inserter->substitute->len)
+		put(inserter, (const void *)inserter->substitute->data);
+	inserter->replaced = FALSE;
+}
+
 static gboolean is_preamble(guint16 type)
 {
 	return type <= APPFP_RECORD_EVENT || type == APPFP_RECORD_DISCOVERY;
@@ -114,6 +127,10 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 		struct listener *listener = &g_array_index(inserter->listeners, struct listener, i);
 
 		listener->see(inserter, record, listener->data);
+	}
+	if (inserter->replaced) {
+		put_substitute(inserter);
+		return;
 	}
 	if (!closes)
 		pass(inserter, record);
@@ -174,6 +191,14 @@ gboolean inserter_add(struct inserter *inserter, guint16 type, const void *recor
 	head->size = inserter->added->len - at;
 	head->cpu = APPFP_NO_CPU;
 	return TRUE;
+}
+
+void inserter_replace(struct inserter *inserter, const struct appfp_record *record)
+{
+	g_byte_array_set_size(inserter->substitute, 0);
+	if (record)
+		g_byte_array_append(inserter->substitute, (const void *)record, record->size);
+	inserter->replaced = TRUE;
 }
 
 guint64 inserter_latest(const struct inserter *inserter)

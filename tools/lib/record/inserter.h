@@ -41,6 +41,13 @@ GByteArray *inserter_output(struct inserter *inserter);
 gboolean inserter_add(struct inserter *inserter, guint16 type, const void *record, size_t size,
 		      const char *text);
 
+/*
+ * From a listener: writes a copy of `record`, or nothing if it is NULL, in place of the record
+ * that it is seeing, and after whatever was added. That one must not be part of the preamble, a
+ * ROUND or END. Later listeners still see the original.
+ */
+void inserter_replace(struct inserter *inserter, const struct appfp_record *record);
+
 /* The latest time in the stream so far, which is the recorder's nearest thing to now. */
 guint64 inserter_latest(const struct inserter *inserter);
 
