@@ -5,11 +5,11 @@ BIN ?= .
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf libzstd
+PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf libzstd zlib
 TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wshadow \
 	-Wmissing-prototypes -Iuapi -Itools -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lpfm -lm
+TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lpfm -lm
 NO_LIBRARIES = $(PKG_CONFIG) does not find all of $(PACKAGES): on Debian, run \
 	"selftests/scripts/packages compiler libraries"
 
