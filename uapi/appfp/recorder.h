@@ -17,6 +17,7 @@ enum appfp_recorder_record_type {
 	 */
 	APPFP_RECORD_EARLIER_MAP = 0x8000,
 	APPFP_RECORD_BUILD_ID = 0x8001, /* struct appfp_build_id */
+	APPFP_RECORD_FUNCTION = 0x8002, /* struct appfp_function */
 
 	APPFP_RECORD_ENDING = 0x8010, /* struct appfp_ending */
 	/* A bare header, near the start. A trace that has it and has no END was cut short. */
@@ -34,6 +35,36 @@ struct appfp_build_id {
 	struct appfp_file_id file;
 	__u32 length; /* from 1 */
 	__u8 bytes[APPFP_BUILD_ID_MAX];
+};
+
+/*
+ * A trace holds places in the kernel, and not its addresses. The recorder numbers the kernel's
+ * functions from 1 as it meets them, and a place is that number and an offset in the function.
+ */
+#define APPFP_PLACE(function, offset) ((__u64)(function) << 32 | (offset))
+#define APPFP_NO_PLACE 0 /* the kernel has no name for the address */
+
+/* A SAMPLE record has this flag in place of APPFP_SAMPLE_IP if its `ip` is such a place. */
+#define APPFP_SAMPLE_PLACE (1U << 15)
+
+enum appfp_function_space {
+	APPFP_SPACE_KERNEL = 0, /* `start` is a place; a module's name is "FUNCTION [MODULE]" */
+	APPFP_SPACE_VDSO = 1,	/* `start` is an offset in the vDSO of 64-bit processes */
+	APPFP_SPACE_PROCESS =
+		2, /* `start` is an address of `pid`, whose perf-PID.map has the name */
+};
+
+/*
+ * A function that no file would name later. It takes the place of any that it overlaps. One of a
+ * process also names the earlier addresses that had no name, and may follow the process's exit.
+ */
+struct appfp_function {
+	struct appfp_record head;
+	__u64 start;
+	__u64 size;
+	__u32 space;
+	__u32 pid;
+	char name[];
 };
 
 /* A reader takes a reason that it does not know for APPFP_ENDING_NONE. */

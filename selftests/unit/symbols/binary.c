@@ -44,15 +44,16 @@ static void expect_first(const char *path, const char *directory, const char *li
 {
 	struct binary *binary = find(path, directory, NULL);
 	guint64 offset = offset_of(like, "first");
-	int line = 0;
+	struct lines_frame frames[LINES_MOST_FRAMES] = { 0 };
 
 	g_assert_nonnull(binary);
-	g_assert_cmpstr(binary_function(binary, offset + 1), ==, named ? "first" : NULL);
-	g_assert_cmpstr(binary_function(binary, offset_of(like, "second")), ==, "second");
-	g_assert_null(binary_function(binary, 0));
-	g_assert_null(binary_function(binary, G_MAXUINT64));
-	g_assert_true(!binary_source(binary, offset, &line) == !named);
-	g_assert_cmpint(line, ==, named);
+	g_assert_cmpstr(binary_function(binary, offset + 1).symbol, ==, named ? "first" : NULL);
+	g_assert_cmpstr(binary_function(binary, offset_of(like, "second")).symbol, ==, "second");
+	g_assert_null(binary_function(binary, 0).symbol);
+	g_assert_null(binary_function(binary, G_MAXUINT64).symbol);
+	g_assert_cmpuint(binary_lines(binary, offset, frames), ==, named);
+	g_assert_cmpint(frames[0].line, ==, named);
+	g_assert_true(binary_is_stripped(binary) == !named);
 	binary_free(binary);
 }
 

@@ -28,15 +28,9 @@ static void task(struct spaces *spaces, guint16 type, guint32 pid, guint64 image
 	spaces_task(spaces, &(struct trace_thread){ .process = &process }, &record.head);
 }
 
-static const struct spaces_mapping *find(struct spaces *spaces, guint32 pid, guint64 image,
-					 guint64 ip)
-{
-	return spaces_find(spaces, &(struct appfp_sample){ .pid = pid, .image = image, .ip = ip });
-}
-
 static gsize file_at(struct spaces *spaces, guint32 pid, guint64 image, guint64 ip)
 {
-	const struct spaces_mapping *mapping = find(spaces, pid, image, ip);
+	const struct spaces_mapping *mapping = spaces_find(spaces, pid, image, ip);
 
 	return mapping ? GPOINTER_TO_SIZE(mapping->file) : 0;
 }
@@ -54,7 +48,7 @@ static void test_overlaps(void)
 
 		map(spaces, 1, start, end, 0, file);
 		for (int ip = 0; ip < PAGES; ip++) {
-			const struct spaces_mapping *found = find(spaces, 1, 7, ip);
+			const struct spaces_mapping *found = spaces_find(spaces, 1, 7, ip);
 
 			if (ip >= start && ip < end) {
 				files[ip] = file;

@@ -10,7 +10,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "symbols/binary.h"
+#include "symbols/files.h"
 
 /* In a list of all of a process's mappings, the flag of those that are executable. */
 #define EXECUTABLE 1
@@ -96,13 +96,13 @@ static bool has_version(int fd, const struct appfp_file_id *file)
 
 static bool read_build_id(const char *path, const struct appfp_file_id *file, GBytes **build_id)
 {
-	int fd = binary_open_file(path);
+	int fd = files_open(path);
 	bool found;
 
 	if (fd < 0)
 		return false;
 	found = has_version(fd, file) && has_inode(fd, file);
-	*build_id = found ? binary_build_id(fd) : NULL;
+	*build_id = found ? files_build_id(fd) : NULL;
 	found = found && has_version(fd, file);
 	if (!found)
 		g_clear_pointer(build_id, g_bytes_unref);
@@ -148,7 +148,7 @@ static bool starts_alike(int fd, pid_t pid, guint64 address)
 static void add_version(pid_t pid, struct appfp_map *map, const struct appfp_map *header)
 {
 	g_autofree char *link = link_to(pid, map);
-	int fd = binary_open_file(link);
+	int fd = files_open(link);
 	struct statfs system;
 	struct stat status;
 

@@ -1,32 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/binary.h"
 
-#include "util/sort.h"
+#include "symbols/files.h"
 
+#include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define SYSTEM_DEBUG "/usr/lib/debug"
 #define GIVE_A_COPY "give --symbols a directory with a copy of the recorded file"
+/* libdw's mark for a supplementary file that it need not look for. */
+#define NO_SUPPLEMENT ((Dwarf *)-1)
 
 struct function {
-	GElf_Addr start;
-	GElf_Xword size;
+	struct range range; /* of addresses */
 	const char *name;
 	int rank; /* among the names of one address, the highest is shown */
 };
 
 struct binary {
 	GBytes *build_id;
+	char *path;
 	char *directory;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
-	GArray *functions; /* by their starts */
 	GStringChunk *names;
+	struct ranges *functions;
+	struct ranges *unnamed; /* from .eh_frame; NULL until it is needed */
+	bool read_dwarf;
+	struct lines *lines; /* or NULL */
+	Dwarf_Addr dwarf_bias;
+	Dwarf *supplement; /* what dwz moved out of a package's debug files, or NULL */
+	int supplement_fd;
 };
 
 GQuark binary_error_quark(void)
@@ -34,94 +40,18 @@ GQuark binary_error_quark(void)
 	return g_quark_from_static_string("appfp-binary-error");
 }
 
-/* To open a FIFO would block, and to open a device can act on it. */
-int binary_open_file(const char *path)
-{
-	int place = open(path, O_PATH | O_CLOEXEC), fd = -1;
-	g_autofree char *again = g_strdup_printf("/proc/self/fd/%d", place);
-	struct stat status;
-
-	if (place < 0)
-		return -1;
-	if (!fstat(place, &status) && S_ISREG(status.st_mode))
-		fd = open(again, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	else
-		errno = ENOEXEC;
-	close(place);
-	return fd;
-}
-
-GBytes *binary_build_id(int fd)
-{
-	Elf *elf = elf_version(EV_CURRENT) ? elf_begin(fd, ELF_C_READ, NULL) : NULL;
-	const void *bytes;
-	ssize_t size = elf ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
-	GBytes *id = size > 0 ? g_bytes_new(bytes, size) : NULL;
-
-	elf_end(elf);
-	return id;
-}
-
-/* Gives a descriptor, or -1 with errno: ENOEXEC if it is another file. */
-static int open_if_same(const char *path, GBytes *wanted)
-{
-	int fd = binary_open_file(path);
-	g_autoptr(GBytes) id = fd >= 0 ? binary_build_id(fd) : NULL;
-
-	if (fd < 0 || (id && g_bytes_equal(id, wanted)))
-		return fd;
-	close(fd);
-	errno = ENOEXEC;
-	return -1;
-}
-
-static int open_in(const char *top, const char *middle, const char *name, GBytes *wanted)
-{
-	g_autofree char *path = top && name ? g_build_filename(top, middle, name, NULL) : NULL;
-
-	return path ? open_if_same(path, wanted) : -1;
-}
-
-static char *debug_name(GBytes *id)
-{
-	const guint8 *bytes = g_bytes_get_data(id, NULL);
-	GString *name = g_string_new(NULL);
-
-	for (size_t i = 0; i < g_bytes_get_size(id); i++)
-		g_string_append_printf(name, "%02x%s", bytes[i], i ? "" : "/");
-	return g_string_free(g_string_append(name, ".debug"), FALSE);
-}
-
-/* It looks where libdw's own callback does, but that one goes on to ask debuginfod. */
 static int find_debug_file(Dwfl_Module *module, void **data, const char *module_name,
 			   Dwarf_Addr base, const char *path, const char *link, GElf_Word crc,
 			   char **found)
 {
 	const struct binary *binary = *data;
-	g_autofree char *by_id = debug_name(binary->build_id), *folder = g_path_get_dirname(path);
-	const char *const places[][3] = {
-		{ binary->directory, ".build-id", by_id },
-		{ binary->directory, "", link },
-		{ SYSTEM_DEBUG, ".build-id", by_id },
-		{ folder, "", link },
-		{ folder, ".debug", link },
-		{ SYSTEM_DEBUG, folder, link },
-	};
 	Dwarf_Addr bias;
-	int fd = -1;
 
-	/* With DWARF in hand it asks for the file that dwz made, which holds no lines. */
+	/* With DWARF in hand it asks for the supplement, which open_supplement() finds. */
 	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
-	for (size_t i = 0; bias == (Dwarf_Addr)-1 && fd < 0 && i < G_N_ELEMENTS(places); i++)
-		fd = open_in(places[i][0], places[i][1], places[i][2], binary->build_id);
-	return fd;
-}
-
-static int by_start_then_rank(const void *a, const void *b)
-{
-	const struct function *left = a, *right = b;
-
-	return sort_ascending(left->start, right->start) ?: left->rank - right->rank;
+	if (bias != (Dwarf_Addr)-1)
+		return -1;
+	return files_find_debug(binary->path, link, binary->build_id, binary->directory);
 }
 
 static const char *without_version(struct binary *binary, const char *name)
@@ -131,39 +61,64 @@ static const char *without_version(struct binary *binary, const char *name)
 	return version ? g_string_chunk_insert_len(binary->names, name, version - name) : name;
 }
 
+static void add_function(struct binary *binary, struct function function)
+{
+	const struct function *rival = ranges_find(binary->functions, function.range.start);
+
+	if (!rival || rival->range.start != function.range.start || rival->rank <= function.rank)
+		ranges_add(binary->functions, &function.range, sizeof(function));
+}
+
 /* libdw's own search takes a pass over all the symbols, and falls back on the nearest label. */
 static void list_functions(struct binary *binary)
 {
 	int count = dwfl_module_getsymtab(binary->module);
 
 	for (int i = 1; i < count; i++) {
-		struct function function;
 		GElf_Word section;
+		GElf_Addr start;
 		GElf_Sym symbol;
+		const char *name = dwfl_module_getsym_info(binary->module, i, &symbol, &start,
+							   &section, NULL, NULL);
 
-		function.name = dwfl_module_getsym_info(binary->module, i, &symbol, &function.start,
-							&section, NULL, NULL);
-		if (!function.name || !*function.name || section == SHN_UNDEF || !symbol.st_size ||
+		if (!name || !*name || section == SHN_UNDEF ||
 		    (GELF_ST_TYPE(symbol.st_info) != STT_FUNC &&
 		     GELF_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC))
 			continue;
-		function.size = symbol.st_size;
-		function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) -
-				2 * (int)strspn(function.name, "_");
-		function.name = without_version(binary, function.name);
-		g_array_append_val(binary->functions, function);
+		add_function(binary, (struct function){
+					     .range = { start, symbol.st_size },
+					     .name = without_version(binary, name),
+					     .rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) -
+						     2 * (int)strspn(name, "_"),
+				     });
 	}
-	g_array_sort(binary->functions, by_start_then_rank);
+}
+
+/* The stubs that lead into other libraries have no symbols, so they go by their section's name. */
+static void list_stubs(struct binary *binary)
+{
+	static const char *const names[] = { ".plt", ".plt.got", ".plt.sec" };
+	GElf_Addr bias;
+	Elf *elf = dwfl_module_getelf(binary->module, &bias);
+	GElf_Shdr stubs;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+		if (files_section(elf, names[i], &stubs))
+			add_function(binary,
+				     (struct function){
+					     .range = { stubs.sh_addr + bias, stubs.sh_size },
+					     .name = names[i],
+				     });
 }
 
 /* Takes the descriptor over. */
-static bool load(struct binary *binary, const char *path, int fd)
+static bool load(struct binary *binary, int fd)
 {
 	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_debug_file };
 	void **data;
 
 	binary->dwfl = dwfl_begin(&callbacks);
-	binary->module = dwfl_report_elf(binary->dwfl, path, path, fd, 0, true);
+	binary->module = dwfl_report_elf(binary->dwfl, binary->path, binary->path, fd, 0, true);
 	if (!binary->module) {
 		close(fd);
 		return false;
@@ -172,18 +127,14 @@ static bool load(struct binary *binary, const char *path, int fd)
 	dwfl_module_info(binary->module, &data, NULL, NULL, NULL, NULL, NULL, NULL);
 	*data = binary;
 	list_functions(binary);
+	list_stubs(binary);
 	return true;
 }
 
 static int open_binary(const char *path, GBytes *id, const char *directory, GError **error)
 {
-	g_autofree char *name = g_path_get_basename(path);
-	int fd = open_in(directory, "", path, id);
+	int fd = files_find_binary(path, id, directory);
 
-	if (fd < 0)
-		fd = open_in(directory, "", name, id);
-	if (fd < 0)
-		fd = open_if_same(path, id);
 	if (fd < 0 && errno == ENOEXEC)
 		g_set_error(error, BINARY_ERROR, BINARY_ERROR_CHANGED,
 			    "it is not the file that was recorded; " GIVE_A_COPY);
@@ -204,9 +155,10 @@ struct binary *binary_find(const char *path, GBytes *build_id, const char *direc
 	binary = g_new0(struct binary, 1);
 	binary->build_id = g_bytes_ref(build_id);
 	binary->directory = g_strdup(directory);
-	binary->functions = g_array_new(FALSE, FALSE, sizeof(struct function));
+	binary->path = g_strdup(path);
+	binary->functions = ranges_new();
 	binary->names = g_string_chunk_new(1024);
-	if (load(binary, path, fd))
+	if (load(binary, fd))
 		return binary;
 	g_set_error_literal(error, BINARY_ERROR, BINARY_ERROR_UNREADABLE, dwfl_errmsg(-1));
 	binary_free(binary);
@@ -215,8 +167,15 @@ struct binary *binary_find(const char *path, GBytes *build_id, const char *direc
 
 void binary_free(struct binary *binary)
 {
+	g_clear_pointer(&binary->lines, lines_free);
 	dwfl_end(binary->dwfl);
-	g_array_unref(binary->functions);
+	if (binary->supplement) {
+		dwarf_end(binary->supplement);
+		close(binary->supplement_fd);
+	}
+	g_clear_pointer(&binary->unnamed, ranges_free);
+	ranges_free(binary->functions);
+	g_free(binary->path);
 	g_string_chunk_free(binary->names);
 	g_bytes_unref(binary->build_id);
 	g_free(binary->directory);
@@ -238,33 +197,120 @@ static bool address_of(struct binary *binary, guint64 offset, guint64 *address)
 	return false;
 }
 
-const char *binary_function(struct binary *binary, guint64 offset)
+/* Compilers give a function's start as 32 bits that count from their own place. */
+static bool has_usual_encoding(const Dwarf_CIE *cie)
 {
-	const struct function *functions = (void *)binary->functions->data;
-	guint low = 0, high = binary->functions->len;
+	return cie->augmentation[0] == 'z' && strchr(cie->augmentation, 'R') &&
+	       cie->augmentation_data_size &&
+	       cie->augmentation_data[cie->augmentation_data_size - 1] ==
+		       (DW_EH_PE_pcrel | DW_EH_PE_sdata4);
+}
+
+/* `base` is the address of the section that `data` holds. */
+static void add_unnamed(struct binary *binary, const Dwarf_FDE *fde, Elf_Data *data, GElf_Addr base)
+{
+	struct function function = { 0 };
+	gint32 fields[2];
+
+	if (fde->end - fde->start < (ptrdiff_t)sizeof(fields))
+		return;
+	memcpy(fields, fde->start, sizeof(fields));
+	function.range.start = base + (fde->start - (const guint8 *)data->d_buf) + fields[0];
+	function.range.size = (guint32)fields[1];
+	ranges_add(binary->unnamed, &function.range, sizeof(function));
+}
+
+/* strip leaves .eh_frame, which has an entry for each function. libdw keeps their bounds private. */
+static void list_unnamed(struct binary *binary)
+{
+	g_autoptr(GHashTable) usual = g_hash_table_new(NULL, NULL);
+	GElf_Addr bias;
+	GElf_Shdr header;
+	Elf *elf = dwfl_module_getelf(binary->module, &bias);
+	Elf_Data *data = elf_rawdata(files_section(elf, ".eh_frame", &header), NULL);
+	const unsigned char *ident = (const void *)elf_getident(elf, NULL);
+	Dwarf_CFI_Entry entry;
+	Dwarf_Off at = 0, next;
+
+	binary->unnamed = ranges_new();
+	for (; data && data->d_buf && !dwarf_next_cfi(ident, data, true, at, &next, &entry) &&
+	       next > at;
+	     at = next) {
+		if (dwarf_cfi_cie_p(&entry) && has_usual_encoding(&entry.cie))
+			g_hash_table_add(usual, GSIZE_TO_POINTER(at));
+		else if (g_hash_table_contains(usual, GSIZE_TO_POINTER(entry.CIE_id)))
+			add_unnamed(binary, &entry.fde, data, header.sh_addr + bias);
+	}
+}
+
+struct binary_function binary_function(struct binary *binary, guint64 offset)
+{
+	const struct function *function;
 	GElf_Addr address;
 
 	if (!address_of(binary, offset, &address))
-		return NULL;
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (functions[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low || address - functions[low - 1].start >= functions[low - 1].size)
-		return NULL;
-	return functions[low - 1].name;
+		return (struct binary_function){ 0 };
+	function = ranges_find(binary->functions, address);
+	if (!function && !binary->unnamed)
+		list_unnamed(binary);
+	function = function ?: ranges_find(binary->unnamed, address);
+	if (!function)
+		return (struct binary_function){ 0 };
+	return (struct binary_function){
+		.range = { offset - (address - function->range.start), function->range.size },
+		.symbol = function->name,
+	};
 }
 
-const char *binary_source(struct binary *binary, guint64 offset, int *line)
+bool binary_is_stripped(struct binary *binary)
+{
+	GElf_Shdr header;
+	Elf *elf = NULL;
+	GElf_Sym symbol;
+	GElf_Addr start;
+
+	/* It tells which file the symbols came from: the binary, or its debug file. */
+	dwfl_module_getsym_info(binary->module, 0, &symbol, &start, NULL, &elf, NULL);
+	return !elf || !files_section(elf, ".symtab", &header);
+}
+
+/* Left to itself, libdw would open whatever the link names, even a FIFO, and check no build ID. */
+static void open_supplement(struct binary *binary, Dwarf *dwarf)
+{
+	const char *link;
+	const void *bytes;
+	ssize_t size = dwelf_dwarf_gnu_debugaltlink(dwarf, &link, &bytes);
+	g_autoptr(GBytes) id = size > 0 ? g_bytes_new(bytes, size) : NULL;
+	int fd = id ? files_find_debug(binary->path, link, id, binary->directory) : -1;
+
+	binary->supplement = fd >= 0 ? dwarf_begin(fd, DWARF_C_READ) : NULL;
+	binary->supplement_fd = fd;
+	if (binary->supplement)
+		dwarf_setalt(binary->supplement, NO_SUPPLEMENT);
+	else if (fd >= 0)
+		close(fd);
+	dwarf_setalt(dwarf, binary->supplement ?: NO_SUPPLEMENT);
+}
+
+static void read_dwarf(struct binary *binary)
+{
+	Dwarf *dwarf = dwfl_module_getdwarf(binary->module, &binary->dwarf_bias);
+
+	binary->read_dwarf = true;
+	if (!dwarf)
+		return;
+	open_supplement(binary, dwarf);
+	binary->lines = lines_new(dwarf);
+}
+
+guint binary_lines(struct binary *binary, guint64 offset,
+		   struct lines_frame frames[LINES_MOST_FRAMES])
 {
 	GElf_Addr address;
-	Dwfl_Line *found = address_of(binary, offset, &address) ?
-				   dwfl_module_getsrc(binary->module, address) :
-				   NULL;
 
-	return found ? dwfl_lineinfo(found, NULL, line, NULL, NULL, NULL) : NULL;
+	if (!binary->read_dwarf)
+		read_dwarf(binary);
+	if (!binary->lines || !address_of(binary, offset, &address))
+		return 0;
+	return lines_find(binary->lines, address - binary->dwarf_bias, frames);
 }

@@ -3,7 +3,9 @@
 #ifndef APPFP_SYMBOLS_BINARY_H
 #define APPFP_SYMBOLS_BINARY_H
 
-#include <glib.h>
+#include "symbols/lines.h"
+#include "symbols/ranges.h"
+
 #include <stdbool.h>
 
 #define BINARY_ERROR (binary_error_quark())
@@ -15,12 +17,6 @@ enum binary_error {
 	BINARY_ERROR_CHANGED,
 };
 
-/* Gives a descriptor for reading, or -1 with errno. It opens nothing but a regular file. */
-int binary_open_file(const char *path);
-
-/* NULL if the file is not ELF, or has none. */
-GBytes *binary_build_id(int fd);
-
 struct binary;
 
 /*
@@ -31,13 +27,19 @@ struct binary *binary_find(const char *path, GBytes *build_id, const char *direc
 			   GError **error);
 void binary_free(struct binary *binary);
 
-/*
- * The function that holds this offset in the file, as the binary spells it, or NULL. The string
- * lasts as long as the binary, and one function always gives the same pointer.
- */
-const char *binary_function(struct binary *binary, guint64 offset);
+struct binary_function {
+	struct range range; /* of offsets in the file; empty if no function is known there */
+	const char *symbol; /* as the binary spells it, or NULL; it lasts as long as the binary */
+};
 
-/* The source file of the code at this offset, and its line; or NULL. */
-const char *binary_source(struct binary *binary, guint64 offset, int *line);
+/* The function that holds this offset in the file. A stripped one has bounds and no symbol. */
+struct binary_function binary_function(struct binary *binary, guint64 offset);
+
+/* Whether neither it nor a debug file names more than the functions that it exports. */
+bool binary_is_stripped(struct binary *binary);
+
+/* As lines_find(), for an offset in the file. */
+guint binary_lines(struct binary *binary, guint64 offset,
+		   struct lines_frame frames[LINES_MOST_FRAMES]);
 
 #endif

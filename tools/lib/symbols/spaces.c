@@ -138,18 +138,29 @@ void spaces_forget(struct spaces *spaces)
 	g_hash_table_remove_all(spaces->by_pid);
 }
 
-const struct spaces_mapping *spaces_find(const struct spaces *spaces,
-					 const struct appfp_sample *sample)
+const struct spaces_mapping *spaces_find(const struct spaces *spaces, guint32 pid, guint64 image,
+					 guint64 address)
 {
-	const struct space *space = space_of(spaces, sample->pid);
+	const struct space *space = space_of(spaces, pid);
 	guint index;
 
-	if (!space || space->image != sample->image)
+	if (!space || space->image != image)
 		return NULL;
-	index = first_ending_after(space->mappings, sample->ip);
-	if (index == space->mappings->len || at(space->mappings, index)->start > sample->ip)
+	index = first_ending_after(space->mappings, address);
+	if (index == space->mappings->len || at(space->mappings, index)->start > address)
 		return NULL;
 	return at(space->mappings, index);
+}
+
+gboolean spaces_is_generated(const char *path)
+{
+	static const char *const prefixes[] = { "[anon", "[heap]", "/memfd:", "/dev/zero",
+						"/anon_hugepage" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+		if (g_str_has_prefix(path, prefixes[i]))
+			return TRUE;
+	return !*path;
 }
 
 guint spaces_file_hash(const void *file)

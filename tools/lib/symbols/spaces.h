@@ -24,9 +24,12 @@ void spaces_map(struct spaces *spaces, const struct appfp_map *map, void *file);
 /* Records were lost, so any mapping may have been replaced unseen. */
 void spaces_forget(struct spaces *spaces);
 
-/* The mapping that holds the sample's ip, or NULL. It lasts until the next change. */
-const struct spaces_mapping *spaces_find(const struct spaces *spaces,
-					 const struct appfp_sample *sample);
+/* The mapping that holds an address of a process, or NULL. It lasts until the next change. */
+const struct spaces_mapping *spaces_find(const struct spaces *spaces, guint32 pid, guint64 image,
+					 guint64 address);
+
+/* Whether a mapping with this path is memory into which a JIT compiler may write its code. */
+gboolean spaces_is_generated(const char *path);
 
 /* For hash tables whose keys are struct appfp_file_id. */
 guint spaces_file_hash(const void *file);

@@ -173,6 +173,13 @@ static const char *check_build_id(const struct trace *trace, const void *record)
 	return id->length && id->length <= sizeof(id->bytes) ? NULL : ABSURD;
 }
 
+static const char *check_function(const struct trace *trace, const void *record)
+{
+	const struct appfp_function *function = record;
+
+	return check_tail(record, function->name) ?: *function->name ? NULL : ABSURD;
+}
+
 static const char *check_object(const struct trace *trace, const void *record)
 {
 	const struct appfp_object_info *object = record;
@@ -285,6 +292,7 @@ static const struct rule {
 static const struct rule recorder_rules[] = {
 	[RECORDERS(APPFP_RECORD_EARLIER_MAP)] = { sizeof(struct appfp_map), check_map },
 	[RECORDERS(APPFP_RECORD_BUILD_ID)] = { sizeof(struct appfp_build_id), check_build_id },
+	[RECORDERS(APPFP_RECORD_FUNCTION)] = { sizeof(struct appfp_function), check_function },
 	[RECORDERS(APPFP_RECORD_ENDING)] = { sizeof(struct appfp_ending), NULL },
 };
 

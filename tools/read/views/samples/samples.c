@@ -100,8 +100,7 @@ static void take(const struct appfp_record *record, struct tasks *tasks, void *d
 	row.program = tasks_image(tasks, sample->image, record->time)->text;
 	if (!is_selected(&listing->study->selection, &row))
 		return;
-	if (sample->flags & APPFP_SAMPLE_IP)
-		row.place = symbols_find(listing->symbols, sample);
+	row.place = symbols_find(listing->symbols, sample);
 	if (row.place.obstacle)
 		count_nameless(listing, &row.place);
 	listing->selected++;
