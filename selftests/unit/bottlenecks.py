@@ -11,7 +11,8 @@ from typing import Any
 
 from support.pipeline import (BRANCH, MEMORY, Rates, Shares, perf_stat, ranked, rotating,
                               shares_of, skylake, words)
-from support.traces import as_json, run_tests, text
+from support.traces import MS, as_json, run_tests, text
+from support.waits import Waiting, disk
 
 BASE = {"instructions": 1.0, "cycles": 1.0}
 KINDS = re.compile("memory|branch|front end|core|TLB", re.I)
@@ -151,6 +152,26 @@ def test_intervals_cover_the_truth_and_are_not_much_too_wide() -> None:
                 widths += (kind["high"] - kind["low"]) / 2
                 errors += abs(kind["share"] - truth)
     assert misses <= 10 and widths < 4 * errors, (misses, widths, errors)
+
+
+def working(wait_ns: int) -> bytes:
+    """A memory-bound program that waits for the disk before each 5 ms of its own code."""
+    counts = {event: round(rate * 1e7) for event, rate in skylake(MEMORY).items()}
+    trace = Waiting(events=list(counts))
+    trace.start(1, b"app")
+    for _ in range(100):
+        trace.step(1, 5 * MS, disk(wait_ns), counts=counts)
+    trace.exit(1, 0)
+    return bytes(trace.end().data)
+
+
+def test_the_bottleneck_opens_the_answer_only_where_own_code_leads() -> None:
+    said = words(working(5 * MS // 4), "--rank")
+    assert said.startswith("app spent 80% of its working time in its own code, where memory takes "
+                           "58% of cycles, mostly DRAM"), said
+    assert re.search("own code 80% 500 ms [│ ]*├─ memory, mostly DRAM 46% 290 ms", said), said
+    sentence, rest = words(working(20 * MS), "--rank").split("each).", 1)
+    assert "on disk" in sentence and "memory" not in sentence and "Memory takes 58%" in rest
 
 
 def test_diff_names_the_kind_whose_cost_rose() -> None:

@@ -19,6 +19,7 @@ from typing import Any
 from cause_views import chain
 from discovery_views import mark, pipeline
 from support.browser import Browser
+from support.pipeline import BRANCH, MEMORY, rotating, skylake
 from support.traces import MACHINE_SCOPE, MS, Trace, as_json, read, run_tests, text
 from support.waits import CALL, WAIT4, Wait, Waiting, disk, neighbour
 from support.workload import EVENTS, FOLDER, command, enrolled, saved, without_pmu, work
@@ -99,6 +100,17 @@ def perf_stat() -> bytes:
                    for step in range(1, 41) for slow in [step // 10 % 2]
                    for name, count in [("instructions", 10 ** 8 // (1 + slow) + step),
                                        ("misses", 1000 + 8000 * slow + step % 3)]).encode()
+
+
+def test_the_page_shows_the_bottleneck_and_each_phase_s() -> None:
+    show(rotating([skylake(MEMORY)] * 600 + [skylake(BRANCH)] * 200))
+    assert words("h1").startswith("app: Memory takes 4"), words("h1")
+    assert re.search("DRAM.*usual remedy.*Phase AMemory takes 58%.*Phase BBranch misprediction",
+                     words("#cycles")), words("#cycles")
+    names = browser.each("#ranking .name")
+    assert names.index("uops_retired.retire_slots") > names.index("cycle_activity.stalls_total")
+    show(planted())
+    assert browser.each("#cycles", "e.hidden") == [True]
 
 
 def test_figures_are_those_of_rank() -> None:
@@ -205,7 +217,7 @@ def test_answer_comes_first() -> None:
     assert "misses" in moves and not re.search("uops|fills|noise", moves)
     assert "lost 7 records" in missing and "2 events did not open or had no turn" in missing
     assert "its records are missing" in words("#run .legend")
-    assert browser.each("#ranking label .who") == ["uopsrestates", "misses+1", "noise"]
+    assert browser.each("#ranking label .who") == ["misses+1", "uopsrestates", "noise"]
     misses = named(as_json(trace, "--rank")["programs"][0], "misses")
     for kind, ends in ("bar", (misses["r"], 0)), ("interval", (misses["low"], misses["high"])):
         [(left, width)] = browser.each(f"#ranking [value=misses] ~ .track .{kind}",
@@ -309,7 +321,6 @@ def test_choosing_an_event() -> None:
     assert len(browser.each("#event circle")) == 400 and "Folded in" in words("#event")
     browser.click("#ranking [value=uops]")
     assert words("#event h2") == words("#series .name") == "uops"
-    browser.press("ArrowDown")
     browser.press("ArrowDown")
     assert words("#event h2") == "noise" and browser.each(".heat :checked", "e.value") == ["noise"]
     browser.press("Tab")
@@ -627,6 +638,7 @@ def test_hottest_functions() -> None:
 
 
 def test_bottleneck_shows_among_events_that_come_with_progress() -> None:
+    """They rise far more than the speed does, and so keep their places above it."""
     random = Random(3)
     names = [f"e{number}" for number in range(30)]
     trace = Trace(["instructions", "stalls", *names])
@@ -634,7 +646,8 @@ def test_bottleneck_shows_among_events_that_come_with_progress() -> None:
     for _ in range(300):
         speed = random.randrange(1000, 2000)
         trace.run(1, 5 * MS, {"instructions": speed, "stalls": random.randrange(2000, 3500) - speed,
-                              **{name: speed - random.randrange(900) for name in names}})
+                              **{name: max(0, speed - random.randrange(500, 1400))
+                                 for name in names}})
     [program] = show(trace)["programs"]
     assert program["events"][-1]["name"] == "stalls" and "slower when stalls" in words("h1")
     assert browser.each("#ranking .later .name") == ["stalls"] == browser.each(".heat .later .name")

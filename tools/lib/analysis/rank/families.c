@@ -296,7 +296,8 @@ const struct rank_event *families_find_lead(struct ranking *ranking)
 	return families_lead(ranking);
 }
 
-gboolean families_comes_along(const struct ranking *ranking, const struct rank_event *event)
+/* Whether an event, or the best of its family, is frequent only because more gets done. */
+static gboolean comes_along(const struct ranking *ranking, const struct rank_event *event)
 {
 	const struct rank_event *best = event->family ?: event;
 	const struct moments *m = &best->result.moments;
@@ -304,6 +305,20 @@ gboolean families_comes_along(const struct ranking *ranking, const struct rank_e
 
 	return best->restates_reference || (!ranking->tally->catalog->user_share &&
 					    elasticity > 0 && elasticity < ALONG_ELASTICITY);
+}
+
+GPtrArray *families_order(const struct ranking *ranking)
+{
+	GPtrArray *order = g_ptr_array_new();
+	guint leading = 0;
+
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		struct rank_event *event = rank_event_at(ranking->ranked, i);
+		gboolean leads = !comes_along(ranking, event) && (rank_strength(event) || !leading);
+
+		g_ptr_array_insert(order, leads ? (int)leading++ : -1, event);
+	}
+	return order;
 }
 
 const char *families_name(const struct ranking *ranking, const struct rank_event *event)

@@ -29,10 +29,10 @@ static inline gboolean families_is_new(const struct rank_event *event)
 gboolean families_any_restates(const struct ranking *ranking);
 
 /*
- * Whether an event, or the best of its family, is frequent in fast stretches only because more gets
- * done there. That takes in those which restate the reference, and looser ones such as loads.
+ * The ranked events in the order for people. Those that restate the reference or merely come with it,
+ * as loads do, follow the others whose interval excludes zero, and never lead. Free the array alone.
  */
-gboolean families_comes_along(const struct ranking *ranking, const struct rank_event *event);
+GPtrArray *families_order(const struct ranking *ranking);
 
 /* An r whose size is surely above this is more than weak. */
 #define FAMILIES_MODERATE 0.3

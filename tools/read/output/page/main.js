@@ -3,12 +3,14 @@
 /* global html, fill, hint, choice, duration, percent, signed */
 /* global blocks, shareBar, hueOf, showRanking, showEvent, showRun, showSeries */
 /* global showRecording, showSections, addressOf, defaultEvent, readAddress, pushAddress */
-/* global showCauses, kindsBar, answerParts, moreButton */
+/* global showCycles, showCauses, kindsBar, answerParts, moreButton */
 /* exported chosen, eventNamed, programLabel, chooseEvent, markChosen */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const FIRST_PROGRAMS = 4;
 const chosen = { program: null, event: null };
+
+for (const { events } of report.programs) events.sort((a, b) => a.place - b.place);
 
 function eventNamed(name, { events, unranked } = chosen.program) {
 	return [...events, ...unranked].find(event => event.name === name);
@@ -63,18 +65,24 @@ function findings({ answer, cpu_ns: ns }) {
 	);
 }
 
-// The page opens with the machine's answer or else the program's. With no causes, the ranking's
-// is all that there is.
+// The page opens with the machine's answer or else the program's. With no causes, that is its
+// bottleneck, or else what the ranking found.
 function showAnswer(program) {
-	const { answer, spent, title } = program;
+	const { answer, spent, title, bottleneck } = program;
 	const headline = sentence(answer.headline);
 
 	document.getElementById("answer").classList.toggle("spent", Boolean(spent));
 	fill(
 		"findings",
-		spent && html("h2", {}, answer.lead ? headline : `The events of ${title}`),
-		spent && findings(program),
+		(spent || bottleneck) && [
+			html("h2", {}, answer.lead ? headline : `The events of ${title}`),
+			findings(program),
+		],
 	);
+	if (!spent && bottleneck) {
+		fill("answer", html("h1", {}, `${title}: ${program.bottleneck_sentence}`));
+		return;
+	}
 	if (!spent) {
 		fill("answer", html("h1", {}, headline), findings(program));
 		return;
@@ -100,6 +108,7 @@ function showChosenEvent() {
 function showChosenProgram() {
 	showAnswer(chosen.program);
 	showCauses(report, chosen.program);
+	showCycles(chosen.program);
 	showRanking(chosen.program);
 	showRun(report, chosen.program);
 	showRecording(chosen.program);
@@ -132,6 +141,7 @@ function finding(program) {
 	const lead = eventNamed(program.answer.lead, program);
 
 	if (program.spent) return program.spent.whole.finding;
+	if (program.bottleneck) return program.bottleneck_sentence;
 	if (!lead) return program.reason || "no event is known to explain its speed";
 	return [html("code", { class: hueOf(lead) }, lead.name), `, r ${signed(lead.r)}`];
 }

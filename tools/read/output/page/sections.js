@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The parts of the page in which there is nothing to choose.
 /* global html, fill, hint, duration, percent, plural, blocks, scroller, table, report */
-/* exported showRecording, showSections */
+/* exported showCycles, showRecording, showSections */
 
 const SMALLEST_PICTURE = 0.6;
 
@@ -38,6 +38,21 @@ function showRecording(program) {
 		blocks(report.recording, "--summary"),
 		plain && [timeTable(program), blocks(program.members, "--summary")],
 		html("div", { class: "note" }, blocks(report.notes, "--rank")),
+	);
+}
+
+function showCycles({ bottleneck_sentence: sentence, cycles, phases }) {
+	const ofPhases = phases
+		.filter(phase => phases.length > 1 && phase.bottleneck_sentence)
+		.map(phase => ({ lead: `Phase ${phase.name}`, text: phase.bottleneck_sentence }));
+
+	fill(
+		"cycles",
+		sentence && [
+			html("h2", {}, "Where the cycles went"),
+			hint(sentence),
+			blocks([...cycles, ...ofPhases], "--rank"),
+		],
 	);
 }
 

@@ -12,7 +12,7 @@
 char *bottlenecks_clause(const struct bottlenecks *all);
 /* The same as a sentence. */
 char *bottlenecks_sentence(const struct bottlenecks *all);
-/* "memory, mostly DRAM", with no figure. */
+/* "memory, mostly DRAM", with no figure, and "(estimate)" if it is one. */
 char *bottlenecks_label(const struct bottleneck *bottleneck);
 /* How the shares were found, and which are missing. */
 char *bottlenecks_method(const struct bottlenecks *all);

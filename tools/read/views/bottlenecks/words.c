@@ -52,6 +52,8 @@ char *bottlenecks_label(const struct bottleneck *bottleneck)
 	GString *text = g_string_new(bottlenecks_title(bottleneck->whole.term));
 
 	add_part(text, bottleneck);
+	if (bottleneck->whole.estimate)
+		g_string_append(text, " (estimate)");
 	return g_string_free(text, FALSE);
 }
 

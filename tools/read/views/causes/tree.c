@@ -2,6 +2,7 @@
 /* The tree of a group's working time: its states, their kinds of cause, and the causes' names. */
 #include "causes.h"
 
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "util/text.h"
 
 #define LEAST_SHARE 0.01
@@ -77,6 +78,32 @@ static struct cause sum(const GArray *causes, enum time_key state, enum cause_ki
 	return all;
 }
 
+static void add_twig(const struct tree *tree, gboolean last_kind, gboolean last, const char *label,
+		     const struct cause *cause)
+{
+	g_autofree char *twig = g_strconcat(last_kind ? "   " : "│  ", last ? "└─ " : "├─ ", NULL);
+
+	add_row(tree, 2, twig, label, cause);
+}
+
+/* The time in the program's own code is split as its cycles are. */
+static void add_bottlenecks(const struct tree *tree, const struct cause *code, gboolean last)
+{
+	struct bottlenecks *all = bottlenecks_of_group(tree->group);
+	guint shown = 0;
+
+	while (bottlenecks_lead(all) && shown < MIN(all->count, tree->most_names) &&
+	       all->at[shown].whole.share * code->ns >= tree->least_ns)
+		shown++;
+	for (guint i = 0; i < shown; i++) {
+		g_autofree char *label = bottlenecks_label(&all->at[i]);
+
+		add_twig(tree, last, i + 1 == shown, label,
+			 &(struct cause){ CAUSE_CODE, .ns = all->at[i].whole.share * code->ns });
+	}
+	bottlenecks_free(all);
+}
+
 static void add_kind(const struct tree *tree, const struct cause *all, gboolean last)
 {
 	g_autoptr(GArray) names = choose(tree->sorted, all->state, all->kind);
@@ -89,6 +116,8 @@ static void add_kind(const struct tree *tree, const struct cause *all, gboolean 
 		g_autofree char *label = g_strconcat(title, ": ", name, NULL);
 
 		add_row(tree, 1, branch, most->name || most->call ? label : title, most);
+		if (all->kind == CAUSE_CODE)
+			add_bottlenecks(tree, all, last);
 		return;
 	}
 	add_row(tree, 1, branch, title, all);
@@ -96,11 +125,9 @@ static void add_kind(const struct tree *tree, const struct cause *all, gboolean 
 	       cause_at(names, shown)->ns >= tree->least_ns)
 		shown++;
 	for (guint i = 0; i < shown; i++) {
-		g_autofree char *twig = g_strconcat(last ? "   " : "│  ",
-						    i + 1 == shown ? "└─ " : "├─ ", NULL);
 		g_autofree char *label = label_name(cause_at(names, i));
 
-		add_row(tree, 2, twig, label, cause_at(names, i));
+		add_twig(tree, last, i + 1 == shown, label, cause_at(names, i));
 	}
 }
 

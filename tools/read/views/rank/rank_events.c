@@ -114,23 +114,6 @@ static gboolean is_shown(const struct rank_event *event, guint rows, guint *call
 	return ++*calls <= MOST_CALLS;
 }
 
-/* For people, events that only come along follow the others whose interval excludes zero. */
-static GPtrArray *order_ranked(struct document *doc, const struct ranking *ranking)
-{
-	const GArray *ranked = ranking->ranked;
-	GPtrArray *order = g_ptr_array_new();
-	guint leading = 0;
-
-	for (guint i = 0; i < ranked->len; i++) {
-		struct rank_event *event = rank_event_at(ranked, i);
-		gboolean leads = document_has_text(doc) && !families_comes_along(ranking, event) &&
-				 (rank_strength(event) || !leading);
-
-		g_ptr_array_insert(order, leads ? (int)leading++ : -1, event);
-	}
-	return order;
-}
-
 /*
  * Fills `rows` with the events to show, and `families` with the best event of each family among
  * them. Returns how many others are left out, apart from those that a family's footnote names.
@@ -138,12 +121,13 @@ static GPtrArray *order_ranked(struct document *doc, const struct ranking *ranki
 static guint choose_ranked(struct document *doc, const struct ranking *ranking, GPtrArray *rows,
 			   GPtrArray *families)
 {
-	g_autoptr(GPtrArray) order = order_ranked(doc, ranking);
+	g_autoptr(GPtrArray) order = document_has_text(doc) ? families_order(ranking) : NULL;
 	gboolean all = document_shows_all(doc);
 	guint calls = 0, named = 0;
 
-	for (guint i = 0; i < order->len; i++) {
-		struct rank_event *event = order->pdata[i];
+	for (guint i = 0; i < ranking->ranked->len; i++) {
+		struct rank_event *event = order ? order->pdata[i] :
+						   rank_event_at(ranking->ranked, i);
 
 		if (!all && families_follows(event)) {
 			named += g_ptr_array_find(families, event->family, NULL);
@@ -153,7 +137,7 @@ static guint choose_ranked(struct document *doc, const struct ranking *ranking, 
 				g_ptr_array_add(families, (void *)event->family);
 		}
 	}
-	return order->len - rows->len - named;
+	return ranking->ranked->len - rows->len - named;
 }
 
 static void add_ranked(struct document *doc, const struct ranking *ranking, GPtrArray *families)

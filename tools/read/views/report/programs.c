@@ -6,6 +6,7 @@
 #include "analysis/rank/families.h"
 #include "analysis/rank/phases.h"
 #include "read/output/page.h"
+#include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/causes/causes.h"
 #include "read/views/describe.h"
 #include "read/views/rank/rank.h"
@@ -125,13 +126,15 @@ static void add_plots(struct program *program, const char *key, const GArray *ev
 
 static void add_families(const struct program *program)
 {
-	const GArray *ranked = program->ranking->ranked;
+	g_autoptr(GPtrArray) order = families_order(program->ranking);
 
-	for (guint i = 0; i < ranked->len; i++) {
-		const struct rank_event *event = rank_event_at(ranked, i);
-		json_t *object = json_array_get(json_object_get(program->object, "events"), i);
+	for (guint i = 0; i < order->len; i++) {
+		const struct rank_event *event = order->pdata[i];
+		json_t *object = json_array_get(json_object_get(program->object, "events"),
+						event - rank_event_at(program->ranking->ranked, 0));
 		struct document *footnote;
 
+		data_set_number(object, "place", i);
 		if (event->family)
 			data_set_text(object, "row", event->family->event->name);
 		if (event->family != event)
@@ -153,6 +156,16 @@ static guint count_events(const GArray *events)
 	return count;
 }
 
+static void add_cycles(json_t *object, const struct tally *tally)
+{
+	struct bottlenecks *all = bottlenecks_of_tally(tally);
+	struct document *doc = page_document();
+
+	bottlenecks_add_table(doc, all);
+	json_object_set_new(object, "cycles", page_blocks(doc));
+	bottlenecks_free(all);
+}
+
 static void add_words(struct program *program)
 {
 	const struct series_group *group = program->group;
@@ -169,6 +182,7 @@ static void add_words(struct program *program)
 				count_events(program->ranking->unranked));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	json_object_set_new(object, "spent", spent_new(program->study, group));
+	add_cycles(object, program->ranking->tally);
 	rank_advice_events(advice, program->study, program->ranking);
 	json_object_set_new(object, "advice", page_blocks(advice));
 	summary_add_members(members, group);

@@ -43,14 +43,12 @@ static void draw(struct drawing *drawing, struct stretch *stretch, const struct 
 {
 	const struct bottleneck *lead = bottlenecks_lead(all);
 	g_autofree char *label = lead ? bottlenecks_label(lead) : g_strdup("none stands out");
-	g_autofree char *name =
-		g_strconcat(label, lead && lead->whole.estimate ? " (estimate)" : "", NULL);
 	g_autofree char *sentence = bottlenecks_sentence(all);
 	struct chrome *chrome = &drawing->chrome;
 
 	if (!stretch->track.tid)
 		add_track(drawing, stretch);
-	chrome_span(chrome, stretch->track, "bottleneck", name,
+	chrome_span(chrome, stretch->track, "bottleneck", label,
 		    chrome->trace->start + stretch->begin, chrome->trace->start + stretch->end);
 	chrome_text(chrome, "summary", sentence);
 	chrome_text(chrome, "method", bottleneck_method_name(all->at->method));
