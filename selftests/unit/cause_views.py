@@ -7,8 +7,8 @@ import sys
 from random import Random
 from typing import Any
 
-from support.traces import MACHINE_SCOPE, MS, Trace, as_csv, as_json, run_tests, text
-from support.waits import CALL, FLOCK, Wait, Waiting, disk, idle, neighbour, peer
+from support.traces import MACHINE_SCOPE, MS, START, Trace, as_csv, as_json, run_tests, text
+from support.waits import CALL, FLOCK, POLL, SERVER, Wait, Waiting, disk, idle, neighbour, peer
 from support.workload import command, enrolled, saved
 from timeline import Timeline
 
@@ -109,6 +109,37 @@ def test_longer_recording_is_no_growth() -> None:
     assert row["grew"] and round(row["after_ns"] / row["before_ns"]) == 8
 
 
+def test_shorter_life_is_no_growth() -> None:
+    """The same work, in a program that was there at the start and then lives for less long."""
+    def machine(rest_ns: int) -> Waiting:
+        trace = Waiting(MACHINE_SCOPE)
+        trace.start(1, b"job")
+        trace.step(1, 4 * MS, disk(200 * MS))
+        trace.step(1, MS, idle(rest_ns))
+        if rest_ns == MS:
+            trace.exit(1, 0)
+        trace.clocks[2] = START + 5000 * MS
+        return trace.end()
+
+    assert not grown(machine(4000 * MS), machine(MS))
+
+
+def test_slower_program_among_many_gets_its_cause() -> None:
+    """Its service time is surely up, but the disk is only a quarter of its working time."""
+    def machine(*waits: Wait) -> Waiting:
+        trace = Waiting(MACHINE_SCOPE, ["user-share", "replies"])
+        for thread in range(1, 21):
+            trace.start(thread, b"p%d" % thread)
+            trace.step(thread, MS)
+        for _ in range(200):
+            trace.step(1, 4 * MS, *waits, counts={"replies": 1},
+                       service_ns=MS // 2 + sum(wait.ns for wait in waits))
+        return trace.end()
+
+    assert "p1 spent 1.50 ms more per reply blocked on disk" in prose(
+        machine(disk(3 * MS // 2)), "--diff", saved("before.bin", machine().data))
+
+
 def test_server_is_compared_per_reply() -> None:
     def server(steps: int, *waits: Wait) -> Waiting:
         trace = Waiting(MACHINE_SCOPE, ["user-share", "replies"])
@@ -192,6 +223,16 @@ def test_timeline_has_each_wait_and_its_waker() -> None:
     assert [arrow for arrow in arrows if arrow[3] == 101] == [
         ("wake", (at + 8) * MS, 102, 101) for at in range(0, 1000, 10)]
     assert ("wake", 12 * MS, 101, 102) in arrows
+
+
+def test_timeline_leaves_a_servers_first_wait_blank() -> None:
+    trace = Waiting(MACHINE_SCOPE)
+    trace.start(1, b"db")
+    trace.hang(1, Wait(100 * MS, POLL, flags=SERVER))
+    trace.clocks[1] = START
+    trace.step(1, MS, Wait(900 * MS, POLL, party=b"client"))
+    trace.step(1, MS, disk(MS))
+    assert waits_of(Timeline(trace.end()), 101) == [("disk", 901, 902)]
 
 
 def test_timeline_has_a_track_for_an_outsider() -> None:

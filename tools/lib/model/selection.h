@@ -55,6 +55,15 @@ static inline gboolean selection_has_moment(const struct selection *selection,
 	return selection_overlaps(selection, trace, time, time);
 }
 
+/* The length of the selected part of a trace. */
+static inline double selection_length_ns(const struct selection *selection,
+					 const struct trace *trace)
+{
+	guint64 end = MIN(trace_elapsed(trace, trace_end(trace)), selection->to_ns);
+
+	return (double)(end - MIN(end, selection->from_ns));
+}
+
 static inline gboolean selection_cuts_time(const struct selection *selection)
 {
 	return selection->from_ns || selection->to_ns != G_MAXUINT64;

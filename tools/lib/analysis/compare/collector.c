@@ -25,6 +25,9 @@ static void take_role(struct totals *totals, const struct collector *collector,
 	double length_ns = (double)trace_elapsed(trace, trace->latest);
 
 	totals->open_ended = !trace->ended;
+	totals->recorded_ns = trace->scope == APPFP_SCOPE_COMMAND ?
+				      totals->elapsed.value :
+				      selection_length_ns(collector->selection, trace);
 	totals->processes = group->processes;
 	totals->bystander = (trace->scope == APPFP_SCOPE_MACHINE ||
 			     trace->scope == APPFP_SCOPE_CGROUP) &&

@@ -10,6 +10,9 @@
 #define STRAY_CPU_NS 2e6
 #define STRAY_ELAPSED_NS 1e7
 
+/* The chance of naming a cause that did not grow, in a program that is known to be slower. */
+#define BLAME_CHANCE 0.05
+
 #define ELAPSED "elapsed"
 #define CPU_TIME "cpu-time"
 #define SERVICE_TIME "service-time"
@@ -316,6 +319,21 @@ static struct draft draft_new(const struct sides *sides)
 	return draft;
 }
 
+/* Once a cost has surely risen, chance is ruled out, and the question is only which cause it was. */
+static void find_growth(const struct draft *draft, guint costs, guint programs)
+{
+	struct growth_terms terms = { time_spreads[draft->machine], COMPARISON_CHANCE / programs,
+				      .ignore_unit = draft->comparison->lighter_load };
+
+	for (guint i = 0; i < costs; i++) {
+		const struct comparison_row *row = comparison_row(draft->comparison, i);
+
+		if (row->changed && row->change.ratio > 1)
+			terms.chance = BLAME_CHANCE;
+	}
+	draft->comparison->growth = growth_new(draft->sides, terms);
+}
+
 static struct comparison *compare(struct sides *sides, guint programs)
 {
 	struct draft draft = draft_new(sides);
@@ -335,10 +353,7 @@ static struct comparison *compare(struct sides *sides, guint programs)
 	if (is_per_reply(sides) && !sides->unfit)
 		sides->unfit = find_heavier_load(draft.comparison, costs);
 	g_array_sort(draft.comparison->rows, surest_first);
-	draft.comparison->growth = growth_new(
-		sides,
-		(struct growth_terms){ time_spreads[draft.machine], COMPARISON_CHANCE / programs,
-				       .ignore_unit = draft.comparison->lighter_load });
+	find_growth(&draft, costs, programs);
 	return draft.comparison;
 }
 

@@ -26,7 +26,7 @@ static double work_of(const struct growth *growth, const struct totals *run)
 {
 	if (growth->unit)
 		return totals_event(run, growth->unit).value;
-	return growth->by_time ? fmax(run->elapsed.value, 1) : 1;
+	return growth->by_time ? fmax(run->recorded_ns, 1) : 1;
 }
 
 /* Twice as long a recording of a program that goes on running has twice as much of every cause. */

@@ -35,6 +35,7 @@ struct totals {
 	enum totals_machine machine;
 	struct run_setting setting;
 	struct total elapsed;
+	double recorded_ns; /* for which its trace was looking at it, whether it lived or not */
 	struct total cpu;
 	struct total service;	  /* the mean service time of a reply; NaN unless it is a server */
 	gboolean not_only_server; /* it does much besides replying, or may hold its own clients */

@@ -143,6 +143,12 @@ static void show(struct attribution *attribution, const struct cause *cause,
 		g_array_append_vals(attribution->series->slice_causes, cause, 1);
 }
 
+/* The columns begin with the selected time, so that a short part of a long trace has many. */
+static double on_axis(const struct attribution *attribution, double ns)
+{
+	return ns - (double)attribution->selection->from_ns;
+}
+
 /* The wait ended at `end_ns`. `seen` may be NULL. */
 static void add_wait(struct attribution *attribution, struct thread_time *time,
 		     const struct named_wait *named, double end_ns, struct observation *seen)
@@ -170,9 +176,9 @@ static void add_wait(struct attribution *attribution, struct thread_time *time,
 								      is_own(time, which, named);
 		if (party_is_process(&wait->party))
 			*was_own = facts.own;
-		share->ledger->server |= wait->reason == APPFP_WAIT_ACCEPTED;
+		share->ledger->server |= time->server || wait->reason == APPFP_WAIT_ACCEPTED;
 		doubt = classify_wait(&facts, &cause);
-		if (!share_add_wait(share, &cause, doubt, end_ns - cause.ns))
+		if (!share_add_wait(share, &cause, doubt, on_axis(attribution, end_ns - cause.ns)))
 			cause.kind = CAUSE_IDLE;
 		if (which == OF_GROUP)
 			show(attribution, &cause, seen);
@@ -189,7 +195,7 @@ static void add_sample(struct attribution *attribution, struct thread_time *time
 
 		if (ledger)
 			causes_add(kind == CAUSE_STEAL ? &ledger->stolen : &ledger->sampled, &cause,
-				   (double)seen->time_ns);
+				   on_axis(attribution, (double)seen->time_ns));
 	}
 	if (ns > 0 && time->group)
 		show(attribution, &cause, seen);

@@ -17,14 +17,14 @@ struct causes {
 	gboolean known; /* an input gave them. perf's output and the traces of 0.1.0 do not. */
 	GArray *sums;	/* of struct cause_sum; NULL until there is one */
 	double idle_ns;
-	struct bins bins; /* a row for each kind, along the time from the start of each input */
+	struct bins bins; /* a row for each kind, along the selected time of each input */
 	guint doublings;  /* of the width of a column */
 	struct service service;
 };
 
 void causes_clear(struct causes *causes);
 
-/* Adds a cause, idle time included, that began `start_ns` after the start of the input. */
+/* Adds a cause, idle time included, that began `start_ns` into the selected time. */
 void causes_add(struct causes *causes, const struct cause *cause, double start_ns);
 
 /* Adds `factor` times all of another's. */

@@ -82,7 +82,7 @@ function showTree(program, withAnswer) {
 
 // The columns from the first in which the program worked to the last, with each kind on top of
 // the one before.
-function stackOf(report, { width_ns: width, kinds }) {
+function stackOf(report, { start_ns: origin, width_ns: width, kinds }) {
 	let sums = [];
 	const layers = kinds.map(({ kind, title, threads }) => {
 		const values = floats(threads);
@@ -92,7 +92,8 @@ function stackOf(report, { width_ns: width, kinds }) {
 	});
 	const first = Math.max(0, sums.findIndex(Boolean));
 	const end = Math.max(first + 1, sums.map(Boolean).lastIndexOf(true) + 1);
-	const stack = { layers, first, width, start: first * width, end: end * width };
+	const [start, stop] = [first, end].map(column => origin + column * width);
+	const stack = { layers, first, width, start, end: stop };
 
 	stack.sums = sums.slice(first, end);
 	stack.marks = report.end_to_end ? [] : marksIn(report, stack);
@@ -109,6 +110,7 @@ function layerPath({ kind, tops }, stack, x, y) {
 
 function columnReading(stack, index, x, y) {
 	const column = stack.first + index;
+	const start = seconds(stack.start + index * stack.width, stack.width);
 	const lines = stack.layers
 		.filter(({ values }) => values[column] > LEAST_VISIBLE * stack.sums[index])
 		.map(({ title, values }) => `${title}: ${duration(values[column] * stack.width)}`);
@@ -116,7 +118,7 @@ function columnReading(stack, index, x, y) {
 	return svg(
 		"rect",
 		{ class: "column", x: x(index), width: x(1), y: y.to, height: y.from - y.to },
-		svg("title", {}, [seconds(column * stack.width, stack.width), ...lines].join("\n")),
+		svg("title", {}, [start, ...lines].join("\n")),
 	);
 }
 

@@ -32,15 +32,10 @@ gboolean causes_has_overview(const struct study *study)
 
 static double elapsed_ns(const struct study *study)
 {
-	const struct selection *selection = &study->selection;
 	double ns = 0;
 
-	for (guint i = 0; i < study->inputs->len; i++) {
-		const struct trace *trace = study_input(study, i)->trace;
-		guint64 end = MIN(trace_elapsed(trace, trace_end(trace)), selection->to_ns);
-
-		ns += (double)(end - MIN(end, selection->from_ns));
-	}
+	for (guint i = 0; i < study->inputs->len; i++)
+		ns += selection_length_ns(&study->selection, study_input(study, i)->trace);
 	return ns;
 }
 

@@ -11,6 +11,8 @@
 /* People are shown a cause with this share of its program's working time, and of the longest wait. */
 #define LEAST_SHARE 0.05
 #define LEAST_OF_LONGEST 0.01
+/* What a program does when it is not waiting needs a larger share. */
+#define LEAST_OWN_SHARE 0.2
 #define MOST_DEPTH 6
 
 struct walk {
@@ -44,7 +46,8 @@ static GPtrArray *choose(const struct walk *walk, const struct waiter *waiter, g
 
 	for (guint i = 0; i < waiter->causes->len; i++) {
 		struct cause *cause = &g_array_index(waiter->causes, struct cause, i);
-		gboolean large = cause->ns >= MAX(LEAST_SHARE * waiter->working_ns, walk->least_ns);
+		double share = waiters_is_wait(cause) ? LEAST_SHARE : LEAST_OWN_SHARE;
+		gboolean large = cause->ns >= MAX(share * waiter->working_ns, walk->least_ns);
 
 		if ((any_kind || waiters_is_wait(cause)) && (large || walk->all))
 			g_ptr_array_add(chosen, cause);
@@ -211,7 +214,7 @@ static void add_edge(struct walk *walk, const struct waiter *waiter, const struc
 	g_ptr_array_add(phrases, g_strdup_printf("%s, %s", text_percent(share).text,
 						 text_duration(cause->ns).text));
 	g_string_append_printf(walk->dot, "\tw%u -> w%u [color=\"#c2410c\", penwidth=%.1f", from,
-			       to, 1 + 4 * share);
+			       to, 1 + 3 * share);
 	graph_dot_label(walk->dot, phrases);
 }
 

@@ -44,7 +44,7 @@ static json_t *describe_members(const struct study *study, const struct series_g
 	return list;
 }
 
-static json_t *describe_columns(const struct causes *causes)
+static json_t *describe_columns(const struct study *study, const struct causes *causes)
 {
 	json_t *kinds = json_array();
 
@@ -61,7 +61,8 @@ static json_t *describe_columns(const struct causes *causes)
 						       "title", cause_kind_title(kind), "threads",
 						       page_floats(threads, CAUSES_COLUMNS)));
 	}
-	return json_pack("{sf so}", "width_ns", causes_column_ns(causes), "kinds", kinds);
+	return json_pack("{sf sf so}", "start_ns", (double)study->selection.from_ns, "width_ns",
+			 causes_column_ns(causes), "kinds", kinds);
 }
 
 json_t *spent_new(const struct study *study, const struct series_group *group)
@@ -77,7 +78,7 @@ json_t *spent_new(const struct study *study, const struct series_group *group)
 	answer = page_document();
 	causes_add_answer(answer, study, group);
 	json_object_set_new(spent, "answer", page_blocks(answer));
-	json_object_set_new(spent, "columns", describe_columns(&group->causes));
+	json_object_set_new(spent, "columns", describe_columns(study, &group->causes));
 	json_object_set_new(spent, "whole", describe_whole(&group->causes));
 	json_object_set_new(spent, "members", describe_members(study, group));
 	data_set_number(spent, "programs", group->members ? g_hash_table_size(group->members) : 0);
