@@ -1,8 +1,10 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
 """A server's replies are its speed, and its reference where there is no PMU."""
+import base64
 import json
 import random
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -126,6 +128,16 @@ def test_the_series_gives_the_same_r() -> None:
     r = numpy.corrcoef([[float(row[key]) for row in rows]
                         for key in ("page-faults", "reference_rate")])[0, 1]
     assert abs(by_name(ranked(trace)["server"]["events"])["page-faults"]["r"] - r) < 1e-4
+
+
+def test_the_page_draws_the_replies() -> None:
+    page, trace = Path(saved("page.html", b"")), serve(begin())
+    text(trace, saved("server", trace.data), "--report", "-o", str(page))
+    [data] = re.findall(r'type="application/json">(.*?)</script>', page.read_text())
+    program, = json.loads(data)["programs"]
+    lane = numpy.frombuffer(base64.b64decode(program["run"]["reference"]), "<f4")
+    # Half of the slices have about 100 replies in 5 ms.
+    assert program["reference"] == "replies" and 9_500 < numpy.nanmean(lane) < 10_500
 
 
 def test_a_job_that_answers_health_checks_is_no_server() -> None:
