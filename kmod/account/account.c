@@ -2,7 +2,11 @@
 /* What concerns the accounts of all CPUs at once. */
 
 #include "account/account.h"
+#include "account/observer.h"
 #include "member/siblings.h"
+
+const struct appfp_observer *appfp_observer;
+DEFINE_STATIC_KEY_FALSE(appfp_waits_observed);
 
 static void change_counters(struct appfp_counters *counters, u32 count)
 {

@@ -6,7 +6,7 @@
 
 #include <linux/minmax.h>
 #include <linux/stddef.h>
-#include <appfp/causes.h>
+#include "account/observer.h"
 
 #define APPFP_SLOT_WAITS 16
 #define APPFP_SLOT_CAUSE_ENTRIES 48
@@ -65,6 +65,8 @@ static __always_inline void appfp_causes_add_wait(struct appfp_causes *causes, u
 	wait->ns += ns;
 	wait->count++;
 	wait->longest_ns = max(wait->longest_ns, ns);
+	if (static_branch_unlikely(&appfp_waits_observed))
+		appfp_observer->wait(key, party, ns);
 }
 
 static inline u32 appfp_wait_key(u8 reason, u8 flags, u16 call)

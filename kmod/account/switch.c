@@ -58,6 +58,8 @@ static __always_inline void switch_in(struct appfp_cpu *cpu, struct task_struct 
 	/* An unstable clock can be ahead on the CPU that it comes from. */
 	u64 ready = min(appfp_wait_runnable_since(wait) ?: now, now);
 
+	if (static_branch_unlikely(&appfp_waits_observed))
+		appfp_observer->switch_in(cpu, now);
 	if (!wait->runnable && wait->left)
 		appfp_blocked_end(cpu, min(wait->left, ready), ready, now);
 	if (ready < now)

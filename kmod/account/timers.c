@@ -4,6 +4,7 @@
 #include <linux/kernel_stat.h>
 #include <linux/sched/clock.h>
 #include <asm/irq_regs.h>
+#include <appfp/stacks.h>
 #include "account/blocked.h"
 #include "base/callmap.h"
 #include "base/compat.h"
@@ -48,6 +49,17 @@ static void sample_mode(struct appfp_cpu *cpu)
 		sample_kernel(slot);
 }
 
+static noinline void observe(struct appfp_cpu *cpu)
+{
+	struct pt_regs *regs = get_irq_regs();
+	u16 key = regs && user_mode(regs) ? APPFP_STACK_IN_USER : kernel_key();
+
+	if (key == APPFP_KEY_FAULT_TICKS && !appfp_makes_calls(current))
+		key = APPFP_STACK_IN_KERNEL_THREAD;
+	if (appfp_observer)
+		cpu->timers.until_observed = appfp_observer->tick(cpu, key);
+}
+
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
 	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.ticker);
@@ -59,6 +71,8 @@ static enum hrtimer_restart on_tick(struct hrtimer *timer)
 	}
 	began = appfp_cost_begin();
 	sample_mode(cpu);
+	if (unlikely(!--cpu->timers.until_observed))
+		observe(cpu);
 	hrtimer_forward_now(timer, cpu->account->plan->tick_ns);
 	appfp_cost_end(began);
 	return HRTIMER_RESTART;

@@ -15,6 +15,7 @@ struct appfp_timers {
 	struct hrtimer ticker;	 /* samples what a member is doing */
 	u64 stolen_ns;		 /* the CPU's total, as of the last sample */
 	u64 shown;		 /* when provisional slices were last written */
+	u32 until_observed;	 /* ticks until the observer sees one */
 	bool interval_on;
 	bool ticker_on; /* stays set where there is no need for it */
 };

@@ -37,10 +37,21 @@ static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
 	return regs->orig_ax;
 }
 
-/* How far the current task's user stack reaches from its thread-local storage. */
-static inline u32 appfp_arch_stack_depth(void)
+/* Where the thread-local storage is, of the current task or of one that is off the CPUs. */
+static inline unsigned long appfp_arch_thread_pointer(const struct task_struct *task)
 {
-	return current->thread.fsbase - user_stack_pointer(task_pt_regs(current));
+	return task->thread.fsbase;
+}
+
+/* In the order of <appfp/captures.h>. It returns false for a 32-bit program's. */
+static inline bool appfp_arch_get_registers(struct pt_regs *regs, u64 *to)
+{
+	const u64 ordered[] = { regs->ax,  regs->dx,  regs->cx,	 regs->bx,  regs->si,  regs->di,
+				regs->bp,  regs->sp,  regs->r8,	 regs->r9,  regs->r10, regs->r11,
+				regs->r12, regs->r13, regs->r14, regs->r15, regs->ip };
+
+	memcpy(to, ordered, sizeof(ordered));
+	return regs->cs != __USER32_CS;
 }
 
 static inline const char *appfp_arch_cpu_name(void)
@@ -93,9 +104,15 @@ static inline long appfp_arch_result_before_call(const struct pt_regs *regs)
 	return regs->orig_x0;
 }
 
-static inline u32 appfp_arch_stack_depth(void)
+static inline unsigned long appfp_arch_thread_pointer(const struct task_struct *task)
 {
-	return read_sysreg(tpidr_el0) - user_stack_pointer(task_pt_regs(current));
+	return task == current ? read_sysreg(tpidr_el0) : task->thread.uw.tp_value;
+}
+
+static inline bool appfp_arch_get_registers(struct pt_regs *regs, u64 *to)
+{
+	memcpy(to, &regs->user_regs, offsetofend(struct user_pt_regs, pc));
+	return !compat_user_mode(regs);
 }
 
 static inline const char *appfp_arch_cpu_name(void)
@@ -127,5 +144,11 @@ static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
 #else
 #error "appfp needs x86-64 or little-endian arm64"
 #endif
+
+/* How far the current task's user stack reaches from its thread-local storage. */
+static inline u32 appfp_arch_stack_depth(void)
+{
+	return appfp_arch_thread_pointer(current) - user_stack_pointer(task_pt_regs(current));
+}
 
 #endif

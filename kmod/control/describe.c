@@ -44,6 +44,8 @@ static int describe_settings(struct appfp_recording *rec)
 		.flags = APPFP_RECORDING_CAUSES | (rec->plan->tick_ns ? APPFP_RECORDING_TICKS : 0) |
 			 (rec->plan->config->generic ? APPFP_RECORDING_GENERIC : 0) |
 			 (rec->plan->addresses ? APPFP_RECORDING_ADDRESSES : 0) |
+			 (rec->plan->stacks ? APPFP_RECORDING_PLACES : 0) |
+			 (rec->plan->stacks == APPFP_STACKS_WHOLE ? APPFP_RECORDING_STACKS : 0) |
 			 (rec->samples.maps ? APPFP_RECORDING_MAPS : 0),
 	};
 

@@ -123,6 +123,8 @@ static int allocate(struct appfp_cpu *cpu)
 	const struct appfp_account *account = cpu->account;
 	int err = appfp_stream_add_cpu(account->stream, cpu->id, account->plan->sampled.count);
 
+	if (!err && account->plan->stacks == APPFP_STACKS_WHOLE)
+		err = appfp_stream_add_captures(account->stream, cpu->id);
 	return err ?: appfp_counters_alloc(&cpu->counters) ?: appfp_slices_alloc(cpu);
 }
 

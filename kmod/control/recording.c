@@ -15,6 +15,7 @@
 #include "control/syscalls.h"
 #include "pmu/bottleneck.h"
 #include "sample/maps.h"
+#include "sample/stacks.h"
 #include "task/cgroups.h"
 #include "task/scan.h"
 #include "task/tasks.h"
@@ -45,6 +46,7 @@ static void announce(struct appfp_reader *reader, u64 now)
 	appfp_describe_cpus(rec, now);
 	appfp_scan_announce_again(&rec->tasks);
 	appfp_discover_forget_names(&rec->discovery);
+	appfp_maps_forget();
 }
 
 static void describe_clock(struct appfp_reader *reader)
@@ -77,7 +79,7 @@ static unsigned int ring_scale(const struct appfp_config *config)
 {
 	if ((config->details & APPFP_WATCH_CALLS) || config->data_bytes)
 		return 16;
-	return config->details ? 4 : 1;
+	return config->details || config->stacks == APPFP_STACKS_WHOLE ? 4 : 1;
 }
 
 static int allocate(struct appfp_recording *rec, const struct appfp_config *config,
@@ -186,6 +188,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 
 	appfp_samples_start(&rec->samples);
 	err = appfp_discover_start(&rec->discovery) ?: appfp_maps_start(&rec->samples);
+	err = err ?: appfp_stacks_start(&rec->account, &rec->samples);
 	err = err ?: appfp_syscalls_attach(rec);
 	err = explain_hooks(err ?: appfp_tracepoints_attach(&rec->account), ack);
 	err = err ?: appfp_cgroups_start(&rec->tasks, rec->plan->config->cgroup, ack);
@@ -218,6 +221,7 @@ static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_hotplug_stop(rec);
 	appfp_waiting_report_all(&rec->tasks);
+	appfp_stacks_stop();
 	appfp_tracepoints_detach();
 	appfp_syscalls_detach(rec);
 	appfp_cgroups_detach();

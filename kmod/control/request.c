@@ -147,6 +147,7 @@ int appfp_request_get_details(struct genl_info *info, enum appfp_scope scope,
 			      struct appfp_config *config)
 {
 	config->details = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
+	config->stacks = nla_get_u8_default(info->attrs[APPFP_ATTR_STACKS], APPFP_STACKS_NONE);
 	config->hops = nla_get_u8_default(info->attrs[APPFP_ATTR_HOPS], 1);
 	config->data_bytes = nla_get_u32_default(info->attrs[APPFP_ATTR_DATA_BYTES], 0);
 	if ((scope == APPFP_SCOPE_CGROUP) != !!info->attrs[APPFP_ATTR_CGROUP_ID]) {

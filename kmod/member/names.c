@@ -49,7 +49,7 @@ static unsigned long executed_path(const struct mm_struct *mm)
  * With the mmap lock held. access_process_vm() would wait for it without end, and to write, since
  * the path is at the end of the stack. FOLL_ANON: never wait for a file that is mapped there.
  */
-static void read_stack(struct mm_struct *mm, unsigned long address, char *text, size_t size)
+void appfp_read_stack(struct mm_struct *mm, unsigned long address, char *text, size_t size)
 {
 	struct page *page;
 
@@ -71,7 +71,7 @@ static bool name_from_stack(struct mm_struct *mm, char *name)
 	bool found = false;
 
 	if (path && appfp_user_lock_mappings(mm)) {
-		read_stack(mm, executed_path(mm), path, PATH_MAX - 1);
+		appfp_read_stack(mm, executed_path(mm), path, PATH_MAX - 1);
 		mmap_read_unlock(mm);
 		found = name_from_path(path, name);
 	}

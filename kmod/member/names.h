@@ -22,6 +22,8 @@ bool appfp_name_current(char *name, char *scratch);
  * hook, but not on PREEMPT_RT.
  */
 size_t appfp_name_path(const struct path *path, char *text);
+/* Reads another process's stack, as far as it goes. It sleeps, and needs the mmap lock. */
+void appfp_read_stack(struct mm_struct *mm, unsigned long address, char *text, size_t size);
 /* Makes the CGROUP record of a task's cgroup. It works under the run queue's lock. */
 struct appfp_record *appfp_name_cgroup(struct task_struct *task, struct appfp_named_cgroup *named,
 				       u64 time);

@@ -33,6 +33,12 @@ struct appfp_wait_report {
 	bool server; /* the search has found a server's socket in its process */
 };
 
+/* A wait whose stack was taken. */
+struct appfp_wait_sample {
+	u64 time;  /* of the capture */
+	u64 scale; /* how many waits it stands for, in fixed point; 0 if the stack was not taken */
+};
+
 struct appfp_member_wait {
 	u64 left;      /* when it last left a CPU; 0 while it runs, or if that was not seen */
 	u64 woken;     /* when it was put on a run queue since then, or 0 */
@@ -55,6 +61,9 @@ struct appfp_member_wait {
 	u32 request_fd;
 	u64 request_key;
 	struct appfp_wait_report report;
+	/* Of its last wait in which it slept, and of the last in which it did not. */
+	struct appfp_wait_sample samples[2];
+	u8 latest_sample;
 };
 
 /* When the thread became runnable, or 0 if it is still blocked. */

@@ -49,6 +49,7 @@ struct appfp_config {
 	u32 details; /* APPFP_WATCH_* */
 	u32 data_bytes;
 	u8 hops;
+	u8 stacks; /* enum appfp_stacks */
 	struct appfp_owner owner;
 	u32 count;
 	struct appfp_event events[];

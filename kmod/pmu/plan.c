@@ -366,6 +366,7 @@ static int sort_events(struct appfp_plan *plan)
 	plan->sampled.at = plan->derived.at + count;
 	for (u32 i = 0; i < count; i++)
 		sort_event(plan, i);
+	plan->stacks = plan->tick_ns ? plan->config->stacks : APPFP_STACKS_NONE;
 	return 0;
 }
 
@@ -376,7 +377,8 @@ static int fill(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 	if (flags < 0)
 		return flags;
 	plan->machine_flags = flags;
-	plan->tick_ns = plan->config->generic ? APPFP_TICK_NS : 0;
+	if (plan->config->generic || plan->config->stacks == APPFP_STACKS_WHOLE)
+		plan->tick_ns = APPFP_TICK_NS;
 	count_reference_once(plan->config);
 	add_implied(plan);
 	return try_events(plan, ack) ?: check_limits(plan, ack) ?: sort_events(plan);

@@ -24,6 +24,7 @@ struct appfp_plan {
 	u32 hardware_sampled; /* how many counters those take */
 	u32 machine_flags;
 	u32 tick_ns;	/* how often a timer samples the running member; 0 for once an interval */
+	u8 stacks;	/* as asked for, unless there are no ticks to take them at */
 	bool calls;	/* are counted */
 	bool replies;	/* are counted */
 	bool addresses; /* are kept in samples */

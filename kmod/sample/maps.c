@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reports new executable mappings, by which a reader finds the function behind an address. */
 
+#include <linux/jhash.h>
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
@@ -14,13 +15,16 @@
 #define MAX_WAITING 4096
 
 /*
- * On PREEMPT_RT, finding a path may sleep. There a file's mapping waits for a worker, with a
- * reference to the file in the place of its path.
+ * A path cannot be found in an interrupt, nor in a hook on PREEMPT_RT. There a file's mapping waits
+ * for a worker, with a reference to the file in the place of its path.
  */
 #define WAITING_SIZE 128
 static struct appfp_ring waiting;
 static DEFINE_RAW_SPINLOCK(waiting_lock);
 static struct appfp_stream *waiting_for;
+
+/* Hashes of the mappings that samples have hit. One that loses its place is reported again. */
+static u32 reported[1024];
 
 static_assert(sizeof(struct appfp_map) + sizeof(struct file *) <= WAITING_SIZE);
 
@@ -108,7 +112,7 @@ u64 appfp_maps_settled(u64 now)
 {
 	const struct appfp_map *oldest;
 
-	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+	if (!waiting.data)
 		return now;
 	raw_spin_lock_irq(&waiting_lock);
 	oldest = oldest_waiting();
@@ -131,11 +135,41 @@ static void put_map(struct appfp_samples *samples, struct vm_area_struct *vma)
 		.pid = appfp_members_pid(samples->members, current, PIDTYPE_TGID),
 		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
 	};
-	if (file && IS_ENABLED(CONFIG_PREEMPT_RT))
+	if (file && (IS_ENABLED(CONFIG_PREEMPT_RT) || in_hardirq()))
 		name_later(samples, map, file);
 	else
 		appfp_stream_put(samples->stream,
 				 file ? name_file(map, file) : name_special(map, vma));
+}
+
+static bool is_news(const struct appfp_member *member, const struct vm_area_struct *vma)
+{
+	const u64 facts[] = { member->process, member->image, vma->vm_start,
+			      vma->vm_end,     vma->vm_pgoff, (unsigned long)vma->vm_file };
+	u32 hash = jhash(facts, sizeof(facts), 0);
+	u32 *place = &reported[hash % ARRAY_SIZE(reported)];
+
+	return READ_ONCE(*place) != hash && xchg(place, hash) != hash;
+}
+
+/* The task was in user mode, so it holds no lock, and is not using the stream's scratch space. */
+void appfp_maps_report_at(struct appfp_samples *samples, const struct appfp_member *member,
+			  unsigned long address)
+{
+	struct vm_area_struct *vma;
+
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !mmap_read_trylock(current->mm))
+		return;
+	vma = vma_lookup(current->mm, address);
+	if (vma && is_news(member, vma))
+		put_map(samples, vma);
+	mmap_read_unlock(current->mm);
+}
+
+void appfp_maps_forget(void)
+{
+	for (u32 i = 0; i < ARRAY_SIZE(reported); i++)
+		WRITE_ONCE(reported[i], 0);
 }
 
 /* The current task is mapping, and holds its mmap lock. */
@@ -158,9 +192,12 @@ static struct appfp_probe probe = { "perf_event_mmap", on_mmap };
 
 int appfp_maps_start(struct appfp_samples *samples)
 {
-	if (!samples->plan->addresses)
+	const struct appfp_plan *plan = samples->plan;
+
+	if (!plan->addresses && !plan->stacks)
 		return 0;
-	if (IS_ENABLED(CONFIG_PREEMPT_RT)) {
+	appfp_maps_forget();
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || plan->stacks) {
 		waiting = (struct appfp_ring){ .size = MAX_WAITING * WAITING_SIZE };
 		waiting_for = samples->stream;
 		/* After the ring comes room for one whole record. */
@@ -169,7 +206,8 @@ int appfp_maps_start(struct appfp_samples *samples)
 		if (!waiting.data)
 			return -ENOMEM;
 	}
-	samples->maps = appfp_probe_attach(&probe, samples);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || plan->addresses || plan->stacks == APPFP_STACKS_WHOLE)
+		samples->maps = appfp_probe_attach(&probe, samples);
 	return 0;
 }
 

@@ -42,6 +42,25 @@ static inline bool appfp_ring_put(struct appfp_ring *ring, const void *bytes, u6
 	return true;
 }
 
+/* Gives room for @size bytes in one piece, or NULL. `data` must have that many to spare at its end. */
+static inline void *appfp_ring_reserve(struct appfp_ring *ring, u64 size)
+{
+	if (size > ring->size - appfp_ring_used(ring))
+		return NULL;
+	return ring->data + (ring->head & (ring->size - 1));
+}
+
+/* Adds the first @size bytes of that room. */
+static inline void appfp_ring_commit(struct appfp_ring *ring, u64 size)
+{
+	u64 end = (ring->head & (ring->size - 1)) + size;
+
+	if (end > ring->size)
+		memcpy(ring->data, ring->data + ring->size, end - ring->size);
+	/* Pairs with appfp_ring_head(). */
+	smp_store_release(&ring->head, ring->head + size);
+}
+
 /* For the consumer: the position up to which it may read, which lies between two puts. */
 static inline u64 appfp_ring_head(struct appfp_ring *ring)
 {

@@ -83,11 +83,11 @@ void appfp_stream_free(struct appfp_stream *stream)
 		atomic64_set(&stream->lost[kind], 0);
 }
 
-static int alloc_ring(struct appfp_ring *ring, u64 size, int cpu)
+static int alloc_ring(struct appfp_ring *ring, u64 size, u64 spare, int cpu)
 {
 	if (ring->data)
 		return 0;
-	ring->data = kvmalloc_node(size, GFP_KERNEL, cpu_to_node(cpu));
+	ring->data = kvmalloc_node(size + spare, GFP_KERNEL, cpu_to_node(cpu));
 	if (!ring->data)
 		return -ENOMEM;
 	/* The producers are interrupts on this CPU. */
@@ -99,11 +99,17 @@ static int alloc_ring(struct appfp_ring *ring, u64 size, int cpu)
 int appfp_stream_add_cpu(struct appfp_stream *stream, int cpu, bool with_samples)
 {
 	struct appfp_lane *lanes = per_cpu_ptr(stream->cpus, cpu)->lanes;
-	int err = alloc_ring(&lanes[APPFP_LANE_RECORDS].ring, stream->ring_size, cpu);
+	int err = alloc_ring(&lanes[APPFP_LANE_RECORDS].ring, stream->ring_size, 0, cpu);
 
 	if (!err && with_samples)
-		err = alloc_ring(&lanes[APPFP_LANE_SAMPLES].ring, stream->ring_size, cpu);
+		err = alloc_ring(&lanes[APPFP_LANE_SAMPLES].ring, stream->ring_size, 0, cpu);
 	return err;
+}
+
+int appfp_stream_add_captures(struct appfp_stream *stream, int cpu)
+{
+	return alloc_ring(&per_cpu_ptr(stream->cpus, cpu)->lanes[APPFP_LANE_CAPTURES].ring,
+			  max_t(u64, stream->ring_size, SZ_256K), APPFP_RECORD_MAX, cpu);
 }
 
 void appfp_stream_start(struct appfp_stream *stream)
@@ -170,6 +176,30 @@ void appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record)
 void appfp_stream_put_sample(struct appfp_stream *stream, struct appfp_sample *sample)
 {
 	put(stream, APPFP_LANE_SAMPLES, APPFP_LOSS_SAMPLES, &sample->head);
+}
+
+void *appfp_stream_reserve_capture(struct appfp_stream *stream)
+{
+	struct appfp_lane *lane = &this_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_CAPTURES];
+	void *room = appfp_ring_reserve(&lane->ring, APPFP_RECORD_MAX);
+
+	WRITE_ONCE(lane->busy, !!room);
+	return room;
+}
+
+void appfp_stream_commit_capture(struct appfp_stream *stream, struct appfp_record *record)
+{
+	struct appfp_lane *lane = &this_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_CAPTURES];
+
+	record->cpu = smp_processor_id();
+	if (!record->time)
+		record->time = local_clock();
+	appfp_ring_commit(&lane->ring, record->size);
+	/* Pairs with the reader's, who then sees the new head. */
+	smp_store_release(&lane->busy, false);
+	/* A reader that is behind with stacks gets fewer of them, and no higher priority. */
+	if (appfp_ring_used(&lane->ring) > lane->ring.size / 8 && !READ_ONCE(stream->due))
+		irq_work_queue(&stream->wake);
 }
 
 static int grow(struct appfp_notes *notes, size_t needed)

@@ -26,6 +26,7 @@ struct appfp_lane {
 enum {
 	APPFP_LANE_RECORDS,
 	APPFP_LANE_SAMPLES,
+	APPFP_LANE_CAPTURES,
 	APPFP_LANES
 };
 
@@ -81,6 +82,8 @@ int appfp_stream_alloc(struct appfp_stream *stream, unsigned int scale);
 void appfp_stream_free(struct appfp_stream *stream);
 /* Gives a CPU its rings, on that CPU or before the recording has members. It sleeps. */
 int appfp_stream_add_cpu(struct appfp_stream *stream, int cpu, bool with_samples);
+/* The same for the ring of whole stacks. */
+int appfp_stream_add_captures(struct appfp_stream *stream, int cpu);
 /* Between these two, readers are woken for a round at a steady pace. */
 void appfp_stream_start(struct appfp_stream *stream);
 void appfp_stream_stop(struct appfp_stream *stream);
@@ -91,6 +94,21 @@ void appfp_stream_stop(struct appfp_stream *stream);
  */
 void appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record);
 void appfp_stream_put_sample(struct appfp_stream *stream, struct appfp_sample *sample);
+
+/*
+ * A stack is large, so it is copied straight into its ring, with interrupts off. The first call gives
+ * room for any record, or NULL. If it gave room, the second must follow.
+ */
+void *appfp_stream_reserve_capture(struct appfp_stream *stream);
+void appfp_stream_commit_capture(struct appfp_stream *stream, struct appfp_record *record);
+
+/* How full that ring is on this CPU, in whole eighths. */
+static inline u32 appfp_stream_capture_eighths(struct appfp_stream *stream)
+{
+	struct appfp_ring *ring = &this_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_CAPTURES].ring;
+
+	return 8 * appfp_ring_used(ring) / ring->size;
+}
 
 /* The ring that this CPU's records other than samples go to. */
 static inline struct appfp_ring *appfp_stream_ring(struct appfp_stream *stream)

@@ -42,7 +42,7 @@ enum appfp_command {
 	APPFP_CMD_SET_CONFIG,
 	/*
 	 * FD, SCOPE, INTERVAL_MS, GENERIC and any number of EVENT; WATCH, HOPS and DATA_BYTES;
-	 * OWNER_UID and OWNER_GID; and CGROUP_ID for that scope. The defaults play no part.
+	 * OWNER_UID and OWNER_GID; STACKS; and CGROUP_ID for that scope. The defaults play no part.
 	 *
 	 * With no reference among the events, it is `instructions`, under the name of a counted
 	 * event if that is the same, or `user-share` where there is no PMU. With no counted event
@@ -106,7 +106,16 @@ enum appfp_attr {
 	 */
 	APPFP_ATTR_OWNER_UID,
 	APPFP_ATTR_OWNER_GID,
+	APPFP_ATTR_STACKS, /* u8, enum appfp_stacks */
 	__APPFP_ATTR_COUNT
+};
+
+/* What the stream has of <appfp/captures.h>. Those records hold addresses, whoever the owner is. */
+enum appfp_stacks {
+	APPFP_STACKS_NONE = 0,
+	/* The innermost frame, now and then, if the recording has APPFP_RECORDING_TICKS anyway. */
+	APPFP_STACKS_PLACES = 1,
+	APPFP_STACKS_WHOLE = 2,
 };
 
 /* The fields of struct appfp_event_info. NAME and TYPE are required; the rest default to 0. */

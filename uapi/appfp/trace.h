@@ -81,6 +81,7 @@ enum appfp_record_type {
 	APPFP_RECORD_WEIGHTS = 35, /* struct appfp_weights */
 	APPFP_RECORD_WAITING = 36, /* struct appfp_waiting, in <appfp/causes.h> */
 
+	/* Types 40 and 41 are in <appfp/captures.h>. */
 	/* Types from 48 are in <appfp/discovery.h>. */
 
 	/* Types from here up are in <appfp/recorder.h>: the module never writes them. */

@@ -24,6 +24,7 @@ const struct field *const command_fields[] = {
 				   { APPFP_ATTR_GENERIC, 0, 0 }, { APPFP_ATTR_EVENT, SIZE_NEST, 0 },
 				   { APPFP_ATTR_WATCH, 4, APPFP_WATCH_CALLS << 1 },
 				   { APPFP_ATTR_HOPS, 1, 0 },
+				   { APPFP_ATTR_STACKS, 1, APPFP_STACKS_WHOLE + 1 },
 				   { APPFP_ATTR_DATA_BYTES, 4, APPFP_MAX_DATA_BYTES + 1 },
 				   { APPFP_ATTR_CGROUP_ID, 8, 0 }, { APPFP_ATTR_PAD, 0, 0 }),
 	[APPFP_CMD_FOLLOW] = FIELDS(FD, { APPFP_ATTR_PID, 4, 0 }),
