@@ -6,7 +6,7 @@
 . "$(dirname "$0")/../scripts/lib.sh"
 
 here=$top/selftests/bench/causes
-DISK_IOPS=150
+DISK_IOPS=60
 
 make_programs() {
 	with_apt amd64 unpack "${packages[@]}"

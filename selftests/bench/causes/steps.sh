@@ -67,9 +67,15 @@ for path in sys.argv[1:]:
     os.posix_fadvise(os.open(path, os.O_RDONLY), 0, 0, os.POSIX_FADV_DONTNEED)' "$@"
 }
 
+# A busy host draws out the command's start, so the recording is made longer by ten such starts.
 record_command() {
+	local command=("$(type -P taskset)" -c "${CPUS:-1}" "$(type -P "$1")") began seconds
+
 	warm "$1"
-	taskset -c "${CPUS:-1}" appfp record --duration $SECONDS_RECORDED -- "$@" >/dev/null
+	began=${EPOCHREALTIME/./}
+	"${command[@]}" --version </dev/null || :
+	seconds=$((SECONDS_RECORDED + 10 * (${EPOCHREALTIME/./} - began) / 1000000))
+	appfp record --duration $seconds -- "${command[@]}" "${@:2}" >/dev/null
 }
 
 record_process() {
