@@ -522,6 +522,14 @@ def test_counts_of_events_agree() -> None:
     assert "Events4, against" in words("#recording") and "among 22" in words("#answer")
     browser.click("#ranking button")
     assert len(browser.each("#ranking label")) == 22 and not re.search(r"\d", words("button"))
+    server = Trace(["user-share", "replies", "page-faults"], implied=True)
+    server.start(1, b"db")
+    for _ in range(200):
+        server.run(1, 5 * MS, {"replies": random.randrange(1, 99),
+                               "page-faults": random.randrange(99)}, ticks=(10, 10), service_ns=MS)
+    show(server.end())
+    assert "move with repliesRanked: 1 of the 2 counted" in words("#ranking")
+    assert "Events2, against" in words("#recording")
 
 
 def script(name: bytes = b"saver") -> Waiting:
@@ -566,6 +574,13 @@ def test_first_screen_says_where_the_time_went() -> None:
                                                             [True, False]]
 
 
+def test_causes_over_a_short_part() -> None:
+    columns = show(script(), "--from", "1.5", "--to", "1.6")["programs"][0]["spent"]["columns"]
+    assert (columns["start_ns"], columns["width_ns"]) == (1500 * MS, MS)
+    assert floats(columns["kinds"][-1]["threads"])[10:20] == [1] * 9 + [0]
+    assert "1.54 s" in browser.each("#causes text")
+
+
 def test_machine_opens_with_what_is_short() -> None:
     trace = chain()
     for thread in range(4, 9):
@@ -578,6 +593,7 @@ def test_machine_opens_with_what_is_short() -> None:
     browser.click("#programs [value='1']")
     assert words("#tree h2").startswith("client spent 80%") and words("h1") == opening
     assert "Meanwhile db" in words("#tree") and len(browser.each("#programs label")) == 4
+    assert browser.each("#programs .legend > span") == ["own code", "neighbour", "disk", "peer"]
     follow_link("#program=p8")
     assert words("#programs label:has(:checked) .name") == "p8" == words("#tree h2").split()[0]
     check_page()

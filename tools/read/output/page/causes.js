@@ -3,12 +3,15 @@
 /* global html, svg, fill, hint, floats, duration, percent, plural, blocks, span, sized */
 /* global scale, roundScale, yAxis, count, timeAxis, seconds, moreButton */
 /* global marksIn, markLine, flags, flagsHeight, MOST_LONG_MARKS */
-/* exported showCauses, kindsBar, answerParts */
+/* global report */
+/* exported showCauses, kindsBar, kindsLegend, answerParts */
 
-const STACK_HEIGHT = 170;
+// The chart is lower where the programs of a command stand under it.
+const STACK_HEIGHT = 250;
+const LOW_STACK_HEIGHT = 170;
 const STACK_GUTTER = 34;
 const FIRST_MEMBERS = 4;
-// The legend leaves out a kind that is too thin to see in every column.
+// A legend leaves out a kind that is everywhere too thin to see.
 const LEAST_VISIBLE = 0.01;
 
 // The blocks of the answer that stand before its tree, and those after.
@@ -26,12 +29,22 @@ function kindsBar({ kinds }, most) {
 		"span",
 		{ class: "track kinds" },
 		Object.entries(kinds).map(([kind, ns]) => {
-			const part = span(`bar kind-${kind}`, to / most, (to += ns) / most);
-
-			part.title = `${kind}: ${duration(ns)}`;
-			return part;
+			to += ns;
+			return span(`bar kind-${kind}`, (to - ns) / most, to / most);
 		}),
 	);
+}
+
+function legendOf(isShown) {
+	const key = kind =>
+		html("span", {}, html("span", { class: `key kind-${kind}` }), report.kinds[kind]);
+
+	return html("div", { class: "legend" }, Object.keys(report.kinds).filter(isShown).map(key));
+}
+
+// For the bars of kindsBar().
+function kindsLegend(wholes, most) {
+	return legendOf(kind => wholes.some(({ kinds }) => kinds[kind] > LEAST_VISIBLE * most));
 }
 
 function lengths({ count: times, mean_ns: mean, longest_ns: longest }) {
@@ -82,13 +95,13 @@ function showTree(program, withAnswer) {
 
 // The columns from the first in which the program worked to the last, with each kind on top of
 // the one before.
-function stackOf(report, { start_ns: origin, width_ns: width, kinds }) {
+function stackOf({ start_ns: origin, width_ns: width, kinds }) {
 	let sums = [];
-	const layers = kinds.map(({ kind, title, threads }) => {
+	const layers = kinds.map(({ kind, threads }) => {
 		const values = floats(threads);
 
 		sums = values.map((value, column) => value + (sums[column] || 0));
-		return { kind, title, values, tops: sums };
+		return { kind, title: report.kinds[kind], values, tops: sums };
 	});
 	const first = Math.max(0, sums.findIndex(Boolean));
 	const end = Math.max(first + 1, sums.map(Boolean).lastIndexOf(true) + 1);
@@ -122,9 +135,9 @@ function columnReading(stack, index, x, y) {
 	);
 }
 
-function stackChart(stack, width) {
+function stackChart(stack, width, height) {
 	const x = scale(0, stack.sums.length, 0, width);
-	const y = roundScale(0, 0.98 * Math.max(...stack.sums), STACK_HEIGHT - 22, 8, 4);
+	const y = roundScale(0, 0.98 * Math.max(...stack.sums), height - 22, 8, 4);
 	const time = scale(stack.start, stack.end, 0, width);
 
 	return [
@@ -139,18 +152,14 @@ function stackChart(stack, width) {
 
 function stackLegend({ layers, sums }) {
 	const least = LEAST_VISIBLE * Math.max(...sums);
-	const key = ({ kind, title }) =>
-		html("span", {}, html("span", { class: `key kind-${kind}` }), title);
+	const visible = layers.filter(({ values }) => Math.max(...values) >= least);
 
-	return html(
-		"div",
-		{ class: "legend" },
-		layers.filter(({ values }) => Math.max(...values) >= least).map(key),
-	);
+	return legendOf(kind => visible.some(layer => layer.kind === kind));
 }
 
-function showStack(report, program) {
-	const stack = stackOf(report, program.spent.columns);
+function showStack({ spent }) {
+	const stack = stackOf(spent.columns);
+	const height = spent.programs > 1 ? LOW_STACK_HEIGHT : STACK_HEIGHT;
 	const marks = () =>
 		sized(
 			width => flagsHeight(stack, width),
@@ -161,7 +170,7 @@ function showStack(report, program) {
 		"div",
 		{},
 		stack.marks.length && marks(),
-		sized(STACK_HEIGHT, "Causes over time", width => stackChart(stack, width)),
+		sized(height, "Causes over time", width => stackChart(stack, width, height)),
 	);
 
 	chart.style.marginLeft = `${STACK_GUTTER}px`;
@@ -212,16 +221,17 @@ function showMembers({ title, spent: { members, programs } }) {
 			html("h2", {}, `The programs in ${title}`),
 			hint("Each one's working time, with its waits for the others."),
 			list,
+			kindsLegend(sorted, sorted[0].working_ns),
 			members.length > FIRST_MEMBERS && button,
 			rest && hint(`--summary --all lists ${plural(rest, "more program")}.`),
 		],
 	);
 }
 
-function showCauses(report, program) {
+function showCauses(program) {
 	document.getElementById("spent").hidden = !program.spent;
 	if (!program.spent) return;
 	showTree(program, report.overview.length > 0);
-	showStack(report, program);
+	showStack(program);
 	showMembers(program);
 }

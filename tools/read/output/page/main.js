@@ -3,7 +3,7 @@
 /* global html, fill, hint, choice, duration, percent, signed */
 /* global blocks, shareBar, hueOf, showRanking, showEvent, showRun, showSeries */
 /* global showRecording, showSections, addressOf, defaultEvent, readAddress, pushAddress */
-/* global showCycles, showCauses, kindsBar, answerParts, moreButton */
+/* global showCycles, showCauses, kindsBar, kindsLegend, answerParts, moreButton */
 /* exported chosen, eventNamed, programLabel, chooseEvent, markChosen */
 
 const report = JSON.parse(document.getElementById("data").textContent);
@@ -65,10 +65,23 @@ function findings({ answer, cpu_ns: ns }) {
 	);
 }
 
+// A machine's answer is long, so only its first clause is large.
+function opening(spent) {
+	const { overview } = report;
+	const [{ text }, ...rest] = overview.length ? overview : answerParts(spent)[0];
+	const end = (overview.length && text.search(/[:;] /) + 1) || Infinity;
+
+	return [
+		html("h1", {}, text.slice(0, end), html("small", {}, text.slice(end))),
+		blocks(rest, "--rank"),
+	];
+}
+
 // The page opens with the machine's answer or else the program's. With no causes, that is its
 // bottleneck, or else what the ranking found.
 function showAnswer(program) {
-	const { answer, spent, title, bottleneck } = program;
+	const { answer, spent, title, bottleneck, bottleneck_sentence: cycles } = program;
+	const warning = answer.lost && html("p", { class: "warning" }, answer.losses);
 	const headline = sentence(answer.headline);
 
 	document.getElementById("answer").classList.toggle("spent", Boolean(spent));
@@ -79,24 +92,9 @@ function showAnswer(program) {
 			findings(program),
 		],
 	);
-	if (!spent && bottleneck) {
-		fill("answer", html("h1", {}, `${title}: ${program.bottleneck_sentence}`));
-		return;
-	}
-	if (!spent) {
-		fill("answer", html("h1", {}, headline), findings(program));
-		return;
-	}
-	const [first, ...rest] = report.overview.length ? report.overview : answerParts(spent)[0];
-	// The machine's answer is long, so only its first clause is large.
-	const end = (report.overview.length && first.text.search(/[:;] /) + 1) || Infinity;
-
-	fill(
-		"answer",
-		html("h1", {}, first.text.slice(0, end), html("small", {}, first.text.slice(end))),
-		blocks(rest, "--rank"),
-		answer.lost && html("p", { class: "warning" }, answer.losses),
-	);
+	if (spent) fill("answer", opening(spent), warning);
+	else if (bottleneck) fill("answer", html("h1", {}, `${title}: ${cycles}`), warning);
+	else fill("answer", html("h1", {}, headline), findings(program));
 }
 
 function showChosenEvent() {
@@ -107,7 +105,7 @@ function showChosenEvent() {
 
 function showChosenProgram() {
 	showAnswer(chosen.program);
-	showCauses(report, chosen.program);
+	showCauses(chosen.program);
 	showCycles(chosen.program);
 	showRanking(chosen.program);
 	showRun(report, chosen.program);
@@ -151,11 +149,17 @@ function hasCauses() {
 	return report.programs.every(program => program.spent);
 }
 
+function wholes() {
+	return report.programs.map(program => program.spent.whole);
+}
+
+function mostWork() {
+	return Math.max(...wholes().map(whole => whole.working_ns));
+}
+
 function programTime({ spent, cpu_ns: ns }) {
 	if (!hasCauses()) return [shareBar(ns / report.cpu_ns), ns];
-	const most = Math.max(...report.programs.map(other => other.spent.whole.working_ns));
-
-	return [kindsBar(spent.whole, most), spent.whole.working_ns];
+	return [kindsBar(spent.whole, mostWork()), spent.whole.working_ns];
 }
 
 function programRow(program) {
@@ -197,8 +201,13 @@ function showPrograms() {
 			html("h2", {}, "What was recorded"),
 			hint(measure, " Choose one for the rest of the page."),
 			list,
-			list.children.length < report.programs.length && button,
-			rest && html("span", { class: "note" }, more),
+			html(
+				"div",
+				{ class: "under" },
+				list.children.length < report.programs.length && button,
+				rest && html("span", { class: "note" }, more),
+				hasCauses() && kindsLegend(wholes(), mostWork()),
+			),
 		],
 	);
 }

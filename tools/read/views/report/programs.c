@@ -145,7 +145,6 @@ static void add_families(const struct program *program)
 	}
 }
 
-/* Those that opened, as the recording's summary counts them: with no single system calls. */
 static guint count_events(const GArray *events)
 {
 	guint count = 0;
@@ -154,6 +153,20 @@ static guint count_events(const GArray *events)
 		count += rank_event_at(events, i)->event->kind != CATALOG_CALL &&
 			 rank_event_at(events, i)->verdict != RANK_NOT_OPENED;
 	return count;
+}
+
+/*
+ * The events that opened, as the recording's summary counts them: with no single system calls, and
+ * with a server's replies although they have become its reference.
+ */
+static guint count_recorded(const struct program *program)
+{
+	const struct trace_event *reference = study_input(program->study, 0)->trace->reference;
+	gboolean swapped = reference && !g_str_equal(reference->name, CATALOG_REPLIES) &&
+			   g_str_equal(program->group->catalog->reference, CATALOG_REPLIES);
+
+	return count_events(program->ranking->ranked) + count_events(program->ranking->unranked) +
+	       swapped;
 }
 
 static void add_cycles(json_t *object, const struct tally *tally)
@@ -177,9 +190,7 @@ static void add_words(struct program *program)
 	data_set_text(object, "title", title);
 	json_object_set_new(object, "user_share", json_boolean(group->catalog->user_share));
 	json_object_set_new(object, "one_of_cores", json_boolean(group->sums.tallies->len > 1));
-	data_set_number(object, "counted_events",
-			count_events(program->ranking->ranked) +
-				count_events(program->ranking->unranked));
+	data_set_number(object, "counted_events", count_recorded(program));
 	json_object_set_new(object, "answer", answer_new(program->study, group, program->ranking));
 	json_object_set_new(object, "spent", spent_new(program->study, group));
 	add_cycles(object, program->ranking->tally);
@@ -300,6 +311,7 @@ void programs_describe(const struct study *study, struct collect *collect, gssiz
 			break;
 	}
 	json_object_set_new(object, "programs", list);
+	json_object_set_new(object, "kinds", spent_titles());
 	data_set_number(object, "groups", groups->len);
 	data_set_number(object, "shown_groups", shown);
 	data_set_number(object, "cpu_ns", sum_cpu_ns(groups, 0, groups->len));

@@ -5,7 +5,10 @@
 
 #include "collect.h"
 
-/* Sets "programs" in about `room` bytes, and "overview", "groups", "shown_groups" and "cpu_ns". */
+/*
+ * Sets "programs" in about `room` bytes, and "overview", "kinds", "groups", "shown_groups" and
+ * "cpu_ns".
+ */
 void programs_describe(const struct study *study, struct collect *collect, gssize room,
 		       json_t *object);
 

@@ -57,9 +57,9 @@ static json_t *describe_columns(const struct study *study, const struct causes *
 		causes_over_time(causes, kind, ns);
 		for (guint i = 0; i < CAUSES_COLUMNS; i++)
 			threads[i] = (float)(ns[i] / causes_column_ns(causes));
-		json_array_append_new(kinds, json_pack("{ss ss so}", "kind", cause_kind_name(kind),
-						       "title", cause_kind_title(kind), "threads",
-						       page_floats(threads, CAUSES_COLUMNS)));
+		json_array_append_new(kinds,
+				      json_pack("{ss so}", "kind", cause_kind_name(kind), "threads",
+						page_floats(threads, CAUSES_COLUMNS)));
 	}
 	return json_pack("{sf sf so}", "start_ns", (double)study->selection.from_ns, "width_ns",
 			 causes_column_ns(causes), "kinds", kinds);
@@ -83,4 +83,13 @@ json_t *spent_new(const struct study *study, const struct series_group *group)
 	json_object_set_new(spent, "members", describe_members(study, group));
 	data_set_number(spent, "programs", group->members ? g_hash_table_size(group->members) : 0);
 	return spent;
+}
+
+json_t *spent_titles(void)
+{
+	json_t *titles = json_object();
+
+	for (enum cause_kind kind = 0; kind < CAUSE_IDLE; kind++)
+		data_set_text(titles, cause_kind_name(kind), cause_kind_title(kind));
+	return titles;
 }

@@ -13,4 +13,7 @@
  */
 json_t *spent_new(const struct study *study, const struct series_group *group);
 
+/* A new object with the title of each kind of cause, by its name. */
+json_t *spent_titles(void);
+
 #endif
