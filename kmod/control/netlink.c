@@ -2,6 +2,7 @@
 /* The commands of the generic netlink family. A handler runs in its sender's context. */
 
 #include <linux/file.h>
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include "base/compat.h"
@@ -36,7 +37,7 @@ static int explain(int err, struct netlink_ext_ack *ack)
 	return err;
 }
 
-static int put_status(struct sk_buff *skb)
+static int put_status(struct sk_buff *skb, struct genl_info *info)
 {
 	int flags = appfp_pmu_machine_flags();
 	struct appfp_holder holder;
@@ -57,17 +58,45 @@ static int put_status(struct sk_buff *skb)
 	return 0;
 }
 
-static int reply_status(struct genl_info *info)
+/* kallsyms_lookup() is not exported, but its result is, as "function+0x12/0x80 [module]". */
+static int put_function(struct sk_buff *skb, struct genl_info *info)
+{
+	char text[KSYM_SYMBOL_LEN], *numbers;
+	u32 offset, size;
+	const char *module;
+
+	sprint_symbol(text, nla_get_u64(info->attrs[APPFP_ATTR_ADDRESS]));
+	numbers = strrchr(text, '+');
+	if (!numbers || sscanf(numbers, "+%x/%x", &offset, &size) != 2)
+		return 0;
+	module = strchrnul(numbers, ' ');
+	memmove(numbers, module, strlen(module) + 1);
+	return nla_put_string(skb, APPFP_ATTR_TEXT, text)	   ?:
+		       nla_put_u32(skb, APPFP_ATTR_OFFSET, offset) ?:
+		       nla_put_u32(skb, APPFP_ATTR_SIZE, size);
+}
+
+static int reply_with(struct genl_info *info, int (*put)(struct sk_buff *, struct genl_info *))
 {
 	struct sk_buff *reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
-	void *header = reply ? genlmsg_put_reply(reply, info, &family, 0, APPFP_CMD_STATUS) : NULL;
+	void *header = reply ? genlmsg_put_reply(reply, info, &family, 0, info->genlhdr->cmd) :
+			       NULL;
 
-	if (!header || put_status(reply)) {
+	if (!header || put(reply, info)) {
 		nlmsg_free(reply);
 		return -ENOMEM;
 	}
 	genlmsg_end(reply, header);
 	return genlmsg_reply(reply, info);
+}
+
+static int look_up(struct genl_info *info)
+{
+	if (!info->attrs[APPFP_ATTR_ADDRESS]) {
+		NL_SET_ERR_MSG_MOD(info->extack, "the command lacks an address");
+		return -EINVAL;
+	}
+	return reply_with(info, put_function);
 }
 
 static int set_config(struct genl_info *info)
@@ -164,7 +193,9 @@ static int dispatch(struct genl_info *info)
 {
 	switch (info->genlhdr->cmd) {
 	case APPFP_CMD_STATUS:
-		return reply_status(info);
+		return reply_with(info, put_status);
+	case APPFP_CMD_LOOK_UP:
+		return look_up(info);
 	case APPFP_CMD_SET_CONFIG:
 		return set_config(info);
 	case APPFP_CMD_MARK:
@@ -279,6 +310,10 @@ static const struct nla_policy weigh_policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_WEIGHTS] = { .type = NLA_BINARY },
 };
 
+static const struct nla_policy look_up_policy[__APPFP_ATTR_COUNT] = {
+	[APPFP_ATTR_ADDRESS] = { .type = NLA_U64 },
+};
+
 #define COMMAND(number, attrs)                                          \
 	{                                                               \
 		.cmd = (number), .doit = do_command, .policy = (attrs), \
@@ -301,6 +336,7 @@ static const struct genl_ops commands[] = {
 	COMMAND(APPFP_CMD_STOP, stop_policy),
 	COMMAND(APPFP_CMD_MARK, mark_policy),
 	COMMAND(APPFP_CMD_WEIGH, weigh_policy),
+	COMMAND(APPFP_CMD_LOOK_UP, look_up_policy),
 };
 
 static struct genl_family family __ro_after_init = {

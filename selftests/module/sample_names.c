@@ -76,7 +76,7 @@ MODULE_TEST(function_with_90_percent_of_the_time_is_named)
 	EXPECT_STREQ("hot", get_string(json_array_get(top, 0), "function"));
 	EXPECT_BETWEEN(share_of(top, "/hotspot", "hot"), 0.83, 0.96);
 	EXPECT_BETWEEN(share_of(top, "/hotspot", "cold"), 0.04, 0.17);
-	EXPECT_NAMELESS(top, "[kernel]");
+	EXPECT_BETWEEN(share_of(top, "[kernel]", NULL), 0, 0.1);
 	EXPECT_CONTAINS(must_run("appfp-read trace --samples"), "hot (hotspot, hotspot.c:");
 }
 

@@ -12,6 +12,7 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
 #include <appfp/discovery.h>
+#include <appfp/recorder.h>
 #pragma GCC diagnostic pop
 
 #include "support/sampled.h"
@@ -74,8 +75,9 @@ static const void *check_fields(const struct appfp_record *record)
 	case APPFP_RECORD_SAMPLE:
 		if (!(AS(sample)->flags & APPFP_SAMPLE_LATENCY))
 			RESERVED(sample, latency);
-		return AS(sample)->flags & APPFP_SAMPLE_IP ? (const void *)(AS(sample) + 1) :
-							     &AS(sample)->ip;
+		return AS(sample)->flags & (APPFP_SAMPLE_IP | APPFP_SAMPLE_PLACE) ?
+			       (const void *)(AS(sample) + 1) :
+			       &AS(sample)->ip;
 	case APPFP_RECORD_MAP:
 		return strchr(AS(map)->path, 0);
 	case APPFP_RECORD_WEIGHTS:
@@ -180,14 +182,14 @@ static void run_errands_beside_the_outsider(void)
 	run_errands(outsider);
 }
 
-/* The samples' own addresses show that one would be found. A call's arguments can be anything. */
-DISCOVERY_TEST(with_every_option_only_samples_have_kernel_addresses)
+/* A call's arguments can be anything. */
+DISCOVERY_TEST(with_every_option_a_trace_has_no_kernel_address)
 {
 	const __u64 optional = BIT(SAMPLE) | BIT(MAP) | BIT(DISCOVERY) | BIT(OBJECT) |
 			       BIT(DESCRIPTOR) | BIT(TRAFFIC) | BIT(SOCKET) | BIT(LOCK) |
 			       BIT(MEMORY) | BIT(SIGNAL) | BIT(JOIN) | BIT(CALL) | BIT(SWITCH) |
 			       BIT(DATA) | BIT(MARK);
-	__u64 types, with_address;
+	__u64 types, with_address, in_kernel = 0;
 	struct raw raw;
 
 	stage_isolate();
@@ -197,7 +199,10 @@ DISCOVERY_TEST(with_every_option_only_samples_have_kernel_addresses)
 			   NULL, run_errands_beside_the_outsider);
 	types = check_stream(&raw, &with_address);
 	EXPECT_EQ(optional, types & optional);
-	EXPECT_EQ(BIT(SAMPLE), with_address & ~BIT(CALL));
+	EXPECT_EQ(0, with_address & ~BIT(CALL));
+	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
+		in_kernel += (sample->flags & APPFP_SAMPLE_PLACE) && sample->ip;
+	EXPECT_LT(0, in_kernel);
 }
 
 TEST_HARNESS_MAIN

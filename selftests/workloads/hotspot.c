@@ -3,6 +3,8 @@
  * hotspot MS: for MS of CPU time, or for ever with 0, spends 90% in hot() and 10% in cold().
  * hotspot MS fork: does so in a child, which executes nothing.
  * hotspot MS LIBRARY: loads zlib from there, and spends the time in its adler32_z().
+ * hotspot MS clock: spends the time in the vDSO's clock_gettime().
+ * hotspot MS jit: runs a copy of hot() in anonymous memory, and names it in perf-PID.map at the end.
  * It prints a line once the work has begun.
  */
 #include <dlfcn.h>
@@ -10,11 +12,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #define TENTH 100000
+#define CODE_SIZE 64
 
 /* Aligned, so that no loop lies across two pages: an emulator runs such a loop far slower. */
 #define BUSY(name)                                                      \
@@ -29,6 +33,39 @@ BUSY(cold)
 
 static unsigned long (*checksum)(unsigned long sum, const void *bytes, size_t size);
 
+static void (*most)(long laps) = hot;
+
+static void read_clock(long laps)
+{
+	struct timespec now;
+
+	for (laps /= 100; laps--;)
+		clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+}
+
+static void write_perf_map(void)
+{
+	char path[64];
+	FILE *map;
+
+	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
+	map = fopen(path, "w");
+	if (!map || fprintf(map, "%p %x copy of hot\n", most, CODE_SIZE) < 0 || fclose(map))
+		warn("%s", path);
+}
+
+static void generate(void)
+{
+	char *code = mmap(NULL, CODE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (code == MAP_FAILED)
+		err(1, "mmap");
+	most = memcpy(code, hot, CODE_SIZE);
+	__builtin___clear_cache(code, code + CODE_SIZE);
+	atexit(write_perf_map);
+}
+
 static void work(void)
 {
 	static char bytes[10 * TENTH];
@@ -37,7 +74,7 @@ static void work(void)
 		checksum(1, bytes, sizeof(bytes));
 		return;
 	}
-	hot(9 * TENTH);
+	most(9 * TENTH);
 	cold(TENTH);
 }
 
@@ -48,6 +85,10 @@ int main(int argc, char **argv)
 	if (argc > 2 && !strcmp(argv[2], "fork")) {
 		if (fork())
 			return wait(NULL) < 0;
+	} else if (argc > 2 && !strcmp(argv[2], "clock")) {
+		most = read_clock;
+	} else if (argc > 2 && !strcmp(argv[2], "jit")) {
+		generate();
 	} else if (argc > 2) {
 		void *library = dlopen(argv[2], RTLD_NOW);
 

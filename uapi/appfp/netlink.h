@@ -66,6 +66,11 @@ enum appfp_command {
 	APPFP_CMD_MARK,
 	/* FD and WEIGHTS: shares the counters out anew, and writes a WEIGHTS record. */
 	APPFP_CMD_WEIGH,
+	/*
+	 * ADDRESS, in the kernel. The reply has the function that holds it, if there is one: TEXT,
+	 * which is "FUNCTION" or "FUNCTION [MODULE]", OFFSET and SIZE.
+	 */
+	APPFP_CMD_LOOK_UP,
 	__APPFP_CMD_COUNT
 };
 
@@ -95,7 +100,7 @@ enum appfp_attr {
 	 */
 	APPFP_ATTR_HOPS,
 	APPFP_ATTR_DATA_BYTES, /* u32; not for the whole machine, nor on PREEMPT_RT */
-	APPFP_ATTR_TEXT,       /* string of 1 to APPFP_MAX_MARK bytes */
+	APPFP_ATTR_TEXT,       /* string; in a request, of 1 to APPFP_MAX_MARK bytes */
 	APPFP_ATTR_CGROUP_ID,  /* u64: the inode number of its directory in the unified hierarchy */
 	APPFP_ATTR_WEIGHTS,    /* a byte, 1 or more, for each EVENT record of the stream */
 	APPFP_ATTR_MARK_KIND,  /* u8: APPFP_MARK_NOTE, if it is absent, or APPFP_MARK_PHASE */
@@ -106,7 +111,10 @@ enum appfp_attr {
 	 */
 	APPFP_ATTR_OWNER_UID,
 	APPFP_ATTR_OWNER_GID,
-	APPFP_ATTR_STACKS, /* u8, enum appfp_stacks */
+	APPFP_ATTR_STACKS,  /* u8, enum appfp_stacks */
+	APPFP_ATTR_ADDRESS, /* u64 */
+	APPFP_ATTR_OFFSET,  /* u32: of the address in its function */
+	APPFP_ATTR_SIZE,    /* u32: of that function */
 	__APPFP_ATTR_COUNT
 };
 

@@ -32,6 +32,7 @@ const struct field *const command_fields[] = {
 	[APPFP_CMD_MARK] = FIELDS({ APPFP_ATTR_TEXT, SIZE_STRING, 0 },
 				  { APPFP_ATTR_MARK_KIND, 1, APPFP_MARK_PHASE + 1 }),
 	[APPFP_CMD_WEIGH] = FIELDS(FD, { APPFP_ATTR_WEIGHTS, SIZE_ANY, 0 }),
+	[APPFP_CMD_LOOK_UP] = FIELDS({ APPFP_ATTR_ADDRESS, 8, 0 }),
 };
 
 const struct field event_fields[] = {
@@ -106,6 +107,8 @@ GByteArray *with_valid(GByteArray *attrs, int command, int fd)
 		return with_number(attrs, APPFP_ATTR_PID, 1, 4);
 	case APPFP_CMD_MARK:
 		return with_bytes(attrs, APPFP_ATTR_TEXT, "valid", sizeof("valid"));
+	case APPFP_CMD_LOOK_UP:
+		return with_number(attrs, APPFP_ATTR_ADDRESS, 1, 8);
 	case APPFP_CMD_WEIGH:
 		return with_bytes(attrs, APPFP_ATTR_WEIGHTS, "\1\2", 2);
 	default:

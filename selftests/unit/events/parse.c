@@ -36,6 +36,7 @@ static void test_each_kind(void)
 	check("kmem:mm_page_alloc", 2, 500, 0, 0);
 	check("syscalls", APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS, 0, 0);
 	check("syscalls:sys_enter_read", 2, 700, 0, 0);
+	check("syscalls:read", 2, 700, 0, 0);
 }
 
 static void test_modifiers(void)

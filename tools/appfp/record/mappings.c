@@ -33,6 +33,7 @@ struct change {
 
 struct mappings {
 	struct inserter *inserter;
+	struct names *names;
 	bool wanted;
 	const struct account *owner;
 	struct proc_view proc;
@@ -58,6 +59,12 @@ static void identify(struct mappings *mappings, pid_t pid, const struct appfp_ma
 	inserter_add(mappings->inserter, APPFP_RECORD_BUILD_ID, &record, sizeof(record), NULL);
 }
 
+static void watch_if_generated(struct mappings *mappings, guint32 pid, const struct appfp_map *map)
+{
+	if (spaces_is_generated(map->path))
+		names_watch(mappings->names, pid);
+}
+
 static void note_change(struct mappings *mappings, struct change change)
 {
 	g_array_append_val(mappings->changes, change);
@@ -67,6 +74,7 @@ static void see_map(struct mappings *mappings, const struct appfp_map *map)
 {
 	note_change(mappings, (struct change){ map->head.time, map->start, map->end, map->pid });
 	identify(mappings, proc_pid(mappings->proc, map->pid, map->pid), map);
+	watch_if_generated(mappings, map->pid, map);
 }
 
 static void take_snapshot(struct mappings *mappings, const struct appfp_task *task)
@@ -82,8 +90,10 @@ static void take_snapshot(struct mappings *mappings, const struct appfp_task *ta
 	maps = mapped_list(pid, mappings->owner);
 	if (!maps->len)
 		return;
-	for (guint i = 0; i < maps->len; i++)
+	for (guint i = 0; i < maps->len; i++) {
 		identify(mappings, pid, maps->pdata[i]);
+		watch_if_generated(mappings, task->pid, maps->pdata[i]);
+	}
 	g_hash_table_add(mappings->processes, GSIZE_TO_POINTER(task->process));
 	snapshot.maps = g_steal_pointer(&maps);
 	g_queue_push_tail(&mappings->snapshots, g_memdup2(&snapshot, sizeof(snapshot)));
@@ -183,12 +193,14 @@ static void see(struct inserter *inserter, const struct appfp_record *head, void
 		g_hash_table_remove_all(mappings->processes);
 }
 
-struct mappings *mappings_new(struct inserter *inserter, const struct account *owner)
+struct mappings *mappings_new(struct inserter *inserter, struct names *names,
+			      const struct account *owner)
 {
 	struct mappings *mappings = g_new(struct mappings, 1);
 
 	*mappings = (struct mappings){
 		.inserter = inserter,
+		.names = names,
 		.owner = owner,
 		.proc = proc_look(),
 		.files = g_hash_table_new_full(spaces_file_hash, spaces_file_equal, g_free, NULL),

@@ -4,7 +4,7 @@
 #define APPFP_MAPPINGS_H
 
 #include "account.h"
-#include "record/inserter.h"
+#include "names.h"
 
 struct mappings;
 
@@ -12,7 +12,8 @@ struct mappings;
  * It does nothing unless the module reports mappings. With an `owner`, it adds only the mappings
  * that this user may read.
  */
-struct mappings *mappings_new(struct inserter *inserter, const struct account *owner);
+struct mappings *mappings_new(struct inserter *inserter, struct names *names,
+			      const struct account *owner);
 void mappings_free(struct mappings *mappings);
 
 #endif

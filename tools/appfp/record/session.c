@@ -46,7 +46,9 @@ static bool start_module(struct session *session, GError **error)
 	if (device < 0)
 		return false;
 	session->copier = copier_new(device, session->output, session->receipt);
-	session->mappings = mappings_new(session->copier->inserter, request->account);
+	session->names = names_new(session->copier->inserter, session->control);
+	session->mappings = mappings_new(session->copier->inserter, session->names,
+					 request->account);
 	session->steering = steering_new(&request->length, session->control, session->copier);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
 		return !sampling_explain(session->control, device, request->plan, request->has_pmu,
@@ -300,6 +302,7 @@ void session_clear(struct session *session)
 	g_clear_pointer(&session->copier, copier_free);
 	g_clear_pointer(&session->steering, steering_free);
 	g_clear_pointer(&session->mappings, mappings_free);
+	g_clear_pointer(&session->names, names_free);
 	g_clear_pointer(&session->exits, exits_free);
 	if (session->command.pid && !session->ending_signal)
 		command_wait(&session->command);

@@ -23,6 +23,7 @@ struct session {
 	struct command command;
 	struct exits *exits; /* NULL for the whole machine */
 	struct copier *copier;
+	struct names *names;
 	struct mappings *mappings;
 	struct steering *steering;
 	struct progress progress;

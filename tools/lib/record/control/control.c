@@ -17,10 +17,11 @@ struct control {
 	int family;
 };
 
-/* One request and its answer. A reply goes to `status` or `plan`, whichever is set. */
+/* One request and its answer. A reply goes to `status`, `plan` or `function`, whichever is set. */
 struct exchange {
 	struct control_status *status;
 	struct plan *plan;
+	struct control_function *function;
 	bool done;
 	GError *error;
 };
@@ -108,6 +109,8 @@ static GError *read_reply(struct nlmsghdr *header, const struct exchange *exchan
 		return error;
 	if (exchange->plan)
 		return message_read_plan(header, exchange->plan) ? NULL : other_version();
+	if (exchange->function)
+		return message_read_function(header, exchange->function) ? NULL : other_version();
 	if (!exchange->status || !message_read_status(header, exchange->status))
 		return other_version();
 	return compare_versions("trace format", exchange->status->trace_version,
@@ -277,6 +280,15 @@ bool control_stop(struct control *control, int device, GError **error)
 
 	nla_put_u32(request, APPFP_ATTR_FD, device);
 	return command(control, request, error);
+}
+
+bool control_look_up(struct control *control, guint64 address, struct control_function *function,
+		     GError **error)
+{
+	struct nl_msg *request = message_new(control->family, APPFP_CMD_LOOK_UP, NULL);
+
+	nla_put_u64(request, APPFP_ATTR_ADDRESS, address);
+	return transact(control, request, (struct exchange){ .function = function }, error);
 }
 
 bool control_mark(struct control *control, enum appfp_mark_kind kind, const char *text,

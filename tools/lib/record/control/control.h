@@ -27,6 +27,12 @@ struct control_status {
 	guint32 nr_events;
 };
 
+struct control_function {
+	char *name; /* the caller frees it */
+	guint32 offset;
+	guint32 size;
+};
+
 struct control;
 
 /* Succeeds for any user if the module is loaded; the commands need root. */
@@ -55,6 +61,10 @@ bool control_start(struct control *control, int device, enum appfp_scope scope,
 bool control_follow(struct control *control, int device, pid_t pid, GError **error);
 bool control_weigh(struct control *control, int device, const GByteArray *weights, GError **error);
 bool control_stop(struct control *control, int device, GError **error);
+
+/* All of `function` is zero if the kernel has no name for the address. */
+bool control_look_up(struct control *control, guint64 address, struct control_function *function,
+		     GError **error);
 
 /* `text` has 1 to APPFP_MAX_MARK bytes. ENOENT: no recording is running. */
 bool control_mark(struct control *control, enum appfp_mark_kind kind, const char *text,

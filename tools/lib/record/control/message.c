@@ -16,6 +16,9 @@ static const struct nla_policy policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_HOLDER_PID] = { .type = NLA_U32 },
 	[APPFP_ATTR_HOLDER_COMM] = { .type = NLA_STRING },
 	[APPFP_ATTR_NR_EVENTS] = { .type = NLA_U32 },
+	[APPFP_ATTR_TEXT] = { .type = NLA_STRING },
+	[APPFP_ATTR_OFFSET] = { .type = NLA_U32 },
+	[APPFP_ATTR_SIZE] = { .type = NLA_U32 },
 };
 
 static const struct nla_policy event_policy[__APPFP_EVENT_ATTR_COUNT] = {
@@ -102,6 +105,23 @@ bool message_read_status(struct nlmsghdr *message, struct control_status *status
 	if (found[APPFP_ATTR_HOLDER_COMM])
 		nla_strlcpy(status->holder_comm, found[APPFP_ATTR_HOLDER_COMM],
 			    sizeof(status->holder_comm));
+	return true;
+}
+
+bool message_read_function(struct nlmsghdr *message, struct control_function *function)
+{
+	struct nlattr *found[__APPFP_ATTR_COUNT];
+
+	*function = (struct control_function){ 0 };
+	if (genlmsg_parse(message, 0, found, __APPFP_ATTR_COUNT - 1, policy) < 0)
+		return false;
+	if (found[APPFP_ATTR_TEXT])
+		*function = (struct control_function){
+			.name = g_strndup(nla_data(found[APPFP_ATTR_TEXT]),
+					  nla_len(found[APPFP_ATTR_TEXT])),
+			.offset = u32_or_zero(found[APPFP_ATTR_OFFSET]),
+			.size = u32_or_zero(found[APPFP_ATTR_SIZE]),
+		};
 	return true;
 }
 

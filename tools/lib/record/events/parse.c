@@ -177,6 +177,25 @@ static bool parse_native(struct sources *sources, const char *text, struct event
 	return true;
 }
 
+/* The ranking's "syscalls:munmap" is the tracepoint "syscalls:sys_enter_munmap". */
+static bool lookup_call(struct tracefs *tracefs, const char *call, guint64 *id)
+{
+	/* The kernel has other names for a few, such as newfstat, sendfile64 and fadvise64_64. */
+	static const char *const affixes[][2] = {
+		{ "", "" }, { "new", "" }, { "", "64" }, { "", "_64" }
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(affixes); i++) {
+		g_autofree char *name = g_strconcat("syscalls:sys_enter_", affixes[i][0],
+						    g_str_equal(call, "umount2") ? "umount" : call,
+						    affixes[i][1], NULL);
+
+		if (tracefs_lookup(tracefs, name, id, NULL))
+			return true;
+	}
+	return false;
+}
+
 /* "a:b" is a tracepoint, or an event and its unit mask. tracefs is the quicker to ask. */
 static bool parse_tracepoint_or_native(struct sources *sources, const char *text,
 				       struct event *event, GError **error)
@@ -189,7 +208,9 @@ static bool parse_tracepoint_or_native(struct sources *sources, const char *text
 	name = event_strip_modifiers(text, &modifiers);
 	if (strchr(name, ':'))
 		pair = g_strconcat(parts[0], ":", parts[1], NULL);
-	if (pair && tracefs_lookup(&sources->tracefs, pair, &event->config[0], &in_tracefs)) {
+	if (pair && (tracefs_lookup(&sources->tracefs, pair, &event->config[0], &in_tracefs) ||
+		     (g_str_equal(parts[0], "syscalls") &&
+		      lookup_call(&sources->tracefs, parts[1], &event->config[0])))) {
 		event->type = PERF_TYPE_TRACEPOINT;
 		return !parts[2] || apply_modifiers(parts[2], event, error);
 	}

@@ -32,12 +32,23 @@ static bool refuse(const char *subject, const char *why, GError **error)
 	return false;
 }
 
+/* Counted under that name, it would be added to the count that `syscalls` gives the same call. */
+static bool is_call_by_its_name(const struct event *event)
+{
+	return g_str_has_prefix(event->name, "syscalls:") &&
+	       !g_str_has_prefix(event->name, "syscalls:sys_");
+}
+
 static bool add_event(struct plan *plan, const struct event *event, GError **error)
 {
 	guint in_role = 0;
 
 	if (event->precise && event->role != APPFP_ROLE_SAMPLED)
 		return refuse(event->name, "is counted, and a count has no precision: drop the p",
+			      error);
+	if (is_call_by_its_name(event) && event->role != APPFP_ROLE_SAMPLED)
+		return refuse(event->name,
+			      "goes only with --sample: the event 'syscalls' counts each call",
 			      error);
 	for (guint i = 0; i < plan->events->len; i++) {
 		if (plan_event(plan, i)->role != event->role)

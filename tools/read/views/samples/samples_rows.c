@@ -5,7 +5,7 @@
 
 #define CSV_COLUMNS                                                                   \
 	"time_ns,event,pid,tid,cpu,clock,ip,program,period,mode,exact,function,file," \
-	"offset,source,line,data_address,latency,data_source"
+	"offset,source,line,data_address,latency,data_source,symbol,inlined"
 
 void samples_rows_begin(struct document *doc)
 {
@@ -33,7 +33,7 @@ static const char *base_name(const char *path)
 static void word_place(GString *text, const struct appfp_sample *sample,
 		       const struct symbols_place *place)
 {
-	if (!place->file) {
+	if (!place->function && !(sample->flags & APPFP_SAMPLE_IP)) {
 		g_string_append(text, sample->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]");
 		return;
 	}
@@ -41,6 +41,8 @@ static void word_place(GString *text, const struct appfp_sample *sample,
 		g_string_append(text, place->function);
 	else
 		g_string_append_printf(text, "%#llx", sample->ip);
+	for (guint i = 1; i < place->nr_frames; i++)
+		g_string_append_printf(text, " > %s", place->frames[i].label);
 	g_string_append(g_string_append(text, " ("), base_name(place->file));
 	if (place->source)
 		g_string_append_printf(text, ", %s:%d", base_name(place->source), place->line);
@@ -84,6 +86,9 @@ static void add_details(struct document *doc, const struct sample_row *row)
 	document_number(doc, "latency",
 			flags & APPFP_SAMPLE_LATENCY ? (double)sample->latency : NAN);
 	document_address(doc, "data_source", (flags & APPFP_SAMPLE_SOURCE) != 0, sample->source);
+	document_text(doc, "symbol", place->symbol);
+	document_text(doc, "inlined",
+		      place->nr_frames > 1 ? place->frames[place->nr_frames - 1].label : NULL);
 }
 
 void samples_rows_add(struct document *doc, const struct sample_row *row)

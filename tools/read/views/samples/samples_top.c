@@ -9,6 +9,7 @@
 struct spot {
 	const char *file;
 	const char *function;
+	const char *stripped; /* in place of a function, its label */
 	guint64 samples;
 	double weight;	       /* the sum of the periods, which can differ between inputs */
 	GHashTable *addresses; /* how many samples each has: an offset in the file, or else an ip */
@@ -31,14 +32,15 @@ static guint spot_hash(const void *key)
 {
 	const struct spot *spot = key;
 
-	return g_direct_hash(spot->file) * 31 + g_direct_hash(spot->function);
+	return g_direct_hash(spot->file) * 31 + g_direct_hash(spot->function ?: spot->stripped);
 }
 
 static gboolean spot_equal(const void *a, const void *b)
 {
 	const struct spot *left = a, *right = b;
 
-	return left->file == right->file && left->function == right->function;
+	return left->file == right->file && left->function == right->function &&
+	       left->stripped == right->stripped;
 }
 
 static void spot_free(void *data)
@@ -90,7 +92,9 @@ static struct sampled_event *event_named(struct top *top, const char *name)
 static struct spot *spot_of(struct sampled_event *event, const struct sample_row *row)
 {
 	const char *mode = row->record->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]";
-	struct spot key = { .file = row->place.file ?: mode, .function = row->place.function };
+	struct spot key = { .file = row->place.file ?: mode,
+			    .function = row->place.function,
+			    .stripped = row->place.stripped ? row->place.label : NULL };
 	struct spot *spot = g_hash_table_lookup(event->spots, &key);
 
 	if (spot)
@@ -123,7 +127,7 @@ void top_add(struct top *top, const struct sample_row *row)
 	event->weight += weight;
 	spot->samples++;
 	spot->weight += weight;
-	if (row->place.file)
+	if (row->place.has_offset || (row->record->flags & APPFP_SAMPLE_IP))
 		count_address(spot, row->place.has_offset ? row->place.offset : row->record->ip);
 }
 
@@ -131,16 +135,19 @@ static int hottest_first(const void *a, const void *b)
 {
 	const struct spot *left = a, *right = b;
 
-	return sort_descending(left->weight, right->weight) ?:
-		       strcmp(left->file, right->file)	    ?:
-		       g_strcmp0(left->function, right->function);
+	return sort_descending(left->weight, right->weight)	  ?:
+		       strcmp(left->file, right->file)		  ?:
+		       g_strcmp0(left->function, right->function) ?:
+		       g_strcmp0(left->stripped, right->stripped);
 }
 
 static void add_spot(struct document *doc, const struct spot *spot, double weight)
 {
 	document_row(doc);
 	document_text(doc, "function", spot->function);
-	if (!spot->function && spot->most)
+	if (spot->stripped)
+		document_cell(doc, "function", "%s", spot->stripped);
+	else if (!spot->function && spot->most)
 		document_cell(doc, "function", "? (mostly %#" G_GINT64_MODIFIER "x)",
 			      spot->hottest);
 	document_text(doc, "file", spot->file);

@@ -134,8 +134,7 @@ static void add_sample(struct timeline *timeline, struct tasks *tasks,
 
 	entry.actor = party_of(timeline, tasks_thread(tasks, sample->thread, entry.time),
 			       tasks_image(tasks, sample->image, entry.time));
-	if (sample->flags & APPFP_SAMPLE_IP)
-		entry.place = symbols_find(timeline->symbols, sample);
+	entry.place = symbols_find(timeline->symbols, sample);
 	add(timeline, entry, &sample->head);
 }
 
