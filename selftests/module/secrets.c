@@ -15,6 +15,7 @@
 #include <appfp/recorder.h>
 #pragma GCC diagnostic pop
 
+#include "input/trace/slice.h"
 #include "support/sampled.h"
 #include "support/stage.h"
 #include "support/test.h"
@@ -71,6 +72,9 @@ static const void *check_fields(const struct appfp_record *record)
 	case APPFP_RECORD_EXIT:
 		return &AS(exit)->reserved;
 	case APPFP_RECORD_SLICE:
+		if (AS(slice)->flags & APPFP_SLICE_CAUSES)
+			return slice_waits(slice_causes(AS(slice))) +
+			       slice_causes(AS(slice))->nr_waits;
 		return AS(slice)->entries + AS(slice)->nr_counts + AS(slice)->nr_calls;
 	case APPFP_RECORD_SAMPLE:
 		if (!(AS(sample)->flags & APPFP_SAMPLE_LATENCY))

@@ -33,12 +33,12 @@ MODULE_TEST(kernel_sample_has_its_function_and_no_address)
 	json_t *sample;
 
 	set_knob("/proc/sys/kernel/kptr_restrict", "2");
-	must_run(RECORD "sched:sched_process_exit -- true");
+	must_run(RECORD "signal:signal_generate -- sh -c 'kill -CONT $$'");
 	sample = json_array_get(
 		json_object_get(json_loads(must_run("appfp-read trace --samples --json"), 0, NULL),
 				"samples"),
 		0);
-	EXPECT_STREQ("do_exit", get_string(sample, "function"));
+	EXPECT_STREQ("__send_signal_locked", get_string(sample, "function"));
 	EXPECT_STREQ("[kernel]", get_string(sample, "file"));
 	EXPECT_TRUE(json_is_null(json_object_get(sample, "ip")));
 }

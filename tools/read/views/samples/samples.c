@@ -8,6 +8,7 @@
 #include "util/sort.h"
 
 #define MOST_FILES 5
+#define NAMED_LATE "their names come later in the trace, so only --top and --stacks show them"
 
 static gboolean top_given;
 static char *directory;
@@ -20,7 +21,7 @@ static const GOptionEntry options[] = {
 	G_OPTION_ENTRY_NULL,
 };
 
-/* A file in which nothing has a name. */
+/* The samples of one file that have no name. */
 struct nameless {
 	const char *file;
 	const char *obstacle;
@@ -31,9 +32,9 @@ struct listing {
 	const struct study *study;
 	const struct trace *trace; /* that is being read */
 	struct symbols *symbols;
-	struct top *top; /* NULL without --top */
-	GHashTable *nameless;
-	guint64 seen; /* samples, selected or not */
+	struct top *top;      /* NULL without --top */
+	GHashTable *nameless; /* how many samples each site had while it had no name */
+	guint64 seen;	      /* samples, selected or not */
 	guint64 selected;
 };
 
@@ -49,7 +50,7 @@ static gboolean prepare(struct study *study, GError **error)
 	listing->study = study;
 	listing->symbols = symbols_new(directory, !top_given);
 	listing->top = top_given ? top_new() : NULL;
-	listing->nameless = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	listing->nameless = g_hash_table_new(NULL, NULL);
 	study->data = listing;
 	study->printing = !top_given;
 	if (!top_given)
@@ -75,16 +76,11 @@ static gboolean is_selected(const struct selection *selection, const struct samp
 	       selection_has_time(selection, trace_elapsed(row->trace, row->record->head.time));
 }
 
-static void count_nameless(struct listing *listing, const struct symbols_place *place)
+static void count_nameless(struct listing *listing, struct symbols_site *site)
 {
-	struct nameless *nameless = g_hash_table_lookup(listing->nameless, place->file);
+	gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(listing->nameless, site));
 
-	if (!nameless) {
-		nameless = g_new(struct nameless, 1);
-		*nameless = (struct nameless){ place->file, place->obstacle, 0 };
-		g_hash_table_insert(listing->nameless, (char *)place->file, nameless);
-	}
-	nameless->samples++;
+	g_hash_table_insert(listing->nameless, site, GSIZE_TO_POINTER(count + 1));
 }
 
 static void take(const struct appfp_record *record, struct tasks *tasks, void *data)
@@ -100,9 +96,11 @@ static void take(const struct appfp_record *record, struct tasks *tasks, void *d
 	row.program = tasks_image(tasks, sample->image, record->time)->text;
 	if (!is_selected(&listing->study->selection, &row))
 		return;
-	row.place = symbols_find(listing->symbols, sample);
+	row.site = symbols_locate_sample(listing->symbols, sample);
+	if (row.site)
+		row.place = *symbols_name(listing->symbols, row.site);
 	if (row.place.obstacle)
-		count_nameless(listing, &row.place);
+		count_nameless(listing, row.site);
 	listing->selected++;
 	if (listing->top)
 		top_add(listing->top, &row);
@@ -124,13 +122,50 @@ static int most_samples_first(const void *a, const void *b)
 {
 	const struct nameless *left = a, *right = b;
 
-	return sort_descending(left->samples, right->samples) ?: strcmp(left->file, right->file);
+	return sort_descending(left->samples, right->samples) ?:
+		       strcmp(left->file, right->file)	      ?:
+		       strcmp(left->obstacle, right->obstacle);
+}
+
+static guint nameless_hash(const void *key)
+{
+	return g_direct_hash(((const struct nameless *)key)->file);
+}
+
+static gboolean nameless_equal(const void *a, const void *b)
+{
+	const struct nameless *left = a, *right = b;
+
+	return left->file == right->file && left->obstacle == right->obstacle;
+}
+
+static GHashTable *sum_nameless(const struct listing *listing)
+{
+	GHashTable *sums = g_hash_table_new_full(nameless_hash, nameless_equal, g_free, NULL);
+	GHashTableIter iter;
+	void *site, *count;
+
+	g_hash_table_iter_init(&iter, listing->nameless);
+	while (g_hash_table_iter_next(&iter, &site, &count)) {
+		const struct symbols_place *place = symbols_name(listing->symbols, site);
+		struct nameless key = { place->file, place->obstacle ?: NAMED_LATE, 0 };
+		struct nameless *sum = g_hash_table_lookup(sums, &key);
+
+		if (!place->obstacle && listing->top)
+			continue;
+		if (!sum) {
+			sum = g_memdup2(&key, sizeof(key));
+			g_hash_table_add(sums, sum);
+		}
+		sum->samples += GPOINTER_TO_SIZE(count);
+	}
+	return sums;
 }
 
 static void note_nameless(GPtrArray *notes, const struct listing *listing)
 {
-	g_autoptr(GList)
-		files = g_list_sort(g_hash_table_get_values(listing->nameless), most_samples_first);
+	g_autoptr(GHashTable) sums = sum_nameless(listing);
+	g_autoptr(GList) files = g_list_sort(g_hash_table_get_keys(sums), most_samples_first);
 	GList *link = files;
 
 	for (guint i = 0; link && (listing->study->all || i < MOST_FILES); i++, link = link->next) {
@@ -162,7 +197,7 @@ static gboolean show(struct study *study, GError **error)
 	guint first_own = notes->len;
 
 	if (listing->top)
-		top_describe(doc, listing->top);
+		top_describe(doc, listing->top, listing->symbols);
 	else
 		document_end(doc);
 	note_selection(notes, listing);

@@ -11,7 +11,8 @@ struct sample_row {
 	const struct trace *trace;
 	const char *event;
 	const char *program;
-	struct symbols_place place; /* all zero if the sample has no ip */
+	struct symbols_site *site;  /* NULL if the sample does not say where it was taken */
+	struct symbols_place place; /* as far as it is known yet; all zero with no site */
 };
 
 /* Opens the list, which the caller ends with document_end(). */

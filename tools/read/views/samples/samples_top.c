@@ -6,6 +6,17 @@
 
 #define MOST_ROWS 15
 
+/* The samples at one address. They are named at the end, when a JIT's names have all come. */
+struct point {
+	struct symbols_site *site; /* or NULL */
+	const char *mode;
+	gboolean has_address;
+	guint64 address; /* an offset in the file, or else an ip */
+	guint64 samples;
+	double weight;
+};
+
+/* A row of the table. */
 struct spot {
 	const char *file;
 	const char *function;
@@ -21,12 +32,27 @@ struct sampled_event {
 	const char *name;
 	guint64 samples;
 	double weight;
-	GHashTable *spots;
+	GHashTable *points;
 };
 
 struct top {
 	GPtrArray *events;
 };
+
+static guint point_hash(const void *key)
+{
+	const struct point *point = key;
+
+	return g_direct_hash(point->site) * 31 + (guint)point->address;
+}
+
+static gboolean point_equal(const void *a, const void *b)
+{
+	const struct point *left = a, *right = b;
+
+	return left->site == right->site && left->mode == right->mode &&
+	       left->has_address == right->has_address && left->address == right->address;
+}
 
 static guint spot_hash(const void *key)
 {
@@ -55,7 +81,7 @@ static void event_free(void *data)
 {
 	struct sampled_event *event = data;
 
-	g_hash_table_unref(event->spots);
+	g_hash_table_unref(event->points);
 	g_free(event);
 }
 
@@ -84,51 +110,86 @@ static struct sampled_event *event_named(struct top *top, const char *name)
 	}
 	event = g_new0(struct sampled_event, 1);
 	event->name = name;
-	event->spots = g_hash_table_new_full(spot_hash, spot_equal, spot_free, NULL);
+	event->points = g_hash_table_new_full(point_hash, point_equal, g_free, NULL);
 	g_ptr_array_add(top->events, event);
 	return event;
 }
 
-static struct spot *spot_of(struct sampled_event *event, const struct sample_row *row)
+static struct point *point_of(struct sampled_event *event, const struct sample_row *row)
 {
-	const char *mode = row->record->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]";
-	struct spot key = { .file = row->place.file ?: mode,
-			    .function = row->place.function,
-			    .stripped = row->place.stripped ? row->place.label : NULL };
-	struct spot *spot = g_hash_table_lookup(event->spots, &key);
+	struct point key = {
+		.site = row->site,
+		.mode = row->record->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]",
+		.has_address = row->place.has_offset || (row->record->flags & APPFP_SAMPLE_IP),
+		.address = row->place.has_offset ? row->place.offset : row->record->ip,
+	};
+	struct point *point = g_hash_table_lookup(event->points, &key);
 
-	if (spot)
-		return spot;
-	key.addresses = g_hash_table_new(NULL, NULL);
-	spot = g_memdup2(&key, sizeof(key));
-	g_hash_table_add(event->spots, spot);
-	return spot;
-}
-
-static void count_address(struct spot *spot, guint64 address)
-{
-	void *key = GSIZE_TO_POINTER(address);
-	gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(spot->addresses, key)) + 1;
-
-	g_hash_table_insert(spot->addresses, key, GSIZE_TO_POINTER(count));
-	if (count > spot->most) {
-		spot->most = count;
-		spot->hottest = address;
+	if (!point) {
+		point = g_memdup2(&key, sizeof(key));
+		g_hash_table_add(event->points, point);
 	}
+	return point;
 }
 
 void top_add(struct top *top, const struct sample_row *row)
 {
 	struct sampled_event *event = event_named(top, row->event);
 	double weight = (double)MAX(row->record->period, 1);
-	struct spot *spot = spot_of(event, row);
+	struct point *point = point_of(event, row);
 
 	event->samples++;
 	event->weight += weight;
-	spot->samples++;
-	spot->weight += weight;
-	if (row->place.has_offset || (row->record->flags & APPFP_SAMPLE_IP))
-		count_address(spot, row->place.has_offset ? row->place.offset : row->record->ip);
+	point->samples++;
+	point->weight += weight;
+}
+
+static struct spot *spot_of(GHashTable *spots, const struct symbols_place *place)
+{
+	struct spot key = { .file = place->file,
+			    .function = place->function,
+			    .stripped = place->stripped ? place->label : NULL };
+	struct spot *spot = g_hash_table_lookup(spots, &key);
+
+	if (spot)
+		return spot;
+	key.addresses = g_hash_table_new(NULL, NULL);
+	spot = g_memdup2(&key, sizeof(key));
+	g_hash_table_add(spots, spot);
+	return spot;
+}
+
+static void count_address(struct spot *spot, const struct point *point)
+{
+	void *key = GSIZE_TO_POINTER(point->address);
+	gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(spot->addresses, key)) + point->samples;
+
+	g_hash_table_insert(spot->addresses, key, GSIZE_TO_POINTER(count));
+	if (count > spot->most || (count == spot->most && point->address < spot->hottest)) {
+		spot->most = count;
+		spot->hottest = point->address;
+	}
+}
+
+static GHashTable *sum_spots(const struct sampled_event *event, struct symbols *symbols)
+{
+	GHashTable *spots = g_hash_table_new_full(spot_hash, spot_equal, spot_free, NULL);
+	GHashTableIter iter;
+	void *key;
+
+	g_hash_table_iter_init(&iter, event->points);
+	while (g_hash_table_iter_next(&iter, &key, NULL)) {
+		const struct point *point = key;
+		struct symbols_place nowhere = { .file = point->mode };
+		struct spot *spot =
+			spot_of(spots, point->site ? symbols_name(symbols, point->site) : &nowhere);
+
+		spot->samples += point->samples;
+		spot->weight += point->weight;
+		if (point->has_address)
+			count_address(spot, point);
+	}
+	return spots;
 }
 
 static int hottest_first(const void *a, const void *b)
@@ -157,9 +218,11 @@ static void add_spot(struct document *doc, const struct spot *spot, double weigh
 	document_csv_line(doc);
 }
 
-static void add_event(struct document *doc, const struct sampled_event *event)
+static void add_event(struct document *doc, const struct sampled_event *event,
+		      struct symbols *symbols)
 {
-	g_autoptr(GList) spots = g_list_sort(g_hash_table_get_keys(event->spots), hottest_first);
+	g_autoptr(GHashTable) sums = sum_spots(event, symbols);
+	g_autoptr(GList) spots = g_list_sort(g_hash_table_get_keys(sums), hottest_first);
 	const GList *link = spots;
 
 	document_row(doc);
@@ -179,12 +242,12 @@ static void add_event(struct document *doc, const struct sampled_event *event)
 	document_gap(doc);
 }
 
-void top_describe(struct document *doc, const struct top *top)
+void top_describe(struct document *doc, const struct top *top, struct symbols *symbols)
 {
 	document_text(doc, "by", "function");
 	document_csv(doc, "event=/name,share,samples,function,file,hottest");
 	document_list(doc, "events");
 	for (guint i = 0; i < top->events->len; i++)
-		add_event(doc, top->events->pdata[i]);
+		add_event(doc, top->events->pdata[i], symbols);
 	document_end(doc);
 }

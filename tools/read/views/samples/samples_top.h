@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The hottest functions for each event. What has no name is added up by its file. */
+/* The hottest functions for each event. Code with no name and no bounds is added up by its file. */
 #ifndef APPFP_READ_SAMPLES_TOP_H
 #define APPFP_READ_SAMPLES_TOP_H
 
@@ -15,6 +15,6 @@ void top_free(struct top *top);
 void top_add(struct top *top, const struct sample_row *row);
 
 /* Adds "events" to the document, with a table of functions for each. */
-void top_describe(struct document *doc, const struct top *top);
+void top_describe(struct document *doc, const struct top *top, struct symbols *symbols);
 
 #endif
