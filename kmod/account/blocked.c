@@ -21,15 +21,14 @@ static __always_inline bool is_frozen(const struct task_struct *task)
 #endif
 }
 
-static bool is_endless(enum appfp_manner manner, const unsigned long *args)
+static bool is_endless(enum appfp_manner manner, struct task_struct *task, struct pt_regs *regs)
 {
-	return (manner == APPFP_MANNER_EPOLL && (int)args[3] < 0) ||
-	       (manner == APPFP_MANNER_POLL && (int)args[2] < 0);
+	return (manner == APPFP_MANNER_EPOLL && (int)appfp_call_argument(task, regs, 3) < 0) ||
+	       (manner == APPFP_MANNER_POLL && (int)appfp_call_argument(task, regs, 2) < 0);
 }
 
-static noinline u32 key_by_call(const struct appfp_blocking *blocking)
+static u32 key_by_call(struct task_struct *task, struct pt_regs *regs, u16 call)
 {
-	u16 call = blocking->call;
 	enum appfp_manner manner = appfp_manners[call];
 
 	if (appfp_deeds[call] == APPFP_DEED_ACCEPT)
@@ -37,46 +36,32 @@ static noinline u32 key_by_call(const struct appfp_blocking *blocking)
 	if (appfp_deeds[call] == APPFP_DEED_CONNECT)
 		return appfp_wait_key(APPFP_WAIT_CONNECTED, APPFP_WAIT_ASKING, call);
 	if (manner == APPFP_MANNER_FUTEX)
-		return appfp_wait_key(appfp_futex_reason(blocking->args), 0, call);
+		return appfp_wait_key(appfp_futex_reason(task, regs), 0, call);
 	if (manner >= APPFP_MANNER_SELECT)
 		return appfp_wait_key(APPFP_WAIT_POLL,
-				      is_endless(manner, blocking->args) ? APPFP_WAIT_ENDLESS : 0,
+				      is_endless(manner, task, regs) ? APPFP_WAIT_ENDLESS : 0,
 				      call);
 	return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
 }
 
-static __always_inline u32 key_of(const struct task_struct *task,
-				  const struct appfp_blocking *blocking)
+static __always_inline u32 key_of_transfer(enum appfp_wait_reason reason, u16 call)
 {
-	unsigned int state = blocking->state;
-	u16 call = blocking->call;
-
-	if (unlikely(task->in_iowait))
-		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
-	if (unlikely(state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task))
-		return appfp_wait_key(APPFP_WAIT_STOPPED, 0, APPFP_NO_CALL);
-	if (unlikely(!(state & TASK_INTERRUPTIBLE)))
-		return appfp_wait_key(state & TASK_NOLOAD ? APPFP_WAIT_CALL : APPFP_WAIT_KERNEL, 0,
-				      call);
-	if (unlikely(call == APPFP_NO_CALL))
-		return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
-	if (!is_transfer(appfp_deeds[call]))
-		return key_by_call(blocking);
-	return appfp_wait_key(APPFP_WAIT_FILE,
+	return appfp_wait_key(reason,
 			      appfp_deeds[call] >= APPFP_DEED_WRITE ? APPFP_WAIT_WRITING : 0, call);
 }
 
-u32 appfp_blocked_key(const struct task_struct *task, const struct appfp_blocking *blocking)
+u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned int state, u16 call)
 {
-	return key_of(task, blocking);
-}
-
-u32 appfp_blocked_on_file(u32 key, struct file *file)
-{
-	struct appfp_wait wait = { .key = key };
-
-	wait.reason = file ? appfp_channel_of(file) : APPFP_WAIT_CALL;
-	return wait.key;
+	if (task->in_iowait)
+		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
+	if ((state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task))
+		return appfp_wait_key(APPFP_WAIT_STOPPED, 0, APPFP_NO_CALL);
+	if (!(state & (TASK_INTERRUPTIBLE | TASK_NOLOAD)))
+		return appfp_wait_key(APPFP_WAIT_KERNEL, 0, call);
+	if (call == APPFP_NO_CALL)
+		return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
+	return is_transfer(appfp_deeds[call]) ? key_of_transfer(APPFP_WAIT_FILE, call) :
+						key_by_call(task, regs, call);
 }
 
 static bool is_far(struct appfp_cpu *cpu, struct file *file)
@@ -89,8 +74,7 @@ static bool is_far(struct appfp_cpu *cpu, struct file *file)
 }
 
 /* Were fdput() to drop the last reference, it would only queue work for the current task. */
-static __always_inline void look_at_file(struct appfp_cpu *cpu, struct appfp_member_wait *wait,
-					 unsigned int fd)
+static void look_at_file(struct appfp_cpu *cpu, struct appfp_member_wait *wait, unsigned int fd)
 {
 	struct fd held;
 
@@ -104,10 +88,10 @@ static __always_inline void look_at_file(struct appfp_cpu *cpu, struct appfp_mem
 	fdput(held);
 }
 
-static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_wait *blocked,
-				   const struct appfp_party *party, u64 ns)
+static void charge(struct appfp_cpu *cpu, struct appfp_wait *blocked,
+		   const struct appfp_party *party, u64 ns)
 {
-	appfp_causes_add_wait(&cpu->slices.running->causes, blocked->key, party, ns);
+	appfp_causes_add_blocked(&cpu->slices.running->causes, blocked->key, party, ns);
 	blocked->ns = 0;
 	blocked->count = 0;
 }
@@ -150,31 +134,43 @@ static bool goes_on(const struct appfp_member_wait *wait, u16 call, u64 now)
 	       now - wait->woke < APPFP_SETTLE_NS;
 }
 
-void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
+static noinline void begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
 {
 	struct appfp_member *member = cpu->slices.member;
 	struct appfp_member_wait *wait = &member->wait;
-	struct appfp_blocking blocking;
+	struct pt_regs *regs = task_pt_regs(current);
+	u16 call = appfp_call_of_current();
 
-	blocking.state = state;
-	blocking.call = appfp_call_of_current();
-	syscall_get_arguments(current, task_pt_regs(current), blocking.args);
-	if (unlikely(appfp_blocked_is_unsettled(member)) && !goes_on(wait, blocking.call, now))
+	if (appfp_blocked_is_unsettled(member) && !goes_on(wait, call, now))
 		appfp_blocked_settle(cpu);
 	wait->blocked.count = 0;
-	wait->far = false;
-	WRITE_ONCE(wait->blocked.key, key_of(current, &blocking));
+	WRITE_ONCE(wait->blocked.key, appfp_blocked_key(current, regs, state, call));
 	if (wait->blocked.reason == APPFP_WAIT_FILE)
-		look_at_file(cpu, wait, blocking.args[0]);
+		look_at_file(cpu, wait, appfp_call_argument(current, regs, 0));
 	else if (appfp_futex_may_be_lock(wait->blocked.reason))
-		appfp_futex_block(member, blocking.args);
+		appfp_futex_block(member);
 	if (wait->asking)
 		wait->blocked.flags |= APPFP_WAIT_ASKING;
 	if (wait->request_key && appfp_requests_has(&cpu->account->requests, wait))
 		wait->blocked.flags |= APPFP_WAIT_SERVING;
 }
 
-void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
+/* A pipe needs no reference to tell what it is, nor any of the state of a client or a server. */
+void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
+{
+	struct appfp_member *member = cpu->slices.member;
+	struct pt_regs *regs = task_pt_regs(current);
+	u16 call = appfp_call_key(syscall_get_nr(current, regs));
+
+	if (state == TASK_INTERRUPTIBLE && appfp_makes_calls(current) &&
+	    is_transfer(appfp_deeds[call]) && !appfp_blocked_is_unsettled(member) &&
+	    current->files && appfp_channel_type(appfp_call_argument(current, regs, 0)) == S_IFIFO)
+		WRITE_ONCE(member->wait.blocked.key, key_of_transfer(APPFP_WAIT_PIPE, call));
+	else
+		begin(cpu, state, now);
+}
+
+void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 {
 	struct appfp_waking *waking = &woken->wait.waking;
 	struct appfp_member *waker = cpu->slices.member;
@@ -202,14 +198,14 @@ static noinline u64 split_off_lock(struct appfp_cpu *cpu, struct appfp_member_wa
 	u64 ns = appfp_futex_woke(wait, from, to);
 
 	if (ns)
-		appfp_causes_add_wait(&cpu->slices.running->causes,
-				      appfp_wait_key(APPFP_WAIT_MUTEX, wait->blocked.flags,
-						     wait->blocked.call),
-				      &wait->waking.party, ns);
+		appfp_causes_add_blocked(&cpu->slices.running->causes,
+					 appfp_wait_key(APPFP_WAIT_MUTEX, wait->blocked.flags,
+							wait->blocked.call),
+					 &wait->waking.party, ns);
 	return ns;
 }
 
-void appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
+void __appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
 {
 	struct appfp_member_wait *wait = &cpu->slices.member->wait;
 	struct appfp_wait *blocked = &wait->blocked;
@@ -217,6 +213,9 @@ void appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
 	u8 reason = blocked->reason;
 
 	blocked->flags |= wait->waking.flags;
+	if (reason != APPFP_WAIT_POLL && reason != APPFP_WAIT_CALL &&
+	    task_sigpending(cpu->slices.member->task))
+		blocked->flags |= APPFP_WAIT_BY_SIGNAL;
 	if (appfp_futex_may_be_lock(reason))
 		ns -= split_off_lock(cpu, wait, from, to);
 	else if (reason == APPFP_WAIT_ACCEPTED || reason == APPFP_WAIT_PIPE ||
@@ -225,6 +224,7 @@ void appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
 	if (reason != APPFP_WAIT_POLL || (blocked->flags & APPFP_WAIT_BY_SIGNAL) ||
 	    !cpu->account->plan->replies) {
 		charge(cpu, blocked, wait->far ? &blocked->party : &wait->waking.party, ns);
+		wait->far = false;
 		return;
 	}
 	blocked->party = wait->waking.party;

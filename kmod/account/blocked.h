@@ -15,36 +15,63 @@
 /* A thread that has run for this long after a poll has nothing more to show about it. */
 #define APPFP_SETTLE_NS (2 * NSEC_PER_MSEC)
 
-/* What a task that is off the CPUs has in its registers and its state. */
-struct appfp_blocking {
-	unsigned long args[6];
-	unsigned int state;
-	u16 call;
-};
-
-/* Gives a wait's key. It has APPFP_WAIT_FILE if the first argument's descriptor will tell more. */
-u32 appfp_blocked_key(const struct task_struct *task, const struct appfp_blocking *blocking);
-/* The same key, for a wait on that descriptor's file. */
-u32 appfp_blocked_on_file(u32 key, struct file *file);
+/*
+ * The key of the wait of a task that sleeps in @state, in @call. It has APPFP_WAIT_FILE if the first
+ * argument's descriptor will tell more.
+ */
+u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned int state, u16 call);
 
 /* The rest need interrupts off. */
 
+static inline bool appfp_blocked_is_unsettled(const struct appfp_member *member)
+{
+	return member->wait.blocked.count;
+}
+
 /* The current task is a member with a running slot, and goes to sleep in @state. */
 void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now);
+
+void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken);
+
 /* The current task, or an interrupt, wakes a member. */
-void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken);
-/* At the switch-in of a member that was blocked from @from to @to, once its slot runs. */
-void appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now);
+static __always_inline void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
+{
+	const struct appfp_member *waker = cpu->slices.member;
+
+	/* How a task ends a wait on a descriptor does not matter. */
+	if (likely(waker && in_task() &&
+		   data_race(woken->wait.blocked.reason) >= APPFP_WAIT_ACCEPTED)) {
+		woken->wait.waking.party = waker->party;
+		woken->wait.waking.held_since = 0;
+		woken->wait.waking.flags = 0;
+	} else {
+		__appfp_blocked_wake(cpu, woken);
+	}
+}
+
+void __appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now);
+
+/* At the switch-in of a member that was blocked from @from to @to, once its @slot runs. */
+static __always_inline void appfp_blocked_end(struct appfp_cpu *cpu, struct appfp_slot *slot,
+					      struct appfp_member *member, u64 from, u64 to,
+					      u64 now)
+{
+	struct appfp_member_wait *wait = &member->wait;
+
+	if (likely(wait->blocked.reason == APPFP_WAIT_PIPE && !wait->waking.flags &&
+		   !task_sigpending(member->task))) {
+		wait->busy_since = to;
+		appfp_causes_add_blocked(&slot->causes, wait->blocked.key, &wait->waking.party,
+					 to - from);
+	} else {
+		__appfp_blocked_end(cpu, from, to, now);
+	}
+}
 
 /* Charges the running member's unsettled wait as it stands. */
 void appfp_blocked_settle(struct appfp_cpu *cpu);
 /* The same, now that the member has used a descriptor of this kind. The caller holds @file. */
 void appfp_blocked_settle_on(struct appfp_cpu *cpu, struct file *file,
 			     enum appfp_wait_reason channel, bool writing);
-
-static inline bool appfp_blocked_is_unsettled(const struct appfp_member *member)
-{
-	return member->wait.blocked.count;
-}
 
 #endif

@@ -10,17 +10,22 @@
 void appfp_calls_count_current(struct appfp_cpu *cpu);
 void appfp_calls_count_new(struct appfp_cpu *cpu, u16 key);
 
-static __always_inline void appfp_calls_count(struct appfp_cpu *cpu, u16 key)
+/* Counts a call that the slot has lately had. Returns false, and counts nothing, for any other. */
+static __always_inline bool appfp_calls_count_again(struct appfp_slot *slot, u16 key)
+{
+	u32 i = slot->call_hint[(u8)key];
+
+	if (unlikely(i >= slot->nr_calls || APPFP_ENTRY_KEY(slot->calls[i]) != key))
+		return false;
+	slot->calls[i]++;
+	return true;
+}
+
+static inline void appfp_calls_count(struct appfp_cpu *cpu, u16 key)
 {
 	struct appfp_slot *slot = cpu->slices.running;
-	u32 i;
 
-	if (!slot || !cpu->account->plan->calls)
-		return;
-	i = slot->call_hint[(u8)key];
-	if (likely(i < slot->nr_calls && APPFP_ENTRY_KEY(slot->calls[i]) == key))
-		slot->calls[i]++;
-	else
+	if (slot && cpu->account->plan->calls && !appfp_calls_count_again(slot, key))
 		appfp_calls_count_new(cpu, key);
 }
 

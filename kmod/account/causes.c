@@ -1,26 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A slice's tables of waits, ticks and service times. */
 
-#include <linux/string.h>
+#include <linux/minmax.h>
 #include "account/causes.h"
 
 /* The rest are kept for reasons that are new: a wait without its party still has its cause. */
 #define WAITS_WITH_PARTIES 10
 
-struct appfp_wait *appfp_causes_new_wait(struct appfp_causes *causes, u32 key,
-					 const struct appfp_party *party)
+static struct appfp_wait *find(struct appfp_causes *causes, u32 key,
+			       const struct appfp_party *party)
+{
+	for (u32 i = 0; i < causes->nr_waits; i++)
+		if (causes->waits[i].key == key &&
+		    appfp_party_equal(&causes->waits[i].party, party))
+			return &causes->waits[i];
+	return NULL;
+}
+
+struct appfp_wait *appfp_causes_find_wait(struct appfp_causes *causes, u32 key,
+					  const struct appfp_party *party)
 {
 	static const struct appfp_party several = { .type = APPFP_PARTY_SEVERAL };
-	struct appfp_wait *wait = NULL;
+	struct appfp_wait *wait = find(causes, key, party);
 
-	if (causes->nr_waits >= WAITS_WITH_PARTIES && party->type != APPFP_PARTY_CGROUP) {
+	if (!wait && causes->nr_waits >= WAITS_WITH_PARTIES && party->type != APPFP_PARTY_CGROUP) {
 		party = &several;
-		wait = appfp_causes_find_wait(causes, key, party);
+		wait = find(causes, key, party);
 	}
 	if (!wait && causes->nr_waits >= APPFP_SLOT_WAITS - 1) {
 		key = appfp_wait_key(APPFP_WAIT_OVERFLOW, 0, APPFP_NO_CALL);
 		party = &several;
-		wait = appfp_causes_find_wait(causes, key, party);
+		wait = find(causes, key, party);
 	}
 	if (!wait) {
 		wait = &causes->waits[causes->nr_waits++];

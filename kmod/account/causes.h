@@ -4,8 +4,9 @@
 
 /* The part of an open slice that says where its thread's time went. It has a fixed size. */
 
-#include <linux/minmax.h>
-#include <linux/stddef.h>
+#include <linux/build_bug.h>
+#include <linux/limits.h>
+#include <linux/string.h>
 #include "account/observer.h"
 
 #define APPFP_SLOT_WAITS 16
@@ -22,6 +23,7 @@ struct appfp_causes {
 		u16 nr_waits;
 	);
 	/* clang-format on */
+	struct appfp_wait *latest[2]; /* that was added to: for being blocked, and runnable */
 	struct appfp_wait waits[APPFP_SLOT_WAITS];
 	u64 entries[APPFP_SLOT_CAUSE_ENTRIES];
 };
@@ -34,44 +36,52 @@ bool appfp_causes_count(struct appfp_causes *causes, u16 key);
 /* Returns the size of what it has written, which is 0 if there is nothing to say. */
 size_t appfp_causes_write(const struct appfp_causes *causes, struct appfp_slice_causes *to);
 
-struct appfp_wait *appfp_causes_new_wait(struct appfp_causes *causes, u32 key,
-					 const struct appfp_party *party);
+/* Finds the sum of such waits, or makes one. Where there is no room, it gives a less exact one. */
+struct appfp_wait *appfp_causes_find_wait(struct appfp_causes *causes, u32 key,
+					  const struct appfp_party *party);
+
+static inline void appfp_causes_reset(struct appfp_causes *causes)
+{
+	memset(&causes->totals, 0, sizeof(causes->totals));
+	causes->waits[0].key = U32_MAX;
+	causes->latest[0] = causes->waits;
+	causes->latest[1] = causes->waits;
+}
 
 static __always_inline bool appfp_party_equal(const struct appfp_party *a,
 					      const struct appfp_party *b)
 {
-	return a->words[0] == b->words[0] && a->words[1] == b->words[1] && a->type == b->type &&
-	       a->pid == b->pid;
+	const u64 *left = (const u64 *)a, *right = (const u64 *)b;
+
+	static_assert(sizeof(*a) == 3 * sizeof(u64));
+	return left[0] == right[0] && left[1] == right[1] && left[2] == right[2];
 }
 
-static __always_inline struct appfp_wait *appfp_causes_find_wait(struct appfp_causes *causes,
-								 u32 key,
-								 const struct appfp_party *party)
+/* The key of a struct appfp_wait. The module runs only on little-endian machines. */
+static __always_inline u32 appfp_wait_key(u8 reason, u8 flags, u16 call)
 {
-	for (struct appfp_wait *wait = causes->waits; wait < causes->waits + causes->nr_waits;
-	     wait++)
-		if (wait->key == key && appfp_party_equal(&wait->party, party))
-			return wait;
-	return NULL;
+	return reason | flags << 8 | call << 16;
 }
 
-/* Adds one wait. @key is as in struct appfp_wait. */
-static __always_inline void appfp_causes_add_wait(struct appfp_causes *causes, u32 key,
-						  const struct appfp_party *party, u64 ns)
+static __always_inline void appfp_causes_add(struct appfp_causes *causes, bool runnable, u32 key,
+					     const struct appfp_party *party, u64 ns)
 {
-	struct appfp_wait *wait = appfp_causes_find_wait(causes, key, party) ?:
-					  appfp_causes_new_wait(causes, key, party);
+	struct appfp_wait *wait = causes->latest[runnable];
 
+	if (unlikely(wait->key != key || !appfp_party_equal(&wait->party, party))) {
+		wait = appfp_causes_find_wait(causes, key, party);
+		causes->latest[runnable] = wait;
+	}
 	wait->ns += ns;
 	wait->count++;
-	wait->longest_ns = max(wait->longest_ns, ns);
+	if (unlikely(ns > wait->longest_ns))
+		wait->longest_ns = ns;
 	if (static_branch_unlikely(&appfp_waits_observed))
 		appfp_observer->wait(key, party, ns);
 }
 
-static inline u32 appfp_wait_key(u8 reason, u8 flags, u16 call)
-{
-	return (struct appfp_wait){ .reason = reason, .flags = flags, .call = call }.key;
-}
+/* These two add one wait. */
+#define appfp_causes_add_blocked(causes, ...) appfp_causes_add(causes, false, __VA_ARGS__)
+#define appfp_causes_add_runnable(causes, ...) appfp_causes_add(causes, true, __VA_ARGS__)
 
 #endif

@@ -16,13 +16,14 @@ static bool is_mutex(int command, u32 value)
 	       ((value & FUTEX_WAITERS) && (value & FUTEX_TID_MASK) <= PID_MAX_LIMIT);
 }
 
-enum appfp_wait_reason appfp_futex_reason(const unsigned long *args)
+enum appfp_wait_reason appfp_futex_reason(struct task_struct *task, struct pt_regs *regs)
 {
-	int command = args[1] & FUTEX_CMD_MASK;
+	int operation = appfp_call_argument(task, regs, 1), command = operation & FUTEX_CMD_MASK;
 
-	if (command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2 || is_mutex(command, args[2]))
+	if (command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2 ||
+	    is_mutex(command, appfp_call_argument(task, regs, 2)))
 		return APPFP_WAIT_MUTEX;
-	return args[1] & FUTEX_PRIVATE_FLAG ? APPFP_WAIT_FUTEX : APPFP_WAIT_SHARED_FUTEX;
+	return operation & FUTEX_PRIVATE_FLAG ? APPFP_WAIT_FUTEX : APPFP_WAIT_SHARED_FUTEX;
 }
 
 enum appfp_wait_reason appfp_futex_presume(const struct appfp_member_wait *wait)
@@ -33,12 +34,15 @@ enum appfp_wait_reason appfp_futex_presume(const struct appfp_member_wait *wait)
 						 reason;
 }
 
-void appfp_futex_block(struct appfp_member *member, const unsigned long *args)
+void appfp_futex_block(struct appfp_member *member)
 {
 	struct appfp_member_wait *wait = &member->wait;
-	/* A condition variable of glibc's alternates between two neighbouring words. */
-	u32 address = args[0] >> 3, i = 0;
+	unsigned long args[6];
+	u32 address, i = 0;
 
+	syscall_get_arguments(current, task_pt_regs(current), args);
+	/* A condition variable of glibc's alternates between two neighbouring words. */
+	address = args[0] >> 3;
 	while (i < APPFP_FUTEX_PLACES && wait->places[i].address != address)
 		i++;
 	if (i == APPFP_FUTEX_PLACES) {
@@ -58,10 +62,8 @@ u64 appfp_futex_wake(const struct appfp_member *waker, const struct appfp_member
 	/* It may be on its way to sleep on another CPU. A stale place only misjudges that one wait. */
 	struct appfp_futex_place place =
 		data_race(woken->wait.places[woken->wait.place % APPFP_FUTEX_PLACES]);
-	unsigned long args[6];
 
-	syscall_get_arguments(current, task_pt_regs(current), args);
-	if ((u32)args[2] != 1 || waker->image != woken->image)
+	if ((u32)appfp_call_argument(current, task_pt_regs(current), 2) != 1)
 		return 0;
 	for (u32 i = 0; i < APPFP_FUTEX_PLACES; i++)
 		if (waker->wait.places[i].address == place.address ||

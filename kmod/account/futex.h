@@ -14,8 +14,8 @@
 
 #include "member/members.h"
 
-/* The reason for a wait that has these arguments. */
-enum appfp_wait_reason appfp_futex_reason(const unsigned long *args);
+/* The reason for the wait of a task that is in futex(). */
+enum appfp_wait_reason appfp_futex_reason(struct task_struct *task, struct pt_regs *regs);
 
 /* The reason for a thread's wait that nobody has ended. On a futex, it is that of the last one there. */
 enum appfp_wait_reason appfp_futex_presume(const struct appfp_member_wait *wait);
@@ -28,7 +28,7 @@ static inline bool appfp_futex_may_be_lock(enum appfp_wait_reason reason)
 /* The rest need interrupts off. */
 
 /* Notes where the current task, which is @member, is about to wait. */
-void appfp_futex_block(struct appfp_member *member, const unsigned long *args);
+void appfp_futex_block(struct appfp_member *member);
 /* The current task is in futex(), and wakes @woken. Returns `held_since` for the waking. */
 u64 appfp_futex_wake(const struct appfp_member *waker, const struct appfp_member *woken);
 /*

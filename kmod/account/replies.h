@@ -7,7 +7,6 @@
  * times, and show what its last poll was for. All of it needs interrupts off, and a running slot.
  */
 
-#include <linux/net.h>
 #include "account/blocked.h"
 #include "base/channel.h"
 
@@ -15,9 +14,7 @@
 static __always_inline bool appfp_replies_concern(const struct appfp_member *member,
 						  unsigned int fd)
 {
-	struct file *file = appfp_channel_peek(fd);
-
-	return (file && sock_from_file(file)) || appfp_blocked_is_unsettled(member);
+	return appfp_channel_type(fd) == S_IFSOCK || appfp_blocked_is_unsettled(member);
 }
 
 /* As a write begins. */

@@ -29,8 +29,10 @@ static void divide(const struct appfp_cpu *queue, struct task_struct *task, u64 
 
 static struct appfp_party party_of_cgroup(const struct cgroup *cgroup)
 {
-	return (struct appfp_party){ .type = APPFP_PARTY_CGROUP,
-				     .words = { appfp_cgroup_key(cgroup) } };
+	struct appfp_party party = { .type = APPFP_PARTY_CGROUP };
+
+	party.cgroup = appfp_cgroup_key(cgroup);
+	return party;
 }
 
 static void charge_quota(struct appfp_cpu *cpu, const struct division *division)
@@ -41,8 +43,8 @@ static void charge_quota(struct appfp_cpu *cpu, const struct division *division)
 	if (last->id != party.cgroup)
 		appfp_stream_put(cpu->account->stream,
 				 appfp_name_this_cgroup(division->cgroup, last, 0));
-	appfp_causes_add_wait(&cpu->slices.running->causes, QUOTA_KEY, &party,
-			      division->throttled_ns);
+	appfp_causes_add_runnable(&cpu->slices.running->causes, QUOTA_KEY, &party,
+				  division->throttled_ns);
 }
 
 void __appfp_runnable_charge(struct appfp_cpu *cpu, struct appfp_member *member, u64 from, u64 now)
@@ -55,17 +57,19 @@ void __appfp_runnable_charge(struct appfp_cpu *cpu, struct appfp_member *member,
 
 	divide(queued_on ? per_cpu_ptr(cpu->account->cpus, queued_on - 1) : cpu, member->task, from,
 	       now, &division);
+	member->wait.queued_on = 0;
 	if (division.throttled_ns)
 		charge_quota(cpu, &division);
 	rest = now - from - division.throttled_ns;
 	if (rest && !rivals->count)
-		appfp_causes_add_wait(causes, APPFP_CPU_WAIT_KEY,
-				      &(struct appfp_party){ .type = APPFP_PARTY_SEVERAL }, rest);
+		appfp_causes_add_runnable(causes, APPFP_CPU_WAIT_KEY,
+					  &(struct appfp_party){ .type = APPFP_PARTY_SEVERAL },
+					  rest);
 	for (u32 i = 0; rest && i < rivals->count; i++) {
 		u64 share = div64_u64(rivals->at[i].ns << SHARE_BITS, rivals->ns);
 		u64 ns = mul_u64_u32_shr(rest, share, SHARE_BITS);
 
-		appfp_causes_add_wait(causes, APPFP_CPU_WAIT_KEY, &rivals->at[i].party, ns);
+		appfp_causes_add_runnable(causes, APPFP_CPU_WAIT_KEY, &rivals->at[i].party, ns);
 		rivals->ns -= rivals->at[i].ns;
 		rest -= ns;
 	}

@@ -10,16 +10,16 @@
 
 void __appfp_runnable_charge(struct appfp_cpu *cpu, struct appfp_member *member, u64 from, u64 now);
 
-/* At a member's switch-in, once its slot runs and before its own run has begun. */
-static __always_inline void appfp_runnable_charge(struct appfp_cpu *cpu,
+/* At a member's switch-in, once @slot runs and before its own run has begun. */
+static __always_inline void appfp_runnable_charge(struct appfp_cpu *cpu, struct appfp_slot *slot,
 						  struct appfp_member *member, u64 from, u64 now)
 {
-	const struct appfp_run *last = &cpu->runs.at[cpu->runs.latest % APPFP_RUNS];
-	struct appfp_slot *slot = cpu->slices.running;
+	const struct appfp_run *last = cpu->runs.last;
 
 	slot->wait_ns += now - from;
 	if (likely(from >= last->start && from >= cpu->throttles.until && !member->wait.queued_on))
-		appfp_causes_add_wait(&slot->causes, APPFP_CPU_WAIT_KEY, &last->party, now - from);
+		appfp_causes_add_runnable(&slot->causes, APPFP_CPU_WAIT_KEY, &last->party,
+					  now - from);
 	else
 		__appfp_runnable_charge(cpu, member, from, now);
 }

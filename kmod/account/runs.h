@@ -16,7 +16,8 @@ struct appfp_run {
 
 /* Only the CPU's switch hook writes them. Any CPU may read them, with no lock. */
 struct appfp_runs {
-	u32 latest; /* counts up; it is the run of the current task */
+	u32 latest;		/* counts up; it is the run of the current task */
+	struct appfp_run *last; /* that one, for the CPU itself */
 	struct appfp_run at[APPFP_RUNS];
 };
 
@@ -30,16 +31,10 @@ static __always_inline void appfp_party_of(struct appfp_party *party,
 					   const struct appfp_member *member,
 					   struct task_struct *task)
 {
-	if (!member) {
+	if (likely(member))
+		*party = member->party;
+	else
 		appfp_party_of_outsider(party, members, task);
-		return;
-	}
-	party->type = APPFP_PARTY_MEMBER;
-	party->pid = member->pid;
-	party->member.process = member->process;
-	party->member.image = member->image;
-	if (unlikely(task->flags & PF_KTHREAD))
-		*party = (struct appfp_party){ .type = APPFP_PARTY_KERNEL };
 }
 
 static __always_inline void appfp_runs_begin(struct appfp_runs *runs,
@@ -47,14 +42,16 @@ static __always_inline void appfp_runs_begin(struct appfp_runs *runs,
 					     const struct appfp_member *member,
 					     struct task_struct *task, u64 now)
 {
-	struct appfp_run *run = &runs->at[(runs->latest + 1) % APPFP_RUNS];
+	u32 number = runs->latest + 1;
+	struct appfp_run *run = &runs->at[number % APPFP_RUNS];
 
 	/* Pairs with the check that a reader makes of `latest` after it has copied a run. */
 	smp_wmb();
+	runs->last = run;
 	run->start = now;
 	appfp_party_of(&run->party, members, member, task);
 	/* Pairs with a reader's first look. */
-	smp_store_release(&runs->latest, runs->latest + 1);
+	smp_store_release(&runs->latest, number);
 }
 
 /* The parties that had a CPU for most of some time. */

@@ -6,6 +6,7 @@
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include "account/blocked.h"
+#include "account/running.h"
 #include "member/names.h"
 
 /* No hardware counts this many in a nanosecond: such a count is a counter that was reset. */
@@ -216,43 +217,32 @@ void appfp_slices_write_rest(struct appfp_cpu *cpu, bool as_notes)
 	}
 }
 
-static noinline void charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 ns)
+void appfp_slices_charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 ns)
 {
 	appfp_counters_charge(&cpu->counters, slot->sums, ns);
 }
 
-static __always_inline void charge(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 now)
+void __appfp_slices_leave(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 now, bool last)
 {
-	struct appfp_slices *slices = &cpu->slices;
-	u64 ns = now - slices->since;
-
-	slot->cpu_ns += ns;
-	slices->busy_ns += ns;
-	slices->since = now;
-	if (!appfp_counters_are_still(&cpu->counters))
-		charge_counters(cpu, slot, ns);
-}
-
-void appfp_slices_leave(struct appfp_cpu *cpu, u64 now, bool last)
-{
-	struct appfp_slot *slot = cpu->slices.running;
-
-	cpu->slices.running = NULL;
-	charge(cpu, slot, now);
-	if (unlikely(slot->lingers)) {
+	if (slot->lingers) {
 		slot->left = now;
 		cpu->slices.crowded = true;
 		/* A reader takes a slice of over two intervals for a stall. */
 		last |= slot->cpu_ns >= cpu->account->interval_ns / 2;
 	}
-	if (unlikely(last))
+	if (last)
 		close_slot(cpu, slot);
+}
+
+static void leave(struct appfp_cpu *cpu, u64 now, bool last)
+{
+	appfp_running_leave(cpu, cpu->slices.running, now, last);
 }
 
 void appfp_slices_close_running(struct appfp_cpu *cpu)
 {
 	if (cpu->slices.running)
-		appfp_slices_leave(cpu, local_clock(), true);
+		leave(cpu, local_clock(), true);
 }
 
 static void close_ordinary(struct appfp_cpu *cpu)
@@ -272,7 +262,7 @@ void appfp_slices_show(struct appfp_cpu *cpu, u64 now)
 	if (appfp_stream_is_filling(cpu->account->stream))
 		return;
 	if (slices->running)
-		charge(cpu, slices->running, now);
+		appfp_running_charge(cpu, slices->running, now);
 	list_for_each_entry(slot, &slices->ordinary, link) {
 		if (slot->shown_ns != slot->cpu_ns)
 			appfp_stream_put(cpu->account->stream,
@@ -315,7 +305,7 @@ static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *
 	slot = appfp_slots_take(&slices->slots, member->thread,
 				lingers ? &slices->lingering : &slices->ordinary);
 	memset(&slot->totals, 0, sizeof(slot->totals));
-	memset(&slot->causes.totals, 0, sizeof(slot->causes.totals));
+	appfp_causes_reset(&slot->causes);
 	memset(slot->sums, 0, cpu->counters.published * sizeof(*slot->sums));
 	slot->image = member->image;
 	slot->cgroup = member->cgroup;
@@ -331,9 +321,8 @@ static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *
 	return slot;
 }
 
-/* @slot is the thread's open one, if it has any. */
-static noinline struct appfp_slot *enter_anew(struct appfp_cpu *cpu, struct appfp_member *member,
-					      u64 now, struct appfp_slot *slot)
+struct appfp_slot *__appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now,
+					struct appfp_slot *slot)
 {
 	struct appfp_slices *slices = &cpu->slices;
 
@@ -353,16 +342,9 @@ static noinline struct appfp_slot *enter_anew(struct appfp_cpu *cpu, struct appf
 	return slices->running;
 }
 
-struct appfp_slot *appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now)
+static void enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now)
 {
-	struct appfp_slot *slot = appfp_slots_find(&cpu->slices.slots, member->thread);
-
-	cpu->slices.since = now;
-	if (unlikely(!slot || slot->image != member->image || !cpu->slices.in_interval ||
-		     !appfp_timers_are_on(&cpu->timers)))
-		return enter_anew(cpu, member, now, slot);
-	cpu->slices.running = slot;
-	return slot;
+	appfp_running_enter(cpu, member, now);
 }
 
 void appfp_slices_resume(struct appfp_cpu *cpu)
@@ -376,7 +358,7 @@ void appfp_slices_resume(struct appfp_cpu *cpu)
 	if (slices->member) {
 		slices->member->wait.left = 0;
 		appfp_counters_rebase(&cpu->counters);
-		appfp_slices_enter(cpu, slices->member, local_clock());
+		enter(cpu, slices->member, local_clock());
 	}
 }
 
@@ -391,7 +373,7 @@ void appfp_slices_notice(struct appfp_cpu *cpu)
 static void end_generation(struct appfp_cpu *cpu)
 {
 	if (cpu->slices.running)
-		appfp_slices_leave(cpu, local_clock(), cpu->slices.running->lingers);
+		leave(cpu, local_clock(), cpu->slices.running->lingers);
 	close_ordinary(cpu);
 	cpu->slices.generation++;
 }
@@ -406,7 +388,7 @@ void appfp_slices_change_counters(struct appfp_cpu *cpu, u32 count)
 			slices->steady_since = slices->generation;
 		slices->steady = min(count, cpu->counters.steady);
 	}
-	cpu->counters.published = count;
+	appfp_counters_set_published(&cpu->counters, count);
 	appfp_slices_resume(cpu);
 }
 
@@ -435,10 +417,10 @@ void appfp_slices_end_interval(struct appfp_cpu *cpu, u64 now)
 	bool running = slices->running;
 
 	if (running)
-		appfp_slices_leave(cpu, now, false);
+		leave(cpu, now, false);
 	close_ordinary(cpu);
 	if (running)
-		appfp_slices_enter(cpu, slices->member, now);
+		enter(cpu, slices->member, now);
 }
 
 /* A slice lingers for no less than an ordinary one would have stayed unseen. */
@@ -460,14 +442,14 @@ u64 appfp_slices_write_batch(struct appfp_cpu *cpu, u64 now)
 	if (likely(!slices->oldest) || !slices->active)
 		return U64_MAX;
 	if (running)
-		appfp_slices_leave(cpu, now, false);
+		leave(cpu, now, false);
 	for (; written < APPFP_SLICE_BATCH && slices->oldest; written++) {
 		if (!may_write(cpu, oldest_lingering(slices), now))
 			break;
 		close_slot(cpu, oldest_lingering(slices));
 	}
 	if (running)
-		appfp_slices_enter(cpu, slices->member, now);
+		enter(cpu, slices->member, now);
 	slices->crowded = false;
 	return crowded || written < APPFP_SLICE_BATCH ? CROWDED_BATCH_NS : BATCH_NS;
 }

@@ -71,10 +71,12 @@ void appfp_slices_deactivate(struct appfp_cpu *cpu);
 /* Has the first @count counters read from now on, and closes the slices that end with that. */
 void appfp_slices_change_counters(struct appfp_cpu *cpu, u32 count);
 
-/* Makes the member's slot the running one. The counters' baselines are to be those of @now. */
-struct appfp_slot *appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now);
-/* Charges the running slot up to @now, and leaves none running. It closes the slot if @last. */
-void appfp_slices_leave(struct appfp_cpu *cpu, u64 now, bool last);
+/* The rare parts of running.h. */
+struct appfp_slot *__appfp_slices_enter(struct appfp_cpu *cpu, struct appfp_member *member, u64 now,
+					struct appfp_slot *slot);
+void __appfp_slices_leave(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 now, bool last);
+void appfp_slices_charge_counters(struct appfp_cpu *cpu, struct appfp_slot *slot, u64 ns);
+
 /* Charges the running slot, if there is one, and closes it. */
 void appfp_slices_close_running(struct appfp_cpu *cpu);
 /* Looks the current task up afresh, and runs its slot. None may be running. */

@@ -74,12 +74,13 @@ bool appfp_slots_want_more(const struct appfp_slots *slots);
 struct appfp_slot *appfp_slots_take(struct appfp_slots *slots, u64 thread, struct list_head *list);
 void appfp_slots_give_back(struct appfp_slots *slots, struct appfp_slot *slot);
 
-static inline struct appfp_slot *appfp_slots_find(const struct appfp_slots *slots, u64 thread)
+static __always_inline struct appfp_slot *appfp_slots_find(const struct appfp_slots *slots,
+							   u64 thread)
 {
 	struct appfp_slot *slot;
 
 	hlist_for_each_entry(slot, &slots->buckets[thread % APPFP_SLOT_BUCKETS], bucket)
-		if (slot->thread == thread)
+		if (likely(slot->thread == thread))
 			return slot;
 	return NULL;
 }

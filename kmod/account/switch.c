@@ -6,6 +6,7 @@
 #include <trace/events/sched.h>
 #include "account/replies.h"
 #include "account/runnable.h"
+#include "account/running.h"
 #include "account/switch.h"
 #include "base/cost.h"
 #include "base/hooks.h"
@@ -20,54 +21,74 @@ static noinline void forget(struct appfp_cpu *cpu)
 		appfp_replies_abandon(cpu);
 }
 
-/* @state is TASK_RUNNING for a member that stays runnable. */
-static __always_inline void switch_out(struct appfp_cpu *cpu, unsigned int state,
-				       struct task_struct *next, u64 now)
+static __always_inline void note_leaving(struct appfp_member *member, bool runnable, u64 now)
 {
-	struct appfp_member *member = cpu->slices.member;
-	struct appfp_slot *slot = cpu->slices.running;
-
-	/* The stop has yet to report the waits that were under way when counting ended. */
-	if (!slot && READ_ONCE(cpu->account->counted_until))
-		return;
-	member->wait.runnable = state == TASK_RUNNING;
-	member->wait.woken = 0;
-	member->displaced = state == TASK_RUNNING && next == cpu->rotation.thread;
-	if (!slot) {
-		member->wait.blocked = (struct appfp_wait){};
-		WRITE_ONCE(member->wait.left, now);
-		return;
-	}
-	if (unlikely(state & TASK_DEAD))
-		forget(cpu);
-	else if (state != TASK_RUNNING)
-		appfp_blocked_begin(cpu, state, now);
+	member->wait.runnable = runnable;
+	member->wait.ready = runnable ? now : 0;
 	WRITE_ONCE(member->wait.left, now);
-	if (!member->displaced) {
-		slot->switches++;
-		slot->cgroup_switches += slot->cgroup != appfp_cgroup_id(next);
-	}
-	appfp_slices_leave(cpu, now, state & TASK_DEAD);
 }
 
-static __always_inline void switch_in(struct appfp_cpu *cpu, struct task_struct *prev, u64 now)
+/* For a CPU that is not counting, or a member that it has not noticed yet. */
+static noinline void switch_out_uncounted(struct appfp_cpu *cpu, bool runnable, u64 now)
 {
 	struct appfp_member *member = cpu->slices.member;
-	struct appfp_slot *slot = appfp_slices_enter(cpu, member, now);
-	struct appfp_member_wait *wait = &member->wait;
-	/* An unstable clock can be ahead on the CPU that it comes from. */
-	u64 ready = min(appfp_wait_runnable_since(wait) ?: now, now);
 
+	if (cpu->slices.active)
+		appfp_counters_rebase(&cpu->counters);
+	/* The stop has yet to report the waits that were under way when counting ended. */
+	if (!member || READ_ONCE(cpu->account->counted_until))
+		return;
+	member->wait.blocked = (struct appfp_wait){};
+	note_leaving(member, runnable, now);
+}
+
+/* @state is TASK_RUNNING for a member that stays runnable. */
+static __always_inline void switch_out(struct appfp_cpu *cpu, struct appfp_slot *slot,
+				       unsigned int state, struct task_struct *next, u64 now)
+{
+	struct appfp_member *member = cpu->slices.member;
+
+	if (state == TASK_RUNNING) {
+		note_leaving(member, true, now);
+	} else {
+		if (unlikely(state & TASK_DEAD))
+			forget(cpu);
+		else
+			appfp_blocked_begin(cpu, state, now);
+		note_leaving(member, false, now);
+	}
+	if (unlikely(next == cpu->rotation.thread) && state == TASK_RUNNING) {
+		member->displaced = true;
+	} else {
+		slot->switches++;
+		if (unlikely(rcu_access_pointer(next->cgroups) !=
+			     rcu_access_pointer(current->cgroups)))
+			slot->cgroup_switches += slot->cgroup != appfp_cgroup_id(next);
+	}
+	appfp_running_leave(cpu, slot, now, state & TASK_DEAD);
+}
+
+static __always_inline void switch_in(struct appfp_cpu *cpu, struct appfp_member *member, u64 now)
+{
+	struct appfp_slot *slot = appfp_running_enter(cpu, member, now);
+	struct appfp_member_wait *wait = &member->wait;
+	u64 ready = wait->ready;
+
+	/* An unstable clock can be ahead on the CPU that it comes from. */
+	if (unlikely(ready - 1 >= now))
+		ready = now;
 	if (static_branch_unlikely(&appfp_waits_observed))
 		appfp_observer->switch_in(cpu, now);
-	if (!wait->runnable && wait->left)
-		appfp_blocked_end(cpu, min(wait->left, ready), ready, now);
-	if (ready < now)
-		appfp_runnable_charge(cpu, member, ready, now);
+	if (!wait->runnable && likely(wait->left - 1 < ready))
+		appfp_blocked_end(cpu, slot, member, wait->left, ready, now);
+	if (likely(ready < now))
+		appfp_runnable_charge(cpu, slot, member, ready, now);
 	WRITE_ONCE(wait->left, 0);
-	wait->queued_on = 0;
 	/* A rotation is no context switch, unless the scheduler took the chance to make one. */
-	slot->switches += member->displaced && prev != cpu->rotation.thread;
+	if (unlikely(member->displaced)) {
+		member->displaced = false;
+		slot->switches += current != cpu->rotation.thread;
+	}
 }
 
 static noinline void put_switch(struct appfp_cpu *cpu, const struct appfp_member *incoming,
@@ -111,10 +132,9 @@ static noinline void bury(struct appfp_account *account, struct task_struct *tas
 }
 
 /* Interrupts are off and the run queue is locked: nothing here may wake a task. */
-static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int prev_state)
+static __always_inline void see_switch(void *data, bool preempt, struct task_struct *prev,
+				       struct task_struct *next, unsigned int prev_state)
 {
-	u64 began = appfp_cost_begin();
 	struct appfp_account *account = data;
 	struct appfp_cpu *cpu = this_cpu_ptr(account->cpus);
 	struct appfp_slices *slices = &cpu->slices;
@@ -123,71 +143,96 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev, struct
 	u64 now = local_clock();
 
 	appfp_siblings_catch_up(account->members, next);
-	incoming = appfp_members_find(account->members, next);
-	if (!appfp_member_is_recorded(incoming))
-		incoming = NULL;
+	incoming = appfp_members_recorded(account->members, next);
 	if (state == TASK_RUNNING)
-		appfp_quota_note(&cpu->throttles, prev);
+		appfp_quota_note(&cpu->throttles, current);
 	if (unlikely(cpu->throttles.open))
 		appfp_quota_note(&cpu->throttles, next);
-	if (slices->member || incoming) {
-		if (!slices->running && slices->active)
-			appfp_counters_rebase(&cpu->counters);
-		if (slices->member)
-			switch_out(cpu, state, next, now);
-		if (unlikely(account->each_switch))
-			put_switch(cpu, incoming, state == TASK_RUNNING);
-		slices->member = incoming;
-		if (incoming && slices->active)
-			switch_in(cpu, prev, now);
-	}
+	if (likely(slices->running))
+		switch_out(cpu, slices->running, state, next, now);
+	else if (slices->member || incoming)
+		switch_out_uncounted(cpu, state == TASK_RUNNING, now);
+	if (unlikely(account->each_switch) && (slices->member || incoming))
+		put_switch(cpu, incoming, state == TASK_RUNNING);
+	slices->member = incoming;
+	if (likely(incoming && slices->active))
+		switch_in(cpu, incoming, now);
 	appfp_runs_begin(&cpu->runs, account->members, incoming, next, now);
-	if (unlikely(prev_state & TASK_DEAD))
-		bury(account, prev);
-	appfp_cost_end(began);
+	if (unlikely(state & TASK_DEAD))
+		bury(account, current);
 }
 
-/* This runs in the waker's context. Interrupts are off, unless a task wakes itself. */
-static void on_waking(void *data, struct task_struct *task)
+APPFP_TIMED_HOOK(on_switch, see_switch,
+		 PARAMS(void *data, bool preempt, struct task_struct *prev,
+			struct task_struct *next, unsigned int prev_state),
+		 PARAMS(data, preempt, prev, next, prev_state))
+
+static noinline void wake_self(struct appfp_account *account)
 {
-	u64 began = appfp_cost_begin();
-	struct appfp_account *account = data;
-	struct appfp_member *member;
-	struct appfp_cpu *cpu;
+	struct appfp_slot *slot;
 	unsigned long flags;
 
 	local_irq_save(flags);
+	slot = this_cpu_ptr(account->cpus)->slices.running;
+	if (slot)
+		slot->wakings++;
+	local_irq_restore(flags);
+}
+
+/* This runs in the waker's context. Interrupts are off, unless a task is woken while it runs. */
+static __always_inline void see_waking(void *data, struct task_struct *task)
+{
+	struct appfp_account *account = data;
+	struct appfp_member *member;
+	struct appfp_cpu *cpu;
+
+	if (unlikely(task == current)) {
+		wake_self(account);
+		return;
+	}
 	cpu = this_cpu_ptr(account->cpus);
 	if (cpu->slices.running)
 		cpu->slices.running->wakings++;
-	member = appfp_members_find(account->members, task);
-	if (appfp_member_is_recorded(member))
+	member = appfp_members_recorded(account->members, task);
+	if (member)
 		appfp_blocked_wake(cpu, member);
-	local_irq_restore(flags);
-	appfp_cost_end(began);
 }
 
-/* The task has been put on a run queue, which is locked. One that wakes itself takes no lock. */
-static void on_wakeup(void *data, struct task_struct *task)
+/* The scheduler may just have read the same clock. */
+static __always_inline u64 queued_at(const struct appfp_member *member)
 {
-	u64 began = appfp_cost_begin();
-	struct appfp_account *account = data;
-	struct appfp_member *member = appfp_members_find(account->members, task);
-
-	if (appfp_member_is_recorded(member) && !READ_ONCE(account->counted_until))
-		WRITE_ONCE(member->wait.woken, local_clock());
-	if (task != current)
-		appfp_quota_note(&per_cpu_ptr(account->cpus, task_cpu(task))->throttles, task);
-	appfp_cost_end(began);
+#ifdef CONFIG_SCHED_INFO
+	if (likely(member->task->sched_info.last_queued > member->wait.left))
+		return member->task->sched_info.last_queued;
+#endif
+	return local_clock();
 }
+
+/* The task has been put on a run queue, which is locked unless the task is the current one. */
+static __always_inline void see_wakeup(void *data, struct task_struct *task)
+{
+	struct appfp_account *account = data;
+	struct appfp_member *member = appfp_members_recorded(account->members, task);
+
+	if (likely(task != current))
+		appfp_quota_note(&per_cpu_ptr(account->cpus, task_cpu(task))->throttles, task);
+	/* A preempted task can be woken too, and has been waiting for longer. */
+	if (member && likely(!member->wait.ready && !READ_ONCE(account->counted_until)))
+		WRITE_ONCE(member->wait.ready, queued_at(member));
+}
+
+APPFP_TIMED_HOOK(on_waking, see_waking, PARAMS(void *data, struct task_struct *task),
+		 PARAMS(data, task))
+APPFP_TIMED_HOOK(on_wakeup, see_wakeup, PARAMS(void *data, struct task_struct *task),
+		 PARAMS(data, task))
 
 /* A task that is moved while it waits has been waiting for the CPU that it leaves. */
 static void on_migrate(void *data, struct task_struct *task, int destination)
 {
 	struct appfp_account *account = data;
-	struct appfp_member *member = appfp_members_find(account->members, task);
+	struct appfp_member *member = appfp_members_recorded(account->members, task);
 
-	if (appfp_member_is_recorded(member) && READ_ONCE(task->on_rq))
+	if (member && READ_ONCE(member->wait.ready) && READ_ONCE(task->on_rq))
 		member->wait.queued_on = task_cpu(task) + 1;
 }
 

@@ -79,8 +79,10 @@ extern u8 appfp_manners[2 * APPFP_CALL_COMPAT];
 void appfp_callmap_init(void);
 
 /* The key under which slices count a call of the current task. */
-static inline u16 appfp_call_key(long number)
+static __always_inline u16 appfp_call_key(long number)
 {
+	if (likely((unsigned long)number < APPFP_CALL_OTHER && !appfp_arch_in_compat_call()))
+		return number;
 	return min_t(unsigned long, number, APPFP_CALL_OTHER) |
 	       (appfp_arch_in_compat_call() ? APPFP_CALL_COMPAT : 0);
 }
@@ -116,6 +118,15 @@ static inline u16 appfp_call_of(struct task_struct *task)
 		return APPFP_NO_CALL;
 	return min_t(u32, number, APPFP_CALL_OTHER) |
 	       (syscall_get_arch(task) == APPFP_NATIVE_ABI ? 0 : APPFP_CALL_COMPAT);
+}
+
+static __always_inline unsigned long appfp_call_argument(struct task_struct *task,
+							 struct pt_regs *regs, const int index)
+{
+	unsigned long args[6];
+
+	syscall_get_arguments(task, regs, args);
+	return args[index];
 }
 
 /* The rest of appfp_call_decode(), which few calls need. */

@@ -80,7 +80,6 @@ static void name_address(const struct sock *sk, struct appfp_party *party)
 	if (sk->sk_family == AF_INET6)
 		address = sk->sk_v6_daddr;
 #endif
-	party->type = APPFP_PARTY_ADDRESS;
 	party->pid = ntohs(sk->sk_dport);
 	memcpy(party->address, &address, sizeof(party->address));
 }
@@ -94,7 +93,7 @@ bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *p
 	far = sk && is_inet(sk) && READ_ONCE(sk->sk_napi_id) >= MIN_NAPI_ID;
 #endif
 	if (far)
-		*party = (struct appfp_party){};
+		*party = (struct appfp_party){ .type = APPFP_PARTY_MACHINE };
 	if (far && address && sk->sk_dport)
 		name_address(sk, party);
 	return far;

@@ -5,6 +5,7 @@
 /* What lies behind a descriptor, as far as it tells a wait for work from a wait for an answer. */
 
 #include <linux/fdtable.h>
+#include <linux/fs.h>
 #include <linux/sched.h>
 #include <appfp/causes.h>
 
@@ -13,7 +14,7 @@ enum appfp_wait_reason appfp_channel_of(struct file *file);
 
 /*
  * Whether a client's socket, which the caller holds, gets its packets from a network card. Whoever
- * such a packet interrupts is not its sender. If so, @party is cleared, or with @address set to that.
+ * such a packet interrupts is not its sender. If so, it sets @party, with or without the @address.
  */
 bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *party);
 
@@ -21,12 +22,16 @@ bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *p
 struct file *appfp_channel_next(struct task_struct *task, unsigned int *fd);
 
 /*
- * The current task's file, with no reference and preemption off. Its memory stays that of a file,
- * but it may be closed or reused at any time: compare its fields, and follow none of them.
+ * The type of one of the current task's files, as S_IFMT has it, or 0. It takes no reference, and so
+ * needs interrupts off, which holds up the freeing of files and inodes. A file that another thread
+ * closes meanwhile may be reused at once, and then gives the type of whatever it has become.
  */
-static __always_inline struct file *appfp_channel_peek(unsigned int fd)
+static __always_inline umode_t appfp_channel_type(unsigned int fd)
 {
-	return likely(current->files) ? files_lookup_fd_raw(current->files, fd) : NULL;
+	struct file *file = files_lookup_fd_raw(current->files, fd);
+	struct inode *inode = likely(file) ? READ_ONCE(file->f_inode) : NULL;
+
+	return likely(inode) ? inode->i_mode & S_IFMT : 0;
 }
 
 #endif

@@ -32,4 +32,26 @@ static __always_inline void appfp_cost_end(u64 began)
 		appfp_cost_end_timing(began);
 }
 
+/*
+ * Defines the hook @name, which calls @body. The same as the two above, for the busiest hooks: the
+ * calls that are not timed keep nothing for their end, and so may need no stack frame.
+ */
+#define APPFP_TIMED_HOOK(name, body, proto, args)                     \
+	static void name(proto);                                      \
+	static noinline __cold void name##_timed(proto)               \
+	{                                                             \
+		u64 began = appfp_cost_begin_timing();                \
+		raw_cpu_inc(appfp_cost_countdown);                    \
+		name(args);                                           \
+		appfp_cost_end_timing(began);                         \
+	}                                                             \
+	static noinline void name(proto)                              \
+	{                                                             \
+		raw_cpu_dec(appfp_cost_countdown);                    \
+		if (unlikely(raw_cpu_read(appfp_cost_countdown) < 0)) \
+			name##_timed(args);                           \
+		else                                                  \
+			body(args);                                   \
+	}
+
 #endif

@@ -39,10 +39,7 @@ static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key,
 
 static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
 {
-	unsigned long args[6];
-
-	syscall_get_arguments(current, regs, args);
-	return args[0];
+	return appfp_call_argument(current, regs, 0);
 }
 
 static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u16 key)
@@ -60,44 +57,76 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 	preempt_enable();
 }
 
+static __always_inline bool is_write(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_WRITE && deed <= APPFP_DEED_SENDFILE;
+}
+
 /* With interrupts off, for a member whose replies are counted. */
-static __always_inline void follow_entry(struct appfp_cpu *cpu, struct pt_regs *regs,
-					 enum appfp_deed deed)
+static void follow_entry(struct appfp_cpu *cpu, unsigned int fd, enum appfp_deed deed)
 {
 	const struct appfp_member *member = cpu->slices.member;
 
-	if (deed >= APPFP_DEED_WRITE && deed <= APPFP_DEED_SENDFILE) {
-		if (appfp_replies_concern(member, first_descriptor(regs)))
-			appfp_replies_write(cpu, first_descriptor(regs));
-	} else if (deed == APPFP_DEED_CLOSE) {
-		if (member->wait.request_key && member->wait.request_fd == first_descriptor(regs))
-			appfp_replies_abandon(cpu);
-	} else if (deed == APPFP_DEED_ACCEPT && appfp_blocked_is_unsettled(member)) {
+	if (is_write(deed) && appfp_replies_concern(member, fd))
+		appfp_replies_write(cpu, fd);
+	else if (deed == APPFP_DEED_CLOSE && member->wait.request_key &&
+		 member->wait.request_fd == fd)
+		appfp_replies_abandon(cpu);
+	else if (deed == APPFP_DEED_ACCEPT && appfp_blocked_is_unsettled(member))
 		appfp_blocked_settle_on(cpu, NULL, APPFP_WAIT_ACCEPTED, false);
-	}
 }
 
-static void on_enter(void *data, struct pt_regs *regs, long number)
+/* It is called with interrupts off, and turns them on. */
+static noinline void see_any_entry(struct appfp_recording *rec, struct pt_regs *regs, long number)
 {
-	u64 began = appfp_cost_begin();
-	struct appfp_recording *rec = data;
+	struct appfp_cpu *cpu = this_cpu_ptr(rec->account.cpus);
 	u16 key = appfp_call_key(number);
 	enum appfp_deed deed = appfp_deeds[key];
-	struct appfp_cpu *cpu;
-	unsigned long flags;
 
-	local_irq_save(flags);
-	cpu = this_cpu_ptr(rec->account.cpus);
 	appfp_calls_count(cpu, key);
 	if (deed >= APPFP_DEED_WRITE && cpu->slices.running && rec->plan->replies)
-		follow_entry(cpu, regs, deed);
-	local_irq_restore(flags);
+		follow_entry(cpu, first_descriptor(regs), deed);
+	local_irq_enable();
 	if (deed > APPFP_DEED_CLOSE)
 		enter(rec, regs, key);
 	else if (deed == APPFP_DEED_CLOSE && (rec->discovery.details & APPFP_WATCH_OBJECTS))
 		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
-	appfp_cost_end(began);
 }
+
+/* Deals with the usual call, which needs at most to be counted again. Returns whether it is one. */
+static __always_inline bool only_counts(struct appfp_cpu *cpu, struct pt_regs *regs,
+					unsigned long number)
+{
+	struct appfp_slot *slot = cpu->slices.running;
+	u8 deed;
+
+	if (unlikely(number >= APPFP_CALL_OTHER || appfp_arch_in_compat_call()))
+		return false;
+	deed = appfp_deeds[number & APPFP_CALL_OTHER];
+	if (unlikely(!slot))
+		return deed < APPFP_DEED_CLOSE;
+	if (deed >= APPFP_DEED_WRITE) {
+		if (is_write(deed) ?
+			    appfp_replies_concern(cpu->slices.member, first_descriptor(regs)) :
+			    deed == APPFP_DEED_ACCEPT || deed >= APPFP_DEED_CLOSE)
+			return false;
+	}
+	return appfp_calls_count_again(slot, number);
+}
+
+static __always_inline void see_entry(void *data, struct pt_regs *regs, long number)
+{
+	struct appfp_recording *rec = data;
+
+	local_irq_disable();
+	if (likely(only_counts(this_cpu_ptr(rec->account.cpus), regs, number)))
+		local_irq_enable();
+	else
+		see_any_entry(rec, regs, number);
+}
+
+APPFP_TIMED_HOOK(on_enter, see_entry, PARAMS(void *data, struct pt_regs *regs, long number),
+		 PARAMS(data, regs, number))
 
 static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result)
 {
@@ -155,22 +184,31 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 	appfp_cost_end(began);
 }
 
-static noinline void follow_read(struct appfp_recording *rec, struct pt_regs *regs, long result)
+/* It is called with interrupts off, and turns them on. */
+static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long result)
 {
-	struct appfp_cpu *cpu;
-	unsigned long flags;
+	u64 began = appfp_cost_begin();
 
-	local_irq_save(flags);
-	cpu = this_cpu_ptr(rec->account.cpus);
-	if (cpu->slices.running &&
-	    appfp_replies_concern(cpu->slices.member, first_descriptor(regs)))
-		appfp_replies_read(cpu, first_descriptor(regs), result);
-	local_irq_restore(flags);
+	appfp_replies_read(cpu, fd, result);
+	appfp_cost_end(began);
+	local_irq_enable();
 }
 
-static __always_inline bool is_read(u16 key)
+static __always_inline void follow_exit(struct appfp_recording *rec, struct pt_regs *regs, u16 key,
+					long result)
 {
-	return appfp_deeds[key] >= APPFP_DEED_READ && appfp_deeds[key] < APPFP_DEED_WRITE;
+	struct appfp_cpu *cpu;
+
+	if (appfp_deeds[key] < APPFP_DEED_READ || appfp_deeds[key] >= APPFP_DEED_WRITE ||
+	    result < 0)
+		return;
+	local_irq_disable();
+	cpu = this_cpu_ptr(rec->account.cpus);
+	if (cpu->slices.running &&
+	    unlikely(appfp_replies_concern(cpu->slices.member, first_descriptor(regs))))
+		take_read(cpu, first_descriptor(regs), result);
+	else
+		local_irq_enable();
 }
 
 /* A call that was blocked before the recording began comes here too, so this needs no state. */
@@ -180,8 +218,8 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 	long number = syscall_get_nr(current, regs);
 	u16 key = appfp_call_key(number);
 
-	if (is_read(key) && result >= 0 && rec->plan->replies)
-		follow_read(rec, regs, result);
+	if (rec->plan->replies)
+		follow_exit(rec, regs, key, result);
 	/* A sigreturn leaves no number. */
 	if (number >= 0 &&
 	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.details & APPFP_WATCH_CALLS)))
@@ -191,8 +229,7 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 /* The same where nothing is being discovered. */
 static void on_plain_exit(void *data, struct pt_regs *regs, long result)
 {
-	if (is_read(appfp_call_key(syscall_get_nr(current, regs))) && result >= 0)
-		follow_read(data, regs, result);
+	follow_exit(data, regs, appfp_call_key(syscall_get_nr(current, regs)), result);
 }
 
 static struct appfp_hook entry = APPFP_HOOK(sys_enter, on_enter);

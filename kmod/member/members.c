@@ -104,13 +104,15 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	member->parent = like->parent;
 	member->cgroup = like->cgroup;
 	/* Only a new child is recorded from the start, and it is about to be runnable. */
-	member->wait = (struct appfp_member_wait){
-		.left = like->state == APPFP_MEMBER_RECORDED ? local_clock() : 0,
-		.runnable = true,
-	};
+	appfp_wait_reset(&member->wait, like->state == APPFP_MEMBER_RECORDED ? local_clock() : 0,
+			 true);
 	member->first_event = like->first_event;
 	member->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
 	member->tid = appfp_members_pid(members, task, PIDTYPE_PID);
+	member->party = (struct appfp_party){ APPFP_PARTY_MEMBER, member->pid,
+					      .member = { member->process, member->image } };
+	if (task->flags & PF_KTHREAD)
+		member->party = (struct appfp_party){ .type = APPFP_PARTY_KERNEL };
 	member->state = like->state;
 	member->lead = APPFP_LEAD_NONE;
 	member->joined = like->joined;

@@ -67,6 +67,7 @@ struct appfp_member {
 	bool announced; /* the stream knows of it, and so must hear of its exit */
 	bool withheld;	/* it has been counted as a thread whose details the owner may not see */
 	bool displaced; /* it was last switched out for a rotation */
+	struct appfp_party party; /* itself, as those that wait for it have it */
 	struct appfp_member_wait wait;
 };
 
@@ -139,8 +140,8 @@ static inline bool appfp_members_are_full(const struct appfp_members *members)
 }
 
 /* Takes no lock, and works in an NMI. */
-static inline struct appfp_member *appfp_members_find(struct appfp_members *members,
-						      const struct task_struct *task)
+static __always_inline struct appfp_member *appfp_members_find(struct appfp_members *members,
+							       const struct task_struct *task)
 {
 	u32 bucket = hash_ptr(task, APPFP_MEMBER_HASH_BITS);
 	struct hlist_nulls_node *node;
@@ -149,10 +150,18 @@ static inline struct appfp_member *appfp_members_find(struct appfp_members *memb
 	/* An entry that is reused under us can lead into another bucket's chain. */
 	do {
 		hlist_nulls_for_each_entry_rcu(member, node, &members->buckets[bucket], node)
-			if (READ_ONCE(member->task) == task)
+			if (likely(READ_ONCE(member->task) == task))
 				return member;
 	} while (get_nulls_value(node) != bucket);
 	return NULL;
+}
+
+/* With the lock held. */
+static inline void appfp_member_set_image(struct appfp_member *member, u64 image)
+{
+	member->image = image;
+	if (member->party.type == APPFP_PARTY_MEMBER)
+		member->party.member.image = image;
 }
 
 static inline bool appfp_member_is_recorded(const struct appfp_member *member)
@@ -160,21 +169,25 @@ static inline bool appfp_member_is_recorded(const struct appfp_member *member)
 	return member && READ_ONCE(member->state) == APPFP_MEMBER_RECORDED;
 }
 
-/* The current task's entry, if it is recorded. */
+/* A task's entry, if it is recorded. */
+static __always_inline struct appfp_member *appfp_members_recorded(struct appfp_members *members,
+								   const struct task_struct *task)
+{
+	struct appfp_member *member = appfp_members_find(members, task);
+
+	return likely(appfp_member_is_recorded(member)) ? member : NULL;
+}
+
 static inline struct appfp_member *appfp_members_current(struct appfp_members *members)
 {
-	struct appfp_member *member = appfp_members_find(members, current);
-
-	return appfp_member_is_recorded(member) ? member : NULL;
+	return appfp_members_recorded(members, current);
 }
 
 /* With the lock held: a member that was there before is recorded from now on. */
 static inline void appfp_member_begin(struct appfp_member *member)
 {
-	member->wait = (struct appfp_member_wait){
-		.left = appfp_task_is_on_cpu(member->task) ? 0 : local_clock(),
-		.runnable = task_is_running(member->task),
-	};
+	appfp_wait_reset(&member->wait, appfp_task_is_on_cpu(member->task) ? 0 : local_clock(),
+			 task_is_running(member->task));
 	member->announced = true;
 	/* The scheduler's hooks own `wait` from here on. */
 	smp_store_release(&member->state, APPFP_MEMBER_RECORDED);

@@ -38,7 +38,7 @@ void appfp_task_describe(struct appfp_task *record, enum appfp_record_type type,
 void appfp_task_describe_leave(struct appfp_leave *record, const struct appfp_member *member,
 			       u64 time)
 {
-	u64 since = READ_ONCE(member->wait.left) ? appfp_wait_runnable_since(&member->wait) : 0;
+	u64 since = READ_ONCE(member->wait.left) ? READ_ONCE(member->wait.ready) : 0;
 
 	*record = (struct appfp_leave){
 		.head = appfp_head(APPFP_RECORD_LEAVE, sizeof(*record), time),

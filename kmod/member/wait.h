@@ -41,7 +41,7 @@ struct appfp_wait_sample {
 
 struct appfp_member_wait {
 	u64 left;      /* when it last left a CPU; 0 while it runs, or if that was not seen */
-	u64 woken;     /* when it was put on a run queue since then, or 0 */
+	u64 ready;     /* when it became runnable after that, or 0 */
 	bool runnable; /* it was when it left */
 	bool far;      /* `blocked` has its party already */
 	bool asking;   /* as APPFP_WAIT_ASKING */
@@ -66,10 +66,12 @@ struct appfp_member_wait {
 	u8 latest_sample;
 };
 
-/* When the thread became runnable, or 0 if it is still blocked. */
-static inline u64 appfp_wait_runnable_since(const struct appfp_member_wait *wait)
+/* For a thread that begins to be recorded. @left is 0 if it is on a CPU. */
+static inline void appfp_wait_reset(struct appfp_member_wait *wait, u64 left, bool runnable)
 {
-	return READ_ONCE(wait->runnable) ? READ_ONCE(wait->left) : READ_ONCE(wait->woken);
+	*wait = (struct appfp_member_wait){ .left = left,
+					    .ready = runnable ? left : 0,
+					    .runnable = runnable };
 }
 
 #endif

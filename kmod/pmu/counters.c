@@ -6,13 +6,17 @@
 
 int appfp_counters_alloc(struct appfp_counters *counters)
 {
+	u32 most = counters->plan->steady.count + APPFP_MAX_GROUP;
+	int node = cpu_to_node(counters->cpu);
+
 	if (!counters->at)
-		counters->at = kcalloc_node(counters->plan->steady.count + APPFP_MAX_GROUP,
-					    sizeof(*counters->at), GFP_KERNEL,
-					    cpu_to_node(counters->cpu));
-	return counters->at ?
-		       appfp_standby_alloc(&counters->standby, counters->plan, counters->cpu) :
-		       -ENOMEM;
+		counters->at = kcalloc_node(most, sizeof(*counters->at), GFP_KERNEL, node);
+	if (!counters->counts)
+		counters->counts = kcalloc_node(most + APPFP_COUNTS_STRIDE + 1,
+						sizeof(*counters->counts), GFP_KERNEL, node);
+	if (!counters->at || !counters->counts)
+		return -ENOMEM;
+	return appfp_standby_alloc(&counters->standby, counters->plan, counters->cpu);
 }
 
 void appfp_counters_free(struct appfp_counters *counters)
@@ -20,6 +24,7 @@ void appfp_counters_free(struct appfp_counters *counters)
 	appfp_counters_trim(counters, 0);
 	appfp_standby_free(&counters->standby);
 	appfp_pmu_close(counters->anchor);
+	kfree(counters->counts);
 	kfree(counters->at);
 }
 
@@ -73,6 +78,19 @@ int appfp_counters_open_steady(struct appfp_counters *counters)
 			err = -ENOMEM;
 	counters->steady = counters->count;
 	return err;
+}
+
+void appfp_counters_set_published(struct appfp_counters *counters, u32 count)
+{
+	static const local64_t zero;
+	u32 padded = roundup(max(count, 1U), APPFP_COUNTS_STRIDE);
+
+	for (u32 i = 0; counters->counts && i < padded; i++)
+		counters->counts[i] = i < count ? &counters->at[i].event->count : &zero;
+	if (counters->counts)
+		counters->counts[padded] = NULL;
+	counters->published = count;
+	counters->sum = APPFP_GAP;
 }
 
 struct publication {

@@ -12,6 +12,8 @@
 /* Set in a sum that misses a part of its time, or in a reading that failed. */
 #define APPFP_GAP BIT_ULL(63)
 
+#define APPFP_COUNTS_STRIDE 12
+
 struct appfp_counter {
 	struct perf_event *event;
 	u64 last;
@@ -32,6 +34,12 @@ struct appfp_counters {
 	char pmu[sizeof_field(struct appfp_cpu_info, pmu)];
 	struct appfp_counter *at;
 	u32 published;
+	/*
+	 * A quick test of whether any has moved: the counts of the published ones, and their sum when
+	 * they were last read. It is APPFP_GAP unless all are on, and perf adds to them itself.
+	 */
+	const local64_t **counts; /* padded to a whole APPFP_COUNTS_STRIDE, and ended with NULL */
+	u64 sum;
 	u32 steady;
 	u32 count;
 	struct perf_event *anchor;
@@ -63,16 +71,32 @@ static inline u64 appfp_counter_read(const struct appfp_counter *counter)
 	return appfp_pmu_read(counter->event, counter->self_updating, &value) ? value : APPFP_GAP;
 }
 
+/* Makes the first @count the published ones. */
+void appfp_counters_set_published(struct appfp_counters *counters, u32 count);
+
+static inline u64 appfp_counter_add_to_sum(const struct appfp_counter *counter, u64 sum)
+{
+	return counter->self_updating && !((counter->last | sum) & APPFP_GAP) ?
+		       sum + counter->last :
+		       APPFP_GAP;
+}
+
 static inline void appfp_counters_rebase(struct appfp_counters *counters)
 {
-	for (u32 i = 0; i < counters->published; i++)
+	u64 sum = 0;
+
+	for (u32 i = 0; i < counters->published; i++) {
 		counters->at[i].last = appfp_counter_read(&counters->at[i]);
+		sum = appfp_counter_add_to_sum(&counters->at[i], sum);
+	}
+	counters->sum = sum;
 }
 
 /* Adds what each counter has gained since it was last read, @ns ago. */
 static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *sums, u64 ns)
 {
 	struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+	u64 sum = 0;
 
 	for (; counter < end; counter++, sums++) {
 		u64 value = appfp_counter_read(counter), gain = value - counter->last;
@@ -84,19 +108,29 @@ static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *s
 		else
 			*sums += gain;
 		counter->last = value;
+		sum = appfp_counter_add_to_sum(counter, sum);
 	}
+	counters->sum = sum;
 }
 
 /* Software events are rare beside context switches, and go off only after their CPU has. */
-static inline bool appfp_counters_are_still(const struct appfp_counters *counters)
+static __always_inline bool appfp_counters_are_still(const struct appfp_counters *counters)
 {
-	const struct appfp_counter *counter = counters->at, *end = counter + counters->published;
+	const local64_t **count = counters->counts;
+	u64 left = counters->sum;
 
-	for (; counter < end; counter++)
-		if (!counter->self_updating ||
-		    local64_read(&counter->event->count) != counter->last)
-			return false;
-	return true;
+	if (left == APPFP_GAP)
+		return false;
+	do {
+#pragma GCC unroll 12
+		for (int i = 0; i < APPFP_COUNTS_STRIDE; i++) {
+			left -= local64_read(count[i]);
+			/* Otherwise the compiler reads them all first, and runs out of registers. */
+			OPTIMIZER_HIDE_VAR(left);
+		}
+		count += APPFP_COUNTS_STRIDE;
+	} while (unlikely(*count));
+	return !left;
 }
 
 static inline bool appfp_counters_all_on(const struct appfp_counters *counters)

@@ -176,7 +176,7 @@ static bool settle(struct appfp_members *members, const struct appfp_member *cop
 	member = appfp_members_find(members, copy->task);
 	unchanged = member && member->state == APPFP_MEMBER_FOUND && member->image == copy->image;
 	if (unchanged) {
-		member->image = image;
+		appfp_member_set_image(member, image);
 		if (hidden)
 			WRITE_ONCE(member->state, APPFP_MEMBER_HIDDEN);
 		else

@@ -93,7 +93,7 @@ static enum appfp_member_state begin_image(struct appfp_members *members,
 
 	raw_spin_lock(&members->lock);
 	state = member->state;
-	member->image = appfp_members_new_id(members);
+	appfp_member_set_image(member, appfp_members_new_id(members));
 	member->tid = member->pid;
 	if (state == APPFP_MEMBER_WAITING) {
 		member->announced = true;

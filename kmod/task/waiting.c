@@ -16,39 +16,33 @@
 /* A process opens the sockets that it listens on early, so they have low descriptors. */
 #define SEARCHED_FILES 256
 
-/* Takes what the switch-out would have, for a thread that blocked before it was recorded. */
-static bool read_blocking(struct appfp_members *members, struct task_struct *task,
-			  struct appfp_blocking *blocking)
+/* A task that is in the table has not had its last switch, so it still has its stack. */
+static u32 read_key(struct appfp_members *members, struct task_struct *task, unsigned int *fd)
 {
-	bool alive;
+	unsigned int state = READ_ONCE(task->__state);
+	u32 key = 0;
 
-	/* A task that is in the table has not had its last switch, so it still has its stack. */
 	raw_spin_lock_irq(&members->lock);
-	alive = appfp_members_find(members, task);
-	if (alive) {
-		blocking->state = READ_ONCE(task->__state);
-		blocking->call = appfp_call_of(task);
-		syscall_get_arguments(task, task_pt_regs(task), blocking->args);
+	if (state != TASK_RUNNING && appfp_members_find(members, task)) {
+		key = appfp_blocked_key(task, task_pt_regs(task), state, appfp_call_of(task));
+		*fd = appfp_call_argument(task, task_pt_regs(task), 0);
 	}
 	raw_spin_unlock_irq(&members->lock);
-	return alive && blocking->state != TASK_RUNNING;
+	return key;
 }
 
+/* Finds what the switch-out would have, for a thread that blocked before it was recorded. */
 static u32 examine(struct appfp_members *members, struct task_struct *task)
 {
-	struct appfp_blocking blocking;
-	struct appfp_wait wait;
+	unsigned int fd = 0, found;
+	struct appfp_wait wait = { .key = read_key(members, task, &fd) };
 	struct file *file;
-	unsigned int fd;
 
-	if (!read_blocking(members, task, &blocking))
-		return 0;
-	wait.key = appfp_blocked_key(task, &blocking);
 	if (wait.reason != APPFP_WAIT_FILE)
 		return wait.key;
-	fd = blocking.args[0];
-	file = appfp_channel_next(task, &fd);
-	wait.key = appfp_blocked_on_file(wait.key, fd == (u32)blocking.args[0] ? file : NULL);
+	found = fd;
+	file = appfp_channel_next(task, &found);
+	wait.reason = file && found == fd ? appfp_channel_of(file) : APPFP_WAIT_CALL;
 	if (file)
 		fput(file);
 	return wait.key;
@@ -157,7 +151,7 @@ static bool wants_report(const struct appfp_member *member, u64 now)
 static void report(struct appfp_tasks *tasks, struct appfp_member *copy, u64 now, bool all)
 {
 	struct appfp_member_wait *wait = &copy->wait;
-	u64 since = waiting_since(copy), ready = appfp_wait_runnable_since(wait);
+	u64 since = waiting_since(copy), ready = wait->ready;
 	bool due = all || wants_report(copy, now), examined = !key_of(wait);
 
 	if (!since || since >= now)

@@ -12,13 +12,13 @@
 #include <appfp/trace.h>
 
 enum appfp_party_type {
-	APPFP_PARTY_NONE = 0,	  /* an interrupt, an idle CPU or another machine */
+	APPFP_PARTY_NONE = 0,	  /* an interrupt, or an idle CPU */
 	APPFP_PARTY_MEMBER = 1,	  /* a recorded process */
 	APPFP_PARTY_OUTSIDER = 2, /* any other process */
 	APPFP_PARTY_KERNEL = 3,	  /* a kernel thread */
 	APPFP_PARTY_CGROUP = 4,
 	APPFP_PARTY_SEVERAL = 5, /* the slice had no room to tell them apart */
-	APPFP_PARTY_ADDRESS = 6, /* another machine; only in a recording that discovers sockets */
+	APPFP_PARTY_MACHINE = 6, /* another; it has an address only where sockets are discovered */
 };
 
 /* Whom a thread waited for. What its type does not use is zero. */
@@ -33,7 +33,6 @@ struct appfp_party {
 		char comm[APPFP_COMM_LEN]; /* of an outsider's main thread; it may lack a NUL */
 		__u64 cgroup;		   /* as in a CGROUP record */
 		__u8 address[16];	   /* IPv6, or IPv4 mapped to that */
-		__u64 words[2];
 	};
 };
 
@@ -69,7 +68,7 @@ enum appfp_wait_reason {
 #define APPFP_WAIT_WRITING (1U << 2)	  /* it waited for room to write */
 #define APPFP_WAIT_ENDLESS (1U << 3)	  /* the poll had no time-out */
 #define APPFP_WAIT_BY_INTERRUPT (1U << 4) /* a hardware interrupt, such as a timer's, ended it */
-#define APPFP_WAIT_BY_SIGNAL (1U << 5)	  /* the party ended it by sending a signal */
+#define APPFP_WAIT_BY_SIGNAL (1U << 5)	  /* the party sent a signal, which ended it */
 /* These two are only in a WAITING record. */
 #define APPFP_WAIT_OPEN (1U << 6)   /* always set there */
 #define APPFP_WAIT_SERVER (1U << 7) /* the process has a server's socket */

@@ -6,6 +6,7 @@
 
 /* Beyond this many, the smallest cause of a kind loses its name to make room. */
 #define MOST_SUMS 256
+#define NEARLY_ALL 0.9
 #define FIRST_COLUMN_NS 1e6
 
 /* The leads are those of a weighted majority vote, which needs no table of the candidates. */
@@ -99,6 +100,29 @@ static void unname_smallest(struct causes *causes, enum cause_kind kind)
 		join(unnamed, &evicted);
 	else
 		append(causes, &evicted);
+}
+
+void causes_name_the_rest(struct causes *causes, enum cause_kind kind)
+{
+	struct cause_sum *unnamed = find(causes, &(struct cause){ .kind = kind }), *most = NULL;
+	double named_ns = 0;
+
+	for (guint i = 0; unnamed && i < nr_sums(causes); i++) {
+		struct cause_sum *sum = sum_at(causes, i);
+
+		if (sum->cause.kind != kind || sum == unnamed)
+			continue;
+		named_ns += sum->cause.ns;
+		if (!most || sum->cause.ns > most->cause.ns)
+			most = sum;
+	}
+	if (!most || most->cause.ns < NEARLY_ALL * named_ns)
+		return;
+	/* The waits that had no party have no say in which of its processes it was. */
+	unnamed->cause.pid = most->cause.pid;
+	unnamed->pid_lead = unnamed->cause.ns * most->pid_lead / most->cause.ns;
+	join(most, unnamed);
+	g_array_remove_index_fast(causes->sums, unnamed - sum_at(causes, 0));
 }
 
 static void add_sum(struct causes *causes, const struct cause_sum *other)
@@ -197,6 +221,7 @@ GArray *causes_sorted(const struct causes *causes)
 			cause.pid = 0;
 		cause.ns = round(cause.ns);
 		cause.count = ceil(cause.count);
+		cause.longest_ns = MIN(cause.longest_ns, cause.ns);
 		if (cause.ns)
 			g_array_append_val(sorted, cause);
 	}

@@ -27,6 +27,12 @@ void causes_clear(struct causes *causes);
 /* Adds a cause, idle time included, that began `start_ns` into the selected time. */
 void causes_add(struct causes *causes, const struct cause *cause, double start_ns);
 
+/*
+ * A timer or a signal can end a wait in the other party's stead, and the last wait has no end. If
+ * nearly all of a kind's other waits were for one party, this gives it those too.
+ */
+void causes_name_the_rest(struct causes *causes, enum cause_kind kind);
+
 /* Adds `factor` times all of another's. */
 void causes_merge(struct causes *causes, const struct causes *other, double factor);
 

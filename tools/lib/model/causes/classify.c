@@ -42,10 +42,13 @@ static const char *place(const struct wait_facts *facts)
 	return facts->call->name ?: g_intern_static_string(CAUSE_PAGE_FAULT);
 }
 
-/* A softirq that was put off runs in a kernel thread, which is not the sender. */
+/* Neither a kernel thread that runs a softirq, nor whoever interrupts the wait, was waited for. */
 static const char *process_or_address(const struct wait_facts *facts)
 {
-	return facts->wait->party.type == APPFP_PARTY_KERNEL ? NULL : facts->party;
+	if (facts->wait->party.type == APPFP_PARTY_KERNEL ||
+	    (by_process(facts) && has(facts, APPFP_WAIT_BY_SIGNAL)))
+		return NULL;
+	return facts->party;
 }
 
 static struct finding peer(const struct wait_facts *facts, enum doubt doubt)
@@ -94,9 +97,9 @@ static struct finding of_pipe(const struct wait_facts *facts)
 {
 	if (facts->own || facts->party == facts->program)
 		return idle();
-	if (by_process(facts) && !has(facts, APPFP_WAIT_BY_SIGNAL))
-		return peer(facts, DOUBT_NONE);
-	return has(facts, APPFP_WAIT_OPEN) ? peer(facts, DOUBT_UNCLEAR) : idle();
+	if (facts->wait->flags & (APPFP_WAIT_OPEN | APPFP_WAIT_BY_SIGNAL))
+		return peer(facts, DOUBT_UNCLEAR);
+	return by_process(facts) ? peer(facts, DOUBT_NONE) : idle();
 }
 
 static struct finding of_call(const struct wait_facts *facts)
@@ -149,7 +152,8 @@ static struct finding of_futex(const struct wait_facts *facts)
 {
 	if (has(facts, APPFP_WAIT_BY_INTERRUPT))
 		return timed_out(facts);
-	if (facts->wait->reason == APPFP_WAIT_SHARED_FUTEX && by_process(facts) && !facts->own)
+	if (facts->wait->reason == APPFP_WAIT_SHARED_FUTEX && process_or_address(facts) &&
+	    !facts->own)
 		return sure(CAUSE_LOCK, facts->party);
 	return idle();
 }
@@ -184,7 +188,7 @@ static struct finding of_blocked(const struct wait_facts *facts)
 	case APPFP_WAIT_STOPPED:
 		return other(CAUSE_STOPPED);
 	case APPFP_WAIT_MUTEX:
-		return sure(CAUSE_LOCK, by_process(facts) ? facts->party : facts->program);
+		return sure(CAUSE_LOCK, process_or_address(facts) ?: facts->program);
 	case APPFP_WAIT_FUTEX:
 	case APPFP_WAIT_SHARED_FUTEX:
 		return of_futex(facts);

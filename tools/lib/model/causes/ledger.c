@@ -107,6 +107,8 @@ void ledger_close(struct ledger *ledger)
 	ledger->causes->known = TRUE;
 	add_cpu_time(ledger);
 	add_lone_waits(ledger);
+	causes_name_the_rest(ledger->causes, CAUSE_PEER);
+	causes_name_the_rest(ledger->causes, CAUSE_LOCK);
 	causes_clear(&ledger->sampled);
 	causes_clear(&ledger->stolen);
 	causes_clear(&ledger->if_alone);

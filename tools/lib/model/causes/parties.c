@@ -72,7 +72,7 @@ static const char *name_address(const struct appfp_party *party)
 
 	memcpy(address.ip, party->address, sizeof(address.ip));
 	text = address_inet(&address);
-	return g_intern_string(text);
+	return g_intern_string(text ?: PARTIES_MACHINE);
 }
 
 static const char *name_party(struct parties *parties, struct tasks *tasks,
@@ -87,7 +87,7 @@ static const char *name_party(struct parties *parties, struct tasks *tasks,
 		return g_intern_static_string(PARTIES_KERNEL);
 	case APPFP_PARTY_CGROUP:
 		return tasks_intern(tasks_cgroup(tasks, party->cgroup, time));
-	case APPFP_PARTY_ADDRESS:
+	case APPFP_PARTY_MACHINE:
 		return name_address(party);
 	default:
 		return NULL;

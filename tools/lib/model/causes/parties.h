@@ -8,6 +8,7 @@
 #include <appfp/causes.h>
 
 #define PARTIES_KERNEL "[kernel]"
+#define PARTIES_MACHINE "[another machine]" /* whose address the trace may not hold */
 
 /* What a wait in a system call is for, where the call alone says so. */
 enum call_purpose {

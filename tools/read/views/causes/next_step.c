@@ -47,7 +47,7 @@ static char *look_at_party(const struct study *study, const struct series_group 
 {
 	g_autofree char *name = quote(cause->name ?: ""), *aim = NULL, *options = NULL;
 
-	if (!cause->name && cause->kind == CAUSE_PEER)
+	if (cause->kind == CAUSE_PEER && !cause->pid && !cause->of_member)
 		return record_again(study, group, "whom it talks to", "--discover", "--graph");
 	if (cause->name && !cause->of_member && cause->pid && cause->kind != CAUSE_NEIGHBOUR)
 		return g_strdup_printf(

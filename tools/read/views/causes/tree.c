@@ -41,8 +41,8 @@ static void add_row(const struct tree *tree, guint depth, const char *branch, co
 		document_cell(doc, "count", "%s", text_whole(counted.count).text);
 		document_number(doc, "mean_ns", cause->ns / counted.count);
 	}
-	if (cause->longest_ns)
-		document_number(doc, "longest_ns", cause->longest_ns);
+	if (counted.longest_ns)
+		document_number(doc, "longest_ns", counted.longest_ns);
 }
 
 static char *label_name(const struct cause *cause)

@@ -97,6 +97,12 @@ struct cause causes_counted(const struct series_group *group, const struct cause
 		counted.count = total_of(group, cause->name ? call : "syscalls");
 	else if (cause->kind == CAUSE_FAULT)
 		counted.count = total_of(group, "page-faults");
+	/* One fsync sleeps for its data and again for the journal. To its caller that is one wait. */
+	if (cause->kind == CAUSE_DISK && cause->name && total_of(group, call)) {
+		counted.count = MIN(cause->count, total_of(group, call));
+		counted.longest_ns = MAX(cause->longest_ns,
+					 round(cause->ns / MAX(counted.count, 1)));
+	}
 	return counted;
 }
 
