@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A party that worked for less than this share of a wait does not explain it. */
-#define LEAST_BUSY 0.25
+#define LEAST_BUSY 0.5
 
 static void sum_kinds(const struct causes *causes, struct lead leads[CAUSE_KINDS])
 {
@@ -23,7 +23,8 @@ static void sum_kinds(const struct causes *causes, struct lead leads[CAUSE_KINDS
 			lead->all = *cause;
 			lead->most = *cause;
 		}
-		lead->share = lead->all.ns / working;
+		lead->most_share = lead->most.ns / working;
+		lead->share = lead_has_one_cause(lead) ? lead->most_share : lead->all.ns / working;
 	}
 }
 
@@ -34,6 +35,12 @@ guint leading_kinds(const struct causes *causes, struct lead leads[CAUSE_KINDS])
 	sum_kinds(causes, leads);
 	G_STATIC_ASSERT(!offsetof(struct lead, all));
 	qsort(leads, CAUSE_KINDS, sizeof(*leads), cause_largest_first);
+	if (leads[0].all.kind == CAUSE_SYSCALL && leads[0].most.ns < leads[1].most.ns) {
+		struct lead calls = leads[0];
+
+		leads[0] = leads[1];
+		leads[1] = calls;
+	}
 	while (leads[count].all.ns)
 		count++;
 	return count;
@@ -79,6 +86,7 @@ static struct lead meanwhile(const struct causes *waiter, const char *name, enum
 	if (!working || working < LEAST_BUSY * during)
 		return leads[CAUSE_IDLE];
 	lead.share = most / working;
+	lead.most_share = lead.share * lead.most.ns / lead.all.ns;
 	return lead;
 }
 

@@ -9,10 +9,19 @@
 struct lead {
 	struct cause all;  /* the sum of the kind, with the name, call and pid of `most` */
 	struct cause most; /* its largest cause */
-	double share;	   /* of the working time */
+	double share;	   /* of the working time: that of `most`, if it is nearly all */
+	double most_share;
 };
 
-/* Fills in the kinds, largest first, and returns how many have any time. */
+static inline gboolean lead_has_one_cause(const struct lead *lead)
+{
+	return lead->most.ns >= 0.85 * lead->all.ns;
+}
+
+/*
+ * Fills in the kinds, largest first, and returns how many have any time. But many different system
+ * calls do not come before the largest single cause.
+ */
 guint leading_kinds(const struct causes *causes, struct lead leads[CAUSE_KINDS]);
 
 /* One of them. Its times are 0 if it has none. */

@@ -6,9 +6,8 @@
 
 #include <stdlib.h>
 
-/* Fewer waiting threads than this, on average, are no shortage. */
-#define LEAST_THREADS 0.1
-/* Nor is a wait that takes less than this share of everybody's working time. */
+/* A program suffers if this many of its threads wait, on average, for this share of its working time. */
+#define LEAST_THREADS 0.15
 #define LEAST_SHARE 0.1
 /* A program that crowds itself out suffers less than one that another crowds out. */
 #define OWN_THREADS_WEIGHT 0.1
@@ -59,7 +58,8 @@ guint shortage_find(const GPtrArray *groups, double elapsed_ns,
 			double suffering = ns ? waits[row].weight * ns * ns / working : 0;
 
 			shortage->threads += ns / elapsed_ns;
-			if (suffering <= worst[shortage->resource] || ns < LEAST_SHARE * working)
+			if (suffering <= worst[shortage->resource] || ns < LEAST_SHARE * working ||
+			    ns < LEAST_THREADS * elapsed_ns)
 				continue;
 			worst[shortage->resource] = suffering;
 			shortage->sufferer = group;
@@ -67,8 +67,7 @@ guint shortage_find(const GPtrArray *groups, double elapsed_ns,
 		}
 	}
 	qsort(shortages, RESOURCES, sizeof(*shortages), worst_first);
-	while (count < RESOURCES && shortages[count].sufferer &&
-	       shortages[count].threads >= LEAST_THREADS)
+	while (count < RESOURCES && shortages[count].sufferer)
 		count++;
 	return count;
 }

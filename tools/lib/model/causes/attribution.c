@@ -82,6 +82,12 @@ static struct thread_time *time_of(struct trace_thread *thread)
 	return thread->causes;
 }
 
+static gboolean has_roots(const struct attribution *attribution)
+{
+	return attribution->trace->scope == APPFP_SCOPE_COMMAND ||
+	       attribution->trace->scope == APPFP_SCOPE_PROCESS;
+}
+
 static void move_share(struct attribution *attribution, struct share *share, struct causes *causes,
 		       const struct trace_thread *thread)
 {
@@ -96,6 +102,8 @@ static void move_share(struct attribution *attribution, struct share *share, str
 		share->ledger->causes = causes;
 		g_hash_table_insert(attribution->ledgers, causes, share->ledger);
 	}
+	share->facts.bystander = attribution->trace->scope == APPFP_SCOPE_MACHINE &&
+				 !selection_names_task(attribution->selection);
 	share->facts.is_main = thread->tid == thread->process->pid;
 }
 
@@ -160,6 +168,7 @@ static void add_wait(struct attribution *attribution, struct thread_time *time,
 		.party = named->party,
 		.program = time->program,
 		.own_process = named->same_process,
+		.own_pipeline = named->same_tree && has_roots(attribution),
 		.in_kernel = time->program == attribution->kernel,
 	};
 

@@ -95,7 +95,7 @@ static struct finding of_signalled(const struct wait_facts *facts)
 
 static struct finding of_pipe(const struct wait_facts *facts)
 {
-	if (facts->own || facts->party == facts->program)
+	if (facts->own || facts->own_pipeline || facts->party == facts->program)
 		return idle();
 	if (facts->wait->flags & (APPFP_WAIT_OPEN | APPFP_WAIT_BY_SIGNAL))
 		return peer(facts, DOUBT_UNCLEAR);
@@ -145,7 +145,7 @@ static struct finding of_poll(const struct wait_facts *facts)
 		return timed_out(facts);
 	if (has(facts, APPFP_WAIT_OPEN))
 		return of_open_poll(facts);
-	return facts->own ? idle() : peer(facts, DOUBT_UNCLEAR);
+	return facts->own || facts->own_pipeline ? idle() : peer(facts, DOUBT_UNCLEAR);
 }
 
 static struct finding of_futex(const struct wait_facts *facts)
@@ -250,6 +250,8 @@ enum verdict classify_doubt(enum doubt doubt, const struct thread_facts *thread)
 {
 	gboolean works = thread->work_ns >= WORKER_SHARE * thread->busiest_ns;
 
+	if (doubt == DOUBT_UNCLEAR && thread->bystander && !thread->work_ns)
+		return VERDICT_IDLE;
 	if (doubt == DOUBT_SERVING)
 		return thread->replies ? VERDICT_CAUSE : VERDICT_IDLE;
 	if (doubt == DOUBT_UNASKED && works)

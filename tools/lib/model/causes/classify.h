@@ -18,11 +18,12 @@ enum doubt {
 struct wait_facts {
 	const struct appfp_wait *wait;
 	const struct call *call;
-	const char *party;    /* its name, or NULL */
-	const char *program;  /* the thread's own */
-	gboolean own;	      /* the party belongs to what is being accounted for */
-	gboolean own_process; /* the party is the thread's own process */
-	gboolean in_kernel;   /* the thread is a kernel thread */
+	const char *party;     /* its name, or NULL */
+	const char *program;   /* the thread's own */
+	gboolean own;	       /* the party belongs to what is being accounted for */
+	gboolean own_process;  /* the party is the thread's own process */
+	gboolean own_pipeline; /* the party is of the same recorded command or tree of processes */
+	gboolean in_kernel;    /* the thread is a kernel thread */
 };
 
 /* Sets all of `cause`. */
@@ -34,6 +35,7 @@ struct thread_facts {
 	double life_ns;
 	double busiest_ns; /* the most work of any thread in its group */
 	gboolean replies;
+	gboolean bystander; /* it was recorded with the whole machine, and nobody asked about it */
 	gboolean is_main;   /* in its process */
 	gboolean in_server; /* its group has waited for clients */
 };

@@ -3,6 +3,8 @@
 
 /* A wait that has been under way for longer than this has been reported, or one like it has. */
 #define UNREPORTED_NS (3.0 * APPFP_WAITING_NS)
+/* Less than this is only the time between a thread's last slice and the record of its end. */
+#define LEAST_NS 1e6
 
 void last_wait_ended(struct last_wait *last, const struct named_wait *named, gboolean final)
 {
@@ -40,8 +42,8 @@ void last_wait_reported(struct last_wait *last, const struct named_wait *named, 
 static struct named_wait resize(struct named_wait named, double ns)
 {
 	named.wait.ns = (guint64)ns;
-	named.wait.longest_ns = (guint64)ns;
-	named.wait.count = 1;
+	named.wait.count = ns >= LEAST_NS;
+	named.wait.longest_ns = named.wait.count * named.wait.ns;
 	return named;
 }
 

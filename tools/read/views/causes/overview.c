@@ -9,13 +9,14 @@
 
 static const struct {
 	const char *key;
+	const char *verb;
 	const char *state;
 	const char *waiting;
 } resources[RESOURCES] = {
-	[RESOURCE_CPU] = { "cpu", "is short of CPU", "waiting for one" },
-	[RESOURCE_QUOTA] = { "quota", "has a cgroup that is short of CPU quota", "throttled" },
-	[RESOURCE_DISK] = { "disk", "is short of disk speed", "blocked on disk" },
-	[RESOURCE_LOCK] = { "lock", "has a contended lock", "blocked on locks" },
+	[RESOURCE_CPU] = { "cpu", "is", "short of CPU", "waiting for one" },
+	[RESOURCE_QUOTA] = { "quota", "has", "a cgroup that is short of CPU quota", "throttled" },
+	[RESOURCE_DISK] = { "disk", "is", "short of disk speed", "blocked on disk" },
+	[RESOURCE_LOCK] = { "lock", "has", "a contended lock", "blocked on locks" },
 };
 
 gboolean causes_has_overview(const struct study *study)
@@ -55,20 +56,37 @@ static void add_shortage(struct document *doc, const struct study *study,
 	document_text(doc, "resource", resources[shortage->resource].key);
 	document_real(doc, "threads", shortage->threads);
 	document_text(doc, "program", shortage->sufferer->name);
-	document_paragraph(doc, "",
-			   "%s %s%s, and %s suffers most: it %s. On average, %.1f threads were %s.",
-			   first ? subject(study) : "It", first ? "" : "also ",
-			   resources[shortage->resource].state, title, predicate, shortage->threads,
-			   resources[shortage->resource].waiting);
+	document_paragraph(
+		doc, "",
+		"%s %s %s%s, and %s suffers most: it %s. On average, %.1f threads were %s.",
+		first ? subject(study) : "It", resources[shortage->resource].verb,
+		first ? "" : "also ", resources[shortage->resource].state, title, predicate,
+		shortage->threads, resources[shortage->resource].waiting);
 }
 
+/* If the busiest program mostly waits for a recorded peer, that peer is the one to look at. */
 static void add_plenty(struct document *doc, const struct study *study,
 		       const struct series_group *busiest)
 {
-	g_autofree char *sentence = causes_sentence(study, busiest);
+	g_autofree char *sentence = causes_sentence(study, busiest), *title = NULL, *words = NULL;
+	struct link links[LEADING_LINKS];
+	struct lead leads[CAUSE_KINDS];
+	guint count = 0;
 
-	document_paragraph(doc, "", "%s is not short of CPU, disk or a lock; %s", subject(study),
-			   sentence);
+	if (leading_kinds(&busiest->causes, leads) && leads[0].all.kind == CAUSE_PEER)
+		count = leading_chain(study->series, busiest->name, &busiest->causes, leads, links);
+	if (!count || links[count - 1].lead.all.kind == CAUSE_IDLE) {
+		document_paragraph(doc, "", "%s is not short of CPU, disk or a lock; %s",
+				   subject(study), sentence);
+		return;
+	}
+	title = describe_title(busiest);
+	words = causes_lead_phrase(&links[count - 1].lead);
+	document_paragraph(
+		doc, "",
+		"%s is not short of CPU, disk or a lock, but %s is held up by its peer %s, which spent %s of its working time %s.",
+		subject(study), title, links[count - 1].name,
+		text_percent(links[count - 1].lead.share).text, words);
 }
 
 static void add_program(struct document *doc, const struct series_group *group)
@@ -76,13 +94,11 @@ static void add_program(struct document *doc, const struct series_group *group)
 	g_autofree char *title = describe_title(group), *words = NULL;
 	struct lead leads[CAUSE_KINDS];
 
+	if (!leading_kinds(&group->causes, leads))
+		return;
 	document_row(doc);
 	document_text(doc, "name", title);
 	document_number(doc, "ns", causes_working_ns(&group->causes));
-	if (!leading_kinds(&group->causes, leads)) {
-		document_text(doc, "cause", "idle");
-		return;
-	}
 	words = causes_lead_phrase(&leads[0]);
 	document_cell(doc, "share", "%s", text_percent(leads[0].share).text);
 	document_text(doc, "cause", words);

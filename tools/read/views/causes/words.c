@@ -3,13 +3,13 @@
 #include "causes.h"
 
 #include "model/causes/parties.h"
+#include "read/study/notes.h"
 #include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
 
 #include <math.h>
 
-/* A kind is named after its largest cause from the first share of it, or is "mostly" that one. */
-#define NEARLY_ALL 0.85
+/* A kind with several causes is "mostly" one that has this share of it. */
 #define MOSTLY 0.5
 /* A second kind with this share of the working time is part of the answer. */
 #define NOTABLE 0.25
@@ -75,7 +75,7 @@ char *causes_phrase(const struct cause *cause)
 
 char *causes_lead_phrase(const struct lead *lead)
 {
-	if (lead->most.ns >= NEARLY_ALL * lead->all.ns)
+	if (lead_has_one_cause(lead))
 		return phrase(&lead->most, "");
 	return phrase(&lead->most,
 		      lead->most.ns >= MOSTLY * lead->all.ns ? "mostly " : "above all ");
@@ -110,15 +110,20 @@ char *causes_predicate(const struct series_group *group, const struct lead *lead
 {
 	g_autofree char *words = causes_lead_phrase(lead);
 	struct cause most = causes_counted(group, &lead->most);
+	g_autoptr(GString) details = g_string_new(NULL);
 	GString *text = g_string_new(NULL);
 
 	g_string_printf(text, "spent %s of its working time %s", text_percent(lead->share).text,
 			words);
+	if (!lead_has_one_cause(lead))
+		notes_list(details, "%s", text_percent(lead->most_share).text);
 	if (most.count == 1)
-		g_string_append_printf(text, " (once, for %s)", text_duration(most.ns).text);
+		notes_list(details, "once, for %s", text_duration(most.ns).text);
 	else if (most.count)
-		g_string_append_printf(text, " (%s times, %s each)", text_whole(most.count).text,
-				       text_duration(most.ns / most.count).text);
+		notes_list(details, "%s times, %s each", text_whole(most.count).text,
+			   text_duration(most.ns / most.count).text);
+	if (details->len)
+		g_string_append_printf(text, " (%s)", details->str);
 	return g_string_free(text, FALSE);
 }
 
