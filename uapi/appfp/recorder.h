@@ -22,6 +22,7 @@ enum appfp_recorder_record_type {
 	APPFP_RECORD_ENDING = 0x8010, /* struct appfp_ending */
 	/* A bare header, near the start. A trace that has it and has no END was cut short. */
 	APPFP_RECORD_OPENING = 0x8011,
+	APPFP_RECORD_METRIC = 0x8012, /* struct appfp_metric, near the start */
 };
 
 #define APPFP_BUILD_ID_MAX 60
@@ -94,6 +95,22 @@ struct appfp_ending {
 	struct appfp_record head;
 	__u32 reason;
 	__u32 runs; /* of the command that were started; 0 without --repeat */
+};
+
+/* Nobody asked for it, but another metric's formula refers to it. */
+#define APPFP_METRIC_HELPER (1U << 0)
+
+/*
+ * One of perf's named metrics. `text` has four strings: the name, the formula in perf's syntax, a
+ * factor and a unit such as "100%", and a description. The last two may be empty. A name in the
+ * formula is that of another metric, that of an event, or duration_time. A hybrid CPU may have a
+ * formula of one name for each type of core.
+ */
+struct appfp_metric {
+	struct appfp_record head;
+	__u32 flags;
+	__u32 reserved;
+	char text[];
 };
 
 #endif

@@ -31,6 +31,7 @@ struct catalog_event {
 	const char *failure; /* why it opened in no input, in static words, or NULL */
 	gboolean implied;    /* nobody asked for it by name */
 	enum cycles_kind cycles;
+	const char *vendor_name; /* static: perf's name for its encoding, where that is known */
 };
 
 struct catalog {

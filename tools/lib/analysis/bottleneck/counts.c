@@ -98,9 +98,15 @@ struct counts *counts_of_tally(const struct tally *tally)
 
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);
+		struct counted counted = { event->name, id };
+		guint fit;
 
-		if (event->kind != CATALOG_CALL && tally_event(tally, id))
-			counts_add(counts, (struct counted){ event->name, id });
+		if (event->kind == CATALOG_CALL || !tally_event(tally, id))
+			continue;
+		counts_add(counts, counted);
+		fit = event->vendor_name ? cycles_modes_fit(event->name, counts->like) : 0;
+		if (fit)
+			offer(counts, usual_key(event->vendor_name), counted, 2 * fit);
 	}
 	return counts;
 }

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "input/metric.h"
+
 #define DAY (TRACE_SECOND * 24 * 3600)
 #define LONGEST_RECORDING (DAY * 366 * 5)
 #define MAX_ERRNO 4095
@@ -287,6 +289,13 @@ static const struct rule {
 	[APPFP_RECORD_MARK] = { sizeof(struct appfp_mark_info), check_mark },
 };
 
+static const char *check_metric(const struct trace *trace, const void *record)
+{
+	if (trace->metrics->len == TRACE_MAX_METRICS)
+		return ABSURD;
+	return metric_from_record(record, &(struct metric){ 0 }) ? NULL : NO_END;
+}
+
 #define RECORDERS(type) ((type)-APPFP_RECORD_RECORDER)
 
 static const struct rule recorder_rules[] = {
@@ -294,6 +303,7 @@ static const struct rule recorder_rules[] = {
 	[RECORDERS(APPFP_RECORD_BUILD_ID)] = { sizeof(struct appfp_build_id), check_build_id },
 	[RECORDERS(APPFP_RECORD_FUNCTION)] = { sizeof(struct appfp_function), check_function },
 	[RECORDERS(APPFP_RECORD_ENDING)] = { sizeof(struct appfp_ending), NULL },
+	[RECORDERS(APPFP_RECORD_METRIC)] = { sizeof(struct appfp_metric), check_metric },
 };
 
 static const struct rule *rule_for(guint type)

@@ -49,6 +49,7 @@ static guint add_event(struct observer *observer, const struct trace_event *even
 	added = catalog_add(observer->catalog, event->name, kind, event->failure);
 	if (!(event->flags & APPFP_EVENT_IMPLIED))
 		added->implied = FALSE;
+	added->vendor_name = trace_event_vendor_name(observer->trace, event) ?: added->vendor_name;
 	return event->failure ? CATALOG_NONE : added->id;
 }
 

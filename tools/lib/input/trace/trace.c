@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/trace/trace.h"
 
+#include <appfp/cpu_events.h>
+
 #include "input/event.h"
+#include "input/metric.h"
 #include "util/text.h"
 
 const struct trace_loss trace_losses[] = {
@@ -39,6 +42,7 @@ struct trace *trace_new(void)
 
 	trace->events = g_ptr_array_new_with_free_func(event_free);
 	trace->cpus = g_ptr_array_new_with_free_func(g_free);
+	trace->metrics = metric_list_new();
 	trace->only_pmu = g_intern_static_string("");
 	return trace;
 }
@@ -47,6 +51,7 @@ void trace_free(struct trace *trace)
 {
 	g_ptr_array_unref(trace->events);
 	g_ptr_array_unref(trace->cpus);
+	g_ptr_array_unref(trace->metrics);
 	g_free(trace->arch);
 	g_free(trace->kernel);
 	g_free(trace->cpu_name);
@@ -122,6 +127,7 @@ static void note_cpu(struct trace *trace, const struct appfp_cpu_info *info)
 	}
 	cpu->pmu = text_intern(info->pmu);
 	cpu->model = text_intern(info->model);
+	cpu->core_type = info->core_type;
 	cpu->room = MIN(cpu->room, info->room);
 	trace->only_pmu = first || trace->only_pmu == cpu->pmu ? cpu->pmu : NULL;
 }
@@ -154,6 +160,14 @@ static void note_end(struct trace *trace, const struct appfp_end *end)
 		trace->counted_until = CLAMP(end->counted_until, trace->start, trace->latest);
 }
 
+static void note_metric(struct trace *trace, const struct appfp_metric *record)
+{
+	struct metric metric;
+
+	if (metric_from_record(record, &metric))
+		metric_add(trace->metrics, &metric);
+}
+
 gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 {
 	const void *body = record;
@@ -173,6 +187,9 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 		return TRUE;
 	case APPFP_RECORD_CPU:
 		note_cpu(trace, body);
+		return TRUE;
+	case APPFP_RECORD_METRIC:
+		note_metric(trace, body);
 		return TRUE;
 	case APPFP_RECORD_CLOCK:
 		note_clock(trace, body);
@@ -203,6 +220,33 @@ gboolean trace_event_rotates(const struct trace_event *event)
 {
 	return event && event->role == APPFP_ROLE_COUNTED && !event->failure &&
 	       (event->flags & APPFP_EVENT_HARDWARE) && !(event->flags & APPFP_EVENT_STEADY);
+}
+
+/* NULL for a raw event on a hybrid CPU that counts something else on each type of core. */
+static const struct trace_cpu *cpu_of_raw(const struct trace *trace,
+					  const struct trace_event *event)
+{
+	gboolean everywhere = event->type == PERF_TYPE_RAW && !(event->flags & APPFP_EVENT_ONE_PMU);
+
+	for (guint i = 0; event->type >= PERF_TYPE_RAW && i < trace->cpus->len; i++) {
+		const struct trace_cpu *cpu = trace->cpus->pdata[i];
+
+		if (cpu && (everywhere ? !!trace->only_pmu : cpu->core_type == event->type))
+			return cpu;
+	}
+	return NULL;
+}
+
+const char *trace_event_vendor_name(const struct trace *trace, const struct trace_event *event)
+{
+	const struct trace_cpu *cpu = cpu_of_raw(trace, event);
+	enum appfp_core core = cpu ? appfp_core_of(cpu->model, cpu->pmu) : APPFP_OTHER_CORE;
+	const struct appfp_cpu_event *row = NULL;
+
+	while ((row = appfp_core_next_event(core, row)))
+		if (row->type == PERF_TYPE_RAW && row->config == event->config)
+			return row->name;
+	return NULL;
 }
 
 const char *trace_core(const struct trace *trace, guint32 cpu)

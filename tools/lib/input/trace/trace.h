@@ -11,6 +11,7 @@
 /* Well above the module's limits: an index beyond them is damage. */
 #define TRACE_MAX_EVENTS 16384
 #define TRACE_MAX_CPUS 65536
+#define TRACE_MAX_METRICS 16384
 
 /* Where the losses of a kind that this reader does not know are counted. */
 #define TRACE_LOSS_OTHER (APPFP_LOSS_REQUESTS + 1)
@@ -40,6 +41,7 @@ struct trace_event {
 struct trace_cpu {
 	const char *pmu; /* interned, so equal for CPUs of one type; empty with no PMU */
 	const char *model;
+	guint32 core_type;
 	guint32 room; /* the least that it had */
 };
 
@@ -65,6 +67,7 @@ struct trace {
 	const struct trace_event *reference; /* NULL if there is none */
 	GPtrArray *cpus;		     /* by number; NULL for one that never counted */
 	const char *only_pmu;		     /* that of all the CPUs; NULL if they differ */
+	GPtrArray *metrics;		     /* of struct metric */
 
 	guint64 lost[TRACE_LOSS_OTHER + 1];
 	gboolean ended;	       /* it has an END record */
@@ -109,6 +112,9 @@ gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_even
 
 /* Whether it takes turns on the hardware counters. `event` may be NULL. */
 gboolean trace_event_rotates(const struct trace_event *event);
+
+/* perf's name for a raw event that <appfp/cpu_events.h> has for the recorded CPU, or NULL. */
+const char *trace_event_vendor_name(const struct trace *trace, const struct trace_event *event);
 
 /* The interned name of a CPU's PMU, which tells the types of core apart. */
 const char *trace_core(const struct trace *trace, guint32 cpu);
