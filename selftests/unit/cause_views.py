@@ -92,21 +92,34 @@ def test_repeats_are_no_growth() -> None:
     assert "No cause grew" in prose(repeat(1), "--diff", saved("before.bin", repeat(1).data))
 
 
+def test_stalled_machine_is_no_growth() -> None:
+    """A hypervisor makes every second step take nine times as long, on the CPU and off it."""
+    trace = Waiting()
+    trace.start(1, b"job")
+    for factor in [1, 9] * 50:
+        trace.step(1, factor * 4 * MS, disk(factor * 4 * MS))
+    trace.exit(1, 0)
+    assert not grown(job([disk(4 * MS)]), trace.end())
+    assert grown(job([]), trace) == [("disk", "fdatasync")]
+
+
 def test_another_neighbour_is_no_growth() -> None:
     assert not grown(job([neighbour(4 * MS, b"one")]), job([neighbour(4 * MS, b"other")]))
 
 
 def test_longer_recording_is_no_growth() -> None:
-    def daemon(steps: int, wait: Wait) -> Waiting:
+    def daemon(steps: int, wait: Wait, cpu_ns: int = MS) -> Waiting:
         trace = Waiting(MACHINE_SCOPE)
         trace.start(1, b"daemon")
         for _ in range(steps):
-            trace.step(1, MS, idle(9 * MS - wait.ns), wait)
+            trace.step(1, cpu_ns, idle(10 * MS - cpu_ns - wait.ns), wait)
         return trace.end()
 
     assert not grown(daemon(100, disk(MS)), daemon(500, disk(MS)))
     row = compared(daemon(500, disk(MS)), daemon(100, disk(8 * MS)))[0]
     assert row["grew"] and round(row["after_ns"] / row["before_ns"]) == 8
+    slow = saved("before.bin", daemon(100, disk(8 * MS)).data)
+    assert "it may only have done more" in prose(daemon(100, disk(MS), 5 * MS), "--diff", slow)
 
 
 def test_shorter_life_is_no_growth() -> None:

@@ -11,6 +11,8 @@
 #define STRAY_NS 1e7
 /* The deviation to expect in the logarithm of a small cause, as for context switches. */
 #define MOST_SPREAD 0.35
+/* However much of a side was stalled, this part of its time still counts. */
+#define LEAST_UNSTALLED 0.1
 /* A cause is named for its kind's growth if it has this part of the rise. */
 #define LARGE_PART 0.2
 
@@ -84,6 +86,23 @@ static double least_rise_ns(const struct growth *growth)
 	return LEAST_PART * growth->working_ns[SIDE_BEFORE] + STRAY_NS;
 }
 
+static double unstalled_part(const struct sides *sides, enum side side)
+{
+	double stalled_ns = 0;
+
+	for (guint i = 0; i < sides->runs[side]->len; i++)
+		stalled_ns += sides_run(sides, side, i)->stalled_ns;
+	return fmax(1 - stalled_ns / fmax(sides_cpu_ns(sides, side), 1), LEAST_UNSTALLED);
+}
+
+/* A hypervisor that stalls the later runs more stretches all of their causes alike. */
+static double discount_of(const struct sides *sides, enum side side, enum cause_kind kind)
+{
+	if (side == SIDE_BEFORE || kind == CAUSE_STEAL)
+		return 1;
+	return fmin(unstalled_part(sides, SIDE_AFTER) / unstalled_part(sides, SIDE_BEFORE), 1);
+}
+
 /*
  * The least rise is added to each run, so that nothing and next to nothing are not far apart. A
  * kind cannot vary by more than the whole of which it is a part.
@@ -91,14 +110,18 @@ static double least_rise_ns(const struct growth *growth)
 static struct change_sides sides_of_kind(const struct growth *growth, const struct sides *sides,
 					 enum cause_kind kind, double spread)
 {
-	double whole = growth->working_ns[SIDE_BEFORE] + growth->working_ns[SIDE_AFTER];
 	struct change_sides both = { 0 };
+	double whole = 0;
 
-	for (enum side side = 0; side < SIDES; side++)
+	for (enum side side = 0; side < SIDES; side++) {
+		double discount = discount_of(sides, side, kind);
+
+		whole += discount * growth->working_ns[side];
 		for (guint i = 0; i < sides->runs[side]->len; i++)
 			change_add_run(side == SIDE_BEFORE ? &both.before : &both.after,
-				       kind_ns(growth, sides_run(sides, side, i), kind) +
+				       discount * kind_ns(growth, sides_run(sides, side, i), kind) +
 					       least_rise_ns(growth));
+	}
 	both.expected = fmin(MOST_SPREAD, hypot(spread * whole, 2 * STRAY_NS) /
 						  (both.before.mean_x + both.after.mean_x));
 	return both;

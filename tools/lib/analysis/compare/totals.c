@@ -97,6 +97,7 @@ struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns)
 	struct totals *totals = totals_new();
 
 	totals->setting.reference = g_intern_string(catalog->reference);
+	totals->stalled_ns = stalled_ns;
 	totals->cpu = doubted(tally_cpu_ns(tally), stalled_ns);
 	totals->elapsed = elapsed_total(elapsed_ns, tally_cpu_ns(tally),
 					times_get(&tally->times, TIME_WAITING), stalled_ns);

@@ -37,6 +37,7 @@ struct totals {
 	struct total elapsed;
 	double recorded_ns; /* for which its trace was looking at it, whether it lived or not */
 	struct total cpu;
+	double stalled_ns;	  /* of the CPU time, in slices that a hypervisor held up */
 	struct total service;	  /* the mean service time of a reply; NaN unless it is a server */
 	gboolean not_only_server; /* it does much besides replying, or may hold its own clients */
 	gboolean counts_calls;

@@ -52,6 +52,18 @@ static void add_rise(GString *text, const struct growth *growth, const struct gr
 			       time_text(growth, row->ns[SIDE_AFTER]).text);
 }
 
+/* In the same time, a program that waits less runs more. */
+static gboolean may_be_more_work(const struct growth *growth)
+{
+	for (guint i = 0; i < growth->rows->len; i++) {
+		const struct growth_row *row = growth_row(growth, i);
+
+		if (row->grew && row->cause.kind != CAUSE_CODE && row->cause.kind != CAUSE_SYSCALL)
+			return FALSE;
+	}
+	return growth->by_time;
+}
+
 void diff_add_growth(struct document *doc, const struct comparison *comparison)
 {
 	const struct growth *growth = comparison->growth;
@@ -68,7 +80,11 @@ void diff_add_growth(struct document *doc, const struct comparison *comparison)
 	}
 	if (!count)
 		return;
-	document_paragraph(doc, "", "%s spent %s.", comparison->sides->program, text->str);
+	document_paragraph(
+		doc, "", "%s spent %s.%s", comparison->sides->program, text->str,
+		may_be_more_work(growth) ?
+			" Nothing shows that its work was the same, so it may only have done more." :
+			"");
 	document_gap(doc);
 }
 
