@@ -6,11 +6,12 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
+from support.stacks import DIRECTORY, job
 from support.traces import Trace
 from support.workload import EVENTS, PHASES, command, enrolled, without_pmu
 
 STORED = Path(__file__).resolve().parents[1] / "unit"
-COMMANDS = 40  # at least as many as reader.c has
+COMMANDS = 48  # at least as many as reader.c has
 SECOND = 10 ** 9
 PERF_FORMS: list[Callable[[str, str, int], str]] = [
     lambda t, e, n: f"{t:>16} {n:>18,}      {e}:u   # 1.2 a second  (50.00%)",
@@ -53,9 +54,10 @@ def write(name: str, data: bytes) -> None:
 
 def main() -> None:
     counted, calling = command(120, phase=10), without_pmu(60, progress=5)
+    stacked = job(steps=2)
     prints = [fingerprint(counted), fingerprint(calling)]
     seeds = {
-        "trace": [counted.data, calling.data, command(4).data, *stored("*.bin")],
+        "trace": [counted.data, calling.data, command(4).data, stacked.data, *stored("*.bin")],
         "compressed": [compressed(counted.data), compressed(calling.data, "--no-check"),
                        compressed(perf_output(PERF_FORMS[1]), "--no-check"),
                        compressed(prints[1], "--no-check"), *stored("*.zst")],
@@ -64,6 +66,8 @@ def main() -> None:
     }
     write("counted.bin", counted.data)
     write("calling.bin", calling.data)
+    write("stacked.bin", stacked.data)
+    shutil.copytree(DIRECTORY.name, "binaries", dirs_exist_ok=True)
     write("known/counted.fp", prints[0])
     write("known/calling.fp", prints[1])
     write("library/whole.fp", prints[0])

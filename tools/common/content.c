@@ -28,6 +28,7 @@ static const struct {
 			    "<\\?xml .*class=\"graph\"[^>]*>\n<title>computation</title>" },
 	[CONTENT_FINGERPRINT] = { "a fingerprint", NULL },
 	[CONTENT_METRICS] = { "a file of metrics", "# HELP appfp_" },
+	[CONTENT_PROFILE] = { "a profile", "\x1f\x8b\x08\x10.{6}" CONTENT_PROFILE_MARK },
 };
 
 const char *content_noun(enum content_kind kind)
@@ -127,8 +128,10 @@ static bool read_fingerprint(int fd, GString *bytes, struct content *content)
 
 static bool starts_as(const GString *head, const char *pattern)
 {
-	return pattern && g_regex_match_simple(pattern, head->str,
-					       G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0);
+	GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED;
+	g_autoptr(GRegex) regex = pattern ? g_regex_new(pattern, flags, 0, NULL) : NULL;
+
+	return regex && g_regex_match_full(regex, head->str, (gssize)head->len, 0, 0, NULL, NULL);
 }
 
 static bool identify(int fd, struct content *content)

@@ -14,8 +14,12 @@ enum content_kind {
 	CONTENT_GRAPH,
 	CONTENT_FINGERPRINT,
 	CONTENT_METRICS,
+	CONTENT_PROFILE, /* for pprof */
 	CONTENT_OTHER,
 };
+
+/* The comment in the gzip header of a profile. */
+#define CONTENT_PROFILE_MARK "appfp profile"
 
 struct content {
 	enum content_kind kind;

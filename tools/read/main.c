@@ -13,9 +13,9 @@
 #include <stdio.h>
 
 static const struct view *const views[] = {
-	&summary_view, &rank_view,   &series_view,   &samples_view, &actions_view,
-	&profile_view, &graph_view,  &enrol_view,    &match_view,   &diff_view,
-	&watch_view,   &report_view, &timeline_view, NULL,
+	&summary_view, &rank_view,    &series_view, &samples_view,  &stacks_view,
+	&actions_view, &profile_view, &graph_view,  &enrol_view,    &match_view,
+	&diff_view,    &watch_view,   &report_view, &timeline_view, NULL,
 };
 
 static gboolean check_output(GError **error)
@@ -55,6 +55,11 @@ static gboolean run(struct study *study, GError **error)
 {
 	study->document = document_new(study->format, study->all);
 	study->series->correlate = study->view->correlates;
+	if (study->view->naming) {
+		study->symbols = symbols_new(study->symbols_directory,
+					     study->view->naming == NAMING_LINES);
+		study->series->frames = frames_new(study->symbols);
+	}
 	if (!prepare(study, error))
 		return FALSE;
 	for (char **path = study->paths; *path; path++)
@@ -99,6 +104,8 @@ int main(int argc, char **argv)
 		study.view->clear(&study);
 	g_clear_pointer(&study.document, document_free);
 	save_clear(&study);
+	g_clear_pointer(&study.series->frames, frames_free);
+	g_clear_pointer(&study.symbols, symbols_free);
 	series_free(study.series);
 	g_ptr_array_unref(study.inputs);
 	options_clear(&study);

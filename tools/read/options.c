@@ -134,6 +134,17 @@ static gboolean check_own_options(const struct study *study, const struct view *
 	return TRUE;
 }
 
+static gboolean check_symbols(const struct study *study, GError **error)
+{
+	const char *directory = study->symbols_directory;
+
+	if (directory && !study->view->naming)
+		return view_misuse(error, "--%s names no functions, and takes no --symbols",
+				   study->view->option);
+	return !directory || g_file_test(directory, G_FILE_TEST_IS_DIR) ||
+	       view_misuse(error, "--symbols takes a directory, and '%s' is none", directory);
+}
+
 static void add_view(GOptionContext *context, const struct view *view, union choice *choice)
 {
 	const GOptionEntry entry[] = {
@@ -182,6 +193,8 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 		  "Write to this file, in a view that makes one", "FILE" },
 		{ "force", 0, 0, G_OPTION_ARG_NONE, &study->force,
 		  "Let -o or --metrics replace a file of another kind", NULL },
+		{ "symbols", 0, 0, BYTES, &study->symbols_directory,
+		  "Look for binaries and debug files here first", "DIR" },
 		{ G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &study->paths, NULL,
 		  NULL },
 		G_OPTION_ENTRY_NULL,
@@ -195,7 +208,8 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 	g_option_context_add_main_entries(context, entries, NULL);
 	g_option_context_add_main_entries(context, files, NULL);
 	return g_option_context_parse_strv(context, &words, error) &&
-	       choose_view(study, views, chosen, error) && check_own_options(study, views, error);
+	       choose_view(study, views, chosen, error) && check_own_options(study, views, error) &&
+	       check_symbols(study, error);
 }
 
 gboolean options_parse(struct study *study, const struct view *const *views, char **argv,
@@ -237,5 +251,6 @@ void options_clear(struct study *study)
 	g_free((char *)study->selection.program);
 	g_strfreev(study->paths);
 	g_strfreev(study->arguments);
+	g_free(study->symbols_directory);
 	g_free(study->output);
 }

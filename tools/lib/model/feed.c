@@ -5,6 +5,7 @@
 #include "model/causes/attribution.h"
 #include "model/grouping.h"
 #include "model/lifetimes.h"
+#include "model/stacks/frames.h"
 
 struct feed {
 	struct series *series;
@@ -24,6 +25,8 @@ struct feed *feed_new(struct series *series, const struct trace *trace,
 	struct feed feed = { .series = series, .trace = trace, .selection = selection };
 
 	series->trace = trace;
+	if (series->frames)
+		frames_begin(series->frames);
 	return g_memdup2(&feed, sizeof(feed));
 }
 
@@ -120,6 +123,17 @@ static void take_span(const struct trace_span *span, void *data)
 		lifetimes_span(feed->lifetimes, span);
 }
 
+static void take_stack(struct feed *feed, const struct appfp_record *record, struct tasks *tasks)
+{
+	frames_take(feed->series->frames, record);
+	if (record->type == APPFP_RECORD_STACK_RUN && feed->attribution)
+		attribution_stack_run(feed->attribution, (const void *)record, tasks,
+				      feed->grouping);
+	if (record->type == APPFP_RECORD_STACK_WAIT && feed->attribution)
+		attribution_stack_wait(feed->attribution, (const void *)record, tasks,
+				       feed->grouping);
+}
+
 static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
 {
 	struct feed *feed = data;
@@ -128,6 +142,8 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 		observer_weigh(feed->observer, (const void *)record);
 	if (record->type == APPFP_RECORD_WAITING && feed->attribution)
 		attribution_waiting(feed->attribution, (const void *)record, tasks);
+	if (feed->series->frames)
+		take_stack(feed, record, tasks);
 	if (feed->lifetimes)
 		lifetimes_other(feed->lifetimes, record);
 }

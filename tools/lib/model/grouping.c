@@ -188,8 +188,8 @@ static gboolean is_selected(const struct grouping *grouping, const struct trace_
 	return selection_has_task(grouping->selection, thread->process->pid, image->text);
 }
 
-static struct series_group *find_group(struct grouping *grouping, struct trace_thread *thread,
-				       const struct trace_name *image)
+struct series_group *grouping_find(struct grouping *grouping, struct trace_thread *thread,
+				   const struct trace_name *image)
 {
 	struct trace_process *process = thread->process;
 
@@ -264,7 +264,7 @@ struct series_group *grouping_slice(struct grouping *grouping, const struct trac
 			       (slice->thread->cgroup->known || !record->cgroup);
 		last->image = record->image;
 		last->cgroup = record->cgroup;
-		last->group = find_group(grouping, slice->thread, slice->image);
+		last->group = grouping_find(grouping, slice->thread, slice->image);
 		last->member = NULL;
 		if (!last->group)
 			last->member = series_pass_over(grouping->series, slice->image->text,
@@ -317,7 +317,7 @@ struct selected_span grouping_span(struct grouping *grouping, const struct trace
 	if (!is_selected(grouping, thread, thread->image))
 		series_pass_over(grouping->series, thread->image->text, thread->process->pid);
 	else if (start <= end)
-		group = find_group(grouping, thread, thread->image);
+		group = grouping_find(grouping, thread, thread->image);
 	if (group) {
 		group->sums.times.ns[TIME_LIFE] += (double)(end - start);
 		group->sums.times.ns[TIME_WAITING] += (double)selected.wait_ns;

@@ -28,6 +28,10 @@ struct selected_span {
 /* Adds a span's time, process and thread to its group, as far as they are selected. */
 struct selected_span grouping_span(struct grouping *grouping, const struct trace_span *span);
 
+/* The group of a thread that runs `image` in the selected time, or NULL if it is not selected. */
+struct series_group *grouping_find(struct grouping *grouping, struct trace_thread *thread,
+				   const struct trace_name *image);
+
 /* The group of a slice in the selected time, or NULL if its thread is not selected. */
 struct series_group *grouping_slice(struct grouping *grouping, const struct trace_slice *slice);
 

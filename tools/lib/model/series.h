@@ -92,6 +92,7 @@ typedef void series_fn(struct series_group *group, const struct observation *see
 
 typedef void series_end_fn(struct series_group *group, void *data);
 
+struct frames;
 struct trace_slice;
 typedef void series_divert_fn(const struct trace_slice *slice, const struct catalog *catalog,
 			      const struct observation *seen, void *data);
@@ -108,7 +109,8 @@ struct series {
 	 * thread's last span, of the waits that it was still in.
 	 */
 	GArray *slice_causes;
-	series_fn *observe; /* if set, it sees each observation */
+	struct frames *frames; /* if the caller lends these, the groups' causes get stacks */
+	series_fn *observe;    /* if set, it sees each observation */
 	series_end_fn *end; /* if set, it sees each group as its input ends, before it is pooled */
 	/* If set, it takes each slice in the selected time, and a trace gets no groups. */
 	series_divert_fn *divert;

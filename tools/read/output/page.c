@@ -12,8 +12,9 @@
 #define CHARTS "charts.js, ranking.js, event.js, heat.js, lanes.js, marks.js, cursor.js, run.js"
 
 EMBED("page_html", "page.html");
-EMBED("page_style", "page.css, charts.css, causes.css");
-EMBED("page_script", "dom.js, blocks.js, " CHARTS ", causes.js, sections.js, address.js, main.js");
+EMBED("page_style", "page.css, charts.css, causes.css, flame.css");
+EMBED("page_script",
+      "dom.js, blocks.js, " CHARTS ", flame.js, causes.js, sections.js, address.js, main.js");
 
 /* Only a < can end a script element, or begin a comment in it. */
 static char *dump(const json_t *value)

@@ -111,6 +111,8 @@ static gboolean read_trace(struct reading *reading, GError **error)
 	struct decoder *decoder = decoder_new(trace, &feed_ops, feed);
 	gboolean ok;
 
+	if (study->symbols)
+		symbols_listen(study->symbols, decoder);
 	if (study->view->listen)
 		study->view->listen(study, reading->input, decoder);
 	ok = read_all(reading, take_trace, decoder, error);

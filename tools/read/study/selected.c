@@ -36,6 +36,15 @@ static double longest_ns(const struct study *study)
 	return (double)longest;
 }
 
+double selected_elapsed_ns(const struct study *study)
+{
+	double ns = 0;
+
+	for (guint i = 0; i < study->inputs->len; i++)
+		ns += selection_length_ns(&study->selection, study_input(study, i)->trace);
+	return ns;
+}
+
 char *selected_options(const struct selection *selection)
 {
 	GString *asked = g_string_new(NULL);

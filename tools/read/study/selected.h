@@ -11,4 +11,7 @@ char *selected_options(const struct selection *selection);
 /* Fails, and says what there is, if the user made a selection that matches nothing. */
 gboolean selected_check(const struct study *study, GError **error);
 
+/* The length of the selected time, summed over the inputs. */
+double selected_elapsed_ns(const struct study *study);
+
 #endif

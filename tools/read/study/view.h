@@ -10,6 +10,7 @@
 #include "input/fitness.h"
 #include "input/trace/decoder.h"
 #include "model/selection.h"
+#include "model/stacks/frames.h"
 #include "read/output/document.h"
 
 #include <sys/types.h>
@@ -51,7 +52,8 @@ struct study {
 	gboolean all;	/* a table neither folds nor cuts rows */
 	gboolean brief; /* the view is part of another, and lists no single samples */
 	struct selection selection;
-	char *reference; /* for perf's output, or NULL */
+	char *reference;	 /* for perf's output, or NULL */
+	char *symbols_directory; /* of --symbols, or NULL */
 	char **paths;
 	char **arguments;     /* of the view's option, each time that it was given */
 	const char *argument; /* the first */
@@ -59,6 +61,7 @@ struct study {
 	gboolean force;
 
 	struct series *series;
+	struct symbols *symbols; /* NULL unless the view names code */
 	GPtrArray *inputs;
 	struct document *document; /* that the view fills */
 	struct saving *saving;
@@ -95,6 +98,13 @@ static inline struct input *study_last_input(const struct study *study)
 #define view_fail(error, ...) \
 	(g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, __VA_ARGS__), FALSE)
 
+/* How much a view says about places in the code. */
+enum naming {
+	NAMING_NONE,
+	NAMING_FUNCTIONS,
+	NAMING_LINES, /* and inlined functions, which takes far longer */
+};
+
 struct view {
 	const char *option;
 	const char *help;
@@ -109,6 +119,7 @@ struct view {
 	gboolean repeats; /* its option may be given several times */
 	/* What it writes to -o, if it takes that. */
 	enum content_kind saves;
+	enum naming naming;
 	gboolean correlates;
 	gboolean warns;	  /* its text omits the inputs' losses, so they go to standard error */
 	gboolean streams; /* it prints while it reads */
@@ -132,6 +143,7 @@ extern const struct view summary_view;
 extern const struct view rank_view;
 extern const struct view series_view;
 extern const struct view samples_view;
+extern const struct view stacks_view;
 extern const struct view actions_view;
 extern const struct view profile_view;
 extern const struct view graph_view;

@@ -2,6 +2,7 @@
 #include "analysis/compare/collector.h"
 
 #include "analysis/compare/nature.h"
+#include "analysis/stacks/hottest.h"
 
 /* A program that was running already is in the background if it took less of a CPU than this. */
 #define BACKGROUND_LOAD 0.2
@@ -114,9 +115,12 @@ static void share_kind(const struct series_group *group, struct totals **runs, e
 static void take_causes(const struct series_group *group, struct totals **runs)
 {
 	g_autoptr(GArray) causes = causes_sorted(&group->causes);
+	g_autoptr(GArray) functions = hottest_of_all(&group->causes);
 
-	for (guint i = 0; i < series_nr_runs(group); i++)
+	for (guint i = 0; i < series_nr_runs(group); i++) {
 		runs[i]->causes = g_array_ref(causes);
+		runs[i]->functions = g_array_ref(functions);
+	}
 	for (enum cause_kind kind = 0; kind < CAUSE_IDLE; kind++)
 		share_kind(group, runs, kind);
 }

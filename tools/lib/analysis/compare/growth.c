@@ -42,7 +42,7 @@ static void choose_scale(struct growth *growth, const struct sides *sides, gbool
 		growth->work += work_of(growth, sides_run(sides, SIDE_BEFORE, i)) / before;
 }
 
-static double scale_of(const struct growth *growth, const struct totals *run, enum cause_kind kind)
+double growth_scale(const struct growth *growth, const struct totals *run, enum cause_kind kind)
 {
 	return run->cause_parts[kind] * growth->work / work_of(growth, run);
 }
@@ -64,7 +64,7 @@ static void add_run(struct growth *growth, const struct totals *run, enum side s
 {
 	for (guint i = 0; i < run->causes->len; i++) {
 		const struct cause *cause = &g_array_index(run->causes, struct cause, i);
-		double ns = cause->ns * scale_of(growth, run, cause->kind) / runs;
+		double ns = cause->ns * growth_scale(growth, run, cause->kind) / runs;
 
 		need_row(growth, cause)->ns[side] += ns;
 		growth->working_ns[side] += ns;
@@ -78,10 +78,10 @@ static double kind_ns(const struct growth *growth, const struct totals *run, enu
 	for (guint i = 0; i < run->causes->len; i++)
 		if (g_array_index(run->causes, struct cause, i).kind == kind)
 			ns += g_array_index(run->causes, struct cause, i).ns;
-	return ns * scale_of(growth, run, kind);
+	return ns * growth_scale(growth, run, kind);
 }
 
-static double least_rise_ns(const struct growth *growth)
+double growth_least_rise_ns(const struct growth *growth)
 {
 	return LEAST_PART * growth->working_ns[SIDE_BEFORE] + STRAY_NS;
 }
@@ -120,7 +120,7 @@ static struct change_sides sides_of_kind(const struct growth *growth, const stru
 		for (guint i = 0; i < sides->runs[side]->len; i++)
 			change_add_run(side == SIDE_BEFORE ? &both.before : &both.after,
 				       discount * kind_ns(growth, sides_run(sides, side, i), kind) +
-					       least_rise_ns(growth));
+					       growth_least_rise_ns(growth));
 	}
 	both.expected = fmin(MOST_SPREAD, hypot(spread * whole, 2 * STRAY_NS) /
 						  (both.before.mean_x + both.after.mean_x));
@@ -137,8 +137,8 @@ static void flag_rows(struct growth *growth, enum cause_kind kind, double rise_n
 
 		if (row->cause.kind != kind)
 			continue;
-		row->grew = first || growth_rise_ns(row) >=
-					     fmax(LARGE_PART * rise_ns, least_rise_ns(growth));
+		row->grew = first || growth_rise_ns(row) >= fmax(LARGE_PART * rise_ns,
+								 growth_least_rise_ns(growth));
 		first = FALSE;
 	}
 }
@@ -150,7 +150,7 @@ static void flag_rows(struct growth *growth, enum cause_kind kind, double rise_n
 static void judge(struct growth *growth, const struct sides *sides, struct growth_terms terms)
 {
 	struct change_sides kinds[CAUSE_IDLE];
-	double least = least_rise_ns(growth);
+	double least = growth_least_rise_ns(growth);
 	guint tests = 0;
 
 	for (enum cause_kind kind = 0; kind < CAUSE_IDLE; kind++) {
@@ -174,6 +174,7 @@ struct growth *growth_new(const struct sides *sides, struct growth_terms terms)
 {
 	struct growth *growth = g_new0(struct growth, 1);
 
+	growth->spread = terms.spread;
 	growth->rows = g_array_new(FALSE, TRUE, sizeof(struct growth_row));
 	for (enum side side = 0; side < SIDES; side++)
 		growth->known[side] = has_causes(sides, side);

@@ -18,7 +18,8 @@ struct growth {
 	gboolean by_time;
 	double work;
 	double working_ns[SIDES];
-	GArray *rows; /* one for each kind and name, largest rise first */
+	double spread; /* as in the terms */
+	GArray *rows;  /* one for each kind and name, largest rise first */
 };
 
 struct growth_terms {
@@ -40,6 +41,12 @@ static inline double growth_rise_ns(const struct growth_row *row)
 {
 	return row->ns[SIDE_AFTER] - row->ns[SIDE_BEFORE];
 }
+
+/* What a kind's times in a run's `causes` are multiplied by, to give the run's own, scaled. */
+double growth_scale(const struct growth *growth, const struct totals *run, enum cause_kind kind);
+
+/* The least rise that matters. */
+double growth_least_rise_ns(const struct growth *growth);
 
 /* The number of rows that grew. */
 guint growth_count(const struct growth *growth);

@@ -26,6 +26,7 @@ void totals_free(struct totals *totals)
 	g_ptr_array_unref(totals->names);
 	g_hash_table_unref(totals->events);
 	g_clear_pointer(&totals->causes, g_array_unref);
+	g_clear_pointer(&totals->functions, g_array_unref);
 	g_free(totals);
 }
 

@@ -45,6 +45,7 @@ struct totals {
 	GHashTable *events; /* struct total, by name */
 	/* The struct causes of all the runs in its input, or NULL, and its own part of each kind. */
 	GArray *causes;
+	GArray *functions; /* the struct hot_functions of those causes; NULL with them */
 	double cause_parts[CAUSE_KINDS];
 };
 

@@ -5,6 +5,7 @@
 
 #include <appfp/discovery.h>
 #include <appfp/recorder.h>
+#include <appfp/stacks.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -250,6 +251,41 @@ static const char *check_mark(const struct trace *trace, const void *record)
 	return check_tail(record, mark->text);
 }
 
+static const char *check_code(const struct trace *trace, const void *record)
+{
+	const struct appfp_code *code = record;
+
+	return code->id ? check_tail(record, code->name) : ABSURD;
+}
+
+static const char *check_frames(const struct trace *trace, const void *record)
+{
+	const struct appfp_frames *frames = record;
+
+	if (frames->count > (frames->head.size - sizeof(*frames)) / sizeof(frames->frames[0]))
+		return "more frames than it has room for";
+	if (!frames->first || frames->first > G_MAXINT32)
+		return ABSURD;
+	for (guint i = 0; i < frames->count; i++)
+		if (frames->frames[i].caller >= frames->first + i)
+			return "a frame that comes before its caller";
+	return NULL;
+}
+
+static const char *check_stack_run(const struct trace *trace, const void *record)
+{
+	const struct appfp_stack_run *run = record;
+
+	return run->ns <= DAY ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_stack_wait(const struct trace *trace, const void *record)
+{
+	const struct appfp_stack_wait *stack = record;
+
+	return check_wait(&stack->wait) ?: check_actor(trace, record);
+}
+
 static const struct rule {
 	size_t size;
 	const char *(*check)(const struct trace *trace, const void *record);
@@ -304,6 +340,11 @@ static const struct rule recorder_rules[] = {
 	[RECORDERS(APPFP_RECORD_FUNCTION)] = { sizeof(struct appfp_function), check_function },
 	[RECORDERS(APPFP_RECORD_ENDING)] = { sizeof(struct appfp_ending), NULL },
 	[RECORDERS(APPFP_RECORD_METRIC)] = { sizeof(struct appfp_metric), check_metric },
+	[RECORDERS(APPFP_RECORD_CODE)] = { sizeof(struct appfp_code), check_code },
+	[RECORDERS(APPFP_RECORD_FRAMES)] = { sizeof(struct appfp_frames), check_frames },
+	[RECORDERS(APPFP_RECORD_STACK_RUN)] = { sizeof(struct appfp_stack_run), check_stack_run },
+	[RECORDERS(APPFP_RECORD_STACK_WAIT)] = { sizeof(struct appfp_stack_wait),
+						 check_stack_wait },
 };
 
 static const struct rule *rule_for(guint type)

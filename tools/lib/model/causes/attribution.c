@@ -4,6 +4,7 @@
 #include "input/trace/slice.h"
 #include "model/causes/last_wait.h"
 #include "model/causes/ledger.h"
+#include "model/stacks/frames.h"
 
 enum {
 	OF_GROUP,
@@ -157,20 +158,27 @@ static double on_axis(const struct attribution *attribution, double ns)
 	return ns - (double)attribution->selection->from_ns;
 }
 
-/* The wait ended at `end_ns`. `seen` may be NULL. */
-static void add_wait(struct attribution *attribution, struct thread_time *time,
-		     const struct named_wait *named, double end_ns, struct observation *seen)
+/* All but `own`, which differs between a thread's shares. */
+static struct wait_facts facts_of(struct attribution *attribution, const struct thread_time *time,
+				  const struct named_wait *named)
 {
-	const struct appfp_wait *wait = &named->wait;
-	struct wait_facts facts = {
-		.wait = wait,
-		.call = parties_call(attribution->parties, wait->call),
+	return (struct wait_facts){
+		.wait = &named->wait,
+		.call = parties_call(attribution->parties, named->wait.call),
 		.party = named->party,
 		.program = time->program,
 		.own_process = named->same_process,
 		.own_pipeline = named->same_tree && has_roots(attribution),
 		.in_kernel = time->program == attribution->kernel,
 	};
+}
+
+/* The wait ended at `end_ns`. `seen` may be NULL. */
+static void add_wait(struct attribution *attribution, struct thread_time *time,
+		     const struct named_wait *named, double end_ns, struct observation *seen)
+{
+	struct wait_facts facts = facts_of(attribution, time, named);
+	const struct appfp_wait *wait = &named->wait;
 
 	for (guint which = 0; which < SHARES; which++) {
 		struct share *share = &time->shares[which];
@@ -357,6 +365,86 @@ void attribution_waiting(struct attribution *attribution, const struct appfp_wai
 
 	time_of(thread)->server |= record->wait.flags & APPFP_WAIT_SERVER;
 	last_wait_reported(&time_of(thread)->last, &named, record->head.time);
+}
+
+static void name_run(struct attribution *attribution, guint key, struct stack_sum *sum)
+{
+	if (key < APPFP_NO_CALL) {
+		sum->kind = CAUSE_SYSCALL;
+		sum->name = parties_call(attribution->parties, key)->name;
+	} else if (key == APPFP_KEY_FAULT_TICKS) {
+		sum->kind = CAUSE_FAULT;
+	} else if (key == APPFP_KEY_INTERRUPT_TICKS) {
+		sum->kind = CAUSE_INTERRUPT;
+	} else if (key != APPFP_STACK_IN_USER) {
+		sum->kind = CAUSE_OTHER;
+		sum->name = g_intern_static_string(CAUSE_IN_KERNEL);
+	}
+}
+
+void attribution_stack_run(struct attribution *attribution, const struct appfp_stack_run *record,
+			   struct tasks *tasks, struct grouping *grouping)
+{
+	guint64 now = record->head.time;
+	struct trace_name *image = tasks_image(tasks, record->image, now);
+	struct stack_sum sum = {
+		.frame = frames_find(attribution->series->frames, record->frame),
+		.program = tasks_intern(image),
+		.kind = CAUSE_CODE,
+		.state = TIME_CPU,
+		.ns = (double)record->ns,
+		.samples = 1,
+	};
+	struct series_group *group = NULL;
+
+	if (selection_has_moment(attribution->selection, attribution->trace, now))
+		group = grouping_find(grouping, tasks_thread(tasks, record->thread, now), image);
+	if (!group)
+		return;
+	name_run(attribution, record->key, &sum);
+	stacks_add(&group->causes.stacks, &sum);
+}
+
+/* How much of a wait lies in the selected time, from 0 to 1. */
+static double selected_part(const struct attribution *attribution,
+			    const struct appfp_stack_wait *record)
+{
+	const struct selection *selection = attribution->selection;
+	double length = (double)MAX(record->wait.longest_ns, 1);
+	double end = (double)trace_elapsed(attribution->trace, record->head.time);
+	double start = MAX(end - length, (double)selection->from_ns);
+
+	return MAX(MIN(end, (double)selection->to_ns) - start, 0) / length;
+}
+
+void attribution_stack_wait(struct attribution *attribution, const struct appfp_stack_wait *record,
+			    struct tasks *tasks, struct grouping *grouping)
+{
+	struct trace_thread *thread = tasks_thread(tasks, record->thread, record->head.time);
+	struct trace_name *image = tasks_image(tasks, record->image, record->head.time);
+	double ns = (double)record->wait.ns * selected_part(attribution, record);
+	struct series_group *group = ns ? grouping_find(grouping, thread, image) : NULL;
+	struct thread_time *time;
+	struct wait_facts facts;
+	struct named_wait named;
+	struct cause cause;
+	enum doubt doubt;
+
+	if (!group)
+		return;
+	time = place_thread(attribution, thread, image, group);
+	named = parties_look_up(attribution->parties, tasks, thread, &record->wait,
+				record->head.time);
+	if (named.wait.flags & APPFP_WAIT_OPEN)
+		named = *last_wait_explain(&time->last, &named);
+	facts = facts_of(attribution, time, &named);
+	facts.own = is_own(time, OF_GROUP, &named);
+	doubt = classify_wait(&facts, &cause);
+	share_add_stack(
+		&time->shares[OF_GROUP],
+		&(struct stack_sum){ frames_find(attribution->series->frames, record->frame),
+				     time->program, cause.name, cause.kind, cause.state, ns, 1 },
+		doubt);
 }
 
 /* What no slice holds of a thread's life is the wait that it was in at the end, or has been lost. */

@@ -8,7 +8,7 @@
 
 #include "model/grouping.h"
 
-#include <appfp/causes.h>
+#include <appfp/stacks.h>
 
 struct attribution;
 
@@ -29,6 +29,12 @@ void attribution_skip(struct attribution *attribution, const struct trace_slice 
 
 void attribution_waiting(struct attribution *attribution, const struct appfp_waiting *record,
 			 struct tasks *tasks);
+
+/* These two add to the stacks of a group's causes. The series must have frames. */
+void attribution_stack_run(struct attribution *attribution, const struct appfp_stack_run *record,
+			   struct tasks *tasks, struct grouping *grouping);
+void attribution_stack_wait(struct attribution *attribution, const struct appfp_stack_wait *record,
+			    struct tasks *tasks, struct grouping *grouping);
 
 void attribution_span(struct attribution *attribution, const struct trace_span *span,
 		      const struct selected_span *selected);

@@ -21,6 +21,7 @@ void causes_clear(struct causes *causes)
 	g_clear_pointer(&causes->sums, g_array_unref);
 	bins_clear(&causes->bins);
 	service_clear(&causes->service);
+	stacks_clear(&causes->stacks);
 	*causes = (struct causes){ 0 };
 }
 
@@ -192,6 +193,7 @@ void causes_merge(struct causes *causes, const struct causes *other, double fact
 	causes->known |= other->known;
 	causes->idle_ns += factor * other->idle_ns;
 	service_merge(&causes->service, &other->service);
+	stacks_merge(&causes->stacks, &other->stacks, factor);
 	if (!factor || !nr_sums(other))
 		return;
 	for (guint i = 0; i < nr_sums(other); i++) {

@@ -9,6 +9,7 @@
 #include "input/cause.h"
 #include "model/bins.h"
 #include "model/causes/service.h"
+#include "model/stacks/stacks.h"
 
 #define CAUSES_COLUMNS 128
 
@@ -20,6 +21,7 @@ struct causes {
 	struct bins bins; /* a row for each kind, along the selected time of each input */
 	guint doublings;  /* of the width of a column */
 	struct service service;
+	struct stacks stacks; /* where in the code the causes were sampled, if that is kept */
 };
 
 void causes_clear(struct causes *causes);

@@ -25,6 +25,12 @@ static gboolean is_like(const struct appfp_wait *open, const struct appfp_wait *
 	return !((open->flags ^ ended->flags) & (APPFP_WAIT_SERVING | APPFP_WAIT_ASKING));
 }
 
+const struct named_wait *last_wait_explain(const struct last_wait *last,
+					   const struct named_wait *open)
+{
+	return is_like(&open->wait, &last->ended.wait) ? &last->ended : open;
+}
+
 void last_wait_reported(struct last_wait *last, const struct named_wait *named, guint64 time)
 {
 	if (last->final)
@@ -34,7 +40,7 @@ void last_wait_reported(struct last_wait *last, const struct named_wait *named, 
 	/* At a stop, a thread that has been woken has a record for each part of its wait. */
 	if (wait_is_runnable(&named->wait) && last->reported_at == time)
 		return;
-	last->reported = is_like(&named->wait, &last->ended.wait) ? last->ended : *named;
+	last->reported = *last_wait_explain(last, named);
 	last->reported_at = time;
 	last->under_way = TRUE;
 }

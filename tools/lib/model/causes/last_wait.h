@@ -21,6 +21,10 @@ struct last_wait {
 /* Takes the longest wait of each slice. With `final`, it is the first slice after the selected time. */
 void last_wait_ended(struct last_wait *last, const struct named_wait *named, gboolean final);
 
+/* What a wait that is under way is taken to be. The result's times may be another wait's. */
+const struct named_wait *last_wait_explain(const struct last_wait *last,
+					   const struct named_wait *open);
+
 /* Takes each WAITING record's. */
 void last_wait_reported(struct last_wait *last, const struct named_wait *named, guint64 time);
 

@@ -14,14 +14,27 @@ static void add_work(struct share *share, double ns)
 	share->ledger->busiest_ns = MAX(share->ledger->busiest_ns, share->facts.work_ns);
 }
 
+static struct causes *in_doubt(struct share *share, enum doubt doubt)
+{
+	if (!share->doubts)
+		share->doubts = g_new0(struct causes, DOUBT_NONE);
+	return &share->doubts[doubt];
+}
+
+void share_add_stack(struct share *share, const struct stack_sum *sum, enum doubt doubt)
+{
+	if (doubt != DOUBT_NONE)
+		stacks_add(&in_doubt(share, doubt)->stacks, sum);
+	else if (sum->kind != CAUSE_IDLE)
+		stacks_add(&share->ledger->causes->stacks, sum);
+}
+
 gboolean share_add_wait(struct share *share, const struct cause *cause, enum doubt doubt,
 			double start_ns)
 {
 	share->facts.life_ns += cause->ns;
 	if (doubt != DOUBT_NONE) {
-		if (!share->doubts)
-			share->doubts = g_new0(struct causes, DOUBT_NONE);
-		causes_add(&share->doubts[doubt], cause, start_ns);
+		causes_add(in_doubt(share, doubt), cause, start_ns);
 		return judge(share, doubt) == VERDICT_CAUSE;
 	}
 	causes_add(share->ledger->causes, cause, start_ns);

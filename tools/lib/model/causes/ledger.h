@@ -32,6 +32,9 @@ struct share {
 gboolean share_add_wait(struct share *share, const struct cause *cause, enum doubt doubt,
 			double start_ns);
 
+/* Adds the stack of a wait. It is kept or dropped with the waits that have the same doubt. */
+void share_add_stack(struct share *share, const struct stack_sum *sum, enum doubt doubt);
+
 /* Adds time on a CPU, whose causes go to the ledger's `sampled`. */
 void share_add_cpu(struct share *share, double ns);
 

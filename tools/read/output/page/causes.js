@@ -3,7 +3,7 @@
 /* global html, svg, fill, hint, floats, duration, percent, plural, blocks, span, sized */
 /* global scale, roundScale, yAxis, count, timeAxis, seconds, moreButton */
 /* global marksIn, markLine, flags, flagsHeight, MOST_LONG_MARKS */
-/* global report */
+/* global report, showFlame, narrowFlame */
 /* exported showCauses, kindsBar, kindsLegend, answerParts */
 
 // The chart is lower where the programs of a command stand under it.
@@ -56,13 +56,27 @@ function lengths({ count: times, mean_ns: mean, longest_ns: longest }) {
 	);
 }
 
-function treeRow(row) {
+// With a flame graph, a cause is a button that narrows the graph to it.
+function treeLabel(row, hasFlame) {
+	if (!hasFlame || !row.narrows) return html("span", { class: "label" }, row.label);
+	const title = "Show only this in the flame graph";
+	const button = html("button", { type: "button", class: "label", title }, row.label);
+
+	button.onclick = () => {
+		narrowFlame(row);
+		document.getElementById("flame").scrollIntoView({ block: "nearest" });
+	};
+	return button;
+}
+
+function treeRow(row, hasFlame) {
 	const bar = row.kind && span(`bar kind-${row.kind}`, 0, row.share);
+	const classes = `row depth${row.depth}${row.function ? " function" : ""}`;
 
 	return html(
 		"div",
-		{ class: `row depth${row.depth}`, role: "listitem", "aria-level": row.depth + 1 },
-		html("span", { class: "label" }, row.label),
+		{ class: classes, role: "listitem", "aria-level": row.depth + 1 },
+		treeLabel(row, hasFlame),
 		html("span", { class: "track kinds" }, bar),
 		html("span", { class: "right" }, percent(row.share)),
 		html("span", { class: "right" }, duration(row.ns)),
@@ -86,7 +100,11 @@ function showTree(program, withAnswer) {
 		withAnswer && blocks(chain, "--rank"),
 		program.spent.tree && [
 			hint("Working time is that of all threads, less their waits for work."),
-			html("div", { role: "list" }, program.spent.tree.map(treeRow)),
+			html(
+				"div",
+				{ role: "list" },
+				program.spent.tree.map(row => treeRow(row, program.spent.flame)),
+			),
 			html("div", { class: "note" }, blocks(notes.slice(0, -1), "--rank")),
 			notes.slice(-1).map(nextStep),
 		],
@@ -230,6 +248,7 @@ function showMembers({ title, spent: { members, programs } }) {
 
 function showCauses(program) {
 	document.getElementById("spent").hidden = !program.spent;
+	showFlame(program);
 	if (!program.spent) return;
 	showTree(program, report.overview.length > 0);
 	showStack(program);

@@ -2,6 +2,7 @@
 /* One group's answer, for people and for programs. */
 #include "causes.h"
 
+#include "read/views/stacks/functions.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -79,6 +80,15 @@ static void add_footnotes(struct document *doc, const struct causes *causes)
 	}
 }
 
+static void add_naming_advice(struct document *doc, const struct series_group *group)
+{
+	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+
+	functions_advise(notes, &group, 1);
+	for (guint i = 0; i < notes->len; i++)
+		document_paragraph(doc, "  ", "%s", (char *)notes->pdata[i]);
+}
+
 void causes_add_answer(struct document *doc, const struct study *study,
 		       const struct series_group *group)
 {
@@ -93,6 +103,7 @@ void causes_add_answer(struct document *doc, const struct study *study,
 		document_gap(doc);
 		causes_add_tree(doc, group);
 		add_footnotes(doc, &group->causes);
+		add_naming_advice(doc, group);
 		next = causes_next_step(study, group, choose_lead(leads));
 		document_line(doc, "  %s", next);
 	}
@@ -162,6 +173,7 @@ void causes_describe(struct document *doc, const struct series_group *group)
 
 		document_row(doc);
 		causes_describe_one(doc, &counted, working_ns);
+		functions_describe(doc, causes, &counted);
 	}
 	document_end(doc);
 	describe_service(doc, &causes->service);

@@ -2,6 +2,8 @@
 /* The one command that would say more about a cause. */
 #include "causes.h"
 
+#include "read/views/stacks/functions.h"
+
 #include <string.h>
 
 static char *quote(const char *word)
@@ -42,6 +44,18 @@ static char *read_again(const struct study *study, const char *aim, const char *
 	return g_strdup_printf("To see %s: appfp-read %s %s", aim, trace, options);
 }
 
+static char *look_at_stacks(const struct study *study, const struct series_group *group,
+			    const char *aim)
+{
+	static const char view[] = "--report -o report.html";
+
+	if (!functions_recorded(study, APPFP_RECORDING_STACKS))
+		return record_again(study, group, aim, "--stacks", view);
+	if (study->view->saves == CONTENT_REPORT)
+		return read_again(study, "the source lines", "--samples --top");
+	return read_again(study, "the flame graph", view);
+}
+
 static char *look_at_party(const struct study *study, const struct series_group *group,
 			   const struct cause *cause)
 {
@@ -56,6 +70,8 @@ static char *look_at_party(const struct study *study, const struct series_group 
 	if (!cause->name || !cause->of_member)
 		return g_strdup(
 			"To see what the other programs are doing: appfp record --duration 10 -a && appfp-read trace.bin --rank");
+	if (g_str_equal(cause->name, group->name) && cause->kind == CAUSE_LOCK)
+		return look_at_stacks(study, group, "which functions wait for the lock");
 	if (g_str_equal(cause->name, group->name))
 		return read_again(study, "which threads wait, and which hold them up",
 				  "--rank --by thread");
@@ -77,14 +93,15 @@ char *causes_next_step(const struct study *study, const struct series_group *gro
 {
 	switch (lead->most.kind) {
 	case CAUSE_CODE:
-		return record_again(study, group, "in which functions", "--sample cpu-clock",
-				    "--samples --top");
+		return look_at_stacks(study, group,
+				      group->causes.stacks.sums ? "what calls these functions" :
+								  "in which functions");
 	case CAUSE_FAULT:
-		return record_again(study, group, "which functions fault", "--sample page-faults",
-				    "--samples --top");
+		return look_at_stacks(study, group, "which functions fault");
 	case CAUSE_SYSCALL:
+		return look_at_stacks(study, group, "which functions make the calls");
 	case CAUSE_SLEEP:
-		return record_again(study, group, "each call", "--syscalls", "--actions");
+		return look_at_stacks(study, group, "which functions sleep");
 	case CAUSE_DISK:
 		return record_again(study, group, "which files", "--discover", "--profile");
 	case CAUSE_NEIGHBOUR:

@@ -3,6 +3,7 @@
 #include "causes.h"
 
 #include "analysis/causes/shortage.h"
+#include "read/study/selected.h"
 #include "read/views/describe.h"
 
 #define MOST_PROGRAMS 8
@@ -29,15 +30,6 @@ gboolean causes_has_overview(const struct study *study)
 			return FALSE;
 	}
 	return study->series->groups->len > 1 && !selection_names_task(&study->selection);
-}
-
-static double elapsed_ns(const struct study *study)
-{
-	double ns = 0;
-
-	for (guint i = 0; i < study->inputs->len; i++)
-		ns += selection_length_ns(&study->selection, study_input(study, i)->trace);
-	return ns;
 }
 
 static const char *subject(const struct study *study)
@@ -127,7 +119,7 @@ GPtrArray *causes_add_overview(struct document *doc, const struct study *study)
 
 	if (!causes_has_overview(study))
 		return shortage_order(groups, NULL);
-	count = shortage_find(groups, elapsed_ns(study), shortages);
+	count = shortage_find(groups, selected_elapsed_ns(study), shortages);
 	ordered = shortage_order(groups, count ? shortages[0].sufferer : NULL);
 	document_list(doc, "shortages");
 	for (guint i = 0; i < count; i++)

@@ -3,10 +3,12 @@
 #include "causes.h"
 
 #include "read/views/bottlenecks/bottlenecks.h"
+#include "read/views/stacks/functions.h"
 #include "util/text.h"
 
 #define LEAST_SHARE 0.01
 #define MOST_NAMES 3
+#define MOST_OWN_FUNCTIONS 5
 
 struct tree {
 	struct document *doc;
@@ -15,6 +17,7 @@ struct tree {
 	double working_ns;
 	double least_ns; /* of a row that is shown */
 	guint most_names;
+	guint most_own_functions;
 };
 
 static struct cause *cause_at(const GArray *causes, guint index)
@@ -78,16 +81,58 @@ static struct cause sum(const GArray *causes, enum time_key state, enum cause_ki
 	return all;
 }
 
-static void add_twig(const struct tree *tree, gboolean last_kind, gboolean last, const char *label,
-		     const struct cause *cause)
-{
-	g_autofree char *twig = g_strconcat(last_kind ? "   " : "│  ", last ? "└─ " : "├─ ", NULL);
+/* A row's place in the tree. */
+struct branch {
+	guint depth;
+	char lines[32]; /* those of its ancestors that pass by its children */
+};
 
-	add_row(tree, 2, twig, label, cause);
+/* Adds a row under `parent`, and gives its place. */
+static struct branch add_branch(const struct tree *tree, const struct branch *parent, gboolean last,
+				const char *label, const struct cause *cause)
+{
+	g_autofree char *lines = g_strconcat(parent->lines, last ? "└─ " : "├─ ", NULL);
+	struct branch branch = { .depth = parent->depth + 1 };
+
+	add_row(tree, branch.depth, lines, label, cause);
+	g_snprintf(branch.lines, sizeof(branch.lines), "%s%s", parent->lines, last ? "   " : "│  ");
+	return branch;
 }
 
-/* The time in the program's own code is split as its cycles are. */
-static void add_bottlenecks(const struct tree *tree, const struct cause *code, gboolean last)
+/* Has the page narrow its flame graph to a kind, or to one name of it, at a click on the last row. */
+static void let_narrow(const struct tree *tree, const char *name)
+{
+	document_flag(tree->doc, "narrows", TRUE);
+	document_text(tree->doc, "name", name);
+}
+
+/* The functions to show under a cause. The caller frees the array. */
+static GArray *choose_functions(const struct tree *tree, const struct cause *cause)
+{
+	GArray *functions = hottest_functions(&tree->group->causes, cause);
+	guint most = cause->kind == CAUSE_CODE ? tree->most_own_functions : tree->most_names;
+
+	return g_array_set_size(functions,
+				functions_worth_showing(functions, cause, most, tree->least_ns));
+}
+
+static void add_functions(const struct tree *tree, const struct branch *parent,
+			  const struct cause *cause, const GArray *functions)
+{
+	for (guint i = 0; i < functions->len; i++) {
+		const struct hot_function *function = hottest_at(functions, i);
+		g_autofree char *label = functions_label(function, cause);
+
+		add_branch(tree, parent, i + 1 == functions->len, label,
+			   &(struct cause){ CAUSE_OTHER, .ns = function->ns });
+		document_text(tree->doc, "kind", cause_kind_name(cause->kind));
+		document_flag(tree->doc, "function", TRUE);
+	}
+}
+
+/* The time in the program's own code is split as its cycles are. Returns the number of rows. */
+static guint add_bottlenecks(const struct tree *tree, const struct branch *parent,
+			     const struct cause *code, gboolean last)
 {
 	struct bottlenecks *all = bottlenecks_of_group(tree->group);
 	guint shown = 0;
@@ -98,36 +143,50 @@ static void add_bottlenecks(const struct tree *tree, const struct cause *code, g
 	for (guint i = 0; i < shown; i++) {
 		g_autofree char *label = bottlenecks_label(&all->at[i]);
 
-		add_twig(tree, last, i + 1 == shown, label,
-			 &(struct cause){ CAUSE_CODE, .ns = all->at[i].whole.share * code->ns });
+		add_branch(tree, parent, last && i + 1 == shown, label,
+			   &(struct cause){ CAUSE_CODE, .ns = all->at[i].whole.share * code->ns });
 	}
 	bottlenecks_free(all);
+	return shown;
+}
+
+static void add_cause(const struct tree *tree, const struct branch *parent, gboolean last,
+		      const char *label, const struct cause *cause)
+{
+	struct branch branch = add_branch(tree, parent, last, label, cause);
+	g_autoptr(GArray) functions = choose_functions(tree, cause);
+
+	let_narrow(tree, cause->name);
+	if (cause->kind == CAUSE_CODE && add_bottlenecks(tree, &branch, cause, !functions->len) &&
+	    functions->len)
+		branch = add_branch(tree, &branch, TRUE, "the same time, by function", cause);
+	add_functions(tree, &branch, cause, functions);
 }
 
 static void add_kind(const struct tree *tree, const struct cause *all, gboolean last)
 {
 	g_autoptr(GArray) names = choose(tree->sorted, all->state, all->kind);
-	const char *title = cause_kind_title(all->kind), *branch = last ? "└─ " : "├─ ";
+	const char *title = cause_kind_title(all->kind);
 	const struct cause *most = cause_at(names, 0);
+	struct branch branch = { 0 };
 	guint shown = 0;
 
 	if (all->ns - most->ns < tree->least_ns || names->len == 1) {
 		g_autofree char *name = label_name(most);
 		g_autofree char *label = g_strconcat(title, ": ", name, NULL);
 
-		add_row(tree, 1, branch, most->name || most->call ? label : title, most);
-		if (all->kind == CAUSE_CODE)
-			add_bottlenecks(tree, all, last);
+		add_cause(tree, &branch, last, most->name || most->call ? label : title, most);
 		return;
 	}
-	add_row(tree, 1, branch, title, all);
+	branch = add_branch(tree, &branch, last, title, all);
+	let_narrow(tree, NULL);
 	while (shown < MIN(names->len, tree->most_names) &&
 	       cause_at(names, shown)->ns >= tree->least_ns)
 		shown++;
 	for (guint i = 0; i < shown; i++) {
 		g_autofree char *label = label_name(cause_at(names, i));
 
-		add_twig(tree, last, i + 1 == shown, label, cause_at(names, i));
+		add_cause(tree, &branch, i + 1 == shown, label, cause_at(names, i));
 	}
 }
 
@@ -169,7 +228,8 @@ void causes_add_tree(struct document *doc, const struct series_group *group)
 			     sorted,
 			     working_ns,
 			     MAX(all ? 0 : LEAST_SHARE * working_ns, 1),
-			     all ? sorted->len : MOST_NAMES };
+			     all ? G_MAXUINT : MOST_NAMES,
+			     all ? G_MAXUINT : MOST_OWN_FUNCTIONS };
 	struct cause sums[G_N_ELEMENTS(states)];
 
 	if (!working_ns)

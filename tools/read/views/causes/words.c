@@ -6,6 +6,7 @@
 #include "read/study/notes.h"
 #include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
+#include "read/views/stacks/functions.h"
 
 #include <math.h>
 
@@ -124,6 +125,8 @@ char *causes_predicate(const struct series_group *group, const struct lead *lead
 			   text_duration(most.ns / most.count).text);
 	if (details->len)
 		g_string_append_printf(text, " (%s)", details->str);
+	if (lead->most.ns >= MOSTLY * lead->all.ns)
+		functions_add_phrase(text, &group->causes, &lead->most);
 	return g_string_free(text, FALSE);
 }
 
@@ -138,8 +141,9 @@ char *causes_sentence(const struct study *study, const struct series_group *grou
 	if (!leading_kinds(&group->causes, leads))
 		return g_strdup_printf("%s was idle throughout: it only waited for work.", title);
 	first = causes_predicate(group, &leads[0]);
-	hardware = bottlenecks_ending(group,
-				      leads[1].share < NOTABLE ? ", where" : "; on the CPU,");
+	hardware = bottlenecks_ending(
+		group, leads[1].share < NOTABLE && !group->causes.stacks.sums ? ", where" :
+										"; on the CPU,");
 	if (leads[1].share < NOTABLE)
 		return g_strdup_printf("%s %s%s.", title, first, hardware);
 	second = causes_lead_phrase(&leads[1]);

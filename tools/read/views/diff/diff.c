@@ -73,6 +73,7 @@ static gboolean prepare(struct study *study, GError **error)
 	study->data = diff;
 	earlier.data = diff;
 	earlier.series = series_new();
+	earlier.series->frames = study->series->frames;
 	begin_side(diff, &earlier, diff->before);
 	ok = parse_limit(&diff->limit, error);
 	for (char **path = study->arguments; ok && *path; path++)
@@ -258,6 +259,7 @@ const struct view diff_view = {
 	.option = "diff",
 	.help = "Show what changed since these runs: a file or a folder, and it may be repeated",
 	.argument = "BEFORE",
+	.naming = NAMING_FUNCTIONS,
 	.repeats = TRUE,
 	.options = options,
 	.prepare = prepare,

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/comparison.h"
 #include "read/study/view.h"
+#include "util/text.h"
 
 struct diff_result {
 	GPtrArray *programs;	/* struct sides */
@@ -21,6 +22,10 @@ void diff_describe(const struct study *study, const struct diff_result *result);
 void diff_add_growth(struct document *doc, const struct comparison *comparison);
 /* Sets "causes" in the program's record, and shows them as a table. */
 void diff_add_causes(struct document *doc, const struct comparison *comparison);
+/* Sets "functions" in the program's record, and shows those that grew as a table. */
+void diff_add_functions(struct document *doc, const struct comparison *comparison);
+/* One of the growth's times, for people. */
+struct text_number diff_time_text(const struct growth *growth, double ns);
 /* Says which side has no causes. NULL or a sentence to free. */
 char *diff_causes_note(const GPtrArray *comparisons);
 

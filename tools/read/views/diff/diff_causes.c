@@ -22,7 +22,7 @@ static gboolean is_per_reply(const struct growth *growth)
 }
 
 /* A server's time for as many replies as before may be far longer than its recording. */
-static struct text_number time_text(const struct growth *growth, double ns)
+struct text_number diff_time_text(const struct growth *growth, double ns)
 {
 	return text_duration(is_per_reply(growth) ? ns / growth->work : ns);
 }
@@ -47,9 +47,9 @@ static void add_rise(GString *text, const struct growth *growth, const struct gr
 	g_autofree char *phrase = causes_phrase(&row->cause);
 
 	g_string_append_printf(text, "%s more%s %s (from %s to %s)",
-			       time_text(growth, growth_rise_ns(row)).text, scale, phrase,
-			       time_text(growth, row->ns[SIDE_BEFORE]).text,
-			       time_text(growth, row->ns[SIDE_AFTER]).text);
+			       diff_time_text(growth, growth_rise_ns(row)).text, scale, phrase,
+			       diff_time_text(growth, row->ns[SIDE_BEFORE]).text,
+			       diff_time_text(growth, row->ns[SIDE_AFTER]).text);
 }
 
 /* In the same time, a program that waits less runs more. */
@@ -95,10 +95,10 @@ static void add_cells(struct document *doc, const struct growth *growth,
 	double rise_ns = growth_rise_ns(row);
 
 	document_cell(doc, "phrase", "%s", phrase);
-	document_cell(doc, "before_ns", "%s", time_text(growth, row->ns[SIDE_BEFORE]).text);
-	document_cell(doc, "after_ns", "%s", time_text(growth, row->ns[SIDE_AFTER]).text);
+	document_cell(doc, "before_ns", "%s", diff_time_text(growth, row->ns[SIDE_BEFORE]).text);
+	document_cell(doc, "after_ns", "%s", diff_time_text(growth, row->ns[SIDE_AFTER]).text);
 	document_cell(doc, "change", "%c%s", rise_ns < 0 ? '-' : '+',
-		      time_text(growth, fabs(rise_ns)).text);
+		      diff_time_text(growth, fabs(rise_ns)).text);
 	document_cell(doc, "verdict", "%s", row->grew ? "grew" : "");
 }
 

@@ -170,6 +170,7 @@ static void add_comparison(struct document *doc, const struct comparison *compar
 			   text_plural(changes));
 	document_gap(doc);
 	diff_add_causes(doc, comparison);
+	diff_add_functions(doc, comparison);
 	bottlenecks_add_shift(doc, sides);
 	add_measures(doc, comparison);
 	document_texts(doc, "one_sided", comparison->one_sided);

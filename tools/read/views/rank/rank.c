@@ -195,6 +195,7 @@ static gboolean show(struct study *study, GError **error)
 const struct view rank_view = {
 	.option = "rank",
 	.help = "Say where each program's time goes, and rank its events",
+	.naming = NAMING_FUNCTIONS,
 	.correlates = TRUE,
 	.prepare = prepare,
 	.show = show,

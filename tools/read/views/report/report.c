@@ -150,6 +150,7 @@ const struct view report_view = {
 	.help = "Write one HTML page to -o; it also takes --match and --symbols",
 	.includes = included,
 	.saves = CONTENT_REPORT,
+	.naming = NAMING_LINES,
 	.counts_suffice = TRUE,
 	.warns = TRUE,
 	.prepare = prepare,

@@ -3,6 +3,7 @@
 
 #include "read/output/page.h"
 #include "read/views/causes/causes.h"
+#include "read/views/stacks/flame.h"
 #include "util/text.h"
 
 #define MOST_MEMBERS 25
@@ -79,6 +80,7 @@ json_t *spent_new(const struct study *study, const struct series_group *group)
 	causes_add_answer(answer, study, group);
 	json_object_set_new(spent, "answer", page_blocks(answer));
 	json_object_set_new(spent, "columns", describe_columns(study, &group->causes));
+	json_object_set_new(spent, "flame", flame_new(study, group));
 	json_object_set_new(spent, "whole", describe_whole(&group->causes));
 	json_object_set_new(spent, "members", describe_members(study, group));
 	data_set_number(spent, "programs", group->members ? g_hash_table_size(group->members) : 0);

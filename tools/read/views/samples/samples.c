@@ -11,13 +11,10 @@
 #define NAMED_LATE "their names come later in the trace, so only --top and --stacks show them"
 
 static gboolean top_given;
-static char *directory;
 
 static const GOptionEntry options[] = {
 	{ "top", 0, 0, G_OPTION_ARG_NONE, &top_given,
 	  "With --samples, give the hottest functions of each event", NULL },
-	{ "symbols", 0, 0, G_OPTION_ARG_FILENAME, &directory,
-	  "With --samples, look for binaries and debug files here first", "DIR" },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -31,10 +28,9 @@ struct nameless {
 struct listing {
 	const struct study *study;
 	const struct trace *trace; /* that is being read */
-	struct symbols *symbols;
-	struct top *top;      /* NULL without --top */
-	GHashTable *nameless; /* how many samples each site had while it had no name */
-	guint64 seen;	      /* samples, selected or not */
+	struct top *top;	   /* NULL without --top */
+	GHashTable *nameless;	   /* how many samples each site had while it had no name */
+	guint64 seen;		   /* samples, selected or not */
 	guint64 selected;
 };
 
@@ -42,13 +38,9 @@ static gboolean prepare(struct study *study, GError **error)
 {
 	struct listing *listing;
 
-	if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR))
-		return view_misuse(error, "--symbols takes a directory, and '%s' is none",
-				   directory);
 	top_given |= study->brief;
 	listing = g_new0(struct listing, 1);
 	listing->study = study;
-	listing->symbols = symbols_new(directory, !top_given);
 	listing->top = top_given ? top_new() : NULL;
 	listing->nameless = g_hash_table_new(NULL, NULL);
 	study->data = listing;
@@ -66,7 +58,6 @@ static void clear(struct study *study)
 		return;
 	g_clear_pointer(&listing->top, top_free);
 	g_hash_table_unref(listing->nameless);
-	symbols_free(listing->symbols);
 	g_free(listing);
 }
 
@@ -96,9 +87,9 @@ static void take(const struct appfp_record *record, struct tasks *tasks, void *d
 	row.program = tasks_image(tasks, sample->image, record->time)->text;
 	if (!is_selected(&listing->study->selection, &row))
 		return;
-	row.site = symbols_locate_sample(listing->symbols, sample);
+	row.site = symbols_locate_sample(listing->study->symbols, sample);
 	if (row.site)
-		row.place = *symbols_name(listing->symbols, row.site);
+		row.place = *symbols_name(listing->study->symbols, row.site);
 	if (row.place.obstacle)
 		count_nameless(listing, row.site);
 	listing->selected++;
@@ -114,7 +105,6 @@ static void listen(struct study *study, struct input *input, struct decoder *dec
 	struct listing *listing = study->data;
 
 	listing->trace = input->trace;
-	symbols_listen(listing->symbols, decoder);
 	decoder_listen(decoder, &ops, listing);
 }
 
@@ -147,7 +137,7 @@ static GHashTable *sum_nameless(const struct listing *listing)
 
 	g_hash_table_iter_init(&iter, listing->nameless);
 	while (g_hash_table_iter_next(&iter, &site, &count)) {
-		const struct symbols_place *place = symbols_name(listing->symbols, site);
+		const struct symbols_place *place = symbols_name(listing->study->symbols, site);
 		struct nameless key = { place->file, place->obstacle ?: NAMED_LATE, 0 };
 		struct nameless *sum = g_hash_table_lookup(sums, &key);
 
@@ -197,7 +187,7 @@ static gboolean show(struct study *study, GError **error)
 	guint first_own = notes->len;
 
 	if (listing->top)
-		top_describe(doc, listing->top, listing->symbols);
+		top_describe(doc, listing->top, listing->study->symbols);
 	else
 		document_end(doc);
 	note_selection(notes, listing);
@@ -215,6 +205,7 @@ const struct view samples_view = {
 	.option = "samples",
 	.help = "List the samples in time order, with their functions",
 	.options = options,
+	.naming = NAMING_LINES,
 	.streams = TRUE,
 	.warns = TRUE,
 	.prepare = prepare,

@@ -223,6 +223,7 @@ const struct view summary_view = {
 	.option = "summary",
 	.help = "Describe the recording and the programs in it (the default)",
 	.fingerprint = fingerprints_take,
+	.naming = NAMING_FUNCTIONS,
 	.show = show,
 	.clear = fingerprints_clear,
 };
