@@ -238,6 +238,28 @@ def test_rank_names_the_caller_of_a_wait() -> None:
     assert "appfp-read TRACE --report" in prose(job(compress=50), "--rank")
 
 
+def test_top_has_lines_and_callers() -> None:
+    trace = started(b"job", b"other")
+    trace.work(1, "main;parse;compress", 6)
+    trace.work(1, "main;compress", 2)
+    trace.work(1, "main;in_mix", 2)
+    trace.wait(1, "main;commit", disk(50 * MS))
+    trace.work(2, "main;nap", 50)
+    options = "--samples", "--top", "--program", "job"
+    result = as_json(trace.end(), *options)
+    [event] = result["events"]
+    assert (event["name"], event["samples"]) == ("on-cpu", 10)
+    assert not any("no samples" in note for note in result["notes"])
+    assert [(row["function"], row["share"], Path(row["source"]).name, row["line"])
+            for row in event["functions"]] == [("compress", 0.8, "app.c", 3),
+                                               ("hash", 0.2, "app.c", 68)]
+    assert event["functions"][0]["callers"] == [{"function": "parse", "share": 0.75},
+                                                {"function": "main", "share": 0.25}]
+    assert "app.c:3 parse (75%), main (25%)" in prose(trace, *options)
+    assert [row["caller"] for row in as_csv(trace, *options)] == ["parse", "main"]
+    assert "called from" not in text(computing(main=5), "--samples", "--top")
+
+
 def functions(before: Trace, after: Trace) -> Any:
     [program] = as_json(after, "--diff", saved("before.bin", before.data))["programs"]
     return program["functions"]

@@ -131,7 +131,7 @@ static const char *lack_of(const struct trace *trace, gboolean sampled)
 	return NULL;
 }
 
-void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name)
+void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name, gboolean timed)
 {
 	gboolean sampled = FALSE;
 
@@ -151,6 +151,6 @@ void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *nam
 	for (guint i = 0; i < G_N_ELEMENTS(remedies); i++)
 		if (trace->lost[remedies[i].kind])
 			notes_add(notes, "In %s, %s", name, remedies[i].advice);
-	if (lack_of(trace, sampled))
+	if (!timed && lack_of(trace, sampled))
 		notes_add(notes, "%s has %s.", name, lack_of(trace, sampled));
 }

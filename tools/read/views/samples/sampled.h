@@ -9,7 +9,10 @@
 /* Adds "sampled" to the summary of an input, with a record and a line for each sampled event. */
 void sampled_describe(struct document *doc, const struct trace *trace);
 
-/* Appends sentences on why the trace lacks samples, addresses or hardware times, and what to do. */
-void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name);
+/*
+ * Appends sentences on why the trace lacks samples, addresses or hardware times, and what to do.
+ * With `timed`, the recorder's own samples are shown, so it does not lack the first two.
+ */
+void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *name, gboolean timed);
 
 #endif

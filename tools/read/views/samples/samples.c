@@ -7,6 +7,8 @@
 #include "read/views/describe.h"
 #include "util/sort.h"
 
+#include <appfp/stacks.h>
+
 #define MOST_FILES 5
 #define NAMED_LATE "their names come later in the trace, so only --top and --stacks show them"
 
@@ -74,12 +76,40 @@ static void count_nameless(struct listing *listing, struct symbols_site *site)
 	g_hash_table_insert(listing->nameless, site, GSIZE_TO_POINTER(count + 1));
 }
 
+/* Beside the events of --sample, the timer's samples are shown only if they add callers. */
+static gboolean shows_timer(const struct listing *listing, const struct trace *trace)
+{
+	return listing->top && (trace->flags & APPFP_RECORDING_PLACES) &&
+	       ((trace->flags & APPFP_RECORDING_STACKS) ||
+		!(trace->flags & APPFP_RECORDING_ADDRESSES));
+}
+
+static void take_stack(struct listing *listing, const struct appfp_stack_run *run,
+		       struct tasks *tasks)
+{
+	const struct frame *frame = frames_find(listing->study->series->frames, run->frame);
+	const struct selection *selection = &listing->study->selection;
+	guint64 time = run->head.time;
+
+	listing->seen++;
+	if (!selection_has_task(selection, tasks_thread(tasks, run->thread, time)->process->pid,
+				tasks_image(tasks, run->image, time)->text) ||
+	    !selection_has_moment(selection, listing->trace, time))
+		return;
+	if (frame_place(frame)->obstacle)
+		count_nameless(listing, frame->site);
+	listing->selected++;
+	top_add_stack(listing->top, frame, (double)run->ns);
+}
+
 static void take(const struct appfp_record *record, struct tasks *tasks, void *data)
 {
 	const struct appfp_sample *sample = (const void *)record;
 	struct listing *listing = data;
 	struct sample_row row = { .record = sample, .trace = listing->trace };
 
+	if (record->type == APPFP_RECORD_STACK_RUN && shows_timer(listing, row.trace))
+		take_stack(listing, (const void *)record, tasks);
 	if (record->type != APPFP_RECORD_SAMPLE)
 		return;
 	listing->seen++;
@@ -191,8 +221,12 @@ static gboolean show(struct study *study, GError **error)
 	else
 		document_end(doc);
 	note_selection(notes, listing);
-	for (guint i = 0; i < study->inputs->len; i++)
-		sampled_advise(notes, study_input(study, i)->trace, study_input(study, i)->name);
+	for (guint i = 0; i < study->inputs->len; i++) {
+		const struct input *input = study_input(study, i);
+
+		sampled_advise(notes, input->trace, input->name,
+			       shows_timer(listing, input->trace));
+	}
 	note_nameless(notes, listing);
 	describe_losses(doc, study);
 	document_texts(doc, "notes", notes);

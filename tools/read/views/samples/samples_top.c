@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_top.h"
 
+#include "samples_detail.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -8,7 +9,8 @@
 
 /* The samples at one address. They are named at the end, when a JIT's names have all come. */
 struct point {
-	struct symbols_site *site; /* or NULL */
+	struct symbols_site *site;  /* or NULL */
+	const struct frame *caller; /* or NULL */
 	const char *mode;
 	gboolean has_address;
 	guint64 address; /* an offset in the file, or else an ip */
@@ -26,6 +28,7 @@ struct spot {
 	GHashTable *addresses; /* how many samples each has: an offset in the file, or else an ip */
 	guint64 hottest;
 	gsize most;
+	struct detail detail;
 };
 
 struct sampled_event {
@@ -43,15 +46,17 @@ static guint point_hash(const void *key)
 {
 	const struct point *point = key;
 
-	return g_direct_hash(point->site) * 31 + (guint)point->address;
+	return (g_direct_hash(point->site) * 31 + g_direct_hash(point->caller)) * 31 +
+	       (guint)point->address;
 }
 
 static gboolean point_equal(const void *a, const void *b)
 {
 	const struct point *left = a, *right = b;
 
-	return left->site == right->site && left->mode == right->mode &&
-	       left->has_address == right->has_address && left->address == right->address;
+	return left->site == right->site && left->caller == right->caller &&
+	       left->mode == right->mode && left->has_address == right->has_address &&
+	       left->address == right->address;
 }
 
 static guint spot_hash(const void *key)
@@ -74,6 +79,7 @@ static void spot_free(void *data)
 	struct spot *spot = data;
 
 	g_hash_table_unref(spot->addresses);
+	detail_clear(&spot->detail);
 	g_free(spot);
 }
 
@@ -115,33 +121,42 @@ static struct sampled_event *event_named(struct top *top, const char *name)
 	return event;
 }
 
-static struct point *point_of(struct sampled_event *event, const struct sample_row *row)
+static void add_sample(struct top *top, const char *name, const struct point *like, double weight)
 {
-	struct point key = {
+	struct sampled_event *event = event_named(top, name);
+	struct point *point = g_hash_table_lookup(event->points, like);
+
+	if (!point) {
+		point = g_memdup2(like, sizeof(*like));
+		g_hash_table_add(event->points, point);
+	}
+	event->samples++;
+	event->weight += MAX(weight, 1);
+	point->samples++;
+	point->weight += MAX(weight, 1);
+}
+
+void top_add(struct top *top, const struct sample_row *row)
+{
+	struct point point = {
 		.site = row->site,
 		.mode = row->record->flags & APPFP_SAMPLE_KERNEL ? "[kernel]" : "[user]",
 		.has_address = row->place.has_offset || (row->record->flags & APPFP_SAMPLE_IP),
 		.address = row->place.has_offset ? row->place.offset : row->record->ip,
 	};
-	struct point *point = g_hash_table_lookup(event->points, &key);
 
-	if (!point) {
-		point = g_memdup2(&key, sizeof(key));
-		g_hash_table_add(event->points, point);
-	}
-	return point;
+	add_sample(top, row->event, &point, (double)row->record->period);
 }
 
-void top_add(struct top *top, const struct sample_row *row)
+void top_add_stack(struct top *top, const struct frame *frame, double ns)
 {
-	struct sampled_event *event = event_named(top, row->event);
-	double weight = (double)MAX(row->record->period, 1);
-	struct point *point = point_of(event, row);
+	struct point point = { .site = frame->site, .caller = frame->caller, .mode = "[unknown]" };
 
-	event->samples++;
-	event->weight += weight;
-	point->samples++;
-	point->weight += weight;
+	if (frame->site) {
+		point.has_address = frame_place(frame)->has_offset;
+		point.address = frame_place(frame)->offset;
+	}
+	add_sample(top, TOP_TIMER, &point, ns);
 }
 
 static struct spot *spot_of(GHashTable *spots, const struct symbols_place *place)
@@ -181,11 +196,14 @@ static GHashTable *sum_spots(const struct sampled_event *event, struct symbols *
 	while (g_hash_table_iter_next(&iter, &key, NULL)) {
 		const struct point *point = key;
 		struct symbols_place nowhere = { .file = point->mode };
-		struct spot *spot =
-			spot_of(spots, point->site ? symbols_name(symbols, point->site) : &nowhere);
+		const struct symbols_place *place = point->site ?
+							    symbols_name(symbols, point->site) :
+							    &nowhere;
+		struct spot *spot = spot_of(spots, place);
 
 		spot->samples += point->samples;
 		spot->weight += point->weight;
+		detail_add(&spot->detail, place, point->caller, point->weight);
 		if (point->has_address)
 			count_address(spot, point);
 	}
@@ -215,7 +233,30 @@ static void add_spot(struct document *doc, const struct spot *spot, double weigh
 	document_integer(doc, "samples", (gint64)spot->samples);
 	document_real(doc, "share", spot->weight / weight);
 	document_address(doc, "hottest", spot->most > 0, spot->hottest);
+	detail_describe(doc, &spot->detail, spot->weight);
 	document_csv_line(doc);
+}
+
+/* A table has a column of lines, or of callers, only if one of its rows has any. */
+static void add_columns(struct document *doc, const GList *spots)
+{
+	gboolean lines = FALSE, callers = FALSE;
+
+	for (guint left = document_limit(doc, G_MAXUINT, MOST_ROWS); spots && left;
+	     left--, spots = spots->next) {
+		const struct spot *spot = spots->data;
+
+		lines |= spot->detail.lines != NULL;
+		callers |= spot->detail.callers != NULL;
+	}
+	document_column(doc, "share", "share", COLUMN_SHARE);
+	document_column(doc, "samples", "samples", COLUMN_NUMBER);
+	document_column(doc, "function", "function", COLUMN_NAME);
+	document_column(doc, "file", "file", COLUMN_NAME);
+	if (lines)
+		document_column(doc, "source", "hottest line", COLUMN_NAME);
+	if (callers)
+		document_column(doc, "caller", "called from", COLUMN_TEXT);
 }
 
 static void add_event(struct document *doc, const struct sampled_event *event,
@@ -231,10 +272,7 @@ static void add_event(struct document *doc, const struct sampled_event *event,
 	document_heading(doc, "%s: %" G_GUINT64_FORMAT " sample%s", event->name, event->samples,
 			 text_plural(event->samples));
 	document_table(doc, "functions", 2);
-	document_column(doc, "share", "share", COLUMN_SHARE);
-	document_column(doc, "samples", "samples", COLUMN_NUMBER);
-	document_column(doc, "function", "function", COLUMN_NAME);
-	document_column(doc, "file", "file", COLUMN_NAME);
+	add_columns(doc, spots);
 	for (guint left = document_rows(doc, g_list_length(spots), MOST_ROWS); left;
 	     left--, link = link->next)
 		add_spot(doc, link->data, event->weight);
@@ -245,7 +283,7 @@ static void add_event(struct document *doc, const struct sampled_event *event,
 void top_describe(struct document *doc, const struct top *top, struct symbols *symbols)
 {
 	document_text(doc, "by", "function");
-	document_csv(doc, "event=/name,share,samples,function,file,hottest");
+	document_csv(doc, "event=/name,share,samples,function,file,hottest,source,line,caller");
 	document_list(doc, "events");
 	for (guint i = 0; i < top->events->len; i++)
 		add_event(doc, top->events->pdata[i], symbols);
