@@ -23,7 +23,8 @@ static void show_events(const struct plan *plan)
 	if (names->len)
 		cli_row("events", "%s", names->str + 1);
 	if (plan->generic || !names->len)
-		cli_row(names->len ? "" : "events", "every generic event that opens (default)");
+		cli_row(names->len ? "" : "events",
+			"every generic event that opens, and with a PMU those for bottlenecks (default)");
 }
 
 static bool show(struct control *control, bool has_pmu, GError **error)
@@ -51,6 +52,8 @@ static bool change(struct control *control, struct plan *plan, struct sources *s
 	if (!reset && !control_get_config(control, earlier, error))
 		return false;
 	plan_inherit(plan, earlier);
+	if (plan->metrics->list->len)
+		cli_say("the module keeps a metric's events and not its formula; 'appfp record' keeps both");
 	if (!counting_settle(plan, sources, has_pmu, error))
 		return false;
 	return control_set_config(control, plan, error) || counting_explain(plan, has_pmu, error);

@@ -52,7 +52,8 @@ static void test_each_type_of_core_gets_its_own(void)
 	const struct event *big, *small;
 	bool all = false;
 
-	g_assert_true(expand_list(fake_sources(FAKE_HYBRID), "bottlenecks", events, &all, NULL));
+	g_assert_true(
+		expand_list(fake_sources(FAKE_HYBRID), "bottlenecks", events, &all, NULL, NULL));
 	big = find(events, "cpu_core/topdown.memory_bound_slots/");
 	small = find(events, "cpu_atom/topdown_be_bound.all/");
 	g_assert_true(big->type == 4 && big->config[0] == 0x10a4 &&
@@ -67,7 +68,8 @@ static void test_the_word_needs_a_pmu(void)
 	g_autoptr(GError) error = NULL;
 	bool all = false;
 
-	g_assert_false(expand_list(fake_sources(FAKE_NO_PMU), "bottlenecks", events, &all, &error));
+	g_assert_false(
+		expand_list(fake_sources(FAKE_NO_PMU), "bottlenecks", events, &all, NULL, &error));
 	g_assert_nonnull(strstr(error->message, "no PMU"));
 }
 

@@ -13,7 +13,7 @@ static void test_events_that_do_not_open_are_left_out(void)
 
 	fake_sources(FAKE_SKYLAKE)->opens = all_but_one_open;
 	command = for_perf_command(fake_sources(FAKE_SKYLAKE));
-	g_assert_nonnull(strstr(command, ",instructions:D,cycles:D,"));
+	g_assert_nonnull(strstr(command, ",cycles/name=cycles/D,"));
 	g_assert_nonnull(strstr(command, ",cpu/config=0x19c,name=idq_uops_not_delivered.core/"));
 	g_assert_nonnull(strstr(command, ",LLC-load-misses"));
 	g_assert_null(strstr(command, "uops_issued"));

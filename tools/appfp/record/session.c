@@ -37,6 +37,15 @@ static bool prepare_target(struct session *session, GError **error)
 	return session->exits;
 }
 
+static void insert_metrics(struct inserter *inserter, const GPtrArray *metrics)
+{
+	for (guint i = 0; i < metrics->len; i++) {
+		g_autoptr(GByteArray) record = metric_to_record(metrics->pdata[i]);
+
+		inserter_add(inserter, APPFP_RECORD_METRIC, record->data, record->len, NULL);
+	}
+}
+
 static bool start_module(struct session *session, GError **error)
 {
 	const struct request *request = session->request;
@@ -50,6 +59,7 @@ static bool start_module(struct session *session, GError **error)
 	session->mappings = mappings_new(session->copier->inserter, session->names,
 					 request->account);
 	session->steering = steering_new(&request->length, session->control, session->copier);
+	insert_metrics(session->copier->inserter, request->plan->metrics->list);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
 		return !sampling_explain(session->control, device, request->plan, request->has_pmu,
 					 error) &&

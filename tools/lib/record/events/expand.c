@@ -10,6 +10,7 @@ struct expansion {
 	struct sources *sources;
 	GArray *events;
 	bool *all;
+	struct perf_metrics *metrics;
 };
 
 static bool add_one(const struct expansion *to, const char *text, GError **error)
@@ -90,10 +91,13 @@ static bool add_bottlenecks(const struct expansion *to, const char *modifiers, G
 	}
 	if (!add_modified(to, "cycles", modifiers, error))
 		return false;
-	for (guint i = 0; i < events->len; i++)
-		if (!add_modified(to, g_array_index(events, struct event, i).name, modifiers,
-				  error))
+	for (guint i = 0; i < events->len; i++) {
+		const struct event *event = &g_array_index(events, struct event, i);
+
+		if (sources_opens(to->sources, event) &&
+		    !add_modified(to, event->name, modifiers, error))
 			return false;
+	}
 	return true;
 }
 
@@ -114,6 +118,10 @@ static bool add_item(const struct expansion *to, const char *item, GError **erro
 		return add_bottlenecks(to, modifiers, error);
 	if (listing_is_pattern(name))
 		return add_matches(to, name, modifiers, error);
+	/* Events come first: perf has a group of metrics called Branches. */
+	if (to->metrics && perf_metrics_exist(to->sources, item) &&
+	    !event_parse(to->sources, item, &(struct event){ 0 }, NULL))
+		return perf_metrics_add(to->metrics, to->sources, item, to->events, error);
 	names = on_each_core(to->sources, name);
 	if (names->len < 2)
 		return add_one(to, item, error);
@@ -146,9 +154,9 @@ static bool add_file(const struct expansion *to, const char *path, GError **erro
 }
 
 bool expand_list(struct sources *sources, const char *list, GArray *events, bool *all,
-		 GError **error)
+		 struct perf_metrics *metrics, GError **error)
 {
-	const struct expansion to = { sources, events, all };
+	const struct expansion to = { sources, events, all, metrics };
 	g_auto(GStrv) items = event_split(list);
 
 	for (char **item = items; *item; item++)

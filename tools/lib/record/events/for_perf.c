@@ -11,14 +11,20 @@
 #define SOFTWARE "task-clock,page-faults,major-faults,context-switches,cpu-migrations"
 #define CALLS "raw_syscalls:sys_enter"
 
-/* The reader takes every rate per cycle, so :D keeps these two out of perf's multiplexing. */
+/*
+ * The reader takes every rate per cycle, so D keeps these two out of perf's multiplexing. name=
+ * keeps the D out of the output, but on a hybrid CPU it would take the PMU out too.
+ */
 static bool add_pinned(struct sources *sources, const char *name, GString *command)
 {
 	struct event event = { 0 };
 
 	if (!generic_lookup(name, &event) || !sources_opens(sources, &event))
 		return false;
-	g_string_append_printf(command, ",%s:D", name);
+	if (pmus_find(sources_pmus(sources), PMUS_CORE)->hybrid)
+		g_string_append_printf(command, ",%s:D", name);
+	else
+		g_string_append_printf(command, ",%s/name=%s/D", name, name);
 	return true;
 }
 

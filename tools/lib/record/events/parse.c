@@ -55,8 +55,9 @@ static const char *why_not_listed(struct sources *sources, const char *name)
 		const struct perflist_entry *entry = sources->perf_list->pdata[i];
 
 		if (!g_ascii_strcasecmp(entry->name, name))
-			return entry->pmu ? "it belongs to no core of this machine" :
-					    "it is a metric: name the events of its formula";
+			return entry->pmu ?
+				       "it belongs to no core of this machine" :
+				       "it is a metric, which only -e takes, and with no modifiers";
 	}
 	return NULL;
 }
@@ -73,6 +74,12 @@ static bool no_such_event(struct sources *sources, const char *name, const struc
 		return event_invalid(event, error, "%s", why);
 	for (guint i = 0; i < listing->len; i++)
 		g_ptr_array_add(names, g_strdup(listing_at(listing, i)->event.name));
+	for (guint i = 0; sources->perf_list && i < sources->perf_list->len; i++) {
+		const struct perflist_entry *entry = sources->perf_list->pdata[i];
+
+		if (entry->formula)
+			g_ptr_array_add(names, g_strdup(entry->name));
+	}
 	tracefs_list(&sources->tracefs, names);
 	nearest = nearest_names(name, names);
 	g_set_error(error, EVENT_ERROR, EVENT_ERROR_UNKNOWN,

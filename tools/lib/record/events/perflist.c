@@ -15,6 +15,10 @@ static void entry_free(void *data)
 	g_free(entry->pmu);
 	g_free(entry->terms);
 	g_free(entry->description);
+	g_free(entry->formula);
+	g_free(entry->scale);
+	g_free(entry->groups);
+	g_free(entry->unit);
 	g_free(entry);
 }
 
@@ -50,6 +54,12 @@ static bool add_entry(GPtrArray *entries, const json_t *object)
 	entry->terms = encoded ? without_period(encoding[1]) : NULL;
 	entry->description = g_strdup(text_of(object, "BriefDescription"));
 	entry->deprecated = !g_strcmp0(text_of(object, "Deprecated"), "1");
+	if (!encoded) {
+		entry->formula = g_strdup(text_of(object, "MetricExpr"));
+		entry->scale = g_strdup(text_of(object, "ScaleUnit"));
+		entry->groups = g_strdup(text_of(object, "MetricGroup"));
+		entry->unit = g_strdup(text_of(object, "Unit"));
+	}
 	g_ptr_array_add(entries, entry);
 	return encoded;
 }

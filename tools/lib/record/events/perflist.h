@@ -7,10 +7,15 @@
 
 struct perflist_entry {
 	char *name;
-	char *pmu;   /* NULL for a metric, which is a formula and cannot be counted */
+	char *pmu;   /* NULL for a metric */
 	char *terms; /* NULL likewise */
 	char *description;
 	bool deprecated;
+	/* Of a metric. Each may be NULL. */
+	char *formula;
+	char *scale;  /* such as "100%" */
+	char *groups; /* with semicolons between them */
+	char *unit;   /* the PMU that it is for */
 };
 
 /* The metrics, and the events that have an encoding, as struct perflist_entry; or NULL. */

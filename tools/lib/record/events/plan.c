@@ -9,12 +9,14 @@ struct plan *plan_new(void)
 	struct plan *plan = g_new0(struct plan, 1);
 
 	plan->events = g_array_new(FALSE, FALSE, sizeof(struct event));
+	plan->metrics = perf_metrics_new();
 	return plan;
 }
 
 void plan_free(struct plan *plan)
 {
 	g_array_unref(plan->events);
+	perf_metrics_free(plan->metrics);
 	g_free(plan);
 }
 
@@ -86,7 +88,8 @@ bool plan_add(struct plan *plan, struct sources *sources, const char *list, enum
 	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct event));
 	bool all = false;
 
-	if (!expand_list(sources, list, events, &all, error))
+	if (!expand_list(sources, list, events, &all,
+			 role == APPFP_ROLE_COUNTED ? plan->metrics : NULL, error))
 		return false;
 	if (all && role != APPFP_ROLE_COUNTED)
 		return refuse("all", "goes only with -e: name an event", error);
@@ -138,6 +141,7 @@ bool plan_settle(struct plan *plan, struct sources *sources, bool has_pmu, GErro
 
 	if (plan->all)
 		expand_all(sources, has_pmu, events);
+	perf_metrics_add_aliases(plan->metrics, plan->events);
 	return add_events(plan, events, APPFP_ROLE_COUNTED, error) &&
 	       settle_user_share(plan, has_pmu, error);
 }

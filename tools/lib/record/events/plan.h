@@ -3,7 +3,7 @@
 #ifndef APPFP_RECORD_EVENTS_PLAN_H
 #define APPFP_RECORD_EVENTS_PLAN_H
 
-#include "record/events/sources.h"
+#include "record/events/perf_metrics.h"
 
 struct plan {
 	guint32 interval_ms; /* 0 leaves it to the module */
@@ -16,6 +16,7 @@ struct plan {
 	uid_t owner_uid; /* of the user who gets the trace, or 0 */
 	gid_t owner_gid;
 	guint64 cgroup; /* the id that APPFP_SCOPE_CGROUP needs */
+	struct perf_metrics *metrics;
 };
 
 /* An empty plan: the module chooses everything. */

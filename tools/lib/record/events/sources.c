@@ -25,7 +25,7 @@ const GPtrArray *sources_pmus(struct sources *sources)
 	return sources->pmus;
 }
 
-static const char *model_of(struct sources *sources)
+const char *sources_model(struct sources *sources)
 {
 	if (!sources->model)
 		sources->model = built_in_read_model("/proc/cpuinfo");
@@ -46,7 +46,7 @@ char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *
 			return g_strdup(entry->terms);
 	}
 	return pmu_read(pmu, "events", name) ?:
-		       (pmu->core ? built_in_terms(model_of(sources), pmu, name) : NULL);
+		       (pmu->core ? built_in_terms(sources_model(sources), pmu, name) : NULL);
 }
 
 GArray *sources_bottleneck_events(struct sources *sources)
@@ -58,7 +58,7 @@ GArray *sources_bottleneck_events(struct sources *sources)
 		const struct pmu *pmu = pmus->pdata[i];
 
 		if (pmu->core)
-			built_in_add(model_of(sources), pmu, events);
+			built_in_add(sources_model(sources), pmu, events);
 	}
 	return events;
 }

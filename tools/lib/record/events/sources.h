@@ -16,12 +16,14 @@ struct sources {
 	/* Whether an event opens; NULL asks the kernel. */
 	bool (*opens)(const struct event *event);
 	GPtrArray *pmus;
-	char *model; /* of the CPU, as a trace spells it */
+	char *model;
 };
 
 void sources_clear(struct sources *sources);
 
 const GPtrArray *sources_pmus(struct sources *sources);
+/* The CPU's model, as a trace spells it. */
+const char *sources_model(struct sources *sources);
 
 /* The terms for which a PMU's event stands, wherever they are known from, or NULL. Free them. */
 char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name);
