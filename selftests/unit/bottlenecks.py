@@ -137,6 +137,14 @@ def test_shares_come_back_while_a_hundred_other_events_rotate() -> None:
         expect(ranked(rotating(slices, seed, others=100).data), mean, 0.02)
 
 
+def test_phases_that_no_line_fits_come_back_too() -> None:
+    """The front end is highest at the middle speed. Each event gets some 25 turns."""
+    phases = [MEMORY] * 26 + [BRANCH] * 14 + [Shares(0.14, 0.05, 0.50, 0.07)] * 20
+    mean = Shares(*(sum(column) / len(phases) for column in zip(*phases)))
+    for seed in range(5):
+        expect(ranked(rotating(map(skylake, phases * 15), seed, others=100).data), mean, 0.005)
+
+
 def test_intervals_cover_the_truth_and_are_not_much_too_wide() -> None:
     """Memory and branches trade cycles at one speed, so the reference cannot tell when."""
     misses, widths, errors = 0, 0.0, 0.0

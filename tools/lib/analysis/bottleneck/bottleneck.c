@@ -202,6 +202,7 @@ struct bottlenecks *bottlenecks_of_tally(const struct tally *tally)
 
 struct phase_counts {
 	const struct tally *tally;
+	const struct rates *rates;
 	const struct phases *phases;
 	guint phase;
 };
@@ -222,18 +223,20 @@ static struct count rate_in_phase(guint id, void *data)
 	for (guint i = 0; i < in->phases->count; i++)
 		length += sums[i].ns;
 	return (struct count){ own->count * 1e9 / own->ns,
-			       rates_error(in->tally, id, own->ns / length) };
+			       rates_error(in->rates, id, own->ns / length) };
 }
 
 struct bottlenecks *bottlenecks_of_phase(const struct tally *tally, const struct phases *phases,
 					 guint phase)
 {
-	struct phase_counts in = { tally, phases, phase };
+	struct phase_counts in = { tally, NULL, phases, phase };
+	g_autofree struct rates *rates = NULL;
 	struct evaluation *evaluation;
 
 	if (phases->count == 1 || !tally->catalog->has_cycles)
 		return bottlenecks_of_tally(tally);
 	evaluation = evaluation_of_tally(bottleneck_rules(), tally);
+	in.rates = rates = rates_new(tally);
 	evaluation_narrow(evaluation, rate_in_phase, &in);
 	return bottlenecks_new(evaluation);
 }

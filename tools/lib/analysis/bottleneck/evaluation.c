@@ -21,7 +21,8 @@ struct cell {
 struct evaluation {
 	GHashTable *rules;
 	struct counts *counts;
-	GHashTable *cells; /* by interned name */
+	struct rates *rates; /* of the tally that the counts are from, or NULL */
+	GHashTable *cells;   /* by interned name */
 	evaluation_count_fn *count;
 	void *data;
 	guint source;
@@ -71,19 +72,25 @@ struct evaluation *evaluation_new(GHashTable *rules, struct counts *counts,
 	return evaluation;
 }
 
-static struct count whole_run(guint id, void *tally)
+static struct count whole_run(guint id, void *rates)
 {
-	return rates_total(tally, id);
+	return rates_total(rates, id);
 }
 
 struct evaluation *evaluation_of_tally(GHashTable *rules, const struct tally *tally)
 {
-	return evaluation_new(rules, counts_of_tally(tally), whole_run, (void *)tally);
+	struct rates *rates = rates_new(tally);
+	struct evaluation *evaluation = evaluation_new(rules, counts_of_tally(tally), whole_run,
+						       rates);
+
+	evaluation->rates = rates;
+	return evaluation;
 }
 
 void evaluation_free(struct evaluation *evaluation)
 {
 	counts_free(evaluation->counts);
+	g_free(evaluation->rates);
 	g_hash_table_unref(evaluation->cells);
 	g_free(evaluation);
 }

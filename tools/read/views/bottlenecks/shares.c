@@ -71,7 +71,7 @@ static void add_tree(struct document *doc, const struct bottlenecks *all)
 	document_column(doc, "share", "share", COLUMN_SHARE);
 	document_column(doc, "interval", "95% interval", COLUMN_SHARE);
 	document_column(doc, "evidence", "", COLUMN_TEXT);
-	for (guint i = 0; i < all->count; i++)
+	for (guint i = 0; i < all->count && (!i || is_shown(doc, &all->at[i].whole)); i++)
 		add_kind(doc, &all->at[i]);
 	if (is_shown(doc, &all->sibling))
 		add_row(doc, "", &all->sibling, FALSE);
