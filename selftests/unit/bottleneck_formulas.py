@@ -35,7 +35,8 @@ class Perf:
         self.metrics = {entry["MetricName"]: entry["MetricExpr"]
                         for entry in perf_tables.entries(folder)
                         if "MetricExpr" in entry and entry.get("Unit", unit) == unit}
-        self.constants = {"#SMT_on": 0.0, "#core_wide": 1.0, "#has_pmem": 0.0} | dict(counts)
+        self.constants = {"#SMT_on": 0.0, "#core_wide": 1.0, "#has_pmem": 0.0,
+                          "duration_time": 6.0} | dict(counts)
         self.counts = {name: count for name, count in counts.items() if name[0] != "#"}
         self.random = Random(seed)
 
@@ -45,12 +46,12 @@ class Perf:
                              self.metrics[name])
             return float(eval(NAME.sub(lambda match: f"value({match[0]!r})", formula),
                               {"value": self.value, "d_ratio": lambda a, b: a / b}))
-        if name[0] == "#":
+        if name[0] == "#" or name == "duration_time":
             return self.constants[name]
         event = re.sub(r"^cpu\w*@([^,]*)@$", r"\1", name.replace("\\", "").lower())
         event = event.replace("@", "/")
         low, high = next(row[1:] for row in RANGES if re.search(row[0], event))
-        return self.counts.setdefault(event, self.random.uniform(low, high))
+        return 6 * round(1e9 * self.counts.setdefault(event, self.random.uniform(low, high)))
 
     def ours(self) -> dict[str, float]:
         return shares_of(ranked(perf_stat({"instructions": 1} | self.counts)))

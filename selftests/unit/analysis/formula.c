@@ -64,12 +64,15 @@ static void test_names(void)
 static void test_errors(void)
 {
 	g_autofree char *deep = g_strnfill(5000, '(');
+	g_autofree char *wide = g_strnfill(5001, '1');
 	const char *const cases[][2] = {
 		{ "", "too early" },	 { "1 +", "too early" }, { "a if b", "too early" },
 		{ "min(1)", "at ')'" },	 { "a b", "at 'b'" },	 { "sqrt(4)", "at '(4)'" },
-		{ "1 + $x", "at '$x'" }, { deep, "at '(((" },
+		{ "1 + $x", "at '$x'" }, { deep, "at '(((" },	 { wide, "at '1+1" },
 	};
 
+	for (guint i = 1; i < 5000; i += 2)
+		wide[i] = '+';
 	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autoptr(GError) error = NULL;
 

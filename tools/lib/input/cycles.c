@@ -74,7 +74,7 @@ guint cycles_modes_fit(const char *name, const char *other)
 	enum modes ours = modes_of(name), theirs = modes_of(other);
 
 	if (ours == theirs)
-		return 3;
+		return CYCLES_SAME_MODES;
 	return ours == (USER | KERNEL) ? 2 : !!(ours & theirs & USER);
 }
 

@@ -16,6 +16,8 @@ enum cycles_kind {
 /* `name` is as perf or libpfm spells it, with any PMU and modifiers. */
 enum cycles_kind cycles_kind(const char *name);
 
+#define CYCLES_SAME_MODES 3
+
 /*
  * How well an event's modes suit another's: 3 if they are the same, 2 if it counts in all modes, 1 if
  * both count in user mode, and otherwise 0.

@@ -61,6 +61,16 @@ static const char *usual_key(const char *key)
 	return cycles_kind(key) == CYCLES_CORE && !strstr(key, "distributed") ? "cycles" : key;
 }
 
+/* A key with the modes that the name is limited to, if it is. Free it with g_free(). */
+static char *with_modes(const char *key, const char *name)
+{
+	const char *modes = cycles_modes_fit(name, "a:u") == CYCLES_SAME_MODES ? ":u" :
+			    cycles_modes_fit(name, "a:k") == CYCLES_SAME_MODES ? ":k" :
+										 "";
+
+	return g_strconcat(key, modes, NULL);
+}
+
 static void offer(struct counts *counts, const char *key, struct counted event, guint fit)
 {
 	const struct candidate *best = g_hash_table_lookup(counts->events, key);
@@ -71,15 +81,24 @@ static void offer(struct counts *counts, const char *key, struct counted event, 
 				    g_memdup2(&candidate, sizeof(candidate)));
 }
 
-void counts_add(struct counts *counts, struct counted event)
+/* An event answers to a key with its modes, and to the bare key if those modes suit. */
+static void offer_both(struct counts *counts, const char *key, struct counted event, gboolean own)
 {
 	guint fit = cycles_modes_fit(event.name, counts->like);
+	g_autofree char *limited = with_modes(key, event.name);
+
+	if (fit)
+		offer(counts, key, event, 2 * fit + own);
+	if (!g_str_equal(limited, key))
+		offer(counts, limited, event, own);
+}
+
+void counts_add(struct counts *counts, struct counted event)
+{
 	g_autofree char *key = event_key(event.name);
 
-	if (!fit)
-		return;
-	offer(counts, key, event, 2 * fit + 1);
-	offer(counts, usual_key(key), event, 2 * fit);
+	offer_both(counts, key, event, TRUE);
+	offer_both(counts, usual_key(key), event, FALSE);
 }
 
 struct counts *counts_new(const char *like)
@@ -99,14 +118,12 @@ struct counts *counts_of_tally(const struct tally *tally)
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);
 		struct counted counted = { event->name, id };
-		guint fit;
 
 		if (event->kind == CATALOG_CALL || !tally_event(tally, id))
 			continue;
 		counts_add(counts, counted);
-		fit = event->vendor_name ? cycles_modes_fit(event->name, counts->like) : 0;
-		if (fit)
-			offer(counts, usual_key(event->vendor_name), counted, 2 * fit);
+		if (event->vendor_name)
+			offer_both(counts, usual_key(event->vendor_name), counted, FALSE);
 	}
 	return counts;
 }
@@ -126,9 +143,11 @@ static char *const *keys_of(const char *name)
 	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
 	keys = g_hash_table_lookup(known, name);
 	if (!keys) {
+		g_autofree char *key = event_key(name);
+
 		keys = g_new(char *, 2);
-		keys[0] = event_key(name);
-		keys[1] = g_strdup(usual_key(keys[0]));
+		keys[0] = with_modes(key, name);
+		keys[1] = with_modes(usual_key(key), name);
 		g_hash_table_insert(known, g_strdup(name), keys);
 	}
 	return keys;

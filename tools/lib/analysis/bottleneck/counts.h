@@ -29,8 +29,8 @@ void counts_free(struct counts *counts);
 struct counts *counts_of_tally(const struct tally *tally);
 
 /*
- * The event that answers to a name, whatever its case, PMU and modifiers, or else to another name
- * for the same thing. NULL if there is none.
+ * The event that answers to a name, whatever its case and PMU, or else to another name for the same
+ * thing. A name with :u or :k needs an event with the same. NULL if there is none.
  */
 const struct counted *counts_find(const struct counts *counts, const char *name);
 

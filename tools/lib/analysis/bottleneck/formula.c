@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-/* These two bound the recursion, whatever a file holds. perf's longest formula has 1,400 bytes. */
+/* These two bound the recursion, whatever a file holds. perf's formulas are far below both. */
 #define MOST_DEPTH 64
-#define MOST_BYTES 8192
+#define MOST_OPERATORS 400
 
 /* An operator is its own character. */
 enum operation {
@@ -29,6 +29,7 @@ struct formula {
 struct parser {
 	const char *at;
 	guint depth;
+	guint operators;
 	const char *fault; /* where the first error is, or NULL */
 };
 
@@ -167,6 +168,8 @@ static struct formula *parse_level(struct parser *parser, guint level)
 	while (peek(parser) && strchr(precedence[level], *parser->at)) {
 		char sign = *parser->at++;
 
+		if (++parser->operators > MOST_OPERATORS)
+			fail(parser);
 		node = node_new(sign, node, parse_level(parser, level + 1));
 	}
 	return node;
@@ -191,7 +194,7 @@ static struct formula *parse_choice(struct parser *parser)
 struct formula *formula_parse(const char *text, GError **error)
 {
 	struct parser parser = { .at = text };
-	struct formula *formula = strlen(text) > MOST_BYTES ? fail(&parser) : parse_choice(&parser);
+	struct formula *formula = parse_choice(&parser);
 
 	if (peek(&parser))
 		fail(&parser);

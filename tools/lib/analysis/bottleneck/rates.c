@@ -37,7 +37,7 @@ struct level {
 };
 
 /* A prediction of an event's rate from the speed. */
-struct fit {
+struct prediction {
 	double parameters;
 	double unexplained; /* the weighted sum of the squared residuals */
 	double correction;  /* of the event's mean rate */
@@ -129,17 +129,17 @@ static const struct moments *moments_of(const struct tally *tally, guint id)
 }
 
 /* The slope says nothing about speeds far from those that were seen. */
-static struct fit fit_line(const struct moments *m, const struct moments *all)
+static struct prediction fit_line(const struct moments *m, const struct moments *all)
 {
 	double slope = m->xy / m->yy, reach = sqrt(m->yy / m->weight);
 
-	return (struct fit){ 2, m->xx - slope * m->xy,
-			     slope * CLAMP(all->mean_y - m->mean_y, -reach, reach) };
+	return (struct prediction){ 2, m->xx - slope * m->xy,
+				    slope * CLAMP(all->mean_y - m->mean_y, -reach, reach) };
 }
 
 /* With the first `classes` that the division had. It is NaN if one of them had no turn. */
-static struct fit fit_classes(const struct rates *rates, const struct moments *m,
-			      const struct history_sum *sums, guint classes)
+static struct prediction fit_classes(const struct rates *rates, const struct moments *m,
+				     const struct history_sum *sums, guint classes)
 {
 	struct moments seen = { 0 }, whole = { 0 };
 	struct history_sum sum = { 0 };
@@ -157,13 +157,13 @@ static struct fit fit_classes(const struct rates *rates, const struct moments *m
 		weight = 0;
 	}
 	if (seen.weight < LEAST_IN_HISTORY * m->weight)
-		return (struct fit){ classes, NAN, NAN };
-	return (struct fit){ classes, m->xx - seen.xx * m->weight / seen.weight,
-			     whole.mean_x - m->mean_x };
+		return (struct prediction){ classes, NAN, NAN };
+	return (struct prediction){ classes, m->xx - seen.xx * m->weight / seen.weight,
+				    whole.mean_x - m->mean_x };
 }
 
 /* Fits are compared by generalised cross-validation, which charges for each parameter. */
-static void consider(struct fit *best, struct fit fit, double slices)
+static void consider(struct prediction *best, struct prediction fit, double slices)
 {
 	if (isnan(fit.unexplained) || slices - fit.parameters < LEAST_FREEDOM)
 		return;
@@ -173,13 +173,13 @@ static void consider(struct fit *best, struct fit fit, double slices)
 		*best = fit;
 }
 
-static struct fit best_fit(const struct rates *rates, guint id)
+static struct prediction best_fit(const struct rates *rates, guint id)
 {
 	const struct tally *tally = rates->tally;
 	const struct moments *m = moments_of(tally, id);
 	const struct moments *all = tally->per ? moments_of(tally, tally->per->id) : NULL;
 	struct history_sum sums[MOST_CLASSES] = { 0 };
-	struct fit best = { 1, m->xx, 0 };
+	struct prediction best = { 1, m->xx, 0 };
 
 	if (!all || !m->xx)
 		return best;
@@ -205,8 +205,8 @@ static double critical(double freedom)
 	return known[whole];
 }
 
-/* A few turns can fit perfectly by chance, so one more is taken to lie half a deviation off the fit. */
-static double error_of(const struct moments *m, struct fit fit, double share)
+/* A few turns can agree by chance, so one more is taken to lie half a deviation away. */
+static double error_of(const struct moments *m, struct prediction fit, double share)
 {
 	double slices = moments_effective_n(m), freedom = slices - fit.parameters;
 	double unseen = fit.parameters > 1 ? m->xx / slices / 4 : 0;

@@ -119,7 +119,7 @@ static bool add_item(const struct expansion *to, const char *item, GError **erro
 	if (listing_is_pattern(name))
 		return add_matches(to, name, modifiers, error);
 	/* Events come first: perf has a group of metrics called Branches. */
-	if (to->metrics && perf_metrics_exist(to->sources, item) &&
+	if (to->metrics && perflist_has_metric(to->sources->perf_list, item) &&
 	    !event_parse(to->sources, item, &(struct event){ 0 }, NULL))
 		return perf_metrics_add(to->metrics, to->sources, item, to->events, error);
 	names = on_each_core(to->sources, name);

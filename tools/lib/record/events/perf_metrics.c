@@ -51,29 +51,6 @@ void perf_metrics_free(struct perf_metrics *metrics)
 	g_free(metrics);
 }
 
-static bool is_called(const struct perflist_entry *entry, const char *name)
-{
-	return entry->formula && !g_ascii_strcasecmp(entry->name, name);
-}
-
-static bool answers_to(const struct perflist_entry *entry, const char *name)
-{
-	g_auto(GStrv) groups = g_strsplit(entry->groups ?: "", ";", -1);
-
-	for (char **group = groups; entry->formula && *group; group++)
-		if (**group && !g_ascii_strcasecmp(*group, name))
-			return true;
-	return is_called(entry, name);
-}
-
-bool perf_metrics_exist(const struct sources *sources, const char *name)
-{
-	for (guint i = 0; sources->perf_list && i < sources->perf_list->len; i++)
-		if (answers_to(sources->perf_list->pdata[i], name))
-			return true;
-	return false;
-}
-
 static void keep(struct perf_metrics *metrics, const struct metric *metric)
 {
 	for (guint i = 0; i < metrics->list->len; i++) {
@@ -247,7 +224,7 @@ bool perf_metrics_add(struct perf_metrics *metrics, struct sources *sources, con
 	for (guint i = 0; i < sources->perf_list->len; i++) {
 		const struct perflist_entry *entry = sources->perf_list->pdata[i];
 
-		if (answers_to(entry, name))
+		if (perflist_answers_to(entry, name))
 			any |= add_entry(metrics, sources, entry, events,
 					 failure ? NULL : &failure);
 	}

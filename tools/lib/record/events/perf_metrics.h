@@ -14,9 +14,6 @@ struct perf_metrics {
 struct perf_metrics *perf_metrics_new(void);
 void perf_metrics_free(struct perf_metrics *metrics);
 
-/* Whether perf's list has a metric, or a group of metrics, of that name. */
-bool perf_metrics_exist(const struct sources *sources, const char *name);
-
 /*
  * Adds the metric, or each of the group, and the metrics that it refers to. Appends their events
  * to `events`. It fails if an event cannot be counted, unless another metric of the group can do

@@ -87,3 +87,21 @@ GPtrArray *perflist_read(const char *path, GError **error)
 			    failure.line, failure.text);
 	return NULL;
 }
+
+bool perflist_answers_to(const struct perflist_entry *entry, const char *name)
+{
+	g_auto(GStrv) groups = g_strsplit(entry->groups ?: "", ";", -1);
+
+	for (char **group = groups; entry->formula && *group; group++)
+		if (**group && !g_ascii_strcasecmp(*group, name))
+			return true;
+	return entry->formula && !g_ascii_strcasecmp(entry->name, name);
+}
+
+bool perflist_has_metric(const GPtrArray *entries, const char *name)
+{
+	for (guint i = 0; entries && i < entries->len; i++)
+		if (perflist_answers_to(entries->pdata[i], name))
+			return true;
+	return false;
+}

@@ -21,4 +21,10 @@ struct perflist_entry {
 /* The metrics, and the events that have an encoding, as struct perflist_entry; or NULL. */
 GPtrArray *perflist_read(const char *path, GError **error);
 
+/* Whether it is the metric of that name, or one in the group of that name. */
+bool perflist_answers_to(const struct perflist_entry *entry, const char *name);
+
+/* Whether any of them does. `entries` may be NULL. */
+bool perflist_has_metric(const GPtrArray *entries, const char *name);
+
 #endif

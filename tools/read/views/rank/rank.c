@@ -86,6 +86,7 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 	causes_describe(doc, group);
 	document_text(doc, "reason", reason);
 	bottlenecks_add(doc, group, tally);
+	rank_add_metrics(doc, study, group, tally);
 	rank_add_events(doc, study, ranking);
 	if (left_out)
 		document_paragraph(doc, "  ", "%s", left_out);
@@ -160,7 +161,7 @@ static gboolean is_worth_showing(const struct series_group *group, const struct 
 static gboolean prepare(struct study *study, GError **error)
 {
 	study->series->explain = TRUE;
-	return TRUE;
+	return rank_metrics_prepare(error);
 }
 
 static gboolean show(struct study *study, GError **error)
@@ -196,7 +197,9 @@ const struct view rank_view = {
 	.option = "rank",
 	.help = "Say where each program's time goes, and rank its events",
 	.naming = NAMING_FUNCTIONS,
+	.options = rank_metrics_options,
 	.correlates = TRUE,
 	.prepare = prepare,
 	.show = show,
+	.clear = rank_metrics_clear,
 };

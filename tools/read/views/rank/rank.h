@@ -20,4 +20,13 @@ void rank_add_events(struct document *doc, const struct study *study,
 /* Adds "phases". People are shown them if there are several. */
 void rank_add_phases(struct document *doc, const struct ranking *ranking);
 
+/* Adds "metrics", if a trace carries any of perf's metrics or --perf-list was given. */
+void rank_add_metrics(struct document *doc, const struct study *study,
+		      const struct series_group *group, const struct tally *tally);
+
+/* The options for those. The list is read before the inputs, and kept until it is cleared. */
+extern const GOptionEntry rank_metrics_options[];
+gboolean rank_metrics_prepare(GError **error);
+void rank_metrics_clear(struct study *study);
+
 #endif
