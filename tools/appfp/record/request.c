@@ -187,7 +187,7 @@ bool request_fit_machine(struct request *request, guint32 machine_flags, GError 
 	request->plan->owner_gid = request->account ? request->account->gid : 0;
 	length_fit_plan(&request->length, request->plan, has_pmu);
 	request->plan->generic = !request->named_events;
-	if (request->plan->generic && !has_pmu)
+	if (request->plan->generic)
 		plan_add_useful_tracepoints(request->plan, &request->sources);
 	return counting_settle(request->plan, &request->sources, has_pmu, error);
 }

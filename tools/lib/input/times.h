@@ -3,9 +3,7 @@
  * Where a thread's time goes. Each kind of time is a measure with a key, as each event is, and the
  * measures form a tree: a thread's life is time on a CPU, waiting for one, or blocked, and each of
  * those may have parts. Sums, pooling, JSON and CSV all go by the table below.
- *
- * To add a time that the module measures for each slice, give it a key and a row of the table.
- * It then shows in --summary and --rank, and is taken out of the rest of its whole.
+ * The causes within those times are in cause.h.
  */
 #ifndef APPFP_INPUT_TIMES_H
 #define APPFP_INPUT_TIMES_H

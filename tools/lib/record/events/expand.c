@@ -185,7 +185,8 @@ static GArray *generic_encodings(const GArray *listing)
 static bool belongs_to_all(const struct listed *listed, bool has_pmu)
 {
 	if (listed->event.type == APPFP_TYPE_OWN)
-		return event_is_own(&listed->event, APPFP_OWN_SYSCALLS);
+		return event_is_own(&listed->event, APPFP_OWN_SYSCALLS) ||
+		       event_is_own(&listed->event, APPFP_OWN_REPLIES);
 	return listed->core ? has_pmu : listed->source == LISTED_GENERIC;
 }
 
@@ -201,6 +202,5 @@ void expand_all(struct sources *sources, bool has_pmu, GArray *events)
 		if (belongs_to_all(listed, has_pmu) && !event_is_among(&listed->event, generic))
 			g_array_append_val(events, listed->event);
 	}
-	if (!has_pmu)
-		useful_list(&sources->tracefs, true, events);
+	useful_list(&sources->tracefs, !has_pmu, events);
 }
