@@ -100,6 +100,10 @@ void appfp_blocked_settle(struct appfp_cpu *cpu)
 {
 	struct appfp_wait *blocked = &cpu->slices.member->wait.blocked;
 
+	/* On PREEMPT_RT a time-out comes from a softirq, as a packet does. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && blocked->reason == APPFP_WAIT_POLL &&
+	    blocked->party.type == APPFP_PARTY_NONE)
+		blocked->flags |= APPFP_WAIT_BY_INTERRUPT;
 	charge(cpu, blocked, &blocked->party, blocked->ns);
 }
 
@@ -177,6 +181,7 @@ void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 	u16 call = appfp_call_of_current();
 
 	waking->held_since = 0;
+	waking->chain = 0;
 	waking->flags = 0;
 	if (unlikely(!in_task()) && (in_hardirq() || !appfp_call_may_send(call))) {
 		waking->party = (struct appfp_party){};
@@ -189,7 +194,7 @@ void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 	if (appfp_manners[call] == APPFP_MANNER_SIGNAL)
 		waking->flags = APPFP_WAIT_BY_SIGNAL;
 	else if (appfp_manners[call] == APPFP_MANNER_FUTEX && waker)
-		waking->held_since = appfp_futex_wake(waker, woken);
+		appfp_futex_wake(waker, woken);
 }
 
 static noinline u64 split_off_lock(struct appfp_cpu *cpu, struct appfp_member_wait *wait, u64 from,

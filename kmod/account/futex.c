@@ -9,11 +9,16 @@
 #define CONTENDED 2
 #define READERS_CONTENDED 3
 
-/* A robust mutex holds its owner and FUTEX_WAITERS, and so does musl's. Rust parks a thread on -1. */
-static bool is_mutex(int command, u32 value)
+static bool is_mutex(int operation, u32 value)
 {
-	return value == CONTENDED || (value == READERS_CONTENDED && command == FUTEX_WAIT_BITSET) ||
-	       ((value & FUTEX_WAITERS) && (value & FUTEX_TID_MASK) <= PID_MAX_LIMIT);
+	/* A robust mutex holds its owner and FUTEX_WAITERS, and so does musl's. Rust parks on -1. */
+	if (value & FUTEX_WAITERS)
+		return (value & FUTEX_TID_MASK) <= PID_MAX_LIMIT;
+	if ((operation & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET)
+		return value == CONTENDED;
+	/* A join waits on a shared futex for a tid, which in a container can be as small as these. */
+	return (operation & FUTEX_PRIVATE_FLAG) &&
+	       (value == CONTENDED || value == READERS_CONTENDED);
 }
 
 enum appfp_wait_reason appfp_futex_reason(struct task_struct *task, struct pt_regs *regs)
@@ -21,7 +26,7 @@ enum appfp_wait_reason appfp_futex_reason(struct task_struct *task, struct pt_re
 	int operation = appfp_call_argument(task, regs, 1), command = operation & FUTEX_CMD_MASK;
 
 	if (command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2 ||
-	    is_mutex(command, appfp_call_argument(task, regs, 2)))
+	    is_mutex(operation, appfp_call_argument(task, regs, 2)))
 		return APPFP_WAIT_MUTEX;
 	return operation & FUTEX_PRIVATE_FLAG ? APPFP_WAIT_FUTEX : APPFP_WAIT_SHARED_FUTEX;
 }
@@ -57,19 +62,30 @@ void appfp_futex_block(struct appfp_member *member)
 	wait->place = i;
 }
 
-u64 appfp_futex_wake(const struct appfp_member *waker, const struct appfp_member *woken)
+static u32 bit_of(const struct appfp_member *member)
+{
+	return BIT(member->thread % 32);
+}
+
+void appfp_futex_wake(const struct appfp_member *waker, struct appfp_member *woken)
 {
 	/* It may be on its way to sleep on another CPU. A stale place only misjudges that one wait. */
 	struct appfp_futex_place place =
 		data_race(woken->wait.places[woken->wait.place % APPFP_FUTEX_PLACES]);
+	struct appfp_waking *waking = &woken->wait.waking;
 
 	if ((u32)appfp_call_argument(current, task_pt_regs(current), 2) != 1)
-		return 0;
-	for (u32 i = 0; i < APPFP_FUTEX_PLACES; i++)
-		if (waker->wait.places[i].address == place.address ||
-		    (place.depth && waker->wait.places[i].depth == place.depth))
-			return waker->wait.busy_since ?: 1;
-	return 0;
+		return;
+	for (u32 i = 0; i < APPFP_FUTEX_PLACES; i++) {
+		const struct appfp_futex_place *own = &waker->wait.places[i];
+
+		if (own->address != place.address && (!place.depth || own->depth != place.depth))
+			continue;
+		waking->chain |= own->chain | bit_of(waker);
+		if (own->address == place.address || own->outcome == APPFP_WAIT_MUTEX ||
+		    (own->chain & bit_of(woken)))
+			waking->held_since = waker->wait.busy_since ?: 1;
+	}
 }
 
 u64 appfp_futex_woke(struct appfp_member_wait *wait, u64 from, u64 to)
@@ -83,6 +99,7 @@ u64 appfp_futex_woke(struct appfp_member_wait *wait, u64 from, u64 to)
 		return 0;
 	}
 	place->outcome = 2 * ns > to - from ? APPFP_WAIT_MUTEX : APPFP_WAIT_CONDITION;
+	place->chain = wait->waking.chain;
 	wait->busy_since = held_since ?: to;
 	if (ns < to - from)
 		return ns;

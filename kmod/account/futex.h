@@ -7,9 +7,10 @@
  *
  * Mutexes show themselves by the value that they wait on. But Python builds its locks from
  * semaphores, and Java from condition variables, just as they do their queues. Such a futex is a lock
- * if threads take turns at it: the waker wakes one thread, and has itself waited on the same futex, or
- * at the same place in the code. Idle workers also wake each other in a chain, so only the time since
- * the first of the chain got work counts as waiting for a lock.
+ * if threads take turns at it: the waker wakes one thread, and has itself waited on the same futex.
+ * Each of Java's threads has a futex of its own, so it also counts if the waker has waited at the same
+ * place in the code, once the turn has come full circle. Along a pipeline it never does. Idle workers
+ * wake each other in a chain too, so only the time since the first of them got work counts.
  */
 
 #include "member/members.h"
@@ -29,8 +30,8 @@ static inline bool appfp_futex_may_be_lock(enum appfp_wait_reason reason)
 
 /* Notes where the current task, which is @member, is about to wait. */
 void appfp_futex_block(struct appfp_member *member);
-/* The current task is in futex(), and wakes @woken. Returns `held_since` for the waking. */
-u64 appfp_futex_wake(const struct appfp_member *waker, const struct appfp_member *woken);
+/* The current task is in futex(), and wakes @woken. It adds to that one's waking. */
+void appfp_futex_wake(const struct appfp_member *waker, struct appfp_member *woken);
 /*
  * At the switch-in after a wait from @from to @to on a futex that is no mutex. It may change the
  * wait's reason, and returns how much of the wait was for a lock beyond what that says.

@@ -12,6 +12,7 @@
 struct appfp_futex_place {
 	u32 address;
 	u32 depth;  /* of the thread's stack, which tells places in the code apart */
+	u32 chain;  /* a bit for each thread that has passed the turn here on, as far as this one */
 	u8 outcome; /* the reason for a wait here that times out */
 };
 
@@ -22,6 +23,7 @@ struct appfp_futex_place {
 struct appfp_waking {
 	struct appfp_party party;
 	u64 held_since; /* the waker has passed on a futex, which was taken from then on; else 0 */
+	u32 chain;
 	u8 flags;
 };
 

@@ -54,6 +54,7 @@ def test_each_wait_has_its_kind_and_name() -> None:
             (Wait(ns, CONNECTED, READ, b"timeout", ASKING | BY_SIGNAL), "peer", None),
             (Wait(ns, ACCEPTED, WRITE, b"client", WRITING), "peer", "client"),
             (Wait(ns, PIPE, READ, b"feeder"), "peer", "feeder"),
+            (Wait(ns, PIPE, READ, b"job"), "peer", "job"),
             (sleep(ns), "sleep", "clock_nanosleep"),
             (Wait(ns, POLL, EPOLL_WAIT, flags=BY_INTERRUPT), "sleep", "epoll_wait"),
             (neighbour(ns, b"hog"), "neighbour", "hog"),
@@ -81,6 +82,16 @@ def test_sleepers_do_not_bury_the_answer() -> None:
         for thread in range(2, 10):
             trace.step(thread, 0, sleep(10 * MS))
     assert causes(trace.end()) == [("neighbour", "hog", 600), ("code", None, 400)]
+
+
+def test_a_main_thread_that_sleeps_after_a_long_start_is_idle() -> None:
+    trace = job(steps=300)
+    trace.start(2, b"job", 1)
+    for _ in range(100):
+        trace.step(2, MS, disk(9 * MS))
+    trace.step(1, 0, sleep(1000 * MS))
+    assert causes(trace.end())[:2] == [("disk", "fdatasync", 900), ("code", None, 400)]
+    assert sum(ms for kind, _, ms in causes(trace) if kind == "sleep") < 10
 
 
 def test_sleep_counts_while_nobody_else_works() -> None:

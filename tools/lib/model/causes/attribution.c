@@ -168,6 +168,7 @@ static struct wait_facts facts_of(struct attribution *attribution, const struct 
 		.party = named->party,
 		.program = time->program,
 		.own_process = named->same_process,
+		.own_family = named->next_of_kin && named->party == time->program,
 		.own_pipeline = named->same_tree && has_roots(attribution),
 		.in_kernel = time->program == attribution->kernel,
 	};
@@ -335,11 +336,11 @@ void attribution_slice(struct attribution *attribution, const struct trace_slice
 {
 	struct thread_time *time = place_thread(attribution, slice->thread, slice->image, group);
 
+	add_entries(attribution, time, slice->record, seen);
+	add_waits(attribution, time, slice, seen);
 	for (guint which = 0; which < SHARES; which++)
 		if (time->shares[which].ledger)
 			share_add_cpu(&time->shares[which], (double)seen->cpu_ns);
-	add_entries(attribution, time, slice->record, seen);
-	add_waits(attribution, time, slice, seen);
 	time->accounted_ns += (double)seen->cpu_ns;
 }
 

@@ -95,7 +95,7 @@ static struct finding of_signalled(const struct wait_facts *facts)
 
 static struct finding of_pipe(const struct wait_facts *facts)
 {
-	if (facts->own || facts->own_pipeline || facts->party == facts->program)
+	if (facts->own || facts->own_pipeline || facts->own_family)
 		return idle();
 	if (facts->wait->flags & (APPFP_WAIT_OPEN | APPFP_WAIT_BY_SIGNAL))
 		return peer(facts, DOUBT_UNCLEAR);
@@ -150,7 +150,7 @@ static struct finding of_poll(const struct wait_facts *facts)
 
 static struct finding of_futex(const struct wait_facts *facts)
 {
-	if (has(facts, APPFP_WAIT_BY_INTERRUPT))
+	if (facts->wait->party.type == APPFP_PARTY_NONE && !has(facts, APPFP_WAIT_OPEN))
 		return timed_out(facts);
 	if (facts->wait->reason == APPFP_WAIT_SHARED_FUTEX && process_or_address(facts) &&
 	    !facts->own)
@@ -248,20 +248,21 @@ enum doubt classify_wait(const struct wait_facts *facts, struct cause *cause)
 
 enum verdict classify_doubt(enum doubt doubt, const struct thread_facts *thread)
 {
-	gboolean works = thread->work_ns >= WORKER_SHARE * thread->busiest_ns;
+	gboolean busy = thread->work_ns >= WORKER_SHARE * thread->busiest_ns;
+	gboolean works = thread->steady_ns > WORKER_SHARE * thread->steadiest_ns;
 
 	if (doubt == DOUBT_UNCLEAR && thread->bystander && !thread->work_ns)
 		return VERDICT_IDLE;
 	if (doubt == DOUBT_SERVING)
 		return thread->replies ? VERDICT_CAUSE : VERDICT_IDLE;
-	if (doubt == DOUBT_UNASKED && works)
+	if (doubt == DOUBT_UNASKED && busy)
 		return VERDICT_CAUSE;
 	if (thread->in_server) {
-		works &= thread->work_ns >= HOUSEKEEPING_DUTY * thread->life_ns;
+		works &= thread->steady_ns >= HOUSEKEEPING_DUTY * thread->life_ns;
 		return doubt == DOUBT_SLEPT && (thread->replies || works) ? VERDICT_CAUSE :
 									    VERDICT_IDLE;
 	}
 	if (works)
 		return VERDICT_CAUSE;
-	return doubt == DOUBT_SLEPT || thread->is_main ? VERDICT_IF_ALONE : VERDICT_IDLE;
+	return doubt != DOUBT_UNCLEAR || thread->is_main || busy ? VERDICT_IF_ALONE : VERDICT_IDLE;
 }

@@ -23,6 +23,7 @@ struct wait_facts {
 	gboolean own;	       /* the party belongs to what is being accounted for */
 	gboolean own_process;  /* the party is the thread's own process */
 	gboolean own_pipeline; /* the party is of the same recorded command or tree of processes */
+	gboolean own_family;   /* the party runs the same program, and is its parent or its child */
 	gboolean in_kernel;    /* the thread is a kernel thread */
 };
 
@@ -31,9 +32,12 @@ enum doubt classify_wait(const struct wait_facts *facts, struct cause *cause);
 
 /* What is known of a thread once it has ended. */
 struct thread_facts {
-	double work_ns; /* on a CPU, or blocked beyond doubt */
 	double life_ns;
+	double work_ns;	   /* beyond doubt: on a CPU, waiting for one, or blocked */
 	double busiest_ns; /* the most work of any thread in its group */
+	/* The same two without start-up: between its waits in doubt, and since the group's first. */
+	double steady_ns;
+	double steadiest_ns;
 	gboolean replies;
 	gboolean bystander; /* it was recorded with the whole machine, and nobody asked about it */
 	gboolean is_main;   /* in its process */

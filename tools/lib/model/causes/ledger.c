@@ -4,14 +4,21 @@
 static enum verdict judge(struct share *share, enum doubt doubt)
 {
 	share->facts.busiest_ns = share->ledger->busiest_ns;
+	share->facts.steadiest_ns = share->ledger->steadiest_ns;
 	share->facts.in_server = share->ledger->server;
 	return classify_doubt(doubt, &share->facts);
 }
 
 static void add_work(struct share *share, double ns)
 {
+	struct ledger *ledger = share->ledger;
+
 	share->facts.work_ns += ns;
-	share->ledger->busiest_ns = MAX(share->ledger->busiest_ns, share->facts.work_ns);
+	share->doubting_ns += ledger->has_doubts ? ns : 0;
+	ledger->busiest_ns = MAX(ledger->busiest_ns, share->facts.work_ns);
+	ledger->steadiest_ns = MAX(ledger->steadiest_ns, share->doubting_ns);
+	ledger->work_ns += ns;
+	share->ledger_work_ns = ledger->work_ns;
 }
 
 static struct causes *in_doubt(struct share *share, enum doubt doubt)
@@ -19,6 +26,23 @@ static struct causes *in_doubt(struct share *share, enum doubt doubt)
 	if (!share->doubts)
 		share->doubts = g_new0(struct causes, DOUBT_NONE);
 	return &share->doubts[doubt];
+}
+
+static gboolean add_doubt(struct share *share, const struct cause *cause, enum doubt doubt,
+			  double start_ns)
+{
+	double others_ns = share->ledger->work_ns - share->ledger_work_ns;
+	enum verdict verdict;
+
+	if (!share->has_doubts)
+		share->first_doubt_ns = share->facts.work_ns;
+	share->has_doubts = TRUE;
+	share->facts.steady_ns = share->facts.work_ns - share->first_doubt_ns;
+	share->ledger->has_doubts = TRUE;
+	causes_add(in_doubt(share, doubt), cause, start_ns);
+	verdict = judge(share, doubt);
+	return verdict == VERDICT_CAUSE ||
+	       (verdict == VERDICT_IF_ALONE && 2 * others_ns < cause->ns);
 }
 
 void share_add_stack(struct share *share, const struct stack_sum *sum, enum doubt doubt)
@@ -33,12 +57,10 @@ gboolean share_add_wait(struct share *share, const struct cause *cause, enum dou
 			double start_ns)
 {
 	share->facts.life_ns += cause->ns;
-	if (doubt != DOUBT_NONE) {
-		causes_add(in_doubt(share, doubt), cause, start_ns);
-		return judge(share, doubt) == VERDICT_CAUSE;
-	}
+	if (doubt != DOUBT_NONE)
+		return add_doubt(share, cause, doubt, start_ns);
 	causes_add(share->ledger->causes, cause, start_ns);
-	if (cause->state == TIME_BLOCKED && cause->kind < CAUSE_OTHER)
+	if (cause->kind < CAUSE_OTHER)
 		add_work(share, cause->ns);
 	return cause->kind != CAUSE_IDLE;
 }

@@ -16,7 +16,10 @@ struct ledger {
 	struct causes stolen;
 	struct causes if_alone;
 	double cpu_ns;
+	double work_ns; /* of all its threads */
 	double busiest_ns;
+	double steadiest_ns;
+	gboolean has_doubts;
 	gboolean server;
 };
 
@@ -25,6 +28,10 @@ struct share {
 	struct ledger *ledger;
 	struct causes *doubts; /* by enum doubt, or NULL */
 	struct thread_facts facts;
+	double doubting_ns;    /* its work since the ledger has had doubts */
+	double first_doubt_ns; /* its work up to its own first */
+	double ledger_work_ns; /* as of its last work */
+	gboolean has_doubts;
 	gboolean was_own[2]; /* the party of its last wait for which it was blocked, and runnable */
 };
 

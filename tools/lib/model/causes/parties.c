@@ -107,6 +107,8 @@ struct named_wait parties_look_up(struct parties *parties, struct tasks *tasks,
 	named.same_process = wait->party.member.process == own->id;
 	if (!named.same_process)
 		process = tasks_process(tasks, wait->party.member.process);
+	named.next_of_kin = process &&
+			    (process->parent_pid == own->pid || process->pid == own->parent_pid);
 	/* Most traces have one tree, so a process whose ancestry was lost belongs to it. */
 	named.same_tree = !process || !process->root || !own->root || process->root == own->root;
 	return named;

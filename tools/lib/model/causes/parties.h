@@ -39,7 +39,8 @@ struct named_wait {
 	struct appfp_wait wait;
 	const char *party; /* its program, cgroup or address, or NULL */
 	gboolean same_process;
-	gboolean same_tree; /* of processes */
+	gboolean next_of_kin; /* it is the parent or a child of the thread's process */
+	gboolean same_tree;   /* of processes */
 };
 
 /* The wait is one of `thread`'s, and `time` is that of the record which has it. */
