@@ -44,6 +44,13 @@ struct appfp_account {
 	struct appfp_cpu __percpu *cpus;
 };
 
+/* Whether the trace may hold the addresses of other machines. */
+static inline bool appfp_account_has_addresses(const struct appfp_account *account)
+{
+	return (account->plan->config->details & APPFP_WATCH_OBJECTS) &&
+	       !account->members->owner.limited;
+}
+
 /* All of these sleep. */
 
 int appfp_account_init(struct appfp_account *account, struct appfp_members *members,

@@ -66,11 +66,8 @@ u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned i
 
 static bool is_far(struct appfp_cpu *cpu, struct file *file)
 {
-	struct appfp_member *member = cpu->slices.member;
-	bool address = (cpu->account->plan->config->details & APPFP_WATCH_OBJECTS) &&
-		       !cpu->account->members->owner.limited;
-
-	return appfp_channel_is_far(file, address, &member->wait.blocked.party);
+	return appfp_channel_is_far(file, appfp_account_has_addresses(cpu->account),
+				    &cpu->slices.member->wait.blocked.party);
 }
 
 /* Were fdput() to drop the last reference, it would only queue work for the current task. */

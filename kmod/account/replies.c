@@ -50,12 +50,14 @@ static void transfer(struct appfp_cpu *cpu, unsigned int fd, bool writing, long 
 
 	if (appfp_blocked_is_unsettled(member))
 		appfp_blocked_settle_on(cpu, file, channel, writing);
-	if (channel == APPFP_WAIT_CONNECTED)
+	if (channel == APPFP_WAIT_CONNECTED) {
 		member->wait.asking = writing;
-	else if (channel == APPFP_WAIT_ACCEPTED && writing)
+		member->wait.asked_fd = fd;
+	} else if (channel == APPFP_WAIT_ACCEPTED && writing) {
 		read_at = appfp_requests_take(&cpu->account->requests, key_of(file));
-	else if (channel == APPFP_WAIT_ACCEPTED)
+	} else if (channel == APPFP_WAIT_ACCEPTED) {
 		take_request(cpu, file, fd, bytes);
+	}
 	fdput(held);
 	if (read_at)
 		count_reply(cpu, read_at);

@@ -21,7 +21,7 @@ struct appfp_runs {
 	struct appfp_run at[APPFP_RUNS];
 };
 
-/* Describes a task that is not recorded, with interrupts off. */
+/* Describes a task that is not recorded. */
 void appfp_party_of_outsider(struct appfp_party *party, const struct appfp_members *members,
 			     struct task_struct *task);
 

@@ -99,6 +99,25 @@ bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *p
 	return far;
 }
 
+/* An IPv6 socket has its IPv4 addresses here too, or else a constant. */
+static bool sends_to(const struct sock *from, const struct sock *to)
+{
+	return from->sk_dport == inet_sk(to)->inet_sport && from->sk_daddr == to->sk_rcv_saddr;
+}
+
+bool appfp_channel_faces(struct file *one, struct file *other)
+{
+	struct sock *near = sock_of(one), *far = sock_of(other);
+
+	if (!near || !far)
+		return file_inode(one) == file_inode(other) &&
+		       ((one->f_mode ^ other->f_mode) & FMODE_WRITE);
+	if (near->sk_family == AF_UNIX)
+		return READ_ONCE(unix_sk(near)->peer) == far;
+	return is_inet(near) && is_inet(far) && near->sk_type == far->sk_type && near->sk_dport &&
+	       sends_to(near, far) && sends_to(far, near);
+}
+
 struct found {
 	struct file *file;
 	unsigned int fd;

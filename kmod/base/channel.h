@@ -18,6 +18,9 @@ enum appfp_wait_reason appfp_channel_of(struct file *file);
  */
 bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *party);
 
+/* Whether two files, which the caller holds, are the two ends of a pipe or a connection. */
+bool appfp_channel_faces(struct file *one, struct file *other);
+
 /* Returns a reference to a task's open file with the lowest descriptor from *@fd on, or NULL. */
 struct file *appfp_channel_next(struct task_struct *task, unsigned int *fd);
 

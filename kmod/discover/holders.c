@@ -11,8 +11,8 @@
 #include "discover/descriptors.h"
 #include "discover/files.h"
 #include "discover/holders.h"
-#include "discover/locks.h"
 #include "discover/memory.h"
+#include "member/holder.h"
 
 /*
  * A search covers the whole machine, so searches take at most one part in REST of the time. They
@@ -37,7 +37,7 @@ static enum appfp_joined find_reason(struct appfp_discovery *discovery, struct t
 		return 0;
 	if (S_ISFIFO(file_inode(file)->i_mode) && appfp_object_adopts(object, APPFP_USE_HELD))
 		return appfp_pipe_reason(file);
-	if (appfp_object_adopts(object, APPFP_USE_LOCKED) && appfp_locks_are_held(task, file))
+	if (appfp_object_adopts(object, APPFP_USE_LOCKED) && appfp_holder_has_lock(task, file))
 		return APPFP_JOINED_LOCK;
 	return 0;
 }
@@ -73,30 +73,12 @@ static void search_process(struct appfp_discovery *discovery, struct task_struct
 	appfp_memory_search(discovery, task);
 }
 
-/* Returns a reference to a thread of the process with the lowest pid from *@nr on, or NULL. */
-static struct task_struct *next_process(int *nr)
-{
-	struct task_struct *task = NULL;
-	struct pid *pid;
-
-	rcu_read_lock();
-	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
-		*nr = pid_nr(pid) + 1;
-		task = pid_task(pid, PIDTYPE_TGID);
-		task = task ? appfp_living_thread(task) : NULL;
-	}
-	if (task)
-		get_task_struct(task);
-	rcu_read_unlock();
-	return task;
-}
-
 static void search(struct appfp_discovery *discovery)
 {
 	unsigned long start = jiffies, due = discovery->next_search;
 	struct task_struct *task;
 
-	for (int nr = 1; (task = next_process(&nr)); cond_resched()) {
+	for (int nr = 1; (task = appfp_holder_next_process(&nr)); cond_resched()) {
 		search_process(discovery, task);
 		put_task_struct(task);
 		if (appfp_join_is_overdue(discovery->tasks)) {

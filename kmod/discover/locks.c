@@ -87,27 +87,3 @@ void appfp_locks_exit(struct appfp_discovery *discovery, const struct appfp_sysc
 		describe_fcntl(&record, call->args[1], call->args[2]);
 	appfp_stream_put(discovery->stream, &record.head);
 }
-
-/* A POSIX lock belongs to a descriptor table, and the other kinds to the open file. */
-static bool is_in(struct list_head *list, struct task_struct *task, struct file *file)
-{
-	struct file_lock_core *lock;
-
-	list_for_each_entry(lock, list, flc_list)
-		if (lock->flc_owner == file || lock->flc_owner == READ_ONCE(task->files))
-			return true;
-	return false;
-}
-
-bool appfp_locks_are_held(struct task_struct *task, struct file *file)
-{
-	struct file_lock_context *locks = locks_inode_context(file_inode(file));
-	bool held;
-
-	if (!locks)
-		return false;
-	spin_lock(&locks->flc_lock);
-	held = is_in(&locks->flc_flock, task, file) || is_in(&locks->flc_posix, task, file);
-	spin_unlock(&locks->flc_lock);
-	return held;
-}

@@ -6,14 +6,10 @@
 
 struct appfp_discovery;
 struct appfp_syscall;
-struct file;
-struct task_struct;
 
 /* The call may block for long, and its holder may be gone by the time that it returns. */
 void appfp_locks_enter(struct appfp_discovery *discovery, const struct appfp_syscall *call);
 void appfp_locks_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
 		      long result);
-/* Whether @task holds a lock through this open file of its own. */
-bool appfp_locks_are_held(struct task_struct *task, struct file *file);
 
 #endif

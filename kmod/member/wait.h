@@ -47,6 +47,7 @@ struct appfp_member_wait {
 	bool runnable; /* it was when it left */
 	bool far;      /* `blocked` has its party already */
 	bool asking;   /* as APPFP_WAIT_ASKING */
+	u32 asked_fd;  /* that it last asked on */
 	u32 queued_on; /* 1 + the CPU that it waited for before it was moved, or 0 */
 	struct appfp_waking waking;
 	/*

@@ -31,6 +31,7 @@ struct appfp_tasks {
 	struct appfp_rename_budget __percpu *renames;
 	struct appfp_named_cgroup announced; /* room for a record, under the recording's lock */
 	u64 next_report;		     /* of the waits that are under way */
+	u64 next_holder_search;
 	/* For join.c. */
 	struct delayed_work welcome;
 	bool ending;

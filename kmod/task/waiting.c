@@ -7,6 +7,7 @@
 #include "account/runnable.h"
 #include "base/callmap.h"
 #include "base/channel.h"
+#include "member/holder.h"
 #include "member/records.h"
 #include "sample/stacks.h"
 #include "task/tasks.h"
@@ -15,6 +16,9 @@
 #define REPEAT_NS NSEC_PER_SEC
 /* A process opens the sockets that it listens on early, so they have low descriptors. */
 #define SEARCHED_FILES 256
+/* Searches for holders take a fiftieth of the time at most, and may save that up for so long. */
+#define SEARCH_REST 50
+#define SEARCH_BURST_NS NSEC_PER_SEC
 
 /* A task that is in the table has not had its last switch, so it still has its stack. */
 static u32 read_key(struct appfp_members *members, struct task_struct *task, unsigned int *fd)
@@ -31,21 +35,85 @@ static u32 read_key(struct appfp_members *members, struct task_struct *task, uns
 	return key;
 }
 
+/* Returns a reference, or NULL. */
+static struct file *get_file_of(struct task_struct *task, unsigned int fd)
+{
+	unsigned int found = fd;
+	struct file *file = appfp_channel_next(task, &found);
+
+	if (!file || found == fd)
+		return file;
+	fput(file);
+	return NULL;
+}
+
 /* Finds what the switch-out would have, for a thread that blocked before it was recorded. */
 static u32 examine(struct appfp_members *members, struct task_struct *task)
 {
-	unsigned int fd = 0, found;
+	unsigned int fd = 0;
 	struct appfp_wait wait = { .key = read_key(members, task, &fd) };
 	struct file *file;
 
 	if (wait.reason != APPFP_WAIT_FILE)
 		return wait.key;
-	found = fd;
-	file = appfp_channel_next(task, &found);
-	wait.reason = file && found == fd ? appfp_channel_of(file) : APPFP_WAIT_CALL;
+	file = get_file_of(task, fd);
+	wait.reason = file ? appfp_channel_of(file) : APPFP_WAIT_CALL;
 	if (file)
 		fput(file);
 	return wait.key;
+}
+
+/* Whether some process holds what the wait is for. A machine's many idle readers are left alone. */
+static bool has_holder(const struct appfp_tasks *tasks, const struct appfp_wait *wait)
+{
+	if (wait->reason == APPFP_WAIT_CALL)
+		return wait->call != APPFP_NO_CALL &&
+		       (appfp_deeds[wait->call] == APPFP_DEED_FLOCK ||
+			appfp_deeds[wait->call] == APPFP_DEED_FCNTL);
+	if (wait->reason == APPFP_WAIT_POLL)
+		return wait->flags & APPFP_WAIT_ASKING;
+	if (wait->reason == APPFP_WAIT_ACCEPTED)
+		return wait->flags & APPFP_WAIT_WRITING;
+	if (wait->reason != APPFP_WAIT_CONNECTED && wait->reason != APPFP_WAIT_PIPE)
+		return false;
+	return tasks->scope != APPFP_SCOPE_MACHINE ||
+	       (wait->flags & (APPFP_WAIT_ASKING | APPFP_WAIT_WRITING));
+}
+
+static void name_holder(struct appfp_members *members, struct task_struct *waiter,
+			struct file *file, struct appfp_party *party)
+{
+	struct task_struct *holder = appfp_holder_find(waiter, file);
+	struct appfp_member member;
+
+	if (!holder)
+		return;
+	if (appfp_members_copy(members, holder, &member) && appfp_member_is_recorded(&member))
+		*party = member.party;
+	else
+		appfp_party_of_outsider(party, members, holder);
+	put_task_struct(holder);
+}
+
+/* No waker names the party of a wait that has not ended, so this looks for it. */
+static void find_party(struct appfp_tasks *tasks, const struct appfp_member *member,
+		       struct appfp_wait *wait)
+{
+	u64 began = local_clock();
+	unsigned int fd = member->wait.asked_fd;
+	struct file *file;
+
+	if (!has_holder(tasks, wait) || began < tasks->next_holder_search ||
+	    (wait->reason != APPFP_WAIT_POLL && !read_key(tasks->members, member->task, &fd)))
+		return;
+	file = get_file_of(member->task, fd);
+	if (!file)
+		return;
+	if (!appfp_channel_is_far(file, appfp_account_has_addresses(tasks->account), &wait->party))
+		name_holder(tasks->members, member->task, file, &wait->party);
+	fput(file);
+	tasks->next_holder_search = max(tasks->next_holder_search + SEARCH_BURST_NS, began) -
+				    SEARCH_BURST_NS + SEARCH_REST * (local_clock() - began);
 }
 
 static bool is_server(struct task_struct *task)
@@ -97,6 +165,7 @@ static void note_blocked(struct appfp_tasks *tasks, const struct appfp_member *m
 	struct appfp_wait wait = { .key = member->wait.blocked.key };
 
 	wait.reason = appfp_futex_presume(&member->wait);
+	find_party(tasks, member, &wait);
 	note(tasks, member, &wait, ns, now);
 }
 

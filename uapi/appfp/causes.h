@@ -136,8 +136,9 @@ struct appfp_slice_causes {
 /*
  * A wait that is under way, so that a trace which ends before the wait does can account for it. Its
  * `ns` is its length so far, and the slice in which it ends will have all of that again. Like waits
- * of one thread are reported once a second at most, and at a stop every wait is. Only a runnable
- * thread's has a party: whoever has had the CPU for longest.
+ * of one thread are reported once a second at most, and at a stop every wait is. Its party is
+ * whoever has had the CPU for longest or, if one was found, the holder of a file's lock or of the other
+ * end of a pipe or a connection.
  */
 struct appfp_waiting {
 	struct appfp_record head;

@@ -321,6 +321,7 @@ static void add_waits(struct attribution *attribution, struct thread_time *time,
 	for (guint i = 0; i < causes->nr_waits; i++) {
 		struct named_wait named = name_wait(attribution, slice, &waits[i]);
 
+		last_wait_lend_party(&time->last, &named);
 		if (&waits[i] == longest) {
 			named.wait.ns -= cut;
 			named.wait.longest_ns -= cut;

@@ -97,6 +97,8 @@ static struct finding of_pipe(const struct wait_facts *facts)
 {
 	if (facts->own || facts->own_pipeline || facts->own_family)
 		return idle();
+	if (has(facts, APPFP_WAIT_OPEN) && by_process(facts))
+		return peer(facts, DOUBT_UNASKED);
 	if (facts->wait->flags & (APPFP_WAIT_OPEN | APPFP_WAIT_BY_SIGNAL))
 		return peer(facts, DOUBT_UNCLEAR);
 	return by_process(facts) ? peer(facts, DOUBT_NONE) : idle();

@@ -18,7 +18,8 @@ void last_wait_ended(struct last_wait *last, const struct named_wait *named, gbo
 /* Nobody has ended the wait yet, so it is taken to be for whoever ended the last one like it. */
 static gboolean is_like(const struct appfp_wait *open, const struct appfp_wait *ended)
 {
-	if (!party_is_process(&ended->party) || open->call != ended->call || wait_is_runnable(open))
+	if (open->party.type != APPFP_PARTY_NONE || !party_is_process(&ended->party) ||
+	    open->call != ended->call || wait_is_runnable(open))
 		return FALSE;
 	if (open->reason != APPFP_WAIT_POLL)
 		return open->reason == ended->reason;
@@ -43,6 +44,21 @@ void last_wait_reported(struct last_wait *last, const struct named_wait *named, 
 	last->reported = *last_wait_explain(last, named);
 	last->reported_at = time;
 	last->under_way = TRUE;
+}
+
+void last_wait_lend_party(const struct last_wait *last, struct named_wait *named)
+{
+	const struct appfp_wait *reported = &last->reported.wait;
+	struct appfp_wait wait = named->wait;
+
+	if (party_is_process(&wait.party) || wait.party.type == APPFP_PARTY_MACHINE ||
+	    !party_is_process(&reported->party) || wait_is_runnable(&wait) ||
+	    reported->reason != wait.reason || reported->call != wait.call ||
+	    wait.reason < APPFP_WAIT_ACCEPTED)
+		return;
+	*named = last->reported;
+	wait.party = reported->party;
+	named->wait = wait;
 }
 
 static struct named_wait resize(struct named_wait named, double ns)

@@ -28,6 +28,12 @@ const struct named_wait *last_wait_explain(const struct last_wait *last,
 /* Takes each WAITING record's. */
 void last_wait_reported(struct last_wait *last, const struct named_wait *named, guint64 time);
 
+/*
+ * A delayed acknowledgement can end a wait on a socket, with no process behind it. This gives such a
+ * wait the party that was reported while one like it was under way.
+ */
+void last_wait_lend_party(const struct last_wait *last, struct named_wait *named);
+
 /* The wait that fills the last `ns` of the thread's life. Its reason is UNSEEN if it is not known. */
 struct named_wait last_wait_find(const struct last_wait *last, double ns);
 
