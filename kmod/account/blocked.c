@@ -12,10 +12,11 @@ static __always_inline bool is_transfer(enum appfp_deed deed)
 	return deed >= APPFP_DEED_READ && deed <= APPFP_DEED_SENDFILE;
 }
 
-static __always_inline bool is_frozen(const struct task_struct *task)
+/* A parent in vfork() counts as frozen too, but sleeps uninterruptibly. */
+static bool is_frozen(const struct task_struct *task, unsigned int state)
 {
 #ifdef CONFIG_CGROUPS
-	return unlikely(task->frozen);
+	return task->frozen && (state & TASK_INTERRUPTIBLE);
 #else
 	return false;
 #endif
@@ -54,7 +55,7 @@ u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned i
 {
 	if (task->in_iowait)
 		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
-	if ((state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task))
+	if ((state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task, state))
 		return appfp_wait_key(APPFP_WAIT_STOPPED, 0, APPFP_NO_CALL);
 	if (!(state & (TASK_INTERRUPTIBLE | TASK_NOLOAD)))
 		return appfp_wait_key(APPFP_WAIT_KERNEL, 0, call);
