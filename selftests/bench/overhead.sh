@@ -6,7 +6,7 @@
 
 need bench
 status=0
-for kernel in ${KERNELS:-6.1 arm64}; do
+for kernel in ${KERNELS:-6.1 arm64 intel}; do
 	TESTS=none "$top/selftests/vm/guest" -k "$kernel" -i -t 1800 \
 		sh /appfp/source/selftests/bench/overhead/job || status=$?
 done

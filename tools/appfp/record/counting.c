@@ -10,8 +10,9 @@
 void counting_add_options(struct counting *counting, GOptionContext *context)
 {
 	const GOptionEntry entries[] = {
-		CLI_TEXTS("event", 'e', &counting->events, "EVENT,...",
-			  "Count these: names, patterns, @FILE, bottlenecks or all; see 'appfp events'"),
+		CLI_TEXTS(
+			"event", 'e', &counting->events, "EVENT,...",
+			"Count these: names, patterns, @FILE, bottlenecks or all; see 'appfp events'"),
 		CLI_TEXT("interval", 'I', &counting->interval, "MS",
 			 "Rotate the events this often, 1 to 1000 (default 5)"),
 		CLI_TEXT("reference", 0, &counting->reference, "EVENT",

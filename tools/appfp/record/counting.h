@@ -13,8 +13,9 @@ struct counting {
 	char *perf_list;
 };
 
-#define COUNTING_PERF_LIST(place) \
-	CLI_TEXT("perf-list", 0, place, "FILE", "Know the events and metrics in this output of 'perf list -j'")
+#define COUNTING_PERF_LIST(place)               \
+	CLI_TEXT("perf-list", 0, place, "FILE", \
+		 "Know the events and metrics in this output of 'perf list -j'")
 
 /* Does nothing if `path` is NULL. */
 bool counting_read_perf_list(const char *path, struct sources *sources, GError **error);
