@@ -47,13 +47,15 @@ void appfp_capture_place(struct appfp_stream *stream, const struct appfp_capture
 static void add_interrupted_frames(struct appfp_capture *capture, struct pt_regs *regs)
 {
 	unsigned long *frames = (unsigned long *)capture->words;
-	u32 count = stack_trace_save(frames, KERNEL_FRAMES, 0), first = 0;
+	u32 count = stack_trace_save(frames, KERNEL_FRAMES, 0);
+	u32 first = regs ? 0 : filter_irq_stacks(frames, count);
 
-	while (first < count && frames[first] != instruction_pointer(regs))
+	while (regs && first < count && frames[first] != instruction_pointer(regs))
 		first++;
-	memmove(frames, frames + first, (count - first) * sizeof(*frames));
-	frames[0] = instruction_pointer(regs);
-	capture->nr_kernel = max(count - first, 1U);
+	capture->nr_kernel = count - first;
+	memmove(frames, frames + first, capture->nr_kernel * sizeof(*frames));
+	if (regs && !capture->nr_kernel)
+		frames[capture->nr_kernel++] = instruction_pointer(regs);
 }
 
 /*
@@ -134,7 +136,7 @@ void appfp_capture_stack(struct appfp_stream *stream, const struct appfp_capture
 		return;
 	}
 	*capture = *head;
-	if (!user_mode(regs))
+	if (!regs || !user_mode(regs))
 		add_interrupted_frames(capture, regs);
 	if (has_user_stack(current, current->mm)) {
 		unsigned long sp = user_stack_pointer(user);

@@ -10,6 +10,7 @@
 /* These two are for the current task, from an interrupt that found it at @regs. */
 void appfp_capture_place(struct appfp_stream *stream, const struct appfp_capture *head,
 			 struct pt_regs *regs);
+/* Here @regs may be NULL, as it is in an irq_work on x86. */
 void appfp_capture_stack(struct appfp_stream *stream, const struct appfp_capture *head,
 			 struct pt_regs *regs);
 

@@ -179,11 +179,10 @@ static void capture_woken(struct irq_work *work)
 {
 	const struct appfp_capture *wanted = &container_of(work, struct cpu_stacks, work)->wanted;
 	struct appfp_member *member = appfp_members_current(stacks.account->members);
-	struct pt_regs *regs = get_irq_regs();
 	u64 began = appfp_cost_begin();
 
-	if (regs && member && member->thread == wanted->thread && may_capture(member))
-		appfp_capture_stack(stacks.account->stream, wanted, regs);
+	if (member && member->thread == wanted->thread && may_capture(member))
+		appfp_capture_stack(stacks.account->stream, wanted, get_irq_regs());
 	appfp_cost_end(began);
 }
 

@@ -88,7 +88,7 @@ static void count_machine(void)
 
 static void sample_and_watch_machine(void)
 {
-	record_machine(WITH_SAMPLES | WITH_OBJECTS);
+	record_machine(WITH_SAMPLES | WITH_OBJECTS | WITH_STACKS);
 }
 
 static void follow_and_weigh(void)

@@ -29,7 +29,7 @@ enum appfp_code_kind {
 	APPFP_CODE_FILE = 2,	  /* the name is its path; a BUILD_ID record may have its `file` */
 	APPFP_CODE_VDSO = 3,	  /* a frame's offset counts from the start of the vDSO */
 	APPFP_CODE_ANONYMOUS = 4, /* memory of the process `pid`; a frame's offset is its address */
-	APPFP_CODE_KERNEL = 5,	  /* the name is a function's, or "FUNCTION [MODULE]" */
+	APPFP_CODE_KERNEL = 5,	  /* a frame's offset is a place, as in <appfp/recorder.h> */
 };
 
 /* What frames lie in. What its kind does not use is zero, or empty. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -59,12 +60,17 @@ static bool same_inode(const struct appfp_file_id *a, const struct appfp_file_id
 	return a->inode == b->inode && a->major == b->major && a->minor == b->minor;
 }
 
-/* On overlayfs and btrfs stat() gives other numbers than a mapping has, so this makes a mapping. */
+/* On overlayfs and btrfs stat() gives other numbers than a mapping has, so there this makes one. */
 static bool has_inode(int fd, const struct appfp_file_id *file)
 {
-	void *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
 	g_autoptr(GPtrArray) ours = NULL;
+	struct stat status;
+	void *page;
 
+	if (!fstat(fd, &status) && status.st_ino == file->inode &&
+	    status.st_dev == makedev(file->major, file->minor))
+		return true;
+	page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
 	if (page == MAP_FAILED)
 		return false;
 	ours = read_maps("/proc/self/maps");
@@ -94,20 +100,14 @@ static bool has_version(int fd, const struct appfp_file_id *file)
 	       (!now.st_nlink && nanoseconds(now.st_mtim) <= file->ctime_ns);
 }
 
-static bool read_build_id(const char *path, const struct appfp_file_id *file, GBytes **build_id)
+static int open_version(const char *path, const struct appfp_file_id *file)
 {
 	int fd = files_open(path);
-	bool found;
 
-	if (fd < 0)
-		return false;
-	found = has_version(fd, file) && has_inode(fd, file);
-	*build_id = found ? files_build_id(fd) : NULL;
-	found = found && has_version(fd, file);
-	if (!found)
-		g_clear_pointer(build_id, g_bytes_unref);
+	if (fd < 0 || (has_version(fd, file) && has_inode(fd, file)))
+		return fd;
 	close(fd);
-	return found;
+	return -1;
 }
 
 static char *link_to(pid_t pid, const struct appfp_map *map)
@@ -115,14 +115,31 @@ static char *link_to(pid_t pid, const struct appfp_map *map)
 	return g_strdup_printf("/proc/%d/map_files/%llx-%llx", pid, map->start, map->end);
 }
 
-gboolean mapped_build_id(pid_t pid, const struct appfp_map *map, GBytes **build_id)
+int mapped_open(pid_t pid, const struct appfp_map *map)
 {
 	g_autofree char *link = link_to(pid, map);
 	g_autofree char *in_its_root = g_strdup_printf("/proc/%d/root%s", pid, map->path);
+	const char *const paths[] = { link, in_its_root, map->path };
+	int fd = -1;
 
-	return read_build_id(link, &map->file, build_id) ||
-	       read_build_id(in_its_root, &map->file, build_id) ||
-	       read_build_id(map->path, &map->file, build_id);
+	for (size_t i = 0; fd < 0 && i < G_N_ELEMENTS(paths); i++)
+		fd = open_version(paths[i], &map->file);
+	return fd;
+}
+
+gboolean mapped_build_id(pid_t pid, const struct appfp_map *map, GBytes **build_id)
+{
+	int fd = mapped_open(pid, map);
+	bool unchanged;
+
+	if (fd < 0)
+		return false;
+	*build_id = files_build_id(fd);
+	unchanged = has_version(fd, &map->file);
+	if (!unchanged)
+		g_clear_pointer(build_id, g_bytes_unref);
+	close(fd);
+	return unchanged;
 }
 
 static bool starts_alike(int fd, pid_t pid, guint64 address)

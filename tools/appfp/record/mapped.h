@@ -20,8 +20,10 @@ GPtrArray *mapped_list(pid_t pid, const struct account *user);
 
 /*
  * Looks for that version of the mapping's file: through the process, unless `pid` is 0, and by
- * its path. Returns whether it was found, and then its build ID, which is NULL if it has none.
+ * its path. Gives a descriptor, or -1.
  */
+int mapped_open(pid_t pid, const struct appfp_map *map);
+/* Returns whether that file was found, and then its build ID, which is NULL if it has none. */
 gboolean mapped_build_id(pid_t pid, const struct appfp_map *map, GBytes **build_id);
 
 #endif

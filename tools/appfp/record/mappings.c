@@ -34,7 +34,9 @@ struct change {
 struct mappings {
 	struct inserter *inserter;
 	struct names *names;
-	bool wanted;
+	guint32 flags; /* the recording's */
+	mappings_fn *listener;
+	void *listener_data;
 	const struct account *owner;
 	struct proc_view proc;
 	GHashTable *files;     /* that have been found */
@@ -72,7 +74,9 @@ static void note_change(struct mappings *mappings, struct change change)
 
 static void see_map(struct mappings *mappings, const struct appfp_map *map)
 {
-	note_change(mappings, (struct change){ map->head.time, map->start, map->end, map->pid });
+	if (mappings->flags & APPFP_RECORDING_MAPS)
+		note_change(mappings,
+			    (struct change){ map->head.time, map->start, map->end, map->pid });
 	identify(mappings, proc_pid(mappings->proc, map->pid, map->pid), map);
 	watch_if_generated(mappings, map->pid, map);
 }
@@ -140,6 +144,8 @@ static void publish(struct mappings *mappings, struct snapshot *snapshot)
 		map->pid = snapshot->pid;
 		inserter_add(mappings->inserter, APPFP_RECORD_EARLIER_MAP, map, sizeof(*map),
 			     map->path);
+		if (mappings->listener)
+			mappings->listener(map, mappings->listener_data);
 	}
 	snapshot_free(snapshot);
 }
@@ -176,13 +182,12 @@ static void see(struct inserter *inserter, const struct appfp_record *head, void
 	const void *record = head;
 
 	if (head->type == APPFP_RECORD_RECORDING)
-		mappings->wanted = ((struct appfp_recording_info *)record)->flags &
-				   APPFP_RECORDING_MAPS;
-	if (!mappings->wanted)
-		return;
+		mappings->flags = ((struct appfp_recording_info *)record)->flags;
 	if (head->type == APPFP_RECORD_MAP)
 		see_map(mappings, record);
-	else if (head->type == APPFP_RECORD_THREAD)
+	if (!(mappings->flags & APPFP_RECORDING_MAPS))
+		return;
+	if (head->type == APPFP_RECORD_THREAD)
 		take_snapshot(mappings, record);
 	else if (head->type == APPFP_RECORD_FORK)
 		see_fork(mappings, record);
@@ -209,6 +214,12 @@ struct mappings *mappings_new(struct inserter *inserter, struct names *names,
 	};
 	inserter_listen(inserter, see, mappings);
 	return mappings;
+}
+
+void mappings_listen(struct mappings *mappings, mappings_fn *listener, void *data)
+{
+	mappings->listener = listener;
+	mappings->listener_data = data;
 }
 
 void mappings_free(struct mappings *mappings)

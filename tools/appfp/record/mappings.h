@@ -9,11 +9,15 @@
 struct mappings;
 
 /*
- * It does nothing unless the module reports mappings. With an `owner`, it adds only the mappings
+ * It adds earlier mappings only if the module reports all new ones, and with an `owner`, only those
  * that this user may read.
  */
 struct mappings *mappings_new(struct inserter *inserter, struct names *names,
 			      const struct account *owner);
 void mappings_free(struct mappings *mappings);
+
+/* Sees each earlier mapping as it is added. Of its head, only the time is set. */
+typedef void mappings_fn(const struct appfp_map *map, void *data);
+void mappings_listen(struct mappings *mappings, mappings_fn *listener, void *data);
 
 #endif

@@ -137,8 +137,12 @@ struct names *names_new(struct inserter *inserter, struct control *control)
 		.kernel = ranges_new(),
 		.jits = jits_new(store_generated, names),
 	};
-	inserter_listen(inserter, see, names);
 	return names;
+}
+
+void names_listen(struct names *names)
+{
+	inserter_listen(names->inserter, see, names);
 }
 
 void names_free(struct names *names)

@@ -12,6 +12,8 @@
 struct names;
 
 struct names *names_new(struct inserter *inserter, struct control *control);
+/* It must listen after all that tell it of addresses, so that it has them all at the end. */
+void names_listen(struct names *names);
 void names_free(struct names *names);
 
 /*

@@ -159,7 +159,7 @@ char *receipt_describe(const struct receipt *receipt)
 char *receipt_cost(const struct receipt *receipt)
 {
 	double cost = (double)(read_clock(CLOCK_PROCESS_CPUTIME_ID) - receipt->opened_cpu_ns) +
-		      (double)receipt->module_ns;
+		      (double)(receipt->module_ns + receipt->unwinder_ns);
 	double span = (double)(read_clock(CLOCK_MONOTONIC) - receipt->opened_ns);
 
 	return g_strdup_printf("cost at least %s of CPU time (%s%% of one CPU for %s)",

@@ -25,7 +25,8 @@ struct receipt {
 	guint64 lost[APPFP_LOSS_REQUESTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
 	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
-	gint64 opened_ns;  /* when the receipt was made, and the recorder's CPU time then */
+	guint64 unwinder_ns;
+	gint64 opened_ns; /* when the receipt was made, and the recorder's CPU time then */
 	gint64 opened_cpu_ns;
 	bool cut_short; /* the rest of the stream was never written */
 };

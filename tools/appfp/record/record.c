@@ -43,6 +43,8 @@ static int record_session(struct session *session, GError **error)
 	if (session_start(session, error)) {
 		status = session_run(session);
 		steering_report(session->steering);
+		captures_report(session->captures);
+		session->receipt->unwinder_ns = captures_cpu_ns(session->captures);
 		summarize(session, status);
 	}
 	session_clear(session);

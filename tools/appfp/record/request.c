@@ -23,6 +23,8 @@ struct typed {
 	char **pids;
 	char **cgroups;
 	gboolean machine;
+	gboolean stacks;
+	gboolean no_functions;
 	char *duration;
 	char *user;
 };
@@ -44,6 +46,10 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 			 "Let the trace replace a file of another kind"),
 		CLI_TEXT("user", 0, &typed->user, "NAME",
 			 "Run COMMAND as this user, in a clean environment; they own the trace"),
+		CLI_FLAG("stacks", 0, &typed->stacks,
+			 "Record whole call stacks, on a CPU and for each wait"),
+		CLI_FLAG("no-functions", 0, &typed->no_functions,
+			 "Do not note which functions run, nor the paths of their files"),
 		CLI_TEXTS(G_OPTION_REMAINING, 0, &request->command, NULL, NULL),
 		G_OPTION_ENTRY_NULL,
 	};
@@ -127,13 +133,22 @@ static bool check_command(struct request *request, GError **error)
 	return true;
 }
 
+static bool choose_stacks(struct plan *plan, const struct typed *typed, GError **error)
+{
+	if (typed->stacks && typed->no_functions)
+		return cli_misuse(error, "give --stacks or --no-functions, not both");
+	if (!typed->no_functions)
+		plan->stacks = typed->stacks ? APPFP_STACKS_WHOLE : APPFP_STACKS_PLACES;
+	return true;
+}
+
 static bool check(struct request *request, struct typed *typed, GError **error)
 {
 	list_option_inputs(request, typed);
 	request->named_events = typed->counting.events;
 	if (!counting_take(&typed->counting, &request->sources, request->plan, error) ||
 	    !sampling_take(&typed->sampling, &request->sources, request->plan, error) ||
-	    !choose_target(request, typed, error) ||
+	    !choose_stacks(request->plan, typed, error) || !choose_target(request, typed, error) ||
 	    !length_check(&request->length, request->scope, error) ||
 	    !discovery_take(&typed->discovery, request->scope, request->plan, error))
 		return false;

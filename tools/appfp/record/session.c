@@ -58,6 +58,9 @@ static bool start_module(struct session *session, GError **error)
 	session->names = names_new(session->copier->inserter, session->control);
 	session->mappings = mappings_new(session->copier->inserter, session->names,
 					 request->account);
+	session->captures = captures_new(session->copier->inserter, session->mappings,
+					 session->names);
+	names_listen(session->names);
 	session->steering = steering_new(&request->length, session->control, session->copier);
 	insert_metrics(session->copier->inserter, request->plan->metrics->list);
 	if (!control_start(session->control, device, request->scope, request->plan, error))
@@ -309,6 +312,7 @@ int session_run(struct session *session)
 
 void session_clear(struct session *session)
 {
+	g_clear_pointer(&session->captures, captures_free);
 	g_clear_pointer(&session->copier, copier_free);
 	g_clear_pointer(&session->steering, steering_free);
 	g_clear_pointer(&session->mappings, mappings_free);

@@ -6,7 +6,7 @@
 #include "../../common/progress.h"
 #include "command.h"
 #include "record/control/control.h"
-#include "mappings.h"
+#include "captures.h"
 #include "copier.h"
 #include "request.h"
 #include "steering.h"
@@ -25,6 +25,7 @@ struct session {
 	struct copier *copier;
 	struct names *names;
 	struct mappings *mappings;
+	struct captures *captures;
 	struct steering *steering;
 	struct progress progress;
 	gint64 deadline;

@@ -215,3 +215,8 @@ void inserter_hold(struct inserter *inserter, guint64 time)
 {
 	inserter->hold = time;
 }
+
+guint64 inserter_held(const struct inserter *inserter)
+{
+	return inserter->hold;
+}

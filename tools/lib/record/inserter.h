@@ -59,5 +59,6 @@ guint64 inserter_feeds(const struct inserter *inserter);
  * added. A reader waits meanwhile, so end it soon, with INSERTER_NO_HOLD. It has one user at most.
  */
 void inserter_hold(struct inserter *inserter, guint64 time);
+guint64 inserter_held(const struct inserter *inserter);
 
 #endif

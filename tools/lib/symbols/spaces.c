@@ -138,18 +138,35 @@ void spaces_forget(struct spaces *spaces)
 	g_hash_table_remove_all(spaces->by_pid);
 }
 
+const struct spaces_mapping *spaces_search(const GArray *mappings, guint64 address)
+{
+	guint index = first_ending_after(mappings, address);
+
+	if (index == mappings->len || at(mappings, index)->start > address)
+		return NULL;
+	return at(mappings, index);
+}
+
+static GArray *mappings_of(const struct spaces *spaces, guint32 pid, guint64 image)
+{
+	const struct space *space = space_of(spaces, pid);
+
+	return space && space->image == image ? space->mappings : NULL;
+}
+
 const struct spaces_mapping *spaces_find(const struct spaces *spaces, guint32 pid, guint64 image,
 					 guint64 address)
 {
-	const struct space *space = space_of(spaces, pid);
-	guint index;
+	const GArray *mappings = mappings_of(spaces, pid, image);
 
-	if (!space || space->image != image)
-		return NULL;
-	index = first_ending_after(space->mappings, address);
-	if (index == space->mappings->len || at(space->mappings, index)->start > address)
-		return NULL;
-	return at(space->mappings, index);
+	return mappings ? spaces_search(mappings, address) : NULL;
+}
+
+GArray *spaces_copy(const struct spaces *spaces, guint32 pid, guint64 image)
+{
+	GArray *mappings = mappings_of(spaces, pid, image);
+
+	return mappings ? g_array_copy(mappings) : mappings_new();
 }
 
 gboolean spaces_is_generated(const char *path)

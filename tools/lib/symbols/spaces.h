@@ -28,6 +28,10 @@ void spaces_forget(struct spaces *spaces);
 const struct spaces_mapping *spaces_find(const struct spaces *spaces, guint32 pid, guint64 image,
 					 guint64 address);
 
+/* A new array of all of a process's struct spaces_mapping, in order; and the search of such an array. */
+GArray *spaces_copy(const struct spaces *spaces, guint32 pid, guint64 image);
+const struct spaces_mapping *spaces_search(const GArray *mappings, guint64 address);
+
 /* Whether a mapping with this path is memory into which a JIT compiler may write its code. */
 gboolean spaces_is_generated(const char *path);
 

@@ -41,16 +41,36 @@ static void list_one(struct binary *binary, const guint8 *image, struct binary_f
 		take(target.range, name, data);
 }
 
-static struct binary *open_image(const void *image, size_t size)
+static const Elf64_Ehdr *find_image(size_t *size)
 {
-	int fd = memfd_create("vdso", MFD_CLOEXEC);
+	const Elf64_Ehdr *image = GSIZE_TO_POINTER(getauxval(AT_SYSINFO_EHDR));
+
+	*size = image ? image->e_shoff + (size_t)image->e_shnum * image->e_shentsize : 0;
+	return image;
+}
+
+int vdso_open(void)
+{
+	size_t size;
+	const Elf64_Ehdr *image = find_image(&size);
+	int fd = image ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+
+	if (fd < 0 || write(fd, image, size) == (ssize_t)size)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static struct binary *open_binary(void)
+{
+	int fd = vdso_open();
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
 	g_autoptr(GBytes) id = NULL;
 	struct binary *binary;
 
 	if (fd < 0)
 		return NULL;
-	id = write(fd, image, size) == (ssize_t)size ? files_build_id(fd) : NULL;
+	id = files_build_id(fd);
 	binary = id ? binary_find(path, id, NULL, NULL) : NULL;
 	close(fd);
 	return binary;
@@ -58,9 +78,9 @@ static struct binary *open_image(const void *image, size_t size)
 
 void vdso_list(vdso_fn *take, void *data)
 {
-	const Elf64_Ehdr *image = GSIZE_TO_POINTER(getauxval(AT_SYSINFO_EHDR));
-	size_t size = image ? image->e_shoff + (size_t)image->e_shnum * image->e_shentsize : 0;
-	struct binary *binary = image ? open_image(image, size) : NULL;
+	size_t size;
+	const Elf64_Ehdr *image = find_image(&size);
+	struct binary *binary = open_binary();
 
 	for (guint64 offset = 0; binary && offset < size;) {
 		struct binary_function function = binary_function(binary, offset);

@@ -10,4 +10,7 @@ typedef void vdso_fn(struct range range, const char *name, void *data);
 
 void vdso_list(vdso_fn *take, void *data);
 
+/* Gives a descriptor for a copy of it, or -1. */
+int vdso_open(void);
+
 #endif

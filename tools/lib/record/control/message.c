@@ -57,6 +57,8 @@ static void put_plan(struct nl_msg *message, const struct plan *plan)
 		nla_put_u8(message, APPFP_ATTR_HOPS, plan->hops);
 	if (plan->data_bytes)
 		nla_put_u32(message, APPFP_ATTR_DATA_BYTES, plan->data_bytes);
+	if (plan->stacks)
+		nla_put_u8(message, APPFP_ATTR_STACKS, plan->stacks);
 	if (plan->owner_uid) {
 		nla_put_u32(message, APPFP_ATTR_OWNER_UID, plan->owner_uid);
 		nla_put_u32(message, APPFP_ATTR_OWNER_GID, plan->owner_gid);

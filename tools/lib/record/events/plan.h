@@ -13,6 +13,7 @@ struct plan {
 	guint32 traced;	     /* APPFP_WATCH_* */
 	guint32 hops;	     /* with APPFP_WATCH_OBJECTS */
 	guint32 data_bytes;
+	guint8 stacks;	 /* enum appfp_stacks */
 	uid_t owner_uid; /* of the user who gets the trace, or 0 */
 	gid_t owner_gid;
 	guint64 cgroup; /* the id that APPFP_SCOPE_CGROUP needs */
