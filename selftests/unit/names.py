@@ -172,7 +172,8 @@ def test_symbol_that_stands_for_terabytes_stays_mangled() -> None:
     digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
     symbol = "_Z1f1pIiiE" + "".join(f"S_IS{digit}_S{digit}_E" for digit in digits)
     assert len(shell("c++filt " + symbol[:120])) > 20000
-    assert names_for([symbol]) == [symbol]
+    pack = "_Z1fDp1pI" + "S_I" * 37 + "iiE" + "".join(f"S{digit}_E" for digit in digits) + "E"
+    assert names_for([symbol, pack]) == [symbol, pack]
 
 
 def test_damaged_binary_is_survived() -> None:

@@ -3,6 +3,8 @@
 
 #include <glib.h>
 #include <setjmp.h>
+#include <signal.h>
+#include <sys/time.h>
 
 /* Or libiberty would declare basename() in a way that glibc does not. */
 #define HAVE_DECL_BASENAME 1
@@ -10,40 +12,67 @@
 
 /* A symbol can refer to its own parts, so that a few hundred bytes stand for terabytes. */
 #define LONGEST_NAME 16384
+#define MOST_CPU_US 50000
 
 struct output {
-	GString *name;
-	jmp_buf too_long;
+	size_t length;
+	char text[LONGEST_NAME];
 };
 
 typedef int demangler_fn(const char *symbol, int options, demangle_callbackref append, void *data);
+
+static sigjmp_buf too_much;
+
+static void give_up(int signal)
+{
+	siglongjmp(too_much, 1);
+}
 
 static void append(const char *text, size_t length, void *data)
 {
 	struct output *output = data;
 
-	if (output->name->len + length > LONGEST_NAME)
-		longjmp(output->too_long, 1);
-	g_string_append_len(output->name, text, (gssize)length);
+	if (length > sizeof(output->text) - output->length)
+		give_up(0);
+	memcpy(output->text + output->length, text, length);
+	output->length += length;
 }
 
-static bool run(demangler_fn *demangler, const char *symbol, int options, GString *name)
+/*
+ * libiberty walks all of a pack expansion before it prints any, so only a timer can stop that. Its
+ * C++ demangler neither allocates nor locks, and may be left at any point.
+ */
+static int demangle_cplus(const char *symbol, int options, demangle_callbackref take, void *data)
 {
-	struct output output = { .name = g_string_truncate(name, 0) };
+	struct sigaction action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
 
-	if (setjmp(output.too_long))
-		return false;
-	return demangler(symbol, options, append, &output) && name->len;
+	sigaction(SIGVTALRM, &action, NULL);
+	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = MOST_CPU_US }, NULL);
+	return cplus_demangle_v3_callback(symbol, options, take, data);
+}
+
+static bool run(demangler_fn *demangler, const char *symbol, int options, struct output *output)
+{
+	output->length = 0;
+	if (sigsetjmp(too_much, 0) == 0) {
+		if (!demangler(symbol, options, append, output))
+			output->length = 0;
+	} else {
+		output->length = 0;
+	}
+	if (demangler == demangle_cplus)
+		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
+	return output->length;
 }
 
 char *demangle(const char *symbol, bool parameters)
 {
 	int options = parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS;
-	GString *name = g_string_new(NULL);
+	struct output output;
 
 	/* Rust's older symbols are valid C++ too, so Rust has the first try. */
-	if (!run(rust_demangle_callback, symbol, options, name) &&
-	    !run(cplus_demangle_v3_callback, symbol, options, name))
-		g_string_assign(name, symbol);
-	return g_string_free(name, FALSE);
+	if (run(rust_demangle_callback, symbol, options, &output) ||
+	    (g_str_has_prefix(symbol, "_Z") && run(demangle_cplus, symbol, options, &output)))
+		return g_strndup(output.text, output.length);
+	return g_strdup(symbol);
 }

@@ -8,6 +8,7 @@
 /*
  * Returns the name, which the caller frees with g_free(). With `parameters`, a C++ name has their
  * types. A symbol that is not mangled, or whose name would be absurdly long, comes back as it is.
+ * It takes over SIGVTALRM, and is for one thread only.
  */
 char *demangle(const char *symbol, bool parameters);
 
