@@ -68,7 +68,7 @@ MODULE_TEST(call_is_sampled_by_the_name_that_the_ranking_gives_it)
 {
 	struct samples samples;
 
-	must_run("appfp record -o trace -e syscalls --sample syscalls:write -- "
+	must_run("appfp record -o trace -e syscalls --sample syscalls:write -- %s",
 		 "dd if=/dev/zero of=/dev/null count=25 status=none");
 	samples = read_samples();
 	ASSERT_EQ(25, samples.count);

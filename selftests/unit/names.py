@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""The names of addresses, in binaries that real compilers made. binutils and LLVM give the truth."""
+"""Names of addresses, in binaries that real compilers made. binutils and LLVM give the truth."""
 import json
 import os
 import random
@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from support.traces import MS, Trace, as_json, run_tests
+from support.traces import MS, Trace, as_json, run_tests, text
 
 BASE = 0x7F0000000000
 KERNEL, IP, PLACE = 2, 8, 1 << 15
@@ -111,9 +111,10 @@ def test_lines_and_inlined_functions_from_clang() -> None:
 
 
 def test_debug_files_inside_a_root() -> None:
-    shell("objcopy --only-keep-debug gcc.so lib.so; objcopy -S --add-gnu-debuglink=lib.so gcc.so bare")
-    for number, place in enumerate(["usr/lib/debug/.build-id/12/345678.debug", "opt/a/.debug/lib.so",
-                                    "usr/lib/debug/opt/a/lib.so"]):
+    shell("objcopy --only-keep-debug gcc.so lib.so\n"
+          "objcopy -S --add-gnu-debuglink=lib.so gcc.so bare")
+    for number, place in enumerate(["usr/lib/debug/.build-id/12/345678.debug",
+                                    "opt/a/.debug/lib.so", "usr/lib/debug/opt/a/lib.so"]):
         shell(f"install -D bare {number}/opt/a/lib.so; install -D lib.so {number}/{place}")
         check_lines("", "gcc.so", "/opt/a/lib.so", "--symbols", str(number))
     shell("install -D bare links/opt/a/other; install -D lib.so links/store/x\n"
@@ -135,6 +136,8 @@ def test_stripped_function_is_one_row() -> None:
     sizes = [len(bounds) for bounds, symbol in functions("gcc.so") if "hidden" in symbol]
     assert len(sizes) == 2
     assert sorted(count for name, count in trace.top() if not name) == sorted(sizes)
+    assert all(f" stripped.so+{bounds.start:#x} " in text(trace, "--samples", "--top")
+               for bounds, symbol in functions("gcc.so") if "hidden" in symbol)
     assert re.search(f"{sum(sizes)} samples in \\S+: it is stripped; give --symbols", trace.notes())
     assert not Sampled(os.path.abspath("gcc.so"), every_byte("gcc.so")).notes().count("No names")
 
@@ -150,8 +153,9 @@ def test_advice_names_the_debug_package() -> None:
 
 
 def names_for(symbols: list[str]) -> list[str]:
-    Path("symbols.c").write_text("".join(f'void f{i}(void) __asm__("{symbol}"); void f{i}(void) {{}}\n'
-                                         for i, symbol in enumerate(symbols)))
+    Path("symbols.c").write_text("".join(
+        f'void f{i}(void) __asm__("{symbol}"); void f{i}(void) {{}}\n'
+        for i, symbol in enumerate(symbols)))
     shell(f"cc {LINK} -O0 symbols.c -o symbols.so")
     starts = {symbol: bounds.start for bounds, symbol in functions("symbols.so")}
     rows = Sampled(os.path.abspath("symbols.so"), [starts[symbol] for symbol in symbols]).rows()

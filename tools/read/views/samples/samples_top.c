@@ -6,6 +6,7 @@
 #include "util/text.h"
 
 #define MOST_ROWS 15
+#define LONGEST_WITH_PARAMETERS 50
 
 /* The samples at one address. They are named at the end, when a JIT's names have all come. */
 struct point {
@@ -23,6 +24,7 @@ struct spot {
 	const char *file;
 	const char *function;
 	const char *stripped; /* in place of a function, its label */
+	const char *label;
 	guint64 samples;
 	double weight;	       /* the sum of the periods, which can differ between inputs */
 	GHashTable *addresses; /* how many samples each has: an offset in the file, or else an ip */
@@ -163,7 +165,8 @@ static struct spot *spot_of(GHashTable *spots, const struct symbols_place *place
 {
 	struct spot key = { .file = place->file,
 			    .function = place->function,
-			    .stripped = place->stripped ? place->label : NULL };
+			    .stripped = place->stripped ? place->label : NULL,
+			    .label = place->label };
 	struct spot *spot = g_hash_table_lookup(spots, &key);
 
 	if (spot)
@@ -224,8 +227,9 @@ static void add_spot(struct document *doc, const struct spot *spot, double weigh
 {
 	document_row(doc);
 	document_text(doc, "function", spot->function);
-	if (spot->stripped)
-		document_cell(doc, "function", "%s", spot->stripped);
+	document_text(doc, "label", spot->label ?: spot->file);
+	if (spot->stripped || (spot->function && strlen(spot->function) > LONGEST_WITH_PARAMETERS))
+		document_cell(doc, "function", "%s", spot->label);
 	else if (!spot->function && spot->most)
 		document_cell(doc, "function", "? (mostly %#" G_GINT64_MODIFIER "x)",
 			      spot->hottest);
