@@ -110,7 +110,7 @@ static void add_tree(struct document *doc, const struct study *study, const GPtr
 	document_column(doc, "wait", "who waits for whom", COLUMN_NAME);
 	document_column(doc, "share", "share", COLUMN_NUMBER);
 	document_column(doc, "ns", "working time", COLUMN_DURATION);
-	document_column(doc, "count", "times", COLUMN_NUMBER);
+	document_column(doc, "count", "waits", COLUMN_NUMBER);
 	for (guint i = 0; i < waiters->len; i++)
 		add_root(&walk, waiters_at(waiters, i));
 	document_end(doc);
