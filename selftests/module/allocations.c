@@ -91,6 +91,25 @@ static void sample_and_watch_machine(void)
 	record_machine(WITH_SAMPLES | WITH_OBJECTS | WITH_STACKS);
 }
 
+/* The stop takes the stack of a thread that is waiting. */
+static void take_stacks(void)
+{
+	struct live live = open_until_it_works();
+	struct nl_msg *msg = live_request(&live, APPFP_SCOPE_PROCESS, APPFP_DEFAULT_INTERVAL_MS);
+	struct nl_msg *follow = request_for(APPFP_CMD_FOLLOW, live.fd);
+	pid_t waiter = fork_stopped();
+
+	if (!waiter)
+		_exit(0);
+	put_event(msg, "replies", APPFP_TYPE_OWN, APPFP_OWN_REPLIES);
+	CHECK(!nla_put_u8(msg, APPFP_ATTR_STACKS, APPFP_STACKS_WHOLE));
+	CHECK(!nla_put_u32(follow, APPFP_ATTR_PID, waiter));
+	if (try_to_ask(msg) && try_to_ask(follow))
+		try_to_ask(request_for(APPFP_CMD_STOP, live.fd));
+	close(live.fd);
+	finish_with(waiter, SIGKILL);
+}
+
 static void follow_and_weigh(void)
 {
 	struct nl_msg *follow, *weigh;
@@ -225,6 +244,7 @@ MODULE_TEST(each_allocation_fails_in_turn)
 	sweep(count_machine, 1, sites);
 	sweep(sample_and_watch_machine, 1, sites);
 	sweep(follow_and_weigh, 1, sites);
+	sweep(take_stacks, 1, sites);
 	sweep(ask_for_status, 1, sites);
 	if (is_stress_run()) {
 		sweep(bring_cpu_online, 1, sites);

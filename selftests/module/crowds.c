@@ -77,7 +77,7 @@ MODULE_TEST(slices_grow_longer_while_nobody_reads)
 	struct nl_msg *msg = live_request(&live, APPFP_SCOPE_PROCESS, 1000);
 	struct raw raw;
 
-	set_knob(RING_KB, "64");
+	set_knob(RING_KB, "128");
 	put_event(msg, "syscalls", APPFP_TYPE_OWN, APPFP_OWN_SYSCALLS);
 	must_ask(msg);
 	live_follow(&live, crowd);

@@ -88,7 +88,9 @@ static void raise_rcus_threads(int cpu)
 		struct sched_param old;
 
 		CHECK(!sched_getparam(pid, &old));
-		undo("chrt %s -p %d %d", old.sched_priority ? "-f" : "-o", old.sched_priority, pid);
+		/* An idle kworker may exit meanwhile. */
+		undo("chrt %s -p %d %d || [ ! -d /proc/%d ]", old.sched_priority ? "-f" : "-o",
+		     old.sched_priority, pid, pid);
 		CHECK(!sched_setscheduler(pid, SCHED_FIFO, &(struct sched_param){ PRIORITY + 1 }));
 	}
 }
