@@ -166,7 +166,7 @@ void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
 
 	if (state == TASK_INTERRUPTIBLE && appfp_makes_calls(current) &&
 	    is_transfer(appfp_deeds[call]) && !appfp_blocked_is_unsettled(member) &&
-	    current->files && appfp_channel_type(appfp_call_argument(current, regs, 0)) == S_IFIFO)
+	    appfp_channel_is_own_pipe(appfp_call_argument(current, regs, 0)))
 		WRITE_ONCE(member->wait.blocked.key, key_of_transfer(APPFP_WAIT_PIPE, call));
 	else
 		begin(cpu, state, now);

@@ -29,22 +29,25 @@ struct appfp_throttles {
 	struct appfp_throttle at[APPFP_THROTTLES];
 };
 
-/* The level of the cgroup that holds a runnable task back, or 0. It needs the run queue's lock. */
+/*
+ * The level of the cgroup that holds the task back, or others that are runnable beside it; else 0.
+ * It needs the run queue's lock.
+ */
 static __always_inline u32 appfp_quota_throttled_level(const struct task_struct *task)
 {
 #ifdef CONFIG_CFS_BANDWIDTH
 	if (appfp_task_is_throttled(task))
 		return task->se.depth;
 	for (const struct sched_entity *group = task->se.parent; group; group = group->parent)
-		if (unlikely(!group->on_rq))
-			return task->se.on_rq ? group->depth + 1 : 0;
+		if (unlikely(!group->on_rq) && (task->se.on_rq || group->runnable_weight))
+			return group->depth + 1;
 #endif
 	return 0;
 }
 
 void __appfp_quota_note(struct appfp_throttles *throttles, struct task_struct *task, u32 level);
 
-/* For a task that is runnable on the CPU, or about to run, under that run queue's lock. */
+/* For a task that leaves the CPU, is about to run or has been woken there, under that run queue's lock. */
 static __always_inline void appfp_quota_note(struct appfp_throttles *throttles,
 					     struct task_struct *task)
 {

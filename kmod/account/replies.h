@@ -14,7 +14,7 @@
 static __always_inline bool appfp_replies_concern(const struct appfp_member *member,
 						  unsigned int fd)
 {
-	return appfp_channel_type(fd) == S_IFSOCK || appfp_blocked_is_unsettled(member);
+	return appfp_channel_is_socket(fd) || appfp_blocked_is_unsettled(member);
 }
 
 /* As a write begins. */

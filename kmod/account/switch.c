@@ -28,12 +28,13 @@ static __always_inline void note_leaving(struct appfp_member *member, bool runna
 	WRITE_ONCE(member->wait.left, now);
 }
 
-/* For a CPU that is not counting, or a member that it has not noticed yet. */
-static noinline void switch_out_uncounted(struct appfp_cpu *cpu, bool runnable, u64 now)
+/* For a CPU that is not counting, or a task that is no member as far as the CPU has noticed. */
+static noinline void switch_out_uncounted(struct appfp_cpu *cpu, bool runnable, bool to_member,
+					  u64 now)
 {
-	struct appfp_member *member = cpu->slices.member;
+	struct appfp_member *member = appfp_members_current(cpu->account->members);
 
-	if (cpu->slices.active)
+	if (to_member && cpu->slices.active)
 		appfp_counters_rebase(&cpu->counters);
 	/* The stop has yet to report the waits that were under way when counting ended. */
 	if (!member || READ_ONCE(cpu->account->counted_until))
@@ -144,14 +145,13 @@ static __always_inline void see_switch(void *data, bool preempt, struct task_str
 
 	appfp_siblings_catch_up(account->members, next);
 	incoming = appfp_members_recorded(account->members, next);
-	if (state == TASK_RUNNING)
-		appfp_quota_note(&cpu->throttles, current);
+	appfp_quota_note(&cpu->throttles, current);
 	if (unlikely(cpu->throttles.open))
 		appfp_quota_note(&cpu->throttles, next);
 	if (likely(slices->running))
 		switch_out(cpu, slices->running, state, next, now);
-	else if (slices->member || incoming)
-		switch_out_uncounted(cpu, state == TASK_RUNNING, now);
+	else
+		switch_out_uncounted(cpu, state == TASK_RUNNING, incoming, now);
 	if (unlikely(account->each_switch) && (slices->member || incoming))
 		put_switch(cpu, incoming, state == TASK_RUNNING);
 	slices->member = incoming;
@@ -198,16 +198,6 @@ static __always_inline void see_waking(void *data, struct task_struct *task)
 		appfp_blocked_wake(cpu, member);
 }
 
-/* The scheduler may just have read the same clock. */
-static __always_inline u64 queued_at(const struct appfp_member *member)
-{
-#ifdef CONFIG_SCHED_INFO
-	if (likely(member->task->sched_info.last_queued > member->wait.left))
-		return member->task->sched_info.last_queued;
-#endif
-	return local_clock();
-}
-
 /* The task has been put on a run queue, which is locked unless the task is the current one. */
 static __always_inline void see_wakeup(void *data, struct task_struct *task)
 {
@@ -218,7 +208,7 @@ static __always_inline void see_wakeup(void *data, struct task_struct *task)
 		appfp_quota_note(&per_cpu_ptr(account->cpus, task_cpu(task))->throttles, task);
 	/* A preempted task can be woken too, and has been waiting for longer. */
 	if (member && likely(!member->wait.ready && !READ_ONCE(account->counted_until)))
-		WRITE_ONCE(member->wait.ready, queued_at(member));
+		WRITE_ONCE(member->wait.ready, local_clock());
 }
 
 APPFP_TIMED_HOOK(on_waking, see_waking, PARAMS(void *data, struct task_struct *task),

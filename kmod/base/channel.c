@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Tells the kinds of descriptor apart, and a server's end of a connection from a client's. */
 
+#include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/sched/task.h>
 #include <net/af_unix.h>
@@ -9,6 +10,25 @@
 #include <net/ipv6.h>
 #include <net/tcp_states.h>
 #include "base/channel.h"
+
+const struct file_operations *appfp_socket_operations __ro_after_init;
+
+/* The kernel does not export them, so this makes a socket of no family to look at. */
+int __init appfp_channel_init(void)
+{
+	struct socket *socket;
+	struct file *file;
+	int err = sock_create_lite(AF_UNSPEC, SOCK_DGRAM, 0, &socket);
+
+	if (err)
+		return err;
+	file = sock_alloc_file(socket, 0, KBUILD_MODNAME);
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	appfp_socket_operations = file->f_op;
+	fput(file);
+	return 0;
+}
 
 static const struct unix_address *unix_name(struct sock *sk)
 {

@@ -24,17 +24,33 @@ bool appfp_channel_faces(struct file *one, struct file *other);
 /* Returns a reference to a task's open file with the lowest descriptor from *@fd on, or NULL. */
 struct file *appfp_channel_next(struct task_struct *task, unsigned int *fd);
 
+/* Once, as the module is loaded. */
+int appfp_channel_init(void);
+
+extern const struct file_operations *appfp_socket_operations;
+
 /*
- * The type of one of the current task's files, as S_IFMT has it, or 0. It takes no reference, and so
- * needs interrupts off, which holds up the freeing of files and inodes. A file that another thread
- * closes meanwhile may be reused at once, and then gives the type of whatever it has become.
+ * These two take no reference to the current task's file, and so need interrupts off, which holds up
+ * its freeing. One that another thread closes meanwhile may be reused at once, for any other file.
  */
-static __always_inline umode_t appfp_channel_type(unsigned int fd)
+static __always_inline bool appfp_channel_is_socket(unsigned int fd)
 {
 	struct file *file = files_lookup_fd_raw(current->files, fd);
-	struct inode *inode = likely(file) ? READ_ONCE(file->f_inode) : NULL;
 
-	return likely(inode) ? inode->i_mode & S_IFMT : 0;
+	return likely(file) && READ_ONCE(file->f_op) == appfp_socket_operations;
+}
+
+/* It gives false if another thread could close the file: nothing holds up the freeing of a pipe. */
+static __always_inline bool appfp_channel_is_own_pipe(unsigned int fd)
+{
+	struct files_struct *files = current->files;
+	struct file *file;
+
+	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
+	if (!files || atomic_read_acquire(&files->count) != 1)
+		return false;
+	file = files_lookup_fd_raw(files, fd);
+	return file && S_ISFIFO(file_inode(file)->i_mode);
 }
 
 #endif

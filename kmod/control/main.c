@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <appfp/version.h>
 #include "base/callmap.h"
+#include "base/channel.h"
 #include "control/device.h"
 #include "control/netlink.h"
 #include "pmu/config.h"
@@ -13,7 +14,7 @@ static int __init appfp_init(void)
 	int err;
 
 	appfp_callmap_init();
-	err = appfp_netlink_init();
+	err = appfp_channel_init() ?: appfp_netlink_init();
 	if (err)
 		return err;
 	err = appfp_device_init();

@@ -2,6 +2,7 @@
 /* Copies a thread's registers and the used part of its stack, for the recorder to unwind. */
 
 #include <linux/module.h>
+#include <linux/sched/clock.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/stacktrace.h>
@@ -162,8 +163,11 @@ static void add_sleeping_frames(struct appfp_capture *capture, struct task_struc
 
 static void add_waiters_stack(struct appfp_capture *capture, struct mm_struct *mm, unsigned long sp)
 {
+	/* A hung process can have thousands of threads behind one stuck lock. */
+	bool patient = local_clock() < capture->head.time + NSEC_PER_SEC;
+
 	memset(stack_of(capture), 0, capture->stack_size);
-	if (!appfp_user_lock_mappings(mm))
+	if (!(patient ? appfp_user_lock_mappings(mm) : mmap_read_trylock(mm)))
 		return;
 	appfp_read_stack(mm, sp, stack_of(capture), capture->stack_size);
 	mmap_read_unlock(mm);

@@ -250,7 +250,7 @@ void appfp_stacks_add_waiter(const struct appfp_member *copy, const struct appfp
 	    appfp_owner_may_trace(&account->members->owner, copy->task, mm))
 		appfp_capture_waiter(account->stream, &head, copy->task, mm, &user);
 	if (mm)
-		mmput(mm);
+		mmput_async(mm);
 	record.wait = waiting->wait;
 	appfp_stream_note(account->stream, &record.head);
 }
