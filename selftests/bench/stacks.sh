@@ -12,7 +12,7 @@ make_redis() {
 }
 
 cost() {
-	TESTS=none "$top/selftests/vm/guest" -i -t 3600 $jobs/cost
+	TESTS=none "$top/selftests/vm/guest" -i -t 3600 "$jobs/cost"
 }
 
 whole() {
@@ -22,12 +22,11 @@ whole() {
 	redis=$(entry "redis-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)" make_redis)
 	postgres=$("$top/selftests/scripts/postgres")
 	TESTS=none "$top/selftests/vm/guest" -t 3600 -D ext4 ${KEEP:+-d "$KEEP"} \
-		$jobs/whole "$redis" "$postgres"
+		"$jobs/whole" "$redis" "$postgres"
 }
 
 need compiler libraries download guest x86 ext4 bench stacks
 status=0
-for part in ${PARTS:-cost whole}; do
-	"$part" || status=$?
-done
-exit $status
+[[ ${PARTS:-cost} != *cost* ]] || cost || status=$?
+[[ ${PARTS:-whole} != *whole* ]] || whole || status=$?
+((!status))

@@ -6,6 +6,7 @@
 /* On arm64, the bits above these may hold a signature of the return address. */
 #define ADDRESS_MASK ((G_GUINT64_CONSTANT(1) << 48) - 1)
 #define ARM64_LINK_REGISTER 30
+#define X86_RESULT_REGISTER 0
 
 /* For code that has not begun a frame, such as a linker's stub or the C library's clone. */
 static enum cfi_result step_frameless(struct frame_state *state)
@@ -45,6 +46,16 @@ static bool is_at_top(const struct appfp_capture *capture, const struct frame_st
 	       top - state->registers[APPFP_REGISTER_SP] <= ENTRY_FRAME_SIZE;
 }
 
+/* On x86-64 the C library's clone has no rule just after its system call, where a new thread starts. */
+static bool is_new_thread(const struct appfp_capture *capture, const struct frame_state *state)
+{
+#ifdef __x86_64__
+	return capture->nr_kernel && !state->registers[X86_RESULT_REGISTER];
+#else
+	return false;
+#endif
+}
+
 static void begin(struct frame_state *state, const struct appfp_capture *capture)
 {
 	const __u64 *registers = capture->words + capture->nr_kernel;
@@ -78,7 +89,8 @@ void walk_stack(const struct appfp_capture *capture, const GArray *mappings, wal
 		if (!ruled && is_at_top(capture, &state))
 			result = CFI_OUTERMOST;
 		else if (!ruled && cfi && innermost)
-			result = step_frameless(&state);
+			result = is_new_thread(capture, &state) ? CFI_OUTERMOST :
+								  step_frameless(&state);
 		else if (!ruled)
 			result = step_by_pointer(&state, chained);
 		chained = !ruled && !cfi;
