@@ -47,11 +47,17 @@ static bool filter_calls(void)
 	return done;
 }
 
+static bool kernel_has_filters(void)
+{
+	return prctl(PR_GET_SECCOMP) >= 0 || errno != EINVAL;
+}
+
 bool confine_self(int socket)
 {
 	if (socket)
 		close_range(0, socket - 1, 0);
 	/* Its memory holds other processes' stacks, so nobody may trace it, and it leaves no core. */
 	return !close_range(socket + 1, ~0U, 0) && limit_memory() && leave_root() &&
-	       !prctl(PR_SET_DUMPABLE, 0) && !prctl(PR_SET_PDEATHSIG, SIGKILL) && filter_calls();
+	       !prctl(PR_SET_DUMPABLE, 0) && !prctl(PR_SET_PDEATHSIG, SIGKILL) &&
+	       !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) && (!kernel_has_filters() || filter_calls());
 }

@@ -6,8 +6,8 @@
 
 /*
  * For a new child that is to parse files which anybody may have written. It loses root's ids, every
- * descriptor but `socket`, and every system call but those for memory and for descriptors that it is
- * given. If this fails, the child must exit.
+ * descriptor but `socket`, and, if the kernel has seccomp, every system call but those for memory and
+ * for descriptors that it is given. If this fails, the child must exit.
  */
 bool confine_self(int socket);
 
