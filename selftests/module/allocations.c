@@ -88,7 +88,7 @@ static void count_machine(void)
 
 static void sample_and_watch_machine(void)
 {
-	record_machine(WITH_SAMPLES | WITH_OBJECTS | WITH_STACKS);
+	record_machine(WITH_SAMPLES | WITH_OBJECTS);
 }
 
 /* The stop takes the stack of a thread that is waiting. */

@@ -77,7 +77,7 @@ MODULE_TEST(stack_that_is_too_deep_is_marked_and_one_with_a_hole_is_whole)
 
 	must_run(RECORD "-- nested deep 150");
 	raw = raw_load("trace");
-	EXPECT_BETWEEN(cut_share(&raw), 0.3, 0.6);
+	EXPECT_BETWEEN(cut_share(&raw), 0.3, 0.8); /* the deep half has the page faults too */
 	EXPECT_NEAR(folded_us(must_run("appfp-read trace --stacks"),
 			      FROM_ENTRY "below_hole;compute[^[]*$"),
 		    1.5e5, 0.25);

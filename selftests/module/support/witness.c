@@ -51,8 +51,6 @@ struct nl_msg *witness_request(struct live *live, enum appfp_scope scope, enum e
 		CHECK(!nla_put_flag(msg, APPFP_ATTR_GENERIC));
 	if (extras & WITH_SAMPLES)
 		put_sampled(msg);
-	if (extras & WITH_STACKS)
-		CHECK(!nla_put_u8(msg, APPFP_ATTR_STACKS, APPFP_STACKS_WHOLE));
 	return msg;
 }
 

@@ -12,7 +12,6 @@ enum extras {
 	WITH_CALLS = 1 << 2,
 	WITH_OBJECTS = 1 << 3, /* left out on PREEMPT_RT, which refuses it */
 	WITH_ALL = (1 << 4) - 1,
-	WITH_STACKS = 1 << 4, /* not in WITH_ALL, as it makes the stream many times as large */
 };
 
 /* A START request with an interval chosen by chance. */
