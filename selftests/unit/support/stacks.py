@@ -78,17 +78,17 @@ class Stacked(Waiting):
 
     def work(self, thread: int, stack: str, ms: int, call: int = IN_USER,
              sample_ns: int = MS) -> None:
-        """The thread is on a CPU, and has a sample in each millisecond."""
-        start = self.clocks[thread]
-        for step in range(ms):
-            self.now = start + step * MS + MS // 2
+        """The thread is on a CPU, and has a sample and a slice in each millisecond."""
+        ticks, in_call = MS // TICK_NS, call != IN_USER
+        for _ in range(ms):
+            start = self.clocks[thread]
+            self.now = start + MS // 2
             self.record(RUN, struct.pack("<3QIH", thread, thread, sample_ns, self.frame(stack),
                                          call))
-        self.now = self.clocks[thread] = start + ms * MS
-        ticks, in_call = ms * MS // TICK_NS, call != IN_USER
-        self.record(32, struct.pack("<7Q2I2HI2HIQ", thread, thread, 0, 0, start, ms * MS, 0,
-                                    ticks * (not in_call), ticks * in_call, 0, 0, 2, in_call, 0, 0,
-                                    call << 48 | ticks))
+            self.now = self.clocks[thread] = start + MS
+            self.record(32, struct.pack("<7Q2I2HI2HIQ", thread, thread, 0, 0, start, MS, 0,
+                                        ticks * (not in_call), ticks * in_call, 0, 0, 2, in_call, 0,
+                                        0, call << 48 | ticks))
 
     def wait_record(self, thread: int, stack: str, wait: Wait) -> None:
         self.record(WAIT, struct.pack("<2Q2I", thread, thread, self.frame(stack), 0) + wait.pack())

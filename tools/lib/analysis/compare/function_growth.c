@@ -118,9 +118,11 @@ static double sampling_error_ns(const struct function_row *row)
  * than a run's time varies.
  */
 static gboolean has_grown(const GArray *rows, const struct function_row *row,
-			  const struct growth *growth)
+			  const struct sides *sides, const struct growth *growth)
 {
-	double rise_ns = function_rise_ns(row), error_ns = sampling_error_ns(row);
+	double discount = growth_discount(sides, SIDE_AFTER, row->function.kind);
+	double rise_ns = discount * row->ns[SIDE_AFTER] - row->ns[SIDE_BEFORE];
+	double error_ns = sampling_error_ns(row);
 	double spread_ns = growth->spread * hypot(row->ns[SIDE_BEFORE], row->ns[SIDE_AFTER]);
 
 	if (rise_ns >= growth_least_rise_ns(growth) && !row->samples[SIDE_BEFORE])
@@ -151,7 +153,7 @@ GArray *function_growth_new(const struct sides *sides, const struct growth *grow
 	for (enum side side = 0; side < SIDES; side++)
 		add_side(rows, positions, sides, side, growth);
 	for (guint i = 0; i < rows->len; i++)
-		function_row(rows, i)->grew = has_grown(rows, function_row(rows, i), growth);
+		function_row(rows, i)->grew = has_grown(rows, function_row(rows, i), sides, growth);
 	g_array_sort(rows, largest_rise_first);
 	return rows;
 }

@@ -95,8 +95,7 @@ static double unstalled_part(const struct sides *sides, enum side side)
 	return fmax(1 - stalled_ns / fmax(sides_cpu_ns(sides, side), 1), LEAST_UNSTALLED);
 }
 
-/* A hypervisor that stalls the later runs more stretches all of their causes alike. */
-static double discount_of(const struct sides *sides, enum side side, enum cause_kind kind)
+double growth_discount(const struct sides *sides, enum side side, enum cause_kind kind)
 {
 	if (side == SIDE_BEFORE || kind == CAUSE_STEAL)
 		return 1;
@@ -114,7 +113,7 @@ static struct change_sides sides_of_kind(const struct growth *growth, const stru
 	double whole = 0;
 
 	for (enum side side = 0; side < SIDES; side++) {
-		double discount = discount_of(sides, side, kind);
+		double discount = growth_discount(sides, side, kind);
 
 		whole += discount * growth->working_ns[side];
 		for (guint i = 0; i < sides->runs[side]->len; i++)

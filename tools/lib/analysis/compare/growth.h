@@ -45,6 +45,12 @@ static inline double growth_rise_ns(const struct growth_row *row)
 /* What a kind's times in a run's `causes` are multiplied by, to give the run's own, scaled. */
 double growth_scale(const struct growth *growth, const struct totals *run, enum cause_kind kind);
 
+/*
+ * What a side's times are multiplied by before they are judged. A hypervisor that stalls the later
+ * runs more stretches all of their causes alike.
+ */
+double growth_discount(const struct sides *sides, enum side side, enum cause_kind kind);
+
 /* The least rise that matters. */
 double growth_least_rise_ns(const struct growth *growth);
 
