@@ -148,8 +148,8 @@ def test_damaged_frames() -> None:
 def test_missing_binaries() -> None:
     trace = job(moved=True)
     assert folded(trace)["job;[app];[app]"] == 80_000
-    assert f"Functions in {DIRECTORY.name}/app have no names: " in notes(trace)
-    assert "app have no names" in prose(trace, "--rank")
+    assert f"90% of the time is in code of {DIRECTORY.name}/app that has no name: " in notes(trace)
+    assert "app that has no name" in prose(trace, "--rank")
 
 
 def test_refusals() -> None:
@@ -228,6 +228,8 @@ def test_rank_names_the_hottest_functions() -> None:
 def test_rank_claims_no_more_than_the_samples_show() -> None:
     flat = computing(compress=10, **{f"f{n}": 3 for n in range(28)})
     assert "in its own code, in many functions, led by compress (10%). " in prose(flat, "--rank")
+    assert "rough" not in prose(flat, "--rank")
+    assert "rough, as they rest on 16 samples" in prose(computing(parse=10), "--rank")
     brief = prose(computing(**{f"f{n}": 2 for n in range(5)}), "--rank")
     assert "own code, and 38%" in brief and "in f1" not in brief, brief
 

@@ -80,10 +80,11 @@ static void add_footnotes(struct document *doc, const struct causes *causes)
 	}
 }
 
-static void add_naming_advice(struct document *doc, const struct series_group *group)
+static void add_function_notes(struct document *doc, const struct series_group *group)
 {
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 
+	functions_warn_if_rough(notes, &group->causes);
 	functions_advise(notes, &group, 1);
 	for (guint i = 0; i < notes->len; i++)
 		document_paragraph(doc, "  ", "%s", (char *)notes->pdata[i]);
@@ -103,7 +104,7 @@ void causes_add_answer(struct document *doc, const struct study *study,
 		document_gap(doc);
 		causes_add_tree(doc, group);
 		add_footnotes(doc, &group->causes);
-		add_naming_advice(doc, group);
+		add_function_notes(doc, group);
 		next = causes_next_step(study, group, choose_lead(leads));
 		document_line(doc, "  %s", next);
 	}

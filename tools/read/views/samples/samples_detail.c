@@ -8,7 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-#define MOST_IN_CELL 2
+/* A cell that is longer than this takes no further caller. */
+#define SHORT_CELL 20
 #define MOST_IN_RECORD 10
 
 /* A source file and a line in it, or a caller. Equal names are the same pointer. */
@@ -96,7 +97,7 @@ static void describe_callers(struct document *doc, const GList *callers, double 
 		document_row(doc);
 		document_text(doc, "function", caller->name);
 		document_real(doc, "share", caller->weight / weight);
-		if (i < MOST_IN_CELL)
+		if (cell->len <= SHORT_CELL)
 			notes_list(cell, "%s (%s)", caller->name,
 				   text_percent(caller->weight / weight).text);
 	}

@@ -223,8 +223,10 @@ static int hottest_first(const void *a, const void *b)
 		       g_strcmp0(left->stripped, right->stripped);
 }
 
-static void add_spot(struct document *doc, const struct spot *spot, double weight)
+static void add_spot(struct document *doc, const struct spot *spot, double weight, gboolean crowded)
 {
+	g_autofree char *base_name = g_path_get_basename(spot->file);
+
 	document_row(doc);
 	document_text(doc, "function", spot->function);
 	document_text(doc, "label", spot->label ?: spot->file);
@@ -234,6 +236,8 @@ static void add_spot(struct document *doc, const struct spot *spot, double weigh
 		document_cell(doc, "function", "? (mostly %#" G_GINT64_MODIFIER "x)",
 			      spot->hottest);
 	document_text(doc, "file", spot->file);
+	if (crowded)
+		document_cell(doc, "file", "%s", base_name);
 	document_integer(doc, "samples", (gint64)spot->samples);
 	document_real(doc, "share", spot->weight / weight);
 	document_address(doc, "hottest", spot->most > 0, spot->hottest);
@@ -241,8 +245,8 @@ static void add_spot(struct document *doc, const struct spot *spot, double weigh
 	document_csv_line(doc);
 }
 
-/* A table has a column of lines, or of callers, only if one of its rows has any. */
-static void add_columns(struct document *doc, const GList *spots)
+/* Adds a column of lines, or of callers, only if a row has any. Returns whether it did. */
+static gboolean add_columns(struct document *doc, const GList *spots)
 {
 	gboolean lines = FALSE, callers = FALSE;
 
@@ -261,6 +265,7 @@ static void add_columns(struct document *doc, const GList *spots)
 		document_column(doc, "source", "hottest line", COLUMN_NAME);
 	if (callers)
 		document_column(doc, "caller", "called from", COLUMN_TEXT);
+	return lines || callers;
 }
 
 static void add_event(struct document *doc, const struct sampled_event *event,
@@ -269,6 +274,7 @@ static void add_event(struct document *doc, const struct sampled_event *event,
 	g_autoptr(GHashTable) sums = sum_spots(event, symbols);
 	g_autoptr(GList) spots = g_list_sort(g_hash_table_get_keys(sums), hottest_first);
 	const GList *link = spots;
+	gboolean crowded;
 
 	document_row(doc);
 	document_text(doc, "name", event->name);
@@ -276,10 +282,10 @@ static void add_event(struct document *doc, const struct sampled_event *event,
 	document_heading(doc, "%s: %" G_GUINT64_FORMAT " sample%s", event->name, event->samples,
 			 text_plural(event->samples));
 	document_table(doc, "functions", 2);
-	add_columns(doc, spots);
+	crowded = add_columns(doc, spots);
 	for (guint left = document_rows(doc, g_list_length(spots), MOST_ROWS); left;
 	     left--, link = link->next)
-		add_spot(doc, link->data, event->weight);
+		add_spot(doc, link->data, event->weight, crowded);
 	document_end(doc);
 	document_gap(doc);
 }

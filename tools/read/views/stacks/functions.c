@@ -11,11 +11,12 @@
 #define MOST_IN_PHRASE 3
 #define MOST_IN_RECORD 10
 #define MOST_FILES 3
+#define FEW_SAMPLES 100
 #define LONG_WAIT_NS 1e7
 /* As shares of a cause. */
 #define MOSTLY 0.5
 #define LEAST_IN_PHRASE 0.05
-/* As a share of the sampled time. */
+/* As a share of the working time. */
 #define NOTABLE_NAMELESS 0.05
 
 /* Long waits are all recorded, so one is enough. */
@@ -91,17 +92,15 @@ void functions_describe(struct document *doc, const struct causes *causes,
 	document_end(doc);
 }
 
-/* Adds a group's time to that of each file with no names, and returns all of its sampled time. */
-static double weigh_files(GHashTable *files, const struct series_group *group)
+/* Adds a group's time to that of each file with no names. */
+static void weigh_files(GHashTable *files, const struct series_group *group)
 {
 	g_autoptr(GArray) sums = stacks_list(&group->causes.stacks);
-	double ns = 0;
 
 	for (guint i = 0; i < sums->len; i++) {
 		const struct stack_sum *sum = &g_array_index(sums, struct stack_sum, i);
 		struct hot_function new = { .place = frame_place(hottest_frame(sum)) }, *file;
 
-		ns += sum->ns;
 		if (!new.place->obstacle)
 			continue;
 		file = g_hash_table_lookup(files, new.place->file) ?: g_memdup2(&new, sizeof(new));
@@ -110,7 +109,6 @@ static double weigh_files(GHashTable *files, const struct series_group *group)
 		file->ns += sum->ns;
 		file->samples += sum->samples;
 	}
-	return ns;
 }
 
 static int largest_first(const void *a, const void *b)
@@ -128,16 +126,38 @@ void functions_advise(GPtrArray *notes, const struct series_group *const *groups
 	const GList *link;
 	double ns = 0;
 
-	for (guint i = 0; i < count; i++)
-		ns += weigh_files(files, groups[i]);
+	for (guint i = 0; i < count; i++) {
+		weigh_files(files, groups[i]);
+		ns += causes_working_ns(&groups[i]->causes);
+	}
 	link = sorted = g_list_sort(g_hash_table_get_values(files), largest_first);
 	for (guint i = 0; link && i < MOST_FILES; i++, link = link->next) {
 		const struct hot_function *file = link->data;
 
 		if (file->ns >= NOTABLE_NAMELESS * ns && file->samples >= FUNCTIONS_LEAST_SAMPLES)
-			notes_add(notes, "Functions in %s have no names: %s.", file->place->file,
+			notes_add(notes, "%s of the time is in code of %s that has no name: %s.",
+				  text_percent(fmin(file->ns / ns, 1)).text, file->place->file,
 				  file->place->obstacle);
 	}
+}
+
+void functions_warn_if_rough(GPtrArray *notes, const struct causes *causes)
+{
+	g_autoptr(GArray) functions = hottest_of_all(causes);
+	gboolean any_shown = FALSE;
+	double samples = 0;
+
+	for (guint i = 0; i < functions->len; i++) {
+		const struct hot_function *function = hottest_at(functions, i);
+
+		if (function->state != TIME_CPU)
+			continue;
+		samples += function->samples;
+		any_shown |= function->samples >= FUNCTIONS_LEAST_SAMPLES;
+	}
+	if (any_shown && samples < FEW_SAMPLES)
+		notes_add(notes, "The functions' shares are rough, as they rest on %.0f samples.",
+			  samples);
 }
 
 gboolean functions_recorded(const struct study *study, guint32 flag)

@@ -27,6 +27,9 @@ void functions_describe(struct document *doc, const struct causes *causes,
 /* Appends a sentence for each file that has much of the groups' time, and no names for it. */
 void functions_advise(GPtrArray *notes, const struct series_group *const *groups, guint count);
 
+/* Appends a sentence if the functions on a CPU have few samples. */
+void functions_warn_if_rough(GPtrArray *notes, const struct causes *causes);
+
 /* Whether every input is a trace with this APPFP_RECORDING_ flag. */
 gboolean functions_recorded(const struct study *study, guint32 flag);
 
