@@ -230,7 +230,7 @@ function showFlame({ spent }) {
 		data: spent.flame,
 		calls: callsOf(spent.flame),
 		kinds,
-		workingNs: spent.whole.working_ns,
+		workingNs: spent.flame.ends.reduce((sum, [, , , ns]) => sum + ns, 0),
 		sought: "",
 		keys: html("div", { class: "keys" }, kinds.map(causeKey)),
 		reset: html("button", { type: "button", class: "reset" }, "Show all"),
