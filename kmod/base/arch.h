@@ -13,6 +13,7 @@
 #include <appfp/trace.h>
 
 #if defined(CONFIG_X86_64)
+#include <asm/hypervisor.h>
 #include <asm/processor.h>
 #include <asm/tsc.h>
 
@@ -76,6 +77,16 @@ static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
 	return regs->flags & PERF_EFLAGS_EXACT;
 }
 
+/*
+ * Intel's driver converts a PEBS record's time only while the scheduler's clock is a stable TSC.
+ * That test is not exported, and a hypervisor that the kernel knows may bring a clock of its own.
+ */
+static inline bool appfp_arch_times_records(void)
+{
+	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL && !check_tsc_unstable() &&
+	       hypervisor_is_type(X86_HYPER_NATIVE);
+}
+
 /* Intel's driver takes every branch from the branch trace store, which calls no handler. */
 static inline bool appfp_arch_bypasses_handler(const struct perf_event *event)
 {
@@ -132,6 +143,11 @@ static inline u64 appfp_arch_precise_period(void)
 }
 
 static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)
+{
+	return false;
+}
+
+static inline bool appfp_arch_times_records(void)
 {
 	return false;
 }

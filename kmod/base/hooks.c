@@ -20,7 +20,8 @@ static int attach(struct appfp_hook *hook, void *data)
 	if (!hook->tracepoint)
 		return -EOPNOTSUPP;
 	hook->data = data;
-	err = tracepoint_probe_register(hook->tracepoint, hook->probe, data);
+	err = tracepoint_probe_register_prio(hook->tracepoint, hook->probe, data,
+					     TRACEPOINT_DEFAULT_PRIO + hook->early);
 	if (err)
 		hook->tracepoint = NULL;
 	return err;

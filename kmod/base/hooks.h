@@ -8,6 +8,7 @@
 struct appfp_hook {
 	const char *name;
 	void *probe;
+	bool early; /* it runs before the module's other probes on that tracepoint */
 	struct tracepoint *tracepoint; /* while it is attached */
 	void *data;
 };

@@ -8,10 +8,15 @@
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct appfp_probe *probe = container_of(kprobe, struct appfp_probe, kprobe);
+	void *first = (void *)regs_get_kernel_argument(regs, 0);
+	void *second = (void *)regs_get_kernel_argument(regs, 1);
 	u64 began = appfp_cost_begin();
 
-	probe->handler(probe->data, (void *)regs_get_kernel_argument(regs, 0),
-		       (void *)regs_get_kernel_argument(regs, 1));
+	if (probe->handler)
+		probe->handler(probe->data, first, second);
+	else
+		probe->handler_of_three(probe->data, first, second,
+					(void *)regs_get_kernel_argument(regs, 2));
 	appfp_cost_end(began);
 	return 0;
 }

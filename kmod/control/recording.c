@@ -34,8 +34,9 @@ struct appfp_recording *appfp_recording_create(void)
 
 static u64 settled(struct appfp_reader *reader, u64 now)
 {
-	const struct appfp_recording *rec = container_of(reader, struct appfp_recording, reader);
+	struct appfp_recording *rec = container_of(reader, struct appfp_recording, reader);
 
+	now = appfp_samples_settled(&rec->samples, now);
 	return appfp_account_settled(&rec->account, appfp_maps_settled(now));
 }
 

@@ -106,6 +106,8 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	/* Only a new child is recorded from the start, and it is about to be runnable. */
 	appfp_wait_reset(&member->wait, like->state == APPFP_MEMBER_RECORDED ? local_clock() : 0,
 			 true);
+	member->began = 0;
+	member->ended = 0;
 	member->first_event = like->first_event;
 	member->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
 	member->tid = appfp_members_pid(members, task, PIDTYPE_PID);

@@ -69,6 +69,8 @@ struct appfp_member {
 	bool displaced; /* it was last switched out for a rotation */
 	struct appfp_party party; /* itself, as those that wait for it have it */
 	struct appfp_member_wait wait;
+	u64 began; /* when it last began to be recorded, or 0 if that was at its fork or exec */
+	u64 ended; /* when it last ceased to be, or 0 */
 };
 
 #define APPFP_MEMBER_HASH_BITS 13
@@ -178,6 +180,14 @@ static __always_inline struct appfp_member *appfp_members_recorded(struct appfp_
 	return likely(appfp_member_is_recorded(member)) ? member : NULL;
 }
 
+/* Whether an entry, which may be NULL, was recorded at a moment in the recent past. */
+static inline bool appfp_member_was_recorded(const struct appfp_member *member, u64 time)
+{
+	if (appfp_member_is_recorded(member))
+		return time >= READ_ONCE(member->began) || time < READ_ONCE(member->ended);
+	return member && time >= READ_ONCE(member->began) && time < READ_ONCE(member->ended);
+}
+
 static inline struct appfp_member *appfp_members_current(struct appfp_members *members)
 {
 	return appfp_members_recorded(members, current);
@@ -189,6 +199,7 @@ static inline void appfp_member_begin(struct appfp_member *member)
 	appfp_wait_reset(&member->wait, appfp_task_is_on_cpu(member->task) ? 0 : local_clock(),
 			 task_is_running(member->task));
 	member->announced = true;
+	member->began = local_clock();
 	/* The scheduler's hooks own `wait` from here on. */
 	smp_store_release(&member->state, APPFP_MEMBER_RECORDED);
 }

@@ -40,7 +40,8 @@ void appfp_siblings_dismiss(struct appfp_members *members, struct appfp_member *
 {
 	struct appfp_leave record;
 
-	appfp_task_describe_leave(&record, member, local_clock());
+	WRITE_ONCE(member->ended, local_clock());
+	appfp_task_describe_leave(&record, member, member->ended);
 	appfp_stream_put(members->stream, &record.head);
 	WRITE_ONCE(member->state, state);
 }

@@ -6,7 +6,8 @@
 #include "pmu/generic.h"
 #include "pmu/pmu.h"
 
-static void set_sampling(struct perf_event_attr *attr, const struct appfp_event *event)
+static void set_sampling(struct perf_event_attr *attr, const struct appfp_event *event,
+			 bool batched)
 {
 	attr->sample_period = event->period;
 	attr->precise_ip = event->precise;
@@ -15,10 +16,10 @@ static void set_sampling(struct perf_event_attr *attr, const struct appfp_event 
 	if (event->precise && !(event->flags & APPFP_EVENT_IMPLIED))
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
 	/*
-	 * Keeps Intel's driver from auto-reload and large PEBS, with which it hands the handler
-	 * only the last record of each drain. use_clockid stays 0, or it withholds their times.
+	 * With 0, Intel's driver collects PEBS records in batches, and hands the handler at most the
+	 * last of each. use_clockid stays 0, or it withholds their times.
 	 */
-	attr->wakeup_events = 1;
+	attr->wakeup_events = !batched;
 }
 
 static struct perf_event *create(struct perf_event_attr *attr, const struct appfp_place *place)
@@ -53,7 +54,7 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 	    !(event->flags & APPFP_EVENT_ONE_PMU))
 		attr.type = place->core_type;
 	if (event->role == APPFP_ROLE_SAMPLED)
-		set_sampling(&attr, event);
+		set_sampling(&attr, event, place->batched);
 	opened = create(&attr, place);
 	if (opened == ERR_PTR(-EINVAL) || opened == ERR_PTR(-EOPNOTSUPP)) {
 		/* Some PMUs, AMD's IBS among them, can exclude nothing. */
@@ -114,6 +115,26 @@ void appfp_pmu_default_sampled(struct appfp_event *event)
 	event->role = APPFP_ROLE_SAMPLED;
 	event->precise = 1;
 	event->period = appfp_arch_precise_period();
+}
+
+/* That depends on the fields of a sample, which are the same for all events that a user names. */
+bool appfp_pmu_can_batch(void)
+{
+	struct appfp_place place = {
+		.cpu = cpumask_first(cpu_active_mask),
+		.disabled = true,
+		.batched = true,
+	};
+	struct appfp_event precise;
+	struct perf_event *trial;
+	bool batched;
+
+	appfp_pmu_default_sampled(&precise);
+	precise.flags &= ~APPFP_EVENT_IMPLIED;
+	trial = appfp_pmu_open(&precise, &place);
+	batched = !IS_ERR(trial) && appfp_pmu_is_batched(trial);
+	appfp_pmu_close(trial);
+	return batched;
 }
 
 static int flags_of(int cpu)

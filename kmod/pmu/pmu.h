@@ -19,6 +19,7 @@ struct appfp_place {
 	u32 core_type; /* of that CPU, or 0 */
 	struct task_struct *task;
 	bool disabled;			 /* with a task: until its next exec */
+	bool batched;			 /* a precise event may collect many records */
 	perf_overflow_handler_t handler; /* of a sampled event */
 	void *context;
 };
@@ -40,6 +41,8 @@ struct perf_event *appfp_pmu_anchor(int cpu);
 int appfp_pmu_count_free(int cpu);
 /* APPFP_MACHINE_*, or -ENOMEM. */
 int appfp_pmu_machine_flags(void);
+/* Whether the driver would collect the records of precise events in batches. */
+bool appfp_pmu_can_batch(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */
 void appfp_pmu_default_sampled(struct appfp_event *event);
 
@@ -52,6 +55,18 @@ static inline bool appfp_pmu_is_hardware(const struct perf_event *event)
 static inline bool appfp_pmu_is_on(const struct perf_event *event)
 {
 	return READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE;
+}
+
+/* Intel's driver asks to be called at context switches for just those events that it batches. */
+static inline bool appfp_pmu_is_batched(const struct perf_event *event)
+{
+	return event->attr.precise_ip && (READ_ONCE(event->attach_state) & PERF_ATTACH_SCHED_CB);
+}
+
+/* Whether it is such an event, and is on. */
+static inline bool appfp_pmu_is_batching(const struct perf_event *event)
+{
+	return appfp_pmu_is_batched(event) && appfp_pmu_is_on(event);
 }
 
 /*

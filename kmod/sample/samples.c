@@ -5,6 +5,7 @@
 #include "base/arch.h"
 #include "base/cost.h"
 #include "base/probes.h"
+#include "sample/batches.h"
 #include "sample/samples.h"
 
 /* What perf leaves in hw.interrupts of an event that it has throttled. */
@@ -41,12 +42,29 @@ static bool may_show_addresses(struct appfp_samples *samples, const struct perf_
 	       appfp_current_in_detail(samples->members);
 }
 
+/* The member that a sample belongs to, or NULL. A batch holds only the current task's records. */
+static const struct appfp_member *member_of(struct appfp_samples *samples,
+					    const struct perf_event *event,
+					    const struct perf_sample_data *data)
+{
+	const struct appfp_member *member;
+
+	if (!appfp_pmu_is_batched(event))
+		return appfp_members_current(samples->members);
+	member = appfp_members_find(samples->members, current);
+	if (data->sample_flags & PERF_SAMPLE_TIME)
+		return appfp_member_was_recorded(member, data->time) ? member : NULL;
+	/* The TSC has been marked unstable since the start, and the drain's time would be wrong. */
+	appfp_stream_lose(samples->stream, APPFP_LOSS_DRIVER, appfp_member_is_recorded(member));
+	return NULL;
+}
+
 static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs)
 {
 	const struct appfp_sampler *sampler = event->overflow_handler_context;
 	struct appfp_samples *samples = sampler->samples;
-	const struct appfp_member *member = appfp_members_current(samples->members);
+	const struct appfp_member *member = member_of(samples, event, data);
 	struct appfp_sample sample = {
 		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
 		.event = sampler->index,
@@ -90,18 +108,33 @@ bool appfp_samples_own(const struct perf_event *event)
 }
 
 /*
- * When something else makes Intel's driver drain its buffer, it sends our records to a perf
- * buffer that a kernel counter does not have, and counts no loss.
+ * Intel's driver calls the handler only for the last record that an interrupt drains. It sends all
+ * others to a perf buffer, which a kernel counter does not have, and counts no loss.
  */
-static void on_bypass(void *data, void *event, void *unused)
+static void on_bypass(void *unused, void *event, void *data, void *regs)
 {
-	struct appfp_samples *samples = data;
-
 	if (appfp_samples_own(event))
-		appfp_stream_lose(samples->stream, APPFP_LOSS_DRIVER, 1);
+		put_sample(event, data, regs);
 }
 
-static struct appfp_probe bypass = { "perf_event_output", on_bypass };
+static struct appfp_probe bypass = { "perf_event_output", .handler_of_three = on_bypass };
+
+/* A batch is missed if its interrupt comes inside the handler of any kprobe. */
+static void count_missed(struct appfp_samples *samples)
+{
+	u64 missed = max(appfp_probe_missed(&bypass), samples->missed);
+
+	appfp_stream_lose(samples->stream, APPFP_LOSS_DRIVER, missed - samples->missed);
+	samples->missed = missed;
+}
+
+u64 appfp_samples_settled(struct appfp_samples *samples, u64 now)
+{
+	if (!samples->batched)
+		return now;
+	count_missed(samples);
+	return appfp_batches_collect(samples, now);
+}
 
 void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *members,
 			const struct appfp_plan *plan, bool whole_machine)
@@ -114,8 +147,9 @@ void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *mem
 void appfp_samples_start(struct appfp_samples *samples)
 {
 	appfp_trackers_start(&samples->trackers);
-	if (samples->plan->precise && (samples->plan->machine_flags & APPFP_MACHINE_PRECISE))
-		appfp_probe_attach(&bypass, samples);
+	if (samples->plan->precise && (samples->plan->machine_flags & APPFP_MACHINE_PRECISE) &&
+	    appfp_probe_attach(&bypass, samples))
+		appfp_batches_start(samples);
 }
 
 struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
@@ -123,6 +157,7 @@ struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
 {
 	struct appfp_sampler *sampler = &samples->samplers[i];
 
+	place.batched = samples->batched;
 	place.handler = on_sample;
 	place.context = sampler;
 	return appfp_pmu_open(appfp_plan_event(samples->plan, sampler->index), &place);
@@ -137,6 +172,9 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 	if (!samples->whole_machine)
 		return 0;
 	cpu->since = local_clock();
+	appfp_batches_add_cpu(place.cpu, cpu);
+	/* An event is on only while a drain can find it. */
+	place.disabled = true;
 	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
 		struct perf_event *event = appfp_samples_open(samples, i, place);
 
@@ -144,7 +182,9 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 			err = -ENOMEM;
 		if (IS_ERR(event))
 			continue;
-		cpu->events[i] = event;
+		/* A drain on that CPU may use it at once. */
+		smp_store_release(&cpu->events[i], event);
+		perf_event_enable(event);
 		/* Samples that nobody asked for must not keep the counts from starting. */
 		if (!appfp_pmu_is_on(event) && samples->plan->addresses)
 			err = -ENOSPC;
@@ -168,15 +208,23 @@ void appfp_samples_close(struct appfp_samples *samples, struct perf_event *event
 void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu)
 {
 	for (u32 i = 0; i < APPFP_MAX_SAMPLED_EVENTS; i++) {
-		if (cpu->events[i])
-			appfp_samples_close(samples, cpu->events[i], cpu->since);
-		cpu->events[i] = NULL;
+		struct perf_event *event = cpu->events[i];
+
+		if (!event)
+			continue;
+		perf_event_disable(event);
+		/* perf frees it after a grace period, which outlasts any drain that has found it. */
+		WRITE_ONCE(cpu->events[i], NULL);
+		appfp_samples_close(samples, event, cpu->since);
 	}
 }
 
 void appfp_samples_stop(struct appfp_samples *samples)
 {
 	appfp_trackers_stop(samples);
+	if (samples->batched)
+		count_missed(samples);
+	appfp_batches_stop(samples);
 	appfp_probes_detach(&bypass, 1);
 	/* A software event's handler can outlast its event. */
 	if (samples->plan->sampled.count)

@@ -28,7 +28,9 @@ struct appfp_samples {
 	struct appfp_members *members;
 	const struct appfp_plan *plan;
 	bool whole_machine;
-	bool maps; /* are reported */
+	bool maps;    /* are reported */
+	bool batched; /* see batches.h */
+	u64 missed;   /* the records of batches that have been counted as lost */
 	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
 	struct appfp_trackers trackers;
 };
@@ -42,6 +44,8 @@ void appfp_samples_stop(struct appfp_samples *samples);
 int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu,
 			   struct appfp_place place);
 void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu);
+/* Returns a time, up to @now, before which no sample is left in a batch. */
+u64 appfp_samples_settled(struct appfp_samples *samples, u64 now);
 /* Whether an event is one of the module's sampled ones. It works in any context. */
 bool appfp_samples_own(const struct perf_event *event);
 /* Opens the @i-th sampled event, which the caller then owns. */

@@ -125,25 +125,50 @@ bool appfp_tracker_is_superseded(const struct perf_event *event, const struct ap
 	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
 }
 
-/* Whether @task, which is the current one or has not run yet, has all of @member's events. */
-static bool has_all(const struct appfp_samples *samples, const struct task_struct *task,
-		    const struct appfp_member *member)
+/* Under RCU: the tracker of @task that follows @event, or its first for NULL. */
+static struct perf_event *next_tracker(const struct task_struct *task, struct perf_event *event)
 {
 	/* In Linux 6.1 it is an array. */
 	struct perf_event_context *const *contexts = (const void *)&task->perf_event_ctxp;
-	const struct perf_event *event;
-	u32 count = 0;
+	struct perf_event *candidate;
+	bool passed = !event;
 
-	rcu_read_lock();
 	for (size_t i = 0; i * sizeof(void *) < sizeof(task->perf_event_ctxp); i++) {
 		struct perf_event_context *context = READ_ONCE(contexts[i]);
 
 		if (!context)
 			continue;
-		list_for_each_entry_rcu(event, &context->event_list, event_entry)
-			count += appfp_samples_own(event) &&
-				 !appfp_tracker_is_superseded(event, member);
+		list_for_each_entry_rcu(candidate, &context->event_list, event_entry) {
+			if (passed && appfp_samples_own(candidate))
+				return candidate;
+			passed |= candidate == event;
+		}
 	}
+	return NULL;
+}
+
+struct perf_event *appfp_trackers_find_batching(void)
+{
+	struct perf_event *event = NULL;
+
+	rcu_read_lock();
+	do
+		event = next_tracker(current, event);
+	while (event && !appfp_pmu_is_batching(event));
+	rcu_read_unlock();
+	return event;
+}
+
+/* Whether @task, which is the current one or has not run yet, has all of @member's events. */
+static bool has_all(const struct appfp_samples *samples, const struct task_struct *task,
+		    const struct appfp_member *member)
+{
+	struct perf_event *event = NULL;
+	u32 count = 0;
+
+	rcu_read_lock();
+	while ((event = next_tracker(task, event)))
+		count += !appfp_tracker_is_superseded(event, member);
 	rcu_read_unlock();
 	return count >= samples->plan->sampled.count;
 }

@@ -12,6 +12,7 @@
 #include "member/names.h"
 #include "member/records.h"
 #include "member/siblings.h"
+#include "sample/batches.h"
 #include "task/cgroups.h"
 #include "task/join.h"
 #include "task/tasks.h"
@@ -133,6 +134,7 @@ static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct 
 	local_irq_save(flags);
 	cpu = this_cpu_ptr(tasks->account->cpus);
 	appfp_slices_close_running(cpu);
+	appfp_batches_drain(tasks->samples);
 	was = begin_image(tasks->members, member);
 	/* Otherwise its announcement will name the image. */
 	if (was != APPFP_MEMBER_FOUND)

@@ -104,6 +104,44 @@ static unsigned int threads_of(const struct raw *raw, pid_t pid)
 	return g_hash_table_size(tids);
 }
 
+/* The child never sleeps, so its CPU still holds its PEBS records when it is moved. */
+MODULE_TEST(precise_samples_count_only_while_they_are_in_the_group)
+{
+	struct {
+		int allowed, done;
+		size_t records[3];
+	} volatile *steps;
+	pid_t child, recorder;
+	struct raw raw;
+
+	REQUIRE_MODEL();
+	REQUIRE(make_groups(), "needs cgroup v2");
+	steps = mmap(NULL, sizeof(*steps), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		     0);
+	pin_to_cpu(usable_cpu(0));
+	child = fork_stopped();
+	while (!child)
+		if (steps->done < steps->allowed) {
+			steps->records[steps->done] = model_make_calls(CALLS, 1 + steps->done);
+			steps->done++;
+		}
+	move_to_cpu(child, usable_cpu(usable_cpus() - 1));
+	move(child, INSIDE);
+	recorder = recorder_start("-e faults --sample r02c4:upp --period 1 -G appfp-test/in");
+	CHECK(!kill(child, SIGCONT));
+	for (int i = 0; i < 3; i++) {
+		steps->allowed++;
+		WAIT_UNTIL(steps->done > i);
+		move(child, i == 1 ? INSIDE : OUTSIDE);
+	}
+	raw = recorder_stop(recorder);
+	EXPECT_LT(0, MIN(steps->records[0], steps->records[2]));
+	EXPECT_EQ(steps->records[0], raw_samples_at(&raw, 1));
+	EXPECT_EQ(0, raw_samples_at(&raw, 2));
+	EXPECT_EQ(steps->records[2], raw_samples_at(&raw, 3));
+	EXPECT_EQ(0, raw_broken_promises(&raw));
+}
+
 MODULE_TEST(work_counts_only_while_it_is_in_the_group)
 {
 	pid_t there, below, comes, goes, returns, bystander, cloned, stranger, recorder;

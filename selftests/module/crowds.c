@@ -17,19 +17,6 @@ static void expect_every_yield(struct __test_metadata *_metadata, const struct r
 	EXPECT_EQ((__u64)yields, SUM(raw, .program = "crowd")->calls[SYS_sched_yield]);
 }
 
-/* A reader may put records in order as soon as a ROUND has promised that none older follows. */
-static void expect_promises_kept(struct __test_metadata *_metadata, const struct raw *raw)
-{
-	__u64 promise = 0, broken = 0;
-
-	for_each_record(appfp_record, record, raw, RAW_ANY) {
-		broken += record->time < promise;
-		if (record->type == APPFP_RECORD_ROUND)
-			promise = record->time;
-	}
-	EXPECT_EQ(0, broken);
-}
-
 /* The threads' slices are still open at the stop. */
 MODULE_TEST(recorder_loses_nothing)
 {
@@ -40,7 +27,7 @@ MODULE_TEST(recorder_loses_nothing)
 	crowd_work(crowd);
 	raw = recorder_stop(recorder);
 	expect_every_yield(_metadata, &raw, crowd_size() * YIELDS);
-	expect_promises_kept(_metadata, &raw);
+	EXPECT_EQ(0, raw_broken_promises(&raw));
 	EXPECT_BETWEEN(get_number(get_named(read_json("trace"), "programs", "crowd"), "threads"),
 		       crowd_size() + 1, crowd_size() + 1);
 }
@@ -65,7 +52,7 @@ MODULE_TEST(cat_loses_nothing)
 	finish_with(cat, SIGINT);
 	raw = raw_load("trace");
 	expect_every_yield(_metadata, &raw, crowd_size() * YIELDS);
-	expect_promises_kept(_metadata, &raw);
+	EXPECT_EQ(0, raw_broken_promises(&raw));
 	EXPECT_LE((size_t)crowd_size(), raw_count(&raw, APPFP_RECORD_EXIT));
 }
 

@@ -6,6 +6,7 @@
 
 #define CALLS_AND_RETURNS "--sample r02c4:upp,r08c4:upp"
 #define ROTATING 40
+#define KPROBES_ENABLED "/sys/kernel/debug/kprobes/enabled"
 
 static char *rotating_events(void)
 {
@@ -14,16 +15,6 @@ static char *rotating_events(void)
 	for (int i = 1; i <= ROTATING; i++)
 		g_string_append_printf(list, "r%02x24,", i);
 	return list->str;
-}
-
-/* The records that the model has written since it booted. */
-static size_t model_records(void)
-{
-	size_t records = 0;
-
-	for (char *text = must_run("cat /dev/pmumodel"); (text = strstr(text, "records ")); text++)
-		records += number_after(text, "records ");
-	return records;
 }
 
 /* Each of the model's lines is "record CALL|RET ip IP time BEFORE AFTER". */
@@ -83,6 +74,40 @@ MODULE_TEST(the_same_while_40_events_rotate)
 	expect_a_whole_lap(_metadata);
 }
 
+/* Runs a recording that must store every record, and returns the interrupts for each. */
+static double interrupts_per_record(struct __test_metadata *_metadata, const char *options)
+{
+	size_t records = model_records(), interrupts = model_interrupts();
+	char *truth = must_run("appfp record -o trace %s " CALLS_AND_RETURNS
+			       " --period 1 -- drive callret 500",
+			       options);
+
+	records = model_records() - records;
+	interrupts = model_interrupts() - interrupts;
+	TH_LOG("%zu records, %zu interrupts", records, interrupts);
+	EXPECT_EQ(records, read_samples().count);
+	expect_the_models_records(_metadata, truth);
+	return (double)interrupts / records;
+}
+
+MODULE_TEST(one_interrupt_serves_at_least_50_records)
+{
+	REQUIRE_MODEL();
+	allow_slow_samples();
+	EXPECT_BETWEEN(interrupts_per_record(_metadata, ""), 0, 1.0 / 50);
+	EXPECT_BETWEEN(interrupts_per_record(_metadata, rotating_events()), 0, 1.0 / 50);
+}
+
+MODULE_TEST(each_record_interrupts_where_a_batch_would_be_unsafe)
+{
+	REQUIRE_MODEL();
+	allow_slow_samples();
+	add_user_ann();
+	EXPECT_BETWEEN(interrupts_per_record(_metadata, "--user ann"), 1, 1);
+	set_knob(KPROBES_ENABLED, "0");
+	EXPECT_BETWEEN(interrupts_per_record(_metadata, ""), 1, 1);
+}
+
 static void expect_kept_or_counted(struct __test_metadata *_metadata, size_t written)
 {
 	struct raw raw = raw_load("trace");
@@ -95,14 +120,12 @@ static void expect_kept_or_counted(struct __test_metadata *_metadata, size_t wri
 }
 
 /* Records that fall due inside the driver, which a list of events never gives, are at risk. */
-MODULE_TEST(late_interrupts_lose_no_record_unseen)
+static void expect_no_unseen_loss(struct __test_metadata *_metadata, const char *more)
 {
-	char *options = g_strconcat(rotating_events(), " " CALLS_AND_RETURNS " --period 5003",
-				    NULL);
+	char *options = g_strconcat(rotating_events(), " " CALLS_AND_RETURNS " ", more, NULL);
 	size_t before;
 	pid_t recorder;
 
-	REQUIRE_MODEL();
 	allow_slow_samples();
 	set_knob("/sys/module/pmumodel/parameters/pmi_delay", "8");
 	write_text("rates", "20 c0=1000 2c4=20 8c4=15\n");
@@ -115,6 +138,20 @@ MODULE_TEST(late_interrupts_lose_no_record_unseen)
 	must_run("drive phases rates 60");
 	recorder_stop(recorder);
 	expect_kept_or_counted(_metadata, model_records() - before);
+}
+
+/* In a trace for another user, each record has its own interrupt. */
+MODULE_TEST(late_interrupts_lose_no_record_unseen)
+{
+	REQUIRE_MODEL();
+	add_user_ann();
+	expect_no_unseen_loss(_metadata, "--period 5003 --user ann");
+}
+
+MODULE_TEST(rotation_loses_no_record_of_a_batch_unseen)
+{
+	REQUIRE_MODEL();
+	expect_no_unseen_loss(_metadata, "--period 50021");
 }
 
 MODULE_TEST(sampling_a_command_interrupts_no_other_process)

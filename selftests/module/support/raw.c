@@ -118,6 +118,28 @@ const struct appfp_exit *raw_exit(const struct raw *raw, __u64 thread)
 	return NULL;
 }
 
+size_t raw_broken_promises(const struct raw *raw)
+{
+	__u64 promise = 0;
+	size_t broken = 0;
+
+	for_each_record(appfp_record, record, raw, RAW_ANY) {
+		broken += record->time < promise;
+		if (record->type == APPFP_RECORD_ROUND)
+			promise = record->time;
+	}
+	return broken;
+}
+
+size_t raw_samples_at(const struct raw *raw, __u64 ip)
+{
+	size_t count = 0;
+
+	for_each_record(appfp_sample, sample, raw, APPFP_RECORD_SAMPLE)
+		count += sample->ip == ip;
+	return count;
+}
+
 __u64 raw_lost(const struct raw *raw, enum appfp_loss kind)
 {
 	__u64 count = 0;

@@ -38,6 +38,10 @@ const struct appfp_task *raw_task(const struct raw *raw, unsigned int type, pid_
 const struct appfp_task *raw_exec(const struct raw *raw, const char *program);
 const struct appfp_exit *raw_exit(const struct raw *raw, __u64 thread);
 __u64 raw_lost(const struct raw *raw, enum appfp_loss kind);
+/* How many records are older than a ROUND before them promised. */
+size_t raw_broken_promises(const struct raw *raw);
+/* How many samples have that instruction's address. */
+size_t raw_samples_at(const struct raw *raw, __u64 ip);
 /* The largest `room` in any CPU record. */
 unsigned int raw_most_room(const struct raw *raw);
 

@@ -86,7 +86,7 @@ static const struct {
 	{ APPFP_LOSS_THROTTLES,
 	  "the kernel throttled sampling. Record with a longer --period, or raise kernel.perf_event_max_sample_rate." },
 	{ APPFP_LOSS_DRIVER,
-	  "another user of perf made the PMU's driver drop samples. Stop it, and record again." },
+	  "PEBS records were dropped on their way from the PMU's driver. Stop other tracers, keep kprobes switched on, and record again." },
 };
 
 static gboolean may_have_lost_samples(const struct trace *trace)
