@@ -9,6 +9,10 @@ void appfp_party_of_outsider(struct appfp_party *party, const struct appfp_membe
 	*party = (struct appfp_party){};
 	if (task->flags & PF_KTHREAD) {
 		party->type = is_idle_task(task) ? APPFP_PARTY_NONE : APPFP_PARTY_KERNEL;
+		/* What the module's own threads take is the recorder's doing, and not the kernel's. */
+		if (!memcmp(task->comm, KBUILD_MODNAME, strlen(KBUILD_MODNAME)))
+			*party = (struct appfp_party){ APPFP_PARTY_OUTSIDER,
+						       .comm = KBUILD_MODNAME };
 		return;
 	}
 	party->type = APPFP_PARTY_OUTSIDER;

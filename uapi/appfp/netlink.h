@@ -80,8 +80,9 @@ enum appfp_attr {
 	APPFP_ATTR_SCOPE,	/* u32, enum appfp_scope; the machine if absent */
 	APPFP_ATTR_INTERVAL_MS, /* u32 */
 	/*
-	 * Flag: adds each of perf's generic hardware, cache and software events that opens, `progress`,
-	 * and `syscalls` where there is no PMU. One that the message holds already is not added.
+	 * Flag: adds each of perf's generic hardware, cache and software events that opens, this CPU's
+	 * from <appfp/cpu_events.h>, `progress`, `syscalls` and `replies`. One that the message holds
+	 * already is not added.
 	 */
 	APPFP_ATTR_GENERIC,
 	/* Nested, enum appfp_event_attr. Repeated: a nest of them all could not hold 4,096. */
