@@ -162,7 +162,7 @@ static void on_switch_in(struct appfp_cpu *cpu, u64 now)
 	weight = weigh(points, ns);
 	wait->latest_sample = wait->runnable;
 	sample->scale = 0;
-	if (likely(!weight))
+	if (likely(!weight) || !ns)
 		return;
 	sample->scale = weight == ns ? 1 << SCALE_BITS : (weight << SCALE_BITS) / ns;
 	/* It must sort before the parts of the wait, even by a coarse clock. */

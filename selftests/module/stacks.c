@@ -162,9 +162,8 @@ MODULE_TEST(owner_gets_no_stack_of_a_set_id_program)
 	for (const char **option = (const char *[]){ "", "--stacks", NULL }; *option; option++) {
 		struct raw raw;
 
-		must_run("appfp record -o trace %s --user nobody -- "
-			 "sh -c './own places 30; ./setid places 30'",
-			 *option);
+		must_run("appfp record -o trace %s --user nobody -- sh -c '%s'", *option,
+			 "./own places 30; ./setid places 30");
 		raw = raw_load("trace");
 		EXPECT_TRUE(has_file(&raw, "/own"));
 		for_each_record(appfp_code, code, &raw, APPFP_RECORD_CODE)

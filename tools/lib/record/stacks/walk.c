@@ -66,8 +66,9 @@ static void begin(struct frame_state *state, const struct appfp_capture *capture
 	memcpy(state->registers, registers, sizeof(state->registers));
 }
 
-void walk_stack(const struct appfp_capture *capture, const GArray *mappings, walk_cfi_fn *cfi_of,
-		void *data, struct walk *walk)
+void walk_stack(const struct appfp_capture *capture, const GArray *mappings,
+		struct cfi *(*cfi_of)(const struct spaces_mapping *mapping, void *data), void *data,
+		struct walk *walk)
 {
 	enum cfi_result result = CFI_INTERRUPTED;
 	struct frame_state state;

@@ -14,11 +14,12 @@ struct walk {
 	guint64 addresses[WALK_MOST_FRAMES]; /* innermost first; a caller's is within its call */
 };
 
-/* Gives the information of a mapping's file, or NULL. */
-typedef struct cfi *walk_cfi_fn(const struct spaces_mapping *mapping, void *data);
-
-/* The capture has all the registers. `mappings` is as from spaces_copy(). */
-void walk_stack(const struct appfp_capture *capture, const GArray *mappings, walk_cfi_fn *cfi_of,
-		void *data, struct walk *walk);
+/*
+ * The capture has all the registers. `mappings` is as from spaces_copy(). `cfi_of` gives the
+ * information of a mapping's file, or NULL.
+ */
+void walk_stack(const struct appfp_capture *capture, const GArray *mappings,
+		struct cfi *(*cfi_of)(const struct spaces_mapping *mapping, void *data), void *data,
+		struct walk *walk);
 
 #endif
