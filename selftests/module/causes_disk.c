@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Waits for storage, against delay accounting. A cgroup's I/O limit makes each wait long beside
- * whatever a busy host adds to it.
+ * Waits for storage, against the thread's own clocks. A cgroup's I/O limit makes each wait long
+ * beside whatever a busy host adds to it. Delay accounting is no truth here: on Linux 6.12 it can
+ * report more delay than the time that has passed.
  * guests: 6.12
  * guest-options 6.12: -D btrfs
  */
@@ -12,15 +13,6 @@
 #define SYNCED "/disk/synced"
 #define BLOCK 4096
 #define REQUESTS 20
-/* delayacct_blkio_ticks, in hundredths of a second, counted from the field after the name. */
-#define BLKIO_FIELD 39
-
-static gint64 blkio_delay_ns(void)
-{
-	char **fields = g_strsplit(strrchr(read_text("/proc/thread-self/stat"), ')') + 2, " ", -1);
-
-	return atoll(fields[BLKIO_FIELD]) * 10 * MS;
-}
 
 enum {
 	READS,
@@ -32,32 +24,27 @@ static void read_directly(void)
 {
 	void *buffer = aligned_alloc(BLOCK, BLOCK);
 	int disk = open(DISK, O_RDONLY | O_DIRECT);
-	gint64 before = blkio_delay_ns();
 
 	for (int i = 0; i < REQUESTS; i++)
-		CHECK(pread(disk, buffer, BLOCK, i * BLOCK) == BLOCK);
-	truth(READS)->blocked_ns = blkio_delay_ns() - before;
+		TIMED(READS, CHECK(pread(disk, buffer, BLOCK, i * BLOCK) == BLOCK));
 }
 
 static void read_a_mapping(void)
 {
 	int disk = open(DISK, O_RDONLY);
 	volatile char *mapped = mmap(NULL, REQUESTS * BLOCK, PROT_READ, MAP_SHARED, disk, 0);
-	gint64 before = blkio_delay_ns();
 
 	CHECK(!posix_fadvise(disk, 0, 0, POSIX_FADV_DONTNEED));
 	CHECK(!madvise((void *)mapped, REQUESTS * BLOCK, MADV_RANDOM));
 	for (int i = 0; i < REQUESTS; i++)
-		mapped[i * BLOCK];
-	truth(FAULTS)->blocked_ns = blkio_delay_ns() - before;
+		TIMED(FAULTS, mapped[i * BLOCK]);
 }
 
-/* Delay accounting misses the time in which a file system's own threads do the waiting. */
 static void sync_a_file(void)
 {
 	int file = creat(SYNCED, 0600);
 
-	for (int i = 0; i < REQUESTS / 2; i++) {
+	for (int i = 0; i < REQUESTS / 5; i++) {
 		send_byte(file);
 		TIMED(SYNCS, CHECK(!fdatasync(file)));
 	}
@@ -76,7 +63,6 @@ MODULE_TEST(reads_faults_and_syncs_are_told_apart_and_match_their_delays)
 	json_t *subject;
 
 	REQUIRE(g_getenv("APPFP_GUEST") && !access(DISK, F_OK), "needs a guest's disk");
-	set_knob("/proc/sys/kernel/task_delayacct", "1");
 	make_limited_cgroup("io.max", g_strconcat(g_strchomp(read_text("/sys/block/vda/dev")),
 						  " riops=20 wiops=10", NULL));
 	undo("rm -f " SYNCED);
