@@ -96,7 +96,7 @@ bench-match: $(PROGRAMS)
 bench-bottlenecks: $(PROGRAMS)
 	$(if $(DATA),,$(error name a folder of TRUTH.tsv and PROGRAM/CONDITION-runN.csv with DATA=))
 	@$(SCRIPTS)/packages unit
-	@PATH="$(abspath $(BIN)):$$PATH" selftests/bench/bottlenecks/measure.py '$(DATA)'
+	@PATH="$(abspath $(BIN)):$$PATH" selftests/bench/bottlenecks/score.py '$(DATA)'
 
 bench:
 	@status=0; for script in $(BENCHMARKS); do \

@@ -110,19 +110,16 @@ void appfp_blocked_settle_on(struct appfp_cpu *cpu, struct file *file,
 {
 	struct appfp_wait *blocked = &cpu->slices.member->wait.blocked;
 	bool socket = channel == APPFP_WAIT_ACCEPTED || channel == APPFP_WAIT_CONNECTED;
+	bool timed_out = blocked->flags & APPFP_WAIT_BY_INTERRUPT;
+	bool readable = channel == APPFP_WAIT_DEVICE && !writing;
 
-	if (blocked->flags & APPFP_WAIT_BY_INTERRUPT) {
-		if (!socket)
-			return;
-	} else if (socket || channel == APPFP_WAIT_PIPE) {
+	if (!socket && (timed_out || (channel != APPFP_WAIT_PIPE && !readable)))
+		return;
+	if (!timed_out) {
 		blocked->reason = channel;
 		blocked->flags |= writing ? APPFP_WAIT_WRITING : 0;
 		if (socket && file)
 			is_far(cpu, file);
-	} else if (channel != APPFP_WAIT_DEVICE || writing) {
-		return;
-	} else {
-		blocked->reason = channel;
 	}
 	appfp_blocked_settle(cpu);
 }

@@ -37,10 +37,11 @@ void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken);
 static __always_inline void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 {
 	const struct appfp_member *waker = cpu->slices.member;
+	/* It may be on its way to sleep. A stale reason only misjudges that one wait. */
+	u8 reason = data_race(woken->wait.blocked.reason);
 
 	/* How a task ends a wait on a descriptor does not matter. */
-	if (likely(waker && in_task() &&
-		   data_race(woken->wait.blocked.reason) >= APPFP_WAIT_ACCEPTED)) {
+	if (likely(waker && in_task() && reason >= APPFP_WAIT_ACCEPTED)) {
 		woken->wait.waking.party = waker->party;
 		woken->wait.waking.held_since = 0;
 		woken->wait.waking.flags = 0;

@@ -22,7 +22,7 @@ void appfp_calls_count_new(struct appfp_cpu *cpu, u16 key)
 	if (i == slot->nr_calls)
 		slot->calls[slot->nr_calls++] = APPFP_ENTRY(key, 0);
 	slot->calls[i]++;
-	slot->call_hint[(u8)key] = i;
+	slot->call_hint[key % APPFP_CALL_HINTS] = i;
 }
 
 void appfp_calls_count_current(struct appfp_cpu *cpu)

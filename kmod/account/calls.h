@@ -13,7 +13,7 @@ void appfp_calls_count_new(struct appfp_cpu *cpu, u16 key);
 /* Counts a call that the slot has lately had. Returns false, and counts nothing, for any other. */
 static __always_inline bool appfp_calls_count_again(struct appfp_slot *slot, u16 key)
 {
-	u32 i = slot->call_hint[(u8)key];
+	u32 i = slot->call_hint[key % APPFP_CALL_HINTS];
 
 	if (unlikely(i >= slot->nr_calls || APPFP_ENTRY_KEY(slot->calls[i]) != key))
 		return false;

@@ -69,9 +69,9 @@ static u32 bit_of(const struct appfp_member *member)
 
 void appfp_futex_wake(const struct appfp_member *waker, struct appfp_member *woken)
 {
+	const struct appfp_member_wait *wait = &woken->wait;
 	/* It may be on its way to sleep on another CPU. A stale place only misjudges that one wait. */
-	struct appfp_futex_place place =
-		data_race(woken->wait.places[woken->wait.place % APPFP_FUTEX_PLACES]);
+	struct appfp_futex_place place = data_race(wait->places[wait->place % APPFP_FUTEX_PLACES]);
 	struct appfp_waking *waking = &woken->wait.waking;
 
 	if ((u32)appfp_call_argument(current, task_pt_regs(current), 2) != 1)

@@ -56,6 +56,7 @@ void appfp_runs_find(const struct appfp_runs *runs, u64 from, u64 to, bool idle,
 	rivals->count = 0;
 	rivals->ns = 0;
 	for (; to > from; number--) {
+		/* The copy is thrown away if the run has been overwritten meanwhile. */
 		struct appfp_run run = data_race(runs->at[number % APPFP_RUNS]);
 
 		/* The run after the latest may be half written. */

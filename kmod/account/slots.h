@@ -11,6 +11,7 @@
 #include "account/causes.h"
 
 #define APPFP_SLOT_CALLS 96
+#define APPFP_CALL_HINTS 512
 #define APPFP_SLOT_BUCKETS 4096
 #define APPFP_BLOCK_SLOTS 128
 
@@ -41,7 +42,8 @@ struct appfp_slot {
 	);
 	/* clang-format on */
 	struct appfp_causes causes;
-	u8 call_hint[256];	     /* where in `calls` a key with that low byte was last put */
+	u8 call_hint
+		[APPFP_CALL_HINTS];  /* where in `calls` a key with those low bits was last put */
 	u64 calls[APPFP_SLOT_CALLS]; /* as entries */
 	u64 sums[];		     /* one for each published counter */
 };

@@ -10,6 +10,9 @@
 #include "base/compat.h"
 #include "base/cost.h"
 
+/* So many samples in a row that find user mode show a program that only computes. */
+#define STEADY_TICKS 64
+
 /* A softirq within a call that sends or receives is mostly that call's own work. */
 static u16 kernel_key(void)
 {
@@ -26,27 +29,37 @@ static u64 stolen_ns(void)
 	return READ_ONCE(kcpustat_this_cpu->cpustat[CPUTIME_STEAL]);
 }
 
-static noinline void sample_kernel(struct appfp_slot *slot)
+static noinline void sample_kernel(struct appfp_slot *slot, u32 ticks)
 {
 	u16 key = kernel_key();
 
-	slot->kernel_ticks++;
-	if (key != APPFP_KEY_FAULT_TICKS || appfp_makes_calls(current))
+	slot->kernel_ticks += ticks;
+	while (ticks-- && (key != APPFP_KEY_FAULT_TICKS || appfp_makes_calls(current)))
 		appfp_causes_count(&slot->causes, key);
 }
 
-static void sample_mode(struct appfp_cpu *cpu)
+/* The sample stands for this many @ticks. Returns whether it found user mode. */
+static __always_inline bool sample_mode(struct appfp_cpu *cpu, u32 ticks)
 {
 	struct appfp_slot *slot = cpu->slices.running;
 	struct pt_regs *regs = get_irq_regs();
+	bool user = regs && user_mode(regs);
 	u64 stolen = stolen_ns();
 
 	slot->causes.stolen_ns += stolen - cpu->timers.stolen_ns;
 	cpu->timers.stolen_ns = stolen;
-	if (regs && user_mode(regs))
-		slot->user_ticks++;
+	if (user)
+		slot->user_ticks += ticks;
 	else
-		sample_kernel(slot);
+		sample_kernel(slot, ticks);
+	return user;
+}
+
+/* A program that only computes is sampled at every other one of user-share's ticks. */
+static u32 stride(const struct appfp_cpu *cpu)
+{
+	return 1 + (cpu->timers.user_streak == STEADY_TICKS &&
+		    cpu->account->plan->tick_ns == APPFP_USER_SHARE_TICK_NS);
 }
 
 static noinline void observe(struct appfp_cpu *cpu)
@@ -56,24 +69,28 @@ static noinline void observe(struct appfp_cpu *cpu)
 
 	if (key == APPFP_KEY_FAULT_TICKS && !appfp_makes_calls(current))
 		key = APPFP_STACK_IN_KERNEL_THREAD;
-	if (appfp_observer)
-		cpu->timers.until_observed = appfp_observer->tick(cpu, key);
+	cpu->timers.until_observed += appfp_observer ? appfp_observer->tick(cpu, key) : S16_MAX;
 }
 
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
 	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.ticker);
+	struct appfp_timers *timers = &cpu->timers;
+	u32 ticks = stride(cpu);
 	u64 began;
 
 	if (!cpu->slices.running) {
-		cpu->timers.ticker_on = false;
+		timers->ticker_on = false;
+		timers->user_streak = 0;
 		return HRTIMER_NORESTART;
 	}
 	began = appfp_cost_begin();
-	sample_mode(cpu);
-	if (unlikely(!--cpu->timers.until_observed))
+	timers->user_streak = sample_mode(cpu, ticks) ? min(timers->user_streak + 1, STEADY_TICKS) :
+							0;
+	timers->until_observed -= ticks;
+	if (unlikely(timers->until_observed <= 0))
 		observe(cpu);
-	hrtimer_forward_now(timer, cpu->account->plan->tick_ns);
+	hrtimer_forward_now(timer, stride(cpu) * cpu->account->plan->tick_ns);
 	appfp_cost_end(began);
 	return HRTIMER_RESTART;
 }
@@ -113,7 +130,7 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 	u64 now = local_clock(), until_batch;
 
 	if (slices->running && !cpu->account->plan->tick_ns)
-		sample_mode(cpu);
+		sample_mode(cpu, 1);
 	else if (!slices->running)
 		cpu->timers.stolen_ns = stolen_ns();
 	if (slices->running && appfp_blocked_is_unsettled(slices->member) &&

@@ -15,7 +15,8 @@ struct appfp_timers {
 	struct hrtimer ticker;	 /* samples what a member is doing */
 	u64 stolen_ns;		 /* the CPU's total, as of the last sample */
 	u64 shown;		 /* when provisional slices were last written */
-	u32 until_observed;	 /* ticks until the observer sees one */
+	int until_observed;	 /* ticks until the observer sees one */
+	int user_streak;	 /* how many samples in a row have found user mode */
 	bool interval_on;
 	bool ticker_on; /* stays set where there is no need for it */
 };

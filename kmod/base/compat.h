@@ -120,7 +120,7 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #ifdef HAVE_TASK_THROTTLED
 #define appfp_task_is_throttled(task) ((task)->throttled)
 #else
-#define appfp_task_is_throttled(task) false
+#define appfp_task_is_throttled(task) ((void)(task), false)
 #endif
 
 /* Under RCU. Only newer kernels mark the name __rcu. */

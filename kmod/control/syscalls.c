@@ -163,27 +163,6 @@ static __always_inline bool was_trapped(const struct pt_regs *regs, long result)
 	       sigismember(&current->pending.signal, SIGSYS);
 }
 
-static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
-			      u16 key)
-{
-	u64 began = appfp_cost_begin();
-	enum appfp_deed deed = appfp_deeds[key];
-
-	if (was_trapped(regs, result))
-		result = -EPERM;
-	preempt_disable();
-	if (matters_on_exit(deed) &&
-	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
-	    !repeats(rec, regs, deed, result))
-		leave(rec, regs, key, result);
-	/* A new child returns from a call that it never made. */
-	if ((rec->discovery.details & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
-		put_call(rec, regs, key, result,
-			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
-	preempt_enable();
-	appfp_cost_end(began);
-}
-
 /* It is called with interrupts off, and turns them on. */
 static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long result)
 {
@@ -211,6 +190,29 @@ static __always_inline void follow_exit(struct appfp_recording *rec, struct pt_r
 		local_irq_enable();
 }
 
+static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
+			      u16 key)
+{
+	u64 began = appfp_cost_begin();
+	enum appfp_deed deed = appfp_deeds[key];
+
+	if (was_trapped(regs, result))
+		result = -EPERM;
+	if (rec->plan->replies)
+		follow_exit(rec, regs, key, result);
+	preempt_disable();
+	if (matters_on_exit(deed) &&
+	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
+	    !repeats(rec, regs, deed, result))
+		leave(rec, regs, key, result);
+	/* A new child returns from a call that it never made. */
+	if ((rec->discovery.details & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
+		put_call(rec, regs, key, result,
+			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
+	preempt_enable();
+	appfp_cost_end(began);
+}
+
 /* A call that was blocked before the recording began comes here too, so this needs no state. */
 static void on_exit(void *data, struct pt_regs *regs, long result)
 {
@@ -218,8 +220,6 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 	long number = syscall_get_nr(current, regs);
 	u16 key = appfp_call_key(number);
 
-	if (rec->plan->replies)
-		follow_exit(rec, regs, key, result);
 	/* A sigreturn leaves no number. */
 	if (number >= 0 &&
 	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.details & APPFP_WATCH_CALLS)))

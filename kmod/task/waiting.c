@@ -262,6 +262,7 @@ void appfp_waiting_report_long(struct appfp_tasks *tasks)
 		return;
 	tasks->next_report = now + APPFP_WAITING_NS * 7 / 8;
 	for (u32 i = 0; i < READ_ONCE(members->used); i++) {
+		/* The copy that is taken under the lock decides. */
 		if (!data_race(may_be_due(&members->entries[i], now)) ||
 		    !appfp_members_take(members, i, &copy))
 			continue;

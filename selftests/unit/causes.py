@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""The rules that make causes of waits, and the answer of --rank, on traces whose waits are known."""
+"""The rules that make causes of waits, and the answer of --rank, on known waits."""
 import struct
 import sys
 from typing import Any

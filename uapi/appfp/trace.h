@@ -331,7 +331,8 @@ struct appfp_slice {
 	__u64 wait_ns; /* runnable but not running, before each time that it ran in this slice */
 	/*
 	 * The mode that a timer found it in: at each tick with APPFP_RECORDING_TICKS or when the
-	 * reference is user-share, and otherwise once an interval.
+	 * reference is user-share, and otherwise once an interval. After 64 of user-share's ticks in
+	 * user mode, it samples at every other tick, and counts each sample twice.
 	 */
 	__u32 user_ticks;
 	__u32 kernel_ticks;
