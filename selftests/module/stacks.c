@@ -157,13 +157,14 @@ MODULE_TEST(default_has_the_innermost_frames_only)
 
 MODULE_TEST(owner_gets_no_stack_of_a_set_id_program)
 {
+	const char *both = "./own places 30; ./setid places 30";
+
 	must_run("cp \"$(command -v nested)\" own && cp own setid");
 	CHECK(!chmod(".", 0777) && !chmod("own", 0755) && !chmod("setid", 04755));
 	for (const char **option = (const char *[]){ "", "--stacks", NULL }; *option; option++) {
 		struct raw raw;
 
-		must_run("appfp record -o trace %s --user nobody -- sh -c '%s'", *option,
-			 "./own places 30; ./setid places 30");
+		must_run("appfp record -o trace %s --user nobody -- sh -c '%s'", *option, both);
 		raw = raw_load("trace");
 		EXPECT_TRUE(has_file(&raw, "/own"));
 		for_each_record(appfp_code, code, &raw, APPFP_RECORD_CODE)

@@ -142,6 +142,8 @@ def test_the_first_sentence_has_the_count_and_the_length() -> None:
             "6.00 ms each).")
         assert as_csv(trace, view)[0]["disk_ns"] == str(1204 * 6 * MS)
     assert "appfp record --discover" in text(trace, "--rank")
+    assert "over the run" not in text(trace, "--rank")
+    assert "over the run" in text(trace, "--rank", "--all")
 
 
 def machine() -> Waiting:

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""usage: measure.py DIR
+"""usage: score.py DIR
 
 How often appfp-read names the known bottleneck first, in output of perf stat -I from real CPUs.
 

@@ -30,8 +30,8 @@ static int add_object(struct dl_phdr_info *object, size_t size, void *data)
 {
 	const char *path = *object->dlpi_name ? object->dlpi_name : "/proc/self/exe";
 
-	for (const Elf64_Phdr *at = object->dlpi_phdr; at < object->dlpi_phdr + object->dlpi_phnum;
-	     at++) {
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Phdr *at = &object->dlpi_phdr[i];
 		guint64 start = object->dlpi_addr + at->p_vaddr;
 		struct spaces_mapping mapping = { start, start + at->p_memsz, at->p_offset,
 						  (void *)path };

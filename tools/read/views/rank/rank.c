@@ -65,6 +65,9 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 	const struct tally *tally = ranking->tally;
 	g_autofree char *reason = rank_program_reason(tally, ranking->verdict);
 	g_autofree char *left_out = rank_advice_left_out(study, ranking);
+	/* Where the causes have given the answer, the lack of a ranking matters little. */
+	gboolean footnote = group->causes.known && ranking->verdict != RANK_RANKED &&
+			    !document_shows_all(doc);
 
 	describe_group(doc, group);
 	document_text(doc, "core", *tally->core ? tally->core : NULL);
@@ -87,8 +90,8 @@ void rank_add_ranking(struct document *doc, const struct study *study,
 	document_text(doc, "reason", reason);
 	bottlenecks_add(doc, group, tally);
 	rank_add_metrics(doc, study, group, tally);
-	rank_add_events(doc, study, ranking);
-	if (left_out)
+	rank_add_events(doc, study, ranking, footnote);
+	if (left_out && !footnote)
 		document_paragraph(doc, "  ", "%s", left_out);
 	rank_add_phases(doc, ranking);
 }

@@ -13,9 +13,9 @@
 void rank_add_ranking(struct document *doc, const struct study *study,
 		      const struct series_group *group, const struct ranking *ranking);
 
-/* Adds "events" and "unranked", with the advice that goes with them. */
-void rank_add_events(struct document *doc, const struct study *study,
-		     const struct ranking *ranking);
+/* Adds "events" and "unranked", with the advice that goes with them. A `footnote` has no table. */
+void rank_add_events(struct document *doc, const struct study *study, const struct ranking *ranking,
+		     gboolean footnote);
 
 /* Adds "phases". People are shown them if there are several. */
 void rank_add_phases(struct document *doc, const struct ranking *ranking);

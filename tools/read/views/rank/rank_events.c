@@ -279,7 +279,8 @@ static void add_unranked(struct document *doc, const struct ranking *ranking)
 	document_end(doc);
 }
 
-void rank_add_events(struct document *doc, const struct study *study, const struct ranking *ranking)
+void rank_add_events(struct document *doc, const struct study *study, const struct ranking *ranking,
+		     gboolean footnote)
 {
 	g_autoptr(GPtrArray) families = g_ptr_array_new();
 
@@ -292,8 +293,10 @@ void rank_add_events(struct document *doc, const struct study *study, const stru
 	} else if (document_has_text(doc)) {
 		g_autofree char *advice = rank_advice_program(study, ranking);
 
-		document_paragraph(doc, "  ", "%s", advice);
-		add_rates(doc, ranking);
+		document_paragraph(doc, "  ", "%s%s", advice,
+				   footnote ? " --all lists the events." : "");
+		if (!footnote)
+			add_rates(doc, ranking);
 	}
 	if (document_shows_all(doc))
 		add_unranked(doc, ranking);
