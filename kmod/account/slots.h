@@ -42,8 +42,8 @@ struct appfp_slot {
 	);
 	/* clang-format on */
 	struct appfp_causes causes;
-	u8 call_hint
-		[APPFP_CALL_HINTS];  /* where in `calls` a key with those low bits was last put */
+	/* Where in `calls` a key with those low bits was last put. */
+	u8 call_hint[APPFP_CALL_HINTS];
 	u64 calls[APPFP_SLOT_CALLS]; /* as entries */
 	u64 sums[];		     /* one for each published counter */
 };

@@ -13,6 +13,7 @@
 #include <sys/types.h>
 
 typedef guint16 u16;
+typedef guint32 u32;
 typedef guint64 u64;
 typedef _Atomic guint64 atomic64_t;
 typedef int wait_queue_head_t;
