@@ -7,6 +7,8 @@
 /* The rest are kept for reasons that are new: a wait without its party still has its cause. */
 #define WAITS_WITH_PARTIES 10
 
+const struct appfp_party appfp_several_parties = { .type = APPFP_PARTY_SEVERAL };
+
 static struct appfp_wait *find(struct appfp_causes *causes, u32 key,
 			       const struct appfp_party *party)
 {
@@ -20,16 +22,15 @@ static struct appfp_wait *find(struct appfp_causes *causes, u32 key,
 struct appfp_wait *appfp_causes_find_wait(struct appfp_causes *causes, u32 key,
 					  const struct appfp_party *party)
 {
-	static const struct appfp_party several = { .type = APPFP_PARTY_SEVERAL };
 	struct appfp_wait *wait = find(causes, key, party);
 
 	if (!wait && causes->nr_waits >= WAITS_WITH_PARTIES && party->type != APPFP_PARTY_CGROUP) {
-		party = &several;
+		party = &appfp_several_parties;
 		wait = find(causes, key, party);
 	}
 	if (!wait && causes->nr_waits >= APPFP_SLOT_WAITS - 1) {
 		key = appfp_wait_key(APPFP_WAIT_OVERFLOW, 0, APPFP_NO_CALL);
-		party = &several;
+		party = &appfp_several_parties;
 		wait = find(causes, key, party);
 	}
 	if (!wait) {

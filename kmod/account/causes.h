@@ -31,6 +31,8 @@ struct appfp_causes {
 /* The most that appfp_causes_write() writes. */
 #define APPFP_CAUSES_SIZE (sizeof(struct appfp_slice_causes) + sizeof(struct appfp_causes))
 
+extern const struct appfp_party appfp_several_parties;
+
 /* Adds 1 to an entry. Returns false if it has no room. */
 bool appfp_causes_count(struct appfp_causes *causes, u16 key);
 /* Returns the size of what it has written, which is 0 if there is nothing to say. */

@@ -62,9 +62,7 @@ void __appfp_runnable_charge(struct appfp_cpu *cpu, struct appfp_member *member,
 		charge_quota(cpu, &division);
 	rest = now - from - division.throttled_ns;
 	if (rest && !rivals->count)
-		appfp_causes_add_runnable(causes, APPFP_CPU_WAIT_KEY,
-					  &(struct appfp_party){ .type = APPFP_PARTY_SEVERAL },
-					  rest);
+		appfp_causes_add_runnable(causes, APPFP_CPU_WAIT_KEY, &appfp_several_parties, rest);
 	for (u32 i = 0; rest && i < rivals->count; i++) {
 		u64 share = div64_u64(rivals->at[i].ns << SHARE_BITS, rivals->ns);
 		u64 ns = mul_u64_u32_shr(rest, share, SHARE_BITS);

@@ -146,9 +146,11 @@ static bool is_news(const struct appfp_member *member, const struct vm_area_stru
 {
 	const u64 facts[] = { member->process, member->image, vma->vm_start,
 			      vma->vm_end,     vma->vm_pgoff, (unsigned long)vma->vm_file };
-	u32 hash = jhash(facts, sizeof(facts), 0);
-	u32 *place = &reported[hash % ARRAY_SIZE(reported)];
+	u32 hash = 0, *place;
 
+	for (int i = 0; i < ARRAY_SIZE(facts); i++)
+		hash = jhash_2words(facts[i], facts[i] >> 32, hash);
+	place = &reported[hash % ARRAY_SIZE(reported)];
 	return READ_ONCE(*place) != hash && xchg(place, hash) != hash;
 }
 

@@ -142,8 +142,16 @@ def test_the_first_sentence_has_the_count_and_the_length() -> None:
             "6.00 ms each).")
         assert as_csv(trace, view)[0]["disk_ns"] == str(1204 * 6 * MS)
     assert "appfp record --discover" in text(trace, "--rank")
-    assert "over the run" not in text(trace, "--rank")
-    assert "over the run" in text(trace, "--rank", "--all")
+
+
+def test_a_missing_ranking_is_a_footnote() -> None:
+    trace = Waiting()
+    trace.start(1, b"job")
+    for _ in range(10):
+        trace.step(1, MS, disk(MS), counts={"page-faults": 3})
+    assert "No ranking" in text(trace.end(), "--rank")
+    assert "per CPU second" not in text(trace, "--rank")
+    assert "per CPU second" in text(trace, "--rank", "--all")
 
 
 def machine() -> Waiting:

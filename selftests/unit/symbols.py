@@ -110,7 +110,7 @@ def notes(trace: Trace, *options: str) -> str:
 def test_advice_names_why_samples_are_missing() -> None:
     """The numbers are those of enum appfp_loss."""
     assert "shorter --period" in notes(Sampled())
-    for kind, advice in [(1, "longer --period"), (2, "were lost or"), (3, "user of perf"),
+    for kind, advice in [(1, "longer --period"), (2, "were lost or"), (3, "other tracers"),
                          (4, "max_sample_rate"), (5, "fewer events"), (6, "appfp record -a")]:
         trace = Sampled()
         trace.record(7, struct.pack("<QII", 1, kind, 0))
