@@ -3,7 +3,7 @@
 /* guests: 6.12 arm64 intel */
 #include "support/test.h"
 
-#define GENERIC_NOTE "Only the default events were tried"
+#define GENERIC_NOTE "Only generic events"
 
 static bool rotates(const struct appfp_event_info *event)
 {

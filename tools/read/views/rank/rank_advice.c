@@ -316,7 +316,8 @@ void rank_advice_study(struct document *doc, const struct study *study)
 	describe_notes(doc, study);
 	if (!study->series->groups->len || !only_generic(study))
 		return;
-	document_paragraph(
-		doc, "", "Only the default events were tried. To try %s, use appfp record -e all.",
-		has_pmu(study) ? "this CPU's own" : "more tracepoints");
+	document_paragraph(doc, "",
+			   "Only generic events%s were tried. To try %s, use appfp record -e all.",
+			   has_pmu(study) ? ", and those that name a bottleneck," : "",
+			   has_pmu(study) ? "this CPU's own" : "more tracepoints");
 }
