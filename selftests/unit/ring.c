@@ -108,12 +108,27 @@ static struct numbered numbered(int cpu, int lane, u64 number)
 	return record;
 }
 
+/* No NMI takes a stack, so one capture never interrupts another. */
+static void capture(const struct numbered *record)
+{
+	void *room = NULL;
+
+	if (!this_cpu_ptr(stream.cpus)->lanes[APPFP_LANE_CAPTURES].busy)
+		room = appfp_stream_reserve_capture(&stream);
+	if (room)
+		appfp_stream_commit_capture(&stream, memcpy(room, record, record->head.size));
+	else
+		made[this_cpu][APPFP_LANE_CAPTURES]--;
+}
+
 static void put_one(void)
 {
 	int lane = (int)roll(APPFP_LANES);
 	struct numbered record = numbered(this_cpu, lane, made[this_cpu][lane]++);
 
-	if (lane == APPFP_LANE_SAMPLES)
+	if (lane == APPFP_LANE_CAPTURES)
+		capture(&record);
+	else if (lane == APPFP_LANE_SAMPLES)
 		appfp_stream_put_sample(&stream, (void *)&record);
 	else
 		appfp_stream_put(&stream, &record.head);
@@ -167,8 +182,10 @@ static void begin(guint seed)
 	appfp_reader_init(&reader, &stream, &ops, 0);
 	stream.ring_size = RING_BYTES;
 	stream.wake_at = RING_BYTES / 4;
-	for (int cpu = 0; cpu < nr_cpu_ids; cpu++)
+	for (int cpu = 0; cpu < nr_cpu_ids; cpu++) {
 		appfp_stream_add_cpu(&stream, cpu, true);
+		appfp_stream_add_captures(&stream, cpu);
+	}
 }
 
 static void check_numbered(const struct numbered *record, u64 *next)

@@ -44,15 +44,16 @@ static void test_all_has_each_encoding_once(void)
 	g_assert_null(find(plan, "UNHALTED_CORE_CYCLES"));
 	g_assert_null(find(plan, "cpu/cpu-cycles/"));
 	g_assert_null(find(plan, "msr/aperf/"));
-	g_assert_null(find(plan, "kmem:mm_page_alloc"));
+	g_assert_nonnull(find(plan, "kmem:mm_page_alloc"));
 }
 
 static void test_all_with_no_pmu(void)
 {
 	plan_autofree struct plan *plan = make(FAKE_NO_PMU, "all");
 
-	g_assert_true(find(plan, "syscalls") && find(plan, "kmem:mm_page_alloc"));
-	g_assert_cmpuint(plan->events->len, ==, 10 + 1 + 2);
+	g_assert_true(find(plan, "syscalls") && find(plan, "replies"));
+	g_assert_nonnull(find(plan, "kmem:mm_page_alloc"));
+	g_assert_cmpuint(plan->events->len, ==, 10 + 2 + 2);
 }
 
 static void test_each_type_of_core_gets_its_own(void)
