@@ -190,16 +190,18 @@ MODULE_TEST(stage_of_a_pipeline_that_a_member_feeds_is_idle)
 
 static void keep_house(void)
 {
-	while (!g_atomic_int_get(&done))
+	for (int i = 0; i < JOBS; i++)
 		TIMED(0, sleep_ms(2 * JOB_MS));
+	g_atomic_int_set(&done, true);
 }
 
+/* The work outlasts the sleeps, since a sleep is a cause while no other thread works. */
 static void work_beside_a_housekeeper(void)
 {
 	GThread *housekeeper = thread_start(keep_house);
 
-	compute_ms(2 * JOBS * JOB_MS);
-	g_atomic_int_set(&done, true);
+	while (!g_atomic_int_get(&done))
+		compute_ms(JOB_MS);
 	TIMED(0, g_thread_join(housekeeper));
 }
 
