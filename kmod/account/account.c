@@ -5,8 +5,12 @@
 #include "account/observer.h"
 #include "member/siblings.h"
 
-const struct appfp_observer *appfp_observer;
 DEFINE_STATIC_KEY_FALSE(appfp_waits_observed);
+
+void appfp_observe_wait(struct appfp_cpu *cpu, u32 key, const struct appfp_party *party, u64 ns)
+{
+	cpu->account->observer->wait(cpu, key, party, ns);
+}
 
 static void change_counters(struct appfp_counters *counters, u32 count)
 {

@@ -37,9 +37,10 @@ struct appfp_account {
 	struct appfp_members *members;
 	const struct appfp_plan *plan;
 	u64 interval_ns;
-	bool each_switch;  /* gets a record */
-	u64 start;	   /* 0 until the stream has been described */
-	u64 counted_until; /* 0 until the CPUs stop counting */
+	bool each_switch;		 /* gets a record */
+	u64 start;			 /* 0 until the stream has been described */
+	u64 counted_until;		 /* 0 until the CPUs stop counting */
+	struct appfp_observer *observer; /* or NULL; changes only while no CPU is active */
 	struct appfp_requests requests;
 	struct appfp_cpu __percpu *cpus;
 };

@@ -23,6 +23,7 @@ struct appfp_causes {
 		u16 nr_waits;
 	);
 	/* clang-format on */
+	struct appfp_cpu *observed;   /* the slot's CPU, if its recording observes waits */
 	struct appfp_wait *latest[2]; /* that was added to: for being blocked, and runnable */
 	struct appfp_wait waits[APPFP_SLOT_WAITS];
 	u64 entries[APPFP_SLOT_CAUSE_ENTRIES];
@@ -78,8 +79,8 @@ static __always_inline void appfp_causes_add(struct appfp_causes *causes, bool r
 	wait->count++;
 	if (unlikely(ns > wait->longest_ns))
 		wait->longest_ns = ns;
-	if (static_branch_unlikely(&appfp_waits_observed))
-		appfp_observer->wait(key, party, ns);
+	if (static_branch_unlikely(&appfp_waits_observed) && causes->observed)
+		appfp_observe_wait(causes->observed, key, party, ns);
 }
 
 /* These two add one wait. */

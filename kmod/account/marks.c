@@ -110,7 +110,8 @@ bool appfp_marks_attach(struct appfp_account *account)
 
 void appfp_marks_detach(struct appfp_account *account)
 {
-	appfp_stream_lose(account->stream, APPFP_LOSS_MARKS, appfp_probes_detach(&probe, 1));
+	appfp_stream_lose(account->stream, APPFP_LOSS_MARKS,
+			  appfp_probes_detach(&probe, 1, account));
 }
 
 void appfp_marks_put(struct appfp_account *account, u32 kind, const char *text)

@@ -12,15 +12,15 @@ struct appfp_cpu;
 struct appfp_observer {
 	/* The ticker has found a member. Returns the number of ticks until it is called again. */
 	u32 (*tick)(struct appfp_cpu *cpu, u16 key);
-	/* A member is being switched in, and its wait has yet to be charged. */
+	/* The next two are both NULL, or neither. A member is being switched in, and its wait has yet to be charged. */
 	void (*switch_in)(struct appfp_cpu *cpu, u64 now);
-	/* This is charged to this CPU's member. */
-	void (*wait)(u32 key, const struct appfp_party *party, u64 ns);
+	/* This is charged to the CPU's member. */
+	void (*wait)(struct appfp_cpu *cpu, u32 key, const struct appfp_party *party, u64 ns);
 };
 
-/* It is NULL for none, and changes only while no CPU's slices are active. */
-extern const struct appfp_observer *appfp_observer;
-/* The last two calls are made only with this, so that they cost other recordings nothing. */
+/* It is on while any recording observes waits, which otherwise costs the switch hook nothing. */
 DECLARE_STATIC_KEY_FALSE(appfp_waits_observed);
+
+void appfp_observe_wait(struct appfp_cpu *cpu, u32 key, const struct appfp_party *party, u64 ns);
 
 #endif

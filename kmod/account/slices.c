@@ -295,6 +295,7 @@ static void begin_interval(struct appfp_cpu *cpu, u64 now)
 
 static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *member, u64 now)
 {
+	const struct appfp_observer *observer = cpu->account->observer;
 	struct appfp_slices *slices = &cpu->slices;
 	bool lingers = slices->nr_ordinary == APPFP_SLICE_BATCH ||
 		       appfp_stream_is_filling(cpu->account->stream);
@@ -306,6 +307,7 @@ static struct appfp_slot *open_slot(struct appfp_cpu *cpu, struct appfp_member *
 				lingers ? &slices->lingering : &slices->ordinary);
 	memset(&slot->totals, 0, sizeof(slot->totals));
 	appfp_causes_reset(&slot->causes);
+	slot->causes.observed = observer && observer->wait ? cpu : NULL;
 	memset(slot->sums, 0, cpu->counters.published * sizeof(*slot->sums));
 	slot->image = member->image;
 	slot->cgroup = member->cgroup;

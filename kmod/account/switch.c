@@ -78,8 +78,8 @@ static __always_inline void switch_in(struct appfp_cpu *cpu, struct appfp_member
 	/* An unstable clock can be ahead on the CPU that it comes from. */
 	if (unlikely(ready - 1 >= now))
 		ready = now;
-	if (static_branch_unlikely(&appfp_waits_observed))
-		appfp_observer->switch_in(cpu, now);
+	if (static_branch_unlikely(&appfp_waits_observed) && slot->causes.observed)
+		cpu->account->observer->switch_in(cpu, now);
 	if (!wait->runnable && likely(wait->left - 1 < ready))
 		appfp_blocked_end(cpu, slot, member, wait->left, ready, now);
 	if (likely(ready < now))
@@ -237,7 +237,7 @@ int appfp_switch_attach(struct appfp_account *account)
 	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks), account);
 }
 
-void appfp_switch_detach(void)
+void appfp_switch_detach(struct appfp_account *account)
 {
-	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks), account);
 }

@@ -7,6 +7,6 @@
 struct appfp_account;
 
 int appfp_switch_attach(struct appfp_account *account);
-void appfp_switch_detach(void);
+void appfp_switch_detach(struct appfp_account *account);
 
 #endif

@@ -64,12 +64,13 @@ static u32 stride(const struct appfp_cpu *cpu)
 
 static noinline void observe(struct appfp_cpu *cpu)
 {
+	const struct appfp_observer *observer = cpu->account->observer;
 	struct pt_regs *regs = get_irq_regs();
 	u16 key = regs && user_mode(regs) ? APPFP_STACK_IN_USER : kernel_key();
 
 	if (key == APPFP_KEY_FAULT_TICKS && !appfp_makes_calls(current))
 		key = APPFP_STACK_IN_KERNEL_THREAD;
-	cpu->timers.until_observed += appfp_observer ? appfp_observer->tick(cpu, key) : S16_MAX;
+	cpu->timers.until_observed += observer ? observer->tick(cpu, key) : S16_MAX;
 }
 
 static enum hrtimer_restart on_tick(struct hrtimer *timer)

@@ -36,7 +36,7 @@ int appfp_tracepoints_attach(struct appfp_account *account)
 	return 0;
 }
 
-void appfp_tracepoints_detach(void)
+void appfp_tracepoints_detach(struct appfp_account *account)
 {
-	appfp_hooks_detach(&hook, 1);
+	appfp_hooks_detach(&hook, 1, account);
 }

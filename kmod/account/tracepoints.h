@@ -8,6 +8,6 @@ struct appfp_account;
 
 /* Attaches the hooks of those that are in the plan. */
 int appfp_tracepoints_attach(struct appfp_account *account);
-void appfp_tracepoints_detach(void);
+void appfp_tracepoints_detach(struct appfp_account *account);
 
 #endif

@@ -3,31 +3,36 @@
 #define APPFP_BASE_HOOKS_H
 
 #include <linux/tracepoint.h>
+#include <appfp/netlink.h>
 
-/* A probe on a tracepoint. Few tracepoints are exported, so they are found by name. */
+/*
+ * A probe on a tracepoint. Few tracepoints are exported, so they are found by name. Each recording
+ * may attach it once, with data of its own, and it then runs once for each.
+ */
 struct appfp_hook {
 	const char *name;
 	void *probe;
 	bool early; /* it runs before the module's other probes on that tracepoint */
-	struct tracepoint *tracepoint; /* while it is attached */
-	void *data;
+	struct tracepoint *tracepoint;
+	void *data[APPFP_MAX_RECORDINGS]; /* with which it is attached, or NULL */
 };
 
 /* Registration takes a void pointer: this makes a probe of the wrong type a build error. */
-#define APPFP_HOOK(tracepoint, function)                                                    \
+#define APPFP_HOOK(tracepoint, function, ...)                                               \
 	{                                                                                   \
 		.name = #tracepoint,                                                        \
 		.probe = (void *)(function) +                                               \
 			 0 * sizeof((check_trace_callback_type_##tracepoint(function), 0)), \
+		__VA_ARGS__                                                                 \
 	}
 
 /*
- * Whether a probe may be preempted differs between kernels, so each turns interrupts off
- * itself before it touches a CPU's state.
+ * @data is not NULL, and tells one user from another. Whether a probe may be preempted differs
+ * between kernels, so each turns interrupts off itself before it touches a CPU's state.
  */
 int appfp_hooks_attach(struct appfp_hook *hooks, size_t count, void *data);
-/* Passes over those that are not attached. Probes may run on until appfp_hooks_wait(). */
-void appfp_hooks_detach(struct appfp_hook *hooks, size_t count);
+/* Passes over those that @data has not attached. Probes may run on until appfp_hooks_wait(). */
+void appfp_hooks_detach(struct appfp_hook *hooks, size_t count, void *data);
 
 static inline void appfp_hooks_wait(void)
 {

@@ -1,49 +1,102 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Attaches kprobes, for what no tracepoint shows. */
 
-#include <linux/ptrace.h>
+#include <linux/mutex.h>
 #include "base/cost.h"
 #include "base/probes.h"
+
+static DEFINE_MUTEX(probes_lock);
+
+static __always_inline void handle(const struct appfp_probe *probe, void *data,
+				   struct pt_regs *regs)
+{
+	if (probe->handler)
+		probe->handler(data, appfp_probe_argument(regs, 0), appfp_probe_argument(regs, 1));
+	else
+		probe->handler_of_all(data, regs);
+}
 
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	struct appfp_probe *probe = container_of(kprobe, struct appfp_probe, kprobe);
-	void *first = (void *)regs_get_kernel_argument(regs, 0);
-	void *second = (void *)regs_get_kernel_argument(regs, 1);
 	u64 began = appfp_cost_begin();
 
-	if (probe->handler)
-		probe->handler(probe->data, first, second);
-	else
-		probe->handler_of_three(probe->data, first, second,
-					(void *)regs_get_kernel_argument(regs, 2));
+	for (u32 i = READ_ONCE(probe->reach); i--;) {
+		/* Pairs with appfp_probe_attach(). */
+		void *data = smp_load_acquire(&probe->users[i].data);
+
+		if (data)
+			handle(probe, data, regs);
+	}
 	appfp_cost_end(began);
 	return 0;
 }
 
-bool appfp_probe_attach(struct appfp_probe *probe, void *data)
+static struct appfp_probe_user *user_of(struct appfp_probe *probe, const void *data)
 {
-	probe->kprobe = (struct kprobe){ .symbol_name = probe->symbol, .pre_handler = on_entry };
-	probe->data = data;
-	if (register_kprobe(&probe->kprobe))
-		probe->data = NULL;
-	return probe->data;
+	for (size_t i = 0; i < ARRAY_SIZE(probe->users); i++)
+		if (probe->users[i].data == data)
+			return &probe->users[i];
+	return NULL;
 }
 
-u64 appfp_probes_detach(struct appfp_probe *probes, size_t count)
+static void set_reach(struct appfp_probe *probe)
 {
-	struct kprobe *attached[APPFP_MAX_PROBES];
-	int nr_attached = 0;
+	u32 reach = ARRAY_SIZE(probe->users);
+
+	while (reach && !probe->users[reach - 1].data)
+		reach--;
+	WRITE_ONCE(probe->reach, reach);
+}
+
+static int register_probe(struct appfp_probe *probe)
+{
+	probe->kprobe = (struct kprobe){ .symbol_name = probe->symbol, .pre_handler = on_entry };
+	return register_kprobe(&probe->kprobe);
+}
+
+bool appfp_probe_attach(struct appfp_probe *probe, void *data)
+{
+	struct appfp_probe_user *user;
+	bool attached;
+
+	mutex_lock(&probes_lock);
+	user = user_of(probe, NULL);
+	attached = !WARN_ON_ONCE(!user) && (probe->reach || !register_probe(probe));
+	if (attached) {
+		user->missed = appfp_probe_missed(probe);
+		/* The handler may use @data at once. */
+		smp_store_release(&user->data, data);
+		set_reach(probe);
+	}
+	mutex_unlock(&probes_lock);
+	return attached;
+}
+
+u64 appfp_probes_detach(struct appfp_probe *probes, size_t count, void *data)
+{
+	struct kprobe *unused[APPFP_MAX_PROBES];
+	bool was_user = false;
+	int nr_unused = 0;
 	u64 missed = 0;
 
-	for (size_t i = 0; i < count; i++)
-		if (probes[i].data)
-			attached[nr_attached++] = &probes[i].kprobe;
-	/* Together, they wait for one grace period. */
-	unregister_kprobes(attached, nr_attached);
-	while (nr_attached)
-		missed += attached[--nr_attached]->nmissed;
-	for (size_t i = 0; i < count; i++)
-		probes[i].data = NULL;
+	mutex_lock(&probes_lock);
+	for (struct appfp_probe *probe = probes; probe < probes + count; probe++) {
+		struct appfp_probe_user *user = user_of(probe, data);
+
+		if (!user)
+			continue;
+		was_user = true;
+		missed += appfp_probe_missed(probe) - user->missed;
+		WRITE_ONCE(user->data, NULL);
+		set_reach(probe);
+		if (!probe->reach)
+			unused[nr_unused++] = &probe->kprobe;
+	}
+	/* Together, they wait for one grace period, which outlasts the handlers of the others too. */
+	unregister_kprobes(unused, nr_unused);
+	mutex_unlock(&probes_lock);
+	if (was_user && !nr_unused)
+		synchronize_rcu();
 	return missed;
 }

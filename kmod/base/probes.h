@@ -3,23 +3,40 @@
 #define APPFP_BASE_PROBES_H
 
 #include <linux/kprobes.h>
+#include <linux/ptrace.h>
+#include <appfp/netlink.h>
 
-/* A kprobe on a function's entry. Its handler runs with preemption off. */
+struct appfp_probe_user {
+	void *data; /* NULL while the place is free */
+	u64 missed; /* the kprobe's count when this user came */
+};
+
+/*
+ * A kprobe on a function's entry, which the recordings share. Its handler runs once for each that
+ * has attached it, with that one's data, and with preemption off.
+ */
 struct appfp_probe {
 	const char *symbol;
 	void (*handler)(void *data, void *first, void *second);
-	/* In its place, for a function whose third argument is needed too. */
-	void (*handler_of_three)(void *data, void *first, void *second, void *third);
-	void *data; /* while it is attached */
-	struct kprobe kprobe;
+	/* In its place, for a function of which more is needed: see appfp_probe_argument(). */
+	void (*handler_of_all)(void *data, struct pt_regs *regs);
+	struct kprobe kprobe; /* is registered while there is a user */
+	u32 reach;	      /* the places from here on are free */
+	struct appfp_probe_user users[APPFP_MAX_RECORDINGS];
 };
 
-/* A kernel may lack the function, or kprobes, so the caller must be able to do without. */
+/*
+ * @data is not NULL, and tells one user from another. A kernel may lack the function, or kprobes, so
+ * the caller must be able to do without.
+ */
 bool appfp_probe_attach(struct appfp_probe *probe, void *data);
-/* Passes over those that are not attached. Returns how many calls the others have missed. */
-u64 appfp_probes_detach(struct appfp_probe *probes, size_t count);
+/*
+ * Passes over those that @data has not attached. Returns how many calls the others have missed since
+ * then. No handler runs with @data afterwards.
+ */
+u64 appfp_probes_detach(struct appfp_probe *probes, size_t count, void *data);
 
-/* How many calls it has missed since it was attached, because they came inside a kprobe's handler. */
+/* Counts the calls that it misses because they come inside a kprobe's handler. It must be attached. */
 static inline u64 appfp_probe_missed(const struct appfp_probe *probe)
 {
 	return READ_ONCE(probe->kprobe.nmissed);
@@ -33,6 +50,11 @@ static inline bool appfp_probe_is_in_task(void)
 	return !((preempt_count() - own) & (NMI_MASK | HARDIRQ_MASK)) && !in_serving_softirq();
 }
 
-#define APPFP_MAX_PROBES 8
+static __always_inline void *appfp_probe_argument(struct pt_regs *regs, unsigned int index)
+{
+	return (void *)regs_get_kernel_argument(regs, index);
+}
+
+#define APPFP_MAX_PROBES 24 /* in one call of appfp_probes_detach() */
 
 #endif

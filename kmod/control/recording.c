@@ -37,7 +37,7 @@ static u64 settled(struct appfp_reader *reader, u64 now)
 	struct appfp_recording *rec = container_of(reader, struct appfp_recording, reader);
 
 	now = appfp_samples_settled(&rec->samples, now);
-	return appfp_account_settled(&rec->account, appfp_maps_settled(now));
+	return appfp_account_settled(&rec->account, appfp_maps_settled(&rec->samples, now));
 }
 
 static void announce(struct appfp_reader *reader, u64 now)
@@ -47,7 +47,7 @@ static void announce(struct appfp_reader *reader, u64 now)
 	appfp_describe_cpus(rec, now);
 	appfp_scan_announce_again(&rec->tasks);
 	appfp_discover_forget_names(&rec->discovery);
-	appfp_maps_forget();
+	appfp_maps_forget(&rec->samples);
 }
 
 static void describe_clock(struct appfp_reader *reader)
@@ -156,8 +156,8 @@ static int follow_tasks(struct appfp_recording *rec, struct netlink_ext_ack *ack
 
 static void unfollow_tasks(struct appfp_recording *rec)
 {
-	appfp_tasks_detach();
-	appfp_switch_detach();
+	appfp_tasks_detach(&rec->tasks);
+	appfp_switch_detach(&rec->account);
 	appfp_hooks_wait();
 	rec->reader.end.head = appfp_head(APPFP_RECORD_END, sizeof(rec->reader.end), local_clock());
 	rec->reader.end.counted_until = rec->account.counted_until;
@@ -185,10 +185,9 @@ static int set_weights(struct appfp_recording *rec, const u8 *asked)
 
 static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
-	int err;
+	int err = appfp_samples_start(&rec->samples);
 
-	appfp_samples_start(&rec->samples);
-	err = appfp_discover_start(&rec->discovery) ?: appfp_maps_start(&rec->samples);
+	err = err ?: appfp_discover_start(&rec->discovery) ?: appfp_maps_start(&rec->samples);
 	err = err ?: appfp_stacks_start(&rec->account, &rec->samples);
 	err = err ?: appfp_syscalls_attach(rec);
 	err = explain_hooks(err ?: appfp_tracepoints_attach(&rec->account), ack);
@@ -222,10 +221,10 @@ static void stop_counting(struct appfp_recording *rec)
 {
 	appfp_hotplug_stop(rec);
 	appfp_waiting_report_all(&rec->tasks);
-	appfp_stacks_stop();
-	appfp_tracepoints_detach();
+	appfp_stacks_stop(&rec->account);
+	appfp_tracepoints_detach(&rec->account);
 	appfp_syscalls_detach(rec);
-	appfp_cgroups_detach();
+	appfp_cgroups_detach(&rec->tasks);
 	stop_joins(rec);
 	appfp_maps_stop(&rec->samples);
 	appfp_samples_stop(&rec->samples);

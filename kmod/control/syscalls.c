@@ -252,7 +252,7 @@ int appfp_syscalls_attach(struct appfp_recording *rec)
 
 void appfp_syscalls_detach(struct appfp_recording *rec)
 {
-	appfp_hooks_detach(&entry, 1);
-	appfp_hooks_detach(exits, ARRAY_SIZE(exits));
+	appfp_hooks_detach(&entry, 1, rec);
+	appfp_hooks_detach(exits, ARRAY_SIZE(exits), rec);
 	appfp_marks_detach(&rec->account);
 }

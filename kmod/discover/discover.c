@@ -77,10 +77,10 @@ void appfp_discover_detach(struct appfp_discovery *discovery)
 {
 	if (!appfp_discover_is_on(discovery))
 		return;
-	appfp_hooks_detach(&signal_hook, 1);
-	appfp_hooks_detach(&tcp_hook, 1);
+	appfp_hooks_detach(&signal_hook, 1, discovery);
+	appfp_hooks_detach(&tcp_hook, 1, discovery);
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
-			  appfp_probes_detach(probes, ARRAY_SIZE(probes)));
+			  appfp_probes_detach(probes, ARRAY_SIZE(probes), discovery));
 }
 
 void appfp_discover_finish(struct appfp_discovery *discovery)

@@ -10,14 +10,13 @@
 #include "sample/batches.h"
 #include "sample/samples.h"
 
-struct batch {
+struct appfp_batch {
 	const struct appfp_cpu_samples *events; /* if the whole machine is sampled */
 	const struct task_struct *task;		/* whose records it holds, or NULL if not known */
 	u64 settled;				/* it holds no member's record that is older */
-	bool echoed;
 };
 
-static DEFINE_PER_CPU(struct batch, batches);
+static DEFINE_PER_CPU(bool, has_echoed);
 
 static noinline void appfp_batches_echo(void)
 {
@@ -26,7 +25,7 @@ static noinline void appfp_batches_echo(void)
 
 static void on_echo(void *data, void *first, void *second)
 {
-	this_cpu_write(batches.echoed, true);
+	this_cpu_write(has_echoed, true);
 }
 
 static struct appfp_probe echo = { "appfp_batches_echo", on_echo };
@@ -40,16 +39,16 @@ static bool kprobes_fire(void)
 	bool echoed;
 
 	preempt_disable();
-	this_cpu_write(batches.echoed, false);
+	this_cpu_write(has_echoed, false);
 	appfp_batches_echo();
-	echoed = this_cpu_read(batches.echoed);
+	echoed = this_cpu_read(has_echoed);
 	preempt_enable();
 	return echoed;
 }
 
-static struct perf_event *find_cpu_event(void)
+static struct perf_event *find_cpu_event(const struct appfp_samples *samples)
 {
-	const struct appfp_cpu_samples *cpu = this_cpu_read(batches.events);
+	const struct appfp_cpu_samples *cpu = this_cpu_read(samples->batches->events);
 
 	for (u32 i = 0; cpu && i < APPFP_MAX_SAMPLED_EVENTS; i++) {
 		struct perf_event *event = READ_ONCE(cpu->events[i]);
@@ -68,7 +67,8 @@ void appfp_batches_drain(const struct appfp_samples *samples)
 
 	if (!samples->batched)
 		return;
-	event = samples->whole_machine ? find_cpu_event() : appfp_trackers_find_batching();
+	event = samples->whole_machine ? find_cpu_event(samples) :
+					 appfp_trackers_find_batching(samples);
 	if (event)
 		appfp_pmu_read(event, false, &count);
 }
@@ -77,18 +77,19 @@ void appfp_batches_drain(const struct appfp_samples *samples)
  * The driver drains at a switch too, but not on every kernel, nor beside another user's unbatched
  * event, and only once a dead task has left the table of members.
  */
-static void on_switch(void *samples, bool preempt, struct task_struct *prev,
-		      struct task_struct *next, unsigned int prev_state)
+static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
 {
+	const struct appfp_samples *samples = data;
 	u64 began = appfp_cost_begin();
 
 	appfp_batches_drain(samples);
 	/* Pairs with needs_draining(). */
-	smp_store_release(this_cpu_ptr(&batches.task), next);
+	smp_store_release(&this_cpu_ptr(samples->batches)->task, next);
 	appfp_cost_end(began);
 }
 
-static struct appfp_hook hook = APPFP_HOOK(sched_switch, on_switch);
+static struct appfp_hook hook = APPFP_HOOK(sched_switch, on_switch, .early = true);
 
 struct collection {
 	struct appfp_samples *samples;
@@ -98,7 +99,7 @@ struct collection {
 static bool needs_draining(int id, void *arg)
 {
 	const struct collection *collection = arg;
-	struct batch *batch = per_cpu_ptr(&batches, id);
+	struct appfp_batch *batch = per_cpu_ptr(collection->samples->batches, id);
 	/* Pairs with on_switch(). The records of the tasks before this one are in the lane. */
 	const struct task_struct *task = smp_load_acquire(&batch->task);
 
@@ -111,7 +112,7 @@ static bool needs_draining(int id, void *arg)
 static void drain_here(void *arg)
 {
 	const struct collection *collection = arg;
-	struct batch *batch = this_cpu_ptr(&batches);
+	struct appfp_batch *batch = this_cpu_ptr(collection->samples->batches);
 	u64 missed = appfp_probe_missed(&echo);
 
 	if (!kprobes_fire()) {
@@ -133,13 +134,15 @@ u64 appfp_batches_collect(struct appfp_samples *samples, u64 now)
 
 	on_each_cpu_cond(needs_draining, drain_here, &collection, true);
 	for_each_online_cpu(id)
-		now = min(now, per_cpu(batches.settled, id));
+		now = min(now, per_cpu_ptr(samples->batches, id)->settled);
 	return now;
 }
 
-void appfp_batches_add_cpu(int id, const struct appfp_cpu_samples *events)
+void appfp_batches_add_cpu(struct appfp_samples *samples, int id,
+			   const struct appfp_cpu_samples *events)
 {
-	WRITE_ONCE(per_cpu(batches.events, id), events);
+	if (samples->batches)
+		WRITE_ONCE(per_cpu_ptr(samples->batches, id)->events, events);
 }
 
 /*
@@ -151,22 +154,26 @@ static bool is_wanted(const struct appfp_samples *samples)
 	return samples->plan->addresses && !samples->members->owner.limited;
 }
 
-void appfp_batches_start(struct appfp_samples *samples)
+int appfp_batches_start(struct appfp_samples *samples)
 {
-	int id;
-
 	if (!is_wanted(samples) || !appfp_arch_times_records() || !appfp_pmu_can_batch())
-		return;
-	for_each_possible_cpu(id)
-		per_cpu(batches, id) = (struct batch){};
-	hook.early = true;
+		return 0;
+	samples->batches = alloc_percpu(struct appfp_batch);
+	if (!samples->batches)
+		return -ENOMEM;
 	samples->batched = appfp_probe_attach(&echo, samples) && kprobes_fire() &&
 			   !appfp_hooks_attach(&hook, 1, samples);
+	return 0;
 }
 
 void appfp_batches_stop(struct appfp_samples *samples)
 {
+	if (!samples->batches)
+		return;
 	WRITE_ONCE(samples->batched, false);
-	appfp_hooks_detach(&hook, 1);
-	appfp_probes_detach(&echo, 1);
+	appfp_hooks_detach(&hook, 1, samples);
+	appfp_probes_detach(&echo, 1, samples);
+	/* The hook on exec, which stays, drains too. */
+	appfp_hooks_wait();
+	free_percpu(samples->batches);
 }

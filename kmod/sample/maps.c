@@ -19,12 +19,14 @@
  * for a worker, with a reference to the file in the place of its path.
  */
 #define WAITING_SIZE 128
-static struct appfp_ring waiting;
-static DEFINE_RAW_SPINLOCK(waiting_lock);
-static struct appfp_stream *waiting_for;
-
-/* Hashes of the mappings that samples have hit. One that loses its place is reported again. */
-static u32 reported[1024];
+struct appfp_mappings {
+	struct appfp_stream *stream;
+	raw_spinlock_t lock; /* for the ring */
+	struct appfp_ring waiting;
+	struct work_struct naming;
+	/* Hashes of the mappings that samples have hit. One that loses its place is reported again. */
+	u32 reported[1024];
+};
 
 static_assert(sizeof(struct appfp_map) + sizeof(struct file *) <= WAITING_SIZE);
 
@@ -63,62 +65,62 @@ static struct appfp_record *name_special(struct appfp_map *map, struct vm_area_s
 }
 
 /* The lock is held. */
-static const struct appfp_map *oldest_waiting(void)
+static const struct appfp_map *oldest_waiting(struct appfp_ring *waiting)
 {
 	const char *bytes;
 
-	return appfp_ring_peek(&waiting, appfp_ring_head(&waiting), &bytes) ? (void *)bytes : NULL;
+	return appfp_ring_peek(waiting, appfp_ring_head(waiting), &bytes) ? (void *)bytes : NULL;
 }
 
 /* A mapping leaves the ring only once it is in the stream, which appfp_maps_settled() needs. */
 static void name_waiting(struct work_struct *work)
 {
-	struct appfp_map *map = (void *)(waiting.data + waiting.size);
+	struct appfp_mappings *mappings = container_of(work, struct appfp_mappings, naming);
+	struct appfp_map *map = (void *)(mappings->waiting.data + mappings->waiting.size);
 	const struct appfp_map *oldest;
 
-	raw_spin_lock_irq(&waiting_lock);
-	while ((oldest = oldest_waiting())) {
+	raw_spin_lock_irq(&mappings->lock);
+	while ((oldest = oldest_waiting(&mappings->waiting))) {
 		struct file *file = *(struct file *const *)oldest->path;
 
-		raw_spin_unlock_irq(&waiting_lock);
+		raw_spin_unlock_irq(&mappings->lock);
 		*map = *oldest;
-		appfp_stream_put(waiting_for, name_file(map, file));
+		appfp_stream_put(mappings->stream, name_file(map, file));
 		fput(file);
 		cond_resched();
-		raw_spin_lock_irq(&waiting_lock);
-		appfp_ring_consume(&waiting, WAITING_SIZE);
+		raw_spin_lock_irq(&mappings->lock);
+		appfp_ring_consume(&mappings->waiting, WAITING_SIZE);
 	}
-	raw_spin_unlock_irq(&waiting_lock);
+	raw_spin_unlock_irq(&mappings->lock);
 }
 
-static DECLARE_WORK(naming, name_waiting);
-
-static void name_later(struct appfp_samples *samples, struct appfp_map *map, struct file *file)
+static void name_later(struct appfp_mappings *mappings, struct appfp_map *map, struct file *file)
 {
 	unsigned long flags;
 
 	*(struct file **)map->path = file;
-	raw_spin_lock_irqsave(&waiting_lock, flags);
+	raw_spin_lock_irqsave(&mappings->lock, flags);
 	map->head.time = local_clock();
-	if (appfp_ring_put(&waiting, map, WAITING_SIZE))
+	if (appfp_ring_put(&mappings->waiting, map, WAITING_SIZE))
 		get_file(file);
 	else
-		appfp_stream_lose(samples->stream, APPFP_LOSS_MAPS, 1);
-	raw_spin_unlock_irqrestore(&waiting_lock, flags);
-	queue_work(system_unbound_wq, &naming);
+		appfp_stream_lose(mappings->stream, APPFP_LOSS_MAPS, 1);
+	raw_spin_unlock_irqrestore(&mappings->lock, flags);
+	queue_work(system_unbound_wq, &mappings->naming);
 }
 
-u64 appfp_maps_settled(u64 now)
+u64 appfp_maps_settled(struct appfp_samples *samples, u64 now)
 {
+	struct appfp_mappings *mappings = samples->mappings;
 	const struct appfp_map *oldest;
 
-	if (!waiting.data)
+	if (!mappings)
 		return now;
-	raw_spin_lock_irq(&waiting_lock);
-	oldest = oldest_waiting();
+	raw_spin_lock_irq(&mappings->lock);
+	oldest = oldest_waiting(&mappings->waiting);
 	if (oldest)
 		now = min(now, oldest->head.time);
-	raw_spin_unlock_irq(&waiting_lock);
+	raw_spin_unlock_irq(&mappings->lock);
 	return now;
 }
 
@@ -136,13 +138,14 @@ static void put_map(struct appfp_samples *samples, struct vm_area_struct *vma)
 		.flags = current->in_execve ? APPFP_MAP_EXEC : 0,
 	};
 	if (file && (IS_ENABLED(CONFIG_PREEMPT_RT) || in_hardirq()))
-		name_later(samples, map, file);
+		name_later(samples->mappings, map, file);
 	else
 		appfp_stream_put(samples->stream,
 				 file ? name_file(map, file) : name_special(map, vma));
 }
 
-static bool is_news(const struct appfp_member *member, const struct vm_area_struct *vma)
+static bool is_news(struct appfp_mappings *mappings, const struct appfp_member *member,
+		    const struct vm_area_struct *vma)
 {
 	const u64 facts[] = { member->process, member->image, vma->vm_start,
 			      vma->vm_end,     vma->vm_pgoff, (unsigned long)vma->vm_file };
@@ -150,7 +153,7 @@ static bool is_news(const struct appfp_member *member, const struct vm_area_stru
 
 	for (int i = 0; i < ARRAY_SIZE(facts); i++)
 		hash = jhash_2words(facts[i], facts[i] >> 32, hash);
-	place = &reported[hash % ARRAY_SIZE(reported)];
+	place = &mappings->reported[hash % ARRAY_SIZE(mappings->reported)];
 	return READ_ONCE(*place) != hash && xchg(place, hash) != hash;
 }
 
@@ -163,15 +166,17 @@ void appfp_maps_report_at(struct appfp_samples *samples, const struct appfp_memb
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !mmap_read_trylock(current->mm))
 		return;
 	vma = vma_lookup(current->mm, address);
-	if (vma && is_news(member, vma))
+	if (vma && is_news(samples->mappings, member, vma))
 		put_map(samples, vma);
 	mmap_read_unlock(current->mm);
 }
 
-void appfp_maps_forget(void)
+void appfp_maps_forget(struct appfp_samples *samples)
 {
-	for (u32 i = 0; i < ARRAY_SIZE(reported); i++)
-		WRITE_ONCE(reported[i], 0);
+	struct appfp_mappings *mappings = samples->mappings;
+
+	for (u32 i = 0; mappings && i < ARRAY_SIZE(mappings->reported); i++)
+		WRITE_ONCE(mappings->reported[i], 0);
 }
 
 /* The current task is mapping, and holds its mmap lock. */
@@ -192,20 +197,34 @@ static void on_mmap(void *data, void *first, void *unused)
 
 static struct appfp_probe probe = { "perf_event_mmap", on_mmap };
 
+static struct appfp_mappings *alloc_mappings(struct appfp_stream *stream)
+{
+	const size_t ring_size = MAX_WAITING * WAITING_SIZE;
+	/* The ring follows the structure, and after it comes room for one whole record. */
+	struct appfp_mappings *mappings = kvmalloc(
+		sizeof(*mappings) + ring_size + sizeof_field(struct appfp_stream_cpu, scratch),
+		GFP_KERNEL);
+
+	if (!mappings)
+		return NULL;
+	memset(mappings, 0, sizeof(*mappings));
+	mappings->stream = stream;
+	raw_spin_lock_init(&mappings->lock);
+	mappings->waiting = (struct appfp_ring){ .data = (char *)(mappings + 1),
+						 .size = ring_size };
+	INIT_WORK(&mappings->naming, name_waiting);
+	return mappings;
+}
+
 int appfp_maps_start(struct appfp_samples *samples)
 {
 	const struct appfp_plan *plan = samples->plan;
 
 	if (!plan->addresses && !plan->stacks)
 		return 0;
-	appfp_maps_forget();
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || plan->stacks) {
-		waiting = (struct appfp_ring){ .size = MAX_WAITING * WAITING_SIZE };
-		waiting_for = samples->stream;
-		/* After the ring comes room for one whole record. */
-		waiting.data = kvmalloc(
-			waiting.size + sizeof_field(struct appfp_stream_cpu, scratch), GFP_KERNEL);
-		if (!waiting.data)
+		samples->mappings = alloc_mappings(samples->stream);
+		if (!samples->mappings)
 			return -ENOMEM;
 	}
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || plan->addresses || plan->stacks == APPFP_STACKS_WHOLE)
@@ -215,8 +234,10 @@ int appfp_maps_start(struct appfp_samples *samples)
 
 void appfp_maps_stop(struct appfp_samples *samples)
 {
-	appfp_stream_lose(samples->stream, APPFP_LOSS_MAPS, appfp_probes_detach(&probe, 1));
-	flush_work(&naming);
-	kvfree(waiting.data);
-	waiting.data = NULL;
+	appfp_stream_lose(samples->stream, APPFP_LOSS_MAPS,
+			  appfp_probes_detach(&probe, 1, samples));
+	if (samples->mappings)
+		flush_work(&samples->mappings->naming);
+	kvfree(samples->mappings);
+	samples->mappings = NULL;
 }

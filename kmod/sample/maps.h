@@ -16,9 +16,9 @@ int appfp_maps_start(struct appfp_samples *samples);
 void appfp_maps_report_at(struct appfp_samples *samples, const struct appfp_member *member,
 			  unsigned long address);
 /* After a loss: those are to be reported again. */
-void appfp_maps_forget(void);
+void appfp_maps_forget(struct appfp_samples *samples);
 /* Returns a time, up to @now, before which every mapping is in the lanes. */
-u64 appfp_maps_settled(u64 now);
+u64 appfp_maps_settled(struct appfp_samples *samples, u64 now);
 void appfp_maps_stop(struct appfp_samples *samples);
 
 #endif

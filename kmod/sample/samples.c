@@ -102,22 +102,28 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 	appfp_cost_end(began);
 }
 
-bool appfp_samples_own(const struct perf_event *event)
+/* Another recording's sampler may have been freed, so only its address is looked at. */
+bool appfp_samples_own(const struct appfp_samples *samples, const struct perf_event *event)
 {
-	return event->overflow_handler == on_sample;
+	const struct appfp_sampler *sampler = event->overflow_handler_context;
+
+	return event->overflow_handler == on_sample && sampler >= samples->samplers &&
+	       sampler < samples->samplers + ARRAY_SIZE(samples->samplers);
 }
 
 /*
  * Intel's driver calls the handler only for the last record that an interrupt drains. It sends all
  * others to a perf buffer, which a kernel counter does not have, and counts no loss.
  */
-static void on_bypass(void *unused, void *event, void *data, void *regs)
+static void on_bypass(void *samples, struct pt_regs *regs)
 {
-	if (appfp_samples_own(event))
-		put_sample(event, data, regs);
+	struct perf_event *event = appfp_probe_argument(regs, 0);
+
+	if (appfp_samples_own(samples, event))
+		put_sample(event, appfp_probe_argument(regs, 1), appfp_probe_argument(regs, 2));
 }
 
-static struct appfp_probe bypass = { "perf_event_output", .handler_of_three = on_bypass };
+static struct appfp_probe bypass = { "perf_event_output", .handler_of_all = on_bypass };
 
 /* A batch is missed if its interrupt comes inside the handler of any kprobe. */
 static void count_missed(struct appfp_samples *samples)
@@ -144,12 +150,14 @@ void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *mem
 		samples->samplers[i] = (struct appfp_sampler){ samples, plan->sampled.at[i] };
 }
 
-void appfp_samples_start(struct appfp_samples *samples)
+int appfp_samples_start(struct appfp_samples *samples)
 {
 	appfp_trackers_start(&samples->trackers);
-	if (samples->plan->precise && (samples->plan->machine_flags & APPFP_MACHINE_PRECISE) &&
-	    appfp_probe_attach(&bypass, samples))
-		appfp_batches_start(samples);
+	if (!samples->plan->precise || !(samples->plan->machine_flags & APPFP_MACHINE_PRECISE) ||
+	    !appfp_probe_attach(&bypass, samples))
+		return 0;
+	samples->missed = appfp_probe_missed(&bypass);
+	return appfp_batches_start(samples);
 }
 
 struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
@@ -172,7 +180,7 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 	if (!samples->whole_machine)
 		return 0;
 	cpu->since = local_clock();
-	appfp_batches_add_cpu(place.cpu, cpu);
+	appfp_batches_add_cpu(samples, place.cpu, cpu);
 	/* An event is on only while a drain can find it. */
 	place.disabled = true;
 	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
@@ -225,7 +233,7 @@ void appfp_samples_stop(struct appfp_samples *samples)
 	if (samples->batched)
 		count_missed(samples);
 	appfp_batches_stop(samples);
-	appfp_probes_detach(&bypass, 1);
+	appfp_probes_detach(&bypass, 1, samples);
 	/* A software event's handler can outlast its event. */
 	if (samples->plan->sampled.count)
 		synchronize_rcu();

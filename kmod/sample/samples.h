@@ -30,14 +30,17 @@ struct appfp_samples {
 	bool whole_machine;
 	bool maps;    /* are reported */
 	bool batched; /* see batches.h */
-	u64 missed;   /* the records of batches that have been counted as lost */
+	u64 missed; /* the kprobe's count of missed records, when they were last counted as lost */
+	struct appfp_batch __percpu *batches;
+	struct appfp_mappings *mappings; /* for maps.c, or NULL */
 	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
 	struct appfp_trackers trackers;
 };
 
 void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *members,
 			const struct appfp_plan *plan, bool whole_machine);
-void appfp_samples_start(struct appfp_samples *samples);
+/* appfp_samples_stop() undoes a start that fails. */
+int appfp_samples_start(struct appfp_samples *samples);
 /* Once every CPU's events are closed. No handler runs after it. */
 void appfp_samples_stop(struct appfp_samples *samples);
 /* Opens the events on the CPU of @place, into @cpu, which the caller keeps. */
@@ -46,8 +49,8 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu);
 /* Returns a time, up to @now, before which no sample is left in a batch. */
 u64 appfp_samples_settled(struct appfp_samples *samples, u64 now);
-/* Whether an event is one of the module's sampled ones. It works in any context. */
-bool appfp_samples_own(const struct perf_event *event);
+/* Whether an event is one of this recording's sampled ones. It works in any context. */
+bool appfp_samples_own(const struct appfp_samples *samples, const struct perf_event *event);
 /* Opens the @i-th sampled event, which the caller then owns. */
 struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
 				      struct appfp_place place);

@@ -11,6 +11,7 @@
 #include <linux/math64.h>
 #include <linux/prandom.h>
 #include <linux/sched/mm.h>
+#include <linux/slab.h>
 #include <asm/irq_regs.h>
 #include "account/observer.h"
 #include "base/cost.h"
@@ -41,19 +42,27 @@ struct wait_points {
 
 /* Only that CPU touches it, with interrupts off. */
 struct cpu_stacks {
+	const struct stacks *stacks;
 	u64 sampled_ns; /* the members' CPU time, as of the last sample */
 	struct wait_points points;
 	struct irq_work work;
 	struct appfp_capture wanted; /* by the work */
 };
 
-static struct {
+struct stacks {
+	struct appfp_observer observer;
 	struct appfp_account *account;
 	struct appfp_samples *samples;
 	struct cpu_stacks __percpu *cpus;
 	u32 ticks; /* between two samples */
 	bool whole;
-} stacks;
+};
+
+/* NULL if the recording takes none. */
+static struct stacks *stacks_of(const struct appfp_account *account)
+{
+	return account->observer ? container_of(account->observer, struct stacks, observer) : NULL;
+}
 
 static void describe(struct appfp_capture *head, const struct appfp_member *member, u64 time,
 		     u16 flags)
@@ -68,9 +77,9 @@ static void describe(struct appfp_capture *head, const struct appfp_member *memb
 }
 
 /* A task fails the owner's test for a moment as it executes a file or exits, and has no secret then. */
-static bool may_capture(struct appfp_member *member)
+static bool may_capture(const struct stacks *stacks, struct appfp_member *member)
 {
-	struct appfp_members *members = stacks.account->members;
+	struct appfp_members *members = stacks->account->members;
 
 	if (members->owner.limited && (!current->mm || current->in_execve))
 		return false;
@@ -78,19 +87,20 @@ static bool may_capture(struct appfp_member *member)
 }
 
 /* By what power of two the rate is lowered, so that a reader which is behind can catch up. */
-static u32 slowdown(void)
+static u32 slowdown(const struct stacks *stacks)
 {
-	u32 eighths = stacks.whole ? appfp_stream_capture_eighths(stacks.account->stream) : 0;
+	u32 eighths = stacks->whole ? appfp_stream_capture_eighths(stacks->account->stream) : 0;
 
 	return eighths < 4 ? 0 : 2 * (eighths - 3);
 }
 
 static u32 on_tick(struct appfp_cpu *cpu, u16 key)
 {
-	struct cpu_stacks *own = this_cpu_ptr(stacks.cpus);
+	const struct stacks *stacks = stacks_of(cpu->account);
+	struct cpu_stacks *own = this_cpu_ptr(stacks->cpus);
 	struct appfp_member *member = cpu->slices.member;
 	u64 now = local_clock(), busy_ns = cpu->slices.busy_ns + now - cpu->slices.since;
-	u32 shift = slowdown();
+	u32 shift = slowdown(stacks);
 	struct pt_regs *regs = get_irq_regs();
 	struct appfp_capture head;
 
@@ -98,15 +108,15 @@ static u32 on_tick(struct appfp_cpu *cpu, u16 key)
 	head.key = key;
 	head.ns = busy_ns - min(own->sampled_ns, busy_ns);
 	own->sampled_ns = busy_ns;
-	if (!regs || !may_capture(member))
-		return stacks.ticks;
-	if (user_mode(regs) && !stacks.samples->maps)
-		appfp_maps_report_at(stacks.samples, member, instruction_pointer(regs));
-	if (stacks.whole)
-		appfp_capture_stack(stacks.account->stream, &head, regs);
+	if (!regs || !may_capture(stacks, member))
+		return stacks->ticks;
+	if (user_mode(regs) && !stacks->samples->maps)
+		appfp_maps_report_at(stacks->samples, member, instruction_pointer(regs));
+	if (stacks->whole)
+		appfp_capture_stack(stacks->account->stream, &head, regs);
 	else
-		appfp_capture_place(stacks.account->stream, &head, regs);
-	return stacks.ticks << shift;
+		appfp_capture_place(stacks->account->stream, &head, regs);
+	return stacks->ticks << shift;
 }
 
 static u32 random_place(struct wait_points *points)
@@ -148,7 +158,8 @@ static void count_capture(struct wait_points *points, bool behind, u64 now)
 
 static void on_switch_in(struct appfp_cpu *cpu, u64 now)
 {
-	struct cpu_stacks *own = this_cpu_ptr(stacks.cpus);
+	const struct stacks *stacks = stacks_of(cpu->account);
+	struct cpu_stacks *own = this_cpu_ptr(stacks->cpus);
 	struct wait_points *points = &own->points;
 	struct appfp_member_wait *wait = &cpu->slices.member->wait;
 	struct appfp_wait_sample *sample = &wait->samples[wait->runnable];
@@ -167,7 +178,7 @@ static void on_switch_in(struct appfp_cpu *cpu, u64 now)
 	sample->scale = weight == ns ? 1 << SCALE_BITS : (weight << SCALE_BITS) / ns;
 	/* It must sort before the parts of the wait, even by a coarse clock. */
 	sample->time = now - 1;
-	behind = slowdown();
+	behind = slowdown(stacks);
 	describe(&own->wanted, cpu->slices.member, sample->time,
 		 (wait->runnable ? APPFP_CAPTURE_RUNNABLE : APPFP_CAPTURE_BLOCKED) |
 			 (behind ? APPFP_CAPTURE_SLOWED : 0));
@@ -177,12 +188,14 @@ static void on_switch_in(struct appfp_cpu *cpu, u64 now)
 
 static void capture_woken(struct irq_work *work)
 {
-	const struct appfp_capture *wanted = &container_of(work, struct cpu_stacks, work)->wanted;
-	struct appfp_member *member = appfp_members_current(stacks.account->members);
+	const struct cpu_stacks *own = container_of(work, struct cpu_stacks, work);
+	const struct appfp_capture *wanted = &own->wanted;
+	const struct stacks *stacks = own->stacks;
+	struct appfp_member *member = appfp_members_current(stacks->account->members);
 	u64 began = appfp_cost_begin();
 
-	if (member && member->thread == wanted->thread && may_capture(member))
-		appfp_capture_stack(stacks.account->stream, wanted, get_irq_regs());
+	if (member && member->thread == wanted->thread && may_capture(stacks, member))
+		appfp_capture_stack(stacks->account->stream, wanted, get_irq_regs());
 	appfp_cost_end(began);
 }
 
@@ -199,9 +212,9 @@ static struct appfp_captured_wait describe_wait(const struct appfp_member *membe
 }
 
 /* A poll is charged only once it is settled, and the thread may have been preempted by then. */
-static void on_wait(u32 key, const struct appfp_party *party, u64 ns)
+static void on_wait(struct appfp_cpu *cpu, u32 key, const struct appfp_party *party, u64 ns)
 {
-	const struct appfp_member *member = this_cpu_ptr(stacks.account->cpus)->slices.member;
+	const struct appfp_member *member = cpu->slices.member;
 	struct appfp_wait wait = { .longest_ns = ns, .key = key };
 	bool runnable = wait.reason == APPFP_WAIT_CPU || wait.reason == APPFP_WAIT_QUOTA;
 	const struct appfp_wait_sample *sample =
@@ -215,13 +228,13 @@ static void on_wait(u32 key, const struct appfp_party *party, u64 ns)
 	wait.party = *party;
 	record = describe_wait(member, sample->time, 0);
 	record.wait = wait;
-	appfp_stream_put(stacks.account->stream, &record.head);
+	appfp_stream_put(cpu->account->stream, &record.head);
 }
 
 /* A task that is in the table has not had its last switch, so it still has its stack. */
-static bool read_registers(struct task_struct *task, struct pt_regs *user)
+static bool read_registers(struct appfp_members *members, struct task_struct *task,
+			   struct pt_regs *user)
 {
-	struct appfp_members *members = stacks.account->members;
 	bool waits;
 
 	raw_spin_lock_irq(&members->lock);
@@ -232,21 +245,21 @@ static bool read_registers(struct task_struct *task, struct pt_regs *user)
 	return waits;
 }
 
-void appfp_stacks_add_waiter(const struct appfp_member *copy, const struct appfp_waiting *waiting)
+void appfp_stacks_add_waiter(struct appfp_account *account, const struct appfp_member *copy,
+			     const struct appfp_waiting *waiting)
 {
 	u64 time = waiting->head.time;
 	struct appfp_captured_wait record = describe_wait(copy, time, time);
-	struct appfp_account *account = stacks.account;
 	struct appfp_capture head;
 	struct mm_struct *mm;
 	struct pt_regs user;
 
-	if (!stacks.whole)
+	if (account->plan->stacks != APPFP_STACKS_WHOLE)
 		return;
 	describe(&head, copy, time, APPFP_CAPTURE_BLOCKED);
 	mm = get_task_mm(copy->task);
 	/* The test comes after the read, in case the task has executed a set-id file meanwhile. */
-	if (read_registers(copy->task, &user) &&
+	if (read_registers(account->members, copy->task, &user) &&
 	    appfp_owner_may_trace(&account->members->owner, copy->task, mm))
 		appfp_capture_waiter(account->stream, &head, copy->task, mm, &user);
 	if (mm)
@@ -255,47 +268,61 @@ void appfp_stacks_add_waiter(const struct appfp_member *copy, const struct appfp
 	appfp_stream_note(account->stream, &record.head);
 }
 
-static const struct appfp_observer observer = { on_tick, on_switch_in, on_wait };
+static void init_cpu(struct stacks *stacks, int id)
+{
+	struct cpu_stacks *own = per_cpu_ptr(stacks->cpus, id);
+
+	own->stacks = stacks;
+	own->work = IRQ_WORK_INIT_HARD(capture_woken);
+	prandom_seed_state(&own->points.random, get_random_u64());
+	per_cpu_ptr(stacks->account->cpus, id)->timers.until_observed = stacks->ticks / 2 + 1;
+}
 
 int appfp_stacks_start(struct appfp_account *account, struct appfp_samples *samples)
 {
 	const struct appfp_plan *plan = account->plan;
+	struct stacks *stacks;
 	int id;
 
 	if (!plan->stacks)
 		return 0;
-	stacks.cpus = alloc_percpu(struct cpu_stacks);
-	if (!stacks.cpus)
+	stacks = kzalloc(sizeof(*stacks), GFP_KERNEL);
+	if (!stacks)
 		return -ENOMEM;
-	stacks.account = account;
-	stacks.samples = samples;
-	stacks.whole = plan->stacks == APPFP_STACKS_WHOLE;
-	stacks.ticks = DIV_ROUND_CLOSEST(
-		stacks.whole ? APPFP_STACKS_PERIOD_NS : APPFP_PLACES_PERIOD_NS, plan->tick_ns);
-	for_each_possible_cpu(id) {
-		struct cpu_stacks *own = per_cpu_ptr(stacks.cpus, id);
-
-		own->work = IRQ_WORK_INIT_HARD(capture_woken);
-		prandom_seed_state(&own->points.random, get_random_u64());
-		per_cpu_ptr(account->cpus, id)->timers.until_observed = stacks.ticks / 2 + 1;
+	stacks->cpus = alloc_percpu(struct cpu_stacks);
+	if (!stacks->cpus) {
+		kfree(stacks);
+		return -ENOMEM;
 	}
-	appfp_observer = &observer;
-	if (stacks.whole)
-		static_branch_enable(&appfp_waits_observed);
+	stacks->account = account;
+	stacks->samples = samples;
+	stacks->whole = plan->stacks == APPFP_STACKS_WHOLE;
+	stacks->ticks = DIV_ROUND_CLOSEST(
+		stacks->whole ? APPFP_STACKS_PERIOD_NS : APPFP_PLACES_PERIOD_NS, plan->tick_ns);
+	for_each_possible_cpu(id)
+		init_cpu(stacks, id);
+	stacks->observer.tick = on_tick;
+	if (stacks->whole) {
+		stacks->observer.switch_in = on_switch_in;
+		stacks->observer.wait = on_wait;
+		static_branch_inc(&appfp_waits_observed);
+	}
+	account->observer = &stacks->observer;
 	return 0;
 }
 
-void appfp_stacks_stop(void)
+void appfp_stacks_stop(struct appfp_account *account)
 {
+	struct stacks *stacks = stacks_of(account);
 	int id;
 
-	if (!stacks.cpus)
+	if (!stacks)
 		return;
-	if (stacks.whole)
-		static_branch_disable(&appfp_waits_observed);
-	appfp_observer = NULL;
+	if (stacks->whole)
+		static_branch_dec(&appfp_waits_observed);
+	account->observer = NULL;
 	for_each_possible_cpu(id)
-		irq_work_sync(&per_cpu_ptr(stacks.cpus, id)->work);
-	free_percpu(stacks.cpus);
-	memset(&stacks, 0, sizeof(stacks));
+		irq_work_sync(&per_cpu_ptr(stacks->cpus, id)->work);
+	free_percpu(stacks->cpus);
+	kfree(stacks);
 }

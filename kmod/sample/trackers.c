@@ -126,7 +126,8 @@ bool appfp_tracker_is_superseded(const struct perf_event *event, const struct ap
 }
 
 /* Under RCU: the tracker of @task that follows @event, or its first for NULL. */
-static struct perf_event *next_tracker(const struct task_struct *task, struct perf_event *event)
+static struct perf_event *next_tracker(const struct appfp_samples *samples,
+				       const struct task_struct *task, struct perf_event *event)
 {
 	/* In Linux 6.1 it is an array. */
 	struct perf_event_context *const *contexts = (const void *)&task->perf_event_ctxp;
@@ -139,7 +140,7 @@ static struct perf_event *next_tracker(const struct task_struct *task, struct pe
 		if (!context)
 			continue;
 		list_for_each_entry_rcu(candidate, &context->event_list, event_entry) {
-			if (passed && appfp_samples_own(candidate))
+			if (passed && appfp_samples_own(samples, candidate))
 				return candidate;
 			passed |= candidate == event;
 		}
@@ -147,13 +148,13 @@ static struct perf_event *next_tracker(const struct task_struct *task, struct pe
 	return NULL;
 }
 
-struct perf_event *appfp_trackers_find_batching(void)
+struct perf_event *appfp_trackers_find_batching(const struct appfp_samples *samples)
 {
 	struct perf_event *event = NULL;
 
 	rcu_read_lock();
 	do
-		event = next_tracker(current, event);
+		event = next_tracker(samples, current, event);
 	while (event && !appfp_pmu_is_batching(event));
 	rcu_read_unlock();
 	return event;
@@ -167,7 +168,7 @@ static bool has_all(const struct appfp_samples *samples, const struct task_struc
 	u32 count = 0;
 
 	rcu_read_lock();
-	while ((event = next_tracker(task, event)))
+	while ((event = next_tracker(samples, task, event)))
 		count += !appfp_tracker_is_superseded(event, member);
 	rcu_read_unlock();
 	return count >= samples->plan->sampled.count;

@@ -31,7 +31,7 @@ int appfp_trackers_welcome(struct appfp_samples *samples, const struct appfp_mem
 /* A task that had inherited trackers before it became a member has both those and its own. */
 bool appfp_tracker_is_superseded(const struct perf_event *event, const struct appfp_member *member);
 /* With interrupts off: one of the current task's trackers that is collecting a batch, or NULL. */
-struct perf_event *appfp_trackers_find_batching(void);
+struct perf_event *appfp_trackers_find_batching(const struct appfp_samples *samples);
 /* From the fork hook: whether a member's child should have inherited events, and has not. */
 bool appfp_trackers_are_missing(const struct appfp_samples *samples,
 				const struct task_struct *child, const struct appfp_member *parent);

@@ -116,9 +116,9 @@ int appfp_cgroups_start(struct appfp_tasks *tasks, u64 id, struct netlink_ext_ac
 	return appfp_hooks_attach(&hook, 1, tasks);
 }
 
-void appfp_cgroups_detach(void)
+void appfp_cgroups_detach(struct appfp_tasks *tasks)
 {
-	appfp_hooks_detach(&hook, 1);
+	appfp_hooks_detach(&hook, 1, tasks);
 }
 
 void appfp_cgroups_release(struct appfp_tasks *tasks)
@@ -141,7 +141,7 @@ int appfp_cgroups_start(struct appfp_tasks *tasks, u64 id, struct netlink_ext_ac
 	return -ENOENT;
 }
 
-void appfp_cgroups_detach(void)
+void appfp_cgroups_detach(struct appfp_tasks *tasks)
 {
 }
 

@@ -13,7 +13,7 @@ struct task_struct;
 /* From here on, a process that is moved into the cgroup joins, and one that is moved out leaves. */
 int appfp_cgroups_start(struct appfp_tasks *tasks, u64 id, struct netlink_ext_ack *ack);
 /* Its probe may run on until appfp_hooks_wait(). */
-void appfp_cgroups_detach(void);
+void appfp_cgroups_detach(struct appfp_tasks *tasks);
 /* Once no hook can run. */
 void appfp_cgroups_release(struct appfp_tasks *tasks);
 /* Whether a task is in the cgroup, or below it. */

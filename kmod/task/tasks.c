@@ -215,7 +215,7 @@ int appfp_tasks_attach(struct appfp_tasks *tasks)
 	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks), tasks);
 }
 
-void appfp_tasks_detach(void)
+void appfp_tasks_detach(struct appfp_tasks *tasks)
 {
-	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks));
+	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks), tasks);
 }

@@ -47,6 +47,6 @@ int appfp_tasks_init(struct appfp_tasks *tasks, struct appfp_account *account,
 void appfp_tasks_destroy(struct appfp_tasks *tasks);
 /* The hooks on fork, exec and rename. They may run on until appfp_hooks_wait(). */
 int appfp_tasks_attach(struct appfp_tasks *tasks);
-void appfp_tasks_detach(void);
+void appfp_tasks_detach(struct appfp_tasks *tasks);
 
 #endif

@@ -156,7 +156,7 @@ static void note(struct appfp_tasks *tasks, const struct appfp_member *member,
 	record.wait.flags |= APPFP_WAIT_OPEN | (member->wait.report.server ? APPFP_WAIT_SERVER : 0);
 	appfp_stream_note(tasks->stream, &record.head);
 	if (tasks->account->counted_until)
-		appfp_stacks_add_waiter(member, &record);
+		appfp_stacks_add_waiter(tasks->account, member, &record);
 }
 
 static void note_blocked(struct appfp_tasks *tasks, const struct appfp_member *member, u64 ns,

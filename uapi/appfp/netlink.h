@@ -17,6 +17,7 @@
 #define APPFP_GENL_NAME "appfp"
 #define APPFP_GENL_VERSION 1
 
+#define APPFP_MAX_RECORDINGS 8
 #define APPFP_MAX_EVENTS 4096	      /* counted, beside the reference */
 #define APPFP_MAX_SOFTWARE_EVENTS 256 /* of those: each is read at every context switch */
 #define APPFP_MAX_SAMPLED_EVENTS 8
