@@ -2,12 +2,12 @@
 /* The table of objects and aliases. */
 
 #include <linux/hash.h>
-#include <linux/moduleparam.h>
 #include <linux/random.h>
 #include <linux/rculist.h>
 #include <linux/rculist_nulls.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include "base/param.h"
 #include "discover/state.h"
 
 #define HASH_BITS 15
@@ -15,19 +15,8 @@
 #define MAX_SWEEP 64
 
 static unsigned int max_objects = SZ_128K;
-
-static int set_max_objects(const char *value, const struct kernel_param *param)
-{
-	return param_set_uint_minmax(value, param, SZ_256, SZ_1M);
-}
-
-static const struct kernel_param_ops max_objects_ops = {
-	.set = set_max_objects,
-	.get = param_get_uint,
-};
-module_param_cb(max_objects, &max_objects_ops, &max_objects, 0644);
-MODULE_PARM_DESC(max_objects,
-		 "Objects and addresses that the next discovery can hold (256 to 1048576)");
+APPFP_BOUNDED_PARAM(max_objects, SZ_256, SZ_1M,
+		    "Objects and addresses that the next discovery can hold (256 to 1048576)");
 
 /* An entry is reused at once, so a lookup validates what it has read against `changes`. */
 struct appfp_object_entry {

@@ -2,29 +2,18 @@
 /* The table of the threads that a recording follows. */
 
 #include <linux/mm.h>
-#include <linux/moduleparam.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 #include <appfp/trace.h>
+#include "base/param.h"
 #include "member/members.h"
 
 /* The table holds this many, and twice the threads that the machine has at the start. */
 static unsigned int spare_threads = 65536;
-
-static int set_spare_threads(const char *value, const struct kernel_param *param)
-{
-	return param_set_uint_minmax(value, param, 0, PID_MAX_LIMIT);
-}
-
-static const struct kernel_param_ops spare_threads_ops = {
-	.set = set_spare_threads,
-	.get = param_get_uint,
-};
-module_param_cb(spare_threads, &spare_threads_ops, &spare_threads, 0644);
-MODULE_PARM_DESC(spare_threads,
-		 "Threads that the next recording can follow, beyond twice those at its start");
+APPFP_BOUNDED_PARAM(spare_threads, 0, PID_MAX_LIMIT,
+		    "Threads that the next recording can follow, beyond twice those at its start");
 
 static u32 count_threads(void)
 {

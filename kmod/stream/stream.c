@@ -2,11 +2,11 @@
 /* Takes records in, counts those that do not fit, and wakes the reader. */
 
 #include <linux/mm.h>
-#include <linux/moduleparam.h>
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include "base/compat.h"
+#include "base/param.h"
 #include "stream/stream.h"
 
 #define MIN_RING_KB 16
@@ -14,16 +14,8 @@
 #define ROUND_NS (50 * NSEC_PER_MSEC)
 
 static unsigned int ring_kb = 1024;
-
-static int set_ring_kb(const char *value, const struct kernel_param *param)
-{
-	return param_set_uint_minmax(value, param, MIN_RING_KB, MAX_RING_KB);
-}
-
-static const struct kernel_param_ops ring_kb_ops = { .set = set_ring_kb, .get = param_get_uint };
-module_param_cb(ring_kb, &ring_kb_ops, &ring_kb, 0644);
-MODULE_PARM_DESC(ring_kb,
-		 "KiB in each ring of each CPU, from the next recording on (16 to 262144)");
+APPFP_BOUNDED_PARAM(ring_kb, MIN_RING_KB, MAX_RING_KB,
+		    "KiB in each ring of each CPU, from the next recording on (16 to 262144)");
 
 static void wake_readers(struct appfp_stream *stream)
 {
