@@ -74,7 +74,9 @@ static void expect_intruder(struct __test_metadata *_metadata, const char *kind,
 	subject = record_subject(compute);
 	taken_ns = atof(read_text("/sys/module/intruder/parameters/taken_ns"));
 	EXPECT_CAUSE(subject, kind, NULL, taken_ns);
-	EXPECT_NEAR(cause_ns(subject, NULL, ANY_NAME), get_number(subject, "cpu_ns"), 0.05);
+	/* Stolen time is spent waiting for a CPU, and an interrupt's time on one. */
+	EXPECT_NEAR(cause_ns(subject, NULL, ANY_NAME) - (strcmp(kind, "steal") ? 0 : taken_ns),
+		    get_number(subject, "cpu_ns"), 0.05);
 }
 
 MODULE_TEST(interrupts_match_their_own_clock)

@@ -20,7 +20,8 @@ struct observed_count {
 struct observation {
 	guint64 time_ns; /* of its start, from that of the input */
 	guint64 cpu_ns;
-	guint64 service_ns;	   /* the sum of the service times of its replies */
+	guint64 stolen_ns;  /* what a hypervisor has taken of this time, or of the last slice's */
+	guint64 service_ns; /* the sum of the service times of its replies */
 	guint64 times[TIME_SHOWN]; /* by key: the others that the module measured */
 	guint64 thread;		   /* any number that tells interleaved series apart */
 	guint run; /* which repeat of a command it belongs to, from 0. The model sets it. */
@@ -114,6 +115,7 @@ static inline void observation_add_times(const struct observation *seen, struct 
 	double ticked_ns = observation_ticked_ns(seen);
 
 	times->ns[TIME_CPU] += (double)seen->cpu_ns;
+	times->ns[TIME_STOLEN] += (double)seen->stolen_ns;
 	if (seen->stalled)
 		times->ns[TIME_STALLED] += (double)seen->cpu_ns;
 	if (ticked_ns) {

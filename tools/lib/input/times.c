@@ -17,8 +17,12 @@ double times_user_share(const struct times *times)
 /* NOLINTNEXTLINE(misc-no-recursion): it goes up the tree of measures, which is shallow. */
 double times_get(const struct times *times, enum time_key key)
 {
-	double ns = times->ns[TIME_CPU];
+	double ns = times_cpu_ns(times);
 
+	if (key == TIME_CPU)
+		return ns;
+	if (key == TIME_WAITING)
+		return times->ns[key] + times_stolen_ns(times);
 	if (key == TIME_USER)
 		return ns ? round(times_user_share(times) * ns) : 0;
 	if (key >= TIME_SHOWN || !times_measure(key)->rest)

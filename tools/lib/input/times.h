@@ -23,6 +23,7 @@ enum time_key {
 	TIME_TICKED,	  /* the CPU time that the slices with a timer's ticks stand for */
 	TIME_TICKED_USER, /* how much of that the ticks found in user mode */
 	TIME_STALLED,	  /* the CPU time of slices that ran far past their interval */
+	TIME_STOLEN,	  /* what a hypervisor took of the slices; it counts as waiting for a CPU */
 	TIME_KEYS
 };
 
@@ -59,6 +60,18 @@ static inline const struct time_measure *times_measure(enum time_key key)
 static inline const char *times_name(enum time_key key)
 {
 	return times_measure(key)->name;
+}
+
+/* The kernel learns of stolen time late, and so may put it in a slice that is too short for it. */
+static inline double times_stolen_ns(const struct times *times)
+{
+	return MIN(times->ns[TIME_STOLEN], times->ns[TIME_CPU]);
+}
+
+/* The time for which the threads really had a CPU. */
+static inline double times_cpu_ns(const struct times *times)
+{
+	return times->ns[TIME_CPU] - times_stolen_ns(times);
 }
 
 /* Adds `other` to `times`. */

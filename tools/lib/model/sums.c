@@ -90,7 +90,7 @@ double sums_cpu_ns(const struct sums *sums)
 	double ns = 0;
 
 	for (guint i = 0; i < sums->tallies->len; i++)
-		ns += tally_cpu_ns(tally_at(sums, i));
+		ns += times_cpu_ns(&tally_at(sums, i)->times);
 	return ns;
 }
 

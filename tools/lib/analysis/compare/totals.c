@@ -94,14 +94,15 @@ static double tally_error(const struct tally *tally, const struct catalog_event 
 struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns)
 {
 	double stalled_ns = times_get(&tally->times, TIME_STALLED);
+	double cpu_ns = times_cpu_ns(&tally->times);
 	const struct catalog *catalog = tally->catalog;
 	struct totals *totals = totals_new();
 
 	totals->setting.reference = g_intern_string(catalog->reference);
 	totals->stalled_ns = stalled_ns;
-	totals->cpu = doubted(tally_cpu_ns(tally), stalled_ns);
-	totals->elapsed = elapsed_total(elapsed_ns, tally_cpu_ns(tally),
-					times_get(&tally->times, TIME_WAITING), stalled_ns);
+	totals->cpu = doubted(cpu_ns, MIN(stalled_ns, cpu_ns));
+	totals->elapsed = elapsed_total(elapsed_ns, cpu_ns, times_get(&tally->times, TIME_WAITING),
+					stalled_ns);
 	totals->counts_calls = tally_event(tally, catalog->syscalls_id) != NULL;
 	for (guint id = 0; id < catalog->events->len; id++) {
 		const struct catalog_event *event = catalog_event(catalog, id);

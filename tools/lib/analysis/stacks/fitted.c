@@ -13,7 +13,7 @@ struct part {
 
 static guint part_of(enum cause_kind kind, enum time_key state)
 {
-	return state == TIME_CPU && kind != CAUSE_STEAL ? CAUSE_CODE : kind;
+	return state == TIME_CPU ? CAUSE_CODE : kind;
 }
 
 static gboolean covers(double sampled_ns, double measured_ns)

@@ -206,7 +206,8 @@ static void add_wait(struct attribution *attribution, struct thread_time *time,
 static void add_sample(struct attribution *attribution, struct thread_time *time,
 		       enum cause_kind kind, const char *name, double ns, struct observation *seen)
 {
-	struct cause cause = { kind, TIME_CPU, name, .ns = ns };
+	struct cause cause = { kind, kind == CAUSE_STEAL ? TIME_WAITING : TIME_CPU, name,
+			       .ns = ns };
 
 	for (guint which = 0; ns > 0 && which < SHARES; which++) {
 		struct ledger *ledger = time->shares[which].ledger;

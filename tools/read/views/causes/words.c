@@ -41,7 +41,7 @@ static const struct {
 	[CAUSE_SYSCALL] = { "in system calls", "in" },
 	[CAUSE_FAULT] = { "in page faults" },
 	[CAUSE_INTERRUPT] = { "in interrupts" },
-	[CAUSE_STEAL] = { "on a CPU that the hypervisor had stolen" },
+	[CAUSE_STEAL] = { "waiting for a CPU that the hypervisor had stolen" },
 	[CAUSE_NEIGHBOUR] = { "waiting for a CPU", "behind its neighbour" },
 	[CAUSE_OWN_THREADS] = { "waiting for a CPU, behind its own threads" },
 	[CAUSE_THROTTLED] = { "throttled by a CPU quota", "in the cgroup" },

@@ -69,7 +69,8 @@ GArray *waits_pick(const GArray *causes)
 	for (guint i = 0; i < causes->len; i++) {
 		const struct cause *cause = &g_array_index(causes, struct cause, i);
 
-		if (cause->state == TIME_CPU || cause->ns < 1)
+		/* Stolen time lies within the slice, and not before it. */
+		if (cause->state == TIME_CPU || cause->kind == CAUSE_STEAL || cause->ns < 1)
 			continue;
 		picked = picked ?: g_array_new(FALSE, FALSE, sizeof(*cause));
 		g_array_append_vals(picked, cause, 1);
