@@ -120,6 +120,13 @@ def test_events_that_a_hypervisor_leaves_at_zero_are_not_believed() -> None:
     assert first(dead | {"branch-misses": 0.01}) == ("branch", "penalty")
 
 
+def test_zero_is_no_count_of_what_any_program_does() -> None:
+    data = perf_stat(BASE | {"branches": 0.0, "branches:k": 0.0, "cache-misses": 0.0})
+    totals = json.loads(words(data, "--summary", "--json"))["programs"][0]["totals"]
+    assert "branches" not in totals and totals["branches:k"] == totals["cache-misses"] == 0, totals
+    assert re.search("Not counted, since they cannot be zero.*: branches\\.", words(data, "--rank"))
+
+
 def test_each_phase_has_its_bottleneck() -> None:
     trace = rotating([skylake(MEMORY)] * 400 + [skylake(BRANCH)] * 400)
     slow, fast = ranked(trace.data)["phases"]

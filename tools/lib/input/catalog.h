@@ -30,6 +30,8 @@ struct catalog_event {
 	enum catalog_kind kind;
 	const char *failure; /* why it opened in no input, in static words, or NULL */
 	gboolean implied;    /* nobody asked for it by name */
+	gboolean
+		silent; /* it cannot be zero, and yet was throughout an input: see model/silent.h */
 	enum cycles_kind cycles;
 	const char *vendor_name; /* static: perf's name for its encoding, where that is known */
 };
@@ -83,6 +85,12 @@ static inline gboolean catalog_awaits_reply(const struct catalog *catalog,
 static inline const struct catalog_event *catalog_event(const struct catalog *catalog, guint id)
 {
 	return catalog->events->pdata[id];
+}
+
+static inline gboolean catalog_reference_is_silent(const struct catalog *catalog)
+{
+	return catalog->reference_id != CATALOG_NONE &&
+	       catalog_event(catalog, catalog->reference_id)->silent;
 }
 
 /*

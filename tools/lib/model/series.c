@@ -2,6 +2,7 @@
 #include "model/series.h"
 
 #include "model/basis.h"
+#include "model/silent.h"
 #include "util/sort.h"
 
 #include <math.h>
@@ -311,6 +312,9 @@ void series_end_input(struct series *series)
 {
 	g_clear_pointer(&series->basis, basis_finish);
 	series->for_servers = NULL;
+	if (series->ended < series->all->len)
+		silent_forget((struct series_group **)series->all->pdata + series->ended,
+			      series->all->len - series->ended);
 	while (series->ended < series->all->len)
 		end_group(series, series->all->pdata[series->ended++]);
 }

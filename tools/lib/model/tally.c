@@ -65,6 +65,16 @@ const struct tally_event *tally_event(const struct tally *tally, guint id)
 	return find_event(tally, id);
 }
 
+void tally_forget(struct tally *tally, guint id)
+{
+	struct tally_event *event = find_event(tally, id);
+
+	if (!event)
+		return;
+	id_table_remove(&tally->events, id);
+	free_event(event);
+}
+
 G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
 {
 	const struct catalog *catalog = tally->catalog;

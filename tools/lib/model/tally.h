@@ -79,6 +79,7 @@ void tally_free(struct tally *tally);
 /* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
 
+/* The length of its slices, which the counts cover. It includes stolen time. */
 static inline double tally_cpu_ns(const struct tally *tally)
 {
 	return tally->times.ns[TIME_CPU];
@@ -95,6 +96,9 @@ void tally_merge(struct tally *tally, struct tally *other);
  * first reply too. Its catalog has the same events. The tally may not be added to afterwards.
  */
 void tally_take_totals(struct tally *tally, const struct tally *whole);
+
+/* Makes a counter one that was never counted. The tally may not be added to afterwards. */
+void tally_forget(struct tally *tally, guint id);
 
 /* NULL if the event was never counted or, for a system call, never made. */
 const struct tally_event *tally_event(const struct tally *tally, guint id);

@@ -37,6 +37,15 @@ void *id_table_add(struct id_table *table, guint id, void *value)
 	return value;
 }
 
+void id_table_remove(struct id_table *table, guint id)
+{
+	if (id < table->nr_first)
+		table->first[id] = NULL;
+	else
+		g_hash_table_remove(table->rest, GUINT_TO_POINTER(id));
+	table->count--;
+}
+
 void id_table_foreach(const struct id_table *table, GHFunc call, void *data)
 {
 	for (guint id = 0; id < table->nr_first; id++)

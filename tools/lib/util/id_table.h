@@ -28,6 +28,9 @@ static inline void *id_table_get(const struct id_table *table, guint id)
 /* For an id that has no value yet. Returns `value`. */
 void *id_table_add(struct id_table *table, guint id, void *value);
 
+/* For an id that has a value, which the caller frees. */
+void id_table_remove(struct id_table *table, guint id);
+
 /* Calls a function with each id, as GUINT_TO_POINTER() gives it, and its value. */
 void id_table_foreach(const struct id_table *table, GHFunc call, void *data);
 

@@ -8,101 +8,91 @@
 
 #include "analysis/bottleneck/evaluation.h"
 
+#include "input/never_zero.h"
+
 #include <string.h>
 
-/* Events that can stand in for each other, best first. One that read zero comes last. */
+/* Events that can stand in for each other, best first. One that read zero comes last, if it can be zero. */
 static const struct choice {
 	const char *name;
-	/* A hypervisor may let an event open and never count. For these, zero shows that. */
-	enum {
-		MAY_BE_ZERO,
-		NEVER_ZERO
-	} zero;
 	const char *events;
 } choices[] = {
-	{ "cycles", NEVER_ZERO, "cycles" },
-	{ "instructions", NEVER_ZERO, "instructions" },
-	{ "counted_slots", NEVER_ZERO, "slots topdown-total-slots" },
-	{ "skylake_retired", NEVER_ZERO, "uops_retired.retire_slots topdown-slots-retired" },
-	{ "skylake_issued", NEVER_ZERO, "uops_issued.any topdown-slots-issued" },
-	{ "alone", NEVER_ZERO, "cpu_clk_unhalted.one_thread_active" },
-	{ "alone", NEVER_ZERO, "cpu_clk_thread_unhalted.one_thread_active" },
-	{ "crystal", NEVER_ZERO, "cpu_clk_unhalted.ref_xclk cpu_clk_thread_unhalted.ref_xclk" },
-	{ "crystal", NEVER_ZERO, "bus-cycles" },
-	{ "either_thread", NEVER_ZERO,
-	  "cpu_clk_unhalted.thread_any cpu_clk_unhalted.thread_p_any" },
-	{ "icelake_retired", NEVER_ZERO, "topdown-retiring uops_retired.slots" },
-	{ "undelivered", MAY_BE_ZERO, "topdown-fe-bound idq_uops_not_delivered.core" },
-	{ "undelivered", MAY_BE_ZERO, "idq_bubbles.core topdown-fetch-bubbles" },
-	{ "none_delivered", MAY_BE_ZERO, "idq_uops_not_delivered.cycles_0_uops_deliv.core" },
-	{ "none_delivered", MAY_BE_ZERO, "idq_bubbles.cycles_0_uops_deliv.core" },
-	{ "backend_slots", MAY_BE_ZERO, "topdown-be-bound topdown.backend_bound_slots" },
-	{ "memory_slots", MAY_BE_ZERO, "topdown-mem-bound topdown.memory_bound_slots" },
-	{ "mispredict_slots", MAY_BE_ZERO, "topdown-br-mispredict topdown.br_mispredict_slots" },
-	{ "clears", MAY_BE_ZERO, "int_misc.clears_count int_misc.recovery_cycles.cmask1.edge" },
-	{ "atom_retired", NEVER_ZERO, "topdown_retiring.all" },
-	{ "zen_retired", NEVER_ZERO, "ex_ret_ops" },
-	{ "zen_none", MAY_BE_ZERO, "de_no_dispatch_per_slot.no_ops_from_frontend.cmask6" },
-	{ "zen_none", MAY_BE_ZERO, "de_no_dispatch_per_slot.no_ops_from_frontend.cmask8" },
-	{ "arm_retired", NEVER_ZERO, "op_retired" },
-	{ "arm_mispredicts", MAY_BE_ZERO, "br_mis_pred branch-misses" },
-	{ "restarts", MAY_BE_ZERO, "machine_clears.count resyncs_or_nc_redirects" },
-	{ "restarts", MAY_BE_ZERO, "bp_redirects.resync" },
+	{ "cycles", "cycles" },
+	{ "instructions", "instructions" },
+	{ "counted_slots", "slots topdown-total-slots" },
+	{ "skylake_retired", "uops_retired.retire_slots topdown-slots-retired" },
+	{ "skylake_issued", "uops_issued.any topdown-slots-issued" },
+	{ "alone", "cpu_clk_unhalted.one_thread_active" },
+	{ "alone", "cpu_clk_thread_unhalted.one_thread_active" },
+	{ "crystal", "cpu_clk_unhalted.ref_xclk cpu_clk_thread_unhalted.ref_xclk" },
+	{ "crystal", "bus-cycles" },
+	{ "either_thread", "cpu_clk_unhalted.thread_any cpu_clk_unhalted.thread_p_any" },
+	{ "icelake_retired", "topdown-retiring uops_retired.slots" },
+	{ "undelivered", "topdown-fe-bound idq_uops_not_delivered.core" },
+	{ "undelivered", "idq_bubbles.core topdown-fetch-bubbles" },
+	{ "none_delivered", "idq_uops_not_delivered.cycles_0_uops_deliv.core" },
+	{ "none_delivered", "idq_bubbles.cycles_0_uops_deliv.core" },
+	{ "backend_slots", "topdown-be-bound topdown.backend_bound_slots" },
+	{ "memory_slots", "topdown-mem-bound topdown.memory_bound_slots" },
+	{ "mispredict_slots", "topdown-br-mispredict topdown.br_mispredict_slots" },
+	{ "clears", "int_misc.clears_count int_misc.recovery_cycles.cmask1.edge" },
+	{ "atom_retired", "topdown_retiring.all" },
+	{ "zen_retired", "ex_ret_ops" },
+	{ "zen_none", "de_no_dispatch_per_slot.no_ops_from_frontend.cmask6" },
+	{ "zen_none", "de_no_dispatch_per_slot.no_ops_from_frontend.cmask8" },
+	{ "arm_retired", "op_retired" },
+	{ "arm_mispredicts", "br_mis_pred branch-misses" },
+	{ "restarts", "machine_clears.count resyncs_or_nc_redirects" },
+	{ "restarts", "bp_redirects.resync" },
 
-	{ "all_stalls", NEVER_ZERO,
-	  "cycle_activity.stalls_total cycle_activity.cycles_no_execute" },
-	{ "load_stalls", MAY_BE_ZERO, "cycle_activity.stalls_mem_any exe_activity.bound_on_loads" },
-	{ "load_stalls", MAY_BE_ZERO, "cycle_activity.stalls_ldm_pending" },
-	{ "store_stalls", MAY_BE_ZERO, "exe_activity.bound_on_stores resource_stalls.sb" },
-	{ "past_l1", MAY_BE_ZERO,
-	  "memory_activity.stalls_l1d_miss cycle_activity.stalls_l1d_miss" },
-	{ "past_l1", MAY_BE_ZERO, "cycle_activity.stalls_l1d_pending" },
-	{ "past_l2", MAY_BE_ZERO, "memory_activity.stalls_l2_miss cycle_activity.stalls_l2_miss" },
-	{ "past_l2", MAY_BE_ZERO, "cycle_activity.stalls_l2_pending" },
-	{ "past_l3", MAY_BE_ZERO, "memory_activity.stalls_l3_miss cycle_activity.stalls_l3_miss" },
-	{ "buffers_full", MAY_BE_ZERO,
-	  "l1d_pend_miss.fb_full_periods l1d_pend_miss.fb_full.cmask1" },
-	{ "load_walks", MAY_BE_ZERO, "dtlb_load_misses.walk_active ld_head.pgwalk_at_ret" },
-	{ "frontend_stalls", NEVER_ZERO, "stalled-cycles-frontend" },
-	{ "backend_stalls", NEVER_ZERO, "stalled-cycles-backend" },
+	{ "all_stalls", "cycle_activity.stalls_total cycle_activity.cycles_no_execute" },
+	{ "load_stalls", "cycle_activity.stalls_mem_any exe_activity.bound_on_loads" },
+	{ "load_stalls", "cycle_activity.stalls_ldm_pending" },
+	{ "store_stalls", "exe_activity.bound_on_stores resource_stalls.sb" },
+	{ "past_l1", "memory_activity.stalls_l1d_miss cycle_activity.stalls_l1d_miss" },
+	{ "past_l1", "cycle_activity.stalls_l1d_pending" },
+	{ "past_l2", "memory_activity.stalls_l2_miss cycle_activity.stalls_l2_miss" },
+	{ "past_l2", "cycle_activity.stalls_l2_pending" },
+	{ "past_l3", "memory_activity.stalls_l3_miss cycle_activity.stalls_l3_miss" },
+	{ "buffers_full", "l1d_pend_miss.fb_full_periods l1d_pend_miss.fb_full.cmask1" },
+	{ "load_walks", "dtlb_load_misses.walk_active ld_head.pgwalk_at_ret" },
+	{ "frontend_stalls", "stalled-cycles-frontend" },
+	{ "backend_stalls", "stalled-cycles-backend" },
 
-	{ "branch_misses", MAY_BE_ZERO, "branch-misses br_mis_pred branch-load-misses" },
-	{ "l1d_misses", MAY_BE_ZERO, "L1-dcache-load-misses L1-dcache-misses l1d.replacement" },
-	{ "l1d_misses", MAY_BE_ZERO, "mem_load_retired.l1_miss mem_load_uops_retired.l1_miss" },
-	{ "l1d_misses", MAY_BE_ZERO, "l1d_cache_refill l2_cache_accesses_from_dc_misses" },
-	{ "l2_misses", MAY_BE_ZERO, "mem_load_retired.l2_miss mem_load_uops_retired.l2_miss" },
-	{ "l2_misses", MAY_BE_ZERO, "l2_rqsts.demand_data_rd_miss LLC-loads L2-loads" },
-	{ "l2_misses", MAY_BE_ZERO, "l2_rqsts.all_demand_miss l2_rqsts.miss l2_lines_in.all" },
-	{ "l2_misses", MAY_BE_ZERO, "l2d_cache_refill l2_cache_misses_from_dc_misses" },
-	{ "l2_misses", MAY_BE_ZERO, "l2_cache_req_stat.ls_rd_blk_c" },
+	{ "branch_misses", "branch-misses br_mis_pred branch-load-misses" },
+	{ "l1d_misses", "L1-dcache-load-misses L1-dcache-misses l1d.replacement" },
+	{ "l1d_misses", "mem_load_retired.l1_miss mem_load_uops_retired.l1_miss" },
+	{ "l1d_misses", "l1d_cache_refill l2_cache_accesses_from_dc_misses" },
+	{ "l2_misses", "mem_load_retired.l2_miss mem_load_uops_retired.l2_miss" },
+	{ "l2_misses", "l2_rqsts.demand_data_rd_miss LLC-loads L2-loads" },
+	{ "l2_misses", "l2_rqsts.all_demand_miss l2_rqsts.miss l2_lines_in.all" },
+	{ "l2_misses", "l2d_cache_refill l2_cache_misses_from_dc_misses" },
+	{ "l2_misses", "l2_cache_req_stat.ls_rd_blk_c" },
 	/* To perf, "L2" is another word for the last level. */
-	{ "llc_misses", MAY_BE_ZERO, "LLC-load-misses LLC-misses L2-load-misses L2-misses" },
-	{ "llc_misses", MAY_BE_ZERO, "mem_load_retired.l3_miss mem_load_uops_retired.l3_miss" },
-	{ "llc_misses", MAY_BE_ZERO, "ll_cache_miss_rd l3d_cache_refill cache-misses" },
-	{ "l1i_misses", MAY_BE_ZERO, "L1-icache-load-misses L1-icache-misses l1i_cache_refill" },
-	{ "l1i_misses", MAY_BE_ZERO, "icache_64b.iftag_miss icache.misses l2_rqsts.all_code_rd" },
-	{ "l1i_misses", MAY_BE_ZERO,
-	  "frontend_retired.l1i_miss ic_tag_hit_miss.instruction_cache_miss" },
-	{ "dtlb_misses", MAY_BE_ZERO,
-	  "dtlb_walk dtlb_load_misses.walk_completed dTLB-load-misses" },
-	{ "dtlb_misses", MAY_BE_ZERO, "dTLB-misses dtlb_load_misses.miss_causes_a_walk" },
-	{ "dtlb_misses", MAY_BE_ZERO, "l2_dtlb_misses ls_l1_d_tlb_miss.all_l2_miss" },
-	{ "itlb_misses", MAY_BE_ZERO, "itlb_walk itlb_misses.walk_completed iTLB-load-misses" },
-	{ "itlb_misses", MAY_BE_ZERO, "iTLB-misses itlb_misses.miss_causes_a_walk" },
-	{ "itlb_misses", MAY_BE_ZERO, "bp_l1_tlb_miss_l2_tlb_miss bp_l1_tlb_miss_l2_tlb_miss.all" },
+	{ "llc_misses", "LLC-load-misses LLC-misses L2-load-misses L2-misses" },
+	{ "llc_misses", "mem_load_retired.l3_miss mem_load_uops_retired.l3_miss" },
+	{ "llc_misses", "ll_cache_miss_rd l3d_cache_refill cache-misses" },
+	{ "l1i_misses", "L1-icache-load-misses L1-icache-misses l1i_cache_refill" },
+	{ "l1i_misses", "icache_64b.iftag_miss icache.misses l2_rqsts.all_code_rd" },
+	{ "l1i_misses", "frontend_retired.l1i_miss ic_tag_hit_miss.instruction_cache_miss" },
+	{ "dtlb_misses", "dtlb_walk dtlb_load_misses.walk_completed dTLB-load-misses" },
+	{ "dtlb_misses", "dTLB-misses dtlb_load_misses.miss_causes_a_walk" },
+	{ "dtlb_misses", "l2_dtlb_misses ls_l1_d_tlb_miss.all_l2_miss" },
+	{ "itlb_misses", "itlb_walk itlb_misses.walk_completed iTLB-load-misses" },
+	{ "itlb_misses", "iTLB-misses itlb_misses.miss_causes_a_walk" },
+	{ "itlb_misses", "bp_l1_tlb_miss_l2_tlb_miss bp_l1_tlb_miss_l2_tlb_miss.all" },
 
 	/* Zen's demand loads by where they were served: on Zen 4 and 5, on Zen 3, and on Zen 2. */
-	{ "zen_l2", MAY_BE_ZERO, "ls_dmnd_fills_from_sys.local_l2 ls_dmnd_fills_from_sys.lcl_l2" },
-	{ "zen_l2", MAY_BE_ZERO, "ls_refills_from_sys.ls_mabresp_lcl_l2" },
-	{ "zen_l3", MAY_BE_ZERO,
-	  "ls_dmnd_fills_from_sys.local_ccx ls_dmnd_fills_from_sys.int_cache" },
-	{ "zen_l3", MAY_BE_ZERO, "ls_refills_from_sys.ls_mabresp_lcl_cache" },
-	{ "zen_near", MAY_BE_ZERO, "ls_dmnd_fills_from_sys.dram_io_near" },
-	{ "zen_near", MAY_BE_ZERO, "ls_dmnd_fills_from_sys.mem_io_local" },
-	{ "zen_near", MAY_BE_ZERO, "ls_refills_from_sys.ls_mabresp_lcl_dram" },
-	{ "zen_far", MAY_BE_ZERO, "ls_dmnd_fills_from_sys.dram_io_far" },
-	{ "zen_far", MAY_BE_ZERO, "ls_dmnd_fills_from_sys.mem_io_remote" },
-	{ "zen_far", MAY_BE_ZERO, "ls_refills_from_sys.ls_mabresp_rmt_dram" },
+	{ "zen_l2", "ls_dmnd_fills_from_sys.local_l2 ls_dmnd_fills_from_sys.lcl_l2" },
+	{ "zen_l2", "ls_refills_from_sys.ls_mabresp_lcl_l2" },
+	{ "zen_l3", "ls_dmnd_fills_from_sys.local_ccx ls_dmnd_fills_from_sys.int_cache" },
+	{ "zen_l3", "ls_refills_from_sys.ls_mabresp_lcl_cache" },
+	{ "zen_near", "ls_dmnd_fills_from_sys.dram_io_near" },
+	{ "zen_near", "ls_dmnd_fills_from_sys.mem_io_local" },
+	{ "zen_near", "ls_refills_from_sys.ls_mabresp_lcl_dram" },
+	{ "zen_far", "ls_dmnd_fills_from_sys.dram_io_far" },
+	{ "zen_far", "ls_dmnd_fills_from_sys.mem_io_remote" },
+	{ "zen_far", "ls_refills_from_sys.ls_mabresp_rmt_dram" },
 };
 
 /* A name that ends in "?" is the one without it, or zero if that has no value. */
@@ -404,8 +394,10 @@ static void add_choice(GHashTable *rules, const struct choice *choice, gboolean 
 	g_auto(GStrv) events = g_strsplit(choice->events, " ", 0);
 
 	for (char **event = events; *event; event++)
-		rules_add(rules, choice->name,
-			  (struct rule){ .event = g_intern_string(*event), .nonzero = nonzero });
+		if (nonzero || !never_zero(*event))
+			rules_add(rules, choice->name,
+				  (struct rule){ .event = g_intern_string(*event),
+						 .nonzero = nonzero });
 }
 
 GHashTable *bottleneck_rules(void)
@@ -418,8 +410,7 @@ GHashTable *bottleneck_rules(void)
 	for (guint i = 0; i < G_N_ELEMENTS(choices); i++)
 		add_choice(rules, &choices[i], TRUE);
 	for (guint i = 0; i < G_N_ELEMENTS(choices); i++)
-		if (choices[i].zero == MAY_BE_ZERO)
-			add_choice(rules, &choices[i], FALSE);
+		add_choice(rules, &choices[i], FALSE);
 	add_rows(rules, top_down, METHOD_TOP_DOWN);
 	add_rows(rules, stalls, METHOD_STALLS);
 	add_rows(rules, penalty, METHOD_PENALTY);

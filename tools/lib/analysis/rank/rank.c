@@ -86,6 +86,8 @@ enum rank_verdict rank_judge(const struct tally *tally)
 
 	if (tally->catalog->absence)
 		return RANK_NO_REFERENCE;
+	if (isnan(total) && catalog_reference_is_silent(tally->catalog))
+		return RANK_ZERO_REFERENCE;
 	if (tally->slices < needed(tally, RANK_PROGRAM_SLICES))
 		return RANK_TOO_SHORT;
 	if (!tally->catalog->user_share && isnan(total))
@@ -115,7 +117,7 @@ static enum rank_verdict judge_event(const struct rank_event *row, const struct 
 	if (row->event->kind == CATALOG_CLOCK)
 		return RANK_CLOCK;
 	if (isnan(row->total))
-		return RANK_NOT_COUNTED;
+		return row->event->silent ? RANK_SILENT : RANK_NOT_COUNTED;
 	if (ranking->verdict != RANK_RANKED)
 		return ranking->verdict;
 	if (row->event->cycles)
@@ -271,6 +273,8 @@ char *rank_event_reason(const struct ranking *ranking, const struct rank_event *
 		return g_strdup(ranking->verdict == RANK_TOO_SHORT ?
 					"never counted: the run was too short" :
 					"never counted while the program ran");
+	case RANK_SILENT:
+		return g_strdup("not counted: it read zero throughout, which it cannot be");
 	case RANK_CLOCK:
 		return g_strdup("a clock, which only measures the slice");
 	case RANK_CYCLES:

@@ -25,6 +25,7 @@ enum rank_verdict {
 	/* About one event. */
 	RANK_NOT_OPENED,
 	RANK_NOT_COUNTED,
+	RANK_SILENT, /* the same, though it read zero */
 	RANK_CLOCK,
 	RANK_CYCLES,
 	RANK_FEW_SLICES,
