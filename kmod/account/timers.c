@@ -38,6 +38,12 @@ static noinline void sample_kernel(struct appfp_slot *slot, u32 ticks)
 		appfp_causes_count(&slot->causes, key);
 }
 
+/* As for the kernel's own accounts, the time that a virtual CPU spends in its guest is user time. */
+static bool is_in_guest(void)
+{
+	return current->flags & PF_VCPU;
+}
+
 /* The sample stands for this many @ticks. Returns whether it found user mode. */
 static __always_inline bool sample_mode(struct appfp_cpu *cpu, u32 ticks)
 {
@@ -48,6 +54,10 @@ static __always_inline bool sample_mode(struct appfp_cpu *cpu, u32 ticks)
 
 	slot->causes.stolen_ns += stolen - cpu->timers.stolen_ns;
 	cpu->timers.stolen_ns = stolen;
+	if (unlikely(!user && is_in_guest())) {
+		appfp_counters_note_guest(&cpu->counters, slot->sums);
+		user = true;
+	}
 	if (user)
 		slot->user_ticks += ticks;
 	else
@@ -66,7 +76,7 @@ static noinline void observe(struct appfp_cpu *cpu)
 {
 	const struct appfp_observer *observer = cpu->account->observer;
 	struct pt_regs *regs = get_irq_regs();
-	u16 key = regs && user_mode(regs) ? APPFP_STACK_IN_USER : kernel_key();
+	u16 key = (regs && user_mode(regs)) || is_in_guest() ? APPFP_STACK_IN_USER : kernel_key();
 
 	if (key == APPFP_KEY_FAULT_TICKS && !appfp_makes_calls(current))
 		key = APPFP_STACK_IN_KERNEL_THREAD;

@@ -66,10 +66,10 @@ static inline void appfp_arch_this_model(char *model, size_t size)
 		 boot_cpu_data.x86_model);
 }
 
-/* Cycles in about a millisecond. AMD's IBS wants a multiple of 16. */
+/* Cycles in about a millisecond. */
 static inline u64 appfp_arch_precise_period(void)
 {
-	return round_up(cpu_khz, 16);
+	return cpu_khz;
 }
 
 static inline bool appfp_arch_exact_ip(const struct pt_regs *regs)

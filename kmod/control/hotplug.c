@@ -79,16 +79,14 @@ static int start_rotation(struct appfp_hotplug_cpu *state)
 
 static int open_events(struct appfp_hotplug_cpu *state)
 {
-	const struct appfp_recording *rec = state->rec;
-	u32 reserved = rec->samples.whole_machine ? 0 : rec->plan->hardware_sampled;
+	struct appfp_recording *rec = state->rec;
 	struct appfp_cpu *cpu = state->cpu;
 	int err;
 
 	appfp_counters_trim(&cpu->counters, 0);
 	err = appfp_counters_open_steady(&cpu->counters) ?: open_samples(state);
-	err = appfp_rotation_prepare(&cpu->rotation, &cpu->counters, reserved, put_info) ?: err;
-	if (!err && !cpu->rotation.enough_for_samples)
-		err = -ENOSPC;
+	err = appfp_rotation_prepare(&cpu->rotation, &cpu->counters, &rec->stream, rec->samples.tracked, put_info) ?:
+		      err;
 	/* A CPU that starts to count now is described either here or with the recording. */
 	smp_store_mb(state->counting, true);
 	put_info(&cpu->rotation);

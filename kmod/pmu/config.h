@@ -35,8 +35,9 @@ struct appfp_event {
 	u8 precise;
 	int error;
 	enum appfp_source source;
-	u16 stride;    /* its turns on the counters for each APPFP_FULL_STRIDE laps */
-	bool favoured; /* the reader needs it to find the bottleneck */
+	u16 stride;	/* its turns on the counters for each APPFP_FULL_STRIDE laps */
+	bool favoured;	/* the reader needs it to find the bottleneck */
+	bool cpus_only; /* its PMU cannot follow a task, as IBS before Linux 6.2 */
 	char name[APPFP_MAX_EVENT_NAME + 1];
 };
 

@@ -28,19 +28,31 @@ void appfp_counters_free(struct appfp_counters *counters)
 	kfree(counters->at);
 }
 
+struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 index)
+{
+	const struct appfp_event *wanted = appfp_plan_event(counters->plan, index);
+	struct appfp_place place = {
+		.cpu = counters->cpu,
+		.core_type = counters->core_type,
+		.stand_in = wanted->role == APPFP_ROLE_SAMPLED,
+	};
+	struct perf_event *event = appfp_standby_resume(&counters->standby, index);
+
+	if (event)
+		return event;
+	event = appfp_pmu_open(wanted, &place);
+	if (!IS_ERR(event) && wanted->source != APPFP_SOURCE_STEADY)
+		appfp_standby_add(&counters->standby, index, event);
+	return event;
+}
+
 int appfp_counters_push(struct appfp_counters *counters, u16 index)
 {
 	const struct appfp_event *wanted = appfp_plan_event(counters->plan, index);
-	struct appfp_place place = { .cpu = counters->cpu, .core_type = counters->core_type };
-	struct perf_event *event = appfp_standby_resume(&counters->standby, index);
+	struct perf_event *event = appfp_counters_take(counters, index);
 
-	if (!event) {
-		event = appfp_pmu_open(wanted, &place);
-		if (IS_ERR(event))
-			return PTR_ERR(event);
-		if (wanted->source == APPFP_SOURCE_ROTATING)
-			appfp_standby_add(&counters->standby, index, event);
-	}
+	if (IS_ERR(event))
+		return PTR_ERR(event);
 	counters->at[counters->count++] = (struct appfp_counter){
 		.event = event,
 		.index = index,

@@ -52,6 +52,8 @@ int appfp_counters_alloc(struct appfp_counters *counters);
 void appfp_counters_free(struct appfp_counters *counters);
 /* Opens the steady events. One that this CPU cannot count is left out. */
 int appfp_counters_open_steady(struct appfp_counters *counters);
+/* Turns an event on, or a stand-in for a sampled one, until appfp_standby_rest(). */
+struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 index);
 /* Appends an event, whether or not it finds a hardware counter. */
 int appfp_counters_push(struct appfp_counters *counters, u16 index);
 /* Stops all but the first @count, which must include every published one. */
@@ -111,6 +113,14 @@ static inline void appfp_counters_charge(struct appfp_counters *counters, u64 *s
 		sum = appfp_counter_add_to_sum(counter, sum);
 	}
 	counters->sum = sum;
+}
+
+/* For when a guest has run: the counters that stop in guests have missed a part of @sums. */
+static inline void appfp_counters_note_guest(const struct appfp_counters *counters, u64 *sums)
+{
+	for (u32 i = 0; i < counters->published; i++)
+		if (!counters->at[i].self_updating && counters->at[i].event->attr.exclude_guest)
+			sums[i] |= APPFP_GAP;
 }
 
 /* Software events are rare beside context switches, and go off only after their CPU has. */

@@ -8,12 +8,10 @@
 #include "pmu/plan.h"
 #include "pmu/pmu.h"
 
-#define MAX_CORE_TYPES 8
-
 /* One CPU of each type. An event is usable if it opens on any of them. */
 struct cores {
-	struct appfp_place place[MAX_CORE_TYPES];
-	struct perf_event *anchor[MAX_CORE_TYPES];
+	struct appfp_place place[APPFP_MAX_CORE_TYPES];
+	struct perf_event *anchor[APPFP_MAX_CORE_TYPES];
 	u32 count;
 };
 
@@ -43,7 +41,7 @@ static int find_cores(struct cores *cores)
 		if (IS_ERR(anchor))
 			return PTR_ERR(anchor);
 		type = anchor ? anchor->pmu->type : 0;
-		if (cores->count == MAX_CORE_TYPES || has_core_type(cores, type) ||
+		if (cores->count == APPFP_MAX_CORE_TYPES || has_core_type(cores, type) ||
 		    !cpu_active(cpu)) {
 			appfp_pmu_close(anchor);
 			continue;
@@ -91,14 +89,15 @@ static bool is_usable(const struct appfp_event *event, const struct pmu *pmu)
  * The hotplug lock cannot be held, since to open an event takes it. But a CPU ceases to be active
  * before perf lets go of it, and what failed on such a CPU is tried again on another.
  */
-static struct perf_event *open_on_a_core(const struct appfp_event *event, struct cores *cores)
+static struct perf_event *open_on_a_core(struct appfp_event *event, struct cores *cores)
 {
 	struct perf_event *trial = ERR_PTR(-ENODEV);
 
 	for (u32 i = 0; i < cores->count && IS_ERR(trial) && PTR_ERR(trial) != -ENOMEM;) {
 		const struct appfp_place *place = &cores->place[i++];
 
-		trial = appfp_pmu_open(event, place);
+		trial = event->role == APPFP_ROLE_SAMPLED ? appfp_pmu_try_sampled(event, place) :
+							    appfp_pmu_open(event, place);
 		if (!IS_ERR(trial) || cpu_active(place->cpu))
 			continue;
 		trial = ERR_PTR(find_cores(cores) ?: -ENODEV);
@@ -107,7 +106,7 @@ static struct perf_event *open_on_a_core(const struct appfp_event *event, struct
 	return trial;
 }
 
-static struct perf_event *open_anywhere(const struct appfp_event *event, struct cores *cores)
+static struct perf_event *open_anywhere(struct appfp_event *event, struct cores *cores)
 {
 	struct perf_event *trial = open_on_a_core(event, cores);
 
@@ -151,6 +150,7 @@ static void try_event(struct appfp_plan *plan, struct appfp_event *event, struct
 	}
 	if (appfp_pmu_is_hardware(trial))
 		event->flags |= APPFP_EVENT_HARDWARE;
+	event->cpus_only = trial->pmu->task_ctx_nr == perf_invalid_context;
 	if (event->role == APPFP_ROLE_COUNTED && appfp_pmu_is_hardware(trial))
 		event->source = APPFP_SOURCE_ROTATING;
 	else if (event->role != APPFP_ROLE_SAMPLED)
@@ -245,13 +245,13 @@ static int count_free(const struct appfp_event *reference, struct appfp_place pl
 
 /*
  * A reader takes rates per cycle, so cycles are counted in every slice. They take turns like the
- * rest only if they would leave no counter for the rest, for the samples, or to spare.
+ * rest only if they would leave no counter for the rest, or for the samples.
  */
 static int keep_cycles_on(struct appfp_plan *plan, const struct cores *cores)
 {
 	struct appfp_event *cycles = NULL, *reference = NULL;
 	bool others_rotate = false;
-	int needed = 2, free;
+	int needed = 1, free;
 
 	for (u32 i = 0; i < plan->config->count; i++) {
 		struct appfp_event *event = &plan->config->events[i];
@@ -261,7 +261,7 @@ static int keep_cycles_on(struct appfp_plan *plan, const struct cores *cores)
 		if (event->role == APPFP_ROLE_REFERENCE)
 			reference = event;
 		else if (event->role == APPFP_ROLE_SAMPLED)
-			needed++;
+			needed += appfp_plan_takes_counter(event);
 		else if (!cycles && event->type == PERF_TYPE_HARDWARE &&
 			 event->config[0] == PERF_COUNT_HW_CPU_CYCLES)
 			cycles = event;
@@ -300,6 +300,8 @@ static int try_events(struct appfp_plan *plan, struct netlink_ext_ack *ack)
 	}
 	config->count = kept;
 	err = err ?: keep_cycles_on(plan, &cores);
+	for (u32 i = 0; i < cores.count; i++)
+		plan->core_types[plan->nr_core_types++] = cores.place[i].core_type;
 	forget_cores(&cores);
 	return err;
 }
@@ -317,9 +319,8 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 		return;
 	if (event->role == APPFP_ROLE_SAMPLED) {
 		append(&plan->sampled, index);
-		plan->hardware_sampled += !!(event->flags & APPFP_EVENT_HARDWARE);
 		plan->addresses |= !(event->flags & APPFP_EVENT_IMPLIED);
-		plan->precise |= event->precise > 0;
+		plan->precise |= event->precise && !(event->flags & APPFP_EVENT_IBS);
 	} else if (event->source == APPFP_SOURCE_NONE) {
 		plan->tick_ns = APPFP_USER_SHARE_TICK_NS;
 	} else if (event->source == APPFP_SOURCE_ROTATING) {

@@ -9,6 +9,8 @@ struct perf_event;
 
 #define APPFP_MAX_STEADY (APPFP_MAX_SOFTWARE_EVENTS + APPFP_MAX_IMPLIED)
 
+#define APPFP_MAX_CORE_TYPES 8
+
 struct appfp_indexes {
 	u16 *at;
 	u32 count;
@@ -21,14 +23,15 @@ struct appfp_plan {
 	struct appfp_indexes rotating;
 	struct appfp_indexes derived; /* from APPFP_SOURCE_TIME on */
 	struct appfp_indexes sampled;
-	u32 hardware_sampled; /* how many counters those take */
+	u32 core_types[APPFP_MAX_CORE_TYPES]; /* of the CPUs that were online at the start */
+	u32 nr_core_types;
 	u32 machine_flags;
 	u32 tick_ns;	/* how often a timer samples the running member; 0 for once an interval */
 	u8 stacks;	/* as asked for, unless there are no ticks to take them at */
 	bool calls;	/* are counted */
 	bool replies;	/* are counted */
 	bool addresses; /* are kept in samples */
-	bool precise;	/* a sampled event is */
+	bool precise;	/* a sampled event is, and not through IBS */
 	struct perf_event *trials[APPFP_MAX_STEADY + APPFP_MAX_SAMPLED_EVENTS];
 	u32 nr_trials;
 };
@@ -47,6 +50,13 @@ void appfp_plan_free(struct appfp_plan *plan);
 static inline const struct appfp_event *appfp_plan_event(const struct appfp_plan *plan, u32 index)
 {
 	return &plan->config->events[index];
+}
+
+/* Whether a sampled event takes one of the counters that the others rotate through. */
+static inline bool appfp_plan_takes_counter(const struct appfp_event *event)
+{
+	return (event->flags & APPFP_EVENT_HARDWARE) && !(event->flags & APPFP_EVENT_IBS) &&
+	       !event->cpus_only;
 }
 
 #endif

@@ -6,20 +6,48 @@
 #include "pmu/generic.h"
 #include "pmu/pmu.h"
 
+/* No stand-in is on for long enough to count this many. */
+#define STAND_IN_PERIOD BIT_ULL(40)
+
 static void set_sampling(struct perf_event_attr *attr, const struct appfp_event *event,
-			 bool batched)
+			 const struct appfp_place *place)
 {
-	attr->sample_period = event->period;
+	attr->sample_period = place->stand_in ? STAND_IN_PERIOD : event->period;
 	attr->precise_ip = event->precise;
 	/* Not PERF_SAMPLE_PERIOD: with it, a software event is sampled every time. */
 	attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TIME;
-	if (event->precise && !(event->flags & APPFP_EVENT_IMPLIED))
+	if ((event->precise || (event->flags & APPFP_EVENT_IBS)) &&
+	    !(event->flags & APPFP_EVENT_IMPLIED))
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
+	if (event->flags & APPFP_EVENT_NO_SOURCE)
+		attr->sample_type &= ~PERF_SAMPLE_DATA_SRC;
 	/*
 	 * With 0, Intel's driver collects PEBS records in batches, and hands the handler at most the
 	 * last of each. use_clockid stays 0, or it withholds their times.
 	 */
-	attr->wakeup_events = !batched;
+	attr->wakeup_events = !place->batched;
+}
+
+static void set_exclusions(struct perf_event_attr *attr, const struct appfp_event *event)
+{
+	attr->exclude_user = !!(event->flags & APPFP_EVENT_NO_USER);
+	attr->exclude_kernel = !!(event->flags & APPFP_EVENT_NO_KERNEL);
+	attr->exclude_hv = !!(event->flags & APPFP_EVENT_NO_HV);
+	/*
+	 * The time of a virtual CPU's thread includes its guest's, so its counts do too. But where a VM
+	 * can be handed the whole PMU, an event that counts in guests would keep it from starting.
+	 */
+	attr->exclude_guest = event->role == APPFP_ROLE_SAMPLED ||
+			      IS_ENABLED(CONFIG_PERF_GUEST_MEDIATED_PMU);
+}
+
+/* On a hybrid CPU, only a generic event on a CPU finds the right PMU by itself. */
+static void set_core_type(struct perf_event_attr *attr, const struct appfp_place *place)
+{
+	if (attr->type == PERF_TYPE_RAW)
+		attr->type = place->core_type;
+	else if (place->task)
+		attr->config |= (u64)place->core_type << PERF_PMU_TYPE_SHIFT;
 }
 
 static struct perf_event *create(struct perf_event_attr *attr, const struct appfp_place *place)
@@ -36,11 +64,6 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 		.config = event->config[0],
 		.config1 = event->config[1],
 		.config2 = event->config[2],
-		.exclude_user = !!(event->flags & APPFP_EVENT_NO_USER),
-		.exclude_kernel = !!(event->flags & APPFP_EVENT_NO_KERNEL),
-		.exclude_hv = !!(event->flags & APPFP_EVENT_NO_HV),
-		/* Without it, the event would keep VMs with a mediated PMU from starting. */
-		.exclude_guest = 1,
 		.disabled = place->disabled,
 		/* A task's pinned event would fail for good, unseen, in a child that we cannot reach. */
 		.pinned = !place->task,
@@ -49,16 +72,17 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 	};
 	struct perf_event *opened;
 
-	/* Generic events find each core's own PMU on a hybrid CPU, but raw ones do not. */
-	if (event->type == PERF_TYPE_RAW && place->core_type &&
-	    !(event->flags & APPFP_EVENT_ONE_PMU))
-		attr.type = place->core_type;
+	if (place->core_type && appfp_pmu_suits_every_core(event))
+		set_core_type(&attr, place);
+	/* IBS can exclude nothing, so the handler of its samples does. */
+	if (!(event->flags & APPFP_EVENT_IBS))
+		set_exclusions(&attr, event);
 	if (event->role == APPFP_ROLE_SAMPLED)
-		set_sampling(&attr, event, place->batched);
+		set_sampling(&attr, event, place);
 	opened = create(&attr, place);
 	if (opened == ERR_PTR(-EINVAL) || opened == ERR_PTR(-EOPNOTSUPP)) {
-		/* Some PMUs, AMD's IBS among them, can exclude nothing. */
-		attr.exclude_guest = 0;
+		/* Some PMUs cannot exclude guests, and Apple's cannot include them. */
+		attr.exclude_guest = !attr.exclude_guest;
 		opened = create(&attr, place);
 	}
 	if (!IS_ERR(opened) && appfp_pmu_is_hardware(opened) &&
@@ -67,6 +91,45 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 		return ERR_PTR(-EINVAL);
 	}
 	return opened;
+}
+
+static bool is_ibs(const struct perf_event *event)
+{
+	return !IS_ERR(event) && event->pmu->name && str_has_prefix(event->pmu->name, "ibs_");
+}
+
+/* AMD's driver passes precise events on to IBS, so only one that opens shows whose it is. */
+static struct perf_event *try_as_ibs(const struct appfp_event *event,
+				     const struct appfp_place *place)
+{
+	struct appfp_event adapted = *event;
+	struct perf_event *trial;
+
+	adapted.flags |= APPFP_EVENT_IBS;
+	trial = appfp_pmu_open(&adapted, place);
+	if (is_ibs(trial) || trial == ERR_PTR(-ENOMEM))
+		return trial;
+	appfp_pmu_close(trial);
+	return ERR_PTR(-EINVAL);
+}
+
+struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event, const struct appfp_place *place)
+{
+	struct perf_event *trial = appfp_pmu_open(event, place);
+
+	/* From Golden Cove on, the source of a load needs a group, which a module cannot make. */
+	if (trial == ERR_PTR(-ENODATA)) {
+		event->flags |= APPFP_EVENT_NO_SOURCE;
+		return appfp_pmu_open(event, place);
+	}
+	if (trial == ERR_PTR(-EINVAL))
+		trial = try_as_ibs(event, place);
+	if (is_ibs(trial)) {
+		event->flags |= APPFP_EVENT_IBS;
+		/* The driver has rounded it down to a multiple of 16. */
+		event->period = trial->hw.sample_period;
+	}
+	return trial;
 }
 
 void appfp_pmu_close(struct perf_event *event)

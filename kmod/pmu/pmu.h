@@ -16,10 +16,11 @@
 /* Where an event is to count. */
 struct appfp_place {
 	int cpu;       /* -1 with a task */
-	u32 core_type; /* of that CPU, or 0 */
+	u32 core_type; /* of that CPU; with a task, the only one to count on; or 0 */
 	struct task_struct *task;
 	bool disabled;			 /* with a task: until its next exec */
 	bool batched;			 /* a precise event may collect many records */
+	bool stand_in;			 /* a sampled event only holds a counter */
 	perf_overflow_handler_t handler; /* of a sampled event */
 	void *context;
 };
@@ -29,6 +30,9 @@ struct appfp_place {
  * counter opens all the same: ask appfp_pmu_is_on().
  */
 struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct appfp_place *place);
+/* The same for a sampled event, which it adapts if the driver takes it only in another form. */
+struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event,
+					 const struct appfp_place *place);
 /* Takes NULL and error pointers too. */
 void appfp_pmu_close(struct perf_event *event);
 /*
@@ -45,6 +49,14 @@ int appfp_pmu_machine_flags(void);
 bool appfp_pmu_can_batch(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */
 void appfp_pmu_default_sampled(struct appfp_event *event);
+
+/* Whether an event means the same to each type of core, so that each can count it. */
+static inline bool appfp_pmu_suits_every_core(const struct appfp_event *event)
+{
+	if (event->type == PERF_TYPE_HARDWARE || event->type == PERF_TYPE_HW_CACHE)
+		return event->config[0] <= PERF_HW_EVENT_MASK;
+	return event->type == PERF_TYPE_RAW && !(event->flags & APPFP_EVENT_ONE_PMU);
+}
 
 /* Not is_software_event(): Linux 6.1 does not set that for the kernel's own counters. */
 static inline bool appfp_pmu_is_hardware(const struct perf_event *event)

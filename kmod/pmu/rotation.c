@@ -15,24 +15,37 @@
 
 /* Other pinned users of the PMU come and go without notice. */
 #define SIZING_NS NSEC_PER_SEC
+/* Where counters are slow to program, sizing gets one part in so many of the rotation's time. */
+#define SIZING_PART 4
+#define LONGEST_SIZING_REST_NS (10 * NSEC_PER_SEC)
 /* Events that may be passed over for one group, because they need a counter that is taken. */
 #define MAX_PASSED_OVER 8
 
+static int hold_stand_ins(struct appfp_rotation *rotation)
+{
+	return rotation->samples_follow_tasks ?
+		       appfp_stand_ins_hold(&rotation->stand_ins, rotation->counters) :
+		       0;
+}
+
 /*
- * One counter for cycles stays spare: an NMI watchdog that is switched on and finds none fails
- * for good. So do those of the sampled events that follow tasks, which are not on the CPU now.
+ * One counter for cycles stays spare, unless it is the only one left: an NMI watchdog that is
+ * switched on and finds none fails until it is switched on again.
  */
 static int size_groups(struct appfp_rotation *rotation)
 {
-	int spare = 1 + rotation->reserved;
+	u64 began = local_clock(), now;
+	int err = hold_stand_ins(rotation);
 	int free = appfp_pmu_count_free(rotation->counters->cpu);
 
+	appfp_stand_ins_release(&rotation->stand_ins, rotation->counters);
 	if (free < 0)
 		return free;
-	rotation->enough_for_samples = spare == 1 || free >= spare;
-	rotation->room = rotation->length && free > spare ? free - spare : 0;
-	rotation->next_sizing = local_clock() + SIZING_NS;
-	return 0;
+	rotation->room = rotation->length ? free - (free > 1) : 0;
+	now = local_clock();
+	rotation->next_sizing = now + clamp_t(u64, SIZING_PART * appfp_pace_rest_after(now - began),
+					      SIZING_NS, LONGEST_SIZING_REST_NS);
+	return err;
 }
 
 /* A new order on each lap keeps a periodic program from falling in step with the rotation. */
@@ -52,18 +65,23 @@ enum offer {
 	OFFER_NEVER, /* it is for another type of core */
 };
 
-static bool group_is_on(const struct appfp_counters *counters)
+static bool group_is_on(const struct appfp_rotation *rotation)
 {
+	const struct appfp_counters *counters = rotation->counters;
+
 	for (u32 i = counters->steady; i < counters->count; i++)
 		if (!appfp_pmu_is_on(counters->at[i].event))
 			return false;
-	return true;
+	return appfp_stand_ins_are_on(&rotation->stand_ins);
 }
 
 /* An event that stayed open may be older than others of its group, and have pushed those off. */
-static void take_back_last(struct appfp_counters *counters)
+static void take_back_last(struct appfp_rotation *rotation)
 {
+	struct appfp_counters *counters = rotation->counters;
+
 	appfp_counters_trim(counters, counters->count - 1);
+	appfp_stand_ins_enable(&rotation->stand_ins);
 	for (u32 i = counters->steady; i < counters->count; i++)
 		perf_event_enable(counters->at[i].event);
 }
@@ -79,15 +97,15 @@ static enum offer offer(struct appfp_rotation *rotation, u16 index)
 	err = appfp_counters_push(counters, index);
 	if (err == -ENOENT || err == -EINVAL || err == -EOPNOTSUPP)
 		return OFFER_NEVER;
-	if (!err && group_is_on(counters))
+	if (!err && group_is_on(rotation))
 		return OFFER_SERVED;
 	if (!err)
-		take_back_last(counters);
+		take_back_last(rotation);
 	return counters->count > counters->steady ? OFFER_LATER : OFFER_SERVED;
 }
 
 /* Events that are passed over stay at the head of the lap, so none starves. */
-static void fill_group(struct appfp_rotation *rotation)
+static void choose_group(struct appfp_rotation *rotation)
 {
 	struct appfp_counters *counters = rotation->counters;
 	u32 passed = 0, offers = rotation->room + MAX_PASSED_OVER;
@@ -119,6 +137,17 @@ static void fill_group(struct appfp_rotation *rotation)
 			*candidate = rotation->order[--rotation->length];
 			break;
 		}
+	}
+}
+
+static void fill_group(struct appfp_rotation *rotation)
+{
+	struct appfp_counters *counters = rotation->counters;
+
+	if (rotation->room) {
+		hold_stand_ins(rotation);
+		choose_group(rotation);
+		appfp_stand_ins_release(&rotation->stand_ins, counters);
 	}
 	rotation->rotates = counters->count - counters->steady < rotation->length;
 }
@@ -172,16 +201,13 @@ bool appfp_rotation_request(struct appfp_rotation *rotation, u64 now, u64 busy_n
 	/* Pairs with the thread. A request that still stands means that it is being starved. */
 	if (!thread || smp_load_acquire(&rotation->requested))
 		return false;
-	/*
-	 * A group stays until members have run a while under it. Closing events makes work for RCU's
-	 * threads, which would otherwise keep an idle CPU rotating.
-	 */
-	if (busy_ns - rotation->busy_ns < interval_ns / 4)
+	if (!appfp_pace_is_due(&rotation->pace, now, busy_ns, thread->se.sum_exec_runtime,
+			       interval_ns))
 		return false;
 	if (!(rotation->rotates && (rotation->room || now >= rotation->next_sizing)) &&
 	    appfp_counters_all_on(rotation->counters))
 		return false;
-	rotation->busy_ns = busy_ns;
+	appfp_pace_end_turn(&rotation->pace, now, busy_ns, interval_ns);
 	WRITE_ONCE(rotation->requested, true);
 	wake_up_process(thread);
 	return true;
@@ -193,7 +219,8 @@ bool appfp_rotation_owns(struct task_struct *task)
 }
 
 int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counters *counters,
-			   u32 reserved, void (*resized)(struct appfp_rotation *rotation))
+			   struct appfp_stream *stream, bool samples_follow_tasks,
+			   void (*resized)(struct appfp_rotation *rotation))
 {
 	const struct appfp_indexes *rotating = &counters->plan->rotating;
 	int err;
@@ -201,9 +228,9 @@ int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counter
 	*rotation = (struct appfp_rotation){
 		.counters = counters,
 		.resized = resized,
-		.reserved = reserved,
-		.enough_for_samples = true,
+		.samples_follow_tasks = samples_follow_tasks,
 	};
+	appfp_pace_init(&rotation->pace, stream, counters->cpu);
 	if (!counters->anchor)
 		return 0;
 	rotation->order = kmalloc_array(rotating->count, sizeof(*rotation->order), GFP_KERNEL);
@@ -245,6 +272,7 @@ void appfp_rotation_stop(struct appfp_rotation *rotation)
 		/* The call waits for a timer that has the thread in hand. */
 		appfp_counters_publish(rotation->counters, 0);
 		appfp_thread_stop(thread);
+		appfp_pace_report(&rotation->pace);
 	}
 	kfree(rotation->order);
 	rotation->order = NULL;

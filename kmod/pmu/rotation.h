@@ -2,7 +2,8 @@
 #ifndef APPFP_PMU_ROTATION_H
 #define APPFP_PMU_ROTATION_H
 
-#include <linux/types.h>
+#include "pmu/pace.h"
+#include "pmu/stand_ins.h"
 
 struct appfp_counters;
 struct task_struct;
@@ -16,22 +17,26 @@ struct appfp_turn {
 struct appfp_rotation {
 	struct appfp_counters *counters;
 	void (*resized)(struct appfp_rotation *rotation); /* from the thread, when `room` changes */
-	u32 reserved; /* counters for the sampled events that follow tasks */
+	bool samples_follow_tasks;			  /* and so need stand-ins */
+	struct appfp_stand_ins stand_ins;
+	struct appfp_pace pace;
 	struct task_struct *thread;
 	struct appfp_turn *order; /* this lap: the events that this CPU can open */
 	u32 length;
 	u32 next; /* those before it have had their turn */
 	u32 room;
 	u64 next_sizing;
-	u64 busy_ns; /* the members' time on the CPU, as of the last request */
-	bool enough_for_samples;
 	bool rotates; /* the group leaves some event out */
 	bool requested;
 };
 
-/* Puts the first group on the counters, after the steady events. It publishes nothing. */
+/*
+ * Puts the first group on the counters, after the steady events. It publishes nothing. It returns
+ * -ENOSPC if a sampled event that follows tasks would find no counter, and is prepared all the same.
+ */
 int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counters *counters,
-			   u32 reserved, void (*resized)(struct appfp_rotation *rotation));
+			   struct appfp_stream *stream, bool samples_follow_tasks,
+			   void (*resized)(struct appfp_rotation *rotation));
 /* Makes the thread, which does not run yet. Returns NULL with no PMU, or an error pointer. */
 struct task_struct *appfp_rotation_create_thread(struct appfp_rotation *rotation);
 /* From here until the stop, the counters belong to the thread. */

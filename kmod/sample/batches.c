@@ -67,8 +67,7 @@ void appfp_batches_drain(const struct appfp_samples *samples)
 
 	if (!samples->batched)
 		return;
-	event = samples->whole_machine ? find_cpu_event(samples) :
-					 appfp_trackers_find_batching(samples);
+	event = samples->tracked ? appfp_trackers_find_batching(samples) : find_cpu_event(samples);
 	if (event)
 		appfp_pmu_read(event, false, &count);
 }

@@ -59,6 +59,14 @@ static const struct appfp_member *member_of(struct appfp_samples *samples,
 	return NULL;
 }
 
+/* IBS samples every mode, and guests too. */
+static bool is_excluded(const struct appfp_event *event, struct pt_regs *regs)
+{
+	return (event->flags & APPFP_EVENT_IBS) &&
+	       ((event->flags & (user_mode(regs) ? APPFP_EVENT_NO_USER : APPFP_EVENT_NO_KERNEL)) ||
+		(current->flags & PF_VCPU));
+}
+
 static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs)
 {
@@ -73,7 +81,8 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 
 	if (event->hw.interrupts == THROTTLED)
 		appfp_stream_lose(samples->stream, APPFP_LOSS_THROTTLES, 1);
-	if (!member || appfp_tracker_is_superseded(event, member))
+	if (!member || appfp_tracker_is_superseded(event, member) ||
+	    is_excluded(appfp_plan_event(samples->plan, sampler->index), regs))
 		return;
 	sample.thread = member->thread;
 	sample.image = member->image;
@@ -86,7 +95,7 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 	}
 	if (!user_mode(regs))
 		sample.flags |= APPFP_SAMPLE_KERNEL;
-	if (event->attr.precise_ip && appfp_arch_exact_ip(regs))
+	if (appfp_pmu_is_hardware(event) && appfp_arch_exact_ip(regs))
 		sample.flags |= APPFP_SAMPLE_EXACT;
 	if (samples->plan->addresses && may_show_addresses(samples, data, regs))
 		add_addresses(&sample, data, regs);
@@ -145,9 +154,13 @@ u64 appfp_samples_settled(struct appfp_samples *samples, u64 now)
 void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *members,
 			const struct appfp_plan *plan, bool whole_machine)
 {
-	*samples = (struct appfp_samples){ members->stream, members, plan, whole_machine };
-	for (u32 i = 0; i < plan->sampled.count; i++)
+	*samples = (struct appfp_samples){ members->stream, members, plan };
+	BUILD_BUG_ON(BITS_PER_TYPE(samples->tracked) < APPFP_MAX_SAMPLED_EVENTS);
+	for (u32 i = 0; i < plan->sampled.count; i++) {
 		samples->samplers[i] = (struct appfp_sampler){ samples, plan->sampled.at[i] };
+		if (!whole_machine && !appfp_plan_event(plan, plan->sampled.at[i])->cpus_only)
+			samples->tracked |= BIT(i);
+	}
 }
 
 int appfp_samples_start(struct appfp_samples *samples)
@@ -177,15 +190,16 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 {
 	int err = 0;
 
-	if (!samples->whole_machine)
-		return 0;
 	cpu->since = local_clock();
 	appfp_batches_add_cpu(samples, place.cpu, cpu);
 	/* An event is on only while a drain can find it. */
 	place.disabled = true;
 	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
-		struct perf_event *event = appfp_samples_open(samples, i, place);
+		struct perf_event *event;
 
+		if (samples->tracked & BIT(i))
+			continue;
+		event = appfp_samples_open(samples, i, place);
 		if (event == ERR_PTR(-ENOMEM))
 			err = -ENOMEM;
 		if (IS_ERR(event))
@@ -200,17 +214,22 @@ int appfp_samples_open_cpu(struct appfp_samples *samples, struct appfp_cpu_sampl
 	return err;
 }
 
-void appfp_samples_close(struct appfp_samples *samples, struct perf_event *event, u64 since)
+void appfp_samples_close(struct appfp_samples *samples, struct perf_event **events, u32 count,
+			 u64 since)
 {
-	u64 enabled, running;
+	u64 wanted = U64_MAX, sampled = 0, enabled, running;
 
-	perf_event_read_value(event, &enabled, &running);
-	/* A pinned event's clocks both stop when it loses its counter. */
-	if (since && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
-		enabled = local_clock() - since;
-	if (enabled > running)
-		appfp_stream_lose(samples->stream, APPFP_LOSS_UNSAMPLED_NS, enabled - running);
-	appfp_pmu_close(event);
+	for (u32 i = 0; i < count; i++) {
+		perf_event_read_value(events[i], &enabled, &running);
+		/* A pinned event's clocks both stop when it loses its counter. */
+		if (since && READ_ONCE(events[i]->state) == PERF_EVENT_STATE_ERROR)
+			enabled = local_clock() - since;
+		wanted = min(wanted, enabled);
+		sampled += running;
+		appfp_pmu_close(events[i]);
+	}
+	if (count && wanted > sampled)
+		appfp_stream_lose(samples->stream, APPFP_LOSS_UNSAMPLED_NS, wanted - sampled);
 }
 
 void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_samples *cpu)
@@ -223,7 +242,7 @@ void appfp_samples_close_cpu(struct appfp_samples *samples, struct appfp_cpu_sam
 		perf_event_disable(event);
 		/* perf frees it after a grace period, which outlasts any drain that has found it. */
 		WRITE_ONCE(cpu->events[i], NULL);
-		appfp_samples_close(samples, event, cpu->since);
+		appfp_samples_close(samples, &event, 1, cpu->since);
 	}
 }
 

@@ -4,7 +4,7 @@
 
 /*
  * The sampled events. The whole machine is sampled by events on each CPU. Any less is sampled as
- * trackers.h says, and then the calls for a CPU do nothing. Unless it says otherwise, a call sleeps.
+ * trackers.h says, if the event's PMU can follow a task. Unless it says otherwise, a call sleeps.
  */
 
 #include "member/members.h"
@@ -27,7 +27,7 @@ struct appfp_samples {
 	struct appfp_stream *stream;
 	struct appfp_members *members;
 	const struct appfp_plan *plan;
-	bool whole_machine;
+	u8 tracked;   /* a bit for each sampled event that follows tasks, and is on no CPU */
 	bool maps;    /* are reported */
 	bool batched; /* see batches.h */
 	u64 missed; /* the kprobe's count of missed records, when they were last counted as lost */
@@ -54,7 +54,11 @@ bool appfp_samples_own(const struct appfp_samples *samples, const struct perf_ev
 /* Opens the @i-th sampled event, which the caller then owns. */
 struct perf_event *appfp_samples_open(struct appfp_samples *samples, u32 i,
 				      struct appfp_place place);
-/* Counts the time for which it had no counter. @since is when it was opened on a CPU, or 0. */
-void appfp_samples_close(struct appfp_samples *samples, struct perf_event *event, u64 since);
+/*
+ * Closes a sampled event, or those that stand for it on each type of core, and counts the time for
+ * which it had no counter. @since is when it was opened on a CPU, or 0.
+ */
+void appfp_samples_close(struct appfp_samples *samples, struct perf_event **events, u32 count,
+			 u64 since);
 
 #endif

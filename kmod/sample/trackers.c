@@ -9,9 +9,11 @@
 /* The events of dead tasks are closed whenever the list has doubled, and grown by this many. */
 #define SPARE_EVENTS 16
 
+/* A task's event counts on one PMU, so a hybrid CPU takes one for each type of core. */
 struct tracker {
 	struct list_head link;
-	struct perf_event *event;
+	u32 count;
+	struct perf_event *events[APPFP_MAX_CORE_TYPES];
 };
 
 void appfp_trackers_start(struct appfp_trackers *trackers)
@@ -23,13 +25,13 @@ void appfp_trackers_start(struct appfp_trackers *trackers)
 
 bool appfp_trackers_are_used(const struct appfp_samples *samples)
 {
-	return samples->plan->sampled.count && !samples->whole_machine;
+	return samples->tracked;
 }
 
 static void close_tracker(struct appfp_samples *samples, struct tracker *entry)
 {
 	list_del(&entry->link);
-	appfp_samples_close(samples, entry->event, 0);
+	appfp_samples_close(samples, entry->events, entry->count, 0);
 	kfree(entry);
 }
 
@@ -44,6 +46,14 @@ static bool is_spent(struct perf_event *event)
 	return spent;
 }
 
+static bool all_are_spent(const struct tracker *entry)
+{
+	for (u32 i = 0; i < entry->count; i++)
+		if (!is_spent(entry->events[i]))
+			return false;
+	return true;
+}
+
 static void sweep(struct appfp_samples *samples)
 {
 	struct appfp_trackers *trackers = &samples->trackers;
@@ -51,7 +61,7 @@ static void sweep(struct appfp_samples *samples)
 
 	trackers->until_sweep = SPARE_EVENTS;
 	list_for_each_entry_safe(entry, next, &trackers->list, link) {
-		if (is_spent(entry->event))
+		if (all_are_spent(entry))
 			close_tracker(samples, entry);
 		else
 			trackers->until_sweep++;
@@ -59,30 +69,68 @@ static void sweep(struct appfp_samples *samples)
 	}
 }
 
+static int add_event(struct appfp_samples *samples, struct tracker *entry, u32 i,
+		     struct appfp_place place)
+{
+	struct perf_event *event = appfp_samples_open(samples, i, place);
+
+	if (!IS_ERR(event))
+		entry->events[entry->count++] = event;
+	return PTR_ERR_OR_ZERO(event);
+}
+
+/*
+ * A type of core that lacks the event is left out. If perf cannot be told the type, as on Arm before
+ * Linux 6.6, it chooses one. The time on the other cores then counts as not sampled.
+ */
+static int open_events(struct appfp_samples *samples, struct tracker *entry, u32 i,
+		       struct appfp_place place)
+{
+	const struct appfp_plan *plan = samples->plan;
+	bool on_each_core = plan->nr_core_types > 1 &&
+			    appfp_pmu_suits_every_core(appfp_plan_event(plan, plan->sampled.at[i]));
+
+	for (u32 core = 0; on_each_core && core < plan->nr_core_types; core++) {
+		int err;
+
+		place.core_type = plan->core_types[core];
+		err = place.core_type ? add_event(samples, entry, i, place) : 0;
+		if (err == -ENOMEM || err == -ESRCH)
+			return err;
+	}
+	place.core_type = 0;
+	return entry->count ? 0 : add_event(samples, entry, i, place);
+}
+
+static void keep(struct appfp_samples *samples, struct tracker *entry)
+{
+	mutex_lock(&samples->trackers.lock);
+	list_add(&entry->link, &samples->trackers.list);
+	if (!--samples->trackers.until_sweep)
+		sweep(samples);
+	mutex_unlock(&samples->trackers.lock);
+}
+
 /* Sets *@first to the id of the first event, if it opens any. */
 static int follow(struct appfp_samples *samples, struct task_struct *task, bool from_exec,
 		  u64 *first)
 {
 	struct appfp_place place = { .cpu = -1, .task = task, .disabled = from_exec };
+	unsigned long tracked = samples->tracked;
+	u32 i;
 
-	if (!appfp_trackers_are_used(samples))
-		return 0;
-	for (u32 i = 0; i < samples->plan->sampled.count; i++) {
-		struct tracker *entry = kmalloc(sizeof(*entry), GFP_KERNEL);
-		struct perf_event *event = entry ? appfp_samples_open(samples, i, place) :
-						   ERR_PTR(-ENOMEM);
+	for_each_set_bit(i, &tracked, APPFP_MAX_SAMPLED_EVENTS) {
+		struct tracker *entry = kzalloc(sizeof(*entry), GFP_KERNEL);
+		int err = entry ? open_events(samples, entry, i, place) : -ENOMEM;
 
-		if (IS_ERR(event)) {
+		if (entry && entry->count) {
+			*first = *first ?: entry->events[0]->id;
+			keep(samples, entry);
+		} else {
 			kfree(entry);
-			return event == ERR_PTR(-ESRCH) ? 0 : PTR_ERR(event);
 		}
-		*first = *first ?: event->id;
-		entry->event = event;
-		mutex_lock(&samples->trackers.lock);
-		list_add(&entry->link, &samples->trackers.list);
-		if (!--samples->trackers.until_sweep)
-			sweep(samples);
-		mutex_unlock(&samples->trackers.lock);
+		if (err)
+			return err == -ESRCH ? 0 : err;
 	}
 	return 0;
 }
@@ -122,7 +170,8 @@ static bool is_set_id(void)
 
 bool appfp_tracker_is_superseded(const struct perf_event *event, const struct appfp_member *member)
 {
-	return (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
+	return event->cpu < 0 &&
+	       (READ_ONCE(event->parent) ?: event)->id < READ_ONCE(member->first_event);
 }
 
 /* Under RCU: the tracker of @task that follows @event, or its first for NULL. */
@@ -165,13 +214,17 @@ static bool has_all(const struct appfp_samples *samples, const struct task_struc
 		    const struct appfp_member *member)
 {
 	struct perf_event *event = NULL;
-	u32 count = 0;
+	unsigned long found = 0;
 
 	rcu_read_lock();
-	while ((event = next_tracker(samples, task, event)))
-		count += !appfp_tracker_is_superseded(event, member);
+	while ((event = next_tracker(samples, task, event))) {
+		const struct appfp_sampler *sampler = event->overflow_handler_context;
+
+		if (!appfp_tracker_is_superseded(event, member))
+			found |= BIT(sampler - samples->samplers);
+	}
 	rcu_read_unlock();
-	return count >= samples->plan->sampled.count;
+	return found == samples->tracked;
 }
 
 /* The parent got its events in the midst of the fork, or lost them to an earlier, set-id program. */

@@ -80,6 +80,7 @@ enum appfp_record_type {
 	APPFP_RECORD_MAP = 34,	   /* struct appfp_map */
 	APPFP_RECORD_WEIGHTS = 35, /* struct appfp_weights */
 	APPFP_RECORD_WAITING = 36, /* struct appfp_waiting, in <appfp/causes.h> */
+	APPFP_RECORD_TURNS = 39,   /* struct appfp_turns */
 
 	/* Types 40 and 41 are in <appfp/captures.h>. */
 	/* Types from 48 are in <appfp/discovery.h>. */
@@ -159,10 +160,12 @@ enum appfp_role {
 /* PERF_TYPE_RAW means the one PMU that has that type, and not each core's own. */
 #define APPFP_EVENT_ONE_PMU (1U << 4)
 /* The module sets the rest. */
-#define APPFP_EVENT_HARDWARE (1U << 16) /* it takes a hardware counter */
-#define APPFP_EVENT_CLOCK (1U << 17)	/* it counts nanoseconds on the CPU */
-#define APPFP_EVENT_IMPLIED (1U << 18)	/* the module chose it, and nobody asked for it by name */
-#define APPFP_EVENT_STEADY (1U << 19)	/* it keeps its hardware counter, and does not rotate */
+#define APPFP_EVENT_HARDWARE (1U << 16)	 /* it takes a hardware counter */
+#define APPFP_EVENT_CLOCK (1U << 17)	 /* it counts nanoseconds on the CPU */
+#define APPFP_EVENT_IMPLIED (1U << 18)	 /* the module chose it, and nobody asked for it by name */
+#define APPFP_EVENT_STEADY (1U << 19)	 /* it keeps its hardware counter, and does not rotate */
+#define APPFP_EVENT_IBS (1U << 20)	 /* AMD's IBS samples it, on none of the core's counters */
+#define APPFP_EVENT_NO_SOURCE (1U << 21) /* the driver refused to sample its data source */
 
 /*
  * Indexes count up from 0. An implied event that does not open is left out, unless it was to be
@@ -360,6 +363,17 @@ struct appfp_weights {
 	__u32 count;
 	__u32 reserved;
 	__u8 weights[]; /* by event index, each 1 or more */
+};
+
+/*
+ * The turns that groups of events have had on a CPU's counters since its last such record. A turn
+ * lasts several intervals where the counters are slow to program.
+ */
+struct appfp_turns {
+	struct appfp_record head;
+	__u64 count;
+	__u64 cpu_ns;  /* for which recorded threads ran in them */
+	__u64 cost_ns; /* that it took to change the groups */
 };
 
 #define APPFP_SAMPLE_HARDWARE_TIME (1U << 0) /* else the interrupt handler read the clock */

@@ -6,22 +6,20 @@
 /* The rules of Linux's drivers, by precision: 0 for none. */
 struct cpu {
 	guint64 least[4];
-	guint64 multiple; /* for precise events */
 };
 
-static const struct cpu golden_cove = { { 1, 1, 1, 128 }, 1 };
-static const struct cpu nehalem = { { 32, 32, 32, 0 }, 1 };
-static const struct cpu zen = { { 1, 144, 144, 0 }, 16 };
-static const struct cpu guest = { { 1, 0, 0, 0 }, 1 };
-static const struct cpu odd = { { 1001, 0, 0, 0 }, 1 };
-static const struct cpu none = { { 0 }, 1 };
+static const struct cpu golden_cove = { { 1, 1, 1, 128 } };
+static const struct cpu nehalem = { { 32, 32, 32, 0 } };
+static const struct cpu zen = { { 1, 144, 144, 0 } };
+static const struct cpu guest = { { 1, 0, 0, 0 } };
+static const struct cpu odd = { { 1001, 0, 0, 0 } };
+static const struct cpu none = { { 0 } };
 
 static bool works(const struct event *event, void *data)
 {
 	const struct cpu *cpu = data;
 
-	return cpu->least[event->precise] && event->period >= cpu->least[event->precise] &&
-	       (!event->precise || event->period % cpu->multiple == 0);
+	return cpu->least[event->precise] && event->period >= cpu->least[event->precise];
 }
 
 static void expect(const struct cpu *cpu, int precise, guint64 period, int nearest_precise,
@@ -40,10 +38,8 @@ static void test_nearest(void)
 
 	expect(&golden_cove, 3, 1, 3, 128);
 	expect(&nehalem, 3, 1, 2, 32);
-	expect(&zen, 1, 2000003, 1, 2000000);
-	expect(&zen, 2, 1001, 2, 1008);
+	expect(&zen, 3, 2000003, 2, 2000003);
 	expect(&zen, 1, 16, 1, 144);
-	expect(&zen, 1, G_MAXINT64, 1, G_MAXINT64 - 15);
 	expect(&guest, 3, 7, 0, 7);
 	expect(&odd, 0, 3, 0, 1001);
 	g_assert_false(periods_find_nearest(&event, works, (void *)&none));

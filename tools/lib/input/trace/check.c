@@ -310,6 +310,7 @@ static const struct rule {
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
 	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
 	[APPFP_RECORD_WAITING] = { sizeof(struct appfp_waiting), check_waiting },
+	[APPFP_RECORD_TURNS] = { sizeof(struct appfp_turns), NULL },
 	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
 	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
 	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },

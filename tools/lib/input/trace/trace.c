@@ -139,6 +139,13 @@ static void note_clock(struct trace *trace, const struct appfp_clock *clock)
 		trace->realtime_ns = trace->realtime_now_ns;
 }
 
+static void note_turns(struct trace *trace, const struct appfp_turns *turns)
+{
+	trace->turns.count += (double)turns->count;
+	trace->turns.cpu_ns += (double)turns->cpu_ns;
+	trace->turns.cost_ns += (double)turns->cost_ns;
+}
+
 static void note_loss(struct trace *trace, const struct appfp_lost *lost)
 {
 	trace->lost[MIN(lost->kind, TRACE_LOSS_OTHER)] += lost->count;
@@ -187,6 +194,9 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 		return TRUE;
 	case APPFP_RECORD_CPU:
 		note_cpu(trace, body);
+		return TRUE;
+	case APPFP_RECORD_TURNS:
+		note_turns(trace, body);
 		return TRUE;
 	case APPFP_RECORD_METRIC:
 		note_metric(trace, body);

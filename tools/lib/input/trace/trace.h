@@ -69,6 +69,13 @@ struct trace {
 	const char *only_pmu;		     /* that of all the CPUs; NULL if they differ */
 	GPtrArray *metrics;		     /* of struct metric */
 
+	/* The turns that groups of events had on the counters, as in struct appfp_turns. */
+	struct {
+		double count;
+		double cpu_ns;
+		double cost_ns;
+	} turns;
+
 	guint64 lost[TRACE_LOSS_OTHER + 1];
 	gboolean ended;	       /* it has an END record */
 	guint64 counted_until; /* 0 unless that record says when counting stopped */

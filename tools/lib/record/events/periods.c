@@ -8,9 +8,8 @@
 #define FREQUENT 2000003
 #define OCCASIONAL 100003
 
-/* AMD's IBS takes only multiples of this. Other limits are a least period. */
-#define GRAIN 16
-#define ALWAYS_TAKEN ((guint64)GRAIN << 16)
+/* A driver's only limit is a least period, which lies far below this. */
+#define ALWAYS_TAKEN 1048576
 #define MAX_PRECISE 3
 
 bool periods_is_clock(const struct event *event)
@@ -48,43 +47,27 @@ struct search {
 static bool takes(struct search *search, guint64 period)
 {
 	search->event.period = period;
-	return period && period <= G_MAXINT64 && search->works(&search->event, search->data);
+	return search->works(&search->event, search->data);
 }
 
-/* The multiple of GRAIN that works and lies nearest to `refused`, on the way to ALWAYS_TAKEN. */
-static guint64 bisect(struct search *search, guint64 refused)
+/* The least period from `asked` up that works, or 0 if there is none. */
+static guint64 nearest_period(struct search *search, guint64 asked)
 {
-	guint64 good = ALWAYS_TAKEN / GRAIN;
-	guint64 bad = (refused + (refused > ALWAYS_TAKEN ? GRAIN - 1 : 0)) / GRAIN;
+	guint64 bad = asked, good = ALWAYS_TAKEN;
 
-	while (MAX(good, bad) - MIN(good, bad) > 1) {
+	if (takes(search, asked))
+		return asked;
+	if (asked >= good || !takes(search, good))
+		return 0;
+	while (good - bad > 1) {
 		guint64 middle = (good + bad) / 2;
 
-		if (takes(search, middle * GRAIN))
+		if (takes(search, middle))
 			good = middle;
 		else
 			bad = middle;
 	}
-	return good * GRAIN;
-}
-
-/* 0 if there is none. */
-static guint64 nearest_period(struct search *search, guint64 asked)
-{
-	guint64 found;
-
-	if (takes(search, asked))
-		return asked;
-	if (!takes(search, ALWAYS_TAKEN))
-		return 0;
-	for (guint64 step = 1; step <= GRAIN / 2; step++)
-		if (takes(search, asked + step) || (step < asked && takes(search, asked - step)))
-			return search->event.period;
-	found = bisect(search, asked);
-	for (int step = 1; step < GRAIN && takes(search, found > asked ? found - 1 : found + 1);
-	     step++)
-		found = search->event.period;
-	return found;
+	return good;
 }
 
 bool periods_find_nearest(struct event *event, periods_try_fn *works, void *data)

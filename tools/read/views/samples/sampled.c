@@ -45,6 +45,9 @@ static char *describe_times(const struct trace *trace, const struct trace_event 
 			       event->samples - event->hardware_times, obstacle);
 }
 
+#define NO_SOURCE \
+	"no data sources, which this CPU gives only to a group of events; perf mem has them"
+
 static void add_event(struct document *doc, const struct trace *trace,
 		      const struct trace_event *event)
 {
@@ -58,9 +61,9 @@ static void add_event(struct document *doc, const struct trace *trace,
 	document_integer(doc, "hardware_times", (gint64)event->hardware_times);
 	document_text(doc, "why_software", sampled_obstacle(trace, event));
 	document_paragraph(doc, "  Sampled    ",
-			   "%s: %" G_GUINT64_FORMAT " sample%s, period %" G_GUINT64_FORMAT "%s",
+			   "%s: %" G_GUINT64_FORMAT " sample%s, period %" G_GUINT64_FORMAT "%s%s",
 			   event->name, event->samples, text_plural(event->samples), event->period,
-			   times);
+			   times, event->flags & APPFP_EVENT_NO_SOURCE ? "; " NO_SOURCE : "");
 }
 
 void sampled_describe(struct document *doc, const struct trace *trace)
@@ -147,6 +150,8 @@ void sampled_advise(GPtrArray *notes, const struct trace *trace, const char *nam
 		else if (event->flags & APPFP_EVENT_HARDWARE && sampled_obstacle(trace, event))
 			notes_add(notes, "%s has software times: %s.", event->name,
 				  sampled_obstacle(trace, event));
+		if (event->flags & APPFP_EVENT_NO_SOURCE)
+			notes_add(notes, "%s has " NO_SOURCE ".", event->name);
 	}
 	for (guint i = 0; i < G_N_ELEMENTS(remedies); i++)
 		if (trace->lost[remedies[i].kind])

@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* In intervals. */
+#define SLOWED_TURN 1.5
+
 static const char *scope_of(const struct trace *trace)
 {
 	static const char *const scopes[] = {
@@ -124,6 +127,24 @@ static void add_events(struct document *doc, const struct input *input)
 		document_paragraph(doc, "  Not opened ", "%s", failed->str);
 }
 
+static void add_turns(struct document *doc, const struct trace *trace)
+{
+	double turn_ns = trace->turns.count ? trace->turns.cpu_ns / trace->turns.count : NAN;
+	double cost_ns = trace->turns.count ? trace->turns.cost_ns / trace->turns.count : NAN;
+
+	document_number(doc, "turn_ns", round(turn_ns));
+	document_number(doc, "turn_cost_ns", round(cost_ns));
+	if (isnan(turn_ns))
+		return;
+	document_paragraph(
+		doc, "  Rotation   ",
+		"the events on the counters changed after every %s of CPU time, which took %s each time%s",
+		text_duration(turn_ns).text, text_duration(cost_ns).text,
+		turn_ns > SLOWED_TURN * (double)trace->interval_ns ?
+			"; to change them at every interval would have cost too much" :
+			"");
+}
+
 static void word_ending(struct document *doc, const struct trace *trace)
 {
 	g_autofree char *stopped = ending_describe(&trace->ending);
@@ -182,6 +203,7 @@ static void add_input(struct document *doc, const struct input *input)
 	add_machine(doc, input->trace);
 	add_recording(doc, input);
 	add_events(doc, input);
+	add_turns(doc, input->trace);
 	sampled_describe(doc, input->trace);
 	if (input->idle)
 		document_paragraph(doc, "  Idle       ",
