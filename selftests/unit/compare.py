@@ -168,5 +168,24 @@ def test_perf_runs_in_a_folder() -> None:
     assert json.loads(done.stdout)["programs"][0]["before_runs"] == 6
 
 
+def test_instructions_that_perf_multiplexed_are_estimates() -> None:
+    def run(count: float, percent: int) -> bytes:
+        return "".join(f"{time}.000000000,{count:.0f},,{event},{percent * 10 ** 7},{percent}.00,,\n"
+                       for time in range(1, 9) for event in ("instructions", "loads")).encode()
+
+    def verdict(before: str, count: float, percent: int) -> tuple[str, bool]:
+        done = read(run(count, percent), "--diff", before, "--json")
+        row, = (row for row in json.loads(done.stdout)["programs"][0]["measures"]
+                if row["name"] == "instructions")
+        return row["verdict"], row["estimated"]
+
+    assert verdict(saved("exact", run(1e9, 100)), 1.06e9, 100) == ("up", False)
+    scaled = saved("scaled", run(1e9, 40))
+    read(run(1e9, 40), "--fingerprint", "--name", "scaled", "-o", f"{scaled}.fp")
+    for before in scaled, f"{scaled}.fp":
+        assert verdict(before, 1.07e9, 40) == ("within spread", True)
+        assert verdict(before, 1.15e9, 40) == ("up", True)
+
+
 if __name__ == "__main__":
     sys.exit(run_tests(globals()))

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/bottleneck/counts.h"
 
-#include "input/perf/name.h"
-
-#include <string.h>
+#include "input/synonyms.h"
 
 struct counts {
 	const char *like;
@@ -14,52 +12,6 @@ struct candidate {
 	struct counted event;
 	guint fit;
 };
-
-/* Names of one and the same event. The first stands for them all. */
-static const char *const *const namesakes[] = {
-	(const char *const[]){ "branch-misses", "br_misp_retired.all_branches", "ex_ret_brn_misp",
-			       "br_mis_pred_retired", "mispredicted_branch_retired", NULL },
-	(const char *const[]){ "branches", "branch-instructions", "br_inst_retired.all_branches",
-			       "ex_ret_brn", NULL },
-	(const char *const[]){ "cache-misses", "longest_lat_cache.miss", "llc_misses", NULL },
-	(const char *const[]){ "ref-cycles", "cpu_clk_unhalted.ref_tsc", NULL },
-	(const char *const[]){ "slots", "topdown.slots", "topdown.slots_p", NULL },
-	(const char *const[]){ "stalled-cycles-frontend", "idle-cycles-frontend", "stall_frontend",
-			       "de_dis_uop_queue_empty_di0", NULL },
-	(const char *const[]){ "stalled-cycles-backend", "idle-cycles-backend", "stall_backend",
-			       NULL },
-};
-
-/* "skl::A:B:u" is "a.b", and "cpu_core/A,cmask=0x1/u" is "a.cmask1". */
-static char *event_key(const char *name)
-{
-	const char *table = strstr(name, "::");
-	struct perfstat_name *parts = perfstat_name_new(table ? table + 2 : name);
-	GString *key = g_string_new(g_strdelimit(parts->base, ":", '.'));
-	const char *first = strchr(key->str, '/'), *last = strrchr(key->str, '/');
-
-	if (first != last && g_str_has_prefix(key->str, "cpu")) {
-		g_string_truncate(key, last - key->str);
-		g_string_erase(key, 0, first + 1 - key->str);
-	}
-	g_string_replace(key, "cmask=0x", "cmask", 0);
-	g_string_replace(key, "cmask=", "cmask", 0);
-	g_strdelimit(key->str, ",", '.');
-	perfstat_name_free(parts);
-	return g_string_free(key, FALSE);
-}
-
-static const char *usual_key(const char *key)
-{
-	struct perfstat_name name = { .event = (char *)key, .base = (char *)key };
-
-	for (guint i = 0; i < G_N_ELEMENTS(namesakes); i++)
-		if (g_strv_contains(namesakes[i], key))
-			return namesakes[i][0];
-	if (perfstat_name_fit(&name, NULL))
-		return "instructions";
-	return cycles_kind(key) == CYCLES_CORE && !strstr(key, "distributed") ? "cycles" : key;
-}
 
 /* A key with the modes that the name is limited to, if it is. Free it with g_free(). */
 static char *with_modes(const char *key, const char *name)
@@ -95,10 +47,10 @@ static void offer_both(struct counts *counts, const char *key, struct counted ev
 
 void counts_add(struct counts *counts, struct counted event)
 {
-	g_autofree char *key = event_key(event.name);
+	g_autofree char *key = synonyms_key(event.name);
 
 	offer_both(counts, key, event, TRUE);
-	offer_both(counts, usual_key(key), event, FALSE);
+	offer_both(counts, synonyms_usual(key), event, FALSE);
 }
 
 struct counts *counts_new(const char *like)
@@ -123,7 +75,7 @@ struct counts *counts_of_tally(const struct tally *tally)
 			continue;
 		counts_add(counts, counted);
 		if (event->vendor_name)
-			offer_both(counts, usual_key(event->vendor_name), counted, FALSE);
+			offer_both(counts, synonyms_usual(event->vendor_name), counted, FALSE);
 	}
 	return counts;
 }
@@ -143,11 +95,11 @@ static char *const *keys_of(const char *name)
 	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
 	keys = g_hash_table_lookup(known, name);
 	if (!keys) {
-		g_autofree char *key = event_key(name);
+		g_autofree char *key = synonyms_key(name);
 
 		keys = g_new(char *, 2);
 		keys[0] = with_modes(key, name);
-		keys[1] = with_modes(usual_key(key), name);
+		keys[1] = with_modes(synonyms_usual(key), name);
 		g_hash_table_insert(known, g_strdup(name), keys);
 	}
 	return keys;

@@ -64,6 +64,7 @@ static struct totals *sum_up(const struct collector *collector, const struct ser
 	totals->whole = group->kind == SERIES_COMMAND;
 	totals->trace = collector->series->trace;
 	totals->fitness = run->fitness;
+	totals_doubt_reference(totals, trace_reference_unseen(totals->trace));
 	if (sums_is_server(&run->sums))
 		take_service(totals, group, &run->sums.serving);
 	if (!tally->coarse) {

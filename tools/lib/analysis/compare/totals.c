@@ -10,6 +10,8 @@
 #define UNKNOWN_VARIATION 1
 /* In a normal distribution, the standard deviations between the first decile and the ninth. */
 #define DECILE_RANGE 2.563
+/* The deviation of what perf estimates for the time in which an event had no counter. */
+#define SCALING_ERROR 0.03
 
 static struct totals *totals_new(void)
 {
@@ -48,6 +50,15 @@ struct total totals_event(const struct totals *totals, const char *name)
 	if (totals->counts_calls && g_str_has_prefix(name, CATALOG_CALL_PREFIX))
 		return (struct total){ .value = 0 };
 	return (struct total){ .value = NAN, .error = NAN };
+}
+
+/* Multiplexing errs in the same way in every interval, so a longer run does not average it out. */
+void totals_doubt_reference(struct totals *totals, double unseen)
+{
+	struct total *total = g_hash_table_lookup(totals->events, totals->setting.reference);
+
+	if (total)
+		total->error = hypot(total->error, SCALING_ERROR * unseen);
 }
 
 /* A time of which a part may be the machine's doing, and not the program's. */
@@ -142,6 +153,7 @@ struct totals *totals_from_run(const struct run *run, const char *name)
 	totals->service.value = run->service_ns;
 	totals->counts_calls = run_counts_calls(run);
 	add_event(totals, run->setting.reference, (struct total){ .value = run->reference_total });
+	totals_doubt_reference(totals, run->reference_unseen);
 	for (guint i = 0; i < run->events->len; i++) {
 		const struct run_event *event = run_event_at(run, i);
 

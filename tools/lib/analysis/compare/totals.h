@@ -57,6 +57,9 @@ struct totals *totals_from_tally(const struct tally *tally, double elapsed_ns);
 struct totals *totals_from_run(const struct run *run, const char *name);
 void totals_free(struct totals *totals);
 
+/* Widens the reference's error, given the share of it that perf estimated and did not count. */
+void totals_doubt_reference(struct totals *totals, double unseen);
+
 /* A system call that was not made is zero, if calls were counted. */
 struct total totals_event(const struct totals *totals, const char *name);
 

@@ -212,6 +212,7 @@ static struct run *load_run(struct member object, const struct run_setting *sett
 	run->cpu_ns = load_amount(member_of(object, "cpu_ns"));
 	run->slices = load_amount(member_of(object, "slices"));
 	run->reference_total = load_optional(member_of(object, "reference_total"), 0, MOST_AMOUNT);
+	run->reference_unseen = load_within(member_of(object, "reference_unseen"), 0, 1);
 	run->user_share = load_optional(member_of(object, "user_share"), 0, 1);
 	run->service_ns = load_optional(member_of(object, "service_ns"), 0, MOST_AMOUNT);
 	run->speed = load_deciles(member_of(object, "speed_deciles"));

@@ -61,6 +61,7 @@ struct run {
 	double cpu_ns;
 	double slices;		/* that were fit to use */
 	double reference_total; /* NaN if the reference is the share of user mode */
+	double reference_unseen; /* the share of it that perf's multiplexing estimated */
 	double user_share;	/* NaN if it is not known */
 	double service_ns;	/* the mean service time of a reply; NaN unless it is a server */
 	/* Of the reference for each nanosecond on the CPU, weighted by time. See run_speed(). */

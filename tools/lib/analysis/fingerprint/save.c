@@ -117,6 +117,8 @@ static json_t *save_run(const struct run *run)
 				   whole(run->reference_total * 1e9 / run->cpu_ns), "speed_deciles",
 				   deciles_row(&run->speed), "shape", save_shape(run->shape));
 
+	if (run->reference_unseen)
+		json_object_set_new(object, "reference_unseen", fraction(run->reference_unseen));
 	if (!isnan(run->service_ns))
 		json_object_set_new(object, "service_ns", whole(run->service_ns));
 	if (!run->fitness.assumed)

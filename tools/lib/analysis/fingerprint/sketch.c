@@ -262,6 +262,7 @@ struct run *sketch_run(struct sketch *sketch, const struct trace *trace)
 	run->wall_ns = sums_elapsed_ns(sketch->sums);
 	run->cpu_ns = sums_cpu_ns(sketch->sums);
 	run->slices = core->used_slices;
+	run->reference_unseen = trace_reference_unseen(trace);
 	run->user_share = sums_user_share(sketch->sums);
 	if (sums_is_server(sketch->sums))
 		run->service_ns = serving_mean_ns(&sketch->sums->serving);

@@ -121,6 +121,15 @@ static void warn_of_scaling(const struct perfstat_run *run)
 			run->source->file);
 }
 
+/* The part of an interval for which the reference had no counter. */
+static double unseen_part(const struct perfstat_run *run, const struct perfstat_sum *sum)
+{
+	guint id = run->events.catalog->reference_id;
+	double count = perfstat_sum_count(sum, id);
+
+	return count > 0 ? 1 - count / sum->counts[id][1] : 0;
+}
+
 static void hand_over(struct perfstat_run *run, struct held *held)
 {
 	g_autofree struct observed_count *counts = g_new(struct observed_count,
@@ -136,6 +145,7 @@ static void hand_over(struct perfstat_run *run, struct held *held)
 	held->seen.counts = counts;
 	run->source->ops->observe(held->subject->owner, &held->seen, run->source->data);
 	run->source->trace->slices++;
+	run->source->trace->unseen_slices += unseen_part(run, &held->sum);
 }
 
 static void release(struct perfstat_run *run, guint keep)

@@ -85,6 +85,7 @@ struct trace {
 
 	guint64 records; /* whole ones, the damaged included */
 	guint64 slices;
+	double unseen_slices; /* the sum of their parts in which perf did not count the reference */
 	guint64 damaged;	  /* records that were skipped */
 	const char *first_damage; /* what was wrong with the first */
 	size_t cut_bytes;	  /* of a last record that is not whole */
@@ -101,6 +102,12 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record);
 static inline const struct trace_event *trace_event(const struct trace *trace, guint index)
 {
 	return index < trace->events->len ? trace->events->pdata[index] : NULL;
+}
+
+/* The share of the reference that perf's multiplexing did not count, and so estimated. */
+static inline double trace_reference_unseen(const struct trace *trace)
+{
+	return trace->unseen_slices / (double)MAX(trace->slices, 1);
 }
 
 /* A record's time, from the start. One that is earlier gives 0. */
