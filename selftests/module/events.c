@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* appfp events, and the lists that -e makes from the catalogue. */
 /* guests: 6.12 arm64 intel */
+#include "support/kprobe.h"
 #include "support/test.h"
 
 #define GENERIC_NOTE "Only generic events"
@@ -70,6 +71,15 @@ MODULE_TEST(events_that_compete_for_a_register_all_get_counts)
 		"frontend_retired.*,offcore_response_0.dmnd_rfo.*,r1c0,cpu/r1c0,cmask=1/,cpu/r1c0,cmask=2/",
 		0);
 	EXPECT_LT(25, raw_count(&raw, APPFP_RECORD_EVENT));
+}
+
+MODULE_TEST(listing_has_the_driver_set_up_its_buffers_once)
+{
+	REQUIRE_MODEL();
+	REQUIRE(kprobe_count("reserve_ds_buffers"), "needs kprobe events");
+	EXPECT_LT(20, count_lines(must_run("appfp events 'l2_*'")));
+	/* One more is for the question whether there is a PMU. */
+	EXPECT_BETWEEN(kprobe_calls(), 1, 2);
 }
 
 MODULE_TEST(with_no_pmu_all_is_software_events_and_tracepoints)

@@ -103,7 +103,7 @@ static const char *find_caveat(struct sources *sources)
 		return "no hardware event is listed, because the kernel has no PMU to count it; most VMs have none. 'appfp events \"*:*\"' lists the tracepoints";
 	if (result == TRIAL_FORBIDDEN)
 		return "these events were not tried, and some may not open: run this as root";
-	return counting_lacks_table(sources);
+	return sources_need_table(sources);
 }
 
 static void say_no_match(struct sources *sources, const char *typed, const char *pattern)
@@ -124,6 +124,10 @@ static bool list(const struct query *query, struct sources *sources, GError **er
 	g_autoptr(GArray) listing = sources_match(sources, pattern);
 	const char *caveat = find_caveat(sources);
 
+	if (!listing->len && sources_ask_perf(sources)) {
+		g_array_unref(listing);
+		listing = sources_match(sources, pattern);
+	}
 	if (!listing->len && strchr(pattern, ':') &&
 	    !tracefs_check(&sources->tracefs, typed, error))
 		return false;

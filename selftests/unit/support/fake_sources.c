@@ -94,6 +94,7 @@ struct sources *fake_sources(enum fake_machine machine)
 	machines[machine] = (struct sources){ .tracefs.path = root,
 					      .sysfs = g_strdup_printf("%s/%d", root, machine),
 					      .opens = opens,
+					      .asked_perf = true,
 					      .model = g_strdup(machine == FAKE_HYBRID ?
 									"GenuineIntel-6-97" :
 									"GenuineIntel-6-5E") };

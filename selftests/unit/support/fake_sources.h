@@ -15,6 +15,7 @@ enum fake_machine {
 /*
  * Each has kmem:mm_page_alloc (id 500), sched:sched_waking (300) and syscalls:sys_enter_read (700).
  * libpfm4 has Skylake's table on all. Every event opens, but for those with the code 0x2c4.
+ * No perf is asked.
  */
 struct sources *fake_sources(enum fake_machine machine);
 

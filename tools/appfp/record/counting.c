@@ -2,7 +2,6 @@
 #include "counting.h"
 
 #include "../cli.h"
-#include "record/events/native.h"
 
 /* An extended ack is short, so it may hold no more of a name than this. */
 #define QUOTED_LENGTH 32
@@ -50,16 +49,9 @@ bool counting_take(struct counting *counting, struct sources *sources, struct pl
 			  APPFP_MAX_INTERVAL_MS, &plan->interval_ms, error);
 }
 
-const char *counting_lacks_table(const struct sources *sources)
-{
-	if (sources->perf_list || native_knows_cpu())
-		return NULL;
-	return "libpfm4 does not know this CPU: for all of its own events, give --perf-list the output of a recent 'perf list -j'";
-}
-
 bool counting_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error)
 {
-	const char *lack = plan->all && has_pmu ? counting_lacks_table(sources) : NULL;
+	const char *lack = plan->all && has_pmu ? sources_need_table(sources) : NULL;
 
 	if (lack)
 		cli_say("%s", lack);

@@ -26,10 +26,7 @@ void counting_add_options(struct counting *counting, GOptionContext *context);
 bool counting_take(struct counting *counting, struct sources *sources, struct plan *plan,
 		   GError **error);
 
-/* Why `all` would lack the CPU's own events, with the remedy; or NULL. */
-const char *counting_lacks_table(const struct sources *sources);
-
-/* plan_settle(), which also says that, if it is so. */
+/* plan_settle(), which also says what to install if `all` lacks the CPU's own events. */
 bool counting_settle(struct plan *plan, struct sources *sources, bool has_pmu, GError **error);
 
 /* If the module's refusal of `plan` names the reference, adds the cause to it. Gives false. */

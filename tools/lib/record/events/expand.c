@@ -66,13 +66,19 @@ static GPtrArray *on_each_core(struct sources *sources, const char *name)
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 	const GPtrArray *pmus;
 
-	if (generic_lookup(name, &(struct event){ 0 }))
+	if (strpbrk(name, ":/") || event_raw_code(name, &(guint64){ 0 }) ||
+	    generic_lookup(name, &(struct event){ 0 }))
 		return names;
 	pmus = sources_pmus(sources);
 	for (guint i = 0; i < pmus->len; i++) {
 		const struct pmu *pmu = pmus->pdata[i];
-		g_autofree char *terms = pmu->hybrid ? sources_terms(sources, pmu, name) : NULL;
+		g_autofree char *terms = NULL;
 
+		if (!pmu->hybrid)
+			continue;
+		/* A name that is built in for one type of core may be in perf's list for both. */
+		sources_need_table(sources);
+		terms = sources_terms(sources, pmu, name);
 		if (terms)
 			g_ptr_array_add(names, g_strdup_printf("%s/%s/", pmu->name, name));
 	}
@@ -101,7 +107,7 @@ static bool add_bottlenecks(const struct expansion *to, const char *modifiers, G
 	return true;
 }
 
-static bool add_item(const struct expansion *to, const char *item, GError **error)
+static bool add_known(const struct expansion *to, const char *item, GError **error)
 {
 	const char *modifiers;
 	g_autofree char *name = event_strip_modifiers(item, &modifiers);
@@ -129,6 +135,24 @@ static bool add_item(const struct expansion *to, const char *item, GError **erro
 		if (!add_modified(to, names->pdata[i], modifiers, error))
 			return false;
 	return true;
+}
+
+/* perf takes a moment to run, so it is asked only about what nothing else knows. */
+static bool add_item(const struct expansion *to, const char *item, GError **error)
+{
+	bool had_list = to->sources->perf_list;
+	g_autoptr(GError) failure = NULL;
+	const char *lack;
+
+	if (add_known(to, item, &failure))
+		return true;
+	sources_ask_perf(to->sources);
+	if (!had_list && to->sources->perf_list)
+		return add_known(to, item, error);
+	lack = failure->code == EVENT_ERROR_UNKNOWN ? sources_need_table(to->sources) : NULL;
+	g_set_error(error, failure->domain, failure->code, "%s%s%s", failure->message,
+		    lack ? "; " : "", lack ?: "");
+	return false;
 }
 
 static bool add_file(const struct expansion *to, const char *path, GError **error)

@@ -4,14 +4,18 @@
 
 #include <perfmon/pfmlib_perf_event.h>
 
+#include "record/events/corrections.h"
+
 #define ARCHITECTURAL "ix86arch"
 
 /* An offcore response's register has the kinds of request in these bits, and responses above. */
 #define REQUEST_BITS 0xffffULL
 
-static int encode(const char *text, struct perf_event_attr *attr)
+static int encode(const char *text, struct perf_event_attr *attr, char **full_name)
 {
-	pfm_perf_encode_arg_t argument = { .attr = attr, .size = sizeof(argument) };
+	pfm_perf_encode_arg_t argument = { .attr = attr,
+					   .fstr = full_name,
+					   .size = sizeof(argument) };
 
 	if (pfm_initialize() != PFM_SUCCESS)
 		return PFM_ERR_NOTFOUND;
@@ -22,7 +26,8 @@ static int encode(const char *text, struct perf_event_attr *attr)
 bool native_lookup(const char *text, struct event *event, GError **error)
 {
 	struct perf_event_attr attr = { 0 };
-	int result = encode(text, &attr);
+	g_autofree char *full_name = NULL;
+	int result = encode(text, &attr, &full_name);
 
 	if (result == PFM_ERR_NOTFOUND || result == PFM_ERR_ATTR) {
 		g_set_error(error, EVENT_ERROR, EVENT_ERROR_UNKNOWN, "unknown event '%s'", text);
@@ -42,6 +47,7 @@ bool native_lookup(const char *text, struct event *event, GError **error)
 		       (attr.exclude_hv ? APPFP_EVENT_NO_HV : 0);
 	event->precise = attr.precise_ip;
 	event->period = attr.sample_period;
+	corrections_apply(full_name ?: "", event);
 	return true;
 }
 

@@ -64,28 +64,55 @@ static bool add_entry(GPtrArray *entries, const json_t *object)
 	return encoded;
 }
 
-GPtrArray *perflist_read(const char *path, GError **error)
+GPtrArray *perflist_from_json(const char *text, const char *origin, GError **error)
 {
 	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-	g_autofree char *text = saved_read(path, error);
-	json_auto_t *list = NULL;
 	json_error_t failure;
+	json_auto_t *list = json_loads(text, 0, &failure);
 	bool has_events = false;
 
-	if (!text)
-		return NULL;
-	list = json_loads(text, 0, &failure);
 	for (size_t i = 0; i < json_array_size(list); i++)
 		has_events |= add_entry(entries, json_array_get(list, i));
 	if (has_events)
 		return g_steal_pointer(&entries);
 	if (list)
 		g_set_error(error, EVENT_ERROR, EVENT_ERROR_INVALID, "%s has no events: " ADVICE,
-			    path);
+			    origin);
 	else
-		g_set_error(error, EVENT_ERROR, EVENT_ERROR_INVALID, "%s:%d: %s: " ADVICE, path,
+		g_set_error(error, EVENT_ERROR, EVENT_ERROR_INVALID, "%s:%d: %s: " ADVICE, origin,
 			    failure.line, failure.text);
 	return NULL;
+}
+
+GPtrArray *perflist_read(const char *path, GError **error)
+{
+	g_autofree char *text = saved_read(path, error);
+
+	return text ? perflist_from_json(text, path, error) : NULL;
+}
+
+GPtrArray *perflist_from_details(const char *text)
+{
+	/* A name, a description in brackets and an encoding, each on a line of its own. */
+	g_autoptr(GRegex) regex = g_regex_new(
+		"^  (?<EventName>\\S+) *\n +\\[(?<BriefDescription>.*)\\]\n +(?<Encoding>\\S+/) *$",
+		G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	static const char *const keys[] = { "EventName", "BriefDescription", "Encoding" };
+	GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		json_auto_t *object = json_object();
+
+		for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+			g_autofree char *value = g_match_info_fetch_named(match, keys[i]);
+
+			json_object_set_new(object, keys[i], json_string(value));
+		}
+		add_entry(entries, object);
+	}
+	return entries;
 }
 
 bool perflist_answers_to(const struct perflist_entry *entry, const char *name)

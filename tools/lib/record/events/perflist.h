@@ -20,6 +20,14 @@ struct perflist_entry {
 
 /* The metrics, and the events that have an encoding, as struct perflist_entry; or NULL. */
 GPtrArray *perflist_read(const char *path, GError **error);
+/* The same from text, which a message calls `origin`. */
+GPtrArray *perflist_from_json(const char *text, const char *origin, GError **error);
+
+/*
+ * The events in the output of `perf list --details`, with no line wrapped. Before 6.2, perf writes
+ * no JSON.
+ */
+GPtrArray *perflist_from_details(const char *text);
 
 /* Whether it is the metric of that name, or one in the group of that name. */
 bool perflist_answers_to(const struct perflist_entry *entry, const char *name);

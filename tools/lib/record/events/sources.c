@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "record/events/sources.h"
 
+#include <appfp/cpu_events.h>
 #include <linux/perf_event.h>
+#include <unistd.h>
 
 #include "record/events/built_in.h"
 #include "record/events/generic.h"
 #include "record/events/native.h"
+#include "record/events/perf_program.h"
 #include "record/events/terms.h"
 #include "record/events/trial.h"
 #include "record/events/useful.h"
+
+#define LACK "most of this CPU's own events are unknown here: "
 
 void sources_clear(struct sources *sources)
 {
@@ -37,14 +42,24 @@ static const struct pmu *owner(struct sources *sources, const struct perflist_en
 	return entry->pmu ? pmus_find(sources_pmus(sources), entry->pmu) : NULL;
 }
 
-char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name)
+static const struct perflist_entry *find_entry(struct sources *sources, const struct pmu *pmu,
+					       const char *name)
 {
 	for (guint i = 0; sources->perf_list && i < sources->perf_list->len; i++) {
 		const struct perflist_entry *entry = sources->perf_list->pdata[i];
 
 		if (!g_ascii_strcasecmp(entry->name, name) && owner(sources, entry) == pmu)
-			return g_strdup(entry->terms);
+			return entry;
 	}
+	return NULL;
+}
+
+char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name)
+{
+	const struct perflist_entry *entry = find_entry(sources, pmu, name);
+
+	if (entry)
+		return g_strdup(entry->terms);
 	return pmu_read(pmu, "events", name) ?:
 		       (pmu->core ? built_in_terms(sources_model(sources), pmu, name) : NULL);
 }
@@ -106,6 +121,66 @@ static void list_perf(struct sources *sources, GArray *listing)
 	}
 }
 
+/*
+ * An old perf can take a CPU for its predecessor, as 6.1 takes Zen 4 for Zen 3, and then has names
+ * for what the CPU does not count. The built-in events tell, since they have perf's names.
+ */
+static bool perf_has_most_built_in(struct sources *sources, const struct pmu *pmu)
+{
+	enum appfp_core core = appfp_core_of(sources_model(sources), pmu->name);
+	const struct appfp_cpu_event *row = NULL;
+	int balance = 0;
+
+	while ((row = appfp_core_next_event(core, row)))
+		if (row->type == PERF_TYPE_RAW)
+			balance += find_entry(sources, pmu, row->name) ? 1 : -1;
+	return balance >= 0;
+}
+
+static bool perf_knows_cpu(struct sources *sources)
+{
+	const GPtrArray *pmus = sources_pmus(sources);
+	g_autoptr(GArray) listing = listing_new();
+
+	for (guint i = 0; i < pmus->len; i++) {
+		const struct pmu *pmu = pmus->pdata[i];
+
+		if (pmu->core && !perf_has_most_built_in(sources, pmu))
+			return false;
+	}
+	list_perf(sources, listing);
+	return listing->len;
+}
+
+bool sources_ask_perf(struct sources *sources)
+{
+	g_autoptr(GPtrArray) programs = NULL;
+
+	if (sources->perf_list || sources->asked_perf ||
+	    !pmus_find(sources_pmus(sources), PMUS_CORE))
+		return false;
+	programs = perf_program_find(sources->perf_root ?: "");
+	sources->asked_perf = true;
+	for (guint i = 0; !sources->perf_list && i < programs->len; i++) {
+		sources->perf_list = perf_program_list(programs->pdata[i]);
+		sources->found_perf |= sources->perf_list && sources->perf_list->len;
+		if (!perf_knows_cpu(sources))
+			g_clear_pointer(&sources->perf_list, g_ptr_array_unref);
+	}
+	return sources->perf_list;
+}
+
+const char *sources_need_table(struct sources *sources)
+{
+	if (sources->perf_list || !pmus_find(sources_pmus(sources), PMUS_CORE) ||
+	    native_knows_cpu() || sources_ask_perf(sources))
+		return NULL;
+	if (sources->found_perf)
+		return LACK
+			"install a newer perf (Debian: linux-perf from backports; Ubuntu: linux-tools-generic-hwe-*)";
+	return LACK "install perf (Debian: linux-perf; Ubuntu: linux-tools-generic; RHEL: perf)";
+}
+
 static void list_sysfs(struct sources *sources, const struct pmu *pmu, GArray *listing)
 {
 	g_autoptr(GPtrArray) names = pmu_names(pmu, "events");
@@ -155,6 +230,7 @@ GArray *sources_list(struct sources *sources)
 	const GPtrArray *pmus = sources_pmus(sources);
 	GArray *listing = listing_new();
 
+	sources_need_table(sources);
 	generic_list(listing);
 	list_perf(sources, listing);
 	for (guint i = 0; i < pmus->len; i++)
@@ -194,6 +270,17 @@ static bool is_there(struct sources *sources, struct listed *listed)
 	return sources_opens(sources, event);
 }
 
+static void keep_those_there(struct sources *sources, GArray *listing)
+{
+	int held = listing->len > 1 && !sources->opens ? trial_hold_pmu() : -1;
+
+	for (guint i = listing->len; i-- > 0;)
+		if (!is_there(sources, listing_at(listing, i)))
+			g_array_remove_index(listing, i);
+	if (held >= 0)
+		close(held);
+}
+
 GArray *sources_match(struct sources *sources, const char *pattern)
 {
 	GArray *listing = sources_list(sources);
@@ -201,9 +288,7 @@ GArray *sources_match(struct sources *sources, const char *pattern)
 	if (strchr(pattern, ':'))
 		list_tracepoints(&sources->tracefs, listing);
 	listing_keep_matches(listing, pattern);
-	for (guint i = listing->len; i-- > 0;)
-		if (!is_there(sources, listing_at(listing, i)))
-			g_array_remove_index(listing, i);
+	keep_those_there(sources, listing);
 	return listing;
 }
 

@@ -11,8 +11,11 @@
 /* Start with { 0 }. */
 struct sources {
 	struct tracefs tracefs;
-	const char *sysfs;    /* the directory of the PMUs; NULL for the kernel's own */
-	GPtrArray *perf_list; /* from perflist_read(), or NULL */
+	const char *sysfs;     /* the directory of the PMUs; NULL for the kernel's own */
+	GPtrArray *perf_list;  /* from perflist_read() or sources_ask_perf(), or NULL */
+	const char *perf_root; /* for perf_program_find(); NULL for this machine's own */
+	bool asked_perf;
+	bool found_perf;
 	/* Whether an event opens; NULL asks the kernel. */
 	bool (*opens)(const struct event *event);
 	GPtrArray *pmus;
@@ -24,6 +27,18 @@ void sources_clear(struct sources *sources);
 const GPtrArray *sources_pmus(struct sources *sources);
 /* The CPU's model, as a trace spells it. */
 const char *sources_model(struct sources *sources);
+
+/*
+ * Takes the list of the first installed perf that knows this CPU. Returns whether that gave one: it
+ * does nothing with no PMU, with a list already there, or a second time.
+ */
+bool sources_ask_perf(struct sources *sources);
+
+/*
+ * Makes sure of a table of the CPU's own events: perf is asked if libpfm4 has none. Returns NULL,
+ * or a sentence that says what to install.
+ */
+const char *sources_need_table(struct sources *sources);
 
 /* The terms for which a PMU's event stands, wherever they are known from, or NULL. Free them. */
 char *sources_terms(struct sources *sources, const struct pmu *pmu, const char *name);

@@ -13,4 +13,10 @@ enum trial_result {
 
 enum trial_result trial_open(const struct event *event);
 
+/*
+ * Opens a hardware event, and returns a descriptor to close after many trials, or a negative errno. With
+ * no other event open, Intel's driver sets up and frees every CPU's buffers for each trial.
+ */
+int trial_hold_pmu(void);
+
 #endif

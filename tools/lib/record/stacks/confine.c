@@ -23,7 +23,7 @@ static bool limit_memory(void)
 #endif
 }
 
-static bool leave_root(void)
+bool confine_leave_root(void)
 {
 	return geteuid() || (!setgroups(0, NULL) && !setresgid(NOBODY, NOBODY, NOBODY) &&
 			     !setresuid(NOBODY, NOBODY, NOBODY));
@@ -57,7 +57,7 @@ bool confine_self(int socket)
 	if (socket)
 		close_range(0, socket - 1, 0);
 	/* Its memory holds other processes' stacks, so nobody may trace it, and it leaves no core. */
-	return !close_range(socket + 1, ~0U, 0) && limit_memory() && leave_root() &&
+	return !close_range(socket + 1, ~0U, 0) && limit_memory() && confine_leave_root() &&
 	       !prctl(PR_SET_DUMPABLE, 0) && !prctl(PR_SET_PDEATHSIG, SIGKILL) &&
 	       !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) && (!kernel_has_filters() || filter_calls());
 }

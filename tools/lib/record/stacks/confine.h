@@ -11,4 +11,7 @@
  */
 bool confine_self(int socket);
 
+/* If this process is root, it becomes user and group 65534. */
+bool confine_leave_root(void);
+
 #endif
