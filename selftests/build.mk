@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Building and running the tests. Paths are from the top of the tree.
 SCRIPTS := selftests/scripts
-GUESTS ?= 6.1 6.12 arm64 intel
+GUESTS ?= 6.1 6.12 arm64 intel icelake sapphirerapids alderlake zen4
 
 # The kselftest headers and checkpatch, which Debian ships only in the kernel's source.
 LINUX := .build/linux
 # Empty files in the place of the headers that only the kernel has, for the test of the ring.
 STUBS := .build/stubs
-SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/intel -pthread \
+SELFTEST_CFLAGS := -isystem $(LINUX)/tools/testing/selftests -Iselftests/vm/model -pthread \
 	-idirafter $(STUBS)
 
 programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
@@ -19,7 +19,7 @@ test = TESTS='$(TESTS)' EVERYWHERE='$(EVERYWHERE)' $(SCRIPTS)/test $(1)
 UNIT_PROGRAMS := $(call programs,$(filter-out selftests/unit/support/%, \
 	$(wildcard selftests/unit/*.c selftests/unit/*/*.c)))
 MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
-WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/intel/drive.c)
+WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/model/drive.c)
 SIMULATIONS := $(call programs,selftests/bench/simulated/*.c)
 UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
 MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))

@@ -35,8 +35,8 @@ USER_IGNORES := $(USER_IGNORES),LINE_SPACING
 IGNORES := LEADING_SPACE,SUSPECT_CODE_INDENT
 # Outside C, these take "mount -t proc proc" and a makefile's own name for mistakes.
 TEXT_IGNORES := EMBEDDED_FILENAME,REPEATED_WORD
-KERNEL_FILES := kmod/% uapi/% selftests/vm/intel/pmumodel% selftests/vm/stale_int3.c \
-	selftests/stress/%.c
+KERNEL_FILES := kmod/% uapi/% selftests/vm/model/kernel/% selftests/vm/model/pmumodel.h \
+	selftests/vm/stale_int3.c selftests/stress/%.c
 USER_OPTIONS := --ignore $(USER_IGNORES) --typedefsfile selftests/typedefs.checkpatch
 
 lint-files: $(call stamps,format,$(C_FILES)) $(call stamps,checkpatch,$(TEXT_FILES)) \

@@ -4,7 +4,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
-#include "pmumodel_core.h"
+#include "model.h"
 
 static DEFINE_MUTEX(sources_lock);
 
@@ -59,25 +59,39 @@ static void replace_default(void *new)
 	replace_here(NULL, new);
 }
 
+static struct pmumodel_table *get_table(struct pmumodel_table __user *arg)
+{
+	struct pmumodel_table *t;
+	u64 n;
+
+	if (get_user(n, &arg->n))
+		return ERR_PTR(-EFAULT);
+	if (n > PMUMODEL_MAX_RATES)
+		return ERR_PTR(-EINVAL);
+	t = memdup_user(arg, PMUMODEL_TABLE_SIZE(n));
+	if (IS_ERR(t))
+		return t;
+	t->n = n;
+	t->ns = 0;
+	for (int i = 0; i < n; i++) {
+		t->rate[i].total = 0;
+		if (t->rate[i].per_ms > MAX_PER_MS) {
+			kfree(t);
+			return ERR_PTR(-EINVAL);
+		}
+	}
+	return t;
+}
+
 /* s is the caller's source, or NULL for the default. */
 static long set_rates(struct source *s, void __user *arg)
 {
-	struct pmumodel_table *old, *new = memdup_user(arg, sizeof(*new));
+	struct pmumodel_table *old, *new = get_table(arg);
 	bool bad;
 	int cpu;
 
 	if (IS_ERR(new))
 		return PTR_ERR(new);
-	bad = new->n > PMUMODEL_MAX_RATES;
-	new->ns = 0;
-	for (int i = 0; !bad && i < new->n; i++) {
-		new->rate[i].total = 0;
-		bad = new->rate[i].per_ms > MAX_PER_MS;
-	}
-	if (bad) {
-		kfree(new);
-		return -EINVAL;
-	}
 	mutex_lock(&sources_lock);
 	old = s ? s->table : per_cpu(pmumodel_cores, 0).others.table;
 	if (s) {
@@ -91,7 +105,8 @@ static long set_rates(struct source *s, void __user *arg)
 		cpus_read_unlock();
 	}
 	mutex_unlock(&sources_lock);
-	bad = old ? copy_to_user(arg, old, sizeof(*old)) : clear_user(arg, sizeof(*old));
+	bad = old ? copy_to_user(arg, old, PMUMODEL_TABLE_SIZE(old->n)) :
+		    clear_user(arg, PMUMODEL_TABLE_SIZE(0));
 	kfree(old);
 	return bad ? -EFAULT : 0;
 }
@@ -101,7 +116,7 @@ static long rewind_counters(u64 by)
 	unsigned long flags;
 	struct core *c = pmumodel_enter(&flags);
 
-	for (int i = 0; i < COUNTERS; i++)
+	for_each_counter(i, c->present & ~BIT(IBS_COUNTER))
 		c->counter[i].value = (c->counter[i].value - by) % WRAP;
 	pmumodel_leave(c, flags);
 	return 0;
@@ -120,6 +135,10 @@ static long device_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 		return set_rates(NULL, (void __user *)arg);
 	case PMUMODEL_REWIND:
 		return rewind_counters(arg);
+	case PMUMODEL_RUN_GUEST:
+		return pmumodel_run_guest(arg);
+	case PMUMODEL_STEAL:
+		return pmumodel_steal(arg);
 	}
 	return -ENOTTY;
 }
@@ -131,8 +150,8 @@ static int device_show(struct seq_file *m, void *unused)
 	for_each_possible_cpu(cpu) {
 		struct core *c = per_cpu_ptr(&pmumodel_cores, cpu);
 
-		seq_printf(m, "cpu %d records %llu dropped %llu pmis %llu\n", cpu, c->records,
-			   c->dropped, c->pmis);
+		seq_printf(m, "cpu %d records %llu dropped %llu pmis %llu accesses %llu\n", cpu, c->records,
+			   c->dropped, c->pmis, c->accesses);
 	}
 	return 0;
 }
@@ -178,23 +197,6 @@ static struct miscdevice device = {
 	.fops = &device_ops,
 	.mode = 0666,
 };
-
-/* Linked ahead of the driver, whose own early_initcall looks for these bits. */
-static int __init announce_features(void)
-{
-	static const int features[] __initconst = {
-		X86_FEATURE_ARCH_PERFMON, X86_FEATURE_DS,   X86_FEATURE_DTES64,
-		X86_FEATURE_PEBS,	  X86_FEATURE_PDCM,
-	};
-
-	for (int i = 0; i < ARRAY_SIZE(features); i++) {
-		set_cpu_cap(&boot_cpu_data, features[i]);
-		set_cpu_cap(&cpu_data(0), features[i]);
-		set_bit(features[i], (unsigned long *)cpu_caps_set);
-	}
-	return 0;
-}
-early_initcall(announce_features);
 
 static int __init start_activity(void)
 {

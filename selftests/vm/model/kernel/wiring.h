@@ -1,55 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * The first half is the interface of /dev/pmumodel, for test programs. The
- * second is force-included in arch/x86/events/ and wires the driver to the model.
- */
-#ifndef PMUMODEL_H
-#define PMUMODEL_H
-#include <linux/ioctl.h>
-#include <linux/types.h>
-
-/*
- * An event's code is umask << 8 | event, as in perf's rNNNN. It happens in ring 0
- * if its ip is a kernel address; ip 0 means wherever the task is in user space.
- */
-struct pmumodel_event {
-	__u64 code, ip;
-	__u64 records;	     /* out: PEBS records that it caused */
-	__u64 before, after; /* out: local_clock() on both sides of its TSC */
-};
-
-struct pmumodel_rate {
-	__u64 code, ip;
-	__u64 per_ms; /* events per millisecond on the CPU */
-	__u64 total;  /* out: events that really happened */
-};
-
-struct pmumodel_list {
-	__u64 n, items; /* a count and a pointer */
-};
-
-#define PMUMODEL_MAX_RATES 512
-struct pmumodel_table {
-	__u64 n;
-	__u64 ns;				       /* out: time for which it produced events */
-	struct pmumodel_rate rate[PMUMODEL_MAX_RATES]; /* one per code */
-};
-
-/* Retire a list of struct pmumodel_event now, on this CPU. */
-#define PMUMODEL_RETIRE _IOW('M', 1, struct pmumodel_list)
-/*
- * Both take a struct pmumodel_table, put it in force, and hand back the table
- * it replaces with the totals filled in. RATES is for the thread that opened
- * the device, until it closes it; DEFAULT is for all others but the idle tasks.
- */
-#define PMUMODEL_RATES _IO('M', 2)
-#define PMUMODEL_DEFAULT _IO('M', 3)
-/* Sets every counter of this CPU back by the argument, behind the driver's back. */
-#define PMUMODEL_REWIND _IO('M', 4)
-
-#ifdef __KERNEL__
+/* Force-included in arch/x86/events/, where it connects Linux's drivers to the model. */
+#ifndef PMUMODEL_WIRING_H
+#define PMUMODEL_WIRING_H
 #include <linux/perf_event.h>
 #include <asm/apic.h>
+#include <asm/cpu.h>
 #include <asm/msr.h>
 #include <asm/processor.h>
 
@@ -58,8 +13,11 @@ int pmumodel_wrmsr(u32 msr, u64 val);
 int pmumodel_wrmsr_on_cpu(unsigned int cpu, u32 msr, u32 lo, u32 hi);
 u64 pmumodel_rdpmc(u32 index);
 void pmumodel_cpuid(u32 leaf, u32 *a, u32 *b, u32 *c, u32 *d);
+u8 pmumodel_core_type(void);
+int pmumodel_register(struct pmu *pmu, const char *name, int type);
 void pmumodel_apic_write(u32 reg, u32 val);
 
+#undef cpu_feature_enabled
 #undef rdmsr
 #undef rdmsrl
 #undef rdmsr_safe
@@ -96,5 +54,18 @@ void pmumodel_apic_write(u32 reg, u32 val);
 #define rdpmcl(index, val) ((val) = pmumodel_rdpmc(index))
 #define cpuid(...) pmumodel_cpuid(__VA_ARGS__)
 #define apic_write(reg, val) pmumodel_apic_write(reg, val)
-#endif
+#define pmumodel_leaf(leaf, n)                                \
+	({                                                    \
+		u32 r_[4];                                    \
+		cpuid(leaf, &r_[0], &r_[1], &r_[2], &r_[3]); \
+		r_[n];                                        \
+	})
+#define cpuid_eax(leaf) pmumodel_leaf(leaf, 0)
+#define cpuid_ebx(leaf) pmumodel_leaf(leaf, 1)
+#define perf_pmu_register(...) pmumodel_register(__VA_ARGS__)
+#define get_this_hybrid_cpu_type() pmumodel_core_type()
+/* The model announces its features after the kernel has patched the quick form of this test. */
+#define cpu_feature_enabled(bit) boot_cpu_has(bit)
+/* QEMU's APIC has no entry for IBS, and the model sends that NMI itself. */
+#define setup_APIC_eilvt(...) 0
 #endif
