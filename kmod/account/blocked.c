@@ -55,7 +55,8 @@ u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned i
 {
 	if (task->in_iowait)
 		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
-	if ((state & (__TASK_STOPPED | __TASK_TRACED | TASK_FROZEN)) || is_frozen(task, state))
+	if ((state & (__TASK_STOPPED | __TASK_TRACED)) || appfp_task_is_frozen(task, state) ||
+	    is_frozen(task, state))
 		return appfp_wait_key(APPFP_WAIT_STOPPED, 0, APPFP_NO_CALL);
 	if (!(state & (TASK_INTERRUPTIBLE | TASK_NOLOAD)))
 		return appfp_wait_key(APPFP_WAIT_KERNEL, 0, call);

@@ -12,7 +12,7 @@ static struct cgroup *ancestor(struct task_struct *task, u32 level)
 	struct cgroup *own = rcu_dereference_sched(task->cgroups)->subsys[cpu_cgrp_id]->cgroup;
 
 	if (level && level <= own->level)
-		return own->ancestors[level];
+		return cgroup_ancestor(own, level);
 #endif
 	return NULL;
 }

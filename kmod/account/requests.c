@@ -2,6 +2,7 @@
 /* The table of unanswered requests. */
 
 #include <linux/hash.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include "account/requests.h"
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A CPU's pool of slots. */
 
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include "account/slots.h"
 

@@ -133,13 +133,12 @@ static noinline void bury(struct appfp_account *account, struct task_struct *tas
 }
 
 /* Interrupts are off and the run queue is locked: nothing here may wake a task. */
-static __always_inline void see_switch(void *data, bool preempt, struct task_struct *prev,
-				       struct task_struct *next, unsigned int prev_state)
+static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
 {
 	struct appfp_account *account = data;
 	struct appfp_cpu *cpu = this_cpu_ptr(account->cpus);
 	struct appfp_slices *slices = &cpu->slices;
-	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : prev_state;
+	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : APPFP_SWITCH_STATE;
 	struct appfp_member *incoming;
 	u64 now = local_clock();
 
@@ -162,10 +161,8 @@ static __always_inline void see_switch(void *data, bool preempt, struct task_str
 		bury(account, current);
 }
 
-APPFP_TIMED_HOOK(on_switch, see_switch,
-		 PARAMS(void *data, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state),
-		 PARAMS(data, preempt, prev, next, prev_state))
+APPFP_TIMED_HOOK(on_switch, see_switch, PARAMS(void *data, APPFP_SWITCH_PARAMS),
+		 PARAMS(data, APPFP_SWITCH_ARGS))
 
 static noinline void wake_self(struct appfp_account *account)
 {

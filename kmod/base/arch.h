@@ -11,6 +11,7 @@
 #include <linux/sched/task_stack.h>
 #include <uapi/linux/audit.h>
 #include <appfp/trace.h>
+#include "base/compat.h"
 
 #if defined(CONFIG_X86_64)
 #include <asm/hypervisor.h>

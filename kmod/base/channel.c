@@ -10,6 +10,7 @@
 #include <net/ipv6.h>
 #include <net/tcp_states.h>
 #include "base/channel.h"
+#include "base/compat.h"
 
 const struct file_operations *appfp_socket_operations __ro_after_init;
 

@@ -4,6 +4,15 @@
  * here alone, and defines HAVE_NAME in have.h if that of TRY_NAME builds.
  */
 
+/* For each of these that Module.symvers lacks, it defines UNEXPORTED_name. */
+#define MAYBE_EXPORTED(name)
+MAYBE_EXPORTED(cgroup_get_from_id)
+MAYBE_EXPORTED(filter_irq_stacks)
+MAYBE_EXPORTED(find_ge_pid)
+MAYBE_EXPORTED(kthread_create_on_cpu)
+MAYBE_EXPORTED(mmput_async)
+MAYBE_EXPORTED(sched_setattr_nocheck)
+
 #ifdef TRY_GET_RANDOM_U32_BELOW
 #include <linux/random.h>
 static_assert(sizeof(typeof(get_random_u32_below) *));
@@ -54,4 +63,27 @@ static_assert(__same_type(check_trace_callback_type_task_newtask,
 #ifdef TRY_TASK_THROTTLED
 #include <linux/sched.h>
 static_assert(sizeof_field(struct task_struct, throttled));
+#endif
+
+#ifdef TRY_SWITCH_PREV_STATE
+#include <linux/sched.h>
+#include <trace/events/sched.h>
+static_assert(__same_type(check_trace_callback_type_sched_switch,
+			  void(void (*)(void *, bool, struct task_struct *, struct task_struct *,
+					unsigned int))));
+#endif
+
+#ifdef TRY_SAMPLE_FLAGS
+#include <linux/perf_event.h>
+static_assert(sizeof_field(struct perf_sample_data, sample_flags));
+#endif
+
+#ifdef TRY_SOCK_FROM_FILE_WITH_ERROR
+#include <linux/net.h>
+static_assert(sizeof(sock_from_file(NULL, NULL)));
+#endif
+
+#ifdef TRY_NLA_STRSCPY
+#include <net/netlink.h>
+static_assert(sizeof(typeof(nla_strscpy) *));
 #endif

@@ -21,7 +21,7 @@ static void map_ipv4(__be32 address, struct in6_addr *mapped)
 struct appfp_flow appfp_flow_of(const struct sock *sk)
 {
 	struct appfp_flow flow = {
-		.netns = sock_net(sk)->net_cookie,
+		.netns = appfp_net_cookie(sock_net(sk)),
 		.near_port = ntohs(inet_sk(sk)->inet_sport),
 		.far_port = ntohs(sk->sk_dport),
 		.type = sk->sk_type,

@@ -23,7 +23,7 @@ void appfp_socket_begin(struct appfp_socket *record, const struct appfp_member *
 		.thread = member->thread,
 		.object = object->id,
 		.cookie = appfp_socket_cookie(sk, true),
-		.netns = sock_net(sk)->net_cookie,
+		.netns = appfp_net_cookie(sock_net(sk)),
 		.op = op,
 		.flags = READ_ONCE(sk->sk_state) == TCP_LISTEN ? APPFP_SOCKET_LISTENING : 0,
 		.family = sk->sk_family,

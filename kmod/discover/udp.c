@@ -11,7 +11,7 @@
 struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *skb)
 {
 	struct appfp_flow flow = {
-		.netns = sock_net(sk)->net_cookie,
+		.netns = appfp_net_cookie(sock_net(sk)),
 		.near_port = ntohs(udp_hdr(skb)->source),
 		.far_port = ntohs(udp_hdr(skb)->dest),
 		.type = SOCK_DGRAM,

@@ -8,6 +8,7 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/spinlock.h>
+#include "base/compat.h"
 #include "base/owner.h"
 #include "member/wait.h"
 #include "stream/stream.h"

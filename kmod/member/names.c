@@ -143,7 +143,7 @@ static size_t write_path(const struct cgroup *cgroup, char *path)
 
 	for (int level = min(cgroup->level, 1); level <= cgroup->level; level++) {
 		length += snprintf(path + length, PATH_MAX - length, level ? "/%s" : "%s",
-				   own_name(cgroup->ancestors[level]));
+				   own_name(cgroup_ancestor((struct cgroup *)cgroup, level)));
 		if (length >= PATH_MAX)
 			return scnprintf(path, PATH_MAX, "[%llu]/%.*s", cgroup_id(cgroup), NAME_MAX,
 					 own_name(cgroup));

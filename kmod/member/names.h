@@ -5,6 +5,7 @@
 /* Names for the stream, each into a zeroed buffer of NAME_MAX + 1 bytes. None has a directory. */
 
 #include <linux/cgroup.h>
+#include "base/compat.h"
 #include "stream/stream.h"
 
 struct linux_binprm;

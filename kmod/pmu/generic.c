@@ -3,6 +3,7 @@
 
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
+#include "base/compat.h"
 #include "pmu/generic.h"
 
 const struct appfp_event appfp_instructions = {

@@ -181,7 +181,7 @@ void appfp_pmu_default_sampled(struct appfp_event *event)
 }
 
 /* That depends on the fields of a sample, which are the same for all events that a user names. */
-bool appfp_pmu_can_batch(void)
+static bool would_batch(bool named)
 {
 	struct appfp_place place = {
 		.cpu = cpumask_first(cpu_active_mask),
@@ -193,11 +193,23 @@ bool appfp_pmu_can_batch(void)
 	bool batched;
 
 	appfp_pmu_default_sampled(&precise);
-	precise.flags &= ~APPFP_EVENT_IMPLIED;
+	if (named)
+		precise.flags &= ~APPFP_EVENT_IMPLIED;
 	trial = appfp_pmu_open(&precise, &place);
 	batched = !IS_ERR(trial) && appfp_pmu_is_batched(trial);
 	appfp_pmu_close(trial);
 	return batched;
+}
+
+bool appfp_pmu_can_batch(void)
+{
+	return would_batch(true);
+}
+
+/* The driver batches samples of only an instruction and a time if, and only if, records hold both. */
+bool appfp_pmu_records_have_times(void)
+{
+	return would_batch(false);
 }
 
 static int flags_of(int cpu)

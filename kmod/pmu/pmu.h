@@ -6,6 +6,7 @@
 
 #include <linux/perf_event.h>
 #include <linux/sizes.h>
+#include "base/compat.h"
 #include "pmu/config.h"
 
 /* Counts in a nanosecond. Only events that add up operations, or entries in a queue, pass it. */
@@ -47,6 +48,8 @@ int appfp_pmu_count_free(int cpu);
 int appfp_pmu_machine_flags(void);
 /* Whether the driver would collect the records of precise events in batches. */
 bool appfp_pmu_can_batch(void);
+/* Whether the CPU writes the TSC into its PEBS records, as it does from Skylake on. */
+bool appfp_pmu_records_have_times(void);
 /* Fills in the sampled event of a plain read. Its period is 0 where there can be none. */
 void appfp_pmu_default_sampled(struct appfp_event *event);
 

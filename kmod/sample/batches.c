@@ -76,8 +76,7 @@ void appfp_batches_drain(const struct appfp_samples *samples)
  * The driver drains at a switch too, but not on every kernel, nor beside another user's unbatched
  * event, and only once a dead task has left the table of members.
  */
-static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int prev_state)
+static void on_switch(void *data, APPFP_SWITCH_PARAMS)
 {
 	const struct appfp_samples *samples = data;
 	u64 began = appfp_cost_begin();

@@ -17,15 +17,16 @@ static void add_addresses(struct appfp_sample *sample, const struct perf_sample_
 {
 	sample->ip = instruction_pointer(regs);
 	sample->flags |= APPFP_SAMPLE_IP;
-	if ((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr) {
+	if ((appfp_sample_flags(data) & PERF_SAMPLE_ADDR) && data->addr) {
 		sample->address = data->addr;
 		sample->flags |= APPFP_SAMPLE_ADDRESS;
 	}
-	if ((data->sample_flags & PERF_SAMPLE_WEIGHT_TYPE) && data->weight.var1_dw) {
-		sample->latency = data->weight.var1_dw;
+	if ((appfp_sample_flags(data) & PERF_SAMPLE_WEIGHT_TYPE) && appfp_sample_latency(data)) {
+		sample->latency = appfp_sample_latency(data);
 		sample->flags |= APPFP_SAMPLE_LATENCY;
 	}
-	if ((data->sample_flags & PERF_SAMPLE_DATA_SRC) && data->data_src.val != PERF_MEM_NA) {
+	if ((appfp_sample_flags(data) & PERF_SAMPLE_DATA_SRC) &&
+	    data->data_src.val != PERF_MEM_NA) {
 		sample->source = data->data_src.val;
 		sample->flags |= APPFP_SAMPLE_SOURCE;
 	}
@@ -38,22 +39,21 @@ static bool may_show_addresses(struct appfp_samples *samples, const struct perf_
 	if (likely(!samples->members->owner.limited))
 		return true;
 	return user_mode(regs) && instruction_pointer(regs) < TASK_SIZE_MAX &&
-	       !((data->sample_flags & PERF_SAMPLE_ADDR) && data->addr >= TASK_SIZE_MAX) &&
+	       !((appfp_sample_flags(data) & PERF_SAMPLE_ADDR) && data->addr >= TASK_SIZE_MAX) &&
 	       appfp_current_in_detail(samples->members);
 }
 
 /* The member that a sample belongs to, or NULL. A batch holds only the current task's records. */
 static const struct appfp_member *member_of(struct appfp_samples *samples,
-					    const struct perf_event *event,
-					    const struct perf_sample_data *data)
+					    const struct perf_event *event, u64 stamp)
 {
 	const struct appfp_member *member;
 
 	if (!appfp_pmu_is_batched(event))
 		return appfp_members_current(samples->members);
 	member = appfp_members_find(samples->members, current);
-	if (data->sample_flags & PERF_SAMPLE_TIME)
-		return appfp_member_was_recorded(member, data->time) ? member : NULL;
+	if (stamp)
+		return appfp_member_was_recorded(member, stamp) ? member : NULL;
 	/* The TSC has been marked unstable since the start, and the drain's time would be wrong. */
 	appfp_stream_lose(samples->stream, APPFP_LOSS_DRIVER, appfp_member_is_recorded(member));
 	return NULL;
@@ -72,7 +72,8 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 {
 	const struct appfp_sampler *sampler = event->overflow_handler_context;
 	struct appfp_samples *samples = sampler->samples;
-	const struct appfp_member *member = member_of(samples, event, data);
+	u64 stamp = appfp_stamps_read(&samples->stamps, event, data);
+	const struct appfp_member *member = member_of(samples, event, stamp);
 	struct appfp_sample sample = {
 		.head = appfp_head(APPFP_RECORD_SAMPLE, sizeof(sample), 0),
 		.event = sampler->index,
@@ -88,9 +89,8 @@ static void put_sample(struct perf_event *event, struct perf_sample_data *data,
 	sample.image = member->image;
 	sample.pid = member->pid;
 	sample.tid = member->tid;
-	/* Software events share their data, and another user of perf may have put a time in it. */
-	if ((data->sample_flags & PERF_SAMPLE_TIME) && appfp_pmu_is_hardware(event)) {
-		sample.head.time = data->time;
+	if (stamp) {
+		sample.head.time = stamp;
 		sample.flags |= APPFP_SAMPLE_HARDWARE_TIME;
 	}
 	if (!user_mode(regs))
@@ -166,8 +166,10 @@ void appfp_samples_init(struct appfp_samples *samples, struct appfp_members *mem
 int appfp_samples_start(struct appfp_samples *samples)
 {
 	appfp_trackers_start(&samples->trackers);
-	if (!samples->plan->precise || !(samples->plan->machine_flags & APPFP_MACHINE_PRECISE) ||
-	    !appfp_probe_attach(&bypass, samples))
+	if (!samples->plan->precise || !(samples->plan->machine_flags & APPFP_MACHINE_PRECISE))
+		return 0;
+	appfp_stamps_init(&samples->stamps);
+	if (!appfp_probe_attach(&bypass, samples))
 		return 0;
 	samples->missed = appfp_probe_missed(&bypass);
 	return appfp_batches_start(samples);

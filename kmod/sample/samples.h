@@ -10,6 +10,7 @@
 #include "member/members.h"
 #include "pmu/plan.h"
 #include "pmu/pmu.h"
+#include "sample/stamps.h"
 #include "sample/trackers.h"
 
 /* The context of a sampled event's handler, which inherited events copy. */
@@ -34,6 +35,7 @@ struct appfp_samples {
 	struct appfp_batch __percpu *batches;
 	struct appfp_mappings *mappings; /* for maps.c, or NULL */
 	struct appfp_sampler samplers[APPFP_MAX_SAMPLED_EVENTS];
+	struct appfp_stamps stamps;
 	struct appfp_trackers trackers;
 };
 

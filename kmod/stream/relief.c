@@ -6,6 +6,7 @@
 #include <linux/sched/task.h>
 #include <linux/user_namespace.h>
 #include <uapi/linux/sched/types.h>
+#include "base/compat.h"
 #include "base/cost.h"
 #include "base/thread.h"
 #include "stream/relief.h"

@@ -83,6 +83,7 @@ fill() {
 }
 
 # with_apt ARCH COMMAND...: runs COMMAND while apt has a private, fresh state with nothing installed.
+# If $DEBIAN_RELEASE is set, the packages are that release's, from the mirrors of this machine's own.
 with_apt() {
 	locked "$cache/locks/apt-$1" enter_apt "$@"
 }
@@ -108,8 +109,19 @@ enter_apt() {
 		Dir::State::status "$state/status";
 	CONFIG
 	apt_state=$state
+	[[ ! ${DEBIAN_RELEASE-} ]] || use_release "$DEBIAN_RELEASE"
 	private apt-get update || say "some of apt's sources failed; going on with the others"
 	"${@:2}"
+}
+
+# shellcheck disable=SC2016 # apt fills in the format.
+use_release() {
+	private apt-get indextargets --no-release-info --format 'deb $(REPO_URI) $(RELEASE) main' |
+		sed -nE "s/ bookworm(-security)? / $1\1 /p" | sort -u >"$apt_state/$1.list"
+	cat >>"$apt_state/config" <<-CONFIG
+		Dir::Etc::sourcelist "$apt_state/$1.list";
+		Dir::Etc::sourceparts "/dev/null";
+	CONFIG
 }
 
 private() {

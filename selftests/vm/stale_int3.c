@@ -9,6 +9,7 @@
  */
 #include <linux/ftrace.h>
 #include <linux/module.h>
+#include <linux/version.h>
 #include <asm/text-patching.h>
 
 static unsigned int mended;
@@ -39,6 +40,12 @@ static int mend(struct pt_regs *trap)
 	pr_info("stale_int3: at %pS\n", (void *)trap->ip);
 	return 1;
 }
+
+/* Before Linux 5.11, a callback is given the registers themselves. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 11, 0)
+#define ftrace_regs pt_regs
+#define ftrace_get_regs(call) (call)
+#endif
 
 static void notrace on_trap(unsigned long ip, unsigned long caller, struct ftrace_ops *ops,
 			    struct ftrace_regs *call)
