@@ -15,7 +15,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from support import stacks
 from support.traces import COMMAND_SCOPE, MACHINE_SCOPE, MS, Trace, run_tests
+from support.waits import Waiting
 from support.workload import FOLDER
 
 VERSION_1 = Path(__file__).resolve().parent / "version-1"
@@ -126,8 +128,89 @@ def test_distance_is_the_documented_one() -> None:
     steady = {"a": 1.0, "b": 2, "c": 3, "d": 4, "e": 5} | {f"never{i}": 0 for i in range(9)}
     library = library_of(steady=counted([steady]))
     (result,) = results(library, counted([steady | {"c": 3 * math.e}]))
-    assert abs(result["candidates"][0]["distance"] - 0.2 / math.sqrt(0.05)) < 0.002
+    weights = [rate / (rate + 0.1) for rate in (1, 2, 3 * math.e, 4, 5)]
+    gap = math.log((1 + 30 * math.e) / (1 + 30))
+    expected = weights[2] * math.sqrt(gap) / sum(weights) / math.sqrt(0.01 * sum(weights))
+    assert abs(result["candidates"][0]["distance"] - expected) < 0.002
     assert [event["name"] for event in result["events"] if not event["agrees"]] == ["c"]
+
+
+def scaled(phases: Phases, factor: float) -> Phases:
+    return [{name: rate * factor for name, rate in phase.items()} for phase in phases]
+
+
+def with_events(phases: Phases, events: Mapping[str, float]) -> Phases:
+    return [{**phase, **events} for phase in phases]
+
+
+def test_slower_memory_is_the_same_program() -> None:
+    waits = dict.fromkeys(["cycles", "cycle_activity.stalls_l3_miss", "stall_backend_mem",
+                           "OFFCORE_REQUESTS_OUTSTANDING:ALL_DATA_RD", "dtlb_misses.walk_active"], 500)
+    near, far = with_events(GAMMA, waits), with_events(GAMMA, *scaled([waits], 2))
+    library = library_of(gamma=counted(near))
+    assert verdicts(library, counted(far), counted(with_events(BETA[:1], waits))) == [
+        "gamma", "unknown"]
+    enrol(library, "few", counted(near), "--events", 5)
+    assert {event["name"] for event in runs_in(library / "few.fp")[0]["events"]} == {
+        "cycles", *GAMMA[0]}
+
+
+def test_cycles_count_where_there_is_little_else() -> None:
+    library = library_of(p=counted([{"a": 5, "cycles": 500}]))
+    assert verdicts(library, *(counted([{"a": 5, "cycles": n}]) for n in (505, 900))) == [
+        "p", "unknown"]
+
+
+def test_rare_misses_are_noise_and_rare_faults_are_not() -> None:
+    for names, verdict in ((["LLC-load-misses", "iTLB-load-misses", "dTLB-store-misses"], "p"),
+                           (["page-faults", "exception_taken", "kmem:mm_page_alloc"], "unknown")):
+        quiet, noisy = (counted(with_events(GAMMA, dict.fromkeys(names, rate)))
+                        for rate in (0.001, 0.01))
+        assert verdicts(library_of(p=quiet), noisy) == [verdict]
+
+
+def test_events_that_vary_may_differ_more() -> None:
+    library = library_of(alpha=counted(ALPHA), gamma=counted(GAMMA))
+    assert verdicts(library, counted(scaled(ALPHA, 1.07)), counted(scaled(GAMMA, 1.07))) == [
+        "alpha", "unknown"]
+
+
+def test_a_long_lead_counts_only_among_three_programs() -> None:
+    library, seen = folder(), counted(scaled(GAMMA, 1.07))
+    for name, factor, verdict in (("gamma", 1, "unknown"), ("far", 3, "unknown"),
+                                  ("further", 5, "gamma"), ("near", 1.3, "unknown")):
+        enrol(library, name, counted(scaled(GAMMA, factor)))
+        (result,) = results(library, seen)
+        first = result["candidates"][0]
+        assert (result["match"] or result["verdict"]) == verdict and first["name"] == "gamma"
+        assert (first["distance"] <= first["limit"]) == (verdict == "gamma")
+        assert verdicts(library, counted(scaled(GAMMA, 0.85))) == ["unknown"]
+
+
+INTEL = "BR_MISP_RETIRED:ALL_BRANCHES mem_inst_retired.all_loads l1d.replacement r01a2".split()
+ARM = "br_mis_pred ld_retired l1d_cache_refill r01a2".split()
+
+
+def on_cpu(model: bytes, names: Sequence[str], rates: Sequence[float],
+           reference: str = "instructions") -> Path:
+    return counted([dict(zip(names, rates))], model=model, reference=reference)
+
+
+def test_other_cpus_are_compared_by_the_events_that_mean_the_same() -> None:
+    library = library_of(p=on_cpu(b"Intel", INTEL, [5, 300, 20, 7]))
+    same, other, few = results(library, on_cpu(b"Arm", ARM, [5, 300, 20, 90], "inst_retired:u"),
+                               on_cpu(b"Arm", ARM, [9, 200, 20, 7]),
+                               on_cpu(b"Arm", ARM[1:], [300, 20, 7]))
+    assert same["match"] == "p" and same["other_cpu"] and len(same["events"]) == 3
+    assert (other["verdict"], few["verdict"]) == ("unknown", "not comparable")
+    assert verdicts(library, on_cpu(b"Intel", INTEL, [5, 300, 20, 7], "instructions:k")) == [
+        "not comparable"]
+    assert "type Intel" in enrol(library, "p", on_cpu(b"Arm", INTEL, [5, 300, 20, 7]), "--add",
+                                 status=1)
+    run(on_cpu(b"Arm", ARM, [9, 200, 20, 7]), "--fingerprint", "--name", "p", "-o",
+        library / "p-arm.fp")
+    (own,) = results(library, on_cpu(b"Arm", ARM, [5, 300, 20, 90]))
+    assert own["verdict"] == "unknown" and not own["other_cpu"]
 
 
 def test_rotation_is_not_taken_for_a_difference() -> None:
@@ -163,6 +246,65 @@ def test_calls() -> None:
     assert verdicts(library, calling(*COPY), "--to", 0.05) == ["copy"]
     assert verdicts(library, calling(*COPY), "--from", 0.05, "--to", 0.15) == ["copy"]
     assert verdicts(library_of(service=calling({}, PACK[1])), calling(*PACK, 100)) == ["service"]
+
+
+def sampled(calls: Mapping[int, int], build: bytes, pages: Sequence[int] = (1, 2),
+            start: Mapping[int, int] = {}, path: bytes = b"/bin/secret") -> Path:
+    """With no PMU, and a sample in each slice: in those pages of a file, one after another."""
+    trace, file = Waiting(events=["user-share", "syscalls"]), struct.pack("<QIIQQ", 3, 8, 1, 9999, 5)
+    trace.data[trace.data.index(struct.pack("<QI", 5 * MS, COMMAND_SCOPE)) + 12] |= stacks.PLACES
+    trace.record(stacks.BUILD_ID, file + struct.pack("<I60s", len(build), build))
+    trace.record(stacks.CODE, struct.pack("<4I", 1, stacks.FILE, 0, 0) + file + path + b"\0")
+    for frame, page in enumerate(pages, 1):
+        trace.record(stacks.FRAMES, struct.pack("<4IQ", frame, 1, 0, 1, 4096 * page))
+    trace.start(1, b"job")
+    for index, made in enumerate([LOADER | dict(start)] * bool(start) + [dict(calls)] * 40):
+        trace.record(stacks.RUN, struct.pack("<3QIH", 1, 1, 5 * MS, 1 + index % len(pages),
+                                             stacks.IN_USER))
+        trace.run(1, 5 * MS, {"syscalls": sum(made.values())}, made, (19, 1))
+    return finish(trace)
+
+
+def test_a_stretch_that_only_computes_is_known_by_its_code() -> None:
+    library = library_of(one=sampled({}, b"one", start=PACK[0]), two=sampled({}, b"two"))
+    assert "secret" not in (library / "one.fp").read_text()
+    found = results(library, sampled({}, b"one", path=b"/tmp/renamed"), sampled({}, b"two", [2]),
+                    sampled({}, b"three"), sampled({}, b"one", [7, 8]),
+                    sampled({READ: 20}, b"one"), sampled({}, b"one", path=b"/lib/libc.so.6"))
+    assert [(one["match"] or one["verdict"], one.get("same_code")) for one in found] == [
+        ("one", True), ("two", True), ("unknown", False), ("unknown", False), ("unknown", True),
+        ("too short", None)]
+    assert verdicts(library_of(no_code=calling(PACK[0], {})), sampled({}, b"one")) == ["unknown"]
+
+
+def test_code_sets_how_closely_rates_must_agree() -> None:
+    library = library_of(pack=sampled(PACK[1], b"one", start=PACK[0]))
+    faster = {READ: 8, WRITE: 2}
+    assert verdicts(library, sampled(faster, b"one"), calling({}, faster),
+                    sampled(PACK[1], b"two"), calling({}, PACK[1])) == [
+        "pack", "unknown", "unknown", "pack"]
+
+
+def test_another_build_matches_by_its_start_and_yields_to_the_same_build() -> None:
+    builds = {name: sampled(PACK[1], name.encode(), start=PACK[0]) for name in ("one", "two")}
+    assert verdicts(library_of(one=builds["one"]), builds["two"]) == ["one"]
+    assert verdicts(library_of(**builds), builds["two"]) == ["two"]
+
+
+def serving(calls: Sequence[int], each: int, replies: int) -> Path:
+    trace = Trace(["user-share", "syscalls", "replies"])
+    trace.start(1, b"job")
+    for _ in range(40):
+        trace.run(1, 5 * MS, {"syscalls": each * len(calls), "replies": replies},
+                  dict.fromkeys(calls, each), (8, 12), 4 * MS * bool(replies))
+    return finish(trace)
+
+
+def test_a_server_is_known_at_another_speed() -> None:
+    calls = [READ, WRITE, CLOSE, IOCTL]
+    library = library_of(server=serving(calls, 30, 30))
+    assert verdicts(library, serving(calls, 50, 50), serving(calls, 50, 0),
+                    serving(calls[:3], 50, 50)) == ["server", "unknown", "unknown"]
 
 
 def several(scope: int) -> Trace:
@@ -258,13 +400,14 @@ def test_large_library_is_read_whole_and_in_order() -> None:
 
 def test_damage_never_crashes() -> None:
     library, random = folder(), Random(1)
-    for path in VERSION_1.glob("*.fp"):
+    for path in *VERSION_1.glob("*.fp"), library_of(code=sampled({}, b"one")) / "code.fp":
         for i in range(300):
             data = bytearray(path.read_bytes())
             at = random.randrange(len(data))
             data[at:at + random.randrange(4)] = random.choice([b"", b"0", b"9" * 25, b"-", b"\0"])
             (library / f"{path.stem}{i}.fp").write_bytes(data)
-    assert len(results(library, counted(ALPHA), calling(*PACK), calling({}, PACK[1]))) == 3
+    assert len(results(library, counted(ALPHA), calling(*PACK), calling({}, PACK[1]),
+                       sampled({}, b"one"))) == 4
 
 
 def test_largest_fingerprint() -> None:

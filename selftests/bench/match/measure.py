@@ -4,7 +4,11 @@
 
 measure.py hardware DIR    DIR/PROGRAM/CLOCK-runN.csv, as perf stat -I -x, prints them
 measure.py programs DIR    the traces that the job beside this file has recorded
+measure.py conditions DIR ENROLLED:TESTED...
+                           DIR/PROGRAM/CONDITION-runN.*, from perf stat -I. Each pair names the
+                           conditions of the enrolled and the tested runs, as in local:remote.
 """
+import functools
 import json
 import math
 import resource
@@ -19,10 +23,12 @@ from typing import Any
 FOLDS = 3
 TURNS = 4
 LIBRARY_SIZE = 10_000
+SMALL_LIBRARIES = 1, 2, 3
 
 # The least share named first, the least of known runs accepted, and the most of unknown ones.
 Targets = tuple[float, float, float]
 NO_TARGETS = (0, 0, 1)
+FEW_STRANGERS = (0, 0, 0.02)
 Runs = dict[str, list[Path]]
 
 
@@ -47,9 +53,9 @@ class Score:
 
     def report(self, case: str, targets: Targets) -> bool:
         columns = (self.first, self.known, self.misnamed, self.unknown)
-        first, known, _, unknown = (sum(column) / len(column) for column in columns)
+        first, known, _, unknown = (sum(column) / max(len(column), 1) for column in columns)
         met = first >= targets[0] and known >= targets[1] and unknown <= targets[2]
-        print_row(case, [f"{sum(c) / len(c):.1%} of {len(c)}" for c in columns],
+        print_row(case, [f"{sum(c)} of {len(c)}" for c in columns],
                   "" if met else "  MISSED")
         return met
 
@@ -81,17 +87,29 @@ def match(library: Path, runs: Runs) -> list[tuple[str, Any]]:
     return list(zip(names, results, strict=True))
 
 
+@functools.cache
+def slice_times(path: Path) -> list[float]:
+    rows = read(path, "--series", "--csv").splitlines()[1:]
+    return sorted(int(row.split(",")[0]) / 1e9 for row in rows)
+
+
 def match_span(library: Path, runs: Runs, begin: float, end: float) -> list[tuple[str, Any]]:
     """Selects a span of each run, by the share of its slices."""
     results = []
     for name, paths in runs.items():
         for path in paths:
-            rows = read(path, "--series", "--csv").splitlines()[1:]
-            times = sorted(int(row.split(",")[0]) / 1e9 for row in rows)
+            times = slice_times(path)
             output = read(path, "--match", library, "--json", "--from",
                           times[int(begin * len(times))], "--to", times[int(end * len(times))])
             results += [(name, result) for result in json.loads(output)["results"]]
     return results
+
+
+def part_of(work: Path, whole: Path, names: Iterable[str]) -> Path:
+    library = new_folder(work)
+    for name in names:
+        (library / f"{name}.fp").symlink_to(whole / f"{name}.fp")
+    return library
 
 
 def try_split(work: Path, score: Score, enrolled: Runs, tested: Runs, middle: bool) -> None:
@@ -102,10 +120,7 @@ def try_split(work: Path, score: Score, enrolled: Runs, tested: Runs, middle: bo
     score.add_ranks(results(whole))
     for fold in range(FOLDS):
         kept = [name for i, name in enumerate(sorted(enrolled)) if i % FOLDS != fold]
-        library = new_folder(work)
-        for name in kept:
-            (library / f"{name}.fp").symlink_to(whole / f"{name}.fp")
-        score.add_decisions(results(library), kept)
+        score.add_decisions(results(part_of(work, whole, kept)), kept)
 
 
 def clock_of(path: Path) -> str:
@@ -210,9 +225,65 @@ def programs(work: Path, data: Path) -> list[bool]:
     return met + [large_library(work, known)]
 
 
+@functools.cache
+def summary_of(work: Path, path: Path) -> Path | None:
+    """A run with all its events, in a form that is quick to read. None if it is too short."""
+    summary = new_folder(work) / path.stem
+    done = subprocess.run(["appfp-read", path, "--fingerprint", "--name", "run", "--events", "64",
+                           "-o", summary], capture_output=True)
+    return None if done.returncode else summary
+
+
+def usable_runs(work: Path, data: Path, condition: str) -> Runs:
+    return {name: [path for path in paths if summary_of(work, path)]
+            for name, paths in find_runs(data, f"{condition}-run*").items()}
+
+
+def leave_each_out(work: Path, score: Score, whole: Path, tested: Runs) -> None:
+    """Each run meets the whole library, and the library without its own program."""
+    names = [path.stem for path in whole.iterdir()]
+    results = match(whole, tested)
+    score.add_ranks(result for result in results if result[0] in names)
+    score.add_decisions(results, names)
+    for name in tested.keys() & names:
+        rest = [other for other in names if other != name]
+        score.add_decisions(match(part_of(work, whole, rest), {name: tested[name]}), rest)
+
+
+def try_small(work: Path, whole: Path, tested: Runs, size: int) -> Score:
+    """Each program is in one library, with those that follow it by name."""
+    names, score = sorted(path.stem for path in whole.iterdir()), Score()
+    for kept in (names[i:i + size] for i in range(0, len(names) - size + 1, size)):
+        results = match(part_of(work, whole, kept), tested)
+        score.add_ranks(result for result in results if result[0] in kept)
+        score.add_decisions(results, kept)
+    return score
+
+
+def try_conditions(work: Path, data: Path, pair: str) -> list[bool]:
+    """Enrols each program's first run, then its second, and so on. Small libraries take the first."""
+    enrolled, tested = (usable_runs(work, data, condition) for condition in pair.split(":"))
+    score, small = Score(), {}
+    for index in range(max(map(len, enrolled.values()))):
+        chosen = {name: [paths[index]] for name, paths in enrolled.items() if index < len(paths)}
+        whole = enrol(work, chosen)
+        others = {name: [summary for path in paths if [path] != chosen.get(name)
+                         if (summary := summary_of(work, path))] for name, paths in tested.items()}
+        others = {name: paths for name, paths in others.items() if paths}
+        leave_each_out(work, score, whole, others)
+        if not index:
+            small = {size: try_small(work, whole, others, size) for size in SMALL_LIBRARIES}
+    return [score.report(pair, FEW_STRANGERS),
+            *(one.report(f"  in libraries of {size}", FEW_STRANGERS) for size, one in small.items())]
+
+
+def conditions(work: Path, data: Path) -> list[bool]:
+    return [met for pair in sys.argv[3:] for met in try_conditions(work, data, pair)]
+
+
 def main() -> int:
-    kinds = {"hardware": hardware, "programs": programs}
-    if len(sys.argv) != 3 or sys.argv[1] not in kinds:
+    kinds = {"hardware": hardware, "programs": programs, "conditions": conditions}
+    if len(sys.argv) < 3 or sys.argv[1] not in kinds:
         sys.exit(__doc__)
     print_row("", ["named first", "known accepted", "known misnamed", "unknown accepted"])
     with tempfile.TemporaryDirectory() as work:

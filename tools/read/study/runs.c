@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "runs.h"
 
+#include "analysis/fingerprint/code.h"
 #include "analysis/fingerprint/load.h"
 #include "analysis/fingerprint/sketch.h"
 #include "util/sort.h"
@@ -72,6 +73,8 @@ static void add_run(struct runs *runs, const struct series_group *group,
 	run->wall_ns = series_run_elapsed_ns(group, own);
 	if (input->kind == INPUT_TRACE && group->kind != SERIES_CGROUP)
 		run->program = g_intern_string(group->name);
+	if (run_counts_calls(run) && !run_counts_reference(run))
+		code_describe(&group->causes, run);
 	if (!isnan(group->processes)) {
 		run_add_shape(run, g_intern_static_string("processes"), group->processes / count);
 		run_add_shape(run, g_intern_static_string("threads"), group->threads / count);

@@ -1,16 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A program's start-up makes nearly the same calls on any input, so runs that have one are
- * compared by their counts. A run without one has only the rates of its steady work to go by.
+ * compared by their counts. A run without one has only the rates of its steady work to go by,
+ * and the code in which it was sampled.
  */
 #include "analysis/fingerprint/calls.h"
+
+#include "analysis/fingerprint/code.h"
 
 #include <math.h>
 
 /* The share of the logarithms of their counts by which two runs of one program may differ. */
 #define ALIKE_COUNTS 0.045
+/* Other code adds this to that distance, so that another build can still match, but less easily. */
+#define OTHER_CODE_DISTANCE 0.5
 /* The typical gap that their rates may have: a factor of 1.2. */
 #define ALIKE_RATES 0.18
+/* The same for runs that were sampled in the same code: a factor of 1.7. */
+#define ALIKE_RATES_IN_SAME_CODE 0.54
+/* Other code counts as one more rate with this gap, which only many that agree can outweigh. */
+#define OTHER_CODE_GAP 1
 
 /* Added to both sides of a ratio, so that what is too scarce to measure agrees. */
 #define SCARCE_CALLS 3
@@ -49,6 +58,7 @@ struct comparison {
 	const struct run *enrolled;
 	struct pair *pairs;
 	guint nr_pairs;
+	enum code_likeness code;
 	double factor; /* by which the counts that were seen are multiplied */
 	/* Of the run that was seen. */
 	double ns;
@@ -152,6 +162,7 @@ static struct comparison compare(const struct run *enrolled, const struct run *s
 	static const double none[RUN_BINS];
 	struct comparison comparison = {
 		.enrolled = enrolled,
+		.code = code_compare(enrolled, seen),
 		.factor = 1,
 		.pairs = g_new(struct pair, enrolled->calls->len + seen->calls->len),
 		.ns = sum(seen->bins_ns, stretch),
@@ -201,7 +212,7 @@ static double measure_counts(const struct comparison *comparison, struct stretch
 		total += log(1 + MAX(count, seen));
 		note(terms, pair, count / comparison->factor, gap);
 	}
-	return gaps / total / ALIKE_COUNTS;
+	return gaps / total / ALIKE_COUNTS + (comparison->code == CODE_OTHER) * OTHER_CODE_DISTANCE;
 }
 
 static double gap_of(double expected, double seen, double scarce)
@@ -209,21 +220,24 @@ static double gap_of(double expected, double seen, double scarce)
 	return fabs(log((seen + scarce) / (expected + scarce)));
 }
 
-static double measure_rates(const struct comparison *comparison, struct stretch stretch,
-			    GArray *terms)
+/* `pace` is how much more work the seen run is taken to do in a second. It counts as one gap. */
+static double rates_at_pace(const struct comparison *comparison, struct stretch stretch,
+			    double pace, GArray *terms)
 {
 	const struct run *enrolled = comparison->enrolled;
 	double ns = comparison->ns, scale = ns / sum(enrolled->bins_ns, stretch);
 	double kernel = gap_of(fmax(0, ns - scale * sum(enrolled->bins_user_ns, stretch)),
 			       ns - comparison->user_ns,
 			       SCARCE_KERNEL_SHARE * ns + SCARCE_KERNEL_NS);
-	double faults = gap_of(scale * sum(enrolled->bins_faults, stretch), comparison->faults,
-			       SCARCE_FAULTS_PER_NS * ns + SCARCE_CALLS);
-	double gaps = kernel + MEMORY_WEIGHT * faults, total = 1 + MEMORY_WEIGHT;
+	double faults = gap_of(pace * scale * sum(enrolled->bins_faults, stretch),
+			       comparison->faults, SCARCE_FAULTS_PER_NS * ns + SCARCE_CALLS);
+	gboolean other = comparison->code == CODE_OTHER;
+	double gaps = kernel + MEMORY_WEIGHT * faults + fabs(log(pace)) + other * OTHER_CODE_GAP;
+	double total = 1 + MEMORY_WEIGHT + other;
 
 	for (guint i = 0; i < comparison->nr_pairs; i++) {
 		const struct pair *pair = &comparison->pairs[i];
-		double expected = scale * sum(pair->enrolled, stretch);
+		double expected = pace * scale * sum(pair->enrolled, stretch);
 		double most = MAX(expected, pair->seen), weight, gap;
 
 		if (!most)
@@ -234,7 +248,28 @@ static double measure_rates(const struct comparison *comparison, struct stretch 
 		total += weight;
 		note(terms, pair, expected, gap);
 	}
-	return gaps / total / ALIKE_RATES;
+	return gaps / total /
+	       (comparison->code == CODE_SAME ? ALIKE_RATES_IN_SAME_CODE : ALIKE_RATES);
+}
+
+static double measure_rates(const struct comparison *comparison, struct stretch stretch,
+			    GArray *terms)
+{
+	return rates_at_pace(comparison, stretch, 1, terms);
+}
+
+/* A faster or slower machine changes the rates of all calls alike, and leaves their mix. */
+static double measure_mix(const struct comparison *comparison, struct stretch stretch,
+			  GArray *terms)
+{
+	double scale = comparison->ns / sum(comparison->enrolled->bins_ns, stretch);
+	double expected = TELLING_CALLS, seen = TELLING_CALLS;
+
+	for (guint i = 0; i < comparison->nr_pairs; i++) {
+		expected += scale * sum(comparison->pairs[i].enrolled, stretch);
+		seen += comparison->pairs[i].seen;
+	}
+	return rates_at_pace(comparison, stretch, seen / expected, terms);
 }
 
 static void try_fit(struct fit *best, const struct comparison *comparison, measure_fn *measure,
@@ -248,11 +283,26 @@ static void try_fit(struct fit *best, const struct comparison *comparison, measu
 		*best = (struct fit){ distance, measure, stretch, comparison->factor };
 }
 
-static void try_rates(struct fit *best, const struct comparison *comparison, guint first)
+static void try_stretches(struct fit *best, const struct comparison *comparison,
+			  measure_fn *measure, guint first)
 {
 	for (guint from = first; from + LEAST_BINS <= RUN_BINS; from++)
 		for (guint to = from + LEAST_BINS; to <= RUN_BINS; to++)
-			try_fit(best, comparison, measure_rates, (struct stretch){ from, to });
+			try_fit(best, comparison, measure, (struct stretch){ from, to });
+}
+
+static gboolean is_server(const struct run *run)
+{
+	return !isnan(run->service_ns);
+}
+
+/* Many programs only read and write, so another pace needs more evidence than the mix of calls. */
+static void try_rates(struct fit *best, const struct comparison *comparison, const struct run *seen,
+		      guint first)
+{
+	try_stretches(best, comparison, measure_rates, first);
+	if (comparison->code == CODE_SAME || (is_server(comparison->enrolled) && is_server(seen)))
+		try_stretches(best, comparison, measure_mix, first);
 }
 
 static void try_counts(struct fit *best, struct comparison *comparison, gboolean unfinished,
@@ -273,12 +323,17 @@ double calls_distance(const struct run *enrolled, const struct run *seen, GArray
 					       theirs.begins && !ours.begins ? middle : whole);
 	struct fit best = { .distance = INFINITY };
 
+	/* All programs that only compute have the same rates, so their code must vouch for them. */
+	if (run_is_quiet(seen) && run_has_code(seen)) {
+		comparison.code = comparison.code == CODE_SAME ? CODE_SAME : CODE_OTHER;
+		theirs.begins = FALSE;
+	}
 	if (ours.begins && theirs.begins)
 		try_counts(&best, &comparison, seen->partial && theirs.exits < theirs.starts,
 			   ours.starts / theirs.starts);
 	/* In a part of a command that runs others, a start may be a child's. */
 	if (!ours.begins || !theirs.begins || (seen->partial && ours.starts > 1))
-		try_rates(&best, &comparison, ours.begins);
+		try_rates(&best, &comparison, seen, ours.begins);
 	if (!best.measure)
 		try_fit(&best, &comparison, measure_rates, whole);
 	comparison.factor = best.factor;

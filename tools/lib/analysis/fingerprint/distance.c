@@ -29,13 +29,33 @@ static gboolean share_calls(const struct run *enrolled, const struct run *seen)
 	return run_counts_calls(enrolled) && run_counts_calls(seen);
 }
 
-char *distance_obstacle(const struct run *enrolled, const struct run *seen)
+static gboolean share_reference(const struct run *enrolled, const struct run *seen)
 {
-	char *conflict = run_setting_conflict(&enrolled->setting, &seen->setting);
+	const char *ours = enrolled->setting.reference, *theirs = seen->setting.reference;
+
+	return ours == theirs || (theirs && meaning_of(ours)->key == meaning_of(theirs)->key);
+}
+
+static char *foreign_obstacle(const struct run *enrolled, const struct run *seen)
+{
+	struct run_setting setting = enrolled->setting;
+	g_autofree char *conflict = NULL;
+
+	setting.reference = seen->setting.reference;
+	conflict = run_setting_conflict(&setting, &seen->setting);
+	return g_strconcat(conflict, ", and too few events mean the same on both", NULL);
+}
+
+char *distance_obstacle_anywhere(const struct run *enrolled, const struct run *seen)
+{
 	struct counters_overlap overlap;
 
-	if (conflict || share_calls(enrolled, seen) || share_counters(enrolled, seen))
-		return conflict;
+	if (!share_reference(enrolled, seen))
+		return run_setting_conflict(&enrolled->setting, &seen->setting);
+	if (share_calls(enrolled, seen) || share_counters(enrolled, seen))
+		return NULL;
+	if (run_setting_is_foreign(&enrolled->setting, &seen->setting))
+		return foreign_obstacle(enrolled, seen);
 	if (!has_counters(enrolled))
 		return g_strdup("enrolled with system calls, which this run did not count");
 	overlap = counters_overlap(enrolled, seen);
@@ -43,6 +63,12 @@ char *distance_obstacle(const struct run *enrolled, const struct run *seen)
 		return g_strdup("enrolled only with events that hardly ever happened");
 	return g_strdup_printf("too few events in common: %u of the %u enrolled", overlap.common,
 			       overlap.enrolled);
+}
+
+char *distance_obstacle(const struct run *enrolled, const struct run *seen)
+{
+	return run_setting_conflict(&enrolled->setting, &seen->setting) ?:
+		       distance_obstacle_anywhere(enrolled, seen);
 }
 
 /*
@@ -70,10 +96,9 @@ static double calls_at_either_speed(const struct run *enrolled, const struct run
 /* Where there are both kinds of evidence, both must agree. */
 double distance_between(const struct run *enrolled, const struct run *seen, GArray *terms)
 {
-	g_autofree char *conflict = run_setting_conflict(&enrolled->setting, &seen->setting);
 	double distance = NAN;
 
-	if (conflict)
+	if (!share_reference(enrolled, seen))
 		return NAN;
 	if (share_counters(enrolled, seen))
 		distance = counters_distance(enrolled, seen, terms);

@@ -23,6 +23,9 @@ struct distance_term {
 double distance_between(const struct run *enrolled, const struct run *seen, GArray *terms);
 
 /* Why they are not comparable, or NULL. Free the words with g_free(). */
+char *distance_obstacle_anywhere(const struct run *enrolled, const struct run *seen);
+
+/* The same for a caller to whom another CPU, or another name for the reference, is an obstacle. */
 char *distance_obstacle(const struct run *enrolled, const struct run *seen);
 
 /* Whether it is from perf stat with no reference, and so has only its events' rates to go by. */

@@ -18,6 +18,7 @@ G_DEFINE_QUARK(fingerprint, fingerprint_error)
 struct contender {
 	const char *name;
 	guint runs;
+	gboolean stalls; /* so that matching will hardly use it */
 	double strength;
 	double level;
 };
@@ -93,7 +94,10 @@ static const struct run_event *measured(const struct run *run, const char *name)
 
 static struct contender contender_of(const struct fingerprint *print, const char *name)
 {
-	struct contender contender = { .name = name };
+	struct contender contender = {
+		.name = name,
+		.stalls = meaning_of(name)->timing && cycles_kind(name) != CYCLES_CORE,
+	};
 
 	for (guint i = 0; i < print->runs->len; i++) {
 		const struct run_event *event = measured(fingerprint_run(print, i), name);
@@ -113,6 +117,7 @@ static int best_first(const void *a, const void *b)
 	const struct contender *left = a, *right = b;
 
 	return sort_descending(left->runs, right->runs)						  ?:
+		       left->stalls - right->stalls						  ?:
 		       sort_descending(round(left->strength * 1e6), round(right->strength * 1e6)) ?:
 		       sort_descending(left->level, right->level);
 }
@@ -174,7 +179,7 @@ static void keep_chosen(struct run *run, const GPtrArray *chosen)
 	for (; kept < run->events->len; kept++) {
 		struct run_event *event = run_event_at(run, kept);
 
-		*event = (struct run_event){ .name = event->name, .total = event->total, .r = NAN };
+		*event = (struct run_event){ event->name, event->meaning, event->total, .r = NAN };
 	}
 }
 

@@ -129,7 +129,8 @@ static struct run_deciles load_deciles(struct member member)
 
 static void load_event(struct member object, struct run *run)
 {
-	struct run_event *event = run_add_event(run, load_name(member_of(object, "name")));
+	const char *name = load_name(member_of(object, "name"));
+	struct run_event *event = run_add_event(run, name ?: intern(""));
 	struct member starts = member_of(object, "starts");
 
 	event->r = (float)load_optional(member_of(object, "r"), -1, 1);
@@ -140,7 +141,7 @@ static void load_event(struct member object, struct run *run)
 	event->whole = load_deciles(member_of(object, "deciles"));
 	for (size_t i = 0; i < list_size(starts) && i < RUN_STARTS; i++)
 		event->starts[i] = load_deciles(item_of(starts, i));
-	expect(object, event->name && event->whole.known && event->windows >= 1,
+	expect(object, name && event->whole.known && event->windows >= 1,
 	       "has one that lacks its name, windows or deciles");
 }
 
@@ -161,6 +162,24 @@ static void load_call(struct member member, struct run *run)
 	load_row(member, call->bins, RUN_BINS, MOST_AMOUNT);
 	for (guint bin = 0; bin < RUN_BINS; bin++)
 		call->total += call->bins[bin];
+}
+
+/* A row with three numbers for each page. */
+static void load_pages(struct member member, struct run *run)
+{
+	double values[3 * RUN_PAGES] = { 0 };
+	guint count = 1;
+
+	for (const char *at = json_string_value(member.value) ?: ""; *at; at++)
+		count += *at == ' ';
+	count = CLAMP(count / 3, 1, RUN_PAGES);
+	load_row(member, values, 3 * count, G_MAXUINT32);
+	for (const double *at = values; member.value && count--; at += 3) {
+		struct run_page page = { (guint32)at[0], (guint32)at[1], at[2] };
+
+		if (expect(member, page.samples > 0, "has a page with no samples"))
+			g_array_append_val(run->pages, page);
+	}
 }
 
 static void load_by_name(struct member object, struct run *run,
@@ -224,6 +243,8 @@ static struct run *load_run(struct member object, const struct run_setting *sett
 	load_row(member_of(object, "parts_user_ns"), run->bins_user_ns, RUN_BINS, MOST_AMOUNT);
 	load_row(member_of(object, "parts_faults"), run->bins_faults, RUN_BINS, MOST_AMOUNT);
 	load_by_name(member_of(object, "calls"), run, load_call);
+	run->code_samples = load_amount(member_of(object, "code_samples"));
+	load_pages(member_of(object, "code"), run);
 	run->fitness = is_object(fitness) ? load_fitness(fitness) : infer_fitness(run);
 	expect(object, run->cpu_ns && (run_has_deciles(run) || run_counts_calls(run)),
 	       "has one that lacks its time or its counts");

@@ -13,6 +13,7 @@
 #define LEAST_CPU_NS 1e7
 #define LEAST_SLICES 2
 #define LEAST_CALLS 10
+#define LEAST_SAMPLES 2
 
 struct run *run_new(void)
 {
@@ -23,6 +24,7 @@ struct run *run_new(void)
 	run->service_ns = NAN;
 	run->events = g_array_new(FALSE, FALSE, sizeof(struct run_event));
 	run->calls = g_array_new(FALSE, FALSE, sizeof(struct run_call));
+	run->pages = g_array_new(FALSE, FALSE, sizeof(struct run_page));
 	run->shape = g_array_new(FALSE, FALSE, sizeof(struct run_count));
 	return run;
 }
@@ -31,6 +33,7 @@ void run_free(struct run *run)
 {
 	g_array_unref(run->events);
 	g_array_unref(run->calls);
+	g_array_unref(run->pages);
 	g_array_unref(run->shape);
 	g_free(run);
 }
@@ -53,7 +56,7 @@ const struct run_call *run_call(const struct run *run, const char *name)
 
 struct run_event *run_add_event(struct run *run, const char *name)
 {
-	struct run_event event = { .name = name, .r = NAN };
+	struct run_event event = { .name = name, .meaning = meaning_of(name), .r = NAN };
 
 	g_array_append_val(run->events, event);
 	return run_event_at(run, run->events->len - 1);
@@ -102,6 +105,11 @@ gboolean run_has_deciles(const struct run *run)
 	return FALSE;
 }
 
+gboolean run_has_code(const struct run *run)
+{
+	return run->pages->len && run->code_samples >= LEAST_SAMPLES;
+}
+
 gboolean run_counts_reference(const struct run *run)
 {
 	return !isnan(run->reference_total);
@@ -127,6 +135,11 @@ static gboolean differ(const char *left, const char *right)
 	return left && right && left != right;
 }
 
+gboolean run_setting_is_foreign(const struct run_setting *enrolled, const struct run_setting *other)
+{
+	return differ(enrolled->cpu, other->cpu) || differ(enrolled->core, other->core);
+}
+
 char *run_setting_conflict(const struct run_setting *enrolled, const struct run_setting *other)
 {
 	if (enrolled->reference != other->reference)
@@ -141,8 +154,7 @@ char *run_setting_conflict(const struct run_setting *enrolled, const struct run_
 	return NULL;
 }
 
-/* With no PMU, all programs that only compute look the same. */
-static gboolean is_quiet(const struct run *run)
+gboolean run_is_quiet(const struct run *run)
 {
 	double calls = 0;
 
@@ -159,5 +171,7 @@ const char *run_shortfall(const struct run *run)
 		return run_counts_reference(run) ?
 			       "the reference was counted in fewer than 2 whole intervals" :
 			       "it ran in fewer than 2 whole intervals";
-	return is_quiet(run) ? "it made fewer than 10 system calls, and there is no PMU" : NULL;
+	return run_is_quiet(run) && !run_has_code(run) ?
+		       "it made fewer than 10 system calls, and there is no PMU" :
+		       NULL;
 }

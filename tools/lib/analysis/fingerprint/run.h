@@ -3,6 +3,7 @@
 #ifndef APPFP_ANALYSIS_FINGERPRINT_RUN_H
 #define APPFP_ANALYSIS_FINGERPRINT_RUN_H
 
+#include "analysis/fingerprint/meaning.h"
 #include "input/fitness.h"
 #include "stats/digest.h"
 
@@ -12,6 +13,9 @@
 
 /* Its CPU time is cut into this many bins, of about the same length. */
 #define RUN_BINS 8
+
+/* It keeps at most this many of the pages of code in which it was sampled. */
+#define RUN_PAGES 32
 
 /* A level is 1000 ln(1 + count per million of the reference). */
 #define RUN_LEVEL_UNIT 1000.0
@@ -31,6 +35,7 @@ struct run_deciles {
 
 struct run_event {
 	const char *name;
+	const struct meaning *meaning;
 	double total;	/* estimated for the whole run */
 	float r;	/* NaN if it is not ranked */
 	float strength; /* rank_strength(), or the size of r in a run from a file */
@@ -47,6 +52,12 @@ struct run_call {
 	double bins[RUN_BINS];
 };
 
+struct run_page {
+	guint32 file; /* a hash of its build ID */
+	guint32 page; /* within that file */
+	double samples;
+};
+
 struct run_count {
 	const char *name;
 	double count;
@@ -59,11 +70,11 @@ struct run {
 	gboolean partial;    /* the program ran before or after it. It is not saved. */
 	double wall_ns;	     /* from its first observation to the end of its last */
 	double cpu_ns;
-	double slices;		/* that were fit to use */
-	double reference_total; /* NaN if the reference is the share of user mode */
+	double slices;		 /* that were fit to use */
+	double reference_total;	 /* NaN if the reference is the share of user mode */
 	double reference_unseen; /* the share of it that perf's multiplexing estimated */
-	double user_share;	/* NaN if it is not known */
-	double service_ns;	/* the mean service time of a reply; NaN unless it is a server */
+	double user_share;	 /* NaN if it is not known */
+	double service_ns;	 /* the mean service time of a reply; NaN unless it is a server */
 	/* Of the reference for each nanosecond on the CPU, weighted by time. See run_speed(). */
 	struct run_deciles speed;
 	GArray *events; /* struct run_event: all that were counted, but for the reference */
@@ -72,7 +83,9 @@ struct run {
 	double bins_ns[RUN_BINS];
 	double bins_user_ns[RUN_BINS];
 	double bins_faults[RUN_BINS];
-	GArray *shape; /* struct run_count: "processes", "threads" and so on */
+	GArray *pages;	     /* struct run_page, hottest first: see code.h */
+	double code_samples; /* in all pages, be they kept or not */
+	GArray *shape;	     /* struct run_count: "processes", "threads" and so on */
 };
 
 struct run *run_new(void);
@@ -86,6 +99,11 @@ static inline struct run_event *run_event_at(const struct run *run, guint index)
 static inline struct run_call *run_call_at(const struct run *run, guint index)
 {
 	return &g_array_index(run->calls, struct run_call, index);
+}
+
+static inline struct run_page *run_page_at(const struct run *run, guint index)
+{
+	return &g_array_index(run->pages, struct run_page, index);
 }
 
 /* Each takes an interned name, and returns NULL if the run has none such. */
@@ -102,6 +120,10 @@ struct run run_stretched(const struct run *run, double factor);
 
 gboolean run_counts_calls(const struct run *run);
 gboolean run_has_deciles(const struct run *run);
+gboolean run_has_code(const struct run *run);
+
+/* Whether it has no PMU, and too few system calls to be known by them. */
+gboolean run_is_quiet(const struct run *run);
 
 /* Whether its reference is a count, as with a PMU, and not the share of user mode. */
 gboolean run_counts_reference(const struct run *run);
@@ -113,7 +135,14 @@ double run_ratio(double level);
 /* The reference for each second on the CPU at a decile from 1 to 9. NaN if it is not known. */
 double run_speed(const struct run *run, guint decile);
 
-/* Why runs of the two settings cannot be compared, or NULL. Free the words with g_free(). */
+/* Whether two settings are known to have different CPUs or types of core. */
+gboolean run_setting_is_foreign(const struct run_setting *enrolled,
+				const struct run_setting *other);
+
+/*
+ * How two settings differ, or NULL. Runs of different settings cannot share a file, and their
+ * speeds cannot be compared. Free the words with g_free().
+ */
 char *run_setting_conflict(const struct run_setting *enrolled, const struct run_setting *other);
 
 /* Why a run holds too little to enrol or to judge, in static words, or NULL. */

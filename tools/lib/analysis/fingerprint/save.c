@@ -85,6 +85,19 @@ static void save_calls(json_t *object, const struct run *run)
 	json_object_set_new(object, "calls", calls);
 }
 
+static void save_code(json_t *object, const struct run *run)
+{
+	double values[3 * RUN_PAGES], *next = values;
+
+	for (guint i = 0; i < run->pages->len; i++) {
+		*next++ = run_page_at(run, i)->file;
+		*next++ = run_page_at(run, i)->page;
+		*next++ = run_page_at(run, i)->samples;
+	}
+	json_object_set_new(object, "code_samples", whole(run->code_samples));
+	json_object_set_new(object, "code", row(values, next - values));
+}
+
 static json_t *save_shape(const GArray *shape)
 {
 	json_t *object = json_object();
@@ -126,6 +139,8 @@ static json_t *save_run(const struct run *run)
 	save_events(object, run);
 	if (run_counts_calls(run))
 		save_calls(object, run);
+	if (run->pages->len)
+		save_code(object, run);
 	return object;
 }
 

@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-/* These only pass a wait on to the kernel. */
-static gboolean is_system_library(const char *path)
+gboolean hottest_is_system_library(const char *path)
 {
 	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 
 	return g_str_has_prefix(name, "libc.so") || g_str_has_prefix(name, "libc-2.") ||
 	       g_str_has_prefix(name, "libpthread") || g_str_has_prefix(name, "ld-musl-") ||
-	       g_str_has_prefix(name, "libstdc++.so") || g_str_equal(name, "[vdso]");
+	       g_str_has_prefix(name, "ld-linux") || g_str_has_prefix(name, "libstdc++.so") ||
+	       g_str_equal(name, "[vdso]");
 }
 
 const struct frame *hottest_frame(const struct stack_sum *sum)
@@ -27,7 +27,7 @@ const struct frame *hottest_frame(const struct stack_sum *sum)
 	if (sum->state == TIME_WAITING)
 		return entry;
 	for (own = entry; own && own->site; own = own->caller)
-		if (!is_system_library(frame_place(own)->file))
+		if (!hottest_is_system_library(frame_place(own)->file))
 			return own;
 	return entry;
 }

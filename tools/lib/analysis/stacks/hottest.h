@@ -15,6 +15,9 @@ struct hot_function {
 	double samples;
 };
 
+/* Whether a file is the C library or the like, which every program runs. */
+gboolean hottest_is_system_library(const char *path);
+
 /*
  * The frame that a stack's time is put down to. On a CPU that is the innermost. A wait is put down
  * to the function that called the library in which the thread entered the kernel.

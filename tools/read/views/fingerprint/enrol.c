@@ -308,6 +308,7 @@ const struct view enrol_view = {
 	.help = "Enrol a program's runs, as --name NAME, in -o FILE.fp",
 	.options = options,
 	.saves = CONTENT_FINGERPRINT,
+	.naming = NAMING_FUNCTIONS,
 	.correlates = TRUE,
 	.counts_suffice = TRUE,
 	.warns = TRUE,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* --match: names each run from a library of fingerprints, and shows what the verdict rests on. */
 #include "fingerprints.h"
+#include "analysis/fingerprint/code.h"
 #include "analysis/fingerprint/distance.h"
 #include "analysis/fingerprint/match.h"
 #include "read/study/notes.h"
@@ -55,7 +56,8 @@ static gboolean take_fingerprint(struct study *study, struct input *input, const
 
 static char *obstacle_of(const struct match *match, guint index, const struct run *seen)
 {
-	return distance_obstacle(fingerprint_run(match->incomparable->pdata[index], 0), seen);
+	return distance_obstacle_anywhere(fingerprint_run(match->incomparable->pdata[index], 0),
+					  seen);
 }
 
 static char *name_rivals(const struct match *match)
@@ -75,7 +77,7 @@ static char *reason_of(const struct match *match, const struct run *seen)
 	case MATCH_UNKNOWN:
 		return g_strdup_printf("the nearest, %s, is beyond its limit of %.2f",
 				       match_candidate(match, 0)->program->name,
-				       match_limit(match_candidate(match, 0)));
+				       match_limit_at(match, 0));
 	case MATCH_AMBIGUOUS:
 		return name_rivals(match);
 	case MATCH_TOO_SHORT:
@@ -130,7 +132,7 @@ static void add_candidates(struct document *doc, const struct match *match)
 		document_row(doc);
 		document_text(doc, "name", match_candidate(match, i)->program->name);
 		document_real(doc, "distance", match_candidate(match, i)->distance);
-		document_cell(doc, "limit", "%.2f", match_limit(match_candidate(match, i)));
+		document_real(doc, "limit", match_limit_at(match, i));
 		if (document_format(doc) == FORMAT_CSV)
 			document_number(doc, "rank", i + 1);
 		document_csv_line(doc);
@@ -196,6 +198,30 @@ static void add_incomparable(struct document *doc, const struct match *match,
 	document_end(doc);
 }
 
+/* What the tables do not show of the comparison with the nearest candidate. */
+static void add_circumstances(struct document *doc, const struct match_candidate *nearest,
+			      const struct run *seen)
+{
+	enum code_likeness code = code_compare(nearest->run, seen);
+	gboolean foreign = run_setting_is_foreign(&nearest->run->setting, &seen->setting);
+
+	document_flag(doc, "other_cpu", foreign);
+	if (foreign)
+		document_paragraph(
+			doc, "  ",
+			"%s was enrolled on another type of CPU, so only the events that mean the same on both were compared.",
+			nearest->program->name);
+	if (code == CODE_UNKNOWN)
+		return;
+	document_flag(doc, "same_code", code == CODE_SAME);
+	document_paragraph(
+		doc, "  ",
+		code == CODE_SAME ?
+			"It was sampled in the same code as %s." :
+			"It was sampled in other code than %s: another program, build or kind of work.",
+		nearest->program->name);
+}
+
 static void add_verdict(struct document *doc, const char *title, const struct match *match,
 			const struct run *seen)
 {
@@ -214,6 +240,8 @@ static void add_verdict(struct document *doc, const char *title, const struct ma
 				   match_verdict_name(match->verdict), reason);
 	if (match->verdict == MATCH_TOO_SHORT && !document_shows_all(doc))
 		return;
+	if (match->candidates->len)
+		add_circumstances(doc, match_candidate(match, 0), seen);
 	add_candidates(doc, match);
 	if (match->candidates->len)
 		document_gap(doc);
@@ -250,7 +278,7 @@ static void add_result(const struct study *study, const struct found_run *found,
 static gboolean judge(const struct study *study, const struct found_run *found, gboolean first)
 {
 	const struct matching *matching = study->data;
-	struct match *match = match_new(matching->library, found->run);
+	struct match *match = match_new_anywhere(matching->library, found->run);
 	gboolean met = expected && match->verdict == MATCH_FOUND &&
 		       match_candidate(match, 0)->program->name == text_intern(expected);
 
@@ -329,6 +357,7 @@ const struct view match_view = {
 	.help = "Name each program, from a folder of fingerprints",
 	.argument = "DIR",
 	.options = options,
+	.naming = NAMING_FUNCTIONS,
 	.warns = TRUE,
 	.prepare = prepare,
 	.fingerprint = take_fingerprint,
