@@ -3,6 +3,7 @@
 # The steps of which scenes are made. The program under study has CPU 1, and the rest has CPU 0.
 
 CGROUPS=/sys/fs/cgroup
+LAST_CPU=$(($(nproc) - 1))
 # A few megabytes of text, in memory.
 TEXT=/tmp/text
 SECONDS_RECORDED=2
@@ -41,7 +42,7 @@ warm() {
 
 # start COMMAND...: starts the program under study, and sets $pid.
 start() {
-	taskset -c 1 "$@" &
+	taskset -c $LAST_CPU "$@" &
 	pid=$!
 }
 
@@ -150,8 +151,13 @@ start_postgres() {
 	mv data/pg_wal /disk
 	ln -s /disk/pg_wal data
 	chown -R nobody data /disk/pg_wal
+	run_postgres
+	psql -Xqc 'CREATE TABLE accounts AS SELECT generate_series(0, 9) id, 0 balance'
+}
+
+run_postgres() {
 	start setpriv --reuid nobody postgres -D data -h $PGHOST -k '' -B 8MB --jit=off --timezone=GMT
-	await psql -Xqc 'CREATE TABLE accounts AS SELECT generate_series(0, 9) id, 0 balance'
+	await psql -Xqc SELECT
 }
 
 # load_postgres CLIENTS: repeats the pgbench script on standard input.
