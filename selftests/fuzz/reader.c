@@ -44,6 +44,7 @@ static const char *const commands[] = {
 	INPUT " " INPUT " --diff " INPUT " --diff " INPUT " --json",
 	INPUT " --watch known --metrics output.prom",
 	INPUT " --watch known --json",
+	INPUT " --watch --keep 1 -o kept --metrics output.prom",
 	INPUT " --report -o output.html",
 	INPUT " --timeline -o output.json",
 	INPUT " --stacks --symbols binaries",

@@ -4,13 +4,13 @@
 import json
 import os
 import select
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 from support.traces import MACHINE_SCOPE, MS, Trace, read, run_tests, text
+from support.watching import checked_metrics, peak_kilobytes
 from support.workload import EVENTS, command, enrolled, saved, without_pmu, work
 
 LIBRARY = enrolled('a "job"\\', command())
@@ -101,10 +101,19 @@ def test_metrics() -> None:
     assert 'appfp_slow_processes{program="a \\"job\\"\\\\"} 1\n' in metrics
     assert os.listdir(Path(path).parent) == ["appfp.prom"]
     assert read(trace.data, "--watch", LIBRARY, "--metrics", LIBRARY).returncode == 1
-    if shutil.which("promtool"):
-        subprocess.run(["promtool", "check", "metrics"], input=metrics.encode(), check=True)
-    else:
-        print("# promtool is not installed, so it has not checked the metrics")
+    assert checked_metrics(path)['appfp_slowdowns_total{program="a \\"job\\"\\\\"}'] == 1
+
+
+def test_speed_that_cannot_be_judged_has_no_metric() -> None:
+    path = saved("unjudged/appfp.prom", b"")
+    trace = Trace(["user-share", "syscalls", "progress"])
+    trace.start(1, b"job")
+    for _ in range(1000):
+        trace.run(1, 5 * MS, {"syscalls": 49, "progress": 0}, {0: 40, 1: 9}, (18, 2))
+    reports(trace, enrolled("job", without_pmu(400)), "--metrics", path)
+    assert {name.split("{")[0] for name in checked_metrics(path) if "job" in name} == {
+        "appfp_processes", "appfp_identifications_total", "appfp_mismatched_processes",
+        "appfp_mismatches_total"}
 
 
 def test_a_line_comes_while_the_pipe_is_open() -> None:
@@ -120,8 +129,7 @@ def test_a_line_comes_while_the_pipe_is_open() -> None:
         assert b"identified" in watch.stdout.readline()
 
 
-def peak_kilobytes(processes: int) -> int:
-    """The sanitizer is told to reuse freed memory at once."""
+def peak_after(processes: int) -> int:
     trace = Trace(EVENTS, MACHINE_SCOPE)
     for thread in range(1, processes + 1):
         trace.start(thread, b"program %d" % thread)
@@ -129,19 +137,11 @@ def peak_kilobytes(processes: int) -> int:
         trace.exit(thread, 0)
     trace.start(processes + 1, b"job")
     work(trace, processes + 1, 200)
-    options = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0:malloc_context_size=0"
-    environment = os.environ | {"ASAN_OPTIONS": options}
-    with subprocess.Popen(["appfp-read", "-", "--watch", LIBRARY], stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, env=environment) as watch:
-        assert watch.stdin and watch.stdout
-        watch.stdin.write(trace.data)
-        watch.stdin.flush()
-        assert select.select([watch.stdout], [], [], 120)[0]
-        return int(Path(f"/proc/{watch.pid}/status").read_text().split("VmHWM:")[1].split()[0])
+    return peak_kilobytes(trace, LIBRARY)
 
 
 def test_memory_does_not_grow_with_processes() -> None:
-    assert peak_kilobytes(40000) < peak_kilobytes(12000) + 2000
+    assert peak_after(40000) < peak_after(12000) + 2000
 
 
 if __name__ == "__main__":

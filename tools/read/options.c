@@ -4,9 +4,11 @@
 #include "util/text.h"
 
 #include <appfp/version.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MOST_SECONDS 1e9
 
@@ -94,10 +96,49 @@ static gboolean parse_selection(struct selection *selection, GError **error)
 	return parse_split(&selection->by, error);
 }
 
-union choice {
+struct choice {
 	gboolean flag;
 	char **arguments;
 };
+
+/* That of the view whose argument is optional. GLib hands a callback no data of its entry. */
+static struct choice *optional_choice;
+
+static void insert_word(char ***words, guint place, const char *word)
+{
+	guint count = *words ? g_strv_length(*words) : 0;
+
+	*words = g_renew(char *, *words, count + 2);
+	memmove(*words + place + 1, *words + place, (count - place) * sizeof(**words));
+	(*words)[place] = g_strdup(word);
+	(*words)[count + 1] = NULL;
+}
+
+static gboolean take_optional(const char *option, const char *value, void *data, GError **error)
+{
+	optional_choice->flag = TRUE;
+	if (value)
+		insert_word(&optional_choice->arguments, 0, value);
+	return TRUE;
+}
+
+/* In `--watch trace.bin`, the word after the option is an input, and not the library. */
+static void reclaim_input(struct study *study)
+{
+	g_autofree char *path = study->argument ? realpath(study->argument, NULL) : NULL;
+	struct content content = { .kind = CONTENT_OTHER };
+
+	if (!study->argument || !g_file_test(study->argument, G_FILE_TEST_EXISTS) ||
+	    g_file_test(study->argument, G_FILE_TEST_IS_DIR))
+		return;
+	if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		(void)content_read(AT_FDCWD, path, &content);
+	if (content.kind == CONTENT_FINGERPRINT || (study->paths && content.kind != CONTENT_TRACE))
+		return;
+	insert_word(&study->paths, 0, study->argument);
+	g_clear_pointer(&study->arguments, g_strfreev);
+	study->argument = NULL;
+}
 
 static gboolean is_given(const GOptionEntry *entry)
 {
@@ -145,25 +186,33 @@ static gboolean check_symbols(const struct study *study, GError **error)
 	       view_misuse(error, "--symbols takes a directory, and '%s' is none", directory);
 }
 
-static void add_view(GOptionContext *context, const struct view *view, union choice *choice)
+static void add_view(GOptionContext *context, const struct view *view, struct choice *choice)
 {
-	const GOptionEntry entry[] = {
-		{ view->option, 0, 0,
-		  view->argument ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE, choice,
-		  view->help, view->argument },
+	GOptionEntry entry[] = {
+		{ view->option, 0, 0, G_OPTION_ARG_NONE, &choice->flag, view->help,
+		  view->argument },
 		G_OPTION_ENTRY_NULL,
 	};
 
+	if (view->optional) {
+		entry->flags = G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME;
+		entry->arg = G_OPTION_ARG_CALLBACK;
+		entry->arg_data = take_optional;
+		optional_choice = choice;
+	} else if (view->argument) {
+		entry->arg = G_OPTION_ARG_FILENAME_ARRAY;
+		entry->arg_data = &choice->arguments;
+	}
 	g_option_context_add_main_entries(context, entry, NULL);
 	if (view->options)
 		g_option_context_add_main_entries(context, view->options, NULL);
 }
 
 static gboolean choose_view(struct study *study, const struct view *const *views,
-			    const union choice *chosen, GError **error)
+			    const struct choice *chosen, GError **error)
 {
 	for (guint i = 0; views[i]; i++) {
-		if (!(views[i]->argument ? !!chosen[i].arguments : chosen[i].flag))
+		if (!chosen[i].arguments && !chosen[i].flag)
 			continue;
 		if (study->view && includes(views[i], study->view)) {
 			study->view = views[i];
@@ -173,7 +222,7 @@ static gboolean choose_view(struct study *study, const struct view *const *views
 			return view_misuse(error, "choose one of --%s and --%s",
 					   study->view->option, views[i]->option);
 		study->view = views[i];
-		study->arguments = views[i]->argument ? chosen[i].arguments : NULL;
+		study->arguments = chosen[i].arguments;
 		study->argument = study->arguments ? study->arguments[0] : NULL;
 		if (study->argument && study->arguments[1] && !views[i]->repeats)
 			return view_misuse(error, "give --%s once", views[i]->option);
@@ -187,10 +236,10 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 {
 	g_autoptr(GOptionContext) context = g_option_context_new("FILE...");
 	guint nr_views = g_strv_length((char **)views);
-	g_autofree union choice *chosen = g_new0(union choice, nr_views);
+	g_autofree struct choice *chosen = g_new0(struct choice, nr_views);
 	const GOptionEntry files[] = {
 		{ "output", 'o', 0, BYTES, &study->output,
-		  "Write to this file, in a view that makes one", "FILE" },
+		  "Write to this file, in a view that makes one; the folder for --keep", "FILE" },
 		{ "force", 0, 0, G_OPTION_ARG_NONE, &study->force,
 		  "Let -o or --metrics replace a file of another kind", NULL },
 		{ "symbols", 0, 0, BYTES, &study->symbols_directory,
@@ -207,8 +256,11 @@ static gboolean run_parser(struct study *study, const struct view *const *views,
 		add_view(context, views[i], &chosen[i]);
 	g_option_context_add_main_entries(context, entries, NULL);
 	g_option_context_add_main_entries(context, files, NULL);
-	return g_option_context_parse_strv(context, &words, error) &&
-	       choose_view(study, views, chosen, error) && check_own_options(study, views, error) &&
+	if (!g_option_context_parse_strv(context, &words, error)) {
+		g_strfreev(optional_choice->arguments);
+		return FALSE;
+	}
+	return choose_view(study, views, chosen, error) && check_own_options(study, views, error) &&
 	       check_symbols(study, error);
 }
 
@@ -221,6 +273,8 @@ gboolean options_parse(struct study *study, const struct view *const *views, cha
 		puts("appfp-read " APPFP_VERSION);
 		exit(EXIT_SUCCESS);
 	}
+	if (study->view->optional)
+		reclaim_input(study);
 	if (!study->paths)
 		return view_misuse(error, "name a trace, or - for standard input");
 	if (given.json && given.csv)

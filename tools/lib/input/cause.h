@@ -59,6 +59,12 @@ static inline void cause_join(struct cause *cause, const struct cause *other)
 	cause->longest_ns = MAX(cause->longest_ns, other->longest_ns);
 }
 
+/* Whether it is a part of a slice's `cpu_ns`, as stolen time is too. */
+static inline gboolean cause_is_in_slice(const struct cause *cause)
+{
+	return cause->state == TIME_CPU || cause->kind == CAUSE_STEAL;
+}
+
 /* Compares two struct cause, for sorting. */
 int cause_largest_first(const void *a, const void *b);
 

@@ -16,7 +16,7 @@ struct feed {
 	struct observer *observer;
 	struct grouping *grouping;	 /* unless the series diverts the slices */
 	struct lifetimes *lifetimes;	 /* if the series keeps runs */
-	struct attribution *attribution; /* if there are groups, and the trace has causes */
+	struct attribution *attribution; /* if causes are wanted, and the trace has them */
 };
 
 struct feed *feed_new(struct series *series, const struct trace *trace,
@@ -56,8 +56,7 @@ static void begin(void *data)
 	if (!feed->series->divert)
 		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
 					      feed->selection);
-	if (feed->grouping && !feed->series->no_causes &&
-	    (feed->trace->flags & APPFP_RECORDING_CAUSES))
+	if (!feed->series->no_causes && (feed->trace->flags & APPFP_RECORDING_CAUSES))
 		feed->attribution = attribution_new(feed->series, feed->trace, feed->selection);
 	if (feed->series->keep_runs)
 		feed->lifetimes = lifetimes_new(feed->trace, feed->selection, TRUE);
@@ -118,6 +117,8 @@ static void take_span(const struct trace_span *span, void *data)
 
 		if (feed->attribution)
 			attribution_span(feed->attribution, span, &selected);
+	} else if (feed->attribution && span->last) {
+		attribution_forget(feed->attribution, span->thread);
 	}
 	if (feed->lifetimes)
 		lifetimes_span(feed->lifetimes, span);
@@ -140,8 +141,10 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 
 	if (record->type == APPFP_RECORD_WEIGHTS)
 		observer_weigh(feed->observer, (const void *)record);
-	if (record->type == APPFP_RECORD_WAITING && feed->attribution)
+	if (record->type == APPFP_RECORD_WAITING && feed->attribution) {
+		forget_causes(feed);
 		attribution_waiting(feed->attribution, (const void *)record, tasks);
+	}
 	if (feed->series->frames)
 		take_stack(feed, record, tasks);
 	if (feed->lifetimes)

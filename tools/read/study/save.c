@@ -78,11 +78,11 @@ mode_t save_mode(const struct study *study)
 	return save_masked(0644);
 }
 
-gboolean save_end(const struct study *study, mode_t mode, GError **error)
+static gboolean end_file(const struct study *study, mode_t mode, gboolean sync, GError **error)
 {
 	struct saving *saving = study->saving;
 	FILE *stream = saving->stream;
-	gboolean ok = (!fflush(stream) && !ferror(stream) && !fsync(fileno(stream))) ||
+	gboolean ok = (!fflush(stream) && !ferror(stream) && !(sync && fsync(fileno(stream)))) ||
 		      fail(saving, error);
 
 	/* A file system with no modes refuses, and then the owner's is the safe one. */
@@ -90,6 +90,25 @@ gboolean save_end(const struct study *study, mode_t mode, GError **error)
 	ok = ok && outfile_commit(saving->outfile, error);
 	close_file(saving);
 	return ok;
+}
+
+gboolean save_end(const struct study *study, mode_t mode, GError **error)
+{
+	return end_file(study, mode, TRUE, error);
+}
+
+gboolean save_end_unsynced(const struct study *study, mode_t mode, GError **error)
+{
+	return end_file(study, mode, FALSE, error);
+}
+
+gboolean save_is_input(const struct study *study, const char *path)
+{
+	const struct outfile_terms terms = { .path = path, .inputs = study->saving->inputs };
+	struct statx file;
+
+	return !statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &file) &&
+	       !outfile_check_not_input(&terms, &file, NULL);
 }
 
 gboolean save_output(const struct study *study, const char *text, size_t size, GError **error)

@@ -26,6 +26,12 @@ mode_t save_masked(mode_t mode);
 /* Gives the file its mode and its name. */
 gboolean save_end(const struct study *study, mode_t mode, GError **error);
 
+/* The same for a view that reads live, and must not wait for a disk that may be slow. */
+gboolean save_end_unsynced(const struct study *study, mode_t mode, GError **error);
+
+/* Whether the file is one of the study's inputs. It is for after save_begin(). */
+gboolean save_is_input(const struct study *study, const char *path);
+
 /* Writes the whole file, and ends it with save_mode(). */
 gboolean save_output(const struct study *study, const char *text, size_t size, GError **error);
 

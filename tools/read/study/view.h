@@ -116,6 +116,8 @@ struct view {
 	 * in the table, and only one takes an argument. May be NULL, or else ends with NULL.
 	 */
 	const struct view *const *includes;
+	gboolean
+		optional; /* its argument, a library, may be left out. Only one view may have this. */
 	gboolean repeats; /* its option may be given several times */
 	/* What it writes to -o, if it takes that. */
 	enum content_kind saves;

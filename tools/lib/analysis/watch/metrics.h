@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What watching has found, in Prometheus's text format. Only enrolled names become labels. */
+/* What watching has found, in Prometheus's text format. The number of labels is bounded. */
 #ifndef APPFP_ANALYSIS_WATCH_METRICS_H
 #define APPFP_ANALYSIS_WATCH_METRICS_H
 
-#include "analysis/watch/report.h"
+#include "analysis/watch/services.h"
 
 struct metrics;
 
 struct metrics_stream {
-	guint fingerprints;
+	guint fingerprints;		 /* 0 with no library */
+	const struct services *services; /* or NULL */
 	guint64 lost;
 	double now; /* seconds since 1970 */
 };

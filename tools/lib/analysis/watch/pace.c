@@ -13,15 +13,12 @@
 #define LEAST_STRETCH_NS 1e9
 /* Deciles say too little about a smaller part of the enrolled run. */
 #define LEAST_PART 0.2
-/* The mean service time of fewer replies is mostly chance. */
-#define LEAST_REPLIES 20
 /* How many of its usual deviations an event must move by to be named. */
 #define LEAST_SURPRISE 3
 
 /* The rows of the bins. An event's is ROW_EVENTS plus its id. */
 enum {
-	ROW_TIME,    /* its count is busy_ns() */
-	ROW_SERVICE, /* the replies, and their service time */
+	ROW_TIME,
 	ROW_EVENTS
 };
 
@@ -33,7 +30,6 @@ struct pace {
 	double growing_ns;
 	double step_ns;
 	double memory_ns;
-	guint64 end_ns; /* of the latest observation */
 };
 
 struct pace *pace_new(const struct catalog *catalog)
@@ -74,30 +70,14 @@ static void begin_step(struct pace *pace)
 	pace->growing_ns = 0;
 }
 
-/* CPU time, or more for a server that was blocked in a request. Its requests may overlap. */
-static double busy_ns(struct pace *pace, const struct observation *seen)
-{
-	guint64 before = pace->end_ns ?: seen->time_ns;
-
-	pace->end_ns = MAX(before, seen->time_ns + seen->cpu_ns);
-	return (double)MAX(seen->cpu_ns, MIN(seen->service_ns, pace->end_ns - before));
-}
-
 /* The time of a stalled slice was not the program's. */
 gboolean pace_add(struct pace *pace, const struct observation *seen)
 {
-	struct bin bin = { .column = pace->column,
-			   .count = busy_ns(pace, seen),
-			   .ns = (double)seen->cpu_ns };
+	struct bin bin = { .column = pace->column, .ns = (double)seen->cpu_ns };
 
 	if (seen->stalled || seen->partial)
 		return FALSE;
 	bins_add(&pace->bins, ROW_TIME, &bin);
-	if (seen->replies)
-		bins_add(&pace->bins, ROW_SERVICE,
-			 &(struct bin){ .column = pace->column,
-					.count = (double)seen->replies,
-					.ns = (double)seen->service_ns });
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		bin.count = (double)seen->counts[i].count;
 		bins_add(&pace->bins, ROW_EVENTS + seen->counts[i].event, &bin);
@@ -150,8 +130,6 @@ static const struct catalog_event *find_unit(const struct pace *pace, const stru
 
 	if (progress && enrolled_total(enrolled, progress) > 0)
 		return progress;
-	if (enrolled->service_ns > 0 && find_event(pace, CATALOG_REPLIES))
-		return find_event(pace, CATALOG_REPLIES);
 	if (enrolled->speed.known &&
 	    enrolled->setting.reference == g_intern_string(pace->catalog->reference))
 		return find_event(pace, pace->catalog->reference);
@@ -186,45 +164,21 @@ static double least_work(const struct run *run, const struct catalog_event *unit
 	return (whole * slowest_work(run, 1) + slowest_work(run, rest)) * run->cpu_ns / 1e9;
 }
 
-/* What a speed is the ratio of, over the last steps. */
-static struct bin work_of(const struct pace *pace, const struct pace_reading *reading,
-			  const struct catalog_event *unit, guint steps)
-{
-	return reading->by_service ? bins_sum(&pace->bins, ROW_SERVICE, pace->column + 1 - steps) :
-				     sum_of(pace, unit, steps);
-}
-
-/* The replies that the enrolled run sent in so much service time. */
-static double least_replies(const struct run *run, struct bin service, double length_ns)
-{
-	if (service.count < LEAST_REPLIES || length_ns < LEAST_PART * run->cpu_ns)
-		return 0;
-	return service.ns / run->service_ns;
-}
-
 struct pace_reading pace_read(const struct pace *pace, const struct run *enrolled)
 {
 	const struct catalog_event *unit = find_unit(pace, enrolled);
-	struct pace_reading reading = { NULL, FALSE, NAN, NAN, NAN, NAN, 0 };
+	struct pace_reading reading = { NULL, NAN, NAN, NAN, NAN, 0 };
 
 	if (!unit)
 		return reading;
 	reading.unit = unit->name;
-	reading.by_service = unit->id == pace->catalog->replies_id && enrolled->service_ns > 0;
-	reading.enrolled = reading.by_service ?
-				   1e9 / enrolled->service_ns :
-				   enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
+	reading.enrolled = enrolled_total(enrolled, unit) * 1e9 / enrolled->cpu_ns;
 	for (guint steps = 1; steps <= pace->steps; steps++) {
-		struct bin sum = work_of(pace, &reading, unit, steps);
-		double length_ns =
-			reading.by_service ?
-				bins_sum(&pace->bins, ROW_TIME, pace->column + 1 - steps).count :
-				sum.ns;
-		double least = reading.by_service ? least_replies(enrolled, sum, length_ns) :
-						    least_work(enrolled, unit, length_ns);
+		struct bin sum = sum_of(pace, unit, steps);
+		double least = least_work(enrolled, unit, sum.ns);
 
 		reading.overall = sum.count * 1e9 / sum.ns;
-		if (length_ns < LEAST_STRETCH_NS || !(least > 0) ||
+		if (sum.ns < LEAST_STRETCH_NS || !(least > 0) ||
 		    sum.count / least >= reading.standing)
 			continue;
 		reading.standing = sum.count / least;

@@ -10,9 +10,7 @@
 
 struct pace_reading {
 	const char *unit; /* the event that measures work; NULL if none does on both sides */
-	gboolean
-		by_service; /* the unit is replies, and the speeds are per second of service time */
-	/* For each second on the CPU, unless `by_service`. */
+	/* For each second on the CPU. */
 	double enrolled;
 	double overall; /* in all that is remembered */
 	double speed;	/* in the worst stretch */

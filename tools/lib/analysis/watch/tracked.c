@@ -3,6 +3,7 @@
 
 #include "analysis/fingerprint/distance.h"
 #include "analysis/fingerprint/sketch.h"
+#include "analysis/watch/blame.h"
 #include "analysis/watch/verdict.h"
 
 #include <math.h>
@@ -29,6 +30,8 @@
 #define RECOVERED 0.95
 /* With no PMU, time is mostly that of a virtual machine, which varies more. */
 #define SLOW_WITHOUT_PMU 0.7
+/* The cause of a slowdown is sought in the last one or two spans of this much CPU time. */
+#define BLAMED_NS 5e8
 
 struct tracked {
 	struct tracked_context *context;
@@ -49,6 +52,12 @@ struct tracked {
 	gboolean ambiguous;
 	guint strikes;
 	guint64 now;
+	struct server *server;
+	gboolean executed; /* its file, while it was being watched */
+	gboolean has_replied;
+	gboolean has_listened;
+	struct causes on_cpu[2]; /* the span that is growing, and the one before */
+	double span_ns;
 };
 
 struct tracked *tracked_new(struct tracked_context *context, guint32 pid, const char *name,
@@ -60,6 +69,7 @@ struct tracked *tracked_new(struct tracked_context *context, guint32 pid, const 
 	tracked->state.pid = pid;
 	tracked->state.name = g_strdup(name);
 	tracked->from_start = from_start;
+	tracked->executed = from_start;
 	return tracked;
 }
 
@@ -68,12 +78,15 @@ void tracked_rest(struct tracked *tracked)
 	g_clear_pointer(&tracked->sketch, sketch_free);
 	sums_clear(&tracked->sums);
 	g_clear_pointer(&tracked->pace, pace_free);
+	causes_clear(&tracked->on_cpu[0]);
+	causes_clear(&tracked->on_cpu[1]);
 	tracked->from_start = FALSE;
 }
 
 void tracked_free(struct tracked *tracked)
 {
 	tracked_rest(tracked);
+	g_clear_pointer(&tracked->server, server_unref);
 	g_free(tracked->state.name);
 	g_free(tracked);
 }
@@ -87,7 +100,7 @@ static void say(const struct tracked *tracked, struct report report)
 {
 	report.time_ns = tracked->now;
 	report.state = &tracked->state;
-	tracked->context->report(&report, tracked->context->data);
+	report_send(&tracked->context->sink, &report);
 }
 
 static void say_verdict(const struct tracked *tracked, enum report_kind kind,
@@ -100,12 +113,81 @@ static void say_verdict(const struct tracked *tracked, enum report_kind kind,
 	    (struct report){ .kind = kind, .match = verdict->match, .distance = distance });
 }
 
+/* Its speed is then its server's. */
+static gboolean goes_by_replies(const struct tracked *tracked)
+{
+	return tracked->enrolled && tracked->enrolled->service_ns > 0 &&
+	       tracked->catalog->replies_id != CATALOG_NONE &&
+	       g_strcmp0(pace_read(tracked->pace, tracked->enrolled).unit, CATALOG_PROGRESS) != 0;
+}
+
+static void link_server(struct tracked *tracked)
+{
+	tracked->state.server = NULL;
+	if (!tracked->server || !tracked->pace || !goes_by_replies(tracked))
+		return;
+	tracked->state.server = server_state(tracked->server);
+	server_enrol(tracked->server, tracked->state.program, tracked->enrolled);
+}
+
+void tracked_join(struct tracked *tracked, struct server *server)
+{
+	if (server == tracked->server)
+		return;
+	g_clear_pointer(&tracked->server, server_unref);
+	tracked->server = server ? server_ref(server) : NULL;
+	link_server(tracked);
+}
+
+static gboolean is_slow(const struct tracked *tracked)
+{
+	return tracked->state.slow || (tracked->state.server && tracked->state.server->slow);
+}
+
+static void note_causes(struct tracked *tracked, const struct observation *seen,
+			const GArray *causes)
+{
+	tracked->span_ns += (double)seen->cpu_ns;
+	if (tracked->span_ns > BLAMED_NS) {
+		causes_clear(&tracked->on_cpu[1]);
+		tracked->on_cpu[1] = tracked->on_cpu[0];
+		tracked->on_cpu[0] = (struct causes){ 0 };
+		tracked->span_ns = 0;
+	}
+	for (guint i = 0; i < causes->len; i++)
+		if (cause_is_in_slice(&g_array_index(causes, struct cause, i)))
+			causes_add(&tracked->on_cpu[0], &g_array_index(causes, struct cause, i),
+				   CAUSES_TIMELESS);
+}
+
+/* Its speed is for each second on a CPU, so only what it does there can be the cause. */
+static struct cause blame(const struct tracked *tracked)
+{
+	const struct pace_reading *pace = &tracked->state.pace;
+	struct causes usual = { 0 }, now = { 0 }, growth = { 0 };
+	struct cause cause;
+
+	causes_merge(&now, &tracked->on_cpu[0], 1);
+	causes_merge(&now, &tracked->on_cpu[1], 1);
+	blame_add_enrolled(&usual, tracked->enrolled, 1e9 / pace->enrolled);
+	blame_add_growth(&growth, &usual, &now, pace->speed * causes_working_ns(&now) / 1e9);
+	cause = blame_first(&growth);
+	causes_clear(&usual);
+	causes_clear(&now);
+	causes_clear(&growth);
+	return cause;
+}
+
 /* It is slow only if it is so against every run that was enrolled on this kind of machine. */
 static struct pace_reading read_pace(const struct tracked *tracked)
 {
 	const struct fingerprint *program = tracked->state.program;
 	struct pace_reading reading = pace_read(tracked->pace, tracked->enrolled);
 
+	if (goes_by_replies(tracked))
+		return (struct pace_reading){
+			CATALOG_REPLIES, 1e9 / tracked->enrolled->service_ns, NAN, NAN, NAN, 0
+		};
 	for (guint i = 0; i < program->runs->len && !isnan(reading.standing); i++) {
 		const struct run *run = fingerprint_run(program, i);
 		g_autofree char *conflict = run_setting_conflict(&run->setting,
@@ -131,8 +213,11 @@ static void check_speed(struct tracked *tracked)
 			  !(pace->standing < slow))
 		return;
 	state->slow = !state->slow;
-	if (state->slow)
+	if (state->slow) {
 		report.nr_moves = pace_moves(tracked->pace, tracked->enrolled, pace, report.moves);
+		report.cause = blame(tracked);
+		report.onset_ns = tracked->now - MIN(tracked->now, (guint64)(2 * BLAMED_NS));
+	}
 	say(tracked, report);
 }
 
@@ -172,6 +257,7 @@ static void identify(struct tracked *tracked, const struct verdict *verdict)
 	state->program = verdict->found.program;
 	state->unknown = FALSE;
 	state->pace = read_pace(tracked);
+	link_server(tracked);
 	if (!verdict->mismatch)
 		state->expected = NULL;
 	say_verdict(tracked, REPORT_IDENTIFIED, verdict);
@@ -257,17 +343,31 @@ static void judge_stranger(struct tracked *tracked, const struct verdict *verdic
 static void judge_known(struct tracked *tracked, const struct verdict *verdict)
 {
 	tracked->steady |= verdict->found.program == tracked->state.program;
-	if (!verdict->mismatch || tracked->state.slow || !tracked->steady)
+	if (!verdict->mismatch || is_slow(tracked) || !tracked->steady)
 		tracked->strikes = 0;
 	else if (++tracked->strikes == STRIKES) {
 		tracked->strikes = 0;
 		tracked->state.program = NULL;
 		tracked->state.expected = NULL;
 		tracked->enrolled = NULL;
+		link_server(tracked);
 		if (verdict->found.program)
 			identify(tracked, verdict);
 		accuse(tracked, verdict);
 	}
+}
+
+/*
+ * A server that starts, stops or idles is not like its fingerprint, and nor is a helper that it has
+ * forked. A process under its name that never opens a port is still a mismatch.
+ */
+static gboolean is_off_duty(const struct tracked *tracked, const struct verdict *verdict,
+			    const struct run *seen)
+{
+	if (!verdict->mismatch || !(verdict->namesake->run->service_ns > 0) || seen->service_ns > 0)
+		return FALSE;
+	return tracked->has_replied || tracked->has_listened || !run_counts_calls(seen) ||
+	       (!tracked->executed && (tracked->server || !is_busy(tracked, seen)));
 }
 
 static void look(struct tracked *tracked, gboolean last, gboolean exited)
@@ -279,7 +379,10 @@ static void look(struct tracked *tracked, gboolean last, gboolean exited)
 	seen->partial = !exited || !tracked->from_start;
 	verdict = verdict_reach(tracked->context->library, seen, tracked->pace, tracked->state.name,
 				known);
-	if (known)
+	tracked->has_listened |= !!run_call(seen, g_intern_static_string("listen"));
+	if (is_off_duty(tracked, &verdict, seen))
+		tracked->strikes = 0;
+	else if (known)
 		judge_known(tracked, &verdict);
 	else
 		judge_stranger(tracked, &verdict, seen, last);
@@ -307,10 +410,20 @@ static gboolean add_to_pace(struct tracked *tracked, const struct observation *s
 	return pace_add(tracked->pace, seen);
 }
 
-void tracked_add(struct tracked *tracked, const struct catalog *catalog,
-		 const struct observation *seen)
+/* What a server did before its first reply was its start, which can be long. */
+static gboolean ends_start(struct tracked *tracked, const struct observation *seen)
 {
-	if (!tracked->sketch) {
+	if (!seen->replies || tracked->has_replied)
+		return FALSE;
+	tracked->has_replied = TRUE;
+	return !tracked->state.program && tracked->state.cpu_ns >= LEAST_LAST_LOOK_NS &&
+	       verdict_names_server(tracked->context->library, tracked->state.name);
+}
+
+void tracked_add(struct tracked *tracked, const struct catalog *catalog,
+		 const struct observation *seen, const GArray *causes)
+{
+	if (ends_start(tracked, seen) || !tracked->sketch) {
 		tracked->catalog = catalog;
 		begin_stretch(tracked);
 		begin_pace(tracked, seen->core);
@@ -319,6 +432,8 @@ void tracked_add(struct tracked *tracked, const struct catalog *catalog,
 	tracked->state.cpu_ns += (double)seen->cpu_ns;
 	sums_add(&tracked->sums, seen);
 	sketch_add(tracked->sketch, seen);
+	if (causes && tracked->state.program && !tracked->state.server)
+		note_causes(tracked, seen, causes);
 	if (add_to_pace(tracked, seen) && tracked->state.program)
 		check_speed(tracked);
 	if (sums_cpu_ns(&tracked->sums) >= tracked->look_ns)

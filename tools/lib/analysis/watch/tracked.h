@@ -3,15 +3,13 @@
 #ifndef APPFP_ANALYSIS_WATCH_TRACKED_H
 #define APPFP_ANALYSIS_WATCH_TRACKED_H
 
-#include "input/trace/trace.h"
-#include "analysis/watch/report.h"
+#include "analysis/watch/server.h"
 
 /* What all of them share. */
 struct tracked_context {
 	const struct library *library;
 	const struct trace *trace;
-	report_fn *report;
-	void *data;
+	struct report_sink sink;
 	gboolean said_incomparable; /* that is about the library, and is said once for all */
 };
 
@@ -24,8 +22,12 @@ void tracked_free(struct tracked *tracked);
 
 const struct report_state *tracked_state(const struct tracked *tracked);
 
+/* Names the server that its program is in its unit, or NULL. It keeps a reference. */
+void tracked_join(struct tracked *tracked, struct server *server);
+
+/* `causes` holds each struct cause of the observation, and may be NULL. */
 void tracked_add(struct tracked *tracked, const struct catalog *catalog,
-		 const struct observation *seen);
+		 const struct observation *seen, const GArray *causes);
 
 /* Frees its measurements, which are most of its size. What has been said is not said again. */
 void tracked_rest(struct tracked *tracked);

@@ -23,6 +23,17 @@ static gboolean has_name(const struct fingerprint *program, const char *name)
 	return g_str_equal(program->name, name);
 }
 
+gboolean verdict_names_server(const struct library *library, const char *name)
+{
+	for (guint i = 0; i < library->programs->len; i++) {
+		const struct fingerprint *program = library->programs->pdata[i];
+
+		if (fingerprint_run(program, 0)->service_ns > 0 && has_name(program, name))
+			return TRUE;
+	}
+	return FALSE;
+}
+
 static const struct match_candidate *find_namesake(const struct match *match, const char *name,
 						   const struct fingerprint *known)
 {

@@ -23,4 +23,7 @@ struct verdict verdict_reach(const struct library *library, const struct run *se
 			     const struct fingerprint *known);
 void verdict_clear(struct verdict *verdict);
 
+/* Whether a server was enrolled under that name, or from that file. */
+gboolean verdict_names_server(const struct library *library, const char *name);
+
 #endif

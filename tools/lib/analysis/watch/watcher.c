@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 #define KERNEL_THREADS "[kernel]"
+/* Once so many names are interned, a new program is a cause under this name for its first second. */
+#define MOST_NAMES 4096
+#define BRIEF_PROGRAMS "[brief programs]"
 
 struct entry {
 	guint64 id; /* of a process, or the address of a group of perf's output */
@@ -19,6 +22,10 @@ struct watcher {
 	struct tracked_context context;
 	const struct selection *selection;
 	const struct watcher_ops *ops;
+	const GArray *causes; /* of the slice, or of the wait, that is being read */
+	struct services *services;
+	guint names;
+	const char *brief;
 	GTree *entries;
 	GQueue measured; /* the latest to run comes first */
 };
@@ -61,7 +68,7 @@ static void end_entry(struct watcher *watcher, guint64 id, gboolean exited)
 }
 
 static void measure(struct watcher *watcher, struct entry *entry, const struct catalog *catalog,
-		    const struct observation *seen)
+		    const struct observation *seen, const GArray *causes)
 {
 	if (entry->link.data)
 		g_queue_unlink(&watcher->measured, &entry->link);
@@ -73,7 +80,7 @@ static void measure(struct watcher *watcher, struct entry *entry, const struct c
 
 		tracked_rest(oldest->tracked);
 	}
-	tracked_add(entry->tracked, catalog, seen);
+	tracked_add(entry->tracked, catalog, seen, causes);
 }
 
 /* The module leaves out the process that reads the device, but not the next one in a pipeline. */
@@ -86,7 +93,7 @@ static gboolean is_self(const struct trace_process *process, const struct trace_
 static struct entry *add_process(struct watcher *watcher, const struct trace_process *process,
 				 const struct trace_name *image, gboolean from_start)
 {
-	if (!process->known || !process->living || !image->known ||
+	if (!watcher->context.library || !process->known || !process->living || !image->known ||
 	    g_str_equal(image->text, KERNEL_THREADS) || is_self(process, image) ||
 	    !selection_has_task(watcher->selection, process->pid, image->text))
 		return NULL;
@@ -94,28 +101,59 @@ static struct entry *add_process(struct watcher *watcher, const struct trace_pro
 			 tracked_new(&watcher->context, process->pid, image->text, from_start));
 }
 
-/* A slice of an earlier image may come late, and the record of an exec may have been lost. */
+/* The names of causes are interned for good, and a build machine never runs out of new programs. */
+static void ration_name(struct watcher *watcher, struct trace_name *image)
+{
+	if (image->interned || g_quark_try_string(image->text))
+		return;
+	if (watcher->names < MOST_NAMES)
+		watcher->names++;
+	else
+		image->interned = watcher->brief;
+}
+
+/* The record of an exec may have been lost. */
+static struct entry *find_entry(struct watcher *watcher, const struct trace_slice *slice)
+{
+	const struct trace_process *process = slice->thread->process;
+	struct entry *entry = g_tree_lookup(watcher->entries, &process->id);
+
+	if (entry && entry->image == process->image)
+		return entry;
+	end_entry(watcher, process->id, FALSE);
+	return add_process(watcher, process, slice->image, FALSE);
+}
+
+/* A slice of an earlier image may come late. */
 static void take_slice(const struct trace_slice *slice, const struct catalog *catalog,
 		       const struct observation *seen, void *data)
 {
 	struct watcher *watcher = data;
-	const struct trace_process *process = slice->thread->process;
-	struct entry *entry = g_tree_lookup(watcher->entries, &process->id);
+	struct server *server;
+	struct entry *entry;
 
-	if (slice->image->id != process->image)
+	if (slice->image->interned == watcher->brief &&
+	    slice->record->start > slice->thread->since + TRACE_SECOND)
+		slice->image->interned = NULL;
+	if (!selection_has_task(watcher->selection, seen->pid, slice->image->text))
 		return;
-	if (!entry || entry->image != process->image) {
-		end_entry(watcher, process->id, FALSE);
-		entry = add_process(watcher, process, slice->image, FALSE);
-	}
-	if (entry)
-		measure(watcher, entry, catalog, seen);
+	services_advance(watcher->services, slice->record->start);
+	server = services_slice(watcher->services, slice, seen, watcher->causes);
+	entry = slice->image->id == slice->thread->process->image ? find_entry(watcher, slice) :
+								    NULL;
+	if (!entry)
+		return;
+	tracked_join(entry->tracked, server);
+	measure(watcher, entry, catalog, seen, watcher->causes);
 }
 
 static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
 {
 	struct watcher *watcher = data;
 
+	ration_name(watcher, thread->image);
+	if (thread->exited)
+		services_end_wait(watcher->services, thread);
 	if (record->type == APPFP_RECORD_EXEC || !thread->process->living)
 		end_entry(watcher, thread->process->id, TRUE);
 	if (record->type == APPFP_RECORD_EXEC)
@@ -127,16 +165,36 @@ static void take_span(const struct trace_span *span, void *data)
 {
 	struct watcher *watcher = data;
 
+	services_end_wait(watcher->services, span->thread);
 	if (span->last && span->end < trace_end(watcher->context.trace) && !span->thread->exited)
 		end_entry(watcher, span->thread->process->id, FALSE);
 }
 
+static void take_waiting(struct watcher *watcher, const struct appfp_waiting *record,
+			 struct tasks *tasks)
+{
+	struct trace_thread *thread = tasks_thread(tasks, record->thread, record->head.time);
+
+	if (selection_has_task(watcher->selection, thread->process->pid, thread->image->text))
+		services_waiting(watcher->services, record, thread,
+				 watcher->causes->len ? (void *)watcher->causes->data : NULL);
+}
+
 static void take_other(const struct appfp_record *record, struct tasks *tasks, void *data)
 {
-	const struct watcher *watcher = data;
+	const struct appfp_lost *lost = (const void *)record;
+	struct watcher *watcher = data;
 
-	if (record->type == APPFP_RECORD_ROUND)
-		watcher->ops->tick(watcher->context.data);
+	if (!selection_has_moment(watcher->selection, watcher->context.trace, record->time))
+		return;
+	if (record->type == APPFP_RECORD_WAITING) {
+		take_waiting(watcher, (const void *)record, tasks);
+	} else if (record->type == APPFP_RECORD_LOST && lost->kind == APPFP_LOSS_RECORDS) {
+		services_end_wait(watcher->services, NULL);
+	} else if (record->type == APPFP_RECORD_ROUND) {
+		services_advance(watcher->services, record->time);
+		watcher->ops->tick(watcher->context.sink.data);
+	}
 }
 
 static void take_interval(struct series_group *group, const struct observation *seen, void *data)
@@ -145,11 +203,13 @@ static void take_interval(struct series_group *group, const struct observation *
 	guint64 id = (guintptr)group;
 	struct entry *entry = g_tree_lookup(watcher->entries, &id);
 
+	if (!watcher->context.library)
+		return;
 	if (!entry)
 		entry = add_entry(watcher, id, 0,
 				  tracked_new(&watcher->context, group->tid, group->name, FALSE));
-	measure(watcher, entry, group->catalog, seen);
-	watcher->ops->tick(watcher->context.data);
+	measure(watcher, entry, group->catalog, seen, NULL);
+	watcher->ops->tick(watcher->context.sink.data);
 }
 
 static void end_run(struct series_group *group, void *watcher)
@@ -163,8 +223,11 @@ struct watcher *watcher_new(const struct library *library, struct series *series
 {
 	struct watcher *watcher = g_new(struct watcher, 1);
 
+	series->slice_causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
 	*watcher = (struct watcher){
-		.context = { .library = library, .report = ops->report, .data = data },
+		.context = { .library = library, .sink = { ops->report, data } },
+		.causes = series->slice_causes,
+		.brief = g_intern_static_string(BRIEF_PROGRAMS),
 		.selection = selection,
 		.ops = ops,
 		.entries = g_tree_new_full(by_id, NULL, NULL, entry_free),
@@ -179,6 +242,7 @@ struct watcher *watcher_new(const struct library *library, struct series *series
 void watcher_free(struct watcher *watcher)
 {
 	g_tree_unref(watcher->entries);
+	g_clear_pointer(&watcher->services, services_free);
 	g_free(watcher);
 }
 
@@ -193,6 +257,8 @@ void watcher_begin(struct watcher *watcher, const struct trace *trace, struct de
 	g_tree_remove_all(watcher->entries);
 	g_queue_init(&watcher->measured);
 	watcher->context.trace = trace;
+	g_clear_pointer(&watcher->services, services_free);
+	watcher->services = services_new(&watcher->context.sink, trace, watcher->ops->sum_units);
 	if (decoder)
 		decoder_listen(decoder, &ops, watcher);
 }
@@ -207,6 +273,8 @@ static gboolean finish_entry(void *key, void *entry, void *data)
 void watcher_end(struct watcher *watcher)
 {
 	g_tree_foreach(watcher->entries, finish_entry, NULL);
+	if (watcher->services)
+		services_finish(watcher->services);
 }
 
 static gboolean list_state(void *key, void *entry, void *states)
@@ -221,4 +289,9 @@ GPtrArray *watcher_states(const struct watcher *watcher)
 
 	g_tree_foreach(watcher->entries, list_state, states);
 	return states;
+}
+
+const struct services *watcher_services(const struct watcher *watcher)
+{
+	return watcher->services;
 }

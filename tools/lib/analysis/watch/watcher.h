@@ -4,8 +4,7 @@
 #define APPFP_ANALYSIS_WATCH_WATCHER_H
 
 #include "model/selection.h"
-#include "input/trace/decoder.h"
-#include "analysis/watch/report.h"
+#include "analysis/watch/services.h"
 
 /* So many processes are measured at once. Beyond that, the one that ran longest ago starts anew. */
 #define WATCHER_MEASURED 2048
@@ -14,11 +13,15 @@ struct watcher_ops {
 	report_fn *report;
 	/* Called often while the input flows, with something to report or not. */
 	void (*tick)(void *data);
+	gboolean sum_units; /* the sums of each unit are wanted */
 };
 
 struct watcher;
 
-/* Takes the hooks of `series`, which then keeps no groups of a trace. The arguments outlast it. */
+/*
+ * Takes the hooks of `series`, which then keeps no groups of a trace. The arguments outlast it.
+ * With no `library`, it watches only servers.
+ */
 struct watcher *watcher_new(const struct library *library, struct series *series,
 			    const struct selection *selection, const struct watcher_ops *ops,
 			    void *data);
@@ -32,5 +35,8 @@ void watcher_end(struct watcher *watcher);
 
 /* The struct report_state of each process that still runs. Free the array alone. */
 GPtrArray *watcher_states(const struct watcher *watcher);
+
+/* Those of the latest input, or NULL before the first. */
+const struct services *watcher_services(const struct watcher *watcher);
 
 #endif

@@ -21,6 +21,8 @@ struct decoder {
 		void *data;
 	} listeners[DECODER_LISTENERS];
 	guint nr_listeners;
+	decoder_tap_fn *tap;
+	void *tap_data;
 };
 
 #define tell(decoder, op, ...)                                                                 \
@@ -168,6 +170,12 @@ static void begin(struct decoder *decoder)
 	decoder->begun = TRUE;
 }
 
+static void tap_record(const struct decoder *decoder, const struct appfp_record *record)
+{
+	if (G_UNLIKELY(decoder->tap))
+		decoder->tap(record, decoder->tap_data);
+}
+
 static void take_ordered(const struct appfp_record *record, void *data)
 {
 	struct decoder *decoder = data;
@@ -175,6 +183,7 @@ static void take_ordered(const struct appfp_record *record, void *data)
 	const void *body = record;
 
 	begin(decoder);
+	tap_record(decoder, record);
 	switch (record->type) {
 	case APPFP_RECORD_SLICE:
 		take_slice(decoder, body);
@@ -229,6 +238,12 @@ void decoder_listen(struct decoder *decoder, const struct decoder_ops *ops, void
 	decoder->listeners[decoder->nr_listeners++].data = data;
 }
 
+void decoder_tap(struct decoder *decoder, decoder_tap_fn *tap, void *data)
+{
+	decoder->tap = tap;
+	decoder->tap_data = data;
+}
+
 static void take_record(struct decoder *decoder, const struct appfp_record *record)
 {
 	struct trace *trace = decoder->trace;
@@ -240,8 +255,10 @@ static void take_record(struct decoder *decoder, const struct appfp_record *reco
 			trace->first_damage = damage;
 		return;
 	}
-	if (trace_note(trace, record))
+	if (trace_note(trace, record)) {
+		tap_record(decoder, record);
 		return;
+	}
 	order_add(decoder->order, record);
 	if (record->type == APPFP_RECORD_ROUND)
 		order_release(decoder->order, record->time);

@@ -49,6 +49,11 @@ struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, 
 /* Adds callbacks, which run after those that it has, before the first bytes are fed. */
 void decoder_listen(struct decoder *decoder, const struct decoder_ops *ops, void *data);
 
+typedef void decoder_tap_fn(const struct appfp_record *record, void *data);
+
+/* Has `tap` see each sound record as it is, in time order, before any of the callbacks does. */
+void decoder_tap(struct decoder *decoder, decoder_tap_fn *tap, void *data);
+
 /*
  * Takes the next bytes. Returns FALSE if more would be of no use: with `error` set if this is not
  * a trace that can be read, and otherwise with the reason in the trace's `unreadable`.

@@ -286,8 +286,10 @@ struct trace_thread *tasks_run(struct tasks *tasks, const struct appfp_slice *re
 	guint64 time = record->head.time;
 	struct trace_thread *thread = tasks_thread(tasks, record->thread, time);
 
-	if (!thread->cgroup || thread->cgroup->id != record->cgroup)
+	if (!thread->cgroup || thread->cgroup->id != record->cgroup) {
 		use_name(&thread->cgroup, tasks_cgroup(tasks, record->cgroup, time), time);
+		thread->process->cgroup = record->cgroup;
+	}
 	if (!thread->process->root)
 		find_parent(tasks, thread->process);
 	if (!thread->known) {
@@ -313,9 +315,17 @@ static gboolean is_gone(const struct tasks *tasks, const struct trace_thread *th
 
 static int by_id(const void *a, const void *b)
 {
-	const struct trace_thread *left = a, *right = b;
+	return sort_ascending(*(const guint64 *)a, *(const guint64 *)b);
+}
 
-	return sort_ascending(left->id, right->id);
+GList *tasks_list_threads(const struct tasks *tasks)
+{
+	return g_list_sort(g_hash_table_get_keys(tasks->threads), by_id);
+}
+
+GList *tasks_list_cgroups(const struct tasks *tasks)
+{
+	return g_list_sort(g_hash_table_get_keys(tasks->cgroups), by_id);
 }
 
 /* Those that are to be forgotten, or whose parents are still to be found. */

@@ -27,6 +27,7 @@ struct trace_process {
 	guint tree;   /* counts the recorded roots from 1; 0 for an outsider, and if `root` is 0 */
 	guint64 parent; /* a thread's id */
 	guint64 image;	/* the id of the last that it executed */
+	guint64 cgroup; /* the id of the one that a thread of it was last found in, or 0 */
 	guint32 pid;
 	guint32 parent_pid; /* 0 if it is not known */
 	enum appfp_joined joined;
@@ -82,6 +83,10 @@ static inline const char *tasks_intern(struct trace_name *name)
 		name->interned = g_intern_string(name->text);
 	return name->interned;
 }
+
+/* All that are not forgotten, by id. Free the list alone. */
+GList *tasks_list_threads(const struct tasks *tasks);
+GList *tasks_list_cgroups(const struct tasks *tasks);
 
 /* Each takes a checked record. */
 void tasks_name(struct tasks *tasks, const struct appfp_name *record);

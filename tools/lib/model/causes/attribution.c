@@ -17,7 +17,7 @@ struct attribution {
 	const struct trace *trace;
 	const struct selection *selection;
 	struct parties *parties;
-	GHashTable *ledgers; /* by the causes that they fill */
+	GHashTable *ledgers; /* by the causes that they fill; in a stream, by program */
 	const char *kernel;
 	guint faults; /* the index of the event that counts page faults, or TRACE_MAX_EVENTS */
 };
@@ -35,9 +35,12 @@ struct thread_time {
 	struct last_wait last;
 };
 
-static void ledger_free(void *ledger)
+static void ledger_free(void *data)
 {
-	ledger_close(ledger);
+	struct ledger *ledger = data;
+
+	if (ledger->causes)
+		ledger_close(ledger);
 	g_free(ledger);
 }
 
@@ -89,23 +92,47 @@ static gboolean has_roots(const struct attribution *attribution)
 	       attribution->trace->scope == APPFP_SCOPE_PROCESS;
 }
 
+static void open_share(struct attribution *attribution, struct share *share, void *key,
+		       const struct trace_thread *thread)
+{
+	share->ledger = g_hash_table_lookup(attribution->ledgers, key);
+	if (!share->ledger) {
+		share->ledger = g_new0(struct ledger, 1);
+		g_hash_table_insert(attribution->ledgers, key, share->ledger);
+	}
+	share->facts.bystander = attribution->trace->scope == APPFP_SCOPE_MACHINE &&
+				 !selection_names_task(attribution->selection);
+	share->facts.is_main = thread->tid == thread->process->pid;
+}
+
+static void close_share(struct attribution *attribution, struct share *share)
+{
+	struct ledger *ledger = share->ledger;
+
+	share_close(share);
+	if (ledger && ledger->program && !--ledger->shares)
+		g_hash_table_remove(attribution->ledgers, ledger->program);
+}
+
 static void move_share(struct attribution *attribution, struct share *share, struct causes *causes,
 		       const struct trace_thread *thread)
 {
 	if ((share->ledger ? share->ledger->causes : NULL) == causes)
 		return;
-	share_close(share);
+	close_share(attribution, share);
 	if (!causes)
 		return;
-	share->ledger = g_hash_table_lookup(attribution->ledgers, causes);
-	if (!share->ledger) {
-		share->ledger = g_new0(struct ledger, 1);
-		share->ledger->causes = causes;
-		g_hash_table_insert(attribution->ledgers, causes, share->ledger);
-	}
-	share->facts.bystander = attribution->trace->scope == APPFP_SCOPE_MACHINE &&
-				 !selection_names_task(attribution->selection);
-	share->facts.is_main = thread->tid == thread->process->pid;
+	open_share(attribution, share, causes, thread);
+	share->ledger->causes = causes;
+}
+
+static void place_in_stream(struct attribution *attribution, struct share *share,
+			    const char *program, const struct trace_thread *thread)
+{
+	close_share(attribution, share);
+	open_share(attribution, share, (void *)program, thread);
+	share->ledger->program = program;
+	share->ledger->shares++;
 }
 
 /* A group that is a program needs no second set of causes. */
@@ -120,6 +147,10 @@ static struct thread_time *place_thread(struct attribution *attribution,
 		return time;
 	time->program = program;
 	time->group = group;
+	if (attribution->series->divert) {
+		place_in_stream(attribution, &time->shares[OF_GROUP], program, thread);
+		return time;
+	}
 	move_share(attribution, &time->shares[OF_GROUP], group ? &group->causes : NULL, thread);
 	move_share(attribution, &time->shares[OF_PROGRAM],
 		   group && group->kind == SERIES_PROGRAM ?
@@ -131,6 +162,9 @@ static struct thread_time *place_thread(struct attribution *attribution,
 
 static gboolean is_own(const struct thread_time *time, guint which, const struct named_wait *named)
 {
+	/* In a stream, one program in two cgroups is two services. */
+	if (which == OF_GROUP && !time->group)
+		return named->same_cgroup && named->party == time->program;
 	switch (which == OF_GROUP ? time->group->kind : SERIES_PROGRAM) {
 	case SERIES_COMMAND:
 		return named->same_tree;
@@ -213,10 +247,9 @@ static void add_sample(struct attribution *attribution, struct thread_time *time
 		struct ledger *ledger = time->shares[which].ledger;
 
 		if (ledger)
-			causes_add(kind == CAUSE_STEAL ? &ledger->stolen : &ledger->sampled, &cause,
-				   on_axis(attribution, (double)seen->time_ns));
+			ledger_add(ledger, &cause, on_axis(attribution, (double)seen->time_ns));
 	}
-	if (ns > 0 && time->group)
+	if (ns > 0 && time->shares[OF_GROUP].ledger)
 		show(attribution, &cause, seen);
 }
 
@@ -225,11 +258,12 @@ static void add_service(struct thread_time *time, guint64 entry)
 	for (guint which = 0; which < SHARES; which++) {
 		struct share *share = &time->shares[which];
 
-		if (share->ledger) {
+		if (!share->ledger)
+			continue;
+		if (share->ledger->causes)
 			service_add(&share->ledger->causes->service, entry);
-			share->ledger->server = TRUE;
-			share->facts.replies = TRUE;
-		}
+		share->ledger->server = TRUE;
+		share->facts.replies = TRUE;
 	}
 }
 
@@ -359,6 +393,21 @@ void attribution_skip(struct attribution *attribution, const struct trace_slice 
 				attribution->selection->to_ns);
 }
 
+static void show_open_wait(struct attribution *attribution, struct thread_time *time,
+			   const struct named_wait *named)
+{
+	struct wait_facts facts = facts_of(attribution, time, named);
+	struct share *share = &time->shares[OF_GROUP];
+	struct cause cause;
+	enum doubt doubt;
+
+	share->ledger->server |= time->server;
+	facts.own = is_own(time, OF_GROUP, named);
+	doubt = classify_wait(&facts, &cause);
+	if (cause.kind != CAUSE_IDLE && share_is_cause(share, doubt))
+		show(attribution, &cause, NULL);
+}
+
 void attribution_waiting(struct attribution *attribution, const struct appfp_waiting *record,
 			 struct tasks *tasks)
 {
@@ -368,6 +417,9 @@ void attribution_waiting(struct attribution *attribution, const struct appfp_wai
 
 	time_of(thread)->server |= record->wait.flags & APPFP_WAIT_SERVER;
 	last_wait_reported(&time_of(thread)->last, &named, record->head.time);
+	if (attribution->series->divert && time_of(thread)->program)
+		show_open_wait(attribution, time_of(thread),
+			       last_wait_explain(&time_of(thread)->last, &named));
 }
 
 static void name_run(struct attribution *attribution, guint key, struct stack_sum *sum)
@@ -489,7 +541,14 @@ void attribution_span(struct attribution *attribution, const struct trace_span *
 		if (time->shares[which].ledger)
 			time->shares[which].ledger->server |= time->server;
 	add_rest(attribution, time);
-	for (guint which = 0; which < SHARES; which++)
-		share_close(&time->shares[which]);
+	attribution_forget(attribution, thread);
+}
+
+void attribution_forget(struct attribution *attribution, struct trace_thread *thread)
+{
+	struct thread_time *time = thread->causes;
+
+	for (guint which = 0; time && which < SHARES; which++)
+		close_share(attribution, &time->shares[which]);
 	g_clear_pointer(&thread->causes, g_free);
 }

@@ -2,6 +2,7 @@
 /*
  * Puts the time of a trace's threads down to causes. Each thread's goes to its group, if it is
  * selected, and to its program in any case: a wait can be followed into a program that is not shown.
+ * A series that diverts its slices is a stream: nothing is summed, and it gets only `slice_causes`.
  */
 #ifndef APPFP_MODEL_ATTRIBUTION_H
 #define APPFP_MODEL_ATTRIBUTION_H
@@ -27,6 +28,7 @@ void attribution_slice(struct attribution *attribution, const struct trace_slice
 /* Takes any other slice. */
 void attribution_skip(struct attribution *attribution, const struct trace_slice *slice);
 
+/* In a stream, this adds the wait to `slice_causes` unless it is idle time. */
 void attribution_waiting(struct attribution *attribution, const struct appfp_waiting *record,
 			 struct tasks *tasks);
 
@@ -38,5 +40,8 @@ void attribution_stack_wait(struct attribution *attribution, const struct appfp_
 
 void attribution_span(struct attribution *attribution, const struct trace_span *span,
 		      const struct selected_span *selected);
+
+/* For a stream, in place of a thread's last span. */
+void attribution_forget(struct attribution *attribution, struct trace_thread *thread);
 
 #endif

@@ -173,7 +173,8 @@ void causes_add(struct causes *causes, const struct cause *cause, double start_n
 		return;
 	}
 	add_sum(causes, &(struct cause_sum){ *cause, cause->ns, cause->ns });
-	spread(causes, cause->kind, MAX(start_ns, 0), cause->ns);
+	if (start_ns != CAUSES_TIMELESS)
+		spread(causes, cause->kind, MAX(start_ns, 0), cause->ns);
 }
 
 static void merge_row(struct causes *causes, const struct causes *other, enum cause_kind kind,

@@ -12,6 +12,8 @@
 #include "model/stacks/stacks.h"
 
 #define CAUSES_COLUMNS 128
+/* In place of the start of a cause that is to be in no column. */
+#define CAUSES_TIMELESS (-G_MAXDOUBLE)
 
 /* All zero when empty. */
 struct causes {

@@ -39,10 +39,16 @@ static gboolean add_doubt(struct share *share, const struct cause *cause, enum d
 	share->has_doubts = TRUE;
 	share->facts.steady_ns = share->facts.work_ns - share->first_doubt_ns;
 	share->ledger->has_doubts = TRUE;
-	causes_add(in_doubt(share, doubt), cause, start_ns);
+	if (share->ledger->causes)
+		causes_add(in_doubt(share, doubt), cause, start_ns);
 	verdict = judge(share, doubt);
 	return verdict == VERDICT_CAUSE ||
 	       (verdict == VERDICT_IF_ALONE && 2 * others_ns < cause->ns);
+}
+
+gboolean share_is_cause(struct share *share, enum doubt doubt)
+{
+	return doubt == DOUBT_NONE || judge(share, doubt) == VERDICT_CAUSE;
 }
 
 void share_add_stack(struct share *share, const struct stack_sum *sum, enum doubt doubt)
@@ -59,7 +65,7 @@ gboolean share_add_wait(struct share *share, const struct cause *cause, enum dou
 	share->facts.life_ns += cause->ns;
 	if (doubt != DOUBT_NONE)
 		return add_doubt(share, cause, doubt, start_ns);
-	causes_add(share->ledger->causes, cause, start_ns);
+	ledger_add(share->ledger, cause, start_ns);
 	if (cause->kind < CAUSE_OTHER)
 		add_work(share, cause->ns);
 	return cause->kind != CAUSE_IDLE;
@@ -89,6 +95,17 @@ void share_close(struct share *share)
 	}
 	g_free(share->doubts);
 	*share = (struct share){ 0 };
+}
+
+void ledger_add(struct ledger *ledger, const struct cause *cause, double start_ns)
+{
+	if (!ledger->causes)
+		return;
+	if (!cause_is_in_slice(cause))
+		causes_add(ledger->causes, cause, start_ns);
+	else
+		causes_add(cause->kind == CAUSE_STEAL ? &ledger->stolen : &ledger->sampled, cause,
+			   start_ns);
 }
 
 static void add_cpu_time(struct ledger *ledger)
@@ -147,4 +164,5 @@ void ledger_close(struct ledger *ledger)
 	causes_clear(&ledger->sampled);
 	causes_clear(&ledger->stolen);
 	causes_clear(&ledger->if_alone);
+	ledger->cpu_ns = 0;
 }

@@ -11,7 +11,7 @@
 
 /* All zero when empty, but for `causes`. */
 struct ledger {
-	struct causes *causes; /* where the results go */
+	struct causes *causes; /* where the results go; NULL if it only decides doubts */
 	struct causes sampled;
 	struct causes stolen;
 	struct causes if_alone;
@@ -21,6 +21,9 @@ struct ledger {
 	double steadiest_ns;
 	gboolean has_doubts;
 	gboolean server;
+	/* These two are for one with no `causes`, which lasts as long as its program has threads. */
+	const char *program;
+	guint shares;
 };
 
 /* One thread's part in a ledger. All zero when empty. */
@@ -39,6 +42,9 @@ struct share {
 gboolean share_add_wait(struct share *share, const struct cause *cause, enum doubt doubt,
 			double start_ns);
 
+/* Whether a wait with this doubt would be a cause now, whatever other threads do meanwhile. */
+gboolean share_is_cause(struct share *share, enum doubt doubt);
+
 /* Adds the stack of a wait. It is kept or dropped with the waits that have the same doubt. */
 void share_add_stack(struct share *share, const struct stack_sum *sum, enum doubt doubt);
 
@@ -48,7 +54,10 @@ void share_add_cpu(struct share *share, double ns);
 /* Decides what is in doubt, and leaves the share empty. */
 void share_close(struct share *share);
 
-/* Once its shares are closed: completes its `causes`, and frees the rest. */
+/* Adds a cause that is beyond doubt. Time on a CPU is scaled to the ledger's `cpu_ns` at its close. */
+void ledger_add(struct ledger *ledger, const struct cause *cause, double start_ns);
+
+/* Once its shares are closed: completes its `causes`, and frees the rest. It can then take more. */
 void ledger_close(struct ledger *ledger);
 
 #endif

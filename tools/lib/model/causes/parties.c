@@ -109,6 +109,7 @@ struct named_wait parties_look_up(struct parties *parties, struct tasks *tasks,
 		process = tasks_process(tasks, wait->party.member.process);
 	named.next_of_kin = process &&
 			    (process->parent_pid == own->pid || process->pid == own->parent_pid);
+	named.same_cgroup = !process || !process->cgroup || process->cgroup == own->cgroup;
 	/* Most traces have one tree, so a process whose ancestry was lost belongs to it. */
 	named.same_tree = !process || !process->root || !own->root || process->root == own->root;
 	return named;

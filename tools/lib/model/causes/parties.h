@@ -40,7 +40,8 @@ struct named_wait {
 	const char *party; /* its program, cgroup or address, or NULL */
 	gboolean same_process;
 	gboolean next_of_kin; /* it is the parent or a child of the thread's process */
-	gboolean same_tree;   /* of processes */
+	gboolean same_cgroup;
+	gboolean same_tree; /* of processes */
 };
 
 /* The wait is one of `thread`'s, and `time` is that of the record which has it. */

@@ -30,6 +30,20 @@ void service_add(struct service *service, guint64 entry)
 		add_replies(service, bucket, value);
 }
 
+void service_add_slice(struct service *service, const struct appfp_slice_causes *causes,
+		       double replies)
+{
+	double replies_before = service->replies, ns_before = service->ns;
+
+	for (guint i = 0; i < causes->nr_entries; i++)
+		service_add(service, causes->entries[i]);
+	/* With no histogram, each reply is taken to have the mean. */
+	if (service->replies == replies_before)
+		add_replies(service,
+			    appfp_service_bucket((guint64)((service->ns - ns_before) / replies)),
+			    replies);
+}
+
 void service_merge(struct service *service, const struct service *other)
 {
 	for (guint bucket = 0; other->buckets && bucket < APPFP_SERVICE_BUCKETS; bucket++)
@@ -57,4 +71,13 @@ double service_quantile(const struct service *service, double share)
 	start = bucket_start(bucket);
 	end = MIN(bucket_start(bucket + 1), service->longest_ns);
 	return round(MIN(end, start + (end - start) * left / service->buckets[bucket]));
+}
+
+double service_count_below(const struct service *service, guint64 ns)
+{
+	double count = 0;
+
+	for (guint bucket = 0; service->buckets && bucket < appfp_service_bucket(ns); bucket++)
+		count += service->buckets[bucket];
+	return count;
 }

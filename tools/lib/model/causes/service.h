@@ -19,9 +19,16 @@ void service_clear(struct service *service);
 /* Takes any entry of a struct appfp_slice_causes, and ignores those that are not about replies. */
 void service_add(struct service *service, guint64 entry);
 
+/* Takes all of a slice's entries, and the count of its event `replies`. */
+void service_add_slice(struct service *service, const struct appfp_slice_causes *causes,
+		       double replies);
+
 void service_merge(struct service *service, const struct service *other);
 
 /* The service time that this share of the replies stayed within, to about 10%. NaN with none. */
 double service_quantile(const struct service *service, double share);
+
+/* How many replies took less than `ns`, which is a power of two. */
+double service_count_below(const struct service *service, guint64 ns);
 
 #endif
