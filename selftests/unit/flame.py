@@ -4,8 +4,9 @@
 import sys
 from random import Random
 
-import report
-from report import HOSTILE, PAGE, SHOWN, check_page, show, words
+import page
+from page import HOSTILE, SHOWN, check_page, show, words
+from report import PAGE
 from support.browser import Browser
 from support.stacks import Stacked, job
 from support.traces import run_tests
@@ -96,7 +97,7 @@ def test_no_graph_without_samples() -> None:
 
 
 if __name__ == "__main__":
-    browser = report.browser = Browser()
+    browser = page.browser = Browser()
     status = run_tests(globals())
     browser.close()
     sys.exit(status)
