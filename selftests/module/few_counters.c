@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Small cloud machines have two counters. Here other users have taken all the rest. */
 /* guests: arm64 zen4 */
-/* guest-options zen4: -i */
+/* guest-options zen4: -i -c 2 */
 #include "support/test.h"
 
 static bool is_on(int fd)
