@@ -179,7 +179,7 @@ static gboolean check_symbols(const struct study *study, GError **error)
 {
 	const char *directory = study->symbols_directory;
 
-	if (directory && !study->view->naming)
+	if (directory && study->view->naming < NAMING_FUNCTIONS)
 		return view_misuse(error, "--%s names no functions, and takes no --symbols",
 				   study->view->option);
 	return !directory || g_file_test(directory, G_FILE_TEST_IS_DIR) ||

@@ -101,6 +101,7 @@ static inline struct input *study_last_input(const struct study *study)
 /* How much a view says about places in the code. */
 enum naming {
 	NAMING_NONE,
+	NAMING_PLACES, /* it needs to know where samples fell, and opens no binary */
 	NAMING_FUNCTIONS,
 	NAMING_LINES, /* and inlined functions, which takes far longer */
 };

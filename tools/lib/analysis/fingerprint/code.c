@@ -99,7 +99,7 @@ static double coverage_of(const struct run *run)
 
 enum code_likeness code_compare(const struct run *enrolled, const struct run *seen)
 {
-	double all = 0, in_files = 0, in_pages = 0;
+	double all = 0, in_files = 0, in_pages = 0, strays;
 
 	if (!run_has_code(enrolled) || !run_has_code(seen))
 		return CODE_UNKNOWN;
@@ -115,8 +115,9 @@ enum code_likeness code_compare(const struct run *enrolled, const struct run *se
 		in_files += in_file * theirs->samples;
 		in_pages += in_page * theirs->samples;
 	}
-	if (in_files / all <= 1 - STRAY_SHARE ||
-	    in_pages / all < coverage_of(enrolled) - STRAY_SHARE)
-		return CODE_OTHER;
-	return CODE_SAME;
+	/* One sample in a cold page says nothing. */
+	strays = all * coverage_of(enrolled) - in_pages;
+	return all - in_files < STRAY_SHARE * all && strays <= MAX(1, STRAY_SHARE * all) ?
+		       CODE_SAME :
+		       CODE_OTHER;
 }

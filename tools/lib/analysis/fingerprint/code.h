@@ -10,7 +10,7 @@
 #include "model/causes/causes.h"
 
 enum code_likeness {
-	CODE_UNKNOWN, /* a run has too few samples */
+	CODE_UNKNOWN, /* a run has no sample in its own code */
 	CODE_SAME,
 	CODE_OTHER, /* another program, another build, or another part of the same one */
 };

@@ -13,7 +13,6 @@
 #define LEAST_CPU_NS 1e7
 #define LEAST_SLICES 2
 #define LEAST_CALLS 10
-#define LEAST_SAMPLES 2
 
 struct run *run_new(void)
 {
@@ -107,7 +106,7 @@ gboolean run_has_deciles(const struct run *run)
 
 gboolean run_has_code(const struct run *run)
 {
-	return run->pages->len && run->code_samples >= LEAST_SAMPLES;
+	return run->pages->len && run->code_samples;
 }
 
 gboolean run_counts_reference(const struct run *run)
