@@ -86,6 +86,8 @@ def test_a_hiccup_is_no_slowdown() -> None:
 def test_queueing_clients_are_no_slowdown() -> None:
     # An event loop reads 50 requests, and then answers them all.
     assert findings(server().serve(10).serve(10, Load(1000, 80, 3)).serve(10)) == []
+    # Its core is shared with a thread that is now busy too.
+    assert findings(server().serve(10).serve(10, Load(400, 80, 0.16))) == []
     # Its client shares its CPU, and has more to do.
     rival = Load(100, 10, 0.3, [neighbour(60 * MS, b"client")], b"client")
     assert findings(server().serve(10).serve(10, rival)) == []

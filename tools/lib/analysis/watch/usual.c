@@ -21,6 +21,7 @@
 #define NOTABLE_FOR_CPU 0.1
 /* A server is less busy than usual if it works for less than this share of the usual time. */
 #define LESS_BUSY 0.7
+#define MORE_REPLIES 1.5
 
 void usual_clear(struct usual *usual)
 {
@@ -116,6 +117,17 @@ static double score_of(double factor, double limit)
 }
 
 /*
+ * The same code takes longer under another load, so its limit is then raised to this power. A CPU that
+ * rests between requests has cold caches and a slow clock, and a busy one shares its core.
+ */
+static double cpu_leeway(const struct usual *usual, const struct level *level)
+{
+	if (share_of(level, MEASURE_WORK) < LESS_BUSY * share_of(&usual->level, MEASURE_WORK))
+		return 3;
+	return level->of[MEASURE_RATE] > MORE_REPLIES * usual->level.of[MEASURE_RATE] ? 2 : 1;
+}
+
+/*
  * More clients raise the service time, since they queue, but not the work for each reply. Fewer
  * clients raise that work, since they share no batches, but not the service time. So both must rise.
  */
@@ -132,10 +144,8 @@ static double score_service(const struct usual *usual, const struct level *level
 	if (extra * now[MEASURE_RATE] < NOTABLE * 1e9)
 		score = fmin(score, score_of(now[MEASURE_MEDIAN] / then[MEASURE_MEDIAN],
 					     usual->service_limit));
-	/* A CPU that rests between requests has cold caches and a slow clock. */
-	if (2 * rise(usual, level, MEASURE_CPU) > extra &&
-	    share_of(level, MEASURE_WORK) < LESS_BUSY * share_of(&usual->level, MEASURE_WORK))
-		score /= 3;
+	if (2 * rise(usual, level, MEASURE_CPU) > extra)
+		score /= cpu_leeway(usual, level);
 	return score;
 }
 
