@@ -71,7 +71,8 @@ def test_the_line_has_the_words_of_rank() -> None:
 
 def test_each_episode_is_reported_once() -> None:
     trace = server().serve(10).serve(20, SYNCING).serve(10).serve(5, Load(100, 40, 0.4))
-    assert findings(trace) == [("slow", "disk", "fdatasync"), ("recovered",), ("slow", "code", None)]
+    assert findings(trace) == [
+        ("slow", "disk", "fdatasync"), ("recovered",), ("slow", "code", None)]
 
 
 def test_a_worse_cause_is_reported_too() -> None:
@@ -209,7 +210,8 @@ def test_the_evidence_is_a_trace_of_the_last_seconds() -> None:
     folder = tempfile.mkdtemp(dir=FOLDER.name) + "/new folder"
     trace = server().launch(2, b"sleeper").launch(3, b"gone").serve(0.1, each(3, USUAL))
     trace.exit(3, 0)
-    trace.serve(56.9).serve(1, SYNCING).serve(0.1, {1: SYNCING, 2: Load(0, 1, 0, [disk(57000 * MS)])})
+    trace.serve(56.9).serve(1, SYNCING)
+    trace.serve(0.1, {1: SYNCING, 2: Load(0, 1, 0, [disk(57000 * MS)])})
     line, = watch(trace.serve(5, SYNCING), "--keep", "8", "-o", folder)
     assert [str(path) for path in Path(folder).iterdir()] == [line["trace"]]
     whole = rank(line["trace"], "--by", "cgroup")
@@ -260,8 +262,9 @@ def test_the_folder_is_optional() -> None:
 
     data = server().serve(10).serve(5, SYNCING).data
     trace, library = saved("slow.bin", data), enrolled("db", server().serve(10))
-    for words in (["--watch", "--json", "-"], ["--json", "--watch", "-"], [trace, "--json", "--watch"],
-                  ["--json", "--watch", trace], ["--json", "--watch", "/dev/stdin"]):
+    for words in (["--watch", "--json", "-"], ["--json", "--watch", "-"],
+                  [trace, "--json", "--watch"], ["--json", "--watch", trace],
+                  ["--json", "--watch", "/dev/stdin"]):
         assert kinds(*words) == ["slow"], words
     assert kinds("--json", "--watch", trace, trace) == ["slow", "slow"]
     for path in library, str(Path(library).parent):
@@ -284,7 +287,8 @@ def test_an_enrolled_server_may_be_slow_from_its_start() -> None:
 
 
 def test_a_restart_is_no_mismatch() -> None:
-    def run(trace: Trace, thread: int, seconds: int, calls: dict[int, int], replies: int = 0) -> None:
+    def run(trace: Trace, thread: int, seconds: int, calls: dict[int, int],
+            replies: int = 0) -> None:
         for _ in range(100 * seconds):
             trace.run(thread, 10 * MS, {"syscalls": sum(calls.values()), "replies": replies}, calls,
                       (16, 24) if replies else (39, 1), replies * 20_000)
@@ -308,7 +312,8 @@ def test_a_restart_is_no_mismatch() -> None:
     serve(trace, 2, 5)
     trace.start(3, b"db")
     run(trace, 3, 10, {MMAP: 50})
-    assert [(line["kind"], line["pid"]) for line in watch(trace, library) if not line["service"]] == [
+    lines = [line for line in watch(trace, library) if not line["service"]]
+    assert [(line["kind"], line["pid"]) for line in lines] == [
         ("identified", 101), ("identified", 102), ("mismatch", 103)]
 
 

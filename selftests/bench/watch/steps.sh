@@ -24,8 +24,8 @@ begin_recording() {
 }
 
 end_recording() {
-	kill $recorder
-	wait $recorder || :
+	kill "$recorder"
+	wait "$recorder" || :
 	# Busy programs would keep the emulator at work while the trace is copied to the host.
 	jobs -p | xargs kill -KILL || :
 }
