@@ -12,6 +12,8 @@ void appfp_observe_wait(struct appfp_cpu *cpu, u32 key, const struct appfp_party
 	cpu->account->observer->wait(cpu, key, party, ns);
 }
 
+static struct appfp_member nobody;
+
 static void change_counters(struct appfp_counters *counters, u32 count)
 {
 	appfp_slices_change_counters(container_of(counters, struct appfp_cpu, counters), count);
@@ -40,6 +42,7 @@ int appfp_account_init(struct appfp_account *account, struct appfp_members *memb
 		struct appfp_cpu *cpu = per_cpu_ptr(account->cpus, id);
 
 		cpu->account = account;
+		cpu->woken = &nobody;
 		cpu->id = id;
 		cpu->counters = (struct appfp_counters){ plan, change_counters, id };
 		appfp_timers_init(cpu);
@@ -85,6 +88,16 @@ void appfp_account_refresh(struct appfp_account *account)
 void appfp_account_refresh_cpu(struct appfp_account *account, int id)
 {
 	smp_call_function_single(id, refresh_here, account, true);
+}
+
+u64 appfp_account_busy_ns(const struct appfp_account *account)
+{
+	u64 ns = 0;
+	int id;
+
+	for_each_possible_cpu(id)
+		ns += READ_ONCE(per_cpu_ptr(account->cpus, id)->slices.busy_ns);
+	return ns;
 }
 
 u64 appfp_account_settled(const struct appfp_account *account, u64 now)

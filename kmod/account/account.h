@@ -7,13 +7,14 @@
  * this folder share. The settings do not change while a recording runs, and hooks read them freely.
  */
 
+#include "account/listeners.h"
 #include "account/marks.h"
-#include "account/quota.h"
 #include "account/requests.h"
 #include "account/runs.h"
 #include "account/slices.h"
 #include "account/timers.h"
 #include "account/traffic.h"
+#include "base/compat.h"
 #include "member/members.h"
 #include "pmu/counters.h"
 #include "pmu/rotation.h"
@@ -21,6 +22,9 @@
 /* Its memory stays from when the CPU is first online until the end. */
 struct appfp_cpu {
 	struct appfp_account *account;
+	struct appfp_links links;
+	struct appfp_member
+		*woken; /* the entry that was last woken from here; it may have been reused */
 	int id;
 	struct appfp_slices slices;
 	struct appfp_counters counters;
@@ -29,7 +33,6 @@ struct appfp_cpu {
 	struct appfp_mark_budget marks;
 	struct appfp_sums sums;
 	struct appfp_runs runs;
-	struct appfp_throttles throttles;
 };
 
 struct appfp_account {
@@ -63,6 +66,8 @@ void appfp_account_grow(struct appfp_account *account, size_t *budget);
 /* Has each CPU, or one, notice if the task that it is running has begun or ceased to be recorded. */
 void appfp_account_refresh(struct appfp_account *account);
 void appfp_account_refresh_cpu(struct appfp_account *account, int id);
+/* All the CPU time that members have been charged. */
+u64 appfp_account_busy_ns(const struct appfp_account *account);
 /* A time, up to @now, before which every slice and sample has been written. */
 u64 appfp_account_settled(const struct appfp_account *account, u64 now);
 

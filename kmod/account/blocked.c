@@ -4,13 +4,6 @@
 #include <linux/file.h>
 #include "account/blocked.h"
 #include "account/futex.h"
-#include "base/callmap.h"
-#include "base/channel.h"
-
-static __always_inline bool is_transfer(enum appfp_deed deed)
-{
-	return deed >= APPFP_DEED_READ && deed <= APPFP_DEED_SENDFILE;
-}
 
 /* A parent in vfork() counts as frozen too, but sleeps uninterruptibly. */
 static bool is_frozen(const struct task_struct *task, unsigned int state)
@@ -45,12 +38,6 @@ static u32 key_by_call(struct task_struct *task, struct pt_regs *regs, u16 call)
 	return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
 }
 
-static __always_inline u32 key_of_transfer(enum appfp_wait_reason reason, u16 call)
-{
-	return appfp_wait_key(reason,
-			      appfp_deeds[call] >= APPFP_DEED_WRITE ? APPFP_WAIT_WRITING : 0, call);
-}
-
 u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned int state, u16 call)
 {
 	if (task->in_iowait)
@@ -62,8 +49,9 @@ u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned i
 		return appfp_wait_key(APPFP_WAIT_KERNEL, 0, call);
 	if (call == APPFP_NO_CALL)
 		return appfp_wait_key(APPFP_WAIT_CALL, 0, call);
-	return is_transfer(appfp_deeds[call]) ? key_of_transfer(APPFP_WAIT_FILE, call) :
-						key_by_call(task, regs, call);
+	return appfp_deed_is_transfer(appfp_deeds[call]) ?
+		       appfp_blocked_key_of_transfer(APPFP_WAIT_FILE, call) :
+		       key_by_call(task, regs, call);
 }
 
 static bool is_far(struct appfp_cpu *cpu, struct file *file)
@@ -134,7 +122,7 @@ static bool goes_on(const struct appfp_member_wait *wait, u16 call, u64 now)
 	       now - wait->woke < APPFP_SETTLE_NS;
 }
 
-static noinline void begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
+void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
 {
 	struct appfp_member *member = cpu->slices.member;
 	struct appfp_member_wait *wait = &member->wait;
@@ -153,21 +141,6 @@ static noinline void begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
 		wait->blocked.flags |= APPFP_WAIT_ASKING;
 	if (wait->request_key && appfp_requests_has(&cpu->account->requests, wait))
 		wait->blocked.flags |= APPFP_WAIT_SERVING;
-}
-
-/* A pipe needs no reference to tell what it is, nor any of the state of a client or a server. */
-void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now)
-{
-	struct appfp_member *member = cpu->slices.member;
-	struct pt_regs *regs = task_pt_regs(current);
-	u16 call = appfp_call_key(syscall_get_nr(current, regs));
-
-	if (state == TASK_INTERRUPTIBLE && appfp_makes_calls(current) &&
-	    is_transfer(appfp_deeds[call]) && !appfp_blocked_is_unsettled(member) &&
-	    appfp_channel_is_own_pipe(appfp_call_argument(current, regs, 0)))
-		WRITE_ONCE(member->wait.blocked.key, key_of_transfer(APPFP_WAIT_PIPE, call));
-	else
-		begin(cpu, state, now);
 }
 
 void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)

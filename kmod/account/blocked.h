@@ -11,6 +11,8 @@
  */
 
 #include "account/account.h"
+#include "base/callmap.h"
+#include "base/channel.h"
 
 /* A thread that has run for this long after a poll has nothing more to show about it. */
 #define APPFP_SETTLE_NS (2 * NSEC_PER_MSEC)
@@ -21,7 +23,34 @@
  */
 u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned int state, u16 call);
 
+static __always_inline bool appfp_deed_is_transfer(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_READ && deed <= APPFP_DEED_SENDFILE;
+}
+
+static __always_inline u32 appfp_blocked_key_of_transfer(enum appfp_wait_reason reason, u16 call)
+{
+	return appfp_wait_key(reason,
+			      appfp_deeds[call] >= APPFP_DEED_WRITE ? APPFP_WAIT_WRITING : 0, call);
+}
+
 /* The rest need interrupts off. */
+
+/*
+ * The key of the current task's interruptible sleep if that is plainly on a pipe, and otherwise 0. A
+ * pipe needs no reference to tell what it is, nor any of the state of a client or a server.
+ */
+static __always_inline u32 appfp_blocked_pipe_key(void)
+{
+	struct pt_regs *regs = task_pt_regs(current);
+	unsigned int call = syscall_get_nr(current, regs);
+
+	if (call >= APPFP_CALL_OTHER || appfp_arch_in_compat_call() ||
+	    !appfp_makes_calls(current) || !appfp_deed_is_transfer(appfp_deeds[call]) ||
+	    !appfp_channel_is_own_pipe(appfp_call_argument(current, regs, 0)))
+		return 0;
+	return appfp_blocked_key_of_transfer(APPFP_WAIT_PIPE, call);
+}
 
 static inline bool appfp_blocked_is_unsettled(const struct appfp_member *member)
 {
@@ -33,21 +62,20 @@ void appfp_blocked_begin(struct appfp_cpu *cpu, unsigned int state, u64 now);
 
 void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken);
 
-/* The current task, or an interrupt, wakes a member. */
-static __always_inline void appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
+/* The current task, or an interrupt, wakes a member. With false, it takes the call above. */
+static __always_inline bool appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 {
 	const struct appfp_member *waker = cpu->slices.member;
 	/* It may be on its way to sleep. A stale reason only misjudges that one wait. */
 	u8 reason = data_race(woken->wait.blocked.reason);
 
 	/* How a task ends a wait on a descriptor does not matter. */
-	if (likely(waker && in_task() && reason >= APPFP_WAIT_ACCEPTED)) {
-		woken->wait.waking.party = waker->party;
-		woken->wait.waking.held_since = 0;
-		woken->wait.waking.flags = 0;
-	} else {
-		__appfp_blocked_wake(cpu, woken);
-	}
+	if (unlikely(!waker || !in_task() || reason < APPFP_WAIT_ACCEPTED))
+		return false;
+	woken->wait.waking.party = waker->party;
+	woken->wait.waking.held_since = 0;
+	woken->wait.waking.flags = 0;
+	return true;
 }
 
 void __appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now);

@@ -15,7 +15,8 @@ static __always_inline bool appfp_calls_count_again(struct appfp_slot *slot, u16
 {
 	u32 i = slot->call_hint[key % APPFP_CALL_HINTS];
 
-	if (unlikely(i >= slot->nr_calls || APPFP_ENTRY_KEY(slot->calls[i]) != key))
+	/* The module runs only on little-endian machines, where the key is an entry's last part. */
+	if (unlikely(i >= slot->nr_calls || ((const u16 *)&slot->calls[i])[3] != key))
 		return false;
 	slot->calls[i]++;
 	return true;

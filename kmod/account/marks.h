@@ -18,7 +18,7 @@ struct appfp_mark_budget {
 
 /* From the hook on prctl, with preemption off. */
 void appfp_marks_hear(struct appfp_account *account, const struct appfp_syscall *call);
-/* For root, through netlink. The recording must be running, and its lock held. */
+/* For root, through netlink. It works in any context, while the recording runs. */
 void appfp_marks_put(struct appfp_account *account, u32 kind, const char *text);
 
 /*

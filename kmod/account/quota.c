@@ -1,9 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps each CPU's latest throttles. */
 
+#include <linux/mutex.h>
 #include <linux/sched/clock.h>
 #include "account/quota.h"
 #include "member/names.h"
+
+struct appfp_throttles __percpu *appfp_throttles;
+
+static DEFINE_MUTEX(users_lock);
+static unsigned int users;
+
+int appfp_quota_get(void)
+{
+	int err;
+
+	mutex_lock(&users_lock);
+	if (!users)
+		appfp_throttles = alloc_percpu(struct appfp_throttles);
+	err = appfp_throttles ? 0 : -ENOMEM;
+	users += !err;
+	mutex_unlock(&users_lock);
+	return err;
+}
+
+void appfp_quota_put(void)
+{
+	mutex_lock(&users_lock);
+	if (!--users)
+		free_percpu(appfp_throttles);
+	mutex_unlock(&users_lock);
+}
 
 /* The task's cgroup of the CPU controller at @level, or NULL. Interrupts are off. */
 static struct cgroup *ancestor(struct task_struct *task, u32 level)

@@ -9,6 +9,7 @@
  * there, or is woken into a group that is on its queue.
  */
 
+#include <linux/percpu.h>
 #include <linux/sched.h>
 #include "base/compat.h"
 
@@ -28,6 +29,13 @@ struct appfp_throttles {
 	u64 until; /* the latest end of any */
 	struct appfp_throttle at[APPFP_THROTTLES];
 };
+
+/* All recordings share them. */
+extern struct appfp_throttles __percpu *appfp_throttles;
+
+/* These two enclose the time for which a recording's hooks may run. They sleep. */
+int appfp_quota_get(void);
+void appfp_quota_put(void);
 
 /*
  * The level of the cgroup that holds the task back, or others that are runnable beside it; else 0.

@@ -18,9 +18,11 @@ struct division {
 static void divide(const struct appfp_cpu *queue, struct task_struct *task, u64 from, u64 now,
 		   struct division *division)
 {
+	const struct appfp_throttles *throttles = per_cpu_ptr(appfp_throttles, queue->id);
+
 	division->throttled_ns = 0;
-	if (READ_ONCE(queue->throttles.until) > from)
-		division->throttled_ns = appfp_quota_find(&queue->throttles, task, from, now,
+	if (READ_ONCE(throttles->until) > from)
+		division->throttled_ns = appfp_quota_find(throttles, task, from, now,
 							  &division->cgroup);
 	appfp_runs_find(&queue->runs, from, now, !division->throttled_ns, &division->rivals);
 	if (division->throttled_ns && !division->rivals.count)

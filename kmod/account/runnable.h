@@ -5,6 +5,7 @@
 /* Puts a wait for a CPU down to those who had the CPU, or to a cgroup's quota. */
 
 #include "account/account.h"
+#include "account/quota.h"
 
 #define APPFP_CPU_WAIT_KEY appfp_wait_key(APPFP_WAIT_CPU, 0, APPFP_NO_CALL)
 
@@ -17,7 +18,8 @@ static __always_inline void appfp_runnable_charge(struct appfp_cpu *cpu, struct 
 	const struct appfp_run *last = cpu->runs.last;
 
 	slot->wait_ns += now - from;
-	if (likely(from >= last->start && from >= cpu->throttles.until && !member->wait.queued_on))
+	if (likely(from >= last->start && from >= this_cpu_read(appfp_throttles->until) &&
+		   !member->wait.queued_on))
 		appfp_causes_add_runnable(&slot->causes, APPFP_CPU_WAIT_KEY, &last->party,
 					  now - from);
 	else

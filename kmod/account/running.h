@@ -2,7 +2,7 @@
 #ifndef APPFP_ACCOUNT_RUNNING_H
 #define APPFP_ACCOUNT_RUNNING_H
 
-/* Changes a CPU's running slot. It is inline for the switch hook, and needs interrupts off. */
+/* Works on a CPU's running slot. It is inline for the hooks, and all but the last need interrupts off. */
 
 #include "account/account.h"
 
@@ -42,6 +42,30 @@ static __always_inline void appfp_running_leave(struct appfp_cpu *cpu, struct ap
 	appfp_running_charge(cpu, slot, now);
 	if (unlikely(slot->lingers || last))
 		__appfp_slices_leave(cpu, slot, now, last);
+}
+
+/* The first of the topic's listeners that records the current task, or NULL. */
+static __always_inline struct appfp_cpu *appfp_running_first(enum appfp_topic topic)
+{
+	struct appfp_cpu *cpu;
+
+	appfp_for_each_listener(cpu, topic)
+		if (likely(cpu->slices.running))
+			break;
+	return cpu;
+}
+
+/* Adds 1 to the u32 at @offset in the running slot of each of the topic's listeners. */
+static __always_inline void appfp_running_count(enum appfp_topic topic, size_t offset)
+{
+	struct appfp_cpu *cpu;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	appfp_for_each_listener(cpu, topic)
+		if (cpu->slices.running)
+			++*(u32 *)((void *)cpu->slices.running + offset);
+	local_irq_restore(flags);
 }
 
 #endif

@@ -45,6 +45,8 @@ static __always_inline void appfp_runs_begin(struct appfp_runs *runs,
 	u32 number = runs->latest + 1;
 	struct appfp_run *run = &runs->at[number % APPFP_RUNS];
 
+	/* Otherwise the compiler works the address out for each store. */
+	OPTIMIZER_HIDE_VAR(run);
 	/* Pairs with the check that a reader makes of `latest` after it has copied a run. */
 	smp_wmb();
 	runs->last = run;

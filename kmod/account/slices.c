@@ -411,6 +411,7 @@ void appfp_slices_deactivate(struct appfp_cpu *cpu)
 	if (cpu->slices.active)
 		end_generation(cpu);
 	WRITE_ONCE(cpu->slices.active, false);
+	appfp_timers_leave_ticker(cpu);
 }
 
 void appfp_slices_end_interval(struct appfp_cpu *cpu, u64 now)

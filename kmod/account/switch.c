@@ -13,6 +13,17 @@
 #include "member/names.h"
 #include "member/siblings.h"
 
+/* A task's entry, if it is recorded. A task is often queued, and then run, where it was woken. */
+static __always_inline struct appfp_member *recorded(struct appfp_cpu *cpu,
+						     const struct task_struct *task)
+{
+	struct appfp_member *member = cpu->woken;
+
+	if (unlikely(READ_ONCE(member->task) != task))
+		return appfp_members_recorded(cpu->account->members, task);
+	return likely(READ_ONCE(member->state) == APPFP_MEMBER_RECORDED) ? member : NULL;
+}
+
 static noinline void forget(struct appfp_cpu *cpu)
 {
 	if (appfp_blocked_is_unsettled(cpu->slices.member))
@@ -45,20 +56,23 @@ static noinline void switch_out_uncounted(struct appfp_cpu *cpu, bool runnable, 
 
 /* @state is TASK_RUNNING for a member that stays runnable. */
 static __always_inline void switch_out(struct appfp_cpu *cpu, struct appfp_slot *slot,
-				       unsigned int state, struct task_struct *next, u64 now)
+				       unsigned int state, u32 pipe_key, struct task_struct *next,
+				       u64 now)
 {
 	struct appfp_member *member = cpu->slices.member;
 
 	if (state == TASK_RUNNING) {
 		note_leaving(member, true, now);
 	} else {
-		if (unlikely(state & TASK_DEAD))
+		if (likely(pipe_key && !appfp_blocked_is_unsettled(member)))
+			WRITE_ONCE(member->wait.blocked.key, pipe_key);
+		else if (unlikely(state & TASK_DEAD))
 			forget(cpu);
 		else
 			appfp_blocked_begin(cpu, state, now);
 		note_leaving(member, false, now);
 	}
-	if (unlikely(next == cpu->rotation.thread) && state == TASK_RUNNING) {
+	if (unlikely(next->rt_priority) && appfp_rotation_owns(next) && state == TASK_RUNNING) {
 		member->displaced = true;
 	} else {
 		slot->switches++;
@@ -88,7 +102,7 @@ static __always_inline void switch_in(struct appfp_cpu *cpu, struct appfp_member
 	/* A rotation is no context switch, unless the scheduler took the chance to make one. */
 	if (unlikely(member->displaced)) {
 		member->displaced = false;
-		slot->switches += current != cpu->rotation.thread;
+		slot->switches += !appfp_rotation_owns(current);
 	}
 }
 
@@ -132,23 +146,17 @@ static noinline void bury(struct appfp_account *account, struct task_struct *tas
 		appfp_stream_put(account->stream, &record.head);
 }
 
-/* Interrupts are off and the run queue is locked: nothing here may wake a task. */
-static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
+static __always_inline void switch_for(struct appfp_cpu *cpu, unsigned int state, u32 pipe_key,
+				       struct task_struct *next, u64 now)
 {
-	struct appfp_account *account = data;
-	struct appfp_cpu *cpu = this_cpu_ptr(account->cpus);
+	struct appfp_account *account = cpu->account;
 	struct appfp_slices *slices = &cpu->slices;
-	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : APPFP_SWITCH_STATE;
 	struct appfp_member *incoming;
-	u64 now = local_clock();
 
 	appfp_siblings_catch_up(account->members, next);
-	incoming = appfp_members_recorded(account->members, next);
-	appfp_quota_note(&cpu->throttles, current);
-	if (unlikely(cpu->throttles.open))
-		appfp_quota_note(&cpu->throttles, next);
+	incoming = recorded(cpu, next);
 	if (likely(slices->running))
-		switch_out(cpu, slices->running, state, next, now);
+		switch_out(cpu, slices->running, state, pipe_key, next, now);
 	else
 		switch_out_uncounted(cpu, state == TASK_RUNNING, incoming, now);
 	if (unlikely(account->each_switch) && (slices->member || incoming))
@@ -161,51 +169,103 @@ static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
 		bury(account, current);
 }
 
+/* Interrupts are off and the run queue is locked: nothing here may wake a task. */
+static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
+{
+	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : APPFP_SWITCH_STATE;
+	struct appfp_throttles *throttles = this_cpu_ptr(appfp_throttles);
+	u64 now = local_clock();
+	struct appfp_cpu *cpu;
+	u32 pipe_key = 0;
+
+	appfp_quota_note(throttles, current);
+	if (unlikely(throttles->open))
+		appfp_quota_note(throttles, next);
+	if (state == TASK_INTERRUPTIBLE && appfp_running_first(APPFP_TOPIC_SCHEDULER))
+		pipe_key = appfp_blocked_pipe_key();
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER)
+		switch_for(cpu, state, pipe_key, next, now);
+}
+
 APPFP_TIMED_HOOK(on_switch, see_switch, PARAMS(void *data, APPFP_SWITCH_PARAMS),
 		 PARAMS(data, APPFP_SWITCH_ARGS))
 
-static noinline void wake_self(struct appfp_account *account)
+static noinline void wake_self(void)
 {
-	struct appfp_slot *slot;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	slot = this_cpu_ptr(account->cpus)->slices.running;
-	if (slot)
-		slot->wakings++;
-	local_irq_restore(flags);
+	appfp_running_count(APPFP_TOPIC_SCHEDULER, offsetof(struct appfp_slot, wakings));
 }
 
-/* This runs in the waker's context. Interrupts are off, unless a task is woken while it runs. */
+/* Returns the entry of the woken task if __appfp_blocked_wake() has yet to see it. */
+static __always_inline struct appfp_member *wake_for(struct appfp_cpu *cpu,
+						     struct task_struct *task)
+{
+	struct appfp_member *member = appfp_members_recorded(cpu->account->members, task);
+
+	if (likely(cpu->slices.running))
+		cpu->slices.running->wakings++;
+	if (!member)
+		return NULL;
+	cpu->woken = member;
+	return likely(appfp_blocked_wake(cpu, member)) ? NULL : member;
+}
+
+/* Finishes with @member, and goes on with the listeners after @cpu. */
+static noinline void wake_slowly(struct appfp_cpu *cpu, struct appfp_member *member)
+{
+	struct task_struct *task = member->task;
+
+	__appfp_blocked_wake(cpu, member);
+	cpu = READ_ONCE(cpu->links.next[APPFP_TOPIC_SCHEDULER]);
+	appfp_for_each_listener_from(cpu, APPFP_TOPIC_SCHEDULER) {
+		member = wake_for(cpu, task);
+		if (member)
+			__appfp_blocked_wake(cpu, member);
+	}
+}
+
+/*
+ * This runs in the waker's context. Interrupts are off, unless a task is woken while it runs. It makes
+ * no call that returns to it, and so needs no stack frame.
+ */
 static __always_inline void see_waking(void *data, struct task_struct *task)
 {
-	struct appfp_account *account = data;
-	struct appfp_member *member;
 	struct appfp_cpu *cpu;
 
 	if (unlikely(task == current)) {
-		wake_self(account);
+		wake_self();
 		return;
 	}
-	cpu = this_cpu_ptr(account->cpus);
-	if (cpu->slices.running)
-		cpu->slices.running->wakings++;
-	member = appfp_members_recorded(account->members, task);
-	if (member)
-		appfp_blocked_wake(cpu, member);
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
+		struct appfp_member *member = wake_for(cpu, task);
+
+		if (unlikely(member)) {
+			wake_slowly(cpu, member);
+			return;
+		}
+	}
 }
 
-/* The task has been put on a run queue, which is locked unless the task is the current one. */
+/*
+ * The task has been put on a run queue, which is locked unless the task is the current one. Then only
+ * preemption is off.
+ */
 static __always_inline void see_wakeup(void *data, struct task_struct *task)
 {
-	struct appfp_account *account = data;
-	struct appfp_member *member = appfp_members_recorded(account->members, task);
+	struct appfp_cpu *cpu;
+	u64 now = 0;
 
 	if (likely(task != current))
-		appfp_quota_note(&per_cpu_ptr(account->cpus, task_cpu(task))->throttles, task);
-	/* A preempted task can be woken too, and has been waiting for longer. */
-	if (member && likely(!member->wait.ready && !READ_ONCE(account->counted_until)))
-		WRITE_ONCE(member->wait.ready, local_clock());
+		appfp_quota_note(per_cpu_ptr(appfp_throttles, task_cpu(task)), task);
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
+		const struct appfp_account *account = cpu->account;
+		struct appfp_member *member = recorded(cpu, task);
+
+		/* A preempted task can be woken too, and has been waiting for longer. */
+		if (!member || unlikely(member->wait.ready || READ_ONCE(account->counted_until)))
+			continue;
+		now = now ?: local_clock();
+		WRITE_ONCE(member->wait.ready, now);
+	}
 }
 
 APPFP_TIMED_HOOK(on_waking, see_waking, PARAMS(void *data, struct task_struct *task),
@@ -216,11 +276,14 @@ APPFP_TIMED_HOOK(on_wakeup, see_wakeup, PARAMS(void *data, struct task_struct *t
 /* A task that is moved while it waits has been waiting for the CPU that it leaves. */
 static void on_migrate(void *data, struct task_struct *task, int destination)
 {
-	struct appfp_account *account = data;
-	struct appfp_member *member = appfp_members_recorded(account->members, task);
+	struct appfp_cpu *cpu;
 
-	if (member && READ_ONCE(member->wait.ready) && READ_ONCE(task->on_rq))
-		member->wait.queued_on = task_cpu(task) + 1;
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
+		struct appfp_member *member = appfp_members_recorded(cpu->account->members, task);
+
+		if (member && READ_ONCE(member->wait.ready) && READ_ONCE(task->on_rq))
+			member->wait.queued_on = task_cpu(task) + 1;
+	}
 }
 
 static struct appfp_hook hooks[] = {
@@ -229,12 +292,25 @@ static struct appfp_hook hooks[] = {
 	APPFP_HOOK(sched_migrate_task, on_migrate),
 };
 
+static struct appfp_shared_hooks shared = { APPFP_TOPIC_SCHEDULER, hooks, ARRAY_SIZE(hooks) };
+
 int appfp_switch_attach(struct appfp_account *account)
 {
-	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks), account);
+	int err = appfp_quota_get();
+
+	if (err)
+		return err;
+	err = appfp_listeners_add(&shared, account);
+	if (err) {
+		appfp_hooks_wait();
+		appfp_quota_put();
+	}
+	return err;
 }
 
 void appfp_switch_detach(struct appfp_account *account)
 {
-	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks), account);
+	appfp_listeners_remove(&shared, account);
+	appfp_hooks_wait();
+	appfp_quota_put();
 }

@@ -7,6 +7,7 @@
 struct appfp_account;
 
 int appfp_switch_attach(struct appfp_account *account);
+/* Only after an attach that succeeded. It ends with appfp_hooks_wait(). */
 void appfp_switch_detach(struct appfp_account *account);
 
 #endif

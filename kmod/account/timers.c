@@ -12,6 +12,11 @@
 
 /* So many samples in a row that find user mode show a program that only computes. */
 #define STEADY_TICKS 64
+/* Within this, one interrupt ends the intervals of several recordings. */
+#define INTERVAL_SLACK_NS (5 * NSEC_PER_USEC)
+
+static const u32 periods[] = { APPFP_USER_SHARE_TICK_NS, APPFP_TICK_NS };
+static DEFINE_PER_CPU(struct appfp_ticker, tickers[ARRAY_SIZE(periods)]);
 
 /* A softirq within a call that sends or receives is mostly that call's own work. */
 static u16 kernel_key(void)
@@ -66,10 +71,10 @@ static __always_inline bool sample_mode(struct appfp_cpu *cpu, u32 ticks)
 }
 
 /* A program that only computes is sampled at every other one of user-share's ticks. */
-static u32 stride(const struct appfp_cpu *cpu)
+static u32 stride(const struct appfp_ticker *ticker)
 {
-	return 1 + (cpu->timers.user_streak == STEADY_TICKS &&
-		    cpu->account->plan->tick_ns == APPFP_USER_SHARE_TICK_NS);
+	return 1 +
+	       (ticker->user_streak == STEADY_TICKS && ticker->tick_ns == APPFP_USER_SHARE_TICK_NS);
 }
 
 static noinline void observe(struct appfp_cpu *cpu)
@@ -83,27 +88,39 @@ static noinline void observe(struct appfp_cpu *cpu)
 	cpu->timers.until_observed += observer ? observer->tick(cpu, key) : S16_MAX;
 }
 
+/* Returns whether it found user mode. */
+static __always_inline bool tick_for(struct appfp_cpu *cpu, u32 ticks)
+{
+	bool user = sample_mode(cpu, ticks);
+
+	cpu->timers.until_observed -= ticks;
+	if (unlikely(cpu->timers.until_observed <= 0))
+		observe(cpu);
+	return user;
+}
+
 static enum hrtimer_restart on_tick(struct hrtimer *timer)
 {
-	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.ticker);
-	struct appfp_timers *timers = &cpu->timers;
-	u32 ticks = stride(cpu);
-	u64 began;
+	struct appfp_ticker *ticker = container_of(timer, struct appfp_ticker, timer);
+	u64 began = appfp_cost_begin();
+	u32 ticks = stride(ticker);
+	struct appfp_cpu *cpu;
+	bool user = false;
 
-	if (!cpu->slices.running) {
-		timers->ticker_on = false;
-		timers->user_streak = 0;
-		return HRTIMER_NORESTART;
+	ticker->on = false;
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
+		if (cpu->timers.ticker != ticker)
+			continue;
+		cpu->timers.ticker_on = cpu->slices.running;
+		ticker->on |= cpu->timers.ticker_on;
+		if (cpu->slices.running)
+			user = tick_for(cpu, ticks);
 	}
-	began = appfp_cost_begin();
-	timers->user_streak = sample_mode(cpu, ticks) ? min(timers->user_streak + 1, STEADY_TICKS) :
-							0;
-	timers->until_observed -= ticks;
-	if (unlikely(timers->until_observed <= 0))
-		observe(cpu);
-	hrtimer_forward_now(timer, stride(cpu) * cpu->account->plan->tick_ns);
+	ticker->user_streak = user ? min(ticker->user_streak + 1, STEADY_TICKS) : 0;
+	if (ticker->on)
+		hrtimer_forward_now(timer, stride(ticker) * ticker->tick_ns);
 	appfp_cost_end(began);
-	return HRTIMER_RESTART;
+	return ticker->on ? HRTIMER_RESTART : HRTIMER_NORESTART;
 }
 
 static u64 until_next_duty(const struct appfp_cpu *cpu, u64 now)
@@ -162,34 +179,52 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 		cpu->timers.interval_on = false;
 		return HRTIMER_NORESTART;
 	}
-	hrtimer_set_expires(timer,
-			    ktime_add_ns(ktime_get(), min(until_next_duty(cpu, now), until_batch)));
+	hrtimer_set_expires_range_ns(
+		timer, ktime_add_ns(ktime_get(), min(until_next_duty(cpu, now), until_batch)),
+		INTERVAL_SLACK_NS);
 	return HRTIMER_RESTART;
 }
 
 void appfp_timers_start(struct appfp_cpu *cpu, u64 now)
 {
 	struct appfp_timers *timers = &cpu->timers;
-	u32 tick_ns = cpu->account->plan->tick_ns;
+	struct appfp_ticker *ticker = timers->ticker;
 
 	timers->stolen_ns = stolen_ns();
 	if (!timers->interval_on)
-		hrtimer_start(&timers->interval, until_next_duty(cpu, now),
-			      HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_start_range_ns(&timers->interval, until_next_duty(cpu, now),
+				       INTERVAL_SLACK_NS, HRTIMER_MODE_REL_PINNED_HARD);
 	/* Ticks keep to a grid of their own, so that a short run has its fair chance of one. */
-	if (!timers->ticker_on)
-		hrtimer_start(&timers->ticker, tick_ns - now % tick_ns,
+	if (ticker && !ticker->on) {
+		hrtimer_start(&ticker->timer, ticker->tick_ns - now % ticker->tick_ns,
 			      HRTIMER_MODE_REL_PINNED_HARD);
+		ticker->on = true;
+	}
 	timers->interval_on = true;
 	timers->ticker_on = true;
+}
+
+void appfp_timers_leave_ticker(struct appfp_cpu *cpu)
+{
+	struct appfp_ticker *ticker = cpu->timers.ticker;
+	struct appfp_cpu *other;
+
+	if (!ticker)
+		return;
+	cpu->timers.ticker_on = false;
+	appfp_for_each_listener(other, APPFP_TOPIC_SCHEDULER)
+		if (other->timers.ticker == ticker && other->timers.ticker_on)
+			return;
+	/* It runs in this CPU's interrupts, and so is not running now. */
+	hrtimer_try_to_cancel(&ticker->timer);
+	ticker->on = false;
+	ticker->user_streak = 0;
 }
 
 void appfp_timers_cancel(struct appfp_cpu *cpu)
 {
 	hrtimer_cancel(&cpu->timers.interval);
-	hrtimer_cancel(&cpu->timers.ticker);
 	cpu->timers.interval_on = false;
-	cpu->timers.ticker_on = !cpu->account->plan->tick_ns;
 }
 
 void appfp_timers_init(struct appfp_cpu *cpu)
@@ -198,6 +233,23 @@ void appfp_timers_init(struct appfp_cpu *cpu)
 
 	hrtimer_setup(&timers->interval, on_interval, CLOCK_MONOTONIC,
 		      HRTIMER_MODE_REL_PINNED_HARD);
-	hrtimer_setup(&timers->ticker, on_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	timers->ticker_on = !cpu->account->plan->tick_ns;
+	for (size_t i = 0; i < ARRAY_SIZE(periods); i++)
+		if (periods[i] == cpu->account->plan->tick_ns)
+			timers->ticker = per_cpu_ptr(&tickers[i], cpu->id);
+	timers->ticker_on = !timers->ticker;
+}
+
+void __init appfp_tickers_init(void)
+{
+	int id;
+
+	for_each_possible_cpu(id) {
+		for (size_t i = 0; i < ARRAY_SIZE(periods); i++) {
+			struct appfp_ticker *ticker = per_cpu_ptr(&tickers[i], id);
+
+			ticker->tick_ns = periods[i];
+			hrtimer_setup(&ticker->timer, on_tick, CLOCK_MONOTONIC,
+				      HRTIMER_MODE_REL_PINNED_HARD);
+		}
+	}
 }

@@ -6,24 +6,17 @@
 
 #include <linux/mm.h>
 #include <trace/events/tlb.h>
-#include "account/account.h"
+#include "account/running.h"
 #include "account/tracepoints.h"
 #include "base/hooks.h"
 
-static void on_tlb_flush(void *data, int reason, unsigned long pages)
+static void on_tlb_flush(void *unused, int reason, unsigned long pages)
 {
-	struct appfp_account *account = data;
-	struct appfp_slot *slot;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	slot = this_cpu_ptr(account->cpus)->slices.running;
-	if (slot)
-		slot->tlb_flushes++;
-	local_irq_restore(flags);
+	appfp_running_count(APPFP_TOPIC_TLB, offsetof(struct appfp_slot, tlb_flushes));
 }
 
 static struct appfp_hook hook = APPFP_HOOK(tlb_flush, on_tlb_flush);
+static struct appfp_shared_hooks shared = { APPFP_TOPIC_TLB, &hook, 1 };
 
 int appfp_tracepoints_attach(struct appfp_account *account)
 {
@@ -32,11 +25,11 @@ int appfp_tracepoints_attach(struct appfp_account *account)
 	for (u32 i = 0; i < derived->count; i++)
 		if (appfp_plan_event(account->plan, derived->at[i])->source ==
 		    APPFP_SOURCE_TLB_FLUSHES)
-			return appfp_hooks_attach(&hook, 1, account);
+			return appfp_listeners_add(&shared, account);
 	return 0;
 }
 
 void appfp_tracepoints_detach(struct appfp_account *account)
 {
-	appfp_hooks_detach(&hook, 1, account);
+	appfp_listeners_remove(&shared, account);
 }

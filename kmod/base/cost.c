@@ -20,14 +20,6 @@ static int next_gap(u64 now)
 	return hash_64(now, GAP_BITS);
 }
 
-void appfp_cost_reset(void)
-{
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		per_cpu(spent_ns, cpu) = 0;
-}
-
 u64 appfp_cost_total(void)
 {
 	s64 total = 0;

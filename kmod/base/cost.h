@@ -8,7 +8,7 @@
 
 DECLARE_PER_CPU(int, appfp_cost_countdown);
 
-void appfp_cost_reset(void);
+/* Since the module was loaded, for all recordings together. */
 u64 appfp_cost_total(void);
 /* For time that is known exactly, such as a thread's. */
 void appfp_cost_add(u64 ns);

@@ -111,7 +111,7 @@ int appfp_describe_recording(struct appfp_recording *rec)
 	for (u32 i = 0; i < rec->plan->config->count && !err; i++)
 		err = describe_event(rec, i);
 	err = err ?: describe_discovery(rec) ?: appfp_describe_cpus(rec, rec->account.start);
-	return err ?: appfp_describe_clock(rec);
+	return err ?: appfp_claims_describe(rec, rec->account.start) ?: appfp_describe_clock(rec);
 }
 
 int appfp_describe_weights(struct appfp_recording *rec, const u8 *weights, u32 count)

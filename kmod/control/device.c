@@ -7,17 +7,14 @@
 #include <linux/poll.h>
 #include <linux/security.h>
 #include <linux/slab.h>
-#include "account/marks.h"
 #include "control/device.h"
 #include "control/recording.h"
-#include "task/scan.h"
+#include "control/roster.h"
 
-/* Held throughout a teardown, so that an open which follows a close waits and does not fail. */
-static DEFINE_MUTEX(open_lock);
-static struct appfp_recording *recording;
-/* Who opened the device or last read it. It is only shown, so a torn name does no harm. */
-static pid_t holder_pid;
-static char holder_comm[TASK_COMM_LEN];
+/* A recording stays in the list until it has let go of every hook. Nothing is taken under the lock. */
+static LIST_HEAD(opened);
+static unsigned int nr_opened;
+static DEFINE_MUTEX(opened_lock);
 
 int appfp_device_check_lockdown(void)
 {
@@ -26,38 +23,55 @@ int appfp_device_check_lockdown(void)
 		       0;
 }
 
-static void become_holder(void)
+static void become_holder(struct appfp_recording *rec)
 {
-	WRITE_ONCE(holder_pid, current->tgid);
-	strscpy(holder_comm, current->comm, sizeof(holder_comm));
+	WRITE_ONCE(rec->status.pid, current->tgid);
+	strscpy(rec->status.comm, current->comm, sizeof(rec->status.comm));
+}
+
+static bool admit(struct appfp_recording *rec)
+{
+	bool has_room;
+
+	mutex_lock(&opened_lock);
+	has_room = nr_opened < APPFP_MAX_RECORDINGS;
+	if (has_room) {
+		list_add_tail(&rec->opened, &opened);
+		nr_opened++;
+	}
+	mutex_unlock(&opened_lock);
+	return has_room;
 }
 
 static int device_open(struct inode *inode, struct file *file)
 {
 	int err = capable(CAP_SYS_ADMIN) ? appfp_device_check_lockdown() : -EPERM;
+	struct appfp_recording *rec;
 
 	if (err)
 		return err;
-	if (mutex_lock_killable(&open_lock))
-		return -EINTR;
-	if (recording) {
-		err = -EBUSY;
-	} else {
-		recording = appfp_recording_create();
-		file->private_data = recording;
-		become_holder();
-		err = recording ? stream_open(inode, file) : -ENOMEM;
+	rec = appfp_recording_create();
+	if (!rec)
+		return -ENOMEM;
+	become_holder(rec);
+	if (!admit(rec)) {
+		appfp_recording_free(rec);
+		return -EBUSY;
 	}
-	mutex_unlock(&open_lock);
-	return err;
+	file->private_data = rec;
+	return stream_open(inode, file);
 }
 
 static int device_release(struct inode *inode, struct file *file)
 {
-	mutex_lock(&open_lock);
-	appfp_recording_destroy(recording);
-	recording = NULL;
-	mutex_unlock(&open_lock);
+	struct appfp_recording *rec = file->private_data;
+
+	appfp_recording_end(rec);
+	mutex_lock(&opened_lock);
+	list_del(&rec->opened);
+	nr_opened--;
+	mutex_unlock(&opened_lock);
+	appfp_recording_free(rec);
 	return 0;
 }
 
@@ -71,7 +85,9 @@ static int start_with_defaults(struct appfp_recording *rec)
 	if (!config)
 		return -ENOMEM;
 	config->add_samples = true;
+	WRITE_ONCE(rec->plain, true);
 	err = appfp_recording_start(rec, config, APPFP_SCOPE_MACHINE, &ack);
+	WRITE_ONCE(rec->plain, !err);
 	if (err && ack._msg)
 		pr_notice_ratelimited("%s\n", ack._msg);
 	kvfree(config);
@@ -84,12 +100,11 @@ static ssize_t read_ready(struct appfp_recording *rec, char __user *buffer, size
 
 	if (mutex_lock_interruptible(&rec->lock))
 		return -ERESTARTSYS;
-	become_holder();
+	become_holder(rec);
 	if (rec->state == APPFP_IDLE)
 		result = start_with_defaults(rec);
-	else if (rec->state == APPFP_RUNNING && appfp_members_current(&rec->members))
-		appfp_scan_hide(&rec->tasks, current);
 	if (!result) {
+		appfp_roster_hide_reader(rec);
 		appfp_relief_note_read(&rec->stream.relief);
 		result = appfp_reader_read(&rec->reader, buffer, size);
 	}
@@ -143,45 +158,16 @@ struct appfp_recording *appfp_device_recording(const struct file *file)
 	return file->f_op == &operations ? file->private_data : NULL;
 }
 
-static void get_settings(const struct appfp_recording *rec, struct appfp_holder *holder)
+unsigned int appfp_device_list(struct appfp_status *statuses)
 {
-	holder->started = true;
-	holder->scope = rec->tasks.scope;
-	holder->interval_ms = rec->plan->config->interval_ms;
-	for (u32 i = 0; i < rec->plan->config->count; i++)
-		holder->nr_events += !appfp_plan_event(rec->plan, i)->error;
-}
+	const struct appfp_recording *rec;
+	unsigned int count = 0;
 
-void appfp_device_get_holder(struct appfp_holder *holder)
-{
-	*holder = (struct appfp_holder){};
-	mutex_lock(&open_lock);
-	if (recording) {
-		holder->pid = READ_ONCE(holder_pid);
-		strscpy(holder->comm, holder_comm, sizeof(holder->comm));
-		/* Pairs with the start. The recording's own lock may be held for long. */
-		if (smp_load_acquire(&recording->state) != APPFP_IDLE)
-			get_settings(recording, holder);
-	}
-	mutex_unlock(&open_lock);
-}
-
-int appfp_device_mark(u32 kind, const char *text)
-{
-	int err;
-
-	if (mutex_lock_killable(&open_lock))
-		return -EINTR;
-	err = recording ? mutex_lock_killable(&recording->lock) : -ENOENT;
-	if (!err) {
-		if (recording->state == APPFP_RUNNING)
-			appfp_marks_put(&recording->account, kind, text);
-		else
-			err = -ENOENT;
-		mutex_unlock(&recording->lock);
-	}
-	mutex_unlock(&open_lock);
-	return err;
+	mutex_lock(&opened_lock);
+	list_for_each_entry(rec, &opened, opened)
+		appfp_recording_get_status(rec, &statuses[count++]);
+	mutex_unlock(&opened_lock);
+	return count;
 }
 
 int __init appfp_device_init(void)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Follows CPUs as they come and go. perf drops a CPU's events for good when it goes offline, but
+ * Sets the CPUs up for all recordings together, since those share the counters, and follows the CPUs
+ * as they come and go. perf drops a CPU's events for good when it goes offline, but
  * opening and closing events takes the hotplug lock, which the hotplug callbacks run under. So
  * the callbacks only start and stop the slices, and a work item makes the events anew.
  *
@@ -14,11 +15,34 @@
 #include "base/compat.h"
 #include "control/hotplug.h"
 #include "control/recording.h"
-#include "task/scan.h"
+#include "control/roster.h"
+#include "pmu/shared.h"
 
-static struct appfp_hotplug_cpu __percpu *hotplug_cpus;
+struct machine_cpu {
+	struct work_struct set_up;
+	int id;
+	unsigned int outages;	    /* how often it has gone offline */
+	unsigned int known_outages; /* as of the last set-up */
+};
+
+static DEFINE_PER_CPU(struct machine_cpu, machine_cpus);
 static int hotplug_state;
+
+/*
+ * For what follows, and for the CPUs' events. A CPU's set-up runs only while the task that has queued
+ * it holds the lock. The list changes under the hotplug lock too, which is enough to read it.
+ */
+static DEFINE_MUTEX(set_up_lock);
+static LIST_HEAD(recordings);
+static struct appfp_recording *owner; /* of the rotating counters, or NULL */
 static bool suspended;
+
+#define for_each_recording(rec) list_for_each_entry(rec, &recordings, claim.link)
+
+static struct appfp_hotplug_cpu *state_of(const struct appfp_recording *rec, int id)
+{
+	return per_cpu_ptr(rec->hotplug, id);
+}
 
 void appfp_hotplug_describe(const struct appfp_hotplug_cpu *state, struct appfp_cpu_info *info,
 			    u64 time)
@@ -38,23 +62,47 @@ void appfp_hotplug_describe(const struct appfp_hotplug_cpu *state, struct appfp_
 static void put_info(struct appfp_rotation *rotation)
 {
 	const struct appfp_cpu *cpu = container_of(rotation, struct appfp_cpu, rotation);
+	struct appfp_recording *rec = container_of(cpu->account, struct appfp_recording, account);
 	struct appfp_cpu_info info;
 
 	/* Until the start, the stream's description has yet to cover it. */
 	if (!READ_ONCE(cpu->account->start))
 		return;
-	appfp_hotplug_describe(per_cpu_ptr(hotplug_cpus, cpu->id), &info, 0);
+	appfp_hotplug_describe(state_of(rec, cpu->id), &info, 0);
 	appfp_stream_put(cpu->account->stream, &info.head);
 }
 
-/* Closes all but the steady events, whose tracepoints make them slow to close. */
+/* The samples that nobody asked for go with the rotating counters. */
+static bool samples_are_implied(const struct appfp_hotplug_cpu *state)
+{
+	return !state->rec->plan->addresses;
+}
+
+/* Leaves the steady events counting. */
+static void end_rotation(struct appfp_hotplug_cpu *state)
+{
+	struct appfp_counters *counters = &state->cpu->counters;
+
+	if (!state->prepared)
+		return;
+	state->prepared = false;
+	appfp_rotation_stop(&state->cpu->rotation);
+	appfp_counters_publish(counters, counters->steady);
+	appfp_counters_trim(counters, counters->steady);
+	appfp_standby_close(&counters->standby);
+	if (samples_are_implied(state))
+		appfp_samples_close_cpu(&state->rec->samples, &state->samples);
+}
+
+/* Closes all but the software events, whose tracepoints make them slow to close. */
 static void take_down(struct appfp_hotplug_cpu *state)
 {
-	struct appfp_cpu *cpu = state->cpu;
-
-	appfp_rotation_stop(&cpu->rotation);
-	appfp_counters_publish(&cpu->counters, 0);
-	appfp_counters_trim(&cpu->counters, cpu->counters.steady);
+	if (!state->open)
+		return;
+	state->open = false;
+	end_rotation(state);
+	appfp_counters_publish(&state->cpu->counters, 0);
+	appfp_counters_leave_hardware(&state->cpu->counters);
 	appfp_samples_close_cpu(&state->rec->samples, &state->samples);
 }
 
@@ -66,55 +114,144 @@ static int open_samples(struct appfp_hotplug_cpu *state)
 	return appfp_samples_open_cpu(&state->rec->samples, &state->samples, place);
 }
 
-static int start_rotation(struct appfp_hotplug_cpu *state)
+static int open_events(struct appfp_hotplug_cpu *state)
+{
+	struct appfp_counters *counters = &state->cpu->counters;
+	int err;
+
+	state->open = true;
+	appfp_counters_trim(counters, 0);
+	err = appfp_counters_open_steady(counters);
+	return err || samples_are_implied(state) ? err : open_samples(state);
+}
+
+static int start_rotation_thread(struct appfp_hotplug_cpu *state)
 {
 	struct task_struct *thread = appfp_rotation_create_thread(&state->cpu->rotation);
 
 	if (IS_ERR_OR_NULL(thread))
 		return PTR_ERR_OR_ZERO(thread);
-	appfp_scan_hide(&state->rec->tasks, thread);
+	appfp_roster_hide_thread(thread);
 	appfp_rotation_start(&state->cpu->rotation, thread);
 	return 0;
 }
 
-static int open_events(struct appfp_hotplug_cpu *state)
+/* Whether the owner must keep counters free for a recording's samples. */
+static bool needs_stand_ins(const struct appfp_recording *rec)
 {
-	struct appfp_recording *rec = state->rec;
-	struct appfp_cpu *cpu = state->cpu;
-	int err;
+	return rec->samples.tracked && appfp_plan_samples_on_counters(rec->plan);
+}
 
-	appfp_counters_trim(&cpu->counters, 0);
-	err = appfp_counters_open_steady(&cpu->counters) ?: open_samples(state);
-	err = appfp_rotation_prepare(&cpu->rotation, &cpu->counters, &rec->stream, rec->samples.tracked, put_info) ?:
-		      err;
+static int begin_rotation(struct appfp_hotplug_cpu *state)
+{
+	struct appfp_rotation_terms terms = {
+		.stream = &state->rec->stream,
+		.resized = put_info,
+		.has_counters = state->rec == owner,
+		.followers.own = needs_stand_ins(state->rec),
+	};
+	struct appfp_cpu *cpu = state->cpu;
+	const struct appfp_recording *rec;
+	int err = 0;
+
+	for_each_recording(rec)
+		if (rec != state->rec && needs_stand_ins(rec))
+			terms.followers.others[terms.followers.nr_others++] = rec->plan;
+	state->prepared = true;
+	state->has_counters = terms.has_counters;
+	if (terms.has_counters && samples_are_implied(state))
+		err = open_samples(state);
+	err = appfp_rotation_prepare(&cpu->rotation, &cpu->counters, &terms) ?: err;
 	/* A CPU that starts to count now is described either here or with the recording. */
 	smp_store_mb(state->counting, true);
 	put_info(&cpu->rotation);
 	appfp_counters_publish(&cpu->counters, cpu->counters.count);
-	return start_rotation(state) ?: err;
+	return start_rotation_thread(state) ?: err;
 }
 
 /* Only the start can fail. From then on, the stream tells of a CPU that is short of something. */
 static void set_error(struct appfp_hotplug_cpu *state, int err)
 {
-	state->error = err;
 	if (err == -ENOMEM)
 		appfp_stream_lose(&state->rec->stream, APPFP_LOSS_CPUS, 1);
+	if (err)
+		WRITE_ONCE(state->error, err);
 }
 
+/* To a CPU that has gone offline meanwhile, every counter seemed to be taken. */
+static void set_error_if_online(struct appfp_hotplug_cpu *state, int err)
+{
+	const struct machine_cpu *machine = per_cpu_ptr(&machine_cpus, state->cpu->id);
+
+	if (machine->known_outages == READ_ONCE(machine->outages))
+		set_error(state, err);
+}
+
+static void prepare(struct appfp_hotplug_cpu *state)
+{
+	if (state->open && !state->prepared)
+		set_error_if_online(state, begin_rotation(state));
+}
+
+/* When counters run out the oldest events win, so the rotating ones come last. */
+static void open_missing(int id)
+{
+	const struct appfp_recording *rec;
+
+	for_each_recording(rec) {
+		struct appfp_hotplug_cpu *state = state_of(rec, id);
+
+		if (!state->open && READ_ONCE(state->cpu->slices.active))
+			set_error_if_online(state, open_events(state));
+	}
+	for_each_recording(rec)
+		if (rec != owner)
+			prepare(state_of(rec, id));
+	if (owner)
+		prepare(state_of(owner, id));
+}
+
+/* Brings a CPU to the state that the list asks for, and leaves alone what is in that state. */
 static void set_up(struct work_struct *work)
 {
-	struct appfp_hotplug_cpu *state = container_of(work, struct appfp_hotplug_cpu, set_up);
-	unsigned int outages = READ_ONCE(state->outages);
-	int err;
+	struct machine_cpu *machine = container_of(work, struct machine_cpu, set_up);
+	unsigned int outages = READ_ONCE(machine->outages);
+	const struct appfp_recording *rec;
 
-	take_down(state);
-	if (READ_ONCE(suspended) || !READ_ONCE(state->cpu->slices.active))
-		return;
-	err = open_events(state);
-	/* To a CPU that has gone offline meanwhile, every counter seemed to be taken. */
-	set_error(state, outages == READ_ONCE(state->outages) ? err : 0);
+	for_each_recording(rec) {
+		struct appfp_hotplug_cpu *state = state_of(rec, machine->id);
+
+		if (suspended || outages != machine->known_outages)
+			take_down(state);
+		else if (state->has_counters != (rec == owner))
+			end_rotation(state);
+	}
+	machine->known_outages = outages;
+	if (!suspended)
+		open_missing(machine->id);
 }
+
+static void set_up_all(void)
+{
+	int id;
+
+	lockdep_assert_held(&set_up_lock);
+	if (list_empty(&recordings))
+		return;
+	for_each_possible_cpu(id)
+		queue_work(system_unbound_wq, &per_cpu(machine_cpus, id).set_up);
+	for_each_possible_cpu(id)
+		flush_work(&per_cpu(machine_cpus, id).set_up);
+}
+
+static void catch_up(struct work_struct *work)
+{
+	mutex_lock(&set_up_lock);
+	set_up_all();
+	mutex_unlock(&set_up_lock);
+}
+
+static DECLARE_WORK(catching_up, catch_up);
 
 static int allocate(struct appfp_cpu *cpu)
 {
@@ -126,49 +263,55 @@ static int allocate(struct appfp_cpu *cpu)
 	return err ?: appfp_counters_alloc(&cpu->counters) ?: appfp_slices_alloc(cpu);
 }
 
-static void activate_here(void *unused)
+static void activate_here(void *arg)
 {
-	struct appfp_hotplug_cpu *state = this_cpu_ptr(hotplug_cpus);
+	struct appfp_hotplug_cpu *state = arg;
 
 	appfp_arch_this_model(state->model, sizeof(state->model));
 	appfp_slices_activate(state->cpu);
 }
 
-static void deactivate_here(void *unused)
+static void deactivate_here(void *arg)
 {
-	struct appfp_cpu *cpu = this_cpu_ptr(hotplug_cpus)->cpu;
+	struct appfp_cpu *cpu = this_cpu_ptr(((struct appfp_recording *)arg)->account.cpus);
 
 	appfp_slices_deactivate(cpu);
 	appfp_traffic_flush(cpu);
 }
 
-static void after_deactivation(struct appfp_hotplug_cpu *state)
+static void activate(struct appfp_hotplug_cpu *state)
 {
-	WRITE_ONCE(state->outages, state->outages + 1);
-	appfp_timers_cancel(state->cpu);
+	int err = allocate(state->cpu);
+
+	set_error(state, err);
+	if (!err)
+		smp_call_function_single(state->cpu->id, activate_here, state, true);
 }
 
 /* These two run under the hotplug lock. They never fail, since that would veto the hotplug. */
 static int on_online(unsigned int id)
 {
-	struct appfp_hotplug_cpu *state = per_cpu_ptr(hotplug_cpus, id);
-	int err = allocate(state->cpu);
+	const struct appfp_recording *rec;
 
-	set_error(state, err);
-	if (!err) {
-		smp_call_function_single(id, activate_here, NULL, true);
-		queue_work(system_unbound_wq, &state->set_up);
-	}
+	for_each_recording(rec)
+		activate(state_of(rec, id));
+	if (!list_empty(&recordings))
+		queue_work(system_unbound_wq, &catching_up);
 	return 0;
 }
 
 static int on_offline(unsigned int id)
 {
-	struct appfp_hotplug_cpu *state = per_cpu_ptr(hotplug_cpus, id);
+	struct machine_cpu *machine = per_cpu_ptr(&machine_cpus, id);
+	struct appfp_recording *rec;
 
-	smp_call_function_single(id, deactivate_here, NULL, true);
-	after_deactivation(state);
-	appfp_slices_write_rest(state->cpu, false);
+	for_each_recording(rec) {
+		smp_call_function_single(id, deactivate_here, rec, true);
+		appfp_timers_cancel(state_of(rec, id)->cpu);
+	}
+	WRITE_ONCE(machine->outages, machine->outages + 1);
+	for_each_recording(rec)
+		appfp_slices_write_rest(state_of(rec, id)->cpu, false);
 	return 0;
 }
 
@@ -178,73 +321,82 @@ static int on_offline(unsigned int id)
  */
 static int on_power(struct notifier_block *block, unsigned long action, void *unused)
 {
-	int id;
-
-	WRITE_ONCE(suspended, action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE);
-	for_each_possible_cpu(id)
-		queue_work(system_unbound_wq, &per_cpu_ptr(hotplug_cpus, id)->set_up);
-	for_each_possible_cpu(id)
-		flush_work(&per_cpu_ptr(hotplug_cpus, id)->set_up);
+	mutex_lock(&set_up_lock);
+	suspended = action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE;
+	set_up_all();
+	mutex_unlock(&set_up_lock);
 	return NOTIFY_OK;
 }
 
 static struct notifier_block power_notifier = { .notifier_call = on_power };
 
-static int follow_cpus(void)
+/* Has the owner give its group up until the next set-up, so that the counters are shared out anew. */
+static void clear_counters(void)
 {
 	int id;
 
-	suspended = false;
-	cpus_read_lock();
-	hotplug_state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "appfp:online",
-							     on_online, on_offline);
-	if (hotplug_state > 0)
-		for_each_online_cpu(id)
-			on_online(id);
-	cpus_read_unlock();
-	return hotplug_state < 0 ? hotplug_state : register_pm_notifier(&power_notifier);
+	if (!owner)
+		return;
+	for_each_possible_cpu(id)
+		end_rotation(state_of(owner, id));
 }
 
-static void unfollow_cpus(struct appfp_recording *rec)
+/* Whether a recording has hardware events for which the owner would not have left room. */
+static bool crowds_owner(const struct appfp_recording *rec)
+{
+	if (!owner || (rec->plan->addresses && appfp_plan_samples_on_counters(rec->plan)))
+		return owner;
+	return !appfp_shared_covers(owner->plan, rec->plan);
+}
+
+static void add_recording(struct appfp_recording *rec)
 {
 	int id;
 
-	unregister_pm_notifier(&power_notifier);
 	cpus_read_lock();
-	cpuhp_remove_state_nocalls_cpuslocked(hotplug_state);
-	WRITE_ONCE(rec->account.counted_until, local_clock());
-	on_each_cpu(deactivate_here, NULL, true);
+	list_add_tail(&rec->claim.link, &recordings);
 	for_each_online_cpu(id)
-		after_deactivation(per_cpu_ptr(rec->hotplug, id));
+		activate(state_of(rec, id));
 	cpus_read_unlock();
-	/* Whoever stops the recording is not reading it meanwhile. */
-	for_each_possible_cpu(id)
-		appfp_slices_write_rest(per_cpu_ptr(rec->account.cpus, id), true);
+	if (crowds_owner(rec))
+		clear_counters();
+	owner = appfp_claims_settle(&recordings);
+	set_up_all();
+}
+
+static void remove_recording(struct appfp_recording *rec)
+{
+	int id;
+
+	cpus_read_lock();
+	list_del(&rec->claim.link);
+	WRITE_ONCE(rec->account.counted_until, local_clock());
+	on_each_cpu(deactivate_here, rec, true);
+	for_each_online_cpu(id)
+		appfp_timers_cancel(state_of(rec, id)->cpu);
+	cpus_read_unlock();
+	for_each_possible_cpu(id) {
+		/* Whoever stops the recording is not reading it meanwhile. */
+		appfp_slices_write_rest(state_of(rec, id)->cpu, true);
+		take_down(state_of(rec, id));
+	}
 }
 
 int appfp_hotplug_start(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
-	int id, err;
+	int id, err = 0;
 
-	hotplug_cpus = rec->hotplug;
 	for_each_possible_cpu(id) {
-		struct appfp_hotplug_cpu *state = per_cpu_ptr(rec->hotplug, id);
-
-		state->rec = rec;
-		state->cpu = per_cpu_ptr(rec->account.cpus, id);
-		INIT_WORK(&state->set_up, set_up);
+		state_of(rec, id)->rec = rec;
+		state_of(rec, id)->cpu = per_cpu_ptr(rec->account.cpus, id);
 	}
-	err = follow_cpus();
-	if (err) {
-		NL_SET_ERR_MSG_MOD(ack, "the kernel has no CPU hotplug state to spare");
-		return err;
-	}
-	for_each_possible_cpu(id) {
-		struct appfp_hotplug_cpu *state = per_cpu_ptr(rec->hotplug, id);
-
-		flush_work(&state->set_up);
-		err = err ?: state->error;
-	}
+	/* A start that has failed can be tried again. */
+	rec->claim = (struct appfp_claim){};
+	mutex_lock(&set_up_lock);
+	add_recording(rec);
+	for_each_possible_cpu(id)
+		err = err ?: READ_ONCE(state_of(rec, id)->error);
+	mutex_unlock(&set_up_lock);
 	if (err == -ENOSPC)
 		NL_SET_ERR_MSG_MOD(ack,
 				   "too few hardware counters are free for the sampled events");
@@ -255,16 +407,40 @@ int appfp_hotplug_start(struct appfp_recording *rec, struct netlink_ext_ack *ack
 
 void appfp_hotplug_stop(struct appfp_recording *rec)
 {
-	int id;
-
-	if (hotplug_state <= 0)
+	/* The start has failed before it came to the CPUs. */
+	if (!state_of(rec, cpumask_first(cpu_possible_mask))->rec)
 		return;
-	unfollow_cpus(rec);
-	hotplug_state = 0;
-	for_each_possible_cpu(id) {
-		struct appfp_hotplug_cpu *state = per_cpu_ptr(rec->hotplug, id);
+	mutex_lock(&set_up_lock);
+	remove_recording(rec);
+	/* The owner's rotation refers to this recording's plan, which is about to be freed. */
+	if (needs_stand_ins(rec))
+		clear_counters();
+	owner = appfp_claims_settle(&recordings);
+	set_up_all();
+	mutex_unlock(&set_up_lock);
+}
 
-		cancel_work_sync(&state->set_up);
-		take_down(state);
+int __init appfp_hotplug_init(void)
+{
+	int id, err;
+
+	for_each_possible_cpu(id) {
+		per_cpu(machine_cpus, id).id = id;
+		INIT_WORK(&per_cpu(machine_cpus, id).set_up, set_up);
 	}
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "appfp:online", on_online,
+						  on_offline);
+	if (hotplug_state < 0)
+		return hotplug_state;
+	err = register_pm_notifier(&power_notifier);
+	if (err)
+		cpuhp_remove_state_nocalls(hotplug_state);
+	return err;
+}
+
+void appfp_hotplug_exit(void)
+{
+	unregister_pm_notifier(&power_notifier);
+	cpuhp_remove_state_nocalls(hotplug_state);
+	flush_work(&catching_up);
 }

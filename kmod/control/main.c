@@ -3,9 +3,11 @@
 
 #include <linux/module.h>
 #include <appfp/version.h>
+#include "account/timers.h"
 #include "base/callmap.h"
 #include "base/channel.h"
 #include "control/device.h"
+#include "control/hotplug.h"
 #include "control/netlink.h"
 #include "pmu/config.h"
 
@@ -14,14 +16,20 @@ static int __init appfp_init(void)
 	int err;
 
 	appfp_callmap_init();
-	err = appfp_channel_init() ?: appfp_netlink_init();
+	appfp_tickers_init();
+	err = appfp_channel_init() ?: appfp_hotplug_init();
 	if (err)
 		return err;
+	err = appfp_netlink_init();
+	if (err)
+		goto err_hotplug;
 	err = appfp_device_init();
-	if (err) {
-		appfp_netlink_exit();
-		appfp_config_set_defaults(NULL);
-	}
+	if (!err)
+		return 0;
+	appfp_netlink_exit();
+	appfp_config_set_defaults(NULL);
+err_hotplug:
+	appfp_hotplug_exit();
 	return err;
 }
 
@@ -30,6 +38,7 @@ static void __exit appfp_exit(void)
 	appfp_device_exit();
 	appfp_netlink_exit();
 	appfp_config_set_defaults(NULL);
+	appfp_hotplug_exit();
 }
 
 module_init(appfp_init);

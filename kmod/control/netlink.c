@@ -10,6 +10,7 @@
 #include "control/netlink.h"
 #include "control/recording.h"
 #include "control/request.h"
+#include "control/roster.h"
 #include "pmu/pmu.h"
 
 static struct genl_family family;
@@ -37,24 +38,32 @@ static int explain(int err, struct netlink_ext_ack *ack)
 	return err;
 }
 
+static bool put_recording(struct sk_buff *skb, const struct appfp_status *status)
+{
+	if (nla_put_u32(skb, APPFP_ATTR_HOLDER_PID, status->pid) ||
+	    nla_put_string(skb, APPFP_ATTR_HOLDER_COMM, status->comm))
+		return false;
+	return !status->started ||
+	       !(nla_put_u32(skb, APPFP_ATTR_SCOPE, status->scope) ||
+		 nla_put_u32(skb, APPFP_ATTR_INTERVAL_MS, status->interval_ms) ||
+		 nla_put_u32(skb, APPFP_ATTR_NR_EVENTS, status->nr_events) ||
+		 nla_put_u32(skb, APPFP_ATTR_STATE, status->state));
+}
+
 static int put_status(struct sk_buff *skb, struct genl_info *info)
 {
+	struct appfp_status statuses[APPFP_MAX_RECORDINGS];
 	int flags = appfp_pmu_machine_flags();
-	struct appfp_holder holder;
+	unsigned int count = appfp_device_list(statuses);
 
 	if (flags < 0)
 		return flags;
-	appfp_device_get_holder(&holder);
 	if (nla_put_u32(skb, APPFP_ATTR_TRACE_VERSION, APPFP_TRACE_VERSION) ||
 	    nla_put_u32(skb, APPFP_ATTR_MACHINE_FLAGS, flags))
 		return -EMSGSIZE;
-	if (holder.pid && (nla_put_u32(skb, APPFP_ATTR_HOLDER_PID, holder.pid) ||
-			   nla_put_string(skb, APPFP_ATTR_HOLDER_COMM, holder.comm)))
-		return -EMSGSIZE;
-	if (holder.started && (nla_put_u32(skb, APPFP_ATTR_SCOPE, holder.scope) ||
-			       nla_put_u32(skb, APPFP_ATTR_INTERVAL_MS, holder.interval_ms) ||
-			       nla_put_u32(skb, APPFP_ATTR_NR_EVENTS, holder.nr_events)))
-		return -EMSGSIZE;
+	for (unsigned int i = 0; i < count; i++)
+		if (!put_recording(skb, &statuses[i]))
+			return -EMSGSIZE;
 	return 0;
 }
 
@@ -164,7 +173,7 @@ static int add_note(struct genl_info *info)
 		NL_SET_ERR_MSG_MOD(info->extack, "the mark has no text");
 		return -EINVAL;
 	}
-	err = appfp_device_mark(kind, nla_data(text));
+	err = appfp_roster_mark(kind, nla_data(text));
 	if (err == -ENOENT)
 		NL_SET_ERR_MSG_MOD(info->extack, "no recording is running");
 	return err;

@@ -7,11 +7,10 @@
 #include "account/switch.h"
 #include "account/tracepoints.h"
 #include "base/compat.h"
-#include "base/cost.h"
-#include "base/hooks.h"
 #include "control/describe.h"
 #include "control/hotplug.h"
 #include "control/recording.h"
+#include "control/roster.h"
 #include "control/syscalls.h"
 #include "pmu/bottleneck.h"
 #include "sample/maps.h"
@@ -45,6 +44,7 @@ static void announce(struct appfp_reader *reader, u64 now)
 	struct appfp_recording *rec = container_of(reader, struct appfp_recording, reader);
 
 	appfp_describe_cpus(rec, now);
+	appfp_claims_describe(rec, now);
 	appfp_scan_announce_again(&rec->tasks);
 	appfp_discover_forget_names(&rec->discovery);
 	appfp_maps_forget(&rec->samples);
@@ -141,26 +141,42 @@ static int explain_hooks(int err, struct netlink_ext_ack *ack)
 {
 	if (err == -EOPNOTSUPP)
 		NL_SET_ERR_MSG_MOD(ack, "this kernel lacks a task or system call tracepoint");
-	else if (err)
+	else if (err && err != -ENOMEM)
 		NL_SET_ERR_MSG_MOD(ack, "a tracepoint refused its probe");
 	return err;
 }
 
 /* The switch hook comes first and goes last: without it, the table would keep dead tasks. */
+static void detach_from_tasks(struct appfp_recording *rec)
+{
+	appfp_tasks_detach(&rec->tasks);
+	appfp_switch_detach(&rec->account);
+}
+
 static int follow_tasks(struct appfp_recording *rec, struct netlink_ext_ack *ack)
 {
+	int err = appfp_switch_attach(&rec->account);
+
+	if (err)
+		return explain_hooks(err, ack);
+	err = appfp_tasks_attach(&rec->tasks);
+	if (err) {
+		detach_from_tasks(rec);
+		return explain_hooks(err, ack);
+	}
 	appfp_stream_start(&rec->stream);
-	return explain_hooks(appfp_switch_attach(&rec->account) ?: appfp_tasks_attach(&rec->tasks),
-			     ack);
+	appfp_roster_add(rec);
+	appfp_roster_hide_thread(rec->stream.relief.thread);
+	return 0;
 }
 
 static void unfollow_tasks(struct appfp_recording *rec)
 {
-	appfp_tasks_detach(&rec->tasks);
-	appfp_switch_detach(&rec->account);
-	appfp_hooks_wait();
+	appfp_roster_remove(rec);
+	detach_from_tasks(rec);
 	rec->reader.end.head = appfp_head(APPFP_RECORD_END, sizeof(rec->reader.end), local_clock());
 	rec->reader.end.counted_until = rec->account.counted_until;
+	rec->reader.end.cost_ns = rec->entry.cost_ns;
 	appfp_stream_stop(&rec->stream);
 }
 
@@ -196,7 +212,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	appfp_plan_end_trials(rec->plan);
 	if (err)
 		return err;
-	WRITE_ONCE(rec->account.start, local_clock());
+	WRITE_ONCE(rec->account.start, appfp_roster_choose_start());
 	appfp_reader_init(&rec->reader, &rec->stream, &reader_ops, rec->account.start);
 	err = appfp_describe_recording(rec) ?: set_weights(rec, NULL);
 	if (!err && !appfp_scope_has_roots(rec->tasks.scope))
@@ -230,6 +246,26 @@ static void stop_counting(struct appfp_recording *rec)
 	appfp_samples_stop(&rec->samples);
 }
 
+static void note_settings(struct appfp_recording *rec)
+{
+	rec->status.scope = rec->tasks.scope;
+	rec->status.interval_ms = rec->plan->config->interval_ms;
+	for (u32 i = 0; i < rec->plan->config->count; i++)
+		rec->status.nr_events += !appfp_plan_event(rec->plan, i)->error;
+}
+
+void appfp_recording_get_status(const struct appfp_recording *rec, struct appfp_status *status)
+{
+	/* Pairs with the start. */
+	enum appfp_state state = smp_load_acquire(&rec->state);
+
+	*status = data_race(rec->status);
+	status->started = state != APPFP_IDLE;
+	status->state = (READ_ONCE(rec->plain) ? APPFP_STATE_PLAIN : 0) |
+			(state == APPFP_STOPPED ? APPFP_STATE_STOPPED :
+						  READ_ONCE(rec->claim.state));
+}
+
 int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config *config,
 			  enum appfp_scope scope, struct netlink_ext_ack *ack)
 {
@@ -239,7 +275,6 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 		NL_SET_ERR_MSG_MOD(ack, "the recording has been started already");
 		return -EALREADY;
 	}
-	appfp_cost_reset();
 	err = allocate(rec, config, scope, ack);
 	if (err)
 		return err;
@@ -249,14 +284,15 @@ int appfp_recording_start(struct appfp_recording *rec, const struct appfp_config
 	err = start_counting(rec, ack);
 	if (err)
 		goto err_counting;
-	/* Pairs with the status command, which reads the settings without the lock. */
+	note_settings(rec);
+	/* Pairs with the status command and the marks, which do without the lock. */
 	smp_store_release(&rec->state, APPFP_RUNNING);
 	return 0;
 
 err_counting:
 	stop_counting(rec);
-err_hooks:
 	unfollow_tasks(rec);
+err_hooks:
 	release(rec);
 	return err;
 }
@@ -333,7 +369,7 @@ int appfp_recording_stop(struct appfp_recording *rec, struct netlink_ext_ack *ac
 	return 0;
 }
 
-void appfp_recording_destroy(struct appfp_recording *rec)
+void appfp_recording_end(struct appfp_recording *rec)
 {
 	if (rec->state == APPFP_RUNNING) {
 		stop_counting(rec);
@@ -341,6 +377,10 @@ void appfp_recording_destroy(struct appfp_recording *rec)
 	}
 	if (rec->state != APPFP_IDLE)
 		release(rec);
+}
+
+void appfp_recording_free(struct appfp_recording *rec)
+{
 	mutex_destroy(&rec->lock);
 	kfree(rec);
 }

@@ -7,6 +7,7 @@
 #include "account/calls.h"
 #include "account/marks.h"
 #include "account/replies.h"
+#include "account/running.h"
 #include "base/callmap.h"
 #include "base/cost.h"
 #include "base/hooks.h"
@@ -47,14 +48,12 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 	struct appfp_syscall call;
 
 	appfp_call_decode(&call, regs, key);
-	preempt_disable();
 	if (call.deed == APPFP_DEED_PRCTL)
 		appfp_marks_hear(&rec->account, &call);
 	else if (call.deed >= APPFP_DEED_EXEC && (rec->discovery.details & APPFP_WATCH_CALLS))
 		put_call(rec, regs, key, 0, APPFP_CALL_NO_RESULT);
 	else if (rec->discovery.details & APPFP_WATCH_OBJECTS)
 		appfp_discover_enter(&rec->discovery, &call);
-	preempt_enable();
 }
 
 static __always_inline bool is_write(enum appfp_deed deed)
@@ -76,10 +75,10 @@ static void follow_entry(struct appfp_cpu *cpu, unsigned int fd, enum appfp_deed
 		appfp_blocked_settle_on(cpu, NULL, APPFP_WAIT_ACCEPTED, false);
 }
 
-/* It is called with interrupts off, and turns them on. */
-static noinline void see_any_entry(struct appfp_recording *rec, struct pt_regs *regs, long number)
+/* It is called with preemption and interrupts off, and turns interrupts on meanwhile. */
+static __always_inline void see_any_entry(struct appfp_cpu *cpu, struct pt_regs *regs, long number)
 {
-	struct appfp_cpu *cpu = this_cpu_ptr(rec->account.cpus);
+	struct appfp_recording *rec = container_of(cpu->account, struct appfp_recording, account);
 	u16 key = appfp_call_key(number);
 	enum appfp_deed deed = appfp_deeds[key];
 
@@ -91,38 +90,67 @@ static noinline void see_any_entry(struct appfp_recording *rec, struct pt_regs *
 		enter(rec, regs, key);
 	else if (deed == APPFP_DEED_CLOSE && (rec->discovery.details & APPFP_WATCH_OBJECTS))
 		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
+	local_irq_disable();
 }
 
-/* Deals with the usual call, which needs at most to be counted again. Returns whether it is one. */
-static __always_inline bool only_counts(struct appfp_cpu *cpu, struct pt_regs *regs,
-					unsigned long number)
+/* For @cpu and the listeners after it. It is called with interrupts off, and turns them on. */
+static noinline void see_other_entry(struct appfp_cpu *cpu, struct pt_regs *regs, long number)
 {
-	struct appfp_slot *slot = cpu->slices.running;
+	preempt_disable();
+	appfp_for_each_listener_from(cpu, APPFP_TOPIC_CALLS)
+		see_any_entry(cpu, regs, number);
+	local_irq_enable();
+	preempt_enable();
+}
+
+/*
+ * Counts a call again for @cpu and the listeners after it. It returns the first that needs more, or
+ * NULL. A write needs more if it may show what a poll was for.
+ */
+static __always_inline struct appfp_cpu *count_again(struct appfp_cpu *cpu, u16 key, bool writes)
+{
+	appfp_for_each_listener_from(cpu, APPFP_TOPIC_CALLS) {
+		struct appfp_slot *slot = cpu->slices.running;
+
+		if (likely(slot) &&
+		    unlikely((writes && appfp_blocked_is_unsettled(cpu->slices.member)) ||
+			     !appfp_calls_count_again(slot, key)))
+			break;
+	}
+	return cpu;
+}
+
+/* Deals with the usual call, which needs at most to be counted again. Returns as count_again(). */
+static __always_inline struct appfp_cpu *only_count(struct pt_regs *regs, unsigned long number)
+{
+	struct appfp_cpu *cpu;
 	u8 deed;
 
 	if (unlikely(number >= APPFP_CALL_OTHER || appfp_arch_in_compat_call()))
-		return false;
+		return appfp_first_listener(APPFP_TOPIC_CALLS);
 	deed = appfp_deeds[number & APPFP_CALL_OTHER];
-	if (unlikely(!slot))
-		return deed < APPFP_DEED_CLOSE;
-	if (deed >= APPFP_DEED_WRITE) {
-		if (is_write(deed) ?
-			    appfp_replies_concern(cpu->slices.member, first_descriptor(regs)) :
-			    deed == APPFP_DEED_ACCEPT || deed >= APPFP_DEED_CLOSE)
-			return false;
+	if (is_write(deed)) {
+		cpu = appfp_running_first(APPFP_TOPIC_CALLS);
+		if (!cpu || unlikely(appfp_channel_is_socket(first_descriptor(regs))))
+			return cpu;
+		return count_again(cpu, number, true);
 	}
-	return appfp_calls_count_again(slot, number);
+	cpu = appfp_first_listener(APPFP_TOPIC_CALLS);
+	if (unlikely(deed == APPFP_DEED_ACCEPT || deed >= APPFP_DEED_CLOSE))
+		return cpu;
+	return count_again(cpu, number, false);
 }
 
 static __always_inline void see_entry(void *data, struct pt_regs *regs, long number)
 {
-	struct appfp_recording *rec = data;
+	struct appfp_cpu *cpu;
 
 	local_irq_disable();
-	if (likely(only_counts(this_cpu_ptr(rec->account.cpus), regs, number)))
-		local_irq_enable();
+	cpu = only_count(regs, number);
+	if (unlikely(cpu))
+		see_other_entry(cpu, regs, number);
 	else
-		see_any_entry(rec, regs, number);
+		local_irq_enable();
 }
 
 APPFP_TIMED_HOOK(on_enter, see_entry, PARAMS(void *data, struct pt_regs *regs, long number),
@@ -163,31 +191,27 @@ static __always_inline bool was_trapped(const struct pt_regs *regs, long result)
 	       sigismember(&current->pending.signal, SIGSYS);
 }
 
-/* It is called with interrupts off, and turns them on. */
-static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long result)
+static __always_inline bool is_good_read(u16 key, long result)
 {
-	u64 began = appfp_cost_begin();
-
-	appfp_replies_read(cpu, fd, result);
-	appfp_cost_end(began);
-	local_irq_enable();
+	return appfp_deeds[key] >= APPFP_DEED_READ && appfp_deeds[key] < APPFP_DEED_WRITE &&
+	       result >= 0;
 }
 
-static __always_inline void follow_exit(struct appfp_recording *rec, struct pt_regs *regs, u16 key,
-					long result)
+/* With interrupts off: whether a read may be a request, or show what a poll was for. */
+static __always_inline bool read_matters(const struct appfp_cpu *cpu, unsigned int fd)
+{
+	return cpu->slices.running && unlikely(appfp_replies_concern(cpu->slices.member, fd));
+}
+
+static __always_inline void follow_read(struct appfp_recording *rec, unsigned int fd, long result)
 {
 	struct appfp_cpu *cpu;
 
-	if (appfp_deeds[key] < APPFP_DEED_READ || appfp_deeds[key] >= APPFP_DEED_WRITE ||
-	    result < 0)
-		return;
 	local_irq_disable();
 	cpu = this_cpu_ptr(rec->account.cpus);
-	if (cpu->slices.running &&
-	    unlikely(appfp_replies_concern(cpu->slices.member, first_descriptor(regs))))
-		take_read(cpu, first_descriptor(regs), result);
-	else
-		local_irq_enable();
+	if (read_matters(cpu, fd))
+		appfp_replies_read(cpu, fd, result);
+	local_irq_enable();
 }
 
 static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
@@ -198,8 +222,8 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 
 	if (was_trapped(regs, result))
 		result = -EPERM;
-	if (rec->plan->replies)
-		follow_exit(rec, regs, key, result);
+	if (is_good_read(key, result) && rec->plan->replies)
+		follow_read(rec, first_descriptor(regs), result);
 	preempt_disable();
 	if (matters_on_exit(deed) &&
 	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
@@ -226,33 +250,63 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 		see_exit(rec, regs, result, key);
 }
 
-/* The same where nothing is being discovered. */
-static void on_plain_exit(void *data, struct pt_regs *regs, long result)
+/* For @cpu and the listeners after it. It is called with interrupts off, and turns them on. */
+static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long result)
 {
-	follow_exit(data, regs, appfp_call_key(syscall_get_nr(current, regs)), result);
+	u64 began = appfp_cost_begin();
+
+	appfp_for_each_listener_from(cpu, APPFP_TOPIC_RETURNS)
+		if (read_matters(cpu, fd))
+			appfp_replies_read(cpu, fd, result);
+	appfp_cost_end(began);
+	local_irq_enable();
+}
+
+/* The recordings that discover nothing share this in place of on_exit(). */
+static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
+{
+	struct appfp_cpu *cpu;
+
+	if (!is_good_read(appfp_call_key(syscall_get_nr(current, regs)), result))
+		return;
+	local_irq_disable();
+	cpu = appfp_running_first(APPFP_TOPIC_RETURNS);
+	if (cpu && likely(!appfp_channel_is_socket(first_descriptor(regs))))
+		appfp_for_each_listener_from(cpu, APPFP_TOPIC_RETURNS)
+			if (cpu->slices.running &&
+			    unlikely(appfp_blocked_is_unsettled(cpu->slices.member)))
+				break;
+	if (unlikely(cpu))
+		take_read(cpu, first_descriptor(regs), result);
+	else
+		local_irq_enable();
 }
 
 static struct appfp_hook entry = APPFP_HOOK(sys_enter, on_enter);
-static struct appfp_hook exits[] = {
-	APPFP_HOOK(sys_exit, on_plain_exit),
-	APPFP_HOOK(sys_exit, on_exit),
-};
+static struct appfp_hook plain_exit = APPFP_HOOK(sys_exit, on_plain_exit);
+static struct appfp_hook detailed_exit = APPFP_HOOK(sys_exit, on_exit);
+static struct appfp_shared_hooks entries = { APPFP_TOPIC_CALLS, &entry, 1 };
+static struct appfp_shared_hooks returns = { APPFP_TOPIC_RETURNS, &plain_exit, 1 };
 
 int appfp_syscalls_attach(struct appfp_recording *rec)
 {
-	bool discovers = rec->discovery.details || rec->discovery.data_bytes;
+	struct appfp_account *account = &rec->account;
 
-	if (discovers || rec->plan->replies)
-		return appfp_hooks_attach(&entry, 1, rec) ?:
-			       appfp_hooks_attach(&exits[discovers], 1, rec);
-	if (!rec->plan->calls && appfp_marks_attach(&rec->account))
+	if (rec->discovery.details || rec->discovery.data_bytes)
+		return appfp_listeners_add(&entries, account) ?:
+			       appfp_hooks_attach(&detailed_exit, 1, rec);
+	if (rec->plan->replies)
+		return appfp_listeners_add(&entries, account) ?:
+			       appfp_listeners_add(&returns, account);
+	if (!rec->plan->calls && appfp_marks_attach(account))
 		return 0;
-	return appfp_hooks_attach(&entry, 1, rec);
+	return appfp_listeners_add(&entries, account);
 }
 
 void appfp_syscalls_detach(struct appfp_recording *rec)
 {
-	appfp_hooks_detach(&entry, 1, rec);
-	appfp_hooks_detach(exits, ARRAY_SIZE(exits), rec);
+	appfp_listeners_remove(&entries, &rec->account);
+	appfp_listeners_remove(&returns, &rec->account);
+	appfp_hooks_detach(&detailed_exit, 1, rec);
 	appfp_marks_detach(&rec->account);
 }

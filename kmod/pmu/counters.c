@@ -3,6 +3,7 @@
 
 #include <linux/slab.h>
 #include "pmu/counters.h"
+#include "pmu/shared.h"
 
 int appfp_counters_alloc(struct appfp_counters *counters)
 {
@@ -40,6 +41,8 @@ struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 inde
 
 	if (event)
 		return event;
+	if (appfp_shared_applies(wanted))
+		return appfp_shared_get(wanted, &place);
 	event = appfp_pmu_open(wanted, &place);
 	if (!IS_ERR(event) && wanted->source != APPFP_SOURCE_STEADY)
 		appfp_standby_add(&counters->standby, index, event);
@@ -62,13 +65,33 @@ int appfp_counters_push(struct appfp_counters *counters, u16 index)
 	return 0;
 }
 
+static bool is_shared(const struct appfp_counters *counters, const struct appfp_counter *counter)
+{
+	return appfp_shared_applies(appfp_plan_event(counters->plan, counter->index));
+}
+
+static void drop(struct appfp_counters *counters, struct appfp_counter *counter)
+{
+	if (!counter->event)
+		return;
+	if (is_shared(counters, counter))
+		appfp_shared_put(counter->event);
+	else
+		appfp_standby_rest(&counters->standby, counter->index, counter->event);
+	counter->event = NULL;
+}
+
 void appfp_counters_trim(struct appfp_counters *counters, u32 count)
 {
-	while (counters->count > count) {
-		struct appfp_counter *counter = &counters->at[--counters->count];
+	while (counters->count > count)
+		drop(counters, &counters->at[--counters->count]);
+}
 
-		appfp_standby_rest(&counters->standby, counter->index, counter->event);
-	}
+void appfp_counters_leave_hardware(struct appfp_counters *counters)
+{
+	for (u32 i = 0; i < counters->count; i++)
+		if (is_shared(counters, &counters->at[i]))
+			drop(counters, &counters->at[i]);
 }
 
 int appfp_counters_open_steady(struct appfp_counters *counters)

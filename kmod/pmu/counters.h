@@ -58,6 +58,8 @@ struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 inde
 int appfp_counters_push(struct appfp_counters *counters, u16 index);
 /* Stops all but the first @count, which must include every published one. */
 void appfp_counters_trim(struct appfp_counters *counters, u32 count);
+/* Lets go of the steady hardware events. None may be published until the steady ones are opened anew. */
+void appfp_counters_leave_hardware(struct appfp_counters *counters);
 /*
  * Ends the CPU's open slices, and has the first @count counters read from then on. Their
  * baselines, the reference's among them, are taken at one moment.
@@ -134,7 +136,8 @@ static __always_inline bool appfp_counters_are_still(const struct appfp_counters
 	do {
 #pragma GCC unroll 12
 		for (int i = 0; i < APPFP_COUNTS_STRIDE; i++) {
-			left -= local64_read(count[i]);
+			/* Only this CPU adds to it, and a plain read is part of the subtraction. */
+			left -= *(const u64 *)count[i];
 			/* Otherwise the compiler reads them all first, and runs out of registers. */
 			OPTIMIZER_HIDE_VAR(left);
 		}

@@ -7,6 +7,8 @@
 #include "pmu/bottleneck.h"
 #include "pmu/plan.h"
 #include "pmu/pmu.h"
+#include "pmu/rotation.h"
+#include "pmu/shared.h"
 
 /* One CPU of each type. An event is usable if it opens on any of them. */
 struct cores {
@@ -229,7 +231,7 @@ static int check_tried(const struct appfp_plan *plan, const struct appfp_event *
 	return 0;
 }
 
-/* How many counters are free beside the reference, or -ENOMEM. */
+/* How many counters are free beside the reference, or -ENOMEM. Those of other recordings count as free. */
 static int count_free(const struct appfp_event *reference, struct appfp_place place)
 {
 	struct perf_event *trial = NULL;
@@ -240,7 +242,9 @@ static int count_free(const struct appfp_event *reference, struct appfp_place pl
 		trial = appfp_pmu_open(reference, &place);
 	free = trial == ERR_PTR(-ENOMEM) ? -ENOMEM : appfp_pmu_count_free(place.cpu);
 	appfp_pmu_close(trial);
-	return free;
+	return free < 0 ?
+		       free :
+		       free + appfp_shared_count(NULL, place.cpu) + appfp_rotation_room(place.cpu);
 }
 
 /*
@@ -270,8 +274,12 @@ static int keep_cycles_on(struct appfp_plan *plan, const struct cores *cores)
 	}
 	if (!cycles || !cores->count)
 		return 0;
-	free = count_free(reference, cores->place[0]);
-	if (free >= needed + others_rotate || (plan->machine_flags & APPFP_MACHINE_CYCLES_ONLY)) {
+	needed += others_rotate;
+	/* If another recording keeps them on, they take no more counters. */
+	free = appfp_shared_count(cycles, cores->place[0].cpu) ?
+		       needed :
+		       count_free(reference, cores->place[0]);
+	if (free >= needed || (plan->machine_flags & APPFP_MACHINE_CYCLES_ONLY)) {
 		cycles->source = APPFP_SOURCE_STEADY;
 		cycles->flags |= APPFP_EVENT_STEADY;
 	}

@@ -59,4 +59,13 @@ static inline bool appfp_plan_takes_counter(const struct appfp_event *event)
 	       !event->cpus_only;
 }
 
+/* Whether any of the plan's does. */
+static inline bool appfp_plan_samples_on_counters(const struct appfp_plan *plan)
+{
+	for (u32 i = 0; i < plan->sampled.count; i++)
+		if (appfp_plan_takes_counter(appfp_plan_event(plan, plan->sampled.at[i])))
+			return true;
+	return false;
+}
+
 #endif

@@ -21,11 +21,18 @@
 /* Events that may be passed over for one group, because they need a counter that is taken. */
 #define MAX_PASSED_OVER 8
 
-static int hold_stand_ins(struct appfp_rotation *rotation)
+static DEFINE_PER_CPU(u32, rooms);
+
+u32 appfp_rotation_room(int cpu)
 {
-	return rotation->samples_follow_tasks ?
-		       appfp_stand_ins_hold(&rotation->stand_ins, rotation->counters) :
-		       0;
+	return READ_ONCE(per_cpu(rooms, cpu));
+}
+
+static void set_room(struct appfp_rotation *rotation, u32 room)
+{
+	if (room != rotation->room)
+		WRITE_ONCE(per_cpu(rooms, rotation->counters->cpu), room);
+	rotation->room = room;
 }
 
 /*
@@ -35,13 +42,13 @@ static int hold_stand_ins(struct appfp_rotation *rotation)
 static int size_groups(struct appfp_rotation *rotation)
 {
 	u64 began = local_clock(), now;
-	int err = hold_stand_ins(rotation);
-	int free = appfp_pmu_count_free(rotation->counters->cpu);
+	int err = appfp_stand_ins_hold(&rotation->stand_ins, rotation->counters);
+	int free = rotation->length ? appfp_pmu_count_free(rotation->counters->cpu) : 0;
 
 	appfp_stand_ins_release(&rotation->stand_ins, rotation->counters);
 	if (free < 0)
 		return free;
-	rotation->room = rotation->length ? free - (free > 1) : 0;
+	set_room(rotation, free - (free > 1));
 	now = local_clock();
 	rotation->next_sizing = now + clamp_t(u64, SIZING_PART * appfp_pace_rest_after(now - began),
 					      SIZING_NS, LONGEST_SIZING_REST_NS);
@@ -145,7 +152,7 @@ static void fill_group(struct appfp_rotation *rotation)
 	struct appfp_counters *counters = rotation->counters;
 
 	if (rotation->room) {
-		hold_stand_ins(rotation);
+		appfp_stand_ins_hold(&rotation->stand_ins, rotation->counters);
 		choose_group(rotation);
 		appfp_stand_ins_release(&rotation->stand_ins, counters);
 	}
@@ -163,7 +170,7 @@ static void rotate(struct appfp_rotation *rotation)
 	for (u32 i = 0; i < counters->steady; i++)
 		if (!appfp_pmu_is_on(counters->at[i].event))
 			perf_event_enable(counters->at[i].event);
-	if (local_clock() >= rotation->next_sizing)
+	if (rotation->length && local_clock() >= rotation->next_sizing)
 		size_groups(rotation);
 	if (rotation->room != room)
 		rotation->resized(rotation);
@@ -172,11 +179,22 @@ static void rotate(struct appfp_rotation *rotation)
 	appfp_counters_publish(counters, counters->count);
 }
 
+/* The cost is divided among the recordings that run at the time, so it must not pile up. */
+static void charge(u64 *charged_ns)
+{
+	u64 ran_ns = READ_ONCE(current->se.sum_exec_runtime);
+
+	appfp_cost_add(ran_ns - *charged_ns);
+	*charged_ns = ran_ns;
+}
+
 static int rotation_thread(void *arg)
 {
 	struct appfp_rotation *rotation = arg;
+	u64 charged_ns = 0;
 
 	for (;;) {
+		charge(&charged_ns);
 		set_current_state(TASK_IDLE);
 		if (kthread_should_stop())
 			break;
@@ -190,7 +208,7 @@ static int rotation_thread(void *arg)
 		smp_store_release(&rotation->requested, false);
 	}
 	__set_current_state(TASK_RUNNING);
-	appfp_cost_add(current->se.sum_exec_runtime);
+	charge(&charged_ns);
 	return 0;
 }
 
@@ -219,18 +237,17 @@ bool appfp_rotation_owns(struct task_struct *task)
 }
 
 int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counters *counters,
-			   struct appfp_stream *stream, bool samples_follow_tasks,
-			   void (*resized)(struct appfp_rotation *rotation))
+			   const struct appfp_rotation_terms *terms)
 {
 	const struct appfp_indexes *rotating = &counters->plan->rotating;
 	int err;
 
 	*rotation = (struct appfp_rotation){
 		.counters = counters,
-		.resized = resized,
-		.samples_follow_tasks = samples_follow_tasks,
+		.resized = terms->resized,
+		.stand_ins.followers = terms->followers,
 	};
-	appfp_pace_init(&rotation->pace, stream, counters->cpu);
+	appfp_pace_init(&rotation->pace, terms->stream, counters->cpu);
 	if (!counters->anchor)
 		return 0;
 	rotation->order = kmalloc_array(rotating->count, sizeof(*rotation->order), GFP_KERNEL);
@@ -239,9 +256,9 @@ int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counter
 	for (u32 i = 0; i < rotating->count; i++)
 		rotation->order[i] = (struct appfp_turn){ rotating->at[i],
 							  get_random_u32_below(APPFP_FULL_STRIDE) };
-	rotation->length = rotating->count;
+	rotation->length = terms->has_counters ? rotating->count : 0;
 	start_lap(rotation);
-	err = size_groups(rotation);
+	err = rotation->length || terms->followers.own ? size_groups(rotation) : 0;
 	fill_group(rotation);
 	return err;
 }
@@ -270,10 +287,11 @@ void appfp_rotation_stop(struct appfp_rotation *rotation)
 	if (thread) {
 		WRITE_ONCE(rotation->thread, NULL);
 		/* The call waits for a timer that has the thread in hand. */
-		appfp_counters_publish(rotation->counters, 0);
+		appfp_counters_publish(rotation->counters, rotation->counters->steady);
 		appfp_thread_stop(thread);
 		appfp_pace_report(&rotation->pace);
 	}
+	set_room(rotation, 0);
 	kfree(rotation->order);
 	rotation->order = NULL;
 }

@@ -6,6 +6,7 @@
 #include "pmu/stand_ins.h"
 
 struct appfp_counters;
+struct appfp_rotation;
 struct task_struct;
 
 struct appfp_turn {
@@ -13,11 +14,18 @@ struct appfp_turn {
 	u16 credit; /* gains the event's stride on each lap, and pays for a turn when it is full */
 };
 
+/* What a rotation is to do. */
+struct appfp_rotation_terms {
+	struct appfp_stream *stream;
+	void (*resized)(struct appfp_rotation *rotation); /* from the thread, when `room` changes */
+	bool has_counters; /* else it rotates nothing, and only keeps the steady events on */
+	struct appfp_followers followers;
+};
+
 /* Only the CPU's rotation thread changes this, once it runs; the timer sets `requested`. */
 struct appfp_rotation {
 	struct appfp_counters *counters;
-	void (*resized)(struct appfp_rotation *rotation); /* from the thread, when `room` changes */
-	bool samples_follow_tasks;			  /* and so need stand-ins */
+	void (*resized)(struct appfp_rotation *rotation);
 	struct appfp_stand_ins stand_ins;
 	struct appfp_pace pace;
 	struct task_struct *thread;
@@ -35,13 +43,12 @@ struct appfp_rotation {
  * -ENOSPC if a sampled event that follows tasks would find no counter, and is prepared all the same.
  */
 int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counters *counters,
-			   struct appfp_stream *stream, bool samples_follow_tasks,
-			   void (*resized)(struct appfp_rotation *rotation));
+			   const struct appfp_rotation_terms *terms);
 /* Makes the thread, which does not run yet. Returns NULL with no PMU, or an error pointer. */
 struct task_struct *appfp_rotation_create_thread(struct appfp_rotation *rotation);
 /* From here until the stop, the counters belong to the thread. */
 void appfp_rotation_start(struct appfp_rotation *rotation, struct task_struct *thread);
-/* Leaves the last group open, and perhaps published. */
+/* Leaves the last group open, and perhaps published, and the steady events counting. */
 void appfp_rotation_stop(struct appfp_rotation *rotation);
 /*
  * From the CPU's timer, at the end of an interval in which a member ran. @busy_ns is all the time
@@ -49,6 +56,8 @@ void appfp_rotation_stop(struct appfp_rotation *rotation);
  * slices.
  */
 bool appfp_rotation_request(struct appfp_rotation *rotation, u64 now, u64 busy_ns, u64 interval_ns);
+/* How many counters the rotation on a CPU has, of whichever recording. */
+u32 appfp_rotation_room(int cpu);
 /* Whether a task is any CPU's rotation thread. */
 bool appfp_rotation_owns(struct task_struct *task);
 

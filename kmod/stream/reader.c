@@ -6,7 +6,6 @@
 
 #include <linux/sched/clock.h>
 #include <linux/uaccess.h>
-#include "base/cost.h"
 #include "stream/reader.h"
 
 /* An unstable scheduler clock differs between CPUs by up to a tick. */
@@ -108,7 +107,6 @@ static void end_round(struct appfp_reader *reader)
 	u64 now = local_clock();
 
 	if (reader->last_round) {
-		reader->end.cost_ns = appfp_cost_total();
 		report_losses(reader, reader->end.head.time);
 		appfp_stream_note(reader->stream, &reader->end.head);
 		reader->ended = true;

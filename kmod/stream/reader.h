@@ -21,7 +21,7 @@ struct appfp_reader_ops {
 struct appfp_reader {
 	struct appfp_stream *stream;
 	const struct appfp_reader_ops *ops;
-	struct appfp_end end; /* to be filled in, but for the cost, before the stream is stopped */
+	struct appfp_end end; /* to be filled in before the stream is stopped */
 	bool last_round;
 	bool ended;	    /* END is in the notes */
 	bool must_announce; /* records were lost since the last announcement */

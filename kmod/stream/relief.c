@@ -150,6 +150,11 @@ static int relief_thread(void *arg)
 	return 0;
 }
 
+bool appfp_relief_owns(struct task_struct *task)
+{
+	return kthread_func(task) == relief_thread;
+}
+
 static void on_wake(struct irq_work *work)
 {
 	wake_up_process(container_of(work, struct appfp_relief, wake)->thread);

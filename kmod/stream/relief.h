@@ -51,6 +51,8 @@ int appfp_relief_start(struct appfp_relief *relief, struct mutex *readers_lock,
 		       void (*grow)(void *data, size_t *budget), void *data);
 /* Once no hook can run. It gives the reader its own priority back. */
 void appfp_relief_stop(struct appfp_relief *relief);
+/* Whether a task is any recording's relief thread. */
+bool appfp_relief_owns(struct task_struct *task);
 /* The current task is reading the device, and holds the recording's lock. */
 void appfp_relief_note_read(struct appfp_relief *relief);
 

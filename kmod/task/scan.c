@@ -191,8 +191,7 @@ static void announce(struct appfp_tasks *tasks, struct announcement *state,
 		     struct appfp_member *member)
 {
 	bool hidden = same_thread_group(member->task, current) ||
-		      appfp_rotation_owns(member->task) ||
-		      member->task == tasks->stream->relief.thread;
+		      appfp_rotation_owns(member->task) || appfp_relief_owns(member->task);
 	u64 image = note_image(tasks, state, member) ? member->image :
 						       note_stand_in(tasks, state, member);
 

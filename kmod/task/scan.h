@@ -21,7 +21,7 @@ void appfp_scan_announce_again(struct appfp_tasks *tasks);
 bool appfp_scan_name_image(struct appfp_tasks *tasks, const struct appfp_member *member,
 			   struct appfp_named *image);
 
-/* Records nothing more of a task's process, but goes on following its children. */
+/* Records nothing more of a task's process, but goes on following its children. It does not sleep. */
 void appfp_scan_hide(struct appfp_tasks *tasks, struct task_struct *process);
 /* A parent can reap a task before that task's last context switch. */
 void appfp_scan_wait_for_exits(struct appfp_tasks *tasks);

@@ -114,12 +114,18 @@ MODULE_TEST(status_names_the_holder)
 	char *idle = must_run("appfp status");
 	pid_t cat = start_cat();
 	char *holder = g_strdup_printf("cat (pid %d)", cat);
-	struct outcome busy = run("appfp record -- touch ran");
+	struct outcome busy;
 
+	for (int i = 1; i < APPFP_MAX_RECORDINGS; i++)
+		live_open(0);
+	busy = run("appfp record -- touch ran");
 	EXPECT_CONTAINS(idle, " idle\n");
 	EXPECT_CONTAINS(idle, has_pmu() ? " yes: " : " none: ");
 	EXPECT_CONTAINS(must_run("appfp status"), holder);
 	EXPECT_CONTAINS(must_run("appfp status"), "the whole machine");
+	EXPECT_CONTAINS(must_run("appfp status"),
+			g_strdup_printf("(pid %d): not started", getpid()));
+	EXPECT_CONTAINS(run("appfp-read " APPFP_DEVICE).err, "appfp status");
 	EXPECT_EQ(1, busy.status);
 	EXPECT_EQ(1, count_lines(busy.err));
 	EXPECT_CONTAINS(busy.err, holder);

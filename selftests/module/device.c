@@ -34,10 +34,12 @@ static const struct appfp_record *last_record(const struct raw *raw)
 	return last;
 }
 
-MODULE_TEST(second_open_is_busy_until_the_first_closes)
+MODULE_TEST(one_open_too_many_is_busy_until_another_closes)
 {
-	struct live live = live_open(0);
+	struct live live;
 
+	for (int i = 0; i < APPFP_MAX_RECORDINGS; i++)
+		live = live_open(0);
 	EXPECT_EQ(-1, open(APPFP_DEVICE, O_RDONLY));
 	EXPECT_EQ(EBUSY, errno);
 	live_more(&live);

@@ -2,6 +2,7 @@
 /* CPUs that come and go during a recording. */
 /* guests: 6.1 intel */
 #include "support/chance.h"
+#include "support/relay.h"
 #include "support/test.h"
 #include "support/witness.h"
 
@@ -113,6 +114,19 @@ MODULE_TEST(recordings_start_and_stop_while_a_cpu_flaps)
 		raw = live_stop(&live);
 		witness_check(&witness, &raw);
 	}
+}
+
+MODULE_TEST(several_recordings_come_and_go_while_a_cpu_flaps)
+{
+	char *knob = online_knob(_metadata, usable_cpu(usable_cpus() - 1));
+	struct relay relay;
+
+	set_knob(knob, "1");
+	start_flapping(knob);
+	relay = relay_start();
+	for (int left = getenv("APPFP_STRESS") ? 12 : 1; left; left--)
+		relay_replace_one(&relay);
+	relay_finish(&relay);
 }
 
 /* Events are tried out on the first CPU, which takes longer the more there are. */

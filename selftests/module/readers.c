@@ -112,10 +112,9 @@ MODULE_TEST(recording_lasts_until_the_last_descriptor_closes)
 	if (!child)
 		_exit(live_read(&live, 4096) <= 0);
 	close(live.fd);
-	EXPECT_EQ(-1, open(APPFP_DEVICE, O_RDONLY));
-	EXPECT_EQ(EBUSY, errno);
+	EXPECT_NE(NULL, ask(request(APPFP_CMD_STATUS)).attrs[APPFP_ATTR_SCOPE]);
 	EXPECT_EQ(0, finish_with(child, SIGCONT));
-	live_open(0);
+	EXPECT_EQ(NULL, ask(request(APPFP_CMD_STATUS)).attrs[APPFP_ATTR_HOLDER_PID]);
 }
 
 TEST_HARNESS_MAIN

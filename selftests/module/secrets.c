@@ -52,6 +52,8 @@ static const void *check_fields(const struct appfp_record *record)
 		STRING(cpu_info, pmu);
 		STRING(cpu_info, model);
 		return AS(cpu_info) + 1;
+	case APPFP_RECORD_COUNTERS:
+		return strchr(AS(counters_info)->comm, 0);
 	case APPFP_RECORD_LOST:
 		return &AS(lost)->reserved;
 	case APPFP_RECORD_END:

@@ -6,6 +6,7 @@
  * guest-options 6.12: -r -c 8
  */
 #include "support/chance.h"
+#include "support/relay.h"
 #include "support/test.h"
 #include "support/witness.h"
 
@@ -55,6 +56,18 @@ MODULE_TEST(process_is_counted_across_suspend)
 {
 	prepare(_metadata);
 	record_across_suspend(_metadata, APPFP_SCOPE_PROCESS);
+}
+
+MODULE_TEST(several_recordings_go_on_after_suspend)
+{
+	struct relay relay;
+
+	prepare(_metadata);
+	relay = relay_start();
+	write_text("/sys/power/state", "mem");
+	witness_work_on_each_cpu(&relay.witness);
+	relay_replace_one(&relay);
+	EXPECT_TRUE(relay_finish(&relay));
 }
 
 MODULE_TEST(blocked_reader_goes_on_after_suspend)

@@ -26,18 +26,37 @@ static const char *scope_name(guint32 scope)
 	}
 }
 
-static void show_holder(const struct control_status *status)
+static const char *describe_state(guint32 state)
 {
-	if (!status->held) {
-		cli_row("device", "idle");
+	if (state & APPFP_STATE_STOPPED)
+		return "; stopped, and still being read";
+	if (state & APPFP_STATE_HAS_COUNTERS)
+		return "; has the hardware counters";
+	return state & APPFP_STATE_LACKS_COUNTERS ? "; waits for the hardware counters" : "";
+}
+
+static void show_recording(const struct control_recording *recording)
+{
+	if (!recording->started) {
+		cli_row("recording", "%s (pid %u): not started", recording->comm, recording->pid);
 		return;
 	}
-	cli_row("device", "held by %s (pid %u)", status->holder_comm, status->holder_pid);
-	if (status->started)
-		cli_row("recording", "%s, %u event%s, slices of %u ms", scope_name(status->scope),
-			status->nr_events, text_plural(status->nr_events), status->interval_ms);
+	cli_row("recording", "%s (pid %u): %s%s, %u event%s, slices of %u ms%s", recording->comm,
+		recording->pid, recording->state & APPFP_STATE_PLAIN ? "a plain read of " : "",
+		scope_name(recording->scope), recording->nr_events,
+		text_plural(recording->nr_events), recording->interval_ms,
+		describe_state(recording->state));
+}
+
+static void show_recordings(const struct control_status *status)
+{
+	if (status->nr_recordings)
+		cli_row("device", "%u recording%s, of at most %u", status->nr_recordings,
+			text_plural(status->nr_recordings), APPFP_MAX_RECORDINGS);
 	else
-		cli_row("recording", "not started");
+		cli_row("device", "idle");
+	for (guint i = 0; i < status->nr_recordings; i++)
+		show_recording(&status->recordings[i]);
 }
 
 static void show_loaded(const GError *error)
@@ -66,7 +85,7 @@ static bool show_module(struct control_status *status, GError **error)
 	else
 		cli_row("module", "unknown");
 	if (answered)
-		show_holder(status);
+		show_recordings(status);
 	return answered;
 }
 

@@ -6,7 +6,8 @@
  *
  * A recording is an open /dev/appfp. Its first read starts it with the configured defaults,
  * unless START came first, and closing it ends it. A command for a recording names it by
- * APPFP_ATTR_FD, a descriptor of the sender's.
+ * APPFP_ATTR_FD, a descriptor of the sender's. An open fails with EBUSY while there are
+ * APPFP_MAX_RECORDINGS.
  */
 #ifndef _UAPI_APPFP_NETLINK_H
 #define _UAPI_APPFP_NETLINK_H
@@ -30,8 +31,8 @@
 enum appfp_command {
 	APPFP_CMD_UNSPEC,
 	/*
-	 * Reply: TRACE_VERSION, MACHINE_FLAGS and, while the device is open, HOLDER_PID,
-	 * HOLDER_COMM and, once it has started, SCOPE, INTERVAL_MS and NR_EVENTS.
+	 * Reply: TRACE_VERSION, MACHINE_FLAGS, and then these for each recording, oldest first:
+	 * HOLDER_PID, HOLDER_COMM and, once it has started, SCOPE, INTERVAL_MS, NR_EVENTS and STATE.
 	 */
 	APPFP_CMD_STATUS,
 	/* A dump of the defaults: a message with INTERVAL_MS and GENERIC, then one an EVENT. */
@@ -63,7 +64,7 @@ enum appfp_command {
 	 * slices and writes END. Reads then drain the stream and come to end of file.
 	 */
 	APPFP_CMD_STOP,
-	/* TEXT and MARK_KIND: marks whichever recording is running, or fails with ENOENT. */
+	/* TEXT and MARK_KIND: marks every recording that is running, or fails with ENOENT. */
 	APPFP_CMD_MARK,
 	/* FD and WEIGHTS: shares the counters out anew, and writes a WEIGHTS record. */
 	APPFP_CMD_WEIGH,
@@ -117,8 +118,14 @@ enum appfp_attr {
 	APPFP_ATTR_ADDRESS, /* u64 */
 	APPFP_ATTR_OFFSET,  /* u32: of the address in its function */
 	APPFP_ATTR_SIZE,    /* u32: of that function */
+	APPFP_ATTR_STATE,   /* u32, APPFP_STATE_* */
 	__APPFP_ATTR_COUNT
 };
+
+#define APPFP_STATE_PLAIN (1U << 0) /* a read started it */
+#define APPFP_STATE_STOPPED (1U << 1)
+#define APPFP_STATE_HAS_COUNTERS (1U << 2)   /* the rotating ones */
+#define APPFP_STATE_LACKS_COUNTERS (1U << 3) /* it would use those, and another has them */
 
 /* What the stream has of <appfp/captures.h>. Those records hold addresses, whoever the owner is. */
 enum appfp_stacks {

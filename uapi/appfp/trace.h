@@ -75,12 +75,13 @@ enum appfp_record_type {
 	APPFP_RECORD_EXIT = 22,	  /* struct appfp_exit */
 	APPFP_RECORD_LEAVE = 23,  /* struct appfp_leave */
 
-	APPFP_RECORD_SLICE = 32,   /* struct appfp_slice */
-	APPFP_RECORD_SAMPLE = 33,  /* struct appfp_sample */
-	APPFP_RECORD_MAP = 34,	   /* struct appfp_map */
-	APPFP_RECORD_WEIGHTS = 35, /* struct appfp_weights */
-	APPFP_RECORD_WAITING = 36, /* struct appfp_waiting, in <appfp/causes.h> */
-	APPFP_RECORD_TURNS = 39,   /* struct appfp_turns */
+	APPFP_RECORD_SLICE = 32,    /* struct appfp_slice */
+	APPFP_RECORD_SAMPLE = 33,   /* struct appfp_sample */
+	APPFP_RECORD_MAP = 34,	    /* struct appfp_map */
+	APPFP_RECORD_WEIGHTS = 35,  /* struct appfp_weights */
+	APPFP_RECORD_WAITING = 36,  /* struct appfp_waiting, in <appfp/causes.h> */
+	APPFP_RECORD_COUNTERS = 37, /* struct appfp_counters_info */
+	APPFP_RECORD_TURNS = 39,    /* struct appfp_turns */
 
 	/* Types 40 and 41 are in <appfp/captures.h>. */
 	/* Types from 48 are in <appfp/discovery.h>. */
@@ -231,7 +232,11 @@ struct appfp_end {
 	struct appfp_record head;
 	__u32 survivors; /* recorded processes that still ran */
 	__u32 reserved;
-	__u64 cost_ns; /* CPU time of the module's threads, and an estimate for its busiest hooks */
+	/*
+	 * CPU time of the module's threads, and an estimate for its busiest hooks. Recordings that run
+	 * together divide it by the CPU time that each records.
+	 */
+	__u64 cost_ns;
 	/* When counting stopped, which can be long before this record. Absent from 0.1.0's traces. */
 	__u64 counted_until;
 };
@@ -374,6 +379,26 @@ struct appfp_turns {
 	__u64 count;
 	__u64 cpu_ns;  /* for which recorded threads ran in them */
 	__u64 cost_ns; /* that it took to change the groups */
+};
+
+enum appfp_counters_state {
+	/* Another has them. The rotating events are not counted, and implied ones not sampled. */
+	APPFP_COUNTERS_LACKED = 1,
+	APPFP_COUNTERS_REGAINED = 2, /* the other has ended */
+	APPFP_COUNTERS_TAKEN = 3,    /* from a plain read, which lacks them until this one ends */
+};
+
+/*
+ * Of several recordings, one has the rotating counters. This tells of a change, and comes again after
+ * records were lost. A recording that has never had to share them has none.
+ */
+struct appfp_counters_info {
+	struct appfp_record head;
+	__u64 since;	 /* the time of the change */
+	__u64 lacked_ns; /* for how long it had lacked them before that */
+	__u32 state;
+	__u32 pid; /* of the other recording's reader, in the initial namespace */
+	char comm[APPFP_COMM_LEN];
 };
 
 #define APPFP_SAMPLE_HARDWARE_TIME (1U << 0) /* else the interrupt handler read the clock */

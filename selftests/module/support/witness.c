@@ -156,14 +156,13 @@ static bool check_reference(const struct raw *raw, __u64 thread)
 	return sums->counted_ns == sums->cpu_ns;
 }
 
-bool witness_check(struct witness *witness, const struct raw *raw)
+bool witness_is_counted(const struct witness *witness, const struct raw *raw)
 {
 	const struct appfp_task *task = raw_task(raw, APPFP_RECORD_FORK, witness->pid) ?:
 						raw_task(raw, APPFP_RECORD_THREAD, witness->pid);
 	bool whole = !raw_lost(raw, APPFP_LOSS_RECORDS) && !raw_lost(raw, APPFP_LOSS_CPUS);
 	const struct sums *sums;
 
-	witness_end(witness);
 	CHECK(raw->size == raw->whole && raw_count(raw, APPFP_RECORD_END) == 1);
 	if (!task)
 		fail("the trace does not know the witness");
@@ -172,4 +171,10 @@ bool witness_check(struct witness *witness, const struct raw *raw)
 	whole &= sums->counted_ns == sums->cpu_ns;
 	check_count("page faults", sums->count, witness->faults - witness->faults_before, whole);
 	return check_reference(raw, task->thread) && whole;
+}
+
+bool witness_check(struct witness *witness, const struct raw *raw)
+{
+	witness_end(witness);
+	return witness_is_counted(witness, raw);
 }

@@ -37,9 +37,11 @@ void witness_work_on_each_cpu(struct witness *witness);
 void witness_end(struct witness *witness);
 
 /*
- * Ends the witness, and fails the test if a count is wrong. A count may fall short only where the
+ * Fails the test if a count is wrong. A count may fall short only where the
  * trace shows a loss or a gap. Returns whether it shows neither.
  */
+bool witness_is_counted(const struct witness *witness, const struct raw *raw);
+/* The same, once it has ended the witness. */
 bool witness_check(struct witness *witness, const struct raw *raw);
 
 #endif

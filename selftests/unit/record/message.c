@@ -32,17 +32,23 @@ static void test_largest_plan_comes_back_whole(void)
 	}
 }
 
-static void test_status_of_a_holder_that_has_not_started(void)
+static void test_status_keeps_recordings_apart(void)
 {
 	struct nl_msg *message = message_new(FAMILY, APPFP_CMD_STATUS, NULL);
+	const struct control_recording *got;
 	struct control_status status;
 
+	nla_put_u32(message, APPFP_ATTR_HOLDER_PID, 76);
+	nla_put_u32(message, APPFP_ATTR_SCOPE, APPFP_SCOPE_CGROUP);
 	nla_put_u32(message, APPFP_ATTR_HOLDER_PID, 77);
 	nla_put_string(message, APPFP_ATTR_HOLDER_COMM, "cat");
 	nla_put_u32(message, 999, 1);
 	g_assert_true(message_read_status(nlmsg_hdr(message), &status));
-	g_assert_true(status.held && !status.started && status.holder_pid == 77);
-	g_assert_cmpstr(status.holder_comm, ==, "cat");
+	g_assert_cmpuint(status.nr_recordings, ==, 2);
+	got = status.recordings;
+	g_assert_true(got[0].started && got[0].scope == APPFP_SCOPE_CGROUP && got[0].pid == 76);
+	g_assert_true(!got[1].started && got[1].pid == 77);
+	g_assert_cmpstr(got[1].comm, ==, "cat");
 	nla_put_u8(message, APPFP_ATTR_SCOPE, 0);
 	g_assert_false(message_read_status(nlmsg_hdr(message), &status));
 	nlmsg_free(message);
@@ -75,8 +81,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/message/largest-plan-comes-back-whole",
 			test_largest_plan_comes_back_whole);
-	g_test_add_func("/message/status-of-a-holder-that-has-not-started",
-			test_status_of_a_holder_that_has_not_started);
+	g_test_add_func("/message/status-keeps-recordings-apart",
+			test_status_keeps_recordings_apart);
 	g_test_add_func("/message/refusal-text", test_refusal_text);
 	return g_test_run();
 }

@@ -44,6 +44,20 @@ static void see_event(struct receipt *receipt, const struct appfp_event_info *ev
 			event_failure_cause(event->type, (int)event->error, receipt->has_pmu));
 }
 
+/* A command's own output may follow, so this is said as it happens. */
+static void see_counters(struct receipt *receipt, const struct appfp_counters_info *info)
+{
+	if (info->since == receipt->counters_since)
+		return;
+	receipt->counters_since = info->since;
+	if (info->state == APPFP_COUNTERS_LACKED)
+		cli_say("%s (pid %u) has the hardware counters: until it ends, multiplexed events are not counted",
+			info->comm, info->pid);
+	else if (info->state == APPFP_COUNTERS_REGAINED)
+		cli_say("%s (pid %u) has ended, so multiplexed events are counted from now on",
+			info->comm, info->pid);
+}
+
 static void see_loss(struct receipt *receipt, const struct appfp_lost *lost)
 {
 	if (lost->kind < G_N_ELEMENTS(receipt->lost))
@@ -77,6 +91,9 @@ static void see(struct receipt *receipt, const void *record)
 		break;
 	case APPFP_RECORD_EVENT:
 		see_event(receipt, record);
+		break;
+	case APPFP_RECORD_COUNTERS:
+		see_counters(receipt, record);
 		break;
 	case APPFP_RECORD_LOST:
 		see_loss(receipt, record);

@@ -24,7 +24,8 @@ struct receipt {
 	guint64 samples;
 	guint64 lost[APPFP_LOSS_REQUESTS + 1]; /* by enum appfp_loss */
 	guint32 survivors;
-	guint64 module_ns; /* the CPU time that it took, once the stream has ended */
+	guint64 counters_since; /* the last change of who has them that was said */
+	guint64 module_ns;	/* the CPU time that it took, once the stream has ended */
 	guint64 unwinder_ns;
 	gint64 opened_ns; /* when the receipt was made, and the recorder's CPU time then */
 	gint64 opened_cpu_ns;

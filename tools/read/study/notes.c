@@ -37,6 +37,41 @@ char *notes_losses(const struct trace *trace)
 	return g_string_free(list, !list->len);
 }
 
+char *notes_counters(const struct trace *trace)
+{
+	const struct trace_counters *counters = &trace->counters;
+	guint64 lacked = trace_lacked_ns(trace), length = trace_elapsed(trace, trace_end(trace));
+
+	if (counters->taken)
+		return g_strdup_printf(
+			"took the hardware counters from %s (pid %u), a plain reader, while it ran",
+			counters->comm, counters->pid);
+	if (!lacked)
+		return NULL;
+	if (lacked == length)
+		return g_strdup_printf(
+			"counted no multiplexed event, because %s (pid %u) had the hardware counters",
+			counters->comm, counters->pid);
+	return g_strdup_printf(
+		"counted no multiplexed event for %s of %s, while other recordings had the hardware counters, last %s (pid %u)",
+		text_duration((double)lacked).text, text_duration((double)length).text,
+		counters->comm, counters->pid);
+}
+
+/* What was not counted is a warning, and that the counters were taken only a note. */
+static void add_counters(GPtrArray *notes, const struct input *input, gboolean warning)
+{
+	const struct trace *trace = input->trace;
+	g_autofree char *text = trace->counters.taken != warning ? notes_counters(trace) : NULL;
+	gboolean in_part = trace_lacked_ns(trace) < trace_elapsed(trace, trace_end(trace));
+
+	if (text)
+		notes_add(notes, "%s %s.%s", input->name, text,
+			  warning && in_part ?
+				  " Those events' totals are estimated from the rest of the time." :
+				  "");
+}
+
 static void add_warnings(GPtrArray *notes, const struct input *input)
 {
 	const struct trace *trace = input->trace;
@@ -50,6 +85,7 @@ static void add_warnings(GPtrArray *notes, const struct input *input)
 			!trace->lost[APPFP_LOSS_RECORDS] ?
 				"" :
 				" Times and totals are too low. Record to a faster disk, or with a longer interval (appfp record -I).");
+	add_counters(notes, input, TRUE);
 	if (trace->damaged)
 		notes_add(notes,
 			  "%s has %" G_GUINT64_FORMAT
@@ -151,6 +187,8 @@ GPtrArray *notes_new(const struct study *study)
 {
 	GPtrArray *notes = notes_warnings(study);
 
+	for (guint i = 0; i < study->inputs->len; i++)
+		add_counters(notes, study_input(study, i), FALSE);
 	add_references(notes, study);
 	add_elapsed(notes, study);
 	add_bases(notes, study);

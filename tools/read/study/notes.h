@@ -23,6 +23,8 @@ gboolean notes_has_basis(const struct study *study, const struct catalog *catalo
 
 /* "12 records, 3 samples", or NULL if nothing was lost. Free it with g_free(). */
 char *notes_losses(const struct trace *trace);
+/* "took the hardware counters from ...", or NULL if no other recording shared them. To be freed. */
+char *notes_counters(const struct trace *trace);
 
 /* Appends an item to a list with commas. */
 void notes_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);

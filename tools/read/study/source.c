@@ -44,6 +44,9 @@ static void fail(GError **error, int number)
 
 	if (number == EISDIR)
 		remedy = "; name the traces in it";
+	else if (number == EBUSY)
+		remedy =
+			"; there are as many recordings as the module allows, which 'appfp status' lists";
 	else if (number == EACCES)
 		remedy = "; read it as its owner, or make it yours with 'sudo chown'";
 	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(number), "%s%s",

@@ -244,6 +244,13 @@ static const char *check_data(const struct trace *trace, const void *record)
 	return data->length <= data->size ? check_actor(trace, record) : ABSURD;
 }
 
+static const char *check_counters(const struct trace *trace, const void *record)
+{
+	const struct appfp_counters_info *info = record;
+
+	return memchr(info->comm, 0, sizeof(info->comm)) ? NULL : NO_END;
+}
+
 static const char *check_mark(const struct trace *trace, const void *record)
 {
 	const struct appfp_mark_info *mark = record;
@@ -311,6 +318,7 @@ static const struct rule {
 	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
 	[APPFP_RECORD_WAITING] = { sizeof(struct appfp_waiting), check_waiting },
 	[APPFP_RECORD_TURNS] = { sizeof(struct appfp_turns), NULL },
+	[APPFP_RECORD_COUNTERS] = { sizeof(struct appfp_counters_info), check_counters },
 	[APPFP_RECORD_DISCOVERY] = { sizeof(struct appfp_discovery_info), NULL },
 	[APPFP_RECORD_OBJECT] = { sizeof(struct appfp_object_info), check_object },
 	[APPFP_RECORD_DESCRIPTOR] = { sizeof(struct appfp_descriptor), check_actor },

@@ -128,8 +128,23 @@ static void note_cpu(struct trace *trace, const struct appfp_cpu_info *info)
 	cpu->pmu = text_intern(info->pmu);
 	cpu->model = text_intern(info->model);
 	cpu->core_type = info->core_type;
-	cpu->room = MIN(cpu->room, info->room);
+	if (info->room)
+		cpu->room = MIN(cpu->room ?: info->room, info->room);
 	trace->only_pmu = first || trace->only_pmu == cpu->pmu ? cpu->pmu : NULL;
+}
+
+static void note_counters(struct trace *trace, const struct appfp_counters_info *info)
+{
+	if (info->since < trace->counters.since)
+		return;
+	trace->counters = (struct trace_counters){
+		.lacked = info->state == APPFP_COUNTERS_LACKED,
+		.taken = info->state == APPFP_COUNTERS_TAKEN,
+		.since = info->since,
+		.lacked_ns = info->lacked_ns,
+		.pid = info->pid,
+		.comm = text_intern(info->comm),
+	};
 }
 
 static void note_clock(struct trace *trace, const struct appfp_clock *clock)
@@ -198,6 +213,9 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 	case APPFP_RECORD_TURNS:
 		note_turns(trace, body);
 		return TRUE;
+	case APPFP_RECORD_COUNTERS:
+		note_counters(trace, body);
+		return TRUE;
 	case APPFP_RECORD_METRIC:
 		note_metric(trace, body);
 		return TRUE;
@@ -219,6 +237,16 @@ gboolean trace_note(struct trace *trace, const struct appfp_record *record)
 	default:
 		return FALSE;
 	}
+}
+
+guint64 trace_lacked_ns(const struct trace *trace)
+{
+	const struct trace_counters *counters = &trace->counters;
+	guint64 length = trace_elapsed(trace, trace_end(trace));
+	guint64 before = MIN(counters->lacked_ns, length);
+	guint64 changed = CLAMP(trace_elapsed(trace, counters->since), before, length);
+
+	return before + (counters->lacked ? length - changed : 0);
 }
 
 gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_event which)

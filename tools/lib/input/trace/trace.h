@@ -42,7 +42,17 @@ struct trace_cpu {
 	const char *pmu; /* interned, so equal for CPUs of one type; empty with no PMU */
 	const char *model;
 	guint32 core_type;
-	guint32 room; /* the least that it had */
+	guint32 room; /* the least that it had while it had any */
+};
+
+/* The latest change in which recording had the rotating counters. It is all zero if there was none. */
+struct trace_counters {
+	gboolean lacked;   /* another has them, so the rotating events are not being counted */
+	gboolean taken;	   /* this one took them from a plain read */
+	guint64 since;	   /* the time of the change */
+	guint64 lacked_ns; /* before that */
+	guint32 pid;	   /* these two of the other recording's reader */
+	const char *comm;  /* interned */
 };
 
 struct trace {
@@ -76,6 +86,7 @@ struct trace {
 		double cost_ns;
 	} turns;
 
+	struct trace_counters counters;
 	guint64 lost[TRACE_LOSS_OTHER + 1];
 	gboolean ended;	       /* it has an END record */
 	guint64 counted_until; /* 0 unless that record says when counting stopped */
@@ -86,7 +97,7 @@ struct trace {
 	guint64 records; /* whole ones, the damaged included */
 	guint64 slices;
 	double unseen_slices; /* the sum of their parts in which perf did not count the reference */
-	guint64 damaged;	  /* records that were skipped */
+	guint64 damaged;      /* records that were skipped */
 	const char *first_damage; /* what was wrong with the first */
 	size_t cut_bytes;	  /* of a last record that is not whole */
 	char *unreadable;	  /* why reading stopped early, or NULL */
@@ -121,6 +132,9 @@ static inline guint64 trace_end(const struct trace *trace)
 {
 	return trace->counted_until ?: trace->latest;
 }
+
+/* For how long another recording has had the rotating counters. */
+guint64 trace_lacked_ns(const struct trace *trace);
 
 gboolean trace_event_is_own(const struct trace_event *event, enum appfp_own_event which);
 

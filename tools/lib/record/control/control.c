@@ -216,13 +216,19 @@ bool control_set_config(struct control *control, const struct plan *plan, GError
 
 static GError *device_busy(struct control *control)
 {
+	g_autoptr(GString) readers = g_string_new(NULL);
 	struct control_status status = { 0 };
 
-	if (!control_status(control, &status, NULL) || !status.held)
+	if (!control_status(control, &status, NULL) || !status.nr_recordings)
 		return g_error_new(CONTROL_ERROR, EBUSY, APPFP_DEVICE " was busy: try again");
-	return g_error_new(CONTROL_ERROR, EBUSY,
-			   APPFP_DEVICE " is busy: %s (pid %u) holds it; wait for it, or stop it",
-			   status.holder_comm, status.holder_pid);
+	for (guint i = 0; i < status.nr_recordings; i++)
+		g_string_append_printf(readers, "%s%s (pid %u)", i ? ", " : "",
+				       status.recordings[i].comm, status.recordings[i].pid);
+	return g_error_new(
+		CONTROL_ERROR, EBUSY,
+		APPFP_DEVICE
+		" is busy with as many recordings as it allows: wait for, or stop, one of %s",
+		readers->str);
 }
 
 static GError *device_failure(struct control *control, int errnum)

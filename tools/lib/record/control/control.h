@@ -15,16 +15,22 @@
 
 GQuark control_error_quark(void);
 
-struct control_status {
-	guint32 trace_version;
-	guint32 machine_flags;
-	bool held; /* the device is open */
-	guint32 holder_pid;
-	char holder_comm[APPFP_COMM_LEN];
-	bool started;
+/* An open device. */
+struct control_recording {
+	guint32 pid; /* of its reader */
+	char comm[APPFP_COMM_LEN];
+	bool started; /* the rest is filled in */
 	guint32 scope;
 	guint32 interval_ms;
 	guint32 nr_events;
+	guint32 state; /* APPFP_STATE_* */
+};
+
+struct control_status {
+	guint32 trace_version;
+	guint32 machine_flags;
+	guint nr_recordings;
+	struct control_recording recordings[APPFP_MAX_RECORDINGS]; /* oldest first */
 };
 
 struct control_function {
@@ -53,7 +59,7 @@ bool control_status(struct control *control, struct control_status *status, GErr
 bool control_get_config(struct control *control, struct plan *plan, GError **error);
 bool control_set_config(struct control *control, const struct plan *plan, GError **error);
 
-/* A new recording: a non-blocking descriptor, or -1. EBUSY's message names the holder. */
+/* A new recording: a non-blocking descriptor, or -1. EBUSY's message names those that there are. */
 int control_open_device(struct control *control, GError **error);
 
 bool control_start(struct control *control, int device, enum appfp_scope scope,

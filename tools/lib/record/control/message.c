@@ -16,6 +16,7 @@ static const struct nla_policy policy[__APPFP_ATTR_COUNT] = {
 	[APPFP_ATTR_HOLDER_PID] = { .type = NLA_U32 },
 	[APPFP_ATTR_HOLDER_COMM] = { .type = NLA_STRING },
 	[APPFP_ATTR_NR_EVENTS] = { .type = NLA_U32 },
+	[APPFP_ATTR_STATE] = { .type = NLA_U32 },
 	[APPFP_ATTR_TEXT] = { .type = NLA_STRING },
 	[APPFP_ATTR_OFFSET] = { .type = NLA_U32 },
 	[APPFP_ATTR_SIZE] = { .type = NLA_U32 },
@@ -88,25 +89,58 @@ static guint32 u32_or_zero(const struct nlattr *attribute)
 	return attribute ? nla_get_u32(attribute) : 0;
 }
 
+static void read_recording_attribute(struct nlattr *attribute, struct control_recording *recording)
+{
+	switch (nla_type(attribute)) {
+	case APPFP_ATTR_HOLDER_PID:
+		recording->pid = nla_get_u32(attribute);
+		break;
+	case APPFP_ATTR_HOLDER_COMM:
+		nla_strlcpy(recording->comm, attribute, sizeof(recording->comm));
+		break;
+	case APPFP_ATTR_SCOPE:
+		recording->started = true;
+		recording->scope = nla_get_u32(attribute);
+		break;
+	case APPFP_ATTR_INTERVAL_MS:
+		recording->interval_ms = nla_get_u32(attribute);
+		break;
+	case APPFP_ATTR_NR_EVENTS:
+		recording->nr_events = nla_get_u32(attribute);
+		break;
+	case APPFP_ATTR_STATE:
+		recording->state = nla_get_u32(attribute);
+		break;
+	default:
+		break;
+	}
+}
+
+/* Each HOLDER_PID begins the attributes of another recording. */
 bool message_read_status(struct nlmsghdr *message, struct control_status *status)
 {
 	struct nlattr *found[__APPFP_ATTR_COUNT];
+	struct nlattr *attribute;
+	int left;
 
 	if (genlmsg_parse(message, 0, found, __APPFP_ATTR_COUNT - 1, policy) < 0)
 		return false;
 	*status = (struct control_status){
 		.trace_version = u32_or_zero(found[APPFP_ATTR_TRACE_VERSION]),
 		.machine_flags = u32_or_zero(found[APPFP_ATTR_MACHINE_FLAGS]),
-		.held = found[APPFP_ATTR_HOLDER_PID],
-		.holder_pid = u32_or_zero(found[APPFP_ATTR_HOLDER_PID]),
-		.started = found[APPFP_ATTR_SCOPE],
-		.scope = u32_or_zero(found[APPFP_ATTR_SCOPE]),
-		.interval_ms = u32_or_zero(found[APPFP_ATTR_INTERVAL_MS]),
-		.nr_events = u32_or_zero(found[APPFP_ATTR_NR_EVENTS]),
 	};
-	if (found[APPFP_ATTR_HOLDER_COMM])
-		nla_strlcpy(status->holder_comm, found[APPFP_ATTR_HOLDER_COMM],
-			    sizeof(status->holder_comm));
+	attribute = nlmsg_attrdata(message, GENL_HDRLEN);
+	left = nlmsg_attrlen(message, GENL_HDRLEN);
+	for (; nla_ok(attribute, left); attribute = nla_next(attribute, &left)) {
+		if (nla_type(attribute) == APPFP_ATTR_HOLDER_PID) {
+			if (status->nr_recordings == G_N_ELEMENTS(status->recordings))
+				break;
+			status->nr_recordings++;
+		}
+		if (status->nr_recordings)
+			read_recording_attribute(attribute,
+						 &status->recordings[status->nr_recordings - 1]);
+	}
 	return true;
 }
 

@@ -145,6 +145,23 @@ static void add_turns(struct document *doc, const struct trace *trace)
 			"");
 }
 
+static void add_counters(struct document *doc, const struct trace *trace)
+{
+	g_autofree char *words = notes_counters(trace);
+
+	if (!words) {
+		document_text(doc, "shared_counters", NULL);
+		return;
+	}
+	document_object(doc, "shared_counters");
+	document_number(doc, "lacked_ns", (double)trace_lacked_ns(trace));
+	document_flag(doc, "taken", trace->counters.taken);
+	document_text(doc, "program", trace->counters.comm);
+	document_number(doc, "pid", trace->counters.pid);
+	document_end(doc);
+	document_paragraph(doc, "  Counters   ", "%s", words);
+}
+
 static void word_ending(struct document *doc, const struct trace *trace)
 {
 	g_autofree char *stopped = ending_describe(&trace->ending);
@@ -203,6 +220,7 @@ static void add_input(struct document *doc, const struct input *input)
 	add_machine(doc, input->trace);
 	add_recording(doc, input);
 	add_events(doc, input);
+	add_counters(doc, input->trace);
 	add_turns(doc, input->trace);
 	sampled_describe(doc, input->trace);
 	if (input->idle)
