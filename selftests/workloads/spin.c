@@ -32,8 +32,9 @@ int main(int argc, char **argv)
 	if (timer_create(CLOCK_THREAD_CPUTIME_ID, NULL, &timer) ||
 	    timer_settime(timer, 0, &limit, NULL))
 		err(1, "timer");
+	/* Where the clock counts instructions, an emulator gets through no-ops far faster. */
 	while (!done)
-		;
+		asm volatile(".rept 200; nop; .endr");
 	printf("spun_ns %lld\n", now_ns(CLOCK_THREAD_CPUTIME_ID) - start);
 	return 0;
 }
