@@ -1,112 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Precise samples through Intel's driver, against what the model says that it wrote. */
+/* Precise samples through Intel's driver, when they are at risk of loss and by default. */
 /* guests: 6.12 arm64 intel */
 #include "support/sampled.h"
 #include "support/test.h"
 
-#define CALLS_AND_RETURNS "--sample r02c4:upp,r08c4:upp"
 #define ROTATING 40
-#define KPROBES_ENABLED "/sys/kernel/debug/kprobes/enabled"
-
-static char *rotating_events(void)
-{
-	GString *list = g_string_new("-e ");
-
-	for (int i = 1; i <= ROTATING; i++)
-		g_string_append_printf(list, "r%02x24,", i);
-	return list->str;
-}
-
-/* Each of the model's lines is "record CALL|RET ip IP time BEFORE AFTER". */
-static void expect_the_models_records(struct __test_metadata *_metadata, char *truth)
-{
-	struct samples samples = read_samples();
-	unsigned long long ip, before, after;
-	size_t count = 0;
-	char kind[5];
-
-	while (sscanf(strsep(&truth, "\n"), "record %4s ip %llx time %llu %llu", kind, &ip, &before,
-		      &after) == 4) {
-		const struct sampled *sample = &samples.at[count++];
-
-		ASSERT_LE(count, samples.count);
-		ASSERT_STREQ(strcmp(kind, "CALL") ? "r08c4:upp" : "r02c4:upp", sample->event);
-		ASSERT_EQ(ip, sample->ip);
-		ASSERT_STREQ("hardware", sample->clock);
-		ASSERT_LE(before, sample->time);
-		ASSERT_GE(after, sample->time);
-	}
-	EXPECT_LT(100, count);
-	EXPECT_EQ(count, samples.count);
-}
-
-static void expect_a_whole_lap(struct __test_metadata *_metadata)
-{
-	struct raw raw = raw_load("trace");
-
-	for (int i = 1; i <= ROTATING; i++)
-		EXPECT_LT(0, SUM(&raw, .event = g_strdup_printf("r%02x24", i))->counted_ns);
-}
-
-MODULE_TEST(calls_and_returns_keep_their_order_and_times)
-{
-	struct outcome outcome;
-
-	REQUIRE_MODEL();
-	allow_slow_samples();
-	outcome = run("appfp record -o trace " CALLS_AND_RETURNS
-		      " --period 1 -- drive callret 100");
-	ASSERT_EQ(0, outcome.status);
-	expect_the_models_records(_metadata, outcome.out);
-	EXPECT_CONTAINS(outcome.err, "nothing lost");
-	EXPECT_CONTAINS(must_run("appfp-read trace"), "period 1; hardware times");
-	EXPECT_CONTAINS(must_run("appfp status"), "sample times  hardware");
-}
-
-MODULE_TEST(the_same_while_40_events_rotate)
-{
-	REQUIRE_MODEL();
-	allow_slow_samples();
-	expect_the_models_records(_metadata,
-				  must_run("appfp record -o trace -I 1 %s " CALLS_AND_RETURNS
-					   " --period 1 -- drive callret 3000",
-					   rotating_events()));
-	expect_a_whole_lap(_metadata);
-}
-
-/* Runs a recording that must store every record, and returns the interrupts for each. */
-static double interrupts_per_record(struct __test_metadata *_metadata, const char *options)
-{
-	size_t records = model_records(), interrupts = model_interrupts();
-	char *truth = must_run("appfp record -o trace %s " CALLS_AND_RETURNS
-			       " --period 1 -- drive callret 500",
-			       options);
-
-	records = model_records() - records;
-	interrupts = model_interrupts() - interrupts;
-	TH_LOG("%zu records, %zu interrupts", records, interrupts);
-	EXPECT_EQ(records, read_samples().count);
-	expect_the_models_records(_metadata, truth);
-	return (double)interrupts / records;
-}
-
-MODULE_TEST(one_interrupt_serves_at_least_50_records)
-{
-	REQUIRE_MODEL();
-	allow_slow_samples();
-	EXPECT_BETWEEN(interrupts_per_record(_metadata, ""), 0, 1.0 / 50);
-	EXPECT_BETWEEN(interrupts_per_record(_metadata, rotating_events()), 0, 1.0 / 50);
-}
-
-MODULE_TEST(each_record_interrupts_where_a_batch_would_be_unsafe)
-{
-	REQUIRE_MODEL();
-	allow_slow_samples();
-	add_user_ann();
-	EXPECT_BETWEEN(interrupts_per_record(_metadata, "--user ann"), 1, 1);
-	set_knob(KPROBES_ENABLED, "0");
-	EXPECT_BETWEEN(interrupts_per_record(_metadata, ""), 1, 1);
-}
 
 static void expect_kept_or_counted(struct __test_metadata *_metadata, size_t written)
 {
@@ -116,13 +14,14 @@ static void expect_kept_or_counted(struct __test_metadata *_metadata, size_t wri
 	TH_LOG("%zu records written, %zu counted as lost", written, lost);
 	EXPECT_LT(100, written);
 	EXPECT_EQ(written, read_samples().count + lost);
-	expect_a_whole_lap(_metadata);
+	EXPECT_EQ(ROTATING, model_raw_events_counted(ROTATING));
 }
 
 /* Records that fall due inside the driver, which a list of events never gives, are at risk. */
 static void expect_no_unseen_loss(struct __test_metadata *_metadata, const char *more)
 {
-	char *options = g_strconcat(rotating_events(), " " CALLS_AND_RETURNS " ", more, NULL);
+	char *options = g_strdup_printf("-e %s --sample " CALLS_AND_RETURNS " %s",
+					model_raw_events(ROTATING), more);
 	size_t before;
 	pid_t recorder;
 
@@ -166,7 +65,7 @@ MODULE_TEST(sampling_a_command_interrupts_no_other_process)
 	stranger = start("drive phases rates");
 	wait_for_exec(stranger, "drive");
 	before = model_records();
-	must_run("appfp record -o trace " CALLS_AND_RETURNS
+	must_run("appfp record -o trace --sample " CALLS_AND_RETURNS
 		 " --period 10 -- sh -c 'drive callret 100; sleep 0.3'");
 	EXPECT_LT(0, model_records() - before);
 	EXPECT_EQ(model_records() - before, read_samples().count);

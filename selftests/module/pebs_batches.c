@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* PEBS records that wait in a CPU's buffer: whose they are, when they come, and which are lost. */
-/* guests: intel */
+/* guests: intel sapphirerapids */
+/* guest-options sapphirerapids: -i -c 2 */
 #include <sched.h>
 #include <sys/syscall.h>
 

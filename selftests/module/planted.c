@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Rankings of 40 events on the Intel model's four counters, for a program whose phases are planted.
+ * Rankings of 40 events on each model's counters, for a program whose phases are planted.
  *
  * The clock counts instructions. On the host's clock, an emulator that is stalled in the PMU's
- * driver makes no events at all, and then every event truly moves with the instructions.
- * guests: intel
- * guest-options intel: -i -c 2
+ * driver makes no events at all, and then every event truly moves with the instructions. The
+ * CPUs share that clock and so stall each other, so all of a test's processes stay together.
+ * guests: models
+ * guest-options models: -i -c 2
  */
 #include "support/test.h"
 
@@ -15,6 +16,8 @@
 #define PHASE_MS 4
 #define CPU_SECONDS 0.35
 
+static pid_t recorder;
+
 static int code_of(int event)
 {
 	return (event + 1) << 8 | 0x24;
@@ -23,15 +26,6 @@ static int code_of(int event)
 static char *name_of(int event)
 {
 	return g_strdup_printf("r%04x", code_of(event));
-}
-
-static char *event_list(void)
-{
-	GString *list = g_string_new(name_of(0));
-
-	for (int event = 1; event < EVENTS; event++)
-		g_string_append_printf(list, ",%s", name_of(event));
-	return list->str;
 }
 
 /* Each rate is from 0.2 to 1.8 times its mean, which differs from event to event. */
@@ -64,9 +58,8 @@ static void write_phases(const char *path, bool stranger)
 	write_text(path, text->str);
 }
 
-static void expect_planted_first(struct __test_metadata *_metadata)
+static void expect_planted_first(struct __test_metadata *_metadata, const json_t *program)
 {
-	json_t *program = rank_command("trace");
 	double weakest = 1, strongest_other = 0;
 
 	for (int event = 0; event < EVENTS; event++) {
@@ -79,7 +72,8 @@ static void expect_planted_first(struct __test_metadata *_metadata)
 			strongest_other = MAX(strongest_other, ABS(r));
 		}
 	}
-	TH_LOG("|r|: planted, at least %.2f; others, at most %.2f", weakest, strongest_other);
+	TH_LOG("|r| on %s: planted, at least %.2f; others, at most %.2f",
+	       get_string(program, "core"), weakest, strongest_other);
 	EXPECT_BETWEEN(weakest, 0.5, 1);
 	if (_metadata->exit_code)
 		fputs(must_run("appfp-read trace --rank --all | sed 's/^/# /'"), stderr);
@@ -94,20 +88,27 @@ static double seconds_run(pid_t pid)
 	return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-/* Calls `disturb` again and again, until the program has had enough time on a CPU. */
-static void rank_planted(struct __test_metadata *_metadata, void (*disturb)(pid_t pid))
+/*
+ * Calls `disturb` again and again, until the program has had enough time on each type of core that
+ * it visits. Each type has a ranking of its own.
+ */
+static void rank_planted(struct __test_metadata *_metadata, void (*disturb)(pid_t pid), int types)
 {
-	pid_t recorder, pid;
+	json_t *programs;
+	pid_t pid;
 
 	model_default(rates(1, NULL));
 	write_phases("script", false);
 	pid = start("drive phases script 1000 >/dev/null");
 	wait_for_exec(pid, "drive");
-	recorder = recorder_start("-I 1 -e %s -p %d", event_list(), pid);
-	for (double until = seconds_run(pid) + CPU_SECONDS; seconds_run(pid) < until;)
+	recorder = recorder_start("-I 1 -e %s -p %d", model_raw_events(EVENTS), pid);
+	for (double until = seconds_run(pid) + types * CPU_SECONDS; seconds_run(pid) < until;)
 		disturb(pid);
 	recorder_stop(recorder);
-	expect_planted_first(_metadata);
+	programs = get_array(read_json("trace --rank"), "programs");
+	ASSERT_EQ(types, json_array_size(programs));
+	for (int type = 0; type < types; type++)
+		expect_planted_first(_metadata, json_array_get(programs, type));
 }
 
 static void let_run(pid_t pid)
@@ -126,37 +127,42 @@ static void sleep_half(pid_t pid)
 static void migrate(pid_t pid)
 {
 	static int turn;
+	int cpu = usable_cpu(turn++ % 2);
 
-	move_to_cpu(pid, usable_cpu(turn++ % 2));
+	pin_to_cpu(cpu);
+	move_to_cpu(recorder, cpu);
+	move_to_cpu(pid, cpu);
 	let_run(pid);
 }
 
 MODULE_TEST(planted_events_lead)
 {
 	REQUIRE_MODEL();
-	rank_planted(_metadata, let_run);
+	pin_to_cpu(cpu_of_type(core_types() - 1));
+	rank_planted(_metadata, let_run, 1);
 }
 
 MODULE_TEST(planted_events_lead_when_it_sleeps_half_the_time)
 {
 	REQUIRE_MODEL();
-	rank_planted(_metadata, sleep_half);
+	pin_to_cpu(cpu_of_type(0));
+	rank_planted(_metadata, sleep_half, 1);
 }
 
 MODULE_TEST(planted_events_lead_when_it_migrates)
 {
 	REQUIRE_MODEL();
 	REQUIRE(usable_cpus() > 1, "needs two CPUs");
-	rank_planted(_metadata, migrate);
+	rank_planted(_metadata, migrate, core_types());
 }
 
 MODULE_TEST(planted_events_lead_beside_a_busy_stranger)
 {
 	REQUIRE_MODEL();
-	pin_to_cpu(usable_cpu(0));
+	pin_to_cpu(cpu_of_type(0));
 	write_phases("stranger", true);
 	start("drive phases stranger 1000 >/dev/null");
-	rank_planted(_metadata, let_run);
+	rank_planted(_metadata, let_run, 1);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -88,6 +89,40 @@ int usable_cpu(int nth)
 		if (CPU_ISSET(cpu, usable()) && !nth--)
 			return cpu;
 	fail("too few CPUs");
+}
+
+const char *pmu_of(int cpu)
+{
+	char *list, *range;
+	int first, last;
+
+	if (!g_file_get_contents(PMUS "cpu_atom/cpus", &list, NULL, NULL))
+		return "cpu";
+	while ((range = strsep(&list, ","))) {
+		int fields = sscanf(range, "%d-%d", &first, &last);
+
+		if (fields > 0 && cpu >= first && cpu <= (fields > 1 ? last : first))
+			return "cpu_atom";
+	}
+	return "cpu_core";
+}
+
+static int first_cpu_of(const char *pmu)
+{
+	for (int nth = 0; nth < usable_cpus(); nth++)
+		if (!strcmp(pmu_of(usable_cpu(nth)), pmu))
+			return usable_cpu(nth);
+	return -1;
+}
+
+int core_types(void)
+{
+	return 1 + (first_cpu_of("cpu_core") >= 0 && first_cpu_of("cpu_atom") >= 0);
+}
+
+int cpu_of_type(int type)
+{
+	return core_types() == 1 ? usable_cpu(0) : first_cpu_of(type ? "cpu_atom" : "cpu_core");
 }
 
 void move_to_cpu(pid_t pid, int cpu)

@@ -7,9 +7,11 @@
 #include <sys/types.h>
 #include <linux/perf_event.h>
 
+#define PMUS "/sys/bus/event_source/devices/"
+
 /* perf can open retired instructions. */
 bool has_pmu(void);
-/* The PMU is the Intel model, where events happen only as `drive` orders them. */
+/* The PMU is a model, where events happen only as `drive` orders them. */
 bool has_model(void);
 bool is_realtime(void);
 bool has_program(const char *name);
@@ -32,6 +34,11 @@ bool insert_helper(const char *parameters);
 /* The CPUs that this test could use when it first asked: how many, and the number of each. */
 int usable_cpus(void);
 int usable_cpu(int nth);
+/* A hybrid has two types of core, and its big ones are type 0. */
+int core_types(void);
+int cpu_of_type(int type);
+/* The name of an x86 CPU's PMU. */
+const char *pmu_of(int cpu);
 /* Children inherit it. */
 void pin_to_cpu(int cpu);
 void move_to_cpu(pid_t pid, int cpu);

@@ -3,8 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "machine.h"
 #include "model.h"
 #include "pmumodel.h"
+#include "raw.h"
 #include "sandbox.h"
 #include "shell.h"
 
@@ -12,6 +14,40 @@
 #define NEAR_CALL 0x02c4
 #define SET_DEFAULT "echo 1 %s | drive default /dev/stdin"
 #define BOOT_RATES "c0=1000 3c=1000 300=1000"
+
+enum model_core model_core_of(int cpu)
+{
+	char *name;
+
+	if (g_str_equal(pmu_of(cpu), "cpu_atom"))
+		return MODEL_GRACEMONT;
+	/* Only Intel's driver gives a name. */
+	if (!g_file_get_contents(g_strconcat(PMUS, pmu_of(cpu), "/caps/pmu_name", NULL), &name,
+				 NULL, NULL))
+		return MODEL_ZEN4;
+	if (g_str_has_prefix(name, "skylake"))
+		return MODEL_SKYLAKE;
+	return g_str_has_prefix(name, "icelake") ? MODEL_ICE_LAKE : MODEL_GOLDEN_COVE;
+}
+
+char *model_raw_events(int count)
+{
+	GString *list = g_string_new(NULL);
+
+	for (int event = 1; event <= count; event++)
+		g_string_append_printf(list, "%sr%02x24", event > 1 ? "," : "", event);
+	return list->str;
+}
+
+int model_raw_events_counted(int count)
+{
+	struct raw raw = raw_load("trace");
+	int counted = 0;
+
+	for (char **name = g_strsplit(model_raw_events(count), ",", 0); *name; name++)
+		counted += SUM(&raw, .event = *name)->counted_ns > 0;
+	return counted;
+}
 
 void model_default(const char *rates)
 {

@@ -35,7 +35,7 @@ static inline void skip_unless(struct __test_metadata *_metadata, bool met, cons
 /* Ends the test as skipped unless the condition holds. */
 #define REQUIRE(condition, reason) skip_unless(_metadata, condition, reason)
 #define REQUIRE_PMU() REQUIRE(has_pmu(), "needs a PMU")
-#define REQUIRE_MODEL() REQUIRE(has_model(), "needs the Intel model")
+#define REQUIRE_MODEL() REQUIRE(has_model(), "needs a model of a PMU")
 
 /* A TEST() that needs root and the module, and runs in a sandbox. */
 #define MODULE_TEST(name)                                                         \
