@@ -20,6 +20,7 @@ UNIT_PROGRAMS := $(call programs,$(filter-out selftests/unit/support/%, \
 	$(wildcard selftests/unit/*.c selftests/unit/*/*.c)))
 MODULE_PROGRAMS := $(call programs,selftests/module/*.c)
 WORKLOADS := $(call programs,selftests/workloads/*.c selftests/bench/*.c selftests/vm/model/drive.c)
+CHECK_HARDWARE := $(O)/selftests/hardware/check-hardware
 SIMULATIONS := $(call programs,selftests/bench/simulated/*.c)
 UNIT_TESTS := $(call chosen,$(UNIT_PROGRAMS))
 MODULE_TESTS := $(call chosen,$(MODULE_PROGRAMS))
@@ -37,12 +38,12 @@ $(STUBS): $(filter-out %/relief.c %/relief.h,$(wildcard kmod/stream/*))
 $(O)/selftests/unit/ring.o .build/lint/selftests/unit/ring.c.gcc: | $(STUBS)
 $(O)/selftests/unit/ring.o .build/lint/selftests/unit/ring.c.gcc: TOOLS_CFLAGS += -Ikmod
 $(O)/selftests/%.o: TOOLS_CFLAGS += $(SELFTEST_CFLAGS)
-$(call objects,selftests/module/*.c selftests/module/support/*.c): | $(LINUX)
+$(call objects,selftests/module/*.c): | $(LINUX)
 
 $(UNIT_PROGRAMS) $(SIMULATIONS): %: %.o $(call objects,selftests/unit/support/*.c) $(LIBRARY)
 	$(link) -pthread
 
-$(MODULE_PROGRAMS): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRARY)
+$(MODULE_PROGRAMS) $(CHECK_HARDWARE): %: %.o $(call objects,selftests/module/support/*.c) $(LIBRARY)
 	$(link) -pthread
 
 $(WORKLOADS): %: %.o
@@ -53,12 +54,12 @@ $(O)/reader: $(call objects,selftests/fuzz/*.c) $(READER) $(LIBRARY)
 	objcopy --redefine-sym main=reader_main $(O)/tools/read/main.o
 	$(link) -fsanitize=fuzzer
 
-selftests-all: $(PROGRAMS) $(WORKLOADS) $(MODULE_TESTS)
+selftests-all: $(PROGRAMS) $(WORKLOADS) $(CHECK_HARDWARE) $(MODULE_TESTS)
 
 selftests-install: selftests-all
 	$(if $(INSTALL_PATH),,$(error name a directory with INSTALL_PATH=))
 	install -d $(INSTALL_PATH)/bin $(INSTALL_PATH)/tests
-	install $(PROGRAMS) $(WORKLOADS) $(SCRIPTS)/run-tap $(INSTALL_PATH)/bin
+	install $(PROGRAMS) $(WORKLOADS) $(CHECK_HARDWARE) $(SCRIPTS)/run-tap $(INSTALL_PATH)/bin
 	$(if $(MODULE_TESTS),install $(MODULE_TESTS) $(INSTALL_PATH)/tests)
 
 selftests-run_tests:
@@ -75,6 +76,11 @@ test-unit:
 
 test-guests:
 	@$(call test,$(GUESTS))
+
+# The one target that loads the module into the running kernel.
+check-hardware: module
+	@$(MAKE) -s TESTS=none INSTALL_PATH=$(O)/hardware selftests-install
+	@PATH="$(abspath $(O))/hardware/bin:$$PATH" selftests/hardware/run $(KO) check-hardware
 
 fuzz:
 	@selftests/fuzz/run $(FUZZ)
@@ -103,5 +109,5 @@ bench:
 		echo "== $$script"; $$script || status=1; done; exit $$status
 
 .PHONY: selftests-all selftests-install selftests-run_tests
-.PHONY: bench-bottlenecks
+.PHONY: bench-bottlenecks check-hardware
 .PHONY: unit-programs test test-unit test-guests test-install fuzz stress demo bench bench-match
