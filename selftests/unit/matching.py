@@ -155,6 +155,12 @@ def test_slower_memory_is_the_same_program() -> None:
         "cycles", *GAMMA[0]}
 
 
+def test_cycles_that_do_not_wait_for_memory_count() -> None:
+    ports = {"exe_activity.2_ports_util": 90, "int_misc.recovery_cycles": 9}
+    library = library_of(gamma=counted(with_events(GAMMA, ports)))
+    assert verdicts(library, counted(with_events(GAMMA, *scaled([ports], 2)))) == ["unknown"]
+
+
 def test_cycles_count_where_there_is_little_else() -> None:
     library = library_of(p=counted([{"a": 5, "cycles": 500}]))
     assert verdicts(library, *(counted([{"a": 5, "cycles": n}]) for n in (505, 900))) == [

@@ -40,9 +40,11 @@ static const char *const portable[][8] = {
 /* Patterns of the hardware events that count cycles, or the slots or queued requests of each. */
 static const char *const timing[] = {
 	"*cycle*", "*stall*", "*_activity.*", "*bound*", "*outstanding*", "*occupancy*", "*pend*",
-	"*_active*", "*duration*", "*.cmask*", "*not_delivered*", "*bubbles*", "ld_head.*",
+	"*_active*", "*duration*", "*.cmask*", "ld_head.*",
 	"de_no_dispatch*", "ex_no_retire.*", "mem_scheduler_block.*", "power/*", NULL
 };
+/* Of those, these count cycles of issuing and executing, which slower memory does not add to. */
+static const char *const working[] = { "*_ports*", "*recovery_cycles*", "*not_delivered*", NULL };
 /* clang-format on */
 
 static const char *find_portable(const char *key)
@@ -53,12 +55,16 @@ static const char *find_portable(const char *key)
 	return NULL;
 }
 
+static gboolean fits(const char *const *patterns, const char *key)
+{
+	while (*patterns && !g_pattern_match_simple(*patterns, key))
+		patterns++;
+	return *patterns != NULL;
+}
+
 static gboolean is_timing(const char *key)
 {
-	for (const char *const *pattern = timing; *pattern; pattern++)
-		if (g_pattern_match_simple(*pattern, key))
-			return TRUE;
-	return cycles_kind(key) != CYCLES_NONE;
+	return cycles_kind(key) || (fits(timing, key) && !fits(working, key));
 }
 
 /* Tracepoints have a colon, and so have libpfm's names for hardware events, which are capitals. */

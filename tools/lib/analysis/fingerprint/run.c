@@ -121,7 +121,7 @@ double run_level(double ratio)
 
 double run_ratio(double level)
 {
-	return RARE_RATIO * expm1(level / RUN_LEVEL_UNIT);
+	return RARE_RATIO * (exp(level / RUN_LEVEL_UNIT) - 1);
 }
 
 double run_speed(const struct run *run, guint decile)
