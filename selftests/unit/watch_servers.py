@@ -4,6 +4,7 @@
 import json
 import random
 import shlex
+import struct
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from support.workload import FOLDER, enrolled, saved
 
 UNIT = "/system.slice/db.service"
 SERVING, LISTEN, READ, WRITE, MMAP = 1, 50, 0, 1, 9
+COUNTERS, LACKED = 37, 1
 USUAL = Load()
 SYNCING = Load(20, 2, 4, [disk(80 * MS)])
 
@@ -34,7 +36,7 @@ def pool(threads: int) -> Machine:
     """Processes of one program, in one cgroup."""
     machine = server()
     for thread in range(2, threads + 1):
-        machine.launch(thread, b"db", UNIT, parent=1)
+        machine.fork(thread, 1)
     return machine
 
 
@@ -227,6 +229,13 @@ def test_the_evidence_is_a_trace_of_the_last_seconds() -> None:
     assert (first["kind"], first["name"]) == ("disk", "fdatasync") and first["share"] > 0.9
 
 
+def test_the_evidence_says_that_another_recording_had_the_counters() -> None:
+    trace = server().serve(5)
+    trace.record(COUNTERS, struct.pack("<2Q2I16s", trace.now, 0, LACKED, 77, b"rival"))
+    line, = watch(trace.serve(20).serve(4, SYNCING), "--keep", "5", "-o", FOLDER.name + "/lent")
+    assert b"rival" in read(Path(line["trace"]).read_bytes(), "--summary").stdout
+
+
 def test_the_evidence_is_bounded_on_disk() -> None:
     notes = Path(saved("bounded/slow-notes.bin", b"the user's"))
     huge = notes.with_name("slow-20000101T000000Z.bin")
@@ -284,6 +293,12 @@ def test_an_enrolled_server_may_be_slow_from_its_start() -> None:
     _, line = watch(server().serve(10, syncing), library)
     assert (line["kind"], line["match"], line["cause"]["kind"]) == ("slow", "db", "disk")
     assert findings(server().serve(10, Load(800, 80, 3)), library) == [("identified",)]
+
+
+def test_the_workers_of_an_enrolled_server_are_identified_once() -> None:
+    library, trace = enrolled("db", server().serve(10)), pool(4)
+    trace.serve(25, each(3, USUAL) | {4: Load(100, 10, ipc=20)})
+    assert findings(trace, library) == [("identified",)]
 
 
 def test_a_restart_is_no_mismatch() -> None:

@@ -15,8 +15,8 @@ from .traces import MACHINE_SCOPE, MS, Trace, text
 from .waits import Wait, Waiting, idle
 
 TICK = 100 * MS
-ROUND, CGROUP = 6, 17
-SLICE_CGROUP_OFFSET = 32
+ROUND, CGROUP, FORK = 6, 17, 19
+SLICE_IMAGE_OFFSET = 24
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,19 @@ class Machine(Waiting):
         super().__init__(MACHINE_SCOPE, ["instructions", "loads", "replies"])
         struct.pack_into("<Q", self.data, self.data.index(struct.pack("<Q", 5 * MS)), TICK)
         self.cgroups: dict[int, int] = {}
+        self.images: dict[int, int] = {}
         self.ids: dict[str, int] = {}
 
-    def launch(self, thread: int, name: bytes, cgroup: str = "/", parent: int = 0) -> "Machine":
+    def launch(self, thread: int, name: bytes, cgroup: str = "/") -> "Machine":
         number = self.cgroups[thread] = self.ids.setdefault(cgroup, len(self.ids) + 1)
         self.record(CGROUP, struct.pack("<Q", number) + b"name\0" + cgroup.encode() + b"\0")
-        self.start(thread, name, parent)
+        self.start(thread, name)
         return self
+
+    def fork(self, thread: int, parent: int) -> None:
+        self.task(FORK, thread, parent, parent)
+        self.clocks[thread], self.images[thread] = self.now, parent
+        self.cgroups[thread] = self.cgroups[parent]
 
     def work(self, thread: int, load: Load) -> None:
         cpu_ns, offset = round(load.cpu_ms * MS), len(self.data)
@@ -50,7 +56,8 @@ class Machine(Waiting):
                   counts={"instructions": round(cpu_ns * load.ipc), "replies": load.replies,
                           "loads": round(cpu_ns * load.ipc / 3)},
                   service_ns=round(load.replies * load.service_ms * MS))
-        struct.pack_into("<Q", self.data, offset + SLICE_CGROUP_OFFSET, self.cgroups[thread])
+        struct.pack_into("<2Q", self.data, offset + SLICE_IMAGE_OFFSET,
+                         self.images.get(thread, thread), self.cgroups[thread])
 
     def serve(self, seconds: float, loads: Load | Mapping[int, Load] = Load()) -> "Machine":
         """A single load is that of thread 1."""

@@ -27,6 +27,7 @@ struct recent {
 	struct tasks *tasks;
 	struct appfp_record *clock;
 	struct appfp_record *weights;
+	struct appfp_record *counters;
 	guint64 start;
 };
 
@@ -87,6 +88,8 @@ static void remember(struct recent *recent, const struct appfp_record *record)
 		replace(&recent->clock, record);
 	else if (record->type == APPFP_RECORD_WEIGHTS)
 		replace(&recent->weights, record);
+	else if (record->type == APPFP_RECORD_COUNTERS)
+		replace(&recent->counters, record);
 }
 
 static void drop_oldest(struct recent *recent)
@@ -192,6 +195,7 @@ void recent_free(struct recent *recent)
 	g_byte_array_unref(recent->head);
 	g_free(recent->clock);
 	g_free(recent->weights);
+	g_free(recent->counters);
 	g_free(recent);
 }
 
@@ -207,10 +211,12 @@ struct writer {
 	FILE *stream;
 	guint64 start;
 	guint64 intervals; /* before that */
+	guint64 lacked_ns; /* for which another recording had the counters before that */
 	union {
 		struct appfp_record head;
 		struct appfp_recording_info recording;
 		struct appfp_clock clock;
+		struct appfp_counters_info counters;
 		struct appfp_name name;
 		struct appfp_slice slice;
 		struct appfp_waiting waiting;
@@ -237,6 +243,17 @@ static void cut_slice(const struct writer *writer, struct appfp_slice *slice)
 		cut_wait((struct appfp_wait *)&slice_waits(causes)[i], most_ns);
 }
 
+static void cut_counters(struct writer *writer, struct appfp_counters_info *info)
+{
+	if (info->since < writer->start) {
+		writer->lacked_ns = info->lacked_ns;
+		if (info->state == APPFP_COUNTERS_LACKED)
+			writer->lacked_ns += writer->start - info->since;
+		info->since = writer->start;
+	}
+	info->lacked_ns -= MIN(info->lacked_ns, writer->lacked_ns);
+}
+
 /* Writes a record as a trace that began at the writer's start would have it. */
 static void put(struct writer *writer, const struct appfp_record *record)
 {
@@ -250,6 +267,8 @@ static void put(struct writer *writer, const struct appfp_record *record)
 	} else if (head->type == APPFP_RECORD_CLOCK) {
 		writer->record.clock.realtime_ns += shift;
 		writer->record.clock.monotonic_ns += shift;
+	} else if (head->type == APPFP_RECORD_COUNTERS) {
+		cut_counters(writer, &writer->record.counters);
 	} else if (head->type == APPFP_RECORD_SLICE) {
 		cut_slice(writer, &writer->record.slice);
 	} else if (head->type == APPFP_RECORD_WAITING) {
@@ -305,6 +324,8 @@ static void put_past(struct writer *writer, const struct recent *recent)
 		put(writer, recent->clock);
 	if (recent->weights)
 		put(writer, recent->weights);
+	if (recent->counters)
+		put(writer, recent->counters);
 	for (const GList *link = cgroups; link; link = link->next)
 		put_name(writer, APPFP_RECORD_CGROUP, link->data);
 	for (const GList *link = threads; link; link = link->next)
@@ -321,7 +342,7 @@ void recent_write(const struct recent *recent, FILE *stream)
 {
 	struct appfp_trace_header header = { .version = APPFP_TRACE_VERSION,
 					     .size = sizeof(header) };
-	g_autofree struct writer *writer = g_new(struct writer, 1);
+	g_autofree struct writer *writer = g_new0(struct writer, 1);
 
 	writer->stream = stream;
 	writer->start = recent->trace->start + recent_start_ns(recent);

@@ -245,8 +245,16 @@ static void begin_stretch(struct tracked *tracked)
 					       FIRST_LOOK_NS;
 }
 
+/* It is one more worker of a server that has been identified as that program. */
+static gboolean is_one_more(const struct tracked *tracked, const struct fingerprint *program)
+{
+	return !tracked->executed && !tracked->state.program && tracked->server &&
+	       server_state(tracked->server)->program == program;
+}
+
 static void identify(struct tracked *tracked, const struct verdict *verdict)
 {
+	gboolean news = !is_one_more(tracked, verdict->found.program);
 	struct report_state *state = &tracked->state;
 
 	tracked->enrolled = verdict->found.run;
@@ -260,7 +268,8 @@ static void identify(struct tracked *tracked, const struct verdict *verdict)
 	link_server(tracked);
 	if (!verdict->mismatch)
 		state->expected = NULL;
-	say_verdict(tracked, REPORT_IDENTIFIED, verdict);
+	if (news)
+		say_verdict(tracked, REPORT_IDENTIFIED, verdict);
 }
 
 static void accuse(struct tracked *tracked, const struct verdict *verdict)
@@ -364,8 +373,11 @@ static void judge_known(struct tracked *tracked, const struct verdict *verdict)
 static gboolean is_off_duty(const struct tracked *tracked, const struct verdict *verdict,
 			    const struct run *seen)
 {
-	if (!verdict->mismatch || !(verdict->namesake->run->service_ns > 0) || seen->service_ns > 0)
+	if (!verdict->mismatch || !(verdict->namesake->run->service_ns > 0))
 		return FALSE;
+	/* A session of a database does whatever its client asks for. */
+	if (seen->service_ns > 0)
+		return is_one_more(tracked, verdict->namesake->program);
 	return tracked->has_replied || tracked->has_listened || !run_counts_calls(seen) ||
 	       (!tracked->executed && (tracked->server || !is_busy(tracked, seen)));
 }
