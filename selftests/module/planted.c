@@ -124,14 +124,23 @@ static void sleep_half(pid_t pid)
 	let_run(pid);
 }
 
+/*
+ * The CPU that was left rotates once more. On the newer models that takes half a slice of the shared
+ * clock, so there the program waits until it is over.
+ */
 static void migrate(pid_t pid)
 {
 	static int turn;
 	int cpu = usable_cpu(turn++ % 2);
 
+	if (model_core_of(cpu) != MODEL_SKYLAKE) {
+		CHECK(!kill(pid, SIGSTOP));
+		let_run(pid);
+	}
 	pin_to_cpu(cpu);
 	move_to_cpu(recorder, cpu);
 	move_to_cpu(pid, cpu);
+	CHECK(!kill(pid, SIGCONT));
 	let_run(pid);
 }
 
