@@ -261,8 +261,8 @@ static bool check_order(const struct check *check, int cpu)
 /* The load times itself, so that no tracer's start is counted. The three ways take turns. */
 static bool check_overhead(const struct check *check, int cpu)
 {
-	const char *tracers[] = { "", "appfp record -o trace --",
-				  has_perf ? g_strconcat(perf_stat(), " --", NULL) : "" };
+	char *perf = has_perf ? g_strconcat(perf_stat(), " --", NULL) : "";
+	const char *tracers[3] = { "", "appfp record -o trace --", perf };
 	double us[3][OVERHEAD_RUNS], bare, added[3];
 
 	for (int lap = 0; lap < OVERHEAD_RUNS; lap++)
@@ -282,7 +282,7 @@ static bool check_overhead(const struct check *check, int cpu)
 #define NO_PIPELINE "a model has no caches and no pipeline"
 #define NO_COSTS "a model has no real costs"
 
-/* Each loop takes one or two seconds. */
+/* Each loop takes about a second. */
 static const struct check checks[] = {
 	{ "instructions of a loop", check_count, "loop", 4000000000, "instructions", .per_step = 1,
 	  .tolerance = 0.01 },
@@ -290,13 +290,13 @@ static const struct check checks[] = {
 	  .per_step = 0.5, .tolerance = 0.1 },
 	{ "random branches: bottleneck", check_bottleneck, "hurdle branches", 200000000, "branch",
 	  .not_on_a_model = NO_PIPELINE },
-	{ "pointer chase: L1 misses", check_count, "hurdle chase", 1 << 24, "L1-dcache-load-misses",
+	{ "pointer chase: L1 misses", check_count, "hurdle chase", 1 << 23, "L1-dcache-load-misses",
 	  .tolerance = 0.2, .not_on_a_model = NO_PIPELINE },
-	{ "pointer chase: bottleneck", check_bottleneck, "hurdle chase", 1 << 24, "memory",
+	{ "pointer chase: bottleneck", check_bottleneck, "hurdle chase", 1 << 23, "memory",
 	  .not_on_a_model = NO_PIPELINE },
-	{ "large code: L1 misses", check_count, "hurdle code", 100000000, "L1-icache-load-misses",
+	{ "large code: L1 misses", check_count, "hurdle code", 50000000, "L1-icache-load-misses",
 	  .tolerance = 0.2, .not_on_a_model = NO_PIPELINE },
-	{ "large code: bottleneck", check_bottleneck, "hurdle code", 100000000, "frontend",
+	{ "large code: bottleneck", check_bottleneck, "hurdle code", 50000000, "frontend",
 	  .not_on_a_model = NO_PIPELINE },
 	{ "samples in the hot function", check_samples, "hotspot", 1000, "cycles:p",
 	  .tolerance = 0.05 },
@@ -304,8 +304,8 @@ static const struct check checks[] = {
 };
 
 static const struct check overheads[] = {
-	{ "overhead: computing", check_overhead, "load compute", 10, .not_on_a_model = NO_COSTS },
-	{ "overhead: system calls", check_overhead, "load files", 30, .not_on_a_model = NO_COSTS },
+	{ "overhead: computing", check_overhead, "load compute", 5, .not_on_a_model = NO_COSTS },
+	{ "overhead: system calls", check_overhead, "load files", 20, .not_on_a_model = NO_COSTS },
 	{ "overhead: context switches", check_overhead, "load pingpong", 20,
 	  .not_on_a_model = NO_COSTS },
 };

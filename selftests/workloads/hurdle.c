@@ -2,7 +2,7 @@
 /*
  * hurdle KIND N: takes N steps, each of which a real CPU finds hard in one way.
  *   branches  a branch that is taken at random, so that half of them are mispredicted
- *   chase     a load from 1 GB, whose address is the result of the load before it
+ *   chase     a load from 256 MB, whose address is the result of the load before it
  *   code      a jump to another cache line, in 2 MB of code
  */
 #include <err.h>
@@ -13,7 +13,7 @@
 
 #define LINE 64
 #define HUGE_PAGE (2L << 20)
-#define DATA_LINES ((1L << 30) / LINE)
+#define DATA_LINES ((256L << 20) / LINE)
 #define CODE_LINES (HUGE_PAGE / LINE)
 
 /* Huge pages keep the TLB from becoming the bottleneck. */

@@ -6,6 +6,8 @@
  * ladder model: tells the model of a PMU, which sees no real call, of the first rungs instead.
  */
 #ifdef __x86_64__
+void ladder(void);
+
 #include <err.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -13,8 +15,6 @@
 
 #define RUNG 8
 #define MODEL_RUNGS 300
-
-void ladder(void);
 
 asm(".text\n"
     ".balign 8\n"

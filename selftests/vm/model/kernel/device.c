@@ -150,8 +150,8 @@ static int device_show(struct seq_file *m, void *unused)
 	for_each_possible_cpu(cpu) {
 		struct core *c = per_cpu_ptr(&pmumodel_cores, cpu);
 
-		seq_printf(m, "cpu %d records %llu dropped %llu pmis %llu accesses %llu\n", cpu, c->records,
-			   c->dropped, c->pmis, c->accesses);
+		seq_printf(m, "cpu %d records %llu dropped %llu pmis %llu accesses %llu\n", cpu,
+			   c->records, c->dropped, c->pmis, c->accesses);
 	}
 	return 0;
 }

@@ -54,11 +54,11 @@ void pmumodel_apic_write(u32 reg, u32 val);
 #define rdpmcl(index, val) ((val) = pmumodel_rdpmc(index))
 #define cpuid(...) pmumodel_cpuid(__VA_ARGS__)
 #define apic_write(reg, val) pmumodel_apic_write(reg, val)
-#define pmumodel_leaf(leaf, n)                                \
-	({                                                    \
-		u32 r_[4];                                    \
+#define pmumodel_leaf(leaf, n)                               \
+	({                                                   \
+		u32 r_[4];                                   \
 		cpuid(leaf, &r_[0], &r_[1], &r_[2], &r_[3]); \
-		r_[n];                                        \
+		r_[n];                                       \
 	})
 #define cpuid_eax(leaf) pmumodel_leaf(leaf, 0)
 #define cpuid_ebx(leaf) pmumodel_leaf(leaf, 1)
