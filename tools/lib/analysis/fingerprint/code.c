@@ -2,21 +2,11 @@
 #include "analysis/fingerprint/code.h"
 
 #include "analysis/stacks/hottest.h"
-#include "symbols/sites.h"
 #include "util/sort.h"
 
 #define PAGE_BYTES 4096
 /* The share of a run's samples that may lie in code which the enrolled run gives no reason for. */
 #define STRAY_SHARE 0.5
-
-/* Every program runs the C library, so its samples tell none apart. */
-static gboolean is_own_code(const struct stack_sum *sum)
-{
-	const struct symbols_site *site = sum->frame ? sum->frame->site : NULL;
-
-	return sum->kind == CAUSE_CODE && site && site->kind == SITE_FILE &&
-	       site->file->version->build_id && !hottest_is_system_library(site->file->path);
-}
 
 static int in_order(const void *a, const void *b)
 {
@@ -70,11 +60,16 @@ void code_describe(const struct causes *causes, struct run *run)
 	for (guint i = 0; i < sums->len; i++) {
 		const struct stack_sum *sum = &g_array_index(sums, struct stack_sum, i);
 		struct run_page page = { .samples = sum->samples };
+		struct frame_origin origin;
 
-		if (!is_own_code(sum))
+		if (sum->kind != CAUSE_CODE || !sum->frame)
 			continue;
-		page.file = hash_of(sum->frame->site->file->version->build_id);
-		page.page = (guint32)(sum->frame->site->offset / PAGE_BYTES);
+		origin = frame_origin(sum->frame);
+		/* Every program runs the C library, so its samples tell none apart. */
+		if (!origin.build_id || hottest_is_system_library(origin.path))
+			continue;
+		page.file = hash_of(origin.build_id);
+		page.page = (guint32)(origin.offset / PAGE_BYTES);
 		g_array_append_val(run->pages, page);
 		run->code_samples += sum->samples;
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/stacks/frames.h"
 
+#include "symbols/sites.h"
 #include "util/id_table.h"
 
 #include <appfp/stacks.h>
@@ -88,6 +89,16 @@ void frames_take(struct frames *frames, const struct appfp_record *record)
 		take_frames(frames, (const void *)record);
 	else if (record->type == APPFP_RECORD_CODE && !id_table_get(&frames->codes, code->id))
 		id_table_add(&frames->codes, code->id, g_memdup2(code, record->size));
+}
+
+struct frame_origin frame_origin(const struct frame *frame)
+{
+	const struct symbols_site *site = frame->site;
+
+	if (!site || site->kind != SITE_FILE)
+		return (struct frame_origin){ NULL };
+	return (struct frame_origin){ site->file->path, site->file->version->build_id,
+				      site->offset };
 }
 
 const struct symbols_place *frame_place(const struct frame *frame)

@@ -35,6 +35,16 @@ void frames_take(struct frames *frames, const struct appfp_record *record);
 /* The current trace's frame with this id. One that is not defined is a stack that is cut short. */
 const struct frame *frames_find(struct frames *frames, guint32 id);
 
+/* Where a frame lies in a file, as its trace says. */
+struct frame_origin {
+	const char *path;
+	GBytes *build_id; /* NULL if the trace has none, or the frame is in no file */
+	guint64 offset;
+};
+
+/* It opens nothing, and the symbols own what it points to. */
+struct frame_origin frame_origin(const struct frame *frame);
+
 /* Names a frame, which may open its binary. Call it once the frame's trace has been read. */
 const struct symbols_place *frame_place(const struct frame *frame);
 
