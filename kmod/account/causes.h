@@ -8,6 +8,7 @@
 #include <linux/limits.h>
 #include <linux/string.h>
 #include "account/observer.h"
+#include "base/compat.h"
 
 #define APPFP_SLOT_WAITS 16
 #define APPFP_SLOT_CAUSE_ENTRIES 48

@@ -50,6 +50,18 @@
 /* The preprocessor cannot see this one, which is in an enum. */
 #define PERF_COUNT_SW_CGROUP_SWITCHES 11
 
+#ifndef struct_group
+#define struct_group(name, ...)     \
+	union {                     \
+		struct {            \
+			__VA_ARGS__ \
+		};                  \
+		struct {            \
+			__VA_ARGS__ \
+		} name;             \
+	}
+#endif
+
 #ifndef in_hardirq
 #define in_hardirq() in_irq()
 #endif
