@@ -8,7 +8,8 @@ CFLAGS ?= -O2 -g
 PACKAGES := glib-2.0 jansson libnl-genl-3.0 libseccomp libdw libelf libzstd zlib
 TOOLS_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Wshadow \
 	-Wmissing-prototypes -Iuapi -Itools -Itools/lib \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES))) \
+	$(shell $(PKG_CONFIG) --atleast-version=2.74 glib-2.0 || echo -include util/compat.h)
 TOOLS_LIBS = -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lpfm -lm
 NO_LIBRARIES = $(PKG_CONFIG) does not find all of $(PACKAGES): on Debian, run \
 	"selftests/scripts/packages compiler libraries"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "account.h"
 
+#include <fcntl.h>
 #include <grp.h>
 #include <linux/keyctl.h>
 #include <paths.h>
@@ -52,9 +53,26 @@ static bool leave_foreign_keyring(const struct account *account)
 	return syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL) >= 0;
 }
 
+/* Linux 5.10 lacks close_range()'s flag. Once the ids have changed, only root can list /proc/self/fd. */
+static bool close_others_on_exec(void)
+{
+	g_autoptr(GDir) list = NULL;
+	const char *name;
+
+	if (!close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC))
+		return true;
+	list = g_dir_open("/proc/self/fd", 0, NULL);
+	while (list && (name = g_dir_read_name(list))) {
+		int fd = (int)g_ascii_strtoll(name, NULL, 10);
+
+		if (fd > STDERR_FILENO && fcntl(fd, F_SETFD, FD_CLOEXEC))
+			return false;
+	}
+	return list;
+}
+
 bool account_become(const struct account *account)
 {
-	return !initgroups(account->name, account->gid) && !setgid(account->gid) &&
-	       !setuid(account->uid) && leave_foreign_keyring(account) &&
-	       !close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+	return !initgroups(account->name, account->gid) && close_others_on_exec() &&
+	       !setgid(account->gid) && !setuid(account->uid) && leave_foreign_keyring(account);
 }

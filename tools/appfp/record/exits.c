@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/pidfd.h>
 #include <unistd.h>
 
 #include "proc.h"
+#include "util/compat.h"
 
 struct exits {
 	GQueue pidfds;

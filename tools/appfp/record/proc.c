@@ -2,11 +2,12 @@
 #include "proc.h"
 
 #include <string.h>
-#include <sys/pidfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <appfp/trace.h>
+
+#include "util/compat.h"
 
 /* The kernel's PROC_PID_INIT_INO. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
