@@ -193,8 +193,8 @@ static bool would_batch(bool named)
 	bool batched;
 
 	appfp_pmu_default_sampled(&precise);
-	if (named)
-		precise.flags &= ~APPFP_EVENT_IMPLIED;
+	if (!named)
+		precise.flags |= APPFP_EVENT_IMPLIED;
 	trial = appfp_pmu_open(&precise, &place);
 	batched = !IS_ERR(trial) && appfp_pmu_is_batched(trial);
 	appfp_pmu_close(trial);
