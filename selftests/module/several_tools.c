@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include "support/test.h"
+#include "support/witness.h"
 
 #define BYTEWISE_READER "dd if=" APPFP_DEVICE " of=/dev/null bs=1 count=1000"
 
