@@ -145,7 +145,7 @@ def with_events(phases: Phases, events: Mapping[str, float]) -> Phases:
 
 def test_slower_memory_is_the_same_program() -> None:
     waits = dict.fromkeys(["cycles", "cycle_activity.stalls_l3_miss", "stall_backend_mem",
-                           "OFFCORE_REQUESTS_OUTSTANDING:ALL_DATA_RD", "dtlb_misses.walk_active"], 500)
+                           "OFFCORE_REQUESTS_OUTSTANDING:ALL_DATA_RD", "dtlb.walk_active"], 500)
     near, far = with_events(GAMMA, waits), with_events(GAMMA, *scaled([waits], 2))
     library = library_of(gamma=counted(near))
     assert verdicts(library, counted(far), counted(with_events(BETA[:1], waits))) == [
@@ -257,7 +257,7 @@ def test_calls() -> None:
 def sampled(calls: Mapping[int, int], build: bytes, pages: Sequence[int] = (1, 2),
             start: Mapping[int, int] = {}, path: bytes = b"/bin/secret") -> Path:
     """With no PMU, and a sample in each slice: in those pages of a file, one after another."""
-    trace, file = Waiting(events=["user-share", "syscalls"]), struct.pack("<QIIQQ", 3, 8, 1, 9999, 5)
+    trace, file = Waiting(events=["user-share", "syscalls"]), struct.pack("<QIIQQ", 3, 8, 1, 99, 5)
     trace.data[trace.data.index(struct.pack("<QI", 5 * MS, COMMAND_SCOPE)) + 12] |= stacks.PLACES
     trace.record(stacks.BUILD_ID, file + struct.pack("<I60s", len(build), build))
     trace.record(stacks.CODE, struct.pack("<4I", 1, stacks.FILE, 0, 0) + file + path + b"\0")

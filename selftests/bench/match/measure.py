@@ -15,7 +15,7 @@ import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,10 @@ Targets = tuple[float, float, float]
 NO_TARGETS = (0, 0, 1)
 FEW_STRANGERS = (0, 0, 0.02)
 Runs = dict[str, list[Path]]
+Span = tuple[float, float] | None
+PARTS: list[tuple[str, Span, Targets]] = [("Whole runs", None, (0.95, 0.9, 0.02)),
+                                          ("First half", (0, 0.5), (0.95, 0.85, 0.02)),
+                                          ("Middle half", (0.25, 0.75), (0.95, 0.85, 0.02))]
 
 
 @dataclass
@@ -110,6 +114,18 @@ def part_of(work: Path, whole: Path, names: Iterable[str]) -> Path:
     for name in names:
         (library / f"{name}.fp").symlink_to(whole / f"{name}.fp")
     return library
+
+
+def leave_each_out(work: Path, score: Score, whole: Path, tested: Runs,
+                   judge: Callable[[Path, Runs], list[tuple[str, Any]]] = match) -> None:
+    """Each run meets the whole library, and the library without its own program."""
+    names = [path.stem for path in whole.iterdir()]
+    results = judge(whole, tested)
+    score.add_ranks(result for result in results if result[0] in names)
+    score.add_decisions(results, names)
+    for name in tested.keys() & names:
+        rest = [other for other in names if other != name]
+        score.add_decisions(judge(part_of(work, whole, rest), {name: tested[name]}), rest)
 
 
 def try_split(work: Path, score: Score, enrolled: Runs, tested: Runs, middle: bool) -> None:
@@ -208,20 +224,34 @@ def hardware(work: Path, data: Path) -> list[bool]:
             large_library(work, runs)]
 
 
+def first_and_rest(folder: Path) -> tuple[Runs, Runs]:
+    runs = find_runs(folder, "*.trace")
+    return ({name: [folder / name / "enrolled.trace"] for name in runs},
+            {name: [p for p in paths if p.stem != "enrolled"] for name, paths in runs.items()})
+
+
+def match_part(span: Span, library: Path, runs: Runs) -> list[tuple[str, Any]]:
+    return match_span(library, runs, *span) if span else match(library, runs)
+
+
 def programs(work: Path, data: Path) -> list[bool]:
-    known, unrelated = (find_runs(data / kind, "*.trace") for kind in ("known", "unrelated"))
-    library = enrol(work, {name: [data / "known" / name / "enrolled.trace"] for name in known})
-    tested = {name: [p for p in paths if p.stem != "enrolled"] for name, paths in known.items()}
-    met = []
-    for case, span, targets in (("Whole runs", None, (0.95, 0, 0.1)),
-                                ("First half", (0, 0.5), NO_TARGETS),
-                                ("Middle half", (0.25, 0.75), NO_TARGETS)):
-        results = (match_span(library, tested | unrelated, *span) if span else
-                   match(library, tested | unrelated))
+    """The first rows have the tuning programs. The others have a library of all the programs."""
+    (known, again), (held_out, later), (servers, loaded) = (
+        first_and_rest(data / group) for group in ("known", "held-out", "servers"))
+    unrelated, _ = first_and_rest(data / "unrelated")
+    library, met = enrol(work, known), []
+    for case, span, targets in PARTS:
+        results = match_part(span, library, again | find_runs(data / "unrelated", "*.trace"))
         score = Score()
         score.add_ranks(result for result in results if result[0] in known)
         score.add_decisions(results, list(known))
         met.append(score.report(case, targets))
+    library = enrol(work, known | unrelated | held_out | servers)
+    for case, span, tested in [*((f"{case}, held out", span, later) for case, span, _ in PARTS),
+                               ("Servers, held out", None, loaded)]:
+        score = Score()
+        leave_each_out(work, score, library, tested, functools.partial(match_part, span))
+        met.append(score.report(case, (0.8, 0.8, 0.15)))
     return met + [large_library(work, known)]
 
 
@@ -239,17 +269,6 @@ def usable_runs(work: Path, data: Path, condition: str) -> Runs:
             for name, paths in find_runs(data, f"{condition}-run*").items()}
 
 
-def leave_each_out(work: Path, score: Score, whole: Path, tested: Runs) -> None:
-    """Each run meets the whole library, and the library without its own program."""
-    names = [path.stem for path in whole.iterdir()]
-    results = match(whole, tested)
-    score.add_ranks(result for result in results if result[0] in names)
-    score.add_decisions(results, names)
-    for name in tested.keys() & names:
-        rest = [other for other in names if other != name]
-        score.add_decisions(match(part_of(work, whole, rest), {name: tested[name]}), rest)
-
-
 def try_small(work: Path, whole: Path, tested: Runs, size: int) -> Score:
     """Each program is in one library, with those that follow it by name."""
     names, score = sorted(path.stem for path in whole.iterdir()), Score()
@@ -261,7 +280,7 @@ def try_small(work: Path, whole: Path, tested: Runs, size: int) -> Score:
 
 
 def try_conditions(work: Path, data: Path, pair: str) -> list[bool]:
-    """Enrols each program's first run, then its second, and so on. Small libraries take the first."""
+    """Enrols each program's first run, then its second and so on. Small libraries take one."""
     enrolled, tested = (usable_runs(work, data, condition) for condition in pair.split(":"))
     score, small = Score(), {}
     for index in range(max(map(len, enrolled.values()))):
@@ -274,7 +293,7 @@ def try_conditions(work: Path, data: Path, pair: str) -> list[bool]:
         if not index:
             small = {size: try_small(work, whole, others, size) for size in SMALL_LIBRARIES}
     return [score.report(pair, FEW_STRANGERS),
-            *(one.report(f"  in libraries of {size}", FEW_STRANGERS) for size, one in small.items())]
+            *(one.report(f"  in libraries of {n}", FEW_STRANGERS) for n, one in small.items())]
 
 
 def conditions(work: Path, data: Path) -> list[bool]:
