@@ -67,6 +67,30 @@ static const struct numbers deeds[] __initconst = {
 	{ APPFP_DEED_MPROTECT, __NR_pkey_mprotect, 380, 394 },
 	{ APPFP_DEED_FORK, __NR_clone, 120, 120 },
 	{ APPFP_DEED_FORK, __NR_clone3, 435, 435 },
+	{ APPFP_DEED_CHANGE, __NR_unlinkat, 301, 328 },
+	{ APPFP_DEED_CHANGE, __NR_mkdirat, 296, 323 },
+	{ APPFP_DEED_CHANGE, __NR_mknodat, 297, 324 },
+	{ APPFP_DEED_CHANGE, __NR_renameat, 302, 329 },
+	{ APPFP_DEED_CHANGE, __NR_renameat2, 353, 382 },
+	{ APPFP_DEED_CHANGE, __NR_linkat, 303, 330 },
+	{ APPFP_DEED_CHANGE, __NR_symlinkat, 304, 331 },
+	{ APPFP_DEED_CHANGE, __NR_truncate, 92, 92 },
+	{ APPFP_DEED_CHANGE, __NR_ftruncate, 93, 93 },
+	{ APPFP_DEED_CHANGE, __NR_fchmod, 94, 94 },
+	{ APPFP_DEED_CHANGE, __NR_fchmodat, 306, 333 },
+	{ APPFP_DEED_CHANGE, __NR_fchown, 95, 95 },
+	{ APPFP_DEED_CHANGE, __NR_fchownat, 298, 325 },
+	{ APPFP_DEED_CHANGE, 452, 452, 452 },  /* fchmodat2 */
+	{ APPFP_DEED_CHANGE, NONE, 193, 193 }, /* truncate64 */
+	{ APPFP_DEED_CHANGE, NONE, 194, 194 }, /* ftruncate64 */
+	{ APPFP_DEED_CHANGE, NONE, 212, 212 }, /* chown32 */
+	{ APPFP_DEED_CHANGE, NONE, 207, 207 }, /* fchown32 */
+	{ APPFP_DEED_CHANGE, NONE, 198, 198 }, /* lchown32 */
+	{ APPFP_DEED_FALLOCATE, __NR_fallocate, 324, 352 },
+	{ APPFP_DEED_IOCTL, __NR_ioctl, 54, 54 },
+	{ APPFP_DEED_SETXATTR, __NR_setxattr, 226, 226 },
+	{ APPFP_DEED_SETXATTR, __NR_lsetxattr, 227, 227 },
+	{ APPFP_DEED_FSETXATTR, __NR_fsetxattr, 228, 228 },
 	{ APPFP_DEED_CLOSE, __NR_close, 6, 6 },
 	{ APPFP_DEED_FLOCK, __NR_flock, 143, 143 },
 	{ APPFP_DEED_FCNTL, __NR_fcntl, 55, 55 },
@@ -83,13 +107,33 @@ static const struct numbers deeds[] __initconst = {
 	{ APPFP_DEED_SOCKETCALL, NONE, 102, NONE },
 	{ APPFP_DEED_IPC, NONE, 117, NONE },
 	/* arm64 has these only for 32-bit programs. */
-	{ APPFP_DEED_OPEN, NONE, 5, 5 },     /* open */
-	{ APPFP_DEED_OPEN, NONE, 8, 8 },     /* creat */
-	{ APPFP_DEED_PIPE, NONE, 42, 42 },   /* pipe */
-	{ APPFP_DEED_DUP, NONE, 63, 63 },    /* dup2 */
-	{ APPFP_DEED_FORK, NONE, 2, 2 },     /* fork */
-	{ APPFP_DEED_FORK, NONE, 190, 190 }, /* vfork */
+	{ APPFP_DEED_OPEN, NONE, 5, 5 },       /* open */
+	{ APPFP_DEED_OPEN, NONE, 8, 8 },       /* creat */
+	{ APPFP_DEED_PIPE, NONE, 42, 42 },     /* pipe */
+	{ APPFP_DEED_DUP, NONE, 63, 63 },      /* dup2 */
+	{ APPFP_DEED_FORK, NONE, 2, 2 },       /* fork */
+	{ APPFP_DEED_FORK, NONE, 190, 190 },   /* vfork */
+	{ APPFP_DEED_CHANGE, NONE, 10, 10 },   /* unlink */
+	{ APPFP_DEED_CHANGE, NONE, 40, 40 },   /* rmdir */
+	{ APPFP_DEED_CHANGE, NONE, 39, 39 },   /* mkdir */
+	{ APPFP_DEED_CHANGE, NONE, 14, 14 },   /* mknod */
+	{ APPFP_DEED_CHANGE, NONE, 38, 38 },   /* rename */
+	{ APPFP_DEED_CHANGE, NONE, 9, 9 },     /* link */
+	{ APPFP_DEED_CHANGE, NONE, 83, 83 },   /* symlink */
+	{ APPFP_DEED_CHANGE, NONE, 15, 15 },   /* chmod */
+	{ APPFP_DEED_CHANGE, NONE, 182, 182 }, /* chown */
+	{ APPFP_DEED_CHANGE, NONE, 16, 16 },   /* lchown */
 #ifdef CONFIG_X86_64
+	{ APPFP_DEED_CHANGE, __NR_unlink, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_rmdir, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_mkdir, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_mknod, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_rename, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_link, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_symlink, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_chmod, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_chown, NONE, NONE },
+	{ APPFP_DEED_CHANGE, __NR_lchown, NONE, NONE },
 	{ APPFP_DEED_OPEN, __NR_open, NONE, NONE },
 	{ APPFP_DEED_OPEN, __NR_creat, NONE, NONE },
 	{ APPFP_DEED_PIPE, __NR_pipe, NONE, NONE },

@@ -42,6 +42,12 @@ enum appfp_deed {
 	APPFP_DEED_SHMDT,
 	APPFP_DEED_MPROTECT,
 	APPFP_DEED_FORK,
+	/* These may change a file. The kprobes of discover/changes.c see inside only the first. */
+	APPFP_DEED_CHANGE,
+	APPFP_DEED_FALLOCATE,
+	APPFP_DEED_IOCTL,
+	APPFP_DEED_SETXATTR,
+	APPFP_DEED_FSETXATTR,
 	/* These two stand for others, which appfp_call_decode() finds. */
 	APPFP_DEED_SOCKETCALL,
 	APPFP_DEED_IPC,
@@ -102,10 +108,15 @@ static __always_inline u16 appfp_call_of_current(void)
 	return number < 0 ? APPFP_NO_CALL : appfp_call_key(number);
 }
 
+static inline bool appfp_deed_may_change_file(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_CHANGE && deed <= APPFP_DEED_FSETXATTR;
+}
+
 /* Packets between two ends on one machine are delivered in a softirq, within the sender's call. */
 static inline bool appfp_call_may_send(u16 key)
 {
-	return key != APPFP_NO_CALL &&
+	return key != APPFP_NO_CALL && !appfp_deed_may_change_file(appfp_deeds[key]) &&
 	       (appfp_deeds[key] != APPFP_DEED_NONE || key == __NR_shutdown);
 }
 

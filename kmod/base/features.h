@@ -38,6 +38,11 @@ static_assert(sizeof(typeof(file_user_inode) *));
 static_assert(sizeof(struct file_lock_core));
 #endif
 
+#ifdef TRY_SECURITY_FILE_TRUNCATE
+#include <linux/security.h>
+static_assert(sizeof(typeof(security_file_truncate) *));
+#endif
+
 #ifdef TRY_GUP_WITH_VMAS
 #include <linux/mm.h>
 static_assert(sizeof(get_user_pages_remote(NULL, 0, 0, 0, NULL, NULL, NULL)));

@@ -21,6 +21,30 @@ static inline size_t appfp_user_copy(void *to, unsigned long from, size_t size)
 	return done;
 }
 
+/*
+ * Copies a string from the current task, and ends it with a NUL. Returns its length, -E2BIG if it
+ * was cut to fit @size, or -EFAULT if it is not all in memory. It never faults.
+ */
+static inline ssize_t appfp_user_string(char *to, unsigned long from, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		/* Most are short. A piece of this size that is aligned lies within one page. */
+		size_t part = min_t(size_t, size - done, 64 - (from + done) % 64);
+		size_t length;
+
+		if (copy_from_user_nofault(to + done, (const void __user *)(from + done), part)) {
+			to[done] = 0;
+			return -EFAULT;
+		}
+		length = strnlen(to + done, part);
+		if (length < part)
+			return done + length;
+		done += part;
+	}
+	to[size - 1] = 0;
+	return -E2BIG;
+}
+
 /* Takes a process's mmap lock to read, unless it is stuck: that must not hold up a recording. */
 static inline bool appfp_user_lock_mappings(struct mm_struct *mm)
 {

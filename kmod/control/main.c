@@ -9,6 +9,7 @@
 #include "control/device.h"
 #include "control/hotplug.h"
 #include "control/netlink.h"
+#include "discover/call_records.h"
 #include "pmu/config.h"
 
 static int __init appfp_init(void)
@@ -16,6 +17,7 @@ static int __init appfp_init(void)
 	int err;
 
 	appfp_callmap_init();
+	appfp_call_records_init();
 	appfp_tickers_init();
 	err = appfp_channel_init() ?: appfp_hotplug_init();
 	if (err)

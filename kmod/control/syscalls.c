@@ -14,29 +14,9 @@
 #include "control/hotplug.h"
 #include "control/recording.h"
 #include "control/syscalls.h"
+#include "discover/call_records.h"
 #include "discover/descriptors.h"
 #include "discover/transfers.h"
-
-static void put_call(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result,
-		     u32 flags)
-{
-	const struct appfp_member *member = appfp_current_in_detail(&rec->members);
-	unsigned long args[6] = {};
-	struct appfp_call record;
-
-	if (!member)
-		return;
-	if (!(flags & APPFP_CALL_NO_ARGUMENTS))
-		syscall_get_arguments(current, regs, args);
-	record.head = appfp_head(APPFP_RECORD_CALL, sizeof(record), 0);
-	record.thread = member->thread;
-	for (int i = 0; i < ARRAY_SIZE(args); i++)
-		record.arguments[i] = key & APPFP_CALL_COMPAT ? (u32)args[i] : args[i];
-	record.result = result;
-	record.number = key;
-	record.flags = flags;
-	appfp_stream_put(&rec->stream, &record.head);
-}
 
 static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
 {
@@ -50,8 +30,6 @@ static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u1
 	appfp_call_decode(&call, regs, key);
 	if (call.deed == APPFP_DEED_PRCTL)
 		appfp_marks_hear(&rec->account, &call);
-	else if (call.deed >= APPFP_DEED_EXEC && (rec->discovery.details & APPFP_WATCH_CALLS))
-		put_call(rec, regs, key, 0, APPFP_CALL_NO_RESULT);
 	else if (rec->discovery.details & APPFP_WATCH_OBJECTS)
 		appfp_discover_enter(&rec->discovery, &call);
 }
@@ -167,10 +145,10 @@ static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u1
 		appfp_discover_exit(&rec->discovery, &call, result);
 }
 
-/* Opens are seen as their descriptors are installed, and closes on entry. */
-static bool matters_on_exit(enum appfp_deed deed)
+/* Opens that succeed are seen as their descriptors are installed, and closes on entry. */
+static __always_inline bool matters_on_exit(enum appfp_deed deed, long result)
 {
-	return deed && deed != APPFP_DEED_OPEN && deed != APPFP_DEED_CLOSE;
+	return deed && deed != APPFP_DEED_CLOSE && (deed != APPFP_DEED_OPEN || result < 0);
 }
 
 /* The short cut for the commonest calls. Returns whether it has dealt with this one. */
@@ -225,14 +203,12 @@ static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs,
 	if (is_good_read(key, result) && rec->plan->replies)
 		follow_read(rec, first_descriptor(regs), result);
 	preempt_disable();
-	if (matters_on_exit(deed) &&
+	if (matters_on_exit(deed, result) &&
 	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
 	    !repeats(rec, regs, deed, result))
 		leave(rec, regs, key, result);
-	/* A new child returns from a call that it never made. */
-	if ((rec->discovery.details & APPFP_WATCH_CALLS) && (deed != APPFP_DEED_FORK || result))
-		put_call(rec, regs, key, result,
-			 deed == APPFP_DEED_EXEC ? APPFP_CALL_NO_ARGUMENTS : 0);
+	if (rec->discovery.details & APPFP_WATCH_CALLS)
+		appfp_call_records_exit(&rec->discovery, regs, key, result);
 	preempt_enable();
 	appfp_cost_end(began);
 }
@@ -245,8 +221,8 @@ static void on_exit(void *data, struct pt_regs *regs, long result)
 	u16 key = appfp_call_key(number);
 
 	/* A sigreturn leaves no number. */
-	if (number >= 0 &&
-	    (matters_on_exit(appfp_deeds[key]) || (rec->discovery.details & APPFP_WATCH_CALLS)))
+	if (number >= 0 && (matters_on_exit(appfp_deeds[key], result) ||
+			    (rec->discovery.details & APPFP_WATCH_CALLS)))
 		see_exit(rec, regs, result, key);
 }
 
@@ -283,6 +259,7 @@ static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
 }
 
 static struct appfp_hook entry = APPFP_HOOK(sys_enter, on_enter);
+static struct appfp_hook recorded_entry = APPFP_HOOK(sys_enter, appfp_call_records_on_enter);
 static struct appfp_hook plain_exit = APPFP_HOOK(sys_exit, on_plain_exit);
 static struct appfp_hook detailed_exit = APPFP_HOOK(sys_exit, on_exit);
 static struct appfp_shared_hooks entries = { APPFP_TOPIC_CALLS, &entry, 1 };
@@ -291,7 +268,12 @@ static struct appfp_shared_hooks returns = { APPFP_TOPIC_RETURNS, &plain_exit, 1
 int appfp_syscalls_attach(struct appfp_recording *rec)
 {
 	struct appfp_account *account = &rec->account;
+	int err = 0;
 
+	if (rec->discovery.details & APPFP_WATCH_CALLS)
+		err = appfp_hooks_attach(&recorded_entry, 1, &rec->discovery);
+	if (err)
+		return err;
 	if (rec->discovery.details || rec->discovery.data_bytes)
 		return appfp_listeners_add(&entries, account) ?:
 			       appfp_hooks_attach(&detailed_exit, 1, rec);
@@ -307,6 +289,7 @@ void appfp_syscalls_detach(struct appfp_recording *rec)
 {
 	appfp_listeners_remove(&entries, &rec->account);
 	appfp_listeners_remove(&returns, &rec->account);
+	appfp_hooks_detach(&recorded_entry, 1, &rec->discovery);
 	appfp_hooks_detach(&detailed_exit, 1, rec);
 	appfp_marks_detach(&rec->account);
 }

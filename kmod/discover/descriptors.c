@@ -8,6 +8,7 @@
 #include "base/callmap.h"
 #include "base/channel.h"
 #include "base/compat.h"
+#include "discover/changes.h"
 #include "discover/descriptors.h"
 #include "discover/files.h"
 
@@ -135,10 +136,14 @@ void appfp_descriptors_on_install(void *data, void *fd, void *file)
 	object.id = member ? appfp_file_recall(discovery, member, file, use) : 0;
 	if (!object.id)
 		member = appfp_file_use(discovery, file, use, &object);
-	if (member)
-		put(discovery, member, op, (long)fd,
-		    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
-		    appfp_file_flags(file));
+	if (!member)
+		return;
+	put(discovery, member, op, (long)fd,
+	    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
+	    appfp_file_flags(file));
+	/* An open that has truncated its file can no longer fail. */
+	if (unlikely(member->changing) && op == APPFP_FD_OPEN)
+		appfp_changes_conclude(discovery, 0);
 }
 
 /* The open may block, and its peer can come, write and go before a member gets to run again. */

@@ -5,8 +5,10 @@
 #include <trace/events/signal.h>
 #include <trace/events/sock.h>
 #include "base/callmap.h"
+#include "base/compat.h"
 #include "base/hooks.h"
 #include "base/probes.h"
+#include "discover/changes.h"
 #include "discover/descriptors.h"
 #include "discover/discover.h"
 #include "discover/files.h"
@@ -14,12 +16,37 @@
 #include "discover/inet.h"
 #include "discover/locks.h"
 #include "discover/memory.h"
+#include "discover/refusals.h"
+#include "discover/roots.h"
 #include "discover/signals.h"
 #include "discover/sockets.h"
 #include "discover/unix.h"
 
 static struct appfp_hook signal_hook = APPFP_HOOK(signal_generate, appfp_signals_on_generate);
 static struct appfp_hook tcp_hook = APPFP_HOOK(inet_sock_set_state, appfp_tcp_on_state);
+static struct appfp_hook refusal_hook = APPFP_HOOK(inet_sock_set_state, appfp_refusals_on_state);
+
+static noinline void appfp_discover_echo(bool *heard)
+{
+	barrier_data(heard);
+}
+
+static void on_echo(void *data, void *heard, void *unused)
+{
+	*(bool *)heard = true;
+}
+
+/* Kprobes can be switched off for the whole machine, and no exported call tells of it. */
+static bool kprobes_fire(void)
+{
+	void (*echo)(bool *heard) = appfp_discover_echo;
+	bool heard = false;
+
+	/* The compiler may not give the call a copy of the function under another name. */
+	OPTIMIZER_HIDE_VAR(echo);
+	echo(&heard);
+	return heard;
+}
 
 static struct appfp_probe probes[] = {
 	{ "fd_install", appfp_descriptors_on_install },
@@ -29,17 +56,31 @@ static struct appfp_probe probes[] = {
 	{ "ip_send_skb", appfp_udp_on_send },
 	{ "skb_consume_udp", appfp_udp_on_receive },
 	{ "ip6_send_skb", appfp_udp_on_send6 },
+	{ "security_path_mknod", .handler_of_all = appfp_changes_on_mknod },
+	{ "security_path_mkdir", appfp_changes_on_mkdir },
+	{ "security_path_rmdir", appfp_changes_on_unlink },
+	{ "security_path_unlink", appfp_changes_on_unlink },
+	{ "security_path_symlink", .handler_of_all = appfp_changes_on_symlink },
+	{ "security_path_link", .handler_of_all = appfp_changes_on_link },
+	{ "security_path_rename", .handler_of_all = appfp_changes_on_rename },
+	{ "security_path_truncate", appfp_changes_on_truncate },
+#ifdef HAVE_SECURITY_FILE_TRUNCATE
+	{ "security_file_truncate", appfp_changes_on_file_truncate },
+#endif
+	{ "security_path_chmod", appfp_changes_on_chmod },
+	{ "security_path_chown", .handler_of_all = appfp_changes_on_chown },
+	{ "security_bprm_creds_for_exec", appfp_changes_on_exec },
+	{ "appfp_discover_echo", on_echo },
 };
 
-/* What each of them is needed for. */
+/* What each of the first is needed for. The rest are needed for changes. */
 static const u32 blindness[] = {
 	APPFP_BLIND_DESCRIPTORS,    APPFP_BLIND_FIFOS, APPFP_BLIND_MEMORY,
 	APPFP_BLIND_UNIX_DATAGRAMS, APPFP_BLIND_UDP,   APPFP_BLIND_UDP | APPFP_BLIND_UDP6,
 	APPFP_BLIND_UDP6,
 };
 
-static_assert(ARRAY_SIZE(blindness) == ARRAY_SIZE(probes) &&
-	      ARRAY_SIZE(probes) <= APPFP_MAX_PROBES);
+static_assert(ARRAY_SIZE(probes) <= APPFP_MAX_PROBES);
 
 void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *tasks,
 			 const struct appfp_config *config)
@@ -52,6 +93,7 @@ void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *
 		.data_bytes = config->data_bytes,
 		.hops = tasks->scope == APPFP_SCOPE_MACHINE ? 0 : config->hops,
 		.epoch = 1,
+		.root = READ_ONCE(current->fs->root.dentry),
 		.next_search = jiffies - MAX_JIFFY_OFFSET / 2,
 	};
 	INIT_DELAYED_WORK(&discovery->search, appfp_holders_work);
@@ -59,6 +101,11 @@ void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *
 
 int appfp_discover_start(struct appfp_discovery *discovery)
 {
+	if (!discovery->details)
+		return 0;
+	discovery->rooms = alloc_percpu(struct appfp_room);
+	if (!discovery->rooms)
+		return -ENOMEM;
 	if (!appfp_discover_is_on(discovery))
 		return 0;
 	discovery->recents = alloc_percpu(struct appfp_recents);
@@ -67,8 +114,13 @@ int appfp_discover_start(struct appfp_discovery *discovery)
 	appfp_descriptors_bar_recorders(discovery);
 	for (int i = 0; i < ARRAY_SIZE(probes); i++)
 		if (!appfp_probe_attach(&probes[i], discovery))
-			discovery->blind |= blindness[i];
-	if (appfp_hooks_attach(&tcp_hook, 1, discovery))
+			discovery->blind |= i < ARRAY_SIZE(blindness) ? blindness[i] :
+									APPFP_BLIND_CHANGES;
+	if (!kprobes_fire())
+		discovery->blind |= APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_MEMORY |
+				    APPFP_BLIND_CHANGES;
+	if (appfp_hooks_attach(&tcp_hook, 1, discovery) ||
+	    appfp_hooks_attach(&refusal_hook, 1, discovery))
 		discovery->blind |= APPFP_BLIND_TCP;
 	return appfp_hooks_attach(&signal_hook, 1, discovery);
 }
@@ -79,6 +131,9 @@ void appfp_discover_detach(struct appfp_discovery *discovery)
 		return;
 	appfp_hooks_detach(&signal_hook, 1, discovery);
 	appfp_hooks_detach(&tcp_hook, 1, discovery);
+	appfp_hooks_detach(&refusal_hook, 1, discovery);
+	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
+			  !discovery->blind && !kprobes_fire());
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
 			  appfp_probes_detach(probes, ARRAY_SIZE(probes), discovery));
 }
@@ -99,6 +154,7 @@ void appfp_discover_destroy(struct appfp_discovery *discovery)
 {
 	appfp_objects_destroy(&discovery->objects);
 	free_percpu(discovery->recents);
+	free_percpu(discovery->rooms);
 }
 
 void appfp_discover_forget_names(struct appfp_discovery *discovery)
@@ -132,10 +188,30 @@ void appfp_discover_exit(struct appfp_discovery *discovery, const struct appfp_s
 		appfp_locks_exit(discovery, call, result);
 		break;
 	case APPFP_DEED_BIND:
+		appfp_changes_conclude(discovery, result);
+		fallthrough;
 	case APPFP_DEED_LISTEN:
-	case APPFP_DEED_CONNECT:
-		if (!result || result == -EINPROGRESS)
+		if (!result)
 			appfp_sockets_exit(discovery, call);
+		break;
+	case APPFP_DEED_CONNECT:
+		/* A handshake goes on after a signal has interrupted the call. */
+		if (!result || result == -EINPROGRESS || result == -EINTR || result == -ERESTARTSYS)
+			appfp_sockets_exit(discovery, call);
+		else
+			appfp_refusals_exit(discovery, call, result);
+		break;
+	case APPFP_DEED_OPEN:
+	case APPFP_DEED_CHANGE:
+	case APPFP_DEED_EXEC:
+		appfp_changes_conclude(discovery, result);
+		break;
+	case APPFP_DEED_FALLOCATE:
+	case APPFP_DEED_IOCTL:
+	case APPFP_DEED_SETXATTR:
+	case APPFP_DEED_FSETXATTR:
+		if (!result)
+			appfp_changes_exit(discovery, call);
 		break;
 	case APPFP_DEED_DUP:
 	case APPFP_DEED_CLOSE_RANGE:

@@ -10,6 +10,7 @@
 #include "base/compat.h"
 #include "discover/files.h"
 #include "discover/holders.h"
+#include "discover/roots.h"
 #include "discover/sockets.h"
 #include "member/names.h"
 
@@ -74,9 +75,15 @@ static u64 subvolume_of(struct inode *inode)
 	return (u64)jhash2(handle, ARRAY_SIZE(handle), 0) << 32;
 }
 
+struct appfp_key appfp_inode_key(struct inode *inode)
+{
+	return (struct appfp_key){ inode->i_ino ^ subvolume_of(inode), appfp_inode_origin(inode),
+				   APPFP_KEY_INODE };
+}
+
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 {
-	const struct inode *inode = file_inode(file);
+	struct inode *inode = file_inode(file);
 	struct tty_struct *pty = pty_of(file);
 	struct sock *sk = sock_of(file);
 
@@ -87,8 +94,7 @@ bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 	else if (is_anonymous(inode))
 		*key = anonymous_key(file);
 	else
-		*key = (struct appfp_key){ inode->i_ino ^ subvolume_of(file_inode(file)),
-					   appfp_inode_origin(inode), APPFP_KEY_INODE };
+		*key = appfp_inode_key(inode);
 	return !sk || key->high;
 }
 
@@ -102,14 +108,13 @@ enum appfp_joined appfp_pipe_reason(const struct file *file)
 	return is_pipe(file) ? APPFP_JOINED_PIPE : APPFP_JOINED_FIFO;
 }
 
-/* memfds, System V segments and anonymous memory are on mounts that only the kernel has. */
 static bool is_memory(const struct file *file, const char *name)
 {
 	const struct super_block *sb = file_inode(file)->i_sb;
 
 	if (sb->s_magic != TMPFS_MAGIC && sb->s_magic != HUGETLBFS_MAGIC)
 		return false;
-	return (sb->s_flags & SB_KERNMOUNT) || str_has_prefix(name, "/dev/shm/") ||
+	return appfp_file_is_internal(file->f_path.dentry) || str_has_prefix(name, "/dev/shm/") ||
 	       str_has_prefix(name, "/run/shm/");
 }
 
@@ -149,8 +154,21 @@ static bool may_be_new_fifo(const struct file *file)
 	return S_ISFIFO(inode->i_mode) && !inode->i_generation && !READ_ONCE(inode->i_pipe);
 }
 
+/* Returns the flags that tell what a file's name is worth. It may write a ROOT record. */
+static u16 qualify_name(struct appfp_discovery *discovery, const struct file *file)
+{
+	const struct path *path = file_user_path(file);
+
+	if (appfp_file_is_internal(path->dentry))
+		return APPFP_OBJECT_NAMELESS;
+	if (d_unlinked(path->dentry))
+		return file_inode(file)->i_nlink ? APPFP_OBJECT_NAME_LOST : APPFP_OBJECT_NAMELESS;
+	return appfp_root_precede(discovery, path) ? APPFP_OBJECT_ELSEWHERE : 0;
+}
+
 static struct appfp_object_info *describe(struct appfp_discovery *discovery, struct file *file)
 {
+	u16 flags = qualify_name(discovery, file);
 	struct appfp_object_info *info = appfp_stream_scratch(discovery->stream);
 	const struct inode *inode = file_inode(file);
 	struct tty_struct *pty = pty_of(file);
@@ -161,6 +179,7 @@ static struct appfp_object_info *describe(struct appfp_discovery *discovery, str
 		.major = MAJOR(inode->i_sb->s_dev),
 		.minor = MINOR(inode->i_sb->s_dev),
 		.mode = inode->i_mode,
+		.flags = flags,
 	};
 	if (pty) {
 		length = sprintf(info->name, "/dev/pts/%d", pty->index);
@@ -210,7 +229,7 @@ static void update(struct appfp_discovery *discovery, const struct appfp_member 
 	old = appfp_objects_merge(discovery, key, object);
 	if (info) {
 		info->id = object->id;
-		info->flags = object->uses & APPFP_USE_RECORDERS ? APPFP_OBJECT_RECORDERS : 0;
+		info->flags |= object->uses & APPFP_USE_RECORDERS ? APPFP_OBJECT_RECORDERS : 0;
 		appfp_stream_put(discovery->stream, &info->head);
 	}
 	if (kind != APPFP_OBJECT_SOCKET && !(use & APPFP_JUST_MADE) &&

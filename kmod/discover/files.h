@@ -11,6 +11,7 @@
 #define APPFP_JUST_OPENED BIT(8) /* so this is a name for it, and perhaps a new file */
 #define APPFP_JUST_MADE BIT(9)	 /* so nobody can have been there first */
 
+struct appfp_key appfp_inode_key(struct inode *inode);
 /* Returns false for a socket that nobody has given a cookie, and so that no member has used. */
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key);
 /* Any task is given a descriptor for @file, which may be new and lie where an older one did. */
@@ -32,6 +33,12 @@ const struct appfp_member *appfp_file_use(struct appfp_discovery *discovery, str
 					  u32 use, struct appfp_object *object);
 /* For a pipe or a FIFO. */
 enum appfp_joined appfp_pipe_reason(const struct file *file);
+
+/* memfds, System V segments and anonymous memory are on mounts that only the kernel has. */
+static inline bool appfp_file_is_internal(const struct dentry *dentry)
+{
+	return dentry->d_sb->s_flags & SB_KERNMOUNT;
+}
 
 /* APPFP_OPEN_* */
 static inline u32 appfp_file_flags(const struct file *file)

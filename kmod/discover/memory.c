@@ -7,6 +7,7 @@
 #include "base/callmap.h"
 #include "base/compat.h"
 #include "base/user.h"
+#include "discover/changes.h"
 #include "discover/files.h"
 #include "discover/memory.h"
 
@@ -69,6 +70,9 @@ void appfp_memory_on_mmap(void *data, void *vma, void *unused)
 	const struct appfp_member *member;
 	struct appfp_syscall call;
 
+	if (appfp_mapping_writes_file(vma))
+		appfp_changes_see_mapping(discovery, appfp_current_in_detail(discovery->members),
+					  vma);
 	if (!file)
 		return;
 	appfp_call_decode_current(&call);
@@ -111,12 +115,12 @@ static void walk_mappings(struct appfp_discovery *discovery, struct task_struct 
 	struct vm_area_struct *vma;
 
 	for_each_vma(iterator, vma) {
-		if (!shared_file(vma))
-			continue;
 		preempt_disable();
-		if (root)
+		if (appfp_mapping_writes_file(vma))
+			appfp_changes_see_mapping(discovery, root, vma);
+		if (shared_file(vma) && root)
 			attach(discovery, root, vma, 0);
-		else
+		else if (shared_file(vma))
 			meet(discovery, task, vma->vm_file);
 		preempt_enable();
 		cond_resched();

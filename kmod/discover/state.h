@@ -9,6 +9,11 @@
 #include "discover/recent.h"
 #include "task/join.h"
 
+/* For a record with up to four paths, where the stream's scratch space holds one. */
+struct appfp_room {
+	char bytes[512 + 4 * PATH_MAX] __aligned(APPFP_RECORD_ALIGN);
+};
+
 struct appfp_discovery {
 	struct appfp_stream *stream;
 	struct appfp_members *members;
@@ -20,9 +25,17 @@ struct appfp_discovery {
 	u32 blind;
 	struct appfp_objects objects;
 	struct appfp_recents __percpu *recents;
+	struct appfp_room __percpu *rooms;
+	const struct dentry *root; /* the recorder's, which is only compared */
 	struct delayed_work search;
 	unsigned long next_search; /* in jiffies */
 	int search_wanted;
 };
+
+/* It needs a task's context, and preemption off. */
+static inline void *appfp_discovery_room(struct appfp_discovery *discovery)
+{
+	return this_cpu_ptr(discovery->rooms)->bytes;
+}
 
 #endif

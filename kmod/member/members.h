@@ -67,9 +67,11 @@ struct appfp_member {
 	bool newcomer; /* it was there before the recording knew it, and has no sampled events yet */
 	bool announced; /* the stream knows of it, and so must hear of its exit */
 	bool withheld;	/* it has been counted as a thread whose details the owner may not see */
+	bool changing;	/* the call that it is in has begun to change a file, and owes an outcome */
 	bool displaced; /* it was last switched out for a rotation */
 	struct appfp_party party; /* itself, as those that wait for it have it */
 	struct appfp_member_wait wait;
+	u64 call_began; /* when it entered its system call, if each call has a record; or 0 */
 	u64 began; /* when it last began to be recorded, or 0 if that was at its fork or exec */
 	u64 ended; /* when it last ceased to be, or 0 */
 };

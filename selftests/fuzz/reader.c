@@ -29,6 +29,7 @@ static const char *const commands[] = {
 	INPUT " --samples --csv",
 	INPUT " --samples --top --json",
 	INPUT " --samples --top",
+	INPUT " --changes",
 	INPUT " --actions",
 	INPUT " --actions --json --pid 101",
 	INPUT " --profile",

@@ -26,6 +26,8 @@ __attribute__((constructor)) static void peek(int argc, char **argv)
 	if (argc != 2 || !g_str_has_suffix(argv[0], "/peek"))
 		return;
 	appfp_mark_note(read_text("root-only-file"));
+	CHECK(!chmod("root-only-file", 0400) && !symlink(SECRET, "suid/link") &&
+	      !unlink("suid/link"));
 	for (gint64 end = g_get_monotonic_time() + 50000; g_get_monotonic_time() < end;)
 		;
 	_exit(0);
@@ -77,6 +79,7 @@ DISCOVERY_TEST(what_a_set_id_program_does_is_withheld)
 	EXPECT_EQ(0, calls_after_exec(&raw, raw_exec(&raw, "peek")));
 	EXPECT_EQ(0, maps_of(&raw, APPFP_RECORD_MAP, "/peek"));
 	EXPECT_TRUE(holds(&raw, "/public"));
+	EXPECT_CONTAINS(must_run("appfp-read trace --changes"), "/suid/peek\n");
 	EXPECT_LT(0, raw_count(&raw, APPFP_RECORD_DATA));
 	EXPECT_LT(0, SUM(&raw, .program = "peek")->cpu_ns);
 	EXPECT_EQ(1, raw_lost(&raw, APPFP_LOSS_WITHHELD));

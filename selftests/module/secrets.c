@@ -17,6 +17,8 @@
 
 #include "input/trace/slice.h"
 #include "support/sampled.h"
+#include "input/trace/call.h"
+#include "input/trace/change.h"
 #include "support/stage.h"
 #include "support/test.h"
 
@@ -36,6 +38,17 @@ static void must_be_zero(const void *record, const void *from, const void *end)
 #define RESERVED(tag, field) must_be_zero(record, &AS(tag)->field, &AS(tag)->field + 1)
 #define STRING(tag, field) \
 	must_be_zero(record, strchr(AS(tag)->field, 0), AS(tag)->field + sizeof(AS(tag)->field))
+
+static const void *check_details(const struct appfp_call *call)
+{
+	const void *end = (const struct appfp_whole_call *)call + 1;
+
+	for (const struct appfp_call_detail *at = NULL; (at = call_next_detail(call, at));) {
+		end = (const char *)at + APPFP_DETAIL_SIZE(at->length);
+		must_be_zero(call, at->bytes + at->length, end);
+	}
+	return end;
+}
 
 /* Checks the fields that must be zero, and returns where the record's contents end. */
 static const void *check_fields(const struct appfp_record *record)
@@ -90,7 +103,7 @@ static const void *check_fields(const struct appfp_record *record)
 		RESERVED(weights, reserved);
 		return AS(weights)->weights + AS(weights)->count;
 	case APPFP_RECORD_DISCOVERY:
-		return &AS(discovery_info)->reserved;
+		return AS(discovery_info) + 1;
 	case APPFP_RECORD_OBJECT:
 		return strchr(AS(object_info)->name, 0);
 	case APPFP_RECORD_SOCKET:
@@ -110,6 +123,13 @@ static const void *check_fields(const struct appfp_record *record)
 	case APPFP_RECORD_MARK:
 		RESERVED(mark_info, reserved);
 		return strchr(AS(mark_info)->text, 0);
+	case APPFP_RECORD_CHANGE:
+		return strchr(change_second_path(AS(change)), 0);
+	case APPFP_RECORD_OUTCOME:
+		return &AS(outcome)->reserved;
+	case APPFP_RECORD_CALL:
+	case APPFP_RECORD_CALL_ENTRY:
+		return check_details(AS(call));
 	default:
 		return (const char *)record + record->size;
 	}
@@ -194,7 +214,7 @@ DISCOVERY_TEST(with_every_option_a_trace_has_no_kernel_address)
 	const __u64 optional = BIT(SAMPLE) | BIT(MAP) | BIT(DISCOVERY) | BIT(OBJECT) |
 			       BIT(DESCRIPTOR) | BIT(TRAFFIC) | BIT(SOCKET) | BIT(LOCK) |
 			       BIT(MEMORY) | BIT(SIGNAL) | BIT(JOIN) | BIT(CALL) | BIT(SWITCH) |
-			       BIT(DATA) | BIT(MARK);
+			       BIT(DATA) | BIT(MARK) | BIT(CHANGE) | BIT(OUTCOME) | BIT(CALL_ENTRY);
 	__u64 types, with_address, in_kernel = 0;
 	struct raw raw;
 
@@ -205,7 +225,7 @@ DISCOVERY_TEST(with_every_option_a_trace_has_no_kernel_address)
 			   NULL, run_errands_beside_the_outsider);
 	types = check_stream(&raw, &with_address);
 	EXPECT_EQ(optional, types & optional);
-	EXPECT_EQ(0, with_address & ~BIT(CALL));
+	EXPECT_EQ(0, with_address & ~(BIT(CALL) | BIT(CALL_ENTRY)));
 	for_each_record(appfp_sample, sample, &raw, APPFP_RECORD_SAMPLE)
 		in_kernel += (sample->flags & APPFP_SAMPLE_PLACE) && sample->ip;
 	EXPECT_LT(0, in_kernel);

@@ -20,8 +20,8 @@ HOSTILE = '"\\N<b>&amp;&x;\x1b[2J\uffff'
 SHOWN = '"\\N<b>&amp;&x;\\x1b[2J\\u{ffff}'
 
 
-def define(trace: Trace, number: int, kind: int, name: str) -> None:
-    trace.record(49, struct.pack("<2Q3I2H", number, 0, 0, 0, 0, kind, 0) + name.encode() + b"\0")
+def define(trace: Trace, number: int, kind: int, name: str, mode: int = 0) -> None:
+    trace.record(49, struct.pack("<2Q3I2H", number, 0, 0, 0, mode, kind, 0) + name.encode() + b"\0")
 
 
 def move(trace: Trace, process: int, number: int, taken: int, given: int) -> None:
@@ -54,7 +54,8 @@ def pipeline(output: str = "/out") -> Trace:
 def test_graph_has_the_fixed_shape() -> None:
     trace = pipeline()
     graph = as_json(trace, "--graph")
-    assert graph["complete"] is True
+    assert graph["complete"] is False and "io_uring" in graph["gaps"][0]
+    assert as_json(trace, "--graph", "--program", "seq")["complete"] is True
     assert [(p["pid"], p["name"], p["joined_by"]) for p in graph["processes"]] == [
         (101, "sh", "root"), (102, "seq", "fork"), (103, "sort", "fork")]
     assert [(o["id"], o["kind"], o["name"]) for o in graph["objects"]] == [
@@ -65,14 +66,29 @@ def test_graph_has_the_fixed_shape() -> None:
     assert [tuple(int(row[key]) for key in keys)
             for row in as_csv(trace, "--graph") if row["object"]] == edges
     trace.lose(1)
-    assert as_json(trace, "--graph")["complete"] is False
-    assert "Not complete: the recording lost 1 record." in text(trace, "--graph")
+    assert as_json(trace, "--graph", "--program", "seq")["complete"] is False
+    assert "Not complete: the recording lost 1 record." in text(trace, "--graph", "--pid", "102")
 
 
 def test_tree_folds_unless_all() -> None:
     tree = text(pipeline(), "--graph")
     assert "pipe:[7]: wrote 100 B; with sort 103" in tree and "libc" not in tree
     assert "/lib/libc.so: read 8 B" in text(pipeline(), "--graph", "--all")
+
+
+def test_tree_names_what_was_read_but_for_libraries_and_the_like() -> None:
+    named = {"/etc/shadow": 0o640, "/home/ann/.ssh/id_rsa": 0o644, "/data/input": 0o644,
+             "/usr/lib/tool/token": 0o600, "/src/private": 0o600}
+    folded = ["/etc/ld.so.cache", "/usr/lib/locale/C.utf8/LC_CTYPE", "/opt/libtool.so.1",
+              *(f"/src/part{number}.c" for number in range(30))]
+    settings = [f"/etc/setting{number}" for number in range(30)]
+    trace = pipeline()
+    for number, name in enumerate([*named, *folded, *settings], 20):
+        define(trace, number, FILE, name, stat.S_IFREG | named.get(name, 0o644))
+        move(trace, 2, number, 1, 0)
+    tree = text(trace, "--graph")
+    assert [name for name in [*named, *folded] if name in tree] == list(named)
+    assert "/src/part*.c \u00d730" in tree and "read 69 files" in tree
 
 
 def test_profile() -> None:
@@ -120,7 +136,7 @@ def test_refusals() -> None:
     for options in ("--dot", "--json"), ("-o", "a.png"), ("-",):
         done = read(pipeline().data, "--graph", *options)
         assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (2, b"", 1), done
-    for view in "--graph", "--profile", "--actions":
+    for view in "--graph", "--profile", "--actions", "--changes":
         done = read(pipeline().data, view, "--json", "--pid", "9")
         assert (done.returncode, done.stdout) == (1, b"") and b"nothing matches" in done.stderr
 
@@ -139,8 +155,8 @@ def test_random_facts_are_survived() -> None:
     for _ in range(4000):
         words = [random.choice((0, 0, 1, 1, 2, 3, 10, 11, 1 << 32 | 1, 1 << 48 | 1 << 16 | 2))
                  for _ in range(random.choice((3, 8, 13, 41)))]
-        trace.record(random.randrange(48, 62), struct.pack(f"<{len(words)}Q", *words))
-    for view in "--graph", "--profile", "--actions":
+        trace.record(random.randrange(43, 62), struct.pack(f"<{len(words)}Q", *words))
+    for view in "--graph", "--profile", "--actions", "--changes":
         assert as_json(trace, view)["damaged"] > 0
         assert "\x1b" not in text(trace, view)
     assert text(trace, "--graph", "--dot", "--all").endswith("}\n")

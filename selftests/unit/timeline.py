@@ -183,7 +183,7 @@ def test_switches_and_calls_are_exact() -> None:
     assert [timeline.value("misses", at) for at in (1200, 1700, 2500)] == [0, 4_000_000, 0]
     call, = timeline.of("syscall")
     assert (call["ns"], call["name"]) == (3333, "read")
-    assert call["args"]["call"] == "read(3, 0, 9, 0, 0, 0) = -EBADF"
+    assert call["args"]["call"] == "read(3, NULL, 9) = -1 EBADF (Bad file descriptor)"
 
 
 def test_not_counted_is_neither_zero_nor_the_last_value() -> None:

@@ -13,9 +13,9 @@
 #include <stdio.h>
 
 static const struct view *const views[] = {
-	&summary_view, &rank_view,    &series_view, &samples_view,  &stacks_view,
-	&actions_view, &profile_view, &graph_view,  &enrol_view,    &match_view,
-	&diff_view,    &watch_view,   &report_view, &timeline_view, NULL,
+	&summary_view, &rank_view,   &series_view,   &samples_view, &stacks_view, &actions_view,
+	&profile_view, &graph_view,  &changes_view,  &enrol_view,   &match_view,  &diff_view,
+	&watch_view,   &report_view, &timeline_view, NULL,
 };
 
 static gboolean check_output(GError **error)

@@ -40,7 +40,11 @@ enum appfp_discovery_record_type {
 #define APPFP_BLIND_UNIX_DATAGRAMS (1U << 3) /* the peers of sockets that are not connected */
 #define APPFP_BLIND_UDP (1U << 4)	     /* peers over IPv4 */
 #define APPFP_BLIND_UDP6 (1U << 5)
-#define APPFP_BLIND_TCP (1U << 6) /* peers */
+#define APPFP_BLIND_TCP (1U << 6)     /* peers, and handshakes that fail */
+#define APPFP_BLIND_CHANGES (1U << 7) /* some kinds of APPFP_RECORD_CHANGE */
+
+/* What this recording follows. A module may be too old for it, or a kernel may lack the hooks. */
+#define APPFP_FOLLOWS_CHANGES (1U << 2) /* <appfp/changes.h> */
 
 /* It follows the EVENT records, in a recording that watches anything or keeps data. */
 struct appfp_discovery_info {
@@ -50,7 +54,7 @@ struct appfp_discovery_info {
 	__u32 data_bytes;
 	__u32 blind;
 	__u32 recorder_pid; /* it never joins */
-	__u32 reserved;
+	__u32 follows;
 };
 
 enum appfp_object_kind {
@@ -65,6 +69,9 @@ enum appfp_object_kind {
 };
 
 #define APPFP_OBJECT_RECORDERS (1U << 0) /* the recorder has it open, so it adopts nobody */
+#define APPFP_OBJECT_NAMELESS (1U << 1)	 /* no directory holds it, whatever its name looks like */
+#define APPFP_OBJECT_NAME_LOST (1U << 2) /* one does, but no longer under this name */
+#define APPFP_OBJECT_ELSEWHERE (1U << 3) /* the name starts at the ROOT before this record */
 
 /*
  * It comes with an object's first use, again when it is opened by another name, and again with

@@ -84,6 +84,7 @@ enum appfp_record_type {
 	APPFP_RECORD_TURNS = 39,    /* struct appfp_turns */
 
 	/* Types 40 and 41 are in <appfp/captures.h>. */
+	/* Type 43 is in <appfp/calls.h>, and 44 to 47 are in <appfp/changes.h>. */
 	/* Types from 48 are in <appfp/discovery.h>. */
 
 	/* Types from here up are in <appfp/recorder.h>: the module never writes them. */

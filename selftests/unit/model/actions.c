@@ -70,7 +70,8 @@ static void test_exec_is_one_call(void)
 	FACT(bytes, CALL, 3, NULL, call, .thread = 1, .arguments = { 8 }, .number = EXECVE,
 	     .flags = APPFP_CALL_NO_RESULT);
 	expect(bytes, (struct selection){ .from_ns = 1 }, NULL,
-	       "sh execve(7, 0, 0, 0, 0, 0) = -ENOENT; sh execve(8, 0, 0, 0, 0, 0) = ?; ");
+	       "sh execve(0x7, NULL, NULL) = -1 ENOENT (No such file or directory); "
+	       "sh execve(0x8, NULL, NULL) = ?; ");
 }
 
 static void test_selection_keeps_what_befalls_it(void)

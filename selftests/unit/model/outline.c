@@ -45,7 +45,7 @@ static void test_build_is_folded(void)
 	g_assert_cmpuint(outline->nodes->len, ==, 4);
 	g_assert_cmpuint(cc->processes->len, ==, FILES);
 	g_assert_cmpuint(cc->failed, ==, 1);
-	g_assert_cmpuint(cc->read_files, ==, FILES + 1);
+	g_assert_cmpuint(cc->read_files->len, ==, FILES + 1);
 	g_assert_cmpuint(cc->read_bytes, ==, 3 * FILES);
 	g_assert_true(as->parent == cc);
 	g_assert_cmpuint(outline->things->len, ==, 1);

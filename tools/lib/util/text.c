@@ -53,6 +53,21 @@ char *text_clean(const char *bytes)
 	return g_string_free(clean, FALSE);
 }
 
+char *text_escape(const void *bytes, size_t length)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (const char *byte = bytes; byte < (const char *)bytes + length; byte++) {
+		if (*byte == '\\' || *byte == '"')
+			g_string_append_c(text, '\\');
+		if (!*byte || *byte == '\n')
+			g_string_append(text, *byte ? "\\n" : "\\x00");
+		else
+			g_string_append_c(text, *byte);
+	}
+	return text_clean(text->str);
+}
+
 const char *text_intern(const char *bytes)
 {
 	g_autofree char *clean = is_plain(bytes) ? NULL : text_clean(bytes);

@@ -13,7 +13,10 @@
  */
 char *text_clean(const char *bytes);
 
-/* The same, from g_intern_string(). */
+/* The same for bytes that may hold a NUL, as the inside of a C string, which tells them exactly. */
+char *text_escape(const void *bytes, size_t length);
+
+/* As text_clean(), from g_intern_string(). */
 const char *text_intern(const char *bytes);
 
 /* The number of terminal columns that clean text takes. */

@@ -150,6 +150,7 @@ extern const struct view stacks_view;
 extern const struct view actions_view;
 extern const struct view profile_view;
 extern const struct view graph_view;
+extern const struct view changes_view;
 extern const struct view enrol_view;
 extern const struct view match_view;
 extern const struct view diff_view;

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/trace/check.h"
 
+#include "input/trace/call.h"
+#include "input/trace/change.h"
 #include "input/trace/slice.h"
 
-#include <appfp/discovery.h>
 #include <appfp/recorder.h>
 #include <appfp/stacks.h>
 #include <string.h>
@@ -232,7 +233,9 @@ static const char *check_call(const struct trace *trace, const void *record)
 {
 	const struct appfp_call *call = record;
 
-	return call->number < CHECK_CALL_KEYS ? check_actor(trace, record) : ABSURD;
+	if (call->number >= CHECK_CALL_KEYS || call_duration_ns(call) > LONGEST_RECORDING)
+		return ABSURD;
+	return check_actor(trace, record);
 }
 
 static const char *check_data(const struct trace *trace, const void *record)
@@ -256,6 +259,37 @@ static const char *check_mark(const struct trace *trace, const void *record)
 	const struct appfp_mark_info *mark = record;
 
 	return check_tail(record, mark->text);
+}
+
+static const char *check_change(const struct trace *trace, const void *record)
+{
+	const struct appfp_change *change = record;
+
+	return check_tail(record, change->paths)		      ?:
+		       check_tail(record, change_second_path(change)) ?:
+									check_actor(trace, record);
+}
+
+static const char *check_outcome(const struct trace *trace, const void *record)
+{
+	const struct appfp_outcome *outcome = record;
+
+	return outcome->error <= MAX_ERRNO ? check_actor(trace, record) : ABSURD;
+}
+
+static const char *check_root(const struct trace *trace, const void *record)
+{
+	const struct appfp_root *root = record;
+
+	return check_tail(record, root->path);
+}
+
+static const char *check_refusal(const struct trace *trace, const void *record)
+{
+	const struct appfp_refusal *refusal = record;
+
+	return refusal->error && refusal->error <= MAX_ERRNO ? check_tail(record, refusal->name) :
+							       ABSURD;
 }
 
 static const char *check_code(const struct trace *trace, const void *record)
@@ -332,6 +366,11 @@ static const struct rule {
 	[APPFP_RECORD_SWITCH] = { sizeof(struct appfp_switch), NULL },
 	[APPFP_RECORD_DATA] = { sizeof(struct appfp_data), check_data },
 	[APPFP_RECORD_MARK] = { sizeof(struct appfp_mark_info), check_mark },
+	[APPFP_RECORD_CALL_ENTRY] = { sizeof(struct appfp_whole_call), check_call },
+	[APPFP_RECORD_CHANGE] = { sizeof(struct appfp_change), check_change },
+	[APPFP_RECORD_OUTCOME] = { sizeof(struct appfp_outcome), check_outcome },
+	[APPFP_RECORD_ROOT] = { sizeof(struct appfp_root), check_root },
+	[APPFP_RECORD_REFUSAL] = { sizeof(struct appfp_refusal), check_refusal },
 };
 
 static const char *check_metric(const struct trace *trace, const void *record)

@@ -2,6 +2,9 @@
 #include "model/computation/actions.h"
 
 #include "input/trace/syscalls.h"
+#include "model/calls/decode.h"
+
+#include <appfp/changes.h>
 
 /* A name may come late, from another CPU or after a loss. An action waits this much for it. */
 #define HOLD_NS TRACE_SECOND
@@ -14,7 +17,8 @@ struct actions {
 	void *data;
 	guint64 now;
 	GQueue held;
-	GHashTable *execs; /* by thread: the CALL with which an exec that has yet to return began */
+	GHashTable *entries; /* by thread: the record with which an exec or a close began */
+	GHashTable *changes; /* by thread: the CHANGE that waits for its outcome */
 };
 
 struct actions *actions_new(struct computation *computation, const struct selection *selection,
@@ -27,7 +31,8 @@ struct actions *actions_new(struct computation *computation, const struct select
 		.selection = selection,
 		.tell = tell,
 		.data = data,
-		.execs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+		.entries = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+		.changes = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
 	};
 	return actions;
 }
@@ -111,19 +116,14 @@ static void add(struct actions *actions, const struct appfp_record *record, guin
 	g_queue_push_tail(&actions->held, action);
 }
 
-static void add_call(struct actions *actions, struct appfp_call call)
-{
-	call.head.size = sizeof(call);
-	add(actions, &call.head, call.thread, 0, 0);
-}
-
-static gboolean give_up_exec(void *key, void *value, void *data)
+static gboolean give_up_call(void *key, void *value, void *data)
 {
 	struct appfp_call *call = value;
 	struct actions *actions = data;
 
+	call->head.type = APPFP_RECORD_CALL;
 	call->head.time = MAX(call->head.time, actions->now);
-	add_call(actions, *call);
+	add(actions, &call->head, call->thread, 0, 0);
 	return TRUE;
 }
 
@@ -138,25 +138,65 @@ static gboolean begins_exec(const struct actions *actions, const struct appfp_ca
 }
 
 /* An exec's arguments are gone when it returns, and its number may be another ABI's by then. */
+static void add_return(struct actions *actions, const struct appfp_call *entry,
+		       const struct appfp_call *call)
+{
+	g_autofree struct appfp_call *whole = decode_merge(entry, call);
+
+	memcpy(whole->arguments, entry->arguments, sizeof(whole->arguments));
+	whole->number = entry->number;
+	whole->flags &= ~APPFP_CALL_NO_ARGUMENTS;
+	add(actions, &whole->head, whole->thread, 0, 0);
+}
+
+static gboolean is_return_of(const struct appfp_call *entry, const struct appfp_call *call)
+{
+	if (entry->head.type == APPFP_RECORD_CALL)
+		return !!(call->flags & APPFP_CALL_NO_ARGUMENTS);
+	return call->head.type == APPFP_RECORD_CALL && call->number == entry->number;
+}
+
 static void take_call(struct actions *actions, const struct appfp_call *call)
 {
-	struct appfp_call *entry = g_hash_table_lookup(actions->execs, &call->thread);
-	struct appfp_call whole = *call;
+	struct appfp_call *entry = g_hash_table_lookup(actions->entries, &call->thread);
+	gboolean returns = entry && is_return_of(entry, call);
 
-	if (entry && (call->flags & APPFP_CALL_NO_ARGUMENTS)) {
-		memcpy(whole.arguments, entry->arguments, sizeof(whole.arguments));
-		whole.number = entry->number;
-		whole.flags &= ~APPFP_CALL_NO_ARGUMENTS;
-	} else if (entry) {
-		give_up_exec(NULL, entry, actions);
+	if (returns)
+		add_return(actions, entry, call);
+	else if (entry)
+		give_up_call(NULL, entry, actions);
+	g_hash_table_remove(actions->entries, &call->thread);
+	if (call->head.type == APPFP_RECORD_CALL_ENTRY || begins_exec(actions, call)) {
+		entry = g_memdup2(call, call->head.size);
+		g_hash_table_insert(actions->entries, &entry->thread, entry);
+	} else if (!returns) {
+		add(actions, &call->head, call->thread, 0, 0);
 	}
-	g_hash_table_remove(actions->execs, &call->thread);
-	if (begins_exec(actions, call)) {
-		entry = g_memdup2(call, sizeof(*call));
-		g_hash_table_insert(actions->execs, &entry->thread, entry);
-	} else {
-		add_call(actions, whole);
+}
+
+/* An exec is told by its own record. */
+static void take_change(struct actions *actions, const struct appfp_change *change)
+{
+	struct appfp_change *copy;
+
+	g_hash_table_remove(actions->changes, &change->thread);
+	if (change->flags & (APPFP_CHANGE_DONE | APPFP_CHANGE_UNSURE)) {
+		add(actions, &change->head, change->thread, 0, change->object);
+	} else if (change->op != APPFP_CHANGE_EXECUTE) {
+		copy = g_memdup2(change, change->head.size);
+		g_hash_table_insert(actions->changes, &copy->thread, copy);
 	}
+}
+
+static void take_outcome(struct actions *actions, const struct appfp_outcome *outcome)
+{
+	struct appfp_change *change = g_hash_table_lookup(actions->changes, &outcome->thread);
+
+	if (change && !outcome->error) {
+		change->head.time = outcome->head.time;
+		add(actions, &change->head, change->thread, 0, change->object);
+	}
+	g_hash_table_remove(actions->changes, &outcome->thread);
 }
 
 static void take_task(struct trace_thread *thread, const struct appfp_record *record, void *data)
@@ -188,6 +228,7 @@ static void take_fact(struct actions *actions, const struct appfp_record *record
 	case APPFP_RECORD_MEMORY:
 	case APPFP_RECORD_JOIN:
 	case APPFP_RECORD_DATA:
+	case APPFP_RECORD_REFUSAL:
 		add(actions, record, ids[0], 0, ids[1]);
 		break;
 	case APPFP_RECORD_SIGNAL:
@@ -197,7 +238,14 @@ static void take_fact(struct actions *actions, const struct appfp_record *record
 	case APPFP_RECORD_MARK:
 		add(actions, record, ids[0], 0, 0);
 		break;
+	case APPFP_RECORD_CHANGE:
+		take_change(actions, (const void *)record);
+		break;
+	case APPFP_RECORD_OUTCOME:
+		take_outcome(actions, (const void *)record);
+		break;
 	case APPFP_RECORD_CALL:
+	case APPFP_RECORD_CALL_ENTRY:
 		take_call(actions, (const void *)record);
 		break;
 	default:
@@ -212,9 +260,11 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 
 	actions->now = record->time;
 	if (record->type == APPFP_RECORD_LOST) {
-		/* The return that comes next might be another exec's. */
-		if (lost->kind == APPFP_LOSS_RECORDS)
-			g_hash_table_foreach_remove(actions->execs, give_up_exec, actions);
+		/* The return that comes next might be another call's. */
+		if (lost->kind == APPFP_LOSS_RECORDS) {
+			g_hash_table_foreach_remove(actions->entries, give_up_call, actions);
+			g_hash_table_remove_all(actions->changes);
+		}
 		add(actions, record, 0, 0, 0);
 	} else {
 		take_fact(actions, record);
@@ -224,9 +274,10 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 
 void actions_finish(struct actions *actions)
 {
-	g_hash_table_foreach_remove(actions->execs, give_up_exec, actions);
+	g_hash_table_foreach_remove(actions->entries, give_up_call, actions);
 	release(actions, G_MAXUINT64);
-	g_hash_table_unref(actions->execs);
+	g_hash_table_unref(actions->entries);
+	g_hash_table_unref(actions->changes);
 	g_free(actions);
 }
 

@@ -60,3 +60,17 @@ char *address_remote(const struct appfp_socket *record)
 {
 	return is_inet(record) ? address_inet(&record->remote) : unix_text(record, 1);
 }
+
+const char *address_refused_protocol(const struct appfp_refusal *record)
+{
+	return record->family == AF_UNIX ? "unix" : "tcp";
+}
+
+/* A program may have spelled the path of a Unix socket in any way. */
+char *address_refused(const struct appfp_refusal *record)
+{
+	if (record->family != AF_UNIX)
+		return address_inet(&record->remote) ?: g_strdup("port 0");
+	return *record->name == '/' ? g_canonicalize_filename(record->name, NULL) :
+				      g_strdup(record->name);
+}

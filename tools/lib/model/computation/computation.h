@@ -88,6 +88,7 @@ struct comp_process {
 struct comp_object {
 	guint64 id;
 	enum appfp_object_kind kind;
+	guint mode; /* as st_mode, or 0 until it is described */
 	gboolean selected;
 	const char *name;      /* the first that it had; a socket's tells its addresses */
 	const char *last_name; /* NULL until it is described */

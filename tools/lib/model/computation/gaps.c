@@ -4,8 +4,7 @@
 #include "util/text.h"
 
 #include <sys/socket.h>
-
-#define add_gap(computation, ...) g_ptr_array_add((computation)->gaps, g_strdup_printf(__VA_ARGS__))
+#include <sys/wait.h>
 
 const struct gaps_unseen gaps_unseen[] = {
 	[COMP_UNSEEN_IO_URING] = { "io_uring", "what it moved through io_uring is not counted" },
@@ -21,9 +20,14 @@ static gboolean has_called(const struct comp_process *process, const char *name)
 }
 
 /* A ring that a kernel thread polls needs no call after its setup. */
+static gboolean has_ring(const struct comp_process *process)
+{
+	return has_called(process, "io_uring_setup") || has_called(process, "io_uring_enter");
+}
+
 void gaps_flag(struct comp_process *process)
 {
-	if (has_called(process, "io_uring_setup") || has_called(process, "io_uring_enter"))
+	if (has_ring(process))
 		process->unseen |= COMP_BIT(COMP_UNSEEN_IO_URING);
 	if (has_called(process, "io_submit"))
 		process->unseen |= COMP_BIT(COMP_UNSEEN_AIO);
@@ -62,18 +66,19 @@ static void find_blindness(struct computation *computation, GHashTable *ends)
 		"UDP",
 		"UDP over IPv6",
 		"TCP's peers",
+		"changes to files",
 	};
 	guint32 needed = APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_MEMORY;
 	guint32 blind = computation->discovery.blind;
 
-	G_STATIC_ASSERT(COMP_BIT(G_N_ELEMENTS(missed) - 1) == APPFP_BLIND_TCP);
+	G_STATIC_ASSERT(COMP_BIT(G_N_ELEMENTS(missed) - 1) == APPFP_BLIND_CHANGES);
 	g_hash_table_foreach(computation->all_objects, note_object, &needed);
 	g_hash_table_foreach(ends, note_end, &needed);
 	for (guint i = 0; i < G_N_ELEMENTS(missed); i++)
 		if (blind & needed & COMP_BIT(i))
-			add_gap(computation, "the kernel gave no hook for %s", missed[i]);
+			gaps_add(computation, "the kernel gave no hook for %s", missed[i]);
 	if (blind >> G_N_ELEMENTS(missed))
-		add_gap(computation, "the kernel lacked a hook that only a newer appfp knows");
+		gaps_add(computation, "the kernel lacked a hook that only a newer appfp knows");
 }
 
 static void find_losses(struct computation *computation)
@@ -86,9 +91,56 @@ static void find_losses(struct computation *computation)
 		unsigned long long count = computation->trace->lost[kinds[i]];
 
 		if (count)
-			add_gap(computation, "the recording lost %llu %s%s%s", count, loss->noun,
-				text_plural(count), loss->rest);
+			gaps_add(computation, "the recording lost %llu %s%s%s", count, loss->noun,
+				 text_plural(count), loss->rest);
 	}
+}
+
+/* Adds a gap that names the first selected process for which `has_gap` holds, if there is one. */
+static void find_process(struct computation *computation,
+			 gboolean (*has_gap)(const struct comp_process *process), const char *deed)
+{
+	const struct comp_process *first = NULL;
+	guint count = 0;
+
+	for (guint i = 0; i < computation->processes->len; i++)
+		if (has_gap(computation->processes->pdata[i]) && !count++)
+			first = computation->processes->pdata[i];
+	if (count == 1)
+		gaps_add(computation, "%s (pid %u) %s", first->name, first->pid, deed);
+	else if (count)
+		gaps_add(computation, "%s (pid %u) and %u more %s", first->name, first->pid,
+			 count - 1, deed);
+}
+
+static gboolean has_unseen_ring(const struct comp_process *process)
+{
+	return !!(process->unseen & COMP_BIT(COMP_UNSEEN_IO_URING));
+}
+
+static gboolean has_aio(const struct comp_process *process)
+{
+	return !!(process->unseen & COMP_BIT(COMP_UNSEEN_AIO));
+}
+
+static gboolean has_dumped_core(const struct comp_process *process)
+{
+	return process->status > 0 && WCOREDUMP((int)process->status);
+}
+
+void gaps_find_in_changes(struct computation *computation)
+{
+	const struct appfp_discovery_info *discovery = &computation->discovery;
+
+	if (!(discovery->watch & APPFP_WATCH_OBJECTS))
+		return;
+	if (!(discovery->follows & APPFP_FOLLOWS_CHANGES))
+		gaps_add(computation, "the release that made the trace did not record changes");
+	if (discovery->blind & APPFP_BLIND_CHANGES)
+		gaps_add(computation, "the kernel gave no hook for changes to files, which need "
+				      "kprobes and CONFIG_SECURITY_PATH");
+	find_process(computation, has_ring, "used io_uring, which can change files unseen");
+	find_process(computation, has_dumped_core, "dumped core, to a file that is not recorded");
 }
 
 void gaps_find(struct computation *computation, GHashTable *ends)
@@ -96,12 +148,17 @@ void gaps_find(struct computation *computation, GHashTable *ends)
 	const struct trace *trace = computation->trace;
 
 	if (!(computation->discovery.watch & APPFP_WATCH_OBJECTS))
-		add_gap(computation,
-			"objects and outsiders are only found by 'appfp record --discover'");
+		gaps_add(computation,
+			 "objects and outsiders are only found by 'appfp record --discover'");
 	find_losses(computation);
 	if (trace->damaged || trace->unreadable)
-		add_gap(computation, "the trace is damaged");
+		gaps_add(computation, "the trace is damaged");
 	else if (!trace->ended || trace->cut_bytes)
-		add_gap(computation, "the trace stops before the recording's end");
+		gaps_add(computation, "the trace stops before the recording's end");
 	find_blindness(computation, ends);
+	if (!(computation->discovery.watch & APPFP_WATCH_OBJECTS))
+		return;
+	find_process(computation, has_unseen_ring,
+		     "moved data through io_uring that is not counted");
+	find_process(computation, has_aio, "used AIO, whose reads and writes are not counted");
 }

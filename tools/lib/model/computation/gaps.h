@@ -14,7 +14,12 @@ extern const struct gaps_unseen {
 /* Marks the transfers that the system calls of a process show to have gone unseen. */
 void gaps_flag(struct comp_process *process);
 
-/* Fills in the `gaps`, from the whole trace whatever is selected. */
+#define gaps_add(computation, ...) \
+	g_ptr_array_add((computation)->gaps, g_strdup_printf(__VA_ARGS__))
+
+/* Fills in the `gaps`: those of the whole trace, and those of the selected processes. */
 void gaps_find(struct computation *computation, GHashTable *ends);
+/* After that, for a view that shows changes to files: adds the gaps that only those have. */
+void gaps_find_in_changes(struct computation *computation);
 
 #endif

@@ -152,6 +152,7 @@ static void take_object(struct gather *gather, const struct appfp_object_info *r
 					    *record->name ? record->name : "[too long a name]");
 
 	object->last_name = name;
+	object->mode = record->mode;
 	if (object->service && object->names->len)
 		return;
 	if (!object->service)

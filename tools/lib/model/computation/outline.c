@@ -17,6 +17,7 @@ static void node_free(void *data)
 
 	g_ptr_array_unref(node->processes);
 	g_ptr_array_unref(node->links);
+	g_ptr_array_unref(node->read_files);
 	g_ptr_array_unref(node->signals);
 	g_free(node);
 }
@@ -66,6 +67,7 @@ static void push_children(struct folding *folding, GPtrArray *stack, struct outl
 			.is_last = i == bins->len - 1,
 			.links = g_ptr_array_new(),
 			.signals = g_ptr_array_new(),
+			.read_files = g_ptr_array_new(),
 		};
 
 		g_ptr_array_add(stack, g_memdup2(&node, sizeof(node)));

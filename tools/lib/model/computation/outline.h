@@ -23,7 +23,7 @@ struct outline_node {
 	GPtrArray *links;
 	GPtrArray *signals; /* that it sent, or got from outside the outline */
 	/* The files that it only read, which have no links. */
-	guint read_files;
+	GPtrArray *read_files;
 	guint64 read_bytes;
 };
 

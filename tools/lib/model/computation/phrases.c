@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/computation/phrases.h"
 
+#include "model/calls/decode.h"
 #include "model/computation/address.h"
+#include "input/trace/change.h"
 #include "input/trace/syscalls.h"
 
+#include <sys/stat.h>
 #include <sys/wait.h>
-
-#define MAX_ERRNO 4095
-/* Numbers from here up are more likely addresses or flags than counts. */
-#define LEAST_HEX 0x100000
 
 #define pick(words, index, otherwise) ((index) < G_N_ELEMENTS(words) ? (words)[index] : (otherwise))
 #define more(action, ...) g_string_append_printf((action)->text, __VA_ARGS__)
@@ -118,6 +117,62 @@ static void word_socket(struct action *action, const struct appfp_socket *record
 		say(action, verb[0], "%s %s", verb[1], object_name(action));
 }
 
+static void word_refusal(struct action *action, const struct appfp_refusal *record)
+{
+	g_autofree char *bytes = record->thread ? address_refused(record) : NULL;
+	g_autofree char *address = bytes ? text_clean(bytes) : NULL;
+
+	if (address)
+		say(action, "refused", "failed to connect to %s %s",
+		    address_refused_protocol(record), address);
+	else
+		say(action, "refused", "the handshake of %s failed", object_name(action));
+	more(action, ": %s", g_strerror((int)record->error));
+}
+
+static void more_change(struct action *action, const struct appfp_change *record)
+{
+	g_autofree char *second = text_clean(change_second_path(record));
+
+	if (record->op == APPFP_CHANGE_RENAME)
+		more(action, " %s %s", record->flags & APPFP_CHANGE_EXCHANGE ? "to and from" : "to",
+		     second);
+	else if (record->op == APPFP_CHANGE_LINK)
+		more(action, " the second name %s", second);
+	else if (record->op == APPFP_CHANGE_SYMLINK)
+		more(action, " to %s", second);
+	else if (record->op == APPFP_CHANGE_MODE)
+		more(action, " to %04o", record->other_mode & ALLPERMS);
+	else if (record->op == APPFP_CHANGE_OWNER)
+		more(action, " to %u:%u", record->new_owner.uid, record->new_owner.gid);
+	if (record->flags & APPFP_CHANGE_UNSURE)
+		more(action, ", or tried to");
+}
+
+static void word_change(struct action *action, const struct appfp_change *record)
+{
+	static const char *const verbs[][2] = {
+		[APPFP_CHANGE_MAKE] = { "make", "made" },
+		[APPFP_CHANGE_DELETE] = { "delete", "deleted" },
+		[APPFP_CHANGE_RENAME] = { "move", "renamed" },
+		[APPFP_CHANGE_LINK] = { "link", "gave" },
+		[APPFP_CHANGE_SYMLINK] = { "symlink", "linked" },
+		[APPFP_CHANGE_TRUNCATE] = { "truncate", "truncated" },
+		[APPFP_CHANGE_MODE] = { "chmod", "set the mode of" },
+		[APPFP_CHANGE_ACL] = { "chmod", "set the ACL of" },
+		[APPFP_CHANGE_OWNER] = { "chown", "set the owner of" },
+		[APPFP_CHANGE_WRITE] = { "change", "changed the contents of" },
+		[APPFP_CHANGE_MAP] = { "change", "could write through a mapping to" },
+		[APPFP_CHANGE_EXECUTE] = { "other", "executed" },
+	};
+	const char *const *verb = pick(verbs, record->op, verbs[APPFP_CHANGE_WRITE]);
+	g_autofree char *path = text_clean(record->paths);
+
+	say(action, verb[0], "%s %s%s", verb[1], *path ? path : object_name(action),
+	    S_ISDIR(record->mode) && *path && path[1] ? "/" : "");
+	more_change(action, record);
+}
+
 static void word_lock(struct action *action, const struct appfp_lock *record)
 {
 	static const char *const kinds[] = { "flock", "POSIX", "OFD" };
@@ -160,37 +215,17 @@ static void word_join(struct action *action, const struct appfp_join *record)
 		more(action, ", through %s", object_name(action));
 }
 
-static void more_number(struct action *action, long long number)
-{
-	if (number > -LEAST_HEX && number < LEAST_HEX)
-		more(action, "%lld", number);
-	else
-		more(action, "%#llx", number);
-}
-
 static void word_call(struct action *action, const struct appfp_call *call,
 		      const struct trace *trace)
 {
-	const char *error = call->result < 0 && call->result >= -MAX_ERRNO ?
-				    strerrorname_np((int)-call->result) :
-				    NULL;
-
 	action->detail = syscalls_name(trace, call->number);
+	action->arguments = decode_arguments(trace, call);
 	say(action, "call", "%s(", action->detail);
-	if (call->flags & APPFP_CALL_NO_ARGUMENTS)
-		more(action, "...");
-	else
-		for (guint i = 0; i < G_N_ELEMENTS(call->arguments); i++) {
-			more(action, "%s", i ? ", " : "");
-			more_number(action, (long long)call->arguments[i]);
-		}
-	more(action, ") = ");
-	if (call->flags & APPFP_CALL_NO_RESULT)
-		more(action, "?");
-	else if (error)
-		more(action, "-%s", error);
-	else
-		more_number(action, call->result);
+	for (guint i = 0; i < action->arguments->len; i++)
+		more(action, "%s%s", i ? ", " : "", (char *)action->arguments->pdata[i]);
+	decode_append_result(g_string_append(action->text, ") = "), trace, call);
+	if (call_duration_ns(call))
+		more(action, " <%.6f>", (double)call_duration_ns(call) / TRACE_SECOND);
 }
 
 static void word_switch(struct action *action, const struct appfp_switch *record)
@@ -208,27 +243,11 @@ static void word_switch(struct action *action, const struct appfp_switch *record
 		more(action, ", and thread %u (%s) ran", action->other.tid, action->other.program);
 }
 
-/* As in a C string, so that the text tells the bytes exactly. */
-static char *quote_bytes(const __u8 *bytes, guint length)
-{
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	for (guint i = 0; i < length; i++) {
-		if (bytes[i] == '\\' || bytes[i] == '"')
-			g_string_append_c(text, '\\');
-		if (!bytes[i] || bytes[i] == '\n')
-			g_string_append(text, bytes[i] ? "\\n" : "\\x00");
-		else
-			g_string_append_c(text, (char)bytes[i]);
-	}
-	return text_clean(text->str);
-}
-
 static void word_data(struct action *action, const struct appfp_data *record)
 {
 	gboolean written = record->flags & APPFP_DATA_WRITTEN;
 
-	action->detail = quote_bytes(record->bytes, record->length);
+	action->detail = text_escape(record->bytes, record->length);
 	say(action, "data", "%s %llu byte%s %s ", written ? "wrote" : "read", record->size,
 	    text_plural(record->size), written ? "to" : "from");
 	if (action->object)
@@ -284,6 +303,10 @@ void phrases_word(struct action *action, const struct trace *trace)
 		return word_traffic(action, body);
 	case APPFP_RECORD_SOCKET:
 		return word_socket(action, body);
+	case APPFP_RECORD_REFUSAL:
+		return word_refusal(action, body);
+	case APPFP_RECORD_CHANGE:
+		return word_change(action, body);
 	case APPFP_RECORD_LOCK:
 		return word_lock(action, body);
 	case APPFP_RECORD_MEMORY:
@@ -309,4 +332,5 @@ void phrases_clear(struct action *action)
 {
 	g_string_free(g_steal_pointer(&action->text), TRUE);
 	g_clear_pointer(&action->detail, g_free);
+	g_clear_pointer(&action->arguments, g_ptr_array_unref);
 }

@@ -24,9 +24,10 @@ struct action {
 	const char *object_name; /* as it was at the time */
 
 	/* phrases_word() sets these. */
-	const char *kind; /* for programs: "open", "signal" and so on */
-	GString *text;	  /* what the actor did */
-	char *detail;	  /* a call's name, a mark's text or the data that was kept; or NULL */
+	const char *kind;     /* for programs: "open", "signal" and so on */
+	GString *text;	      /* what the actor did */
+	char *detail;	      /* a call's name, a mark's text or the data that was kept; or NULL */
+	GPtrArray *arguments; /* of a call, as text; or NULL */
 };
 
 /* The record is checked, and is one that actions.c takes. */

@@ -71,7 +71,7 @@ static gboolean is_shown(const struct folding *folding, const struct comp_edge *
 	       !has_moved(&edge->object->traffic) || edge->object->kind == APPFP_OBJECT_SOCKET;
 }
 
-static void count_read_file(struct folding *folding, const struct comp_object *object)
+static void count_read_file(struct folding *folding, struct comp_object *object)
 {
 	g_autoptr(GHashTable) readers = g_hash_table_new(NULL, NULL);
 
@@ -79,7 +79,8 @@ static void count_read_file(struct folding *folding, const struct comp_object *o
 		const struct comp_edge *edge = object->edges->pdata[i];
 		struct outline_node *node = g_hash_table_lookup(folding->nodes, edge->process);
 
-		node->read_files += g_hash_table_add(readers, node);
+		if (g_hash_table_add(readers, node))
+			g_ptr_array_add(node->read_files, object);
 		node->read_bytes += edge->traffic.read_bytes;
 	}
 }

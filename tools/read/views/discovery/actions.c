@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "discovered.h"
+#include "model/calls/decode.h"
 #include "model/computation/actions.h"
+#include "model/computation/gaps.h"
 
 static struct actions *actions;
 
-static void add_call(struct document *doc, const struct appfp_call *call)
+static void add_call(struct document *doc, const struct action *action)
 {
+	const struct appfp_call *call = (const void *)action->record;
 	json_t *arguments = call->flags & APPFP_CALL_NO_ARGUMENTS ? json_null() : json_array();
 
 	for (guint i = 0; json_is_array(arguments) && i < G_N_ELEMENTS(call->arguments); i++)
@@ -14,6 +17,9 @@ static void add_call(struct document *doc, const struct appfp_call *call)
 	document_value(doc, "result",
 		       call->flags & APPFP_CALL_NO_RESULT ? json_null() :
 							    json_integer(call->result));
+	document_texts(doc, "decoded", action->arguments);
+	document_text(doc, "error", decode_error(call));
+	document_id(doc, "duration_ns", call_duration_ns(call));
 }
 
 static void add_action(const struct action *action, void *data)
@@ -39,7 +45,7 @@ static void add_action(const struct action *action, void *data)
 	if (action->detail)
 		document_text(doc, details[action->record->type], action->detail);
 	if (action->record->type == APPFP_RECORD_CALL && !document_has_text(doc))
-		add_call(doc, (const void *)action->record);
+		add_call(doc, action);
 	document_csv_line(doc);
 	document_end_row(doc);
 	if (study_input(study, 0)->live)
@@ -71,6 +77,8 @@ static gboolean show(struct study *study, GError **error)
 	g_clear_pointer(&actions, actions_finish);
 	document_flush(study->document);
 	document_end(study->document);
+	discovered_finish(study);
+	gaps_find_in_changes(discovered_so_far(study));
 	discovered_add_head(study);
 	discovered_add_gaps(study);
 	return TRUE;

@@ -56,9 +56,9 @@ GPtrArray *label_node(const struct outline_node *node)
 		add(phrases, "joined by %s", computation_reason(process->joined));
 	if (node->failed)
 		add_failures(phrases, node);
-	if (node->read_files)
-		add(phrases, "read %u file%s (%s)", node->read_files, text_plural(node->read_files),
-		    text_bytes(node->read_bytes).text);
+	if (node->read_files->len)
+		add(phrases, "read %u file%s (%s)", node->read_files->len,
+		    text_plural(node->read_files->len), text_bytes(node->read_bytes).text);
 	add_unseen(phrases, node->unseen);
 	return phrases;
 }

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph.h"
 
+#include "model/computation/reads.h"
+
 #define BULLET "\u00b7 "
 
 /* A deeper tree is indented no further, or a chain of forks would print its square. */
 #define MOST_DEPTH 30
 #define MOST_PARTNERS 3
+/* The names of files that were read fill a line up to this many bytes. */
+#define READS_WIDTH 80
 
 #define add(out, ...) g_string_append_printf(out, __VA_ARGS__)
 
@@ -86,6 +90,22 @@ static void add_link(GString *out, const struct outline_link *link)
 	g_string_append_c(out, '\n');
 }
 
+static void add_reads(GString *out, const struct outline_node *node)
+{
+	g_autoptr(GPtrArray) names = reads_name(node->read_files);
+
+	for (guint i = 0; i < names->len;) {
+		size_t start;
+
+		begin_detail(out, node);
+		start = out->len;
+		add(out, "read %s", (char *)names->pdata[i++]);
+		while (i < names->len && out->len - start + strlen(names->pdata[i]) < READS_WIDTH)
+			add(out, ", %s", (char *)names->pdata[i++]);
+		g_string_append_c(out, '\n');
+	}
+}
+
 static void add_signal(GString *out, const struct outline_node *node,
 		       const struct outline_signal *signal)
 {
@@ -115,6 +135,7 @@ static void add_node(GString *out, const struct outline_node *node)
 	if (node->depth > MOST_DEPTH)
 		add(out, ", at depth %u", node->depth);
 	g_string_append_c(out, '\n');
+	add_reads(out, node);
 	for (guint i = 0; i < node->links->len; i++)
 		add_link(out, node->links->pdata[i]);
 	for (guint i = 0; i < node->signals->len; i++)
@@ -129,6 +150,6 @@ char *graph_tree_new(const struct outline *outline)
 		add_node(out, outline->nodes->pdata[i]);
 	if (outline->folded)
 		add(out,
-		    "\nSimilar processes and objects are merged, unused objects are hidden, and files that were only\nread are counted; --all shows each.\n");
+		    "\nSimilar processes and objects are merged, unused objects are hidden, and libraries, locales\nand the like are only counted; --all shows each.\n");
 	return g_string_free(out, FALSE);
 }
