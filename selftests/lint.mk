@@ -54,7 +54,9 @@ $(LINT)/%.format: % .clang-format
 	$(stamp)
 
 # Version tests are this file's job.
-$(LINT)/kmod/base/compat.h.checkpatch: IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON
+# Its macros take what any kernel needs, and some stand for lists of parameters.
+$(LINT)/kmod/base/compat.h.checkpatch $(LINT)/kmod/base/features.h.checkpatch: \
+	IGNORES := $(IGNORES),LINUX_VERSION_CODE,CONSTANT_COMPARISON,MACRO_ARG_UNUSED,COMPLEX_MACRO
 
 $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINUX)
 	perl $(LINUX)/scripts/checkpatch.pl --no-tree --quiet --terse --no-summary --show-types \

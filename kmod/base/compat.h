@@ -269,8 +269,7 @@ static inline struct cgroup *appfp_compat_cgroup_get_from_id(u64 id)
 	struct cgroup *found = NULL;
 
 	rcu_read_lock();
-	css_for_each_descendant_pre(css, &cgrp_dfl_root.cgrp.self)
-	{
+	css_for_each_descendant_pre(css, &cgrp_dfl_root.cgrp.self) {
 		if (cgroup_id(css->cgroup) == id && css_tryget_online(css)) {
 			found = css->cgroup;
 			break;

@@ -259,6 +259,7 @@ void appfp_recording_get_status(const struct appfp_recording *rec, struct appfp_
 	/* Pairs with the start. */
 	enum appfp_state state = smp_load_acquire(&rec->state);
 
+	/* It is only shown, so a torn name does no harm. */
 	*status = data_race(rec->status);
 	status->started = state != APPFP_IDLE;
 	status->state = (READ_ONCE(rec->plain) ? APPFP_STATE_PLAIN : 0) |

@@ -17,7 +17,7 @@ enum appfp_state {
 
 /* What the status command shows of a recording. */
 struct appfp_status {
-	/* Who opened the device or last read it. It is only shown, so a torn name does no harm. */
+	/* Who opened the device or last read it. */
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 	bool started; /* the rest is filled in */
@@ -39,10 +39,9 @@ struct appfp_roster_entry {
 struct appfp_recording {
 	struct mutex lock; /* serialises commands and reads; is not held while a read waits */
 	enum appfp_state state;
-	bool plain; /* a read starts it */
-	struct appfp_status
-		status;		 /* but for `started` and `state`, which are found when asked for */
-	struct list_head opened; /* in the device's list */
+	bool plain;		    /* a read starts it */
+	struct appfp_status status; /* but for `started` and `state` */
+	struct list_head opened;    /* in the device's list */
 	struct appfp_roster_entry entry;
 	struct appfp_claim claim;
 
