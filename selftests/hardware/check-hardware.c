@@ -203,20 +203,21 @@ static double perf_hot_share(const char *event, const char *command)
 
 static bool check_samples(const struct check *check, int cpu)
 {
-	/* A short run needs more samples than the default period gives. */
-	const char *period = shortening > 1 ? "--period 50000" : "";
+	/* Even a quick run needs some hundreds of samples, from many laps. */
+	const char *period = shortening > 1 ? "--period 200000" : "";
+	char *command = g_strdup_printf("%s %ld", check->command, MAX(100, steps_of(check)));
 	struct outcome outcome;
 	double ours, theirs;
 
 	allow_slow_samples();
 	outcome = run("appfp record -o trace --sample %s %s -- %s", check->subject, period,
-		      command_of(check));
+		      command);
 	if (outcome.status && run("perf record -e %s true", check->subject).status)
 		return cannot_tell(check, "this PMU has no precise samples");
 	if (outcome.status)
 		fail("%s", outcome.err);
 	ours = share_of(read_top(""), "hotspot", "hot");
-	theirs = has_perf ? perf_hot_share(check->subject, command_of(check)) : NAN;
+	theirs = has_perf ? perf_hot_share(check->subject, command) : NAN;
 	return print_row(check, g_strdup_printf("%.0f%%", 100 * HOT_SHARE),
 			 g_strdup_printf("%.1f%%", 100 * ours),
 			 g_strdup_printf("%.1f%%", 100 * theirs),
@@ -378,7 +379,7 @@ int main(int argc, char **argv)
 	describe_machine();
 	printf(ROW, "check", "known", "appfp", "perf", "result");
 	printf("|%.30s|%.14s|%.20s|%.20s|%.8s\n", RULE, RULE, RULE, RULE, RULE);
-	for (int type = 0; type < core_types(); type++) {
+	for (int type = 0; type < core_types() && !interrupted; type++) {
 		if (core_types() > 1)
 			printf(ROW, g_strdup_printf("on %s:", pmu_of(cpu_of_type(type))), "", "",
 			       "", "");
