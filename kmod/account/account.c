@@ -60,6 +60,7 @@ void appfp_account_destroy(struct appfp_account *account)
 		appfp_counters_free(&cpu->counters);
 		appfp_slices_free(cpu);
 	}
+	appfp_uring_destroy(&account->completions.uring);
 	appfp_requests_free(&account->requests);
 	free_percpu(account->cpus);
 }

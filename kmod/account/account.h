@@ -7,6 +7,7 @@
  * this folder share. The settings do not change while a recording runs, and hooks read them freely.
  */
 
+#include "account/completions.h"
 #include "account/listeners.h"
 #include "account/marks.h"
 #include "account/requests.h"
@@ -45,6 +46,7 @@ struct appfp_account {
 	u64 counted_until;		 /* 0 until the CPUs stop counting */
 	struct appfp_observer *observer; /* or NULL; changes only while no CPU is active */
 	struct appfp_requests requests;
+	struct appfp_completions completions;
 	struct appfp_cpu __percpu *cpus;
 };
 

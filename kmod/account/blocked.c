@@ -3,6 +3,7 @@
 
 #include <linux/file.h>
 #include "account/blocked.h"
+#include "account/completions.h"
 #include "account/futex.h"
 
 /* A parent in vfork() counts as frozen too, but sleeps uninterruptibly. */
@@ -31,6 +32,8 @@ static u32 key_by_call(struct task_struct *task, struct pt_regs *regs, u16 call)
 		return appfp_wait_key(APPFP_WAIT_CONNECTED, APPFP_WAIT_ASKING, call);
 	if (manner == APPFP_MANNER_FUTEX)
 		return appfp_wait_key(appfp_futex_reason(task, regs), 0, call);
+	if (!appfp_makes_calls(task))
+		return appfp_wait_key(APPFP_WAIT_CONDITION, 0, call);
 	if (manner >= APPFP_MANNER_SELECT)
 		return appfp_wait_key(APPFP_WAIT_POLL,
 				      is_endless(manner, task, regs) ? APPFP_WAIT_ENDLESS : 0,
@@ -40,7 +43,8 @@ static u32 key_by_call(struct task_struct *task, struct pt_regs *regs, u16 call)
 
 u32 appfp_blocked_key(struct task_struct *task, struct pt_regs *regs, unsigned int state, u16 call)
 {
-	if (task->in_iowait)
+	/* The kernel counts a wait for any of io_uring's completions as iowait. */
+	if (task->in_iowait && !(appfp_call_is_uring(call) && (state & TASK_INTERRUPTIBLE)))
 		return appfp_wait_key(APPFP_WAIT_IO, 0, call);
 	if ((state & (__TASK_STOPPED | __TASK_TRACED)) || appfp_task_is_frozen(task, state) ||
 	    is_frozen(task, state))
@@ -152,6 +156,7 @@ void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 	waking->held_since = 0;
 	waking->chain = 0;
 	waking->flags = 0;
+	waking->reason = 0;
 	if (unlikely(!in_task()) && (in_hardirq() || !appfp_call_may_send(call))) {
 		waking->party = (struct appfp_party){};
 		waking->flags = in_hardirq() ? APPFP_WAIT_BY_INTERRUPT : 0;
@@ -164,6 +169,8 @@ void __appfp_blocked_wake(struct appfp_cpu *cpu, struct appfp_member *woken)
 		waking->flags = APPFP_WAIT_BY_SIGNAL;
 	else if (appfp_manners[call] == APPFP_MANNER_FUTEX && waker)
 		appfp_futex_wake(waker, woken);
+	else if (appfp_manners[call] == APPFP_MANNER_URING && waker)
+		appfp_completions_wake(waker, woken);
 }
 
 static noinline u64 split_off_lock(struct appfp_cpu *cpu, struct appfp_member_wait *wait, u64 from,
@@ -195,8 +202,14 @@ void __appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
 	else if (reason == APPFP_WAIT_ACCEPTED || reason == APPFP_WAIT_PIPE ||
 		 (reason == APPFP_WAIT_POLL && !wait->waking.flags && !wait->asking))
 		wait->busy_since = to;
-	if (reason != APPFP_WAIT_POLL || (blocked->flags & APPFP_WAIT_BY_SIGNAL) ||
-	    !cpu->account->plan->replies) {
+	if (reason == APPFP_WAIT_POLL && unlikely(wait->waking.reason))
+		blocked->reason = wait->waking.reason;
+	/* Where no completion will tell, operations were pending and an interrupt has come. */
+	if (!APPFP_DECODES_URING && reason == APPFP_WAIT_POLL &&
+	    cpu->slices.member->task->in_iowait && (blocked->flags & APPFP_WAIT_BY_INTERRUPT))
+		blocked->reason = APPFP_WAIT_IO;
+	if (blocked->reason != APPFP_WAIT_POLL || (blocked->flags & APPFP_WAIT_BY_SIGNAL) ||
+	    (!cpu->account->plan->replies && !appfp_call_is_uring(blocked->call))) {
 		charge(cpu, blocked, wait->far ? &blocked->party : &wait->waking.party, ns);
 		wait->far = false;
 		return;
@@ -205,4 +218,5 @@ void __appfp_blocked_end(struct appfp_cpu *cpu, u64 from, u64 to, u64 now)
 	blocked->ns = ns;
 	blocked->count = 1;
 	wait->woke = now;
+	wait->submitted = false;
 }

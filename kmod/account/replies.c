@@ -5,11 +5,6 @@
 #include <linux/sched/clock.h>
 #include "account/replies.h"
 
-static u64 key_of(struct file *file)
-{
-	return file_inode(file)->i_ino;
-}
-
 static void count_reply(struct appfp_cpu *cpu, u64 read_at)
 {
 	u64 ns = max(local_clock(), read_at) - read_at;
@@ -28,39 +23,53 @@ static void count_reply(struct appfp_cpu *cpu, u64 read_at)
 	causes->longest_service_ns = max(causes->longest_service_ns, ns);
 }
 
-static void take_request(struct appfp_cpu *cpu, struct file *file, unsigned int fd, long bytes)
+static void take_request(struct appfp_cpu *cpu, u64 key, unsigned int fd, long bytes)
 {
 	struct appfp_member_wait *wait = &cpu->slices.member->wait;
 	struct appfp_requests *requests = &cpu->account->requests;
 
 	wait->request_fd = fd;
 	if (!bytes)
-		appfp_requests_take(requests, key_of(file));
-	else if (!appfp_requests_add(requests, wait, key_of(file), local_clock()))
+		appfp_requests_take(requests, key);
+	else if (!appfp_requests_add(requests, wait, key, local_clock()))
 		appfp_stream_lose(cpu->account->stream, APPFP_LOSS_REQUESTS, 1);
 }
 
-static void transfer(struct appfp_cpu *cpu, unsigned int fd, bool writing, long bytes)
+static __always_inline void follow(struct appfp_cpu *cpu, enum appfp_wait_reason channel, u64 key,
+				   unsigned int fd, bool writing, long bytes)
 {
 	struct appfp_member *member = cpu->slices.member;
-	struct fd held = fdget(fd);
-	struct file *file = fd_file(held);
-	enum appfp_wait_reason channel = file ? appfp_channel_of(file) : APPFP_WAIT_FILE;
 	u64 read_at = 0;
 
-	if (appfp_blocked_is_unsettled(member))
-		appfp_blocked_settle_on(cpu, file, channel, writing);
 	if (channel == APPFP_WAIT_CONNECTED) {
 		member->wait.asking = writing;
 		member->wait.asked_fd = fd;
 	} else if (channel == APPFP_WAIT_ACCEPTED && writing) {
-		read_at = appfp_requests_take(&cpu->account->requests, key_of(file));
+		read_at = appfp_requests_take(&cpu->account->requests, key);
 	} else if (channel == APPFP_WAIT_ACCEPTED) {
-		take_request(cpu, file, fd, bytes);
+		take_request(cpu, key, fd, bytes);
 	}
-	fdput(held);
 	if (read_at)
 		count_reply(cpu, read_at);
+}
+
+static void transfer(struct appfp_cpu *cpu, unsigned int fd, bool writing, long bytes)
+{
+	struct fd held = fdget(fd);
+	struct file *file = fd_file(held);
+	enum appfp_wait_reason channel = file ? appfp_channel_of(file) : APPFP_WAIT_FILE;
+
+	if (appfp_blocked_is_unsettled(cpu->slices.member))
+		appfp_blocked_settle_on(cpu, file, channel, writing);
+	if (file)
+		follow(cpu, channel, appfp_replies_key(file), fd, writing, bytes);
+	fdput(held);
+}
+
+void appfp_replies_complete(struct appfp_cpu *cpu, enum appfp_wait_reason channel, u64 key,
+			    bool writing, long bytes)
+{
+	follow(cpu, channel, key, UINT_MAX, writing, bytes);
 }
 
 void appfp_replies_write(struct appfp_cpu *cpu, unsigned int fd)

@@ -83,7 +83,7 @@ static noinline void observe(struct appfp_cpu *cpu)
 	struct pt_regs *regs = get_irq_regs();
 	u16 key = (regs && user_mode(regs)) || is_in_guest() ? APPFP_STACK_IN_USER : kernel_key();
 
-	if (key == APPFP_KEY_FAULT_TICKS && !appfp_makes_calls(current))
+	if (key != APPFP_KEY_INTERRUPT_TICKS && !appfp_makes_calls(current))
 		key = APPFP_STACK_IN_KERNEL_THREAD;
 	cpu->timers.until_observed += observer ? observer->tick(cpu, key) : S16_MAX;
 }

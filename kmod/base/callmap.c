@@ -157,6 +157,7 @@ static const struct numbers manners[] __initconst = {
 	{ APPFP_MANNER_SELECT, NONE, 413, 413 }, /* pselect6_time64 */
 	{ APPFP_MANNER_SELECT, NONE, 414, 414 }, /* ppoll_time64 */
 	{ APPFP_MANNER_EPOLL, __NR_epoll_pwait, 319, 346 },
+	{ APPFP_MANNER_URING, __NR_io_uring_enter, 426, 426 },
 	{ APPFP_MANNER_SELECT, NONE, 142, 142 }, /* _newselect */
 	{ APPFP_MANNER_POLL, NONE, 168, 168 },	 /* poll */
 	{ APPFP_MANNER_EPOLL, NONE, 256, 252 },	 /* epoll_wait */

@@ -69,6 +69,7 @@ enum appfp_manner {
 	APPFP_MANNER_SELECT,
 	APPFP_MANNER_POLL,
 	APPFP_MANNER_EPOLL,
+	APPFP_MANNER_URING,
 };
 
 /* A call that the current task is in. */
@@ -99,12 +100,25 @@ static __always_inline bool appfp_makes_calls(const struct task_struct *task)
 	return !(task->flags & (PF_KTHREAD | PF_IO_WORKER));
 }
 
+static inline bool appfp_call_is_uring(u16 key)
+{
+	return (key & ~APPFP_CALL_COMPAT) == __NR_io_uring_enter;
+}
+
+/* For a task that makes no calls. io_uring's threads do the work of its call. */
+static inline u16 appfp_call_of_helper(const struct task_struct *task)
+{
+	return task->flags & PF_KTHREAD ? APPFP_NO_CALL : __NR_io_uring_enter;
+}
+
 /* The key of the call that the current task is in, or APPFP_NO_CALL. It works in an interrupt. */
 static __always_inline u16 appfp_call_of_current(void)
 {
-	int number = appfp_makes_calls(current) ? syscall_get_nr(current, task_pt_regs(current)) :
-						  -1;
+	int number;
 
+	if (unlikely(!appfp_makes_calls(current)))
+		return appfp_call_of_helper(current);
+	number = syscall_get_nr(current, task_pt_regs(current));
 	return number < 0 ? APPFP_NO_CALL : appfp_call_key(number);
 }
 
@@ -117,14 +131,18 @@ static inline bool appfp_deed_may_change_file(enum appfp_deed deed)
 static inline bool appfp_call_may_send(u16 key)
 {
 	return key != APPFP_NO_CALL && !appfp_deed_may_change_file(appfp_deeds[key]) &&
-	       (appfp_deeds[key] != APPFP_DEED_NONE || key == __NR_shutdown);
+	       (appfp_deeds[key] != APPFP_DEED_NONE || key == __NR_shutdown ||
+		appfp_call_is_uring(key));
 }
 
 /* As appfp_call_of_current(), for a task that sleeps, and whose stack the caller keeps. */
 static inline u16 appfp_call_of(struct task_struct *task)
 {
-	int number = appfp_makes_calls(task) ? syscall_get_nr(task, task_pt_regs(task)) : -1;
+	int number;
 
+	if (!appfp_makes_calls(task))
+		return appfp_call_of_helper(task);
+	number = syscall_get_nr(task, task_pt_regs(task));
 	if (number < 0)
 		return APPFP_NO_CALL;
 	return min_t(u32, number, APPFP_CALL_OTHER) |

@@ -4,6 +4,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/sched/task.h>
+#include <linux/tcp.h>
 #include <net/af_unix.h>
 #include <net/busy_poll.h>
 #include <net/inet_sock.h>
@@ -120,6 +121,39 @@ bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *p
 	return far;
 }
 
+/* Under a backlog of 0, only the device of its handshake shows that a connection was accepted. */
+static bool was_accepted(const struct sock *sk)
+{
+	if (READ_ONCE(sk->sk_max_ack_backlog) || READ_ONCE(inet_sk(sk)->mc_index))
+		return true;
+#if IS_ENABLED(CONFIG_IPV6)
+	if (sk->sk_family == AF_INET6 && !inet6_sk(sk)->rxopt.all)
+		return READ_ONCE(inet6_sk(sk)->mcast_oif);
+#endif
+	return false;
+}
+
+/* TCP counts how far each number has moved. Only a client counts its SYN as an acknowledged byte. */
+static u64 read_sequences(const struct sock *sk)
+{
+	const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
+	u32 own = READ_ONCE(tcp->snd_una) - READ_ONCE(tcp->bytes_acked) + !was_accepted(sk);
+	u32 peers = READ_ONCE(tcp->rcv_nxt) - READ_ONCE(tcp->bytes_received);
+
+	return peers ? (u64)own << 32 | peers : 0;
+}
+
+u64 appfp_channel_sequences(const struct sock *sk)
+{
+	u64 first;
+
+	if (!is_inet(sk) || sk->sk_type != SOCK_STREAM || sk->sk_protocol != IPPROTO_TCP)
+		return 0;
+	/* The socket is not locked, so a segment may arrive in the middle of a reading. */
+	first = read_sequences(sk);
+	return first == read_sequences(sk) ? first : read_sequences(sk);
+}
+
 /* An IPv6 socket has its IPv4 addresses here too, or else a constant. */
 static bool sends_to(const struct sock *from, const struct sock *to)
 {
@@ -129,14 +163,18 @@ static bool sends_to(const struct sock *from, const struct sock *to)
 bool appfp_channel_faces(struct file *one, struct file *other)
 {
 	struct sock *near = sock_of(one), *far = sock_of(other);
+	u64 sequences;
 
 	if (!near || !far)
 		return file_inode(one) == file_inode(other) &&
 		       ((one->f_mode ^ other->f_mode) & FMODE_WRITE);
 	if (near->sk_family == AF_UNIX)
 		return READ_ONCE(unix_sk(near)->peer) == far;
+	sequences = appfp_channel_sequences(far);
+	if (sequences && near->sk_protocol == far->sk_protocol)
+		return appfp_channel_sequences(near) == appfp_sequences_reverse(sequences);
 	return is_inet(near) && is_inet(far) && near->sk_type == far->sk_type && near->sk_dport &&
-	       sends_to(near, far) && sends_to(far, near);
+	       net_eq(sock_net(near), sock_net(far)) && sends_to(near, far) && sends_to(far, near);
 }
 
 struct found {

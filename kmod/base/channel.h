@@ -9,6 +9,8 @@
 #include <linux/sched.h>
 #include <appfp/causes.h>
 
+struct sock;
+
 /* The caller holds the file. It works in any context, and gives APPFP_WAIT_ACCEPTED or above. */
 enum appfp_wait_reason appfp_channel_of(struct file *file);
 
@@ -17,6 +19,19 @@ enum appfp_wait_reason appfp_channel_of(struct file *file);
  * such a packet interrupts is not its sender. If so, it sets @party, with or without the @address.
  */
 bool appfp_channel_is_far(struct file *file, bool address, struct appfp_party *party);
+
+/*
+ * The first sequence numbers of a TCP connection: this end's in the high half, and its peer's in the
+ * low. NAT leaves them alone, and they tell apart connections with the same addresses. It gives 0
+ * for any other socket, and before the handshake. It works in any context.
+ */
+u64 appfp_channel_sequences(const struct sock *sk);
+
+/* The same as the other end has them. */
+static inline u64 appfp_sequences_reverse(u64 sequences)
+{
+	return rol64(sequences, 32);
+}
 
 /* Whether two files, which the caller holds, are the two ends of a pipe or a connection. */
 bool appfp_channel_faces(struct file *one, struct file *other);

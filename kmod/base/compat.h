@@ -254,6 +254,33 @@ static inline unsigned int appfp_compat_state_at_switch(const struct task_struct
 #define appfp_task_is_throttled(task) ((void)(task), false)
 #endif
 
+/* Of io_uring's threads, only the one that polls a ring for its submissions has no private part. */
+#ifdef HAVE_IO_KIOCB
+#define APPFP_DECODES_URING true
+#define appfp_uring_is_worker(task) ((task)->worker_private)
+#else
+#define APPFP_DECODES_URING false
+#define appfp_uring_is_worker(task) true
+#endif
+
+/* The arguments of probes on io_uring's tracepoints, after their data. */
+#ifdef HAVE_IO_URING_SUBMIT_REQ
+#define APPFP_URING_SUBMIT_PARAMS struct io_kiocb *request
+#else
+#define APPFP_URING_SUBMIT_PARAMS struct io_kiocb *request, bool nonblocking
+#endif
+
+#ifdef HAVE_IO_URING_COMPLETE_WITH_ENTRY
+#define APPFP_URING_COMPLETE_PARAMS \
+	struct io_ring_ctx *ring, void *request, struct io_uring_cqe *cqe
+#define APPFP_URING_COMPLETION (*cqe)
+#else
+#define APPFP_URING_COMPLETE_PARAMS                                                           \
+	void *ring, void *request, u64 user_data, int result, unsigned int flags, u64 extra1, \
+		u64 extra2
+#define APPFP_URING_COMPLETION ((struct io_uring_cqe){ user_data, result, flags })
+#endif
+
 /* Under RCU. Only newer kernels mark the name __rcu. */
 #define appfp_kernfs_name(node) ((const char __force *)READ_ONCE((node)->name))
 

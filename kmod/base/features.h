@@ -92,3 +92,20 @@ static_assert(sizeof(sock_from_file(NULL, NULL)));
 #include <net/netlink.h>
 static_assert(sizeof(typeof(nla_strscpy) *));
 #endif
+
+#ifdef TRY_IO_KIOCB
+#include <linux/io_uring_types.h>
+static_assert(sizeof_field(struct io_kiocb, cmd) && IORING_OP_SENDMSG_ZC);
+#endif
+
+#ifdef TRY_IO_URING_SUBMIT_REQ
+#include <trace/events/io_uring.h>
+static_assert(sizeof(typeof(check_trace_callback_type_io_uring_submit_req) *));
+#endif
+
+#ifdef TRY_IO_URING_COMPLETE_WITH_ENTRY
+#include <trace/events/io_uring.h>
+static_assert(__same_type(check_trace_callback_type_io_uring_complete,
+			  void(void (*)(void *, struct io_ring_ctx *, void *,
+					struct io_uring_cqe *))));
+#endif

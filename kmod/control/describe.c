@@ -80,8 +80,8 @@ static int describe_discovery(struct appfp_recording *rec)
 		.hops = rec->plan->config->hops,
 		.data_bytes = rec->discovery.data_bytes,
 		.blind = rec->discovery.blind,
-		.follows = APPFP_FOLLOWS_CHANGES,
 		.recorder_pid = appfp_members_pid(&rec->members, current, PIDTYPE_TGID),
+		.follows = rec->discovery.follows | APPFP_FOLLOWS_CHANGES,
 	};
 
 	return rec->discovery.details || rec->discovery.data_bytes ?

@@ -206,6 +206,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	err = err ?: appfp_discover_start(&rec->discovery) ?: appfp_maps_start(&rec->samples);
 	err = err ?: appfp_stacks_start(&rec->account, &rec->samples);
 	err = err ?: appfp_syscalls_attach(rec);
+	err = err ?: appfp_completions_attach(&rec->account);
 	err = explain_hooks(err ?: appfp_tracepoints_attach(&rec->account), ack);
 	err = err ?: appfp_cgroups_start(&rec->tasks, rec->plan->config->cgroup, ack);
 	err = err ?: appfp_hotplug_start(rec, ack);
@@ -239,6 +240,7 @@ static void stop_counting(struct appfp_recording *rec)
 	appfp_waiting_report_all(&rec->tasks);
 	appfp_stacks_stop(&rec->account);
 	appfp_tracepoints_detach(&rec->account);
+	appfp_completions_detach(&rec->account);
 	appfp_syscalls_detach(rec);
 	appfp_cgroups_detach(&rec->tasks);
 	stop_joins(rec);

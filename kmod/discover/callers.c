@@ -50,6 +50,15 @@ static bool find_message(struct appfp_discovery *discovery, struct sock *sk,
 	return found;
 }
 
+/* Its datagram may have reached another namespace only after its last call. */
+static bool has_sent_to_member(struct appfp_discovery *discovery, struct sock *sk,
+			       struct appfp_object *object)
+{
+	u64 cookie = appfp_socket_cookie(sk, false);
+
+	return leads_to_member(discovery, appfp_socket_key(APPFP_KEY_CALLED, cookie), object);
+}
+
 static bool find_connection(struct appfp_discovery *discovery, struct sock *sk,
 			    struct appfp_object *object)
 {
@@ -59,8 +68,7 @@ static bool find_connection(struct appfp_discovery *discovery, struct sock *sk,
 
 	spin_lock_bh(&queue->rskq_lock);
 	for (request = queue->rskq_accept_head; request && !found; request = request->dl_next)
-		found = leads_to_member(discovery, appfp_tcp_peer_key(discovery, request->sk),
-					object);
+		found = leads_to_member(discovery, appfp_tcp_peer_key(request->sk), object);
 	spin_unlock_bh(&queue->rskq_lock);
 	return found;
 }
@@ -75,11 +83,14 @@ bool appfp_callers_find(struct appfp_discovery *discovery, struct sock *sk,
 	/* To read one datagram moves the others to a second queue. */
 	if (sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP)
 		return find_message(discovery, sk, &sk->sk_receive_queue, object) ||
-		       find_message(discovery, sk, &udp_sk(sk)->reader_queue, object);
+		       find_message(discovery, sk, &udp_sk(sk)->reader_queue, object) ||
+		       has_sent_to_member(discovery, sk, object);
 	if (sk->sk_type != SOCK_STREAM || sk->sk_protocol != IPPROTO_TCP)
 		return false;
 	if (READ_ONCE(sk->sk_state) == TCP_LISTEN)
 		return find_connection(discovery, sk, object);
+	/* An idle end of an older connection has yet to be heard of. */
+	appfp_tcp_report(discovery, sk);
 	return !skb_queue_empty_lockless(&sk->sk_receive_queue) &&
-	       leads_to_member(discovery, appfp_tcp_peer_key(discovery, sk), object);
+	       leads_to_member(discovery, appfp_tcp_peer_key(sk), object);
 }

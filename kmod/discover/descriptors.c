@@ -11,6 +11,7 @@
 #include "discover/changes.h"
 #include "discover/descriptors.h"
 #include "discover/files.h"
+#include "discover/operations.h"
 
 /* What the exec hook walks, at most. Any more are seen when they are used. */
 #define MAX_INHERITED 1024
@@ -128,6 +129,10 @@ void appfp_descriptors_on_install(void *data, void *fd, void *file)
 	appfp_file_installed(discovery, file);
 	appfp_call_decode_current(&call);
 	op = op_of(call.deed);
+	if (unlikely(op == APPFP_FD_OTHER)) {
+		op = appfp_operations_origin(file);
+		call.args[0] = -1;
+	}
 	/* dup2 and dup3 do not come here, so every dup is taken at its exit. */
 	if (op == APPFP_FD_DUP)
 		return;
@@ -144,6 +149,17 @@ void appfp_descriptors_on_install(void *data, void *fd, void *file)
 	/* An open that has truncated its file can no longer fail. */
 	if (unlikely(member->changing) && op == APPFP_FD_OPEN)
 		appfp_changes_conclude(discovery, 0);
+}
+
+void appfp_descriptors_direct(struct appfp_discovery *discovery, enum appfp_descriptor_op op,
+			      struct file *file)
+{
+	struct appfp_object object;
+	const struct appfp_member *member = appfp_file_use(
+		discovery, file, op == APPFP_FD_OPEN ? APPFP_JUST_OPENED : 0, &object);
+
+	if (member)
+		put(discovery, member, op, -1, -1, object.id, appfp_file_flags(file));
 }
 
 /* The open may block, and its peer can come, write and go before a member gets to run again. */

@@ -2,7 +2,7 @@
 #ifndef APPFP_DISCOVER_DESCRIPTORS_H
 #define APPFP_DISCOVER_DESCRIPTORS_H
 
-#include <linux/types.h>
+#include <appfp/discovery.h>
 
 struct appfp_discovery;
 struct appfp_member;
@@ -16,6 +16,9 @@ void appfp_descriptors_bar_recorders(struct appfp_discovery *discovery);
 bool appfp_descriptors_inherit(struct appfp_discovery *discovery, const struct appfp_member *root);
 
 void appfp_descriptors_on_install(void *data, void *fd, void *file);
+/* The current task has made @file for a ring's own table, where it has no number. */
+void appfp_descriptors_direct(struct appfp_discovery *discovery, enum appfp_descriptor_op op,
+			      struct file *file);
 void appfp_descriptors_on_fifo(void *data, void *inode, void *file);
 /* On entry: the file is gone by the exit. It turns preemption off itself. */
 void appfp_descriptors_close(struct appfp_discovery *discovery, int fd);

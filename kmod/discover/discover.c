@@ -16,6 +16,7 @@
 #include "discover/inet.h"
 #include "discover/locks.h"
 #include "discover/memory.h"
+#include "discover/operations.h"
 #include "discover/refusals.h"
 #include "discover/roots.h"
 #include "discover/signals.h"
@@ -82,6 +83,15 @@ static const u32 blindness[] = {
 
 static_assert(ARRAY_SIZE(probes) <= APPFP_MAX_PROBES);
 
+/*
+ * These run in softirqs, and so are missed whenever one comes inside another handler. That is no
+ * loss: an accept or the next datagram makes up for it, or else the peer is flagged.
+ */
+static struct appfp_probe packet_probes[] = {
+	{ "tcp_make_synack", .handler_of_all = appfp_tcp_on_synack },
+	{ "__udp_enqueue_schedule_skb", appfp_udp_on_deliver },
+};
+
 void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *tasks,
 			 const struct appfp_config *config)
 {
@@ -109,20 +119,24 @@ int appfp_discover_start(struct appfp_discovery *discovery)
 	if (!appfp_discover_is_on(discovery))
 		return 0;
 	discovery->recents = alloc_percpu(struct appfp_recents);
-	if (!discovery->recents || appfp_objects_init(&discovery->objects))
+	if (!discovery->recents || appfp_objects_init(&discovery->objects) ||
+	    appfp_datagrams_init(&discovery->datagrams))
 		return -ENOMEM;
 	appfp_descriptors_bar_recorders(discovery);
 	for (int i = 0; i < ARRAY_SIZE(probes); i++)
 		if (!appfp_probe_attach(&probes[i], discovery))
 			discovery->blind |= i < ARRAY_SIZE(blindness) ? blindness[i] :
 									APPFP_BLIND_CHANGES;
+	if (appfp_probe_attach(&packet_probes[0], discovery) &&
+	    appfp_probe_attach(&packet_probes[1], discovery))
+		discovery->follows |= APPFP_FOLLOWS_CONTAINERS;
 	if (!kprobes_fire())
 		discovery->blind |= APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_MEMORY |
 				    APPFP_BLIND_CHANGES;
 	if (appfp_hooks_attach(&tcp_hook, 1, discovery) ||
 	    appfp_hooks_attach(&refusal_hook, 1, discovery))
 		discovery->blind |= APPFP_BLIND_TCP;
-	return appfp_hooks_attach(&signal_hook, 1, discovery);
+	return appfp_hooks_attach(&signal_hook, 1, discovery) ?: appfp_operations_attach(discovery);
 }
 
 void appfp_discover_detach(struct appfp_discovery *discovery)
@@ -134,6 +148,8 @@ void appfp_discover_detach(struct appfp_discovery *discovery)
 	appfp_hooks_detach(&refusal_hook, 1, discovery);
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
 			  !discovery->blind && !kprobes_fire());
+	appfp_operations_detach(discovery);
+	appfp_probes_detach(packet_probes, ARRAY_SIZE(packet_probes), discovery);
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
 			  appfp_probes_detach(probes, ARRAY_SIZE(probes), discovery));
 }
@@ -153,6 +169,8 @@ void appfp_discover_finish(struct appfp_discovery *discovery)
 void appfp_discover_destroy(struct appfp_discovery *discovery)
 {
 	appfp_objects_destroy(&discovery->objects);
+	appfp_uring_destroy(&discovery->uring);
+	appfp_datagrams_destroy(&discovery->datagrams);
 	free_percpu(discovery->recents);
 	free_percpu(discovery->rooms);
 }

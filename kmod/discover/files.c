@@ -9,6 +9,7 @@
 #include <linux/tty.h>
 #include "base/compat.h"
 #include "discover/files.h"
+#include "discover/forwarders.h"
 #include "discover/holders.h"
 #include "discover/roots.h"
 #include "discover/sockets.h"
@@ -193,12 +194,13 @@ static struct appfp_object_info *describe(struct appfp_discovery *discovery, str
 }
 
 /* Of the uses that are asked for, those that can adopt anyone through an object of this kind. */
-static u8 adopting_uses(const struct appfp_discovery *discovery, const struct appfp_member *member,
-			const struct file *file, enum appfp_object_kind kind, u32 use)
+static u8 adopting_uses(struct appfp_discovery *discovery, const struct appfp_member *member,
+			struct file *file, enum appfp_object_kind kind, u32 use)
 {
 	u8 uses = use & APPFP_USE_LOCKED;
 
-	if (!appfp_may_adopt(discovery, member))
+	if (!appfp_may_adopt(discovery, member) &&
+	    !(kind == APPFP_OBJECT_SOCKET && appfp_forwarders_may_adopt(discovery, member, file)))
 		return 0;
 	if (kind == APPFP_OBJECT_PIPE || kind == APPFP_OBJECT_FIFO || kind == APPFP_OBJECT_SOCKET)
 		return uses | APPFP_USE_HELD;

@@ -5,6 +5,7 @@
 #include <net/dst.h>
 #include <net/inet_sock.h>
 #include <net/ipv6.h>
+#include "discover/forwarders.h"
 #include "discover/inet.h"
 
 /* A port's alias holds the addresses that it is bound to: these bits, and a hash or 0 for any. */
@@ -18,6 +19,20 @@ static void map_ipv4(__be32 address, struct in6_addr *mapped)
 		ipv6_addr_set_v4mapped(address, mapped);
 }
 
+void appfp_flow_set_addresses(struct appfp_flow *flow, const struct sock *sk)
+{
+	if (sk->sk_family == AF_INET) {
+		map_ipv4(sk->sk_rcv_saddr, &flow->near);
+		map_ipv4(sk->sk_daddr, &flow->far);
+	}
+#if IS_ENABLED(CONFIG_IPV6)
+	if (sk->sk_family == AF_INET6) {
+		flow->near = sk->sk_v6_rcv_saddr;
+		flow->far = sk->sk_v6_daddr;
+	}
+#endif
+}
+
 struct appfp_flow appfp_flow_of(const struct sock *sk)
 {
 	struct appfp_flow flow = {
@@ -27,16 +42,7 @@ struct appfp_flow appfp_flow_of(const struct sock *sk)
 		.type = sk->sk_type,
 	};
 
-	if (sk->sk_family == AF_INET) {
-		map_ipv4(sk->sk_rcv_saddr, &flow.near);
-		map_ipv4(sk->sk_daddr, &flow.far);
-	}
-#if IS_ENABLED(CONFIG_IPV6)
-	if (sk->sk_family == AF_INET6) {
-		flow.near = sk->sk_v6_rcv_saddr;
-		flow.far = sk->sk_v6_daddr;
-	}
-#endif
+	appfp_flow_set_addresses(&flow, sk);
 	return flow;
 }
 
@@ -59,12 +65,18 @@ struct appfp_key appfp_flow_key(struct appfp_discovery *discovery, enum appfp_ke
 	};
 }
 
+static void copy_addresses(const struct appfp_flow *flow, struct appfp_address *local,
+			   struct appfp_address *remote)
+{
+	memcpy(local->ip, &flow->near, sizeof(local->ip));
+	memcpy(remote->ip, &flow->far, sizeof(remote->ip));
+	local->port = flow->near_port;
+	remote->port = flow->far_port;
+}
+
 void appfp_flow_describe(const struct appfp_flow *flow, struct appfp_socket *record)
 {
-	memcpy(record->local.ip, &flow->near, sizeof(record->local.ip));
-	memcpy(record->remote.ip, &flow->far, sizeof(record->remote.ip));
-	record->local.port = flow->near_port;
-	record->remote.port = flow->far_port;
+	copy_addresses(flow, &record->local, &record->remote);
 	if (flow->far_port)
 		record->flags |= APPFP_SOCKET_HAS_PEER;
 }
@@ -131,8 +143,44 @@ bool appfp_inet_find_owner(struct appfp_discovery *discovery, const struct appfp
 	       overlap(object->name, address_bound(&flow->near));
 }
 
+bool appfp_inet_find(struct appfp_discovery *discovery, u64 cookie, struct appfp_object *object)
+{
+	struct appfp_key key = appfp_socket_key(APPFP_KEY_SOCKET, cookie);
+
+	/* What only the recorder holds has never been named. */
+	return cookie && appfp_objects_find(discovery, &key, object) && object->epoch;
+}
+
+bool appfp_inet_adopt_by(struct appfp_discovery *discovery, const struct appfp_key *key,
+			 const struct sock *sk)
+{
+	struct file *file = appfp_socket_file(sk);
+
+	if (!appfp_adopt_by(discovery, key, APPFP_USE_HELD, APPFP_JOINED_SOCKET))
+		return false;
+	if (file)
+		appfp_forwarders_note(discovery, file);
+	return true;
+}
+
+void appfp_inet_put_pairing(struct appfp_discovery *discovery, u64 id,
+			    const struct appfp_flow_end *end, bool of_member)
+{
+	struct appfp_pairing record = {
+		.head = appfp_head(APPFP_RECORD_PAIRING, sizeof(record), 0),
+		.id = id,
+		.cookie = end->cookie,
+	};
+
+	if (of_member || !discovery->members->owner.limited) {
+		record.netns = end->flow.netns;
+		copy_addresses(&end->flow, &record.local, &record.remote);
+	}
+	appfp_stream_put(discovery->stream, &record.head);
+}
+
 /* Every address of this namespace is reached through its loopback device. */
-bool appfp_inet_has_local_peer(struct sock *sk, const struct appfp_flow *flow)
+static bool has_local_peer(struct sock *sk, const struct appfp_flow *flow)
 {
 	const struct dst_entry *route;
 	bool local;
@@ -151,11 +199,12 @@ void appfp_inet_describe(struct appfp_discovery *discovery, struct appfp_socket 
 	struct appfp_flow flow = appfp_flow_of(sk);
 
 	appfp_flow_describe(&flow, record);
-	if (flow.far_port && appfp_inet_has_local_peer(sk, &flow))
+	if (flow.far_port && has_local_peer(sk, &flow))
 		record->flags |= APPFP_SOCKET_LOCAL_PEER;
 	if (sk->sk_type == SOCK_DGRAM || (record->flags & APPFP_SOCKET_LISTENING)) {
 		appfp_inet_own(discovery, object, sk);
-	} else if ((record->flags & APPFP_SOCKET_LOCAL_PEER) &&
+	} else if (!appfp_tcp_publish(discovery, sk, object) && sk->sk_protocol != IPPROTO_TCP &&
+		   (record->flags & APPFP_SOCKET_LOCAL_PEER) &&
 		   appfp_object_adopts(object, APPFP_USE_HELD)) {
 		struct appfp_key key = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
 

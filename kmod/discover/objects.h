@@ -21,12 +21,17 @@ enum appfp_key_kind {
 	APPFP_KEY_PTY,
 	APPFP_KEY_SOCKET,
 	/* The aliases. Each has the id of a member's socket. */
-	APPFP_KEY_CALLED,    /* a socket that it has sent a datagram to */
+	APPFP_KEY_CALLED,    /* a socket that it has exchanged a datagram with */
 	APPFP_KEY_CALLING,   /* that pair, so that the stream hears of it once */
 	APPFP_KEY_UNIX_NAME, /* the name that it listens on */
 	APPFP_KEY_PORT,	     /* the port that it listens on, or takes datagrams at */
-	APPFP_KEY_OUTBOUND,  /* the addresses of a connection, or of a datagram, from it */
+	APPFP_KEY_SEQUENCES, /* the first sequence numbers of its TCP connection */
+	APPFP_KEY_OUTBOUND,  /* the addresses of a datagram from it, or of any other connection */
 	APPFP_KEY_INBOUND,   /* the addresses of a datagram that it took */
+	/* These lead to no object. */
+	APPFP_KEY_PAIRING,   /* one that the stream has heard of */
+	APPFP_KEY_FORWARDER, /* a process, and the kind of socket through which it may adopt */
+	APPFP_KEY_UNCOUNTED, /* a process for which the stream has that record */
 };
 
 struct appfp_key {

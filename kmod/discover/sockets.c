@@ -59,6 +59,8 @@ void appfp_socket_meet(struct appfp_discovery *discovery, struct sock *sk)
 		appfp_unix_meet(discovery, sk);
 	else if (appfp_socket_is_inet(sk) && sk->sk_type == SOCK_STREAM)
 		appfp_tcp_meet(discovery, sk);
+	else if (appfp_socket_is_inet(sk) && cookie)
+		appfp_udp_meet(discovery, sk);
 }
 
 static enum appfp_socket_op op_of(enum appfp_deed deed)
@@ -77,22 +79,28 @@ static void disown_address(struct appfp_discovery *discovery, struct sock *sk)
 		appfp_inet_disown(discovery, sk);
 }
 
+void appfp_socket_changed(struct appfp_discovery *discovery, struct file *file,
+			  enum appfp_socket_op op)
+{
+	const struct socket *socket = sock_from_file(file);
+	const struct appfp_member *member;
+	struct appfp_object object = {};
+
+	if (!socket || !socket->sk)
+		return;
+	member = appfp_file_use(discovery, file, 0, &object);
+	if (op != APPFP_SOCKET_CONNECT && !appfp_object_adopts(&object, APPFP_USE_HELD))
+		disown_address(discovery, socket->sk);
+	if (member)
+		appfp_socket_describe(discovery, member, &object, socket->sk, op);
+}
+
 void appfp_sockets_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call)
 {
 	struct file *file = fget(call->args[0]);
-	struct socket *socket = file ? sock_from_file(file) : NULL;
 
-	if (socket && socket->sk) {
-		struct appfp_object object = {};
-		const struct appfp_member *member = appfp_file_use(discovery, file, 0, &object);
-
-		if (call->deed != APPFP_DEED_CONNECT &&
-		    !appfp_object_adopts(&object, APPFP_USE_HELD))
-			disown_address(discovery, socket->sk);
-		if (member)
-			appfp_socket_describe(discovery, member, &object, socket->sk,
-					      op_of(call->deed));
-	}
-	if (file)
-		fput(file);
+	if (!file)
+		return;
+	appfp_socket_changed(discovery, file, op_of(call->deed));
+	fput(file);
 }

@@ -40,7 +40,9 @@ void appfp_socket_describe(struct appfp_discovery *discovery, const struct appfp
 			   enum appfp_socket_op op);
 /* Adopts the current process if a member holds this socket, or its other end. */
 void appfp_socket_meet(struct appfp_discovery *discovery, struct sock *sk);
-/* After a bind, a listen or a connect that succeeded, or is under way. */
+/* These two come after a bind, a listen or a connect that succeeded, or is under way. */
+void appfp_socket_changed(struct appfp_discovery *discovery, struct file *file,
+			  enum appfp_socket_op op);
 void appfp_sockets_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call);
 /* The file of a socket that the current task is using, or NULL for one of the kernel's own. */
 struct file *appfp_socket_file(const struct sock *sk);

@@ -5,6 +5,8 @@
 /* The state that the files of this folder share. */
 
 #include <linux/workqueue.h>
+#include "base/uring.h"
+#include "discover/datagrams.h"
 #include "discover/objects.h"
 #include "discover/recent.h"
 #include "task/join.h"
@@ -23,10 +25,13 @@ struct appfp_discovery {
 	u8 hops;
 	u8 epoch; /* an object is named once in each */
 	u32 blind;
+	u32 follows; /* APPFP_FOLLOWS_* */
 	struct appfp_objects objects;
 	struct appfp_recents __percpu *recents;
 	struct appfp_room __percpu *rooms;
 	const struct dentry *root; /* the recorder's, which is only compared */
+	struct appfp_datagrams datagrams;
+	struct appfp_uring uring;
 	struct delayed_work search;
 	unsigned long next_search; /* in jiffies */
 	int search_wanted;

@@ -6,6 +6,7 @@
 #include <net/dst.h>
 #include <net/ipv6.h>
 #include "discover/files.h"
+#include "discover/forwarders.h"
 #include "discover/inet.h"
 
 struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *skb)
@@ -30,13 +31,12 @@ struct appfp_flow appfp_udp_flow(const struct sock *sk, const struct sk_buff *sk
 static bool is_udp(const struct sock *sk)
 {
 	/* Newer kernels also send TCP's replies in the name of a mere request or time-wait socket. */
-	return sk && sk_fullsock(sk) && sk->sk_type == SOCK_DGRAM &&
-	       sk->sk_protocol == IPPROTO_UDP && appfp_socket_file(sk);
+	return sk && sk_fullsock(sk) && sk->sk_type == SOCK_DGRAM && sk->sk_protocol == IPPROTO_UDP;
 }
 
 /*
  * Tells the stream of a member's first datagram with a peer, and returns its socket's object. A
- * peer elsewhere can never join, so to forget its alias is no loss.
+ * peer elsewhere does not look for this alias, so to forget it is no loss.
  */
 static bool put_first(struct appfp_discovery *discovery, const struct appfp_member *member,
 		      struct sock *sk, const struct appfp_flow *flow, bool sent, bool local,
@@ -82,9 +82,13 @@ static void on_send(struct appfp_discovery *discovery, const struct sk_buff *skb
 	struct appfp_object object;
 	struct appfp_key key;
 
+	appfp_datagrams_add(&discovery->datagrams, skb,
+			    &(struct appfp_flow_end){ flow, appfp_socket_cookie(skb->sk, true) });
 	if (local && appfp_may_join(appfp_members_find(discovery->members, current)) &&
-	    appfp_inet_find_owner(discovery, &reverse, &object))
+	    appfp_inet_find_owner(discovery, &reverse, &object)) {
 		appfp_adopt(discovery, current, &object, APPFP_JOINED_SOCKET, false);
+		appfp_forwarders_note(discovery, appfp_socket_file(skb->sk));
+	}
 	member = appfp_current_in_detail(discovery->members);
 	/* Its first datagram may have given the socket its port. */
 	if (member && put_first(discovery, member, skb->sk, &flow, true, local, &object))
@@ -100,13 +104,80 @@ static void on_send(struct appfp_discovery *discovery, const struct sk_buff *skb
 /* In the sender's context, with the headers filled in. Other protocols come here too. */
 void appfp_udp_on_send6(void *data, void *skb, void *unused)
 {
-	if (is_udp(((struct sk_buff *)skb)->sk))
+	struct sock *sk = ((struct sk_buff *)skb)->sk;
+
+	if (is_udp(sk) && appfp_socket_file(sk))
 		on_send(data, skb);
 }
 
 void appfp_udp_on_send(void *data, void *net, void *skb)
 {
 	appfp_udp_on_send6(data, skb, NULL);
+}
+
+/* Returns false if the stream has heard of this pairing since an end's object last changed. */
+static bool is_news(struct appfp_discovery *discovery, u64 id, const struct appfp_object *ends)
+{
+	struct appfp_key key = { id, READ_ONCE(discovery->epoch), APPFP_KEY_PAIRING };
+	u32 state = jhash(ends, 2 * sizeof(*ends), 0);
+	struct appfp_object known;
+
+	if (appfp_objects_find(discovery, &key, &known) && known.name == state)
+		return false;
+	appfp_objects_alias(discovery, &key, &(struct appfp_object){}, state);
+	return true;
+}
+
+/* Leaves an alias for either end's process to find. Its receiver will see the addresses @arrived. */
+static void pair(struct appfp_discovery *discovery, const struct appfp_flow_end *ends,
+		 const struct appfp_flow *arrived)
+{
+	struct appfp_key from = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, arrived);
+	struct appfp_key to = appfp_socket_key(APPFP_KEY_CALLED, ends[0].cookie);
+	struct appfp_object objects[2] = {}, known;
+	bool sent = appfp_inet_find(discovery, ends[0].cookie, &objects[0]);
+	bool taken = appfp_inet_find(discovery, ends[1].cookie, &objects[1]);
+	u64 id;
+
+	/* Masquerading gives a member's addresses to others in time. */
+	if (!sent)
+		appfp_objects_forget(discovery, &from);
+	else if (!appfp_objects_find(discovery, &from, &known) || known.id != objects[0].id ||
+		 known.uses != objects[0].uses)
+		appfp_objects_alias(discovery, &from, &objects[0], 0);
+	if (!sent && !taken)
+		return;
+	id = siphash(ends, 2 * sizeof(*ends), &discovery->objects.secret) << 1;
+	if (!is_news(discovery, id, objects))
+		return;
+	if (appfp_object_adopts(&objects[1], APPFP_USE_HELD))
+		appfp_objects_alias(discovery, &to, &objects[1], 0);
+	appfp_inet_put_pairing(discovery, id, &ends[0], sent);
+	appfp_inet_put_pairing(discovery, id | 1, &ends[1], taken);
+}
+
+/* As a datagram is queued for a socket: in a softirq, but mostly before its sender's call returns. */
+void appfp_udp_on_deliver(void *data, void *sk, void *skb)
+{
+	struct appfp_discovery *discovery = data;
+	struct appfp_flow_end ends[2];
+	struct appfp_flow arrived;
+
+	if (!is_udp(sk) || !appfp_datagrams_find(&discovery->datagrams, skb, &ends[0]))
+		return;
+	arrived = appfp_udp_flow(sk, skb);
+	ends[1].flow = appfp_flow_reverse(&arrived);
+	ends[1].cookie = appfp_socket_cookie(sk, true);
+	/* Where nothing has changed on the way, the addresses lead from each end to the other. */
+	if (ends[0].cookie != ends[1].cookie && memcmp(&ends[0].flow, &arrived, sizeof(arrived)))
+		pair(discovery, ends, &arrived);
+}
+
+void appfp_udp_meet(struct appfp_discovery *discovery, struct sock *sk)
+{
+	struct appfp_key key = appfp_socket_key(APPFP_KEY_CALLED, appfp_socket_cookie(sk, false));
+
+	appfp_inet_adopt_by(discovery, &key, sk);
 }
 
 /* In the receiver's context, which has just read the same headers for the sender's address. */
@@ -118,12 +189,12 @@ void appfp_udp_on_receive(void *data, void *sk, void *skb)
 	struct appfp_object object;
 	struct appfp_key key;
 
-	if (!is_udp(sk))
+	if (!is_udp(sk) || !appfp_socket_file(sk))
 		return;
 	flow = appfp_udp_flow(sk, skb);
 	if (appfp_may_join(appfp_members_find(discovery->members, current))) {
 		key = appfp_flow_key(discovery, APPFP_KEY_OUTBOUND, &flow);
-		appfp_adopt_by(discovery, &key, APPFP_USE_HELD, APPFP_JOINED_SOCKET);
+		appfp_inet_adopt_by(discovery, &key, sk);
 	}
 	member = appfp_current_in_detail(discovery->members);
 	reverse = appfp_flow_reverse(&flow);

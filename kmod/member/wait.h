@@ -25,6 +25,7 @@ struct appfp_waking {
 	u64 held_since; /* the waker has passed on a futex, which was taken from then on; else 0 */
 	u32 chain;
 	u8 flags;
+	u8 reason; /* for which one of io_uring's threads has ended a poll, or 0 */
 };
 
 /* What has been said of its waits while they were under way. It is written under the table's lock. */
@@ -57,7 +58,11 @@ struct appfp_member_wait {
 	struct appfp_wait blocked;
 	u64 woke;	/* when that ended */
 	u64 busy_since; /* since when it has not waited for work */
-	u8 place;	/* the latest */
+	bool submitted; /* it has submitted to io_uring since then */
+	/* For the thread that polls a ring: the reason and flags of a wait for its last completion. */
+	u8 completed_reason;
+	u8 completed_flags;
+	u8 place; /* the latest */
 	struct appfp_futex_place places[APPFP_FUTEX_PLACES];
 	/* The last request that it read. It has been answered if its entry no longer has this key. */
 	u32 request_entry;

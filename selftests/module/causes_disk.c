@@ -8,6 +8,7 @@
  */
 #include "support/actors.h"
 #include "support/test.h"
+#include "support/uring.h"
 
 #define DISK "/dev/vda"
 #define SYNCED "/disk/synced"
@@ -17,7 +18,8 @@
 enum {
 	READS,
 	FAULTS,
-	SYNCS
+	SYNCS,
+	RING_READS
 };
 
 static void read_directly(void)
@@ -50,10 +52,23 @@ static void sync_a_file(void)
 	}
 }
 
+static void read_through_rings(void)
+{
+	int disk = open(DISK, O_RDONLY | O_DIRECT);
+
+	for (int polled = 0; polled < 2; polled++) {
+		uring_open(polled ? IORING_SETUP_SQPOLL : 0);
+		for (int i = 0; i < REQUESTS / 2; i++)
+			TIMED(RING_READS, CHECK(URING_DO(READ, .fd = disk, URING_BYTES(BLOCK),
+							 .off = i * BLOCK) == BLOCK));
+	}
+}
+
 static void use_the_disk(void)
 {
 	enter_limited_cgroup();
 	read_directly();
+	read_through_rings();
 	read_a_mapping();
 	sync_a_file();
 }
@@ -68,6 +83,7 @@ MODULE_TEST(reads_faults_and_syncs_are_told_apart_and_match_their_delays)
 	undo("rm -f " SYNCED);
 	subject = record_subject(use_the_disk);
 	EXPECT_CAUSE(subject, "disk", "pread64", truth(READS)->blocked_ns);
+	EXPECT_CAUSE(subject, "disk", "io_uring_enter", truth(RING_READS)->blocked_ns);
 	EXPECT_CAUSE(subject, "disk", "page fault", truth(FAULTS)->blocked_ns);
 	EXPECT_CAUSE(subject, "disk", "fdatasync", truth(SYNCS)->blocked_ns);
 }

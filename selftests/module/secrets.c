@@ -104,6 +104,9 @@ static const void *check_fields(const struct appfp_record *record)
 		return AS(weights)->weights + AS(weights)->count;
 	case APPFP_RECORD_DISCOVERY:
 		return AS(discovery_info) + 1;
+	case APPFP_RECORD_PAIRING:
+		RESERVED(pairing, local.reserved);
+		return AS(pairing)->remote.reserved;
 	case APPFP_RECORD_OBJECT:
 		return strchr(AS(object_info)->name, 0);
 	case APPFP_RECORD_SOCKET:

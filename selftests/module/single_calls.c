@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <linux/io_uring.h>
 
 #include "support/facts.h"
 #include "support/stage.h"
@@ -146,41 +145,6 @@ DISCOVERY_TEST(graph_goes_on_after_a_loss_and_admits_it)
 		if (get_number(edge, "object") == get_number(late, "id"))
 			written += get_number(edge, "written_bytes");
 	EXPECT_BETWEEN(written, 5, 5);
-}
-
-/* It runs in one of the kernel's workers. */
-static void open_through_io_uring(void)
-{
-	struct io_uring_params params = {};
-	int ring = syscall(SYS_io_uring_setup, 1, &params);
-	char *queue = mmap(NULL, params.sq_off.array + sizeof(__u32), PROT_READ | PROT_WRITE,
-			   MAP_SHARED, ring, IORING_OFF_SQ_RING);
-	struct io_uring_sqe *entry = mmap(NULL, sizeof(*entry), PROT_READ | PROT_WRITE, MAP_SHARED,
-					  ring, IORING_OFF_SQES);
-
-	if (ring < 0)
-		return;
-	*entry = (struct io_uring_sqe){
-		.opcode = IORING_OP_OPENAT,
-		.fd = AT_FDCWD,
-		.addr = (unsigned long)"through-the-ring",
-		.len = 0600,
-		.open_flags = O_WRONLY | O_CREAT,
-	};
-	*(__u32 *)(queue + params.sq_off.tail) = 1;
-	CHECK(syscall(SYS_io_uring_enter, ring, 1, 1, IORING_ENTER_GETEVENTS, NULL, 0) == 1);
-}
-
-DISCOVERY_TEST(io_uring_is_marked_as_unseen)
-{
-	json_t *process;
-
-	stage_record("--discover", NULL, open_through_io_uring);
-	REQUIRE(!access("through-the-ring", F_OK), "io_uring is not available");
-	process = json_array_get(get_array(read_json("trace --profile"), "processes"), 0);
-	EXPECT_CONTAINS(json_dumps(get_array(process, "unseen"), 0), "io_uring");
-	EXPECT_LE(0, place_of(read_json("trace --graph"), "objects",
-			      g_canonicalize_filename("through-the-ring", NULL)));
 }
 
 /* The kernel calls this function when a tracepoint on system calls gets its first probe. */

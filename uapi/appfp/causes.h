@@ -44,15 +44,15 @@ enum appfp_wait_reason {
 	APPFP_WAIT_QUOTA = 3, /* the party is the cgroup that had used up its quota */
 	/* For the rest the thread was blocked, and the party woke it. */
 	APPFP_WAIT_CALL = 4,   /* none of those below: the system call says what for */
-	APPFP_WAIT_IO = 5,     /* the kernel counted it as iowait */
+	APPFP_WAIT_IO = 5,     /* iowait, or a wait for io_uring to read or write a file */
 	APPFP_WAIT_KERNEL = 6, /* any other uninterruptible sleep */
 	APPFP_WAIT_STOPPED = 7,
-	APPFP_WAIT_MUTEX = 8,	   /* a futex that is used as a lock */
-	APPFP_WAIT_FUTEX = 9,	   /* any other futex, such as a condition variable's */
-	APPFP_WAIT_CONDITION = 10, /* the same, which timed out, but is woken at other times */
+	APPFP_WAIT_MUTEX = 8, /* a futex that is used as a lock */
+	APPFP_WAIT_FUTEX = 9, /* any other futex, such as a condition variable's */
+	/* The same, which timed out, but is woken at other times; or for or by io_uring's workers. */
+	APPFP_WAIT_CONDITION = 10,
 	APPFP_WAIT_SHARED_FUTEX = 11,
-	APPFP_WAIT_POLL =
-		12, /* poll, select or epoll, where it is not known for which descriptor */
+	APPFP_WAIT_POLL = 12, /* poll, select, epoll or io_uring, for an unknown descriptor */
 	/* The rest tell the kind of descriptor, be it read, written or polled. */
 	APPFP_WAIT_ACCEPTED = 13,  /* a server's socket: it listens, was accepted or is bound */
 	APPFP_WAIT_CONNECTED = 14, /* a client's socket */

@@ -25,6 +25,8 @@ enum appfp_discovery_record_type {
 	APPFP_RECORD_SWITCH = 58,     /* struct appfp_switch */
 	APPFP_RECORD_DATA = 59,	      /* struct appfp_data */
 	APPFP_RECORD_MARK = 60,	      /* struct appfp_mark_info */
+	APPFP_RECORD_PAIRING = 61,    /* struct appfp_pairing */
+	APPFP_RECORD_UNCOUNTED = 62,  /* struct appfp_uncounted */
 };
 
 /* Each implies the event `syscalls`. */
@@ -44,7 +46,9 @@ enum appfp_discovery_record_type {
 #define APPFP_BLIND_CHANGES (1U << 7) /* some kinds of APPFP_RECORD_CHANGE */
 
 /* What this recording follows. A module may be too old for it, or a kernel may lack the hooks. */
-#define APPFP_FOLLOWS_CHANGES (1U << 2) /* <appfp/changes.h> */
+#define APPFP_FOLLOWS_CONTAINERS (1U << 0) /* peers behind other namespaces or NAT */
+#define APPFP_FOLLOWS_IO_URING (1U << 1)   /* its operations, but for those that are UNCOUNTED */
+#define APPFP_FOLLOWS_CHANGES (1U << 2)	   /* <appfp/changes.h> */
 
 /* It follows the EVENT records, in a recording that watches anything or keeps data. */
 struct appfp_discovery_info {
@@ -90,7 +94,7 @@ struct appfp_object_info {
 };
 
 enum appfp_descriptor_op {
-	APPFP_FD_OTHER = 0, /* installed by some other call, or by io_uring */
+	APPFP_FD_OTHER = 0, /* installed by some other call */
 	APPFP_FD_OPEN = 1,
 	APPFP_FD_PIPE = 2, /* a record for each end */
 	APPFP_FD_SOCKET = 3,
@@ -108,7 +112,7 @@ struct appfp_descriptor {
 	struct appfp_record head;
 	__u64 thread;
 	__u64 object;
-	__s32 fd;
+	__s32 fd;    /* -1 for a direct descriptor of io_uring's */
 	__s32 other; /* or -1 */
 	__u32 op;
 	__u32 flags; /* APPFP_OPEN_* */
@@ -128,6 +132,12 @@ struct appfp_traffic {
 	__u64 written_bytes;
 	__u32 reads;
 	__u32 writes;
+};
+
+/* A process has used io_uring in a way whose traffic cannot be counted. It is said only once. */
+struct appfp_uncounted {
+	struct appfp_record head;
+	__u64 process;
 };
 
 enum appfp_socket_op {
@@ -153,9 +163,10 @@ struct appfp_address {
 
 /*
  * The two ends of a Unix connection name each other by cookie, and an end that is yet to be
- * accepted has its cookie already. Those of TCP or UDP mirror each other's addresses in one
- * namespace. A Unix socket's record goes on with two names of APPFP_UNIX_NAME_LEN bytes, its own
- * and its peer's: empty for none, and with '@' for each NUL of an abstract one.
+ * accepted has its cookie already. Those of TCP or UDP have PAIRING records, or else mirror each
+ * other's addresses in one namespace. A Unix socket's record goes on with two names of
+ * APPFP_UNIX_NAME_LEN bytes, its own and its peer's: empty for none, and with '@' for each NUL of an
+ * abstract one.
  */
 struct appfp_socket {
 	struct appfp_record head;
@@ -173,6 +184,21 @@ struct appfp_socket {
 	struct appfp_address local;
 	struct appfp_address remote;
 	char names[][APPFP_UNIX_NAME_LEN];
+};
+
+/*
+ * One end of a TCP connection, or of UDP datagrams that have changed their namespace or addresses
+ * on the way. If the other end is on this machine, its `id` differs only in the lowest bit. Either
+ * may be an outsider's, and the record may be repeated. A trace for another user has no namespace
+ * or address of an outsider's.
+ */
+struct appfp_pairing {
+	struct appfp_record head;
+	__u64 id;
+	__u64 cookie; /* these four as in this end's SOCKET records */
+	__u64 netns;
+	struct appfp_address local;
+	struct appfp_address remote;
 };
 
 enum appfp_lock_kind {

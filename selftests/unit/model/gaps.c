@@ -50,6 +50,17 @@ static void test_blindness_that_matters(void)
 	expect(bytes, TRUE, "TCP");
 }
 
+static void test_peers_that_may_be_in_containers(void)
+{
+	g_autoptr(GByteArray) bytes = facts_trace(0);
+
+	SOCKET(MS, 10, APPFP_SOCKET_CONNECT, "::1 9", "::2 80", .far = TRUE);
+	expect(bytes, TRUE, "other network namespaces");
+	FACT(bytes, DISCOVERY, MS, NULL, discovery_info, .watch = APPFP_WATCH_OBJECTS,
+	     .follows = APPFP_FOLLOWS_CONTAINERS);
+	expect(bytes, TRUE, NULL);
+}
+
 /* On x86-64, 426 is io_uring_enter and 209 is io_submit. */
 static void test_transfers_that_are_not_seen(void)
 {
@@ -77,5 +88,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/gaps/cut-damaged-or-not-discovered", test_cut_damaged_or_not_discovered);
 	g_test_add_func("/gaps/blindness-that-matters", test_blindness_that_matters);
 	g_test_add_func("/gaps/transfers-that-are-not-seen", test_transfers_that_are_not_seen);
+	g_test_add_func("/gaps/peers-that-may-be-in-containers",
+			test_peers_that_may_be_in_containers);
 	return g_test_run();
 }

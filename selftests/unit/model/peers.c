@@ -107,6 +107,58 @@ static void test_udp(void)
 				    "15 udp [::1]:1 -> [::1]:2");
 }
 
+static void pair(GByteArray *bytes, guint64 id, guint64 cookie, guint64 netns, const char *local,
+		 const char *remote)
+{
+	FACT(bytes, PAIRING, 1, NULL, pairing, .id = id, .cookie = cookie, .netns = netns,
+	     .local = facts_address(local), .remote = facts_address(remote));
+}
+
+/* The client's own namespace has a listener on the published port, which NAT passes by. */
+static void test_tcp_through_nat(void)
+{
+	g_autoptr(GByteArray) bytes = facts_trace(0);
+
+	SOCKET(1, 10, APPFP_SOCKET_LISTEN, ":: 8080");
+	SOCKET(1, 11, APPFP_SOCKET_LISTEN, ":: 80", .netns = 2);
+	pair(bytes, 6, 13, 0, "::1 9", "::1 8080");
+	pair(bytes, 7, 12, 2, "::3 80", "::2 5");
+	SOCKET(2, 12, APPFP_SOCKET_SEEN, "::3 80", "::2 5", .netns = 2, .accepted = TRUE,
+	       .far = TRUE);
+	SOCKET(3, 13, APPFP_SOCKET_CONNECT, "::1 9", "::1 8080");
+	SOCKET(4, 14, APPFP_SOCKET_SEEN, "::3 80", "::2 5", .netns = 3, .accepted = TRUE,
+	       .far = TRUE);
+	facts_expect_objects(bytes, "10 tcp *:8080 (listening); 11 tcp *:80 (listening) ~13; "
+				    "13 tcp [::1]:9 -> [::1]:8080 -> [::3]:80 ~11; "
+				    "14 tcp [::2]:5 -> [::3]:80 !far");
+}
+
+static void test_paired_end_that_did_not_join(void)
+{
+	g_autoptr(GByteArray) bytes = facts_trace(0);
+
+	pair(bytes, 2, 10, 0, "::1 9", "::2 80");
+	pair(bytes, 3, 99, 0, NULL, NULL);
+	pair(bytes, 4, 11, 0, "::1 8", "::2 80");
+	SOCKET(2, 10, APPFP_SOCKET_CONNECT, "::1 9", "::2 80", .far = TRUE);
+	SOCKET(2, 11, APPFP_SOCKET_CONNECT, "::1 8", "::2 80", .far = TRUE);
+	facts_expect_objects(bytes, "10 tcp [::1]:9 -> [::2]:80 !local; "
+				    "11 tcp [::1]:8 -> [::2]:80 !far");
+}
+
+static void test_udp_with_peers_here_and_elsewhere(void)
+{
+	g_autoptr(GByteArray) bytes = facts_trace(0);
+
+	pair(bytes, 2, 10, 0, "::1 9", "::9 53");
+	pair(bytes, 3, 11, 2, "::2 53", "::1 9");
+	UDP(2, 10, APPFP_SOCKET_SEND_TO, "::1 9", "::9 53", .far = TRUE);
+	UDP(3, 11, APPFP_SOCKET_RECEIVE_FROM, "::2 53", "::1 9", .netns = 2, .far = TRUE);
+	facts_expect_objects(bytes, "10 udp [::1]:9 ~11; 11 udp [::2]:53 ~10");
+	UDP(4, 11, APPFP_SOCKET_SEND_TO, "::2 53", "::8 53", .netns = 2, .far = TRUE);
+	facts_expect_objects(bytes, "10 udp [::1]:9 ~11; 11 udp [::2]:53 ~10 !far");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -119,5 +171,9 @@ int main(int argc, char **argv)
 	g_test_add_func("/peers/unix-streams", test_unix_streams);
 	g_test_add_func("/peers/unix-datagrams", test_unix_datagrams);
 	g_test_add_func("/peers/udp", test_udp);
+	g_test_add_func("/peers/tcp-through-nat", test_tcp_through_nat);
+	g_test_add_func("/peers/paired-end-that-did-not-join", test_paired_end_that_did_not_join);
+	g_test_add_func("/peers/udp-with-peers-here-and-elsewhere",
+			test_udp_with_peers_here_and_elsewhere);
 	return g_test_run();
 }

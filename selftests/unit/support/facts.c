@@ -34,12 +34,13 @@ void facts_traffic(GByteArray *trace, guint64 time, guint64 process, guint64 obj
 	     .read_bytes = read, .written_bytes = written, .reads = !!read, .writes = !!written);
 }
 
-static void parse_address(struct appfp_address *address, const char *text)
+struct appfp_address facts_address(const char *text)
 {
 	g_auto(GStrv) words = g_strsplit(text ?: ":: 0", " ", 2);
+	struct appfp_address address = { .port = strtoul(words[1], NULL, 10) };
 
-	g_assert_cmpint(inet_pton(AF_INET6, words[0], address->ip), ==, 1);
-	address->port = strtoul(words[1], NULL, 10);
+	g_assert_cmpint(inet_pton(AF_INET6, words[0], address.ip), ==, 1);
+	return address;
 }
 
 void facts_socket(GByteArray *trace, guint64 time, struct built_socket socket)
@@ -67,8 +68,8 @@ void facts_socket(GByteArray *trace, guint64 time, struct built_socket socket)
 		g_strlcpy(record->names[1], socket.remote ?: "", APPFP_UNIX_NAME_LEN);
 	} else {
 		record->protocol = socket.type == SOCK_DGRAM ? IPPROTO_UDP : IPPROTO_TCP;
-		parse_address(&record->local, socket.local);
-		parse_address(&record->remote, socket.remote);
+		record->local = facts_address(socket.local);
+		record->remote = facts_address(socket.remote);
 	}
 	facts_object(trace, time, socket.id, APPFP_OBJECT_SOCKET, "s");
 	build_record(trace, head, record, size, NULL);

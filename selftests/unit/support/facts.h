@@ -39,6 +39,8 @@ struct built_socket {
 	gboolean far;
 };
 
+struct appfp_address facts_address(const char *text);
+
 /* Thread 1 has it. */
 void facts_socket(GByteArray *trace, guint64 time, struct built_socket socket);
 

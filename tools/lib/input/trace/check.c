@@ -371,6 +371,8 @@ static const struct rule {
 	[APPFP_RECORD_OUTCOME] = { sizeof(struct appfp_outcome), check_outcome },
 	[APPFP_RECORD_ROOT] = { sizeof(struct appfp_root), check_root },
 	[APPFP_RECORD_REFUSAL] = { sizeof(struct appfp_refusal), check_refusal },
+	[APPFP_RECORD_PAIRING] = { sizeof(struct appfp_pairing), NULL },
+	[APPFP_RECORD_UNCOUNTED] = { sizeof(struct appfp_uncounted), check_actor },
 };
 
 static const char *check_metric(const struct trace *trace, const void *record)

@@ -82,7 +82,8 @@ static struct finding of_uninterruptible(const struct wait_facts *facts)
 		return idle();
 	if (by_process(facts))
 		return sure(CAUSE_LOCK, facts->party);
-	if (by_device && (purpose == CALL_ON_FILES || !facts->call->name))
+	if (by_device &&
+	    (purpose == CALL_ON_FILES || purpose == CALL_ON_RINGS || !facts->call->name))
 		return sure(CAUSE_DISK, place(facts));
 	return sure(CAUSE_OTHER, place(facts));
 }
@@ -136,6 +137,8 @@ static struct finding of_open_poll(const struct wait_facts *facts)
 		return idle();
 	if (has(facts, APPFP_WAIT_ASKING))
 		return peer(facts, DOUBT_UNCLEAR);
+	if (facts->call->purpose == CALL_ON_RINGS)
+		return (struct finding){ CAUSE_OTHER, facts->call->name, DOUBT_UNCLEAR };
 	return has(facts, APPFP_WAIT_ENDLESS) ? idle() : timed_out(facts);
 }
 

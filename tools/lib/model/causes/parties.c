@@ -26,6 +26,7 @@ static const char *const purposes[] = {
 		" fsync fdatasync sync syncfs msync sync_file_range sync_file_range2 io_getevents io_pgetevents ",
 	[CALL_ON_FILES] =
 		" read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 sendfile splice copy_file_range open openat openat2 creat close stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64 unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mkdir mkdirat rmdir truncate ftruncate fallocate chmod fchmod fchmodat chown fchown fchownat utimensat getxattr lgetxattr fgetxattr chdir execve io_submit readahead ",
+	[CALL_ON_RINGS] = " io_uring_enter ",
 	[CALL_REAPS] = " wait4 waitid waitpid vfork clone clone3 ",
 	[CALL_PAUSES] = " pause rt_sigsuspend sigsuspend rt_sigtimedwait ",
 };

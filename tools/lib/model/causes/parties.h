@@ -17,6 +17,7 @@ enum call_purpose {
 	CALL_LOCKS,
 	CALL_SYNCS,    /* it can only wait for storage */
 	CALL_ON_FILES, /* it may */
+	CALL_ON_RINGS, /* it may, or for anything else */
 	CALL_REAPS,
 	CALL_PAUSES, /* until a signal comes */
 };

@@ -129,7 +129,7 @@ static void list_processes(struct computation *computation)
 		if (!process->selected)
 			continue;
 		roles_assign(process);
-		gaps_flag(process);
+		gaps_flag(computation, process);
 		g_ptr_array_add(computation->processes, process);
 	}
 	break_cycles(processes);

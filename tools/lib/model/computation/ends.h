@@ -13,7 +13,9 @@ struct contact {
 	const char *local;
 	const char *remote;
 	gboolean is_local;
-	struct end *partner; /* for peers_match() to fill in */
+	/* These two are for peers_match() to fill in. */
+	struct end *partner;
+	const struct pairing *far;
 };
 
 struct end {

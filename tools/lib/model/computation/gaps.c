@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 
 const struct gaps_unseen gaps_unseen[] = {
-	[COMP_UNSEEN_IO_URING] = { "io_uring", "what it moved through io_uring is not counted" },
+	[COMP_UNSEEN_IO_URING] = { "io_uring",
+				   "some of what it moved through io_uring is not counted" },
 	[COMP_UNSEEN_AIO] = { "aio", "what it moved through AIO is not counted" },
-	[COMP_UNSEEN_REMOTE_PEER] = { "remote_peer",
-				      "its peer is on another machine or network namespace" },
+	[COMP_UNSEEN_REMOTE_PEER] = { "remote_peer", "its peer was not found on this machine" },
 	[COMP_UNSEEN_LOCAL_PEER] = { "local_peer", "its peer is local, and did not join" },
 };
 
@@ -25,9 +25,9 @@ static gboolean has_ring(const struct comp_process *process)
 	return has_called(process, "io_uring_setup") || has_called(process, "io_uring_enter");
 }
 
-void gaps_flag(struct comp_process *process)
+void gaps_flag(const struct computation *computation, struct comp_process *process)
 {
-	if (has_ring(process))
+	if (!(computation->discovery.follows & APPFP_FOLLOWS_IO_URING) && has_ring(process))
 		process->unseen |= COMP_BIT(COMP_UNSEEN_IO_URING);
 	if (has_called(process, "io_submit"))
 		process->unseen |= COMP_BIT(COMP_UNSEEN_AIO);
@@ -79,6 +79,18 @@ static void find_blindness(struct computation *computation, GHashTable *ends)
 			gaps_add(computation, "the kernel gave no hook for %s", missed[i]);
 	if (blind >> G_N_ELEMENTS(missed))
 		gaps_add(computation, "the kernel lacked a hook that only a newer appfp knows");
+}
+
+static gboolean has_remote_peer(void *key, void *value, void *unused)
+{
+	return !!(((const struct comp_object *)value)->unseen & COMP_BIT(COMP_UNSEEN_REMOTE_PEER));
+}
+
+static void find_unfollowed_peers(struct computation *computation)
+{
+	if (!(computation->discovery.follows & APPFP_FOLLOWS_CONTAINERS) &&
+	    g_hash_table_find(computation->all_objects, has_remote_peer, NULL))
+		gaps_add(computation, "peers in other network namespaces were not followed");
 }
 
 static void find_losses(struct computation *computation)
@@ -156,6 +168,7 @@ void gaps_find(struct computation *computation, GHashTable *ends)
 	else if (!trace->ended || trace->cut_bytes)
 		gaps_add(computation, "the trace stops before the recording's end");
 	find_blindness(computation, ends);
+	find_unfollowed_peers(computation);
 	if (!(computation->discovery.watch & APPFP_WATCH_OBJECTS))
 		return;
 	find_process(computation, has_unseen_ring,

@@ -12,7 +12,7 @@ extern const struct gaps_unseen {
 } gaps_unseen[COMP_UNSEEN_KINDS];
 
 /* Marks the transfers that the system calls of a process show to have gone unseen. */
-void gaps_flag(struct comp_process *process);
+void gaps_flag(const struct computation *computation, struct comp_process *process);
 
 #define gaps_add(computation, ...) \
 	g_ptr_array_add((computation)->gaps, g_strdup_printf(__VA_ARGS__))

@@ -12,6 +12,7 @@ struct gather {
 	const struct selection *selection;
 	struct assembly *assembly;
 	GHashTable *ends;
+	GHashTable *pairings;
 	GHashTable *names; /* "id name", for each name of an object but its first */
 	const char *calls[CHECK_CALL_KEYS];
 };
@@ -24,16 +25,18 @@ struct gather *gather_new(struct computation *computation, const struct selectio
 	gather->selection = selection;
 	gather->assembly = assemble_new();
 	gather->ends = ends_new();
+	gather->pairings = pairings_new();
 	gather->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return gather;
 }
 
 void gather_finish(struct gather *gather)
 {
-	peers_match(gather->ends);
+	peers_match(gather->computation, gather->ends, gather->pairings);
 	assemble_finish(gather->assembly, gather->computation, gather->selection);
 	gaps_find(gather->computation, gather->ends);
 	g_hash_table_unref(gather->ends);
+	g_hash_table_unref(gather->pairings);
 	g_hash_table_unref(gather->names);
 	g_free(gather);
 }
@@ -276,6 +279,14 @@ static void take_other(const struct appfp_record *record, struct tasks *tasks, v
 		break;
 	case APPFP_RECORD_SOCKET:
 		take_socket(gather, body);
+		break;
+	case APPFP_RECORD_UNCOUNTED:
+		computation_process(gather->computation,
+				    ((const struct appfp_uncounted *)body)->process)
+			->unseen |= COMP_BIT(COMP_UNSEEN_IO_URING);
+		break;
+	case APPFP_RECORD_PAIRING:
+		pairings_add(gather->pairings, gather->computation, body);
 		break;
 	case APPFP_RECORD_LOCK:
 		use(gather, record, lock->thread, lock->object, COMP_BIT(COMP_LOCKED), NULL);

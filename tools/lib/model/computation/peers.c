@@ -12,30 +12,32 @@ struct matching {
 	GPtrArray *waits;    /* owns the contacts that stand for those ends */
 };
 
-static char *key_of(const struct end *end, const char *local, const char *remote)
+static char *key_of(const struct end *end, guint64 netns, const char *local, const char *remote)
 {
 	/* A path, unlike an abstract name, is the same in every network namespace. */
-	guint64 netns = end->family == AF_UNIX && *local != '@' ? 0 : end->netns;
-
+	if (end->family == AF_UNIX && *local != '@')
+		netns = 0;
 	return g_strdup_printf("%" G_GUINT64_FORMAT " %s %d %s %s", netns, end->protocol,
 			       end->datagrams, local, remote);
 }
 
-static GPtrArray *look_up(GHashTable *table, const struct end *end, const char *local,
-			  const char *remote)
+static GPtrArray *look_up(GHashTable *table, const struct end *end, guint64 netns,
+			  const char *local, const char *remote)
 {
-	g_autofree char *key = key_of(end, local, remote);
+	g_autofree char *key = key_of(end, netns, local, remote);
 
 	return g_hash_table_lookup(table, key);
 }
 
 static void file_under(GHashTable *table, struct contact *contact, const char *remote)
 {
-	GPtrArray *contacts = look_up(table, contact->end, contact->local, remote);
+	const struct end *end = contact->end;
+	GPtrArray *contacts = look_up(table, end, end->netns, contact->local, remote);
 
 	if (!contacts) {
 		contacts = g_ptr_array_new();
-		g_hash_table_insert(table, key_of(contact->end, contact->local, remote), contacts);
+		g_hash_table_insert(table, key_of(end, end->netns, contact->local, remote),
+				    contacts);
 	}
 	g_ptr_array_add(contacts, contact);
 }
@@ -50,11 +52,6 @@ static void merge(struct comp_object *a, struct comp_object *b)
 	g_ptr_array_extend(kept->names, gone->names, NULL, NULL);
 }
 
-static gboolean has_flow(const struct contact *contact)
-{
-	return contact->end->family != AF_UNIX && contact->local && contact->remote;
-}
-
 static void index_end(struct matching *matching, struct end *end)
 {
 	struct end *same = g_hash_table_lookup(matching->cookies, &end->cookie);
@@ -67,16 +64,28 @@ static void index_end(struct matching *matching, struct end *end)
 	} else if (end->cookie) {
 		g_hash_table_insert(matching->cookies, &end->cookie, end);
 	}
-	for (guint i = 0; i < end->contacts->len; i++)
-		if (has_flow(ends_contact(end, i)))
-			file_under(matching->flows, ends_contact(end, i),
-				   ends_contact(end, i)->remote);
 	if (end->local && (end->listening || (end->datagrams && !end->connected))) {
 		struct contact wait = { .end = end, .time = end->bound_at, .local = end->local };
 
 		g_ptr_array_add(matching->waits, g_memdup2(&wait, sizeof(wait)));
 		file_under(matching->ports, matching->waits->pdata[matching->waits->len - 1], "");
 	}
+}
+
+/* Where the module has not said which end is the other, mirrored addresses will. */
+static void index_contact(struct matching *matching, GHashTable *far_ends, struct contact *contact)
+{
+	if (contact->end->family == AF_UNIX) {
+		contact->partner = g_hash_table_lookup(matching->cookies, &contact->peer_cookie);
+		return;
+	}
+	if (!contact->local || !contact->remote)
+		return;
+	contact->far = pairings_far_end(far_ends, contact->end->cookie, contact->remote);
+	if (contact->far)
+		contact->partner = g_hash_table_lookup(matching->cookies, &contact->far->cookie);
+	else
+		file_under(matching->flows, contact, contact->remote);
 }
 
 static int by_time(const void *a, const void *b)
@@ -139,7 +148,8 @@ static void match_flow(void *key, void *value, void *flows)
 {
 	const GPtrArray *own = value;
 	const struct contact *first = own->pdata[0];
-	const GPtrArray *mirrored = look_up(flows, first->end, first->remote, first->local);
+	const GPtrArray *mirrored = look_up(flows, first->end, first->end->netns, first->remote,
+					    first->local);
 
 	for (guint i = 0; mirrored && i < own->len; i++) {
 		struct contact *contact = own->pdata[i];
@@ -151,16 +161,16 @@ static void match_flow(void *key, void *value, void *flows)
 
 /* The end that last began to wait at an address. A listen can return after a client's connect. */
 static struct end *waiting_at(const struct matching *matching, const struct contact *contact,
-			      const char *address)
+			      guint64 netns, const char *address)
 {
-	const GPtrArray *waits = address ? look_up(matching->ports, contact->end, address, "") :
-					   NULL;
+	const GPtrArray *waits =
+		address ? look_up(matching->ports, contact->end, netns, address, "") : NULL;
 	guint count;
 
 	if (!waits && address && contact->end->family != AF_UNIX) {
 		g_autofree char *any = g_strconcat("*", strrchr(address, ':'), NULL);
 
-		waits = look_up(matching->ports, contact->end, any, "");
+		waits = look_up(matching->ports, contact->end, netns, any, "");
 	}
 	if (!waits)
 		return NULL;
@@ -174,6 +184,30 @@ static gboolean has_only(const struct end *end, const struct end *partner)
 	       ends_contact(end, 0)->partner == partner;
 }
 
+/* A caller's name goes on to the address that NAT has led it to. */
+static void name_translation(struct computation *computation, struct end *end)
+{
+	const struct contact *contact = end->calling && end->contacts->len ?
+						ends_contact(end, end->contacts->len - 1) :
+						NULL;
+	g_autofree char *name = NULL;
+
+	if (!contact || !contact->far || !contact->far->local ||
+	    contact->far->local == contact->remote)
+		return;
+	name = g_strdup_printf("%s -> %s", end->object->name, contact->far->local);
+	end->object->name = computation_text(computation, name);
+	end->object->service = contact->far->local;
+}
+
+/* The end that knows which side it is has the better name, and a caller knows what it asked for. */
+static int name_quality(const struct end *end)
+{
+	return end->calling && end->contacts->len && ends_contact(end, 0)->far ?
+		       2 :
+		       end->accepted || end->calling;
+}
+
 static void merge_connection(struct end *end)
 {
 	struct end *partner = end->contacts->len ? ends_contact(end, 0)->partner : NULL;
@@ -184,8 +218,7 @@ static void merge_connection(struct end *end)
 		return;
 	end->paired = TRUE;
 	partner->paired = TRUE;
-	/* The end that knows which side it is has the better name. */
-	if (end->accepted || end->calling || !(partner->accepted || partner->calling))
+	if (name_quality(end) >= name_quality(partner))
 		merge(end->object, partner->object);
 	else
 		merge(partner->object, end->object);
@@ -211,10 +244,12 @@ static void link_ends(const struct end *a, const struct end *b)
 static void link_contact(const struct matching *matching, const struct contact *contact)
 {
 	const struct end *end = contact->end, *peer = contact->partner, *server = NULL;
-	gboolean is_local = contact->is_local || peer;
+	const struct pairing *far = contact->far;
+	gboolean is_local = contact->is_local || peer || far;
 
 	if (is_local && !end->accepted && !(end->datagrams && (peer || end->family == AF_UNIX)))
-		server = waiting_at(matching, contact, contact->remote);
+		server = far ? waiting_at(matching, contact, far->netns, far->local) :
+			       waiting_at(matching, contact, end->netns, contact->remote);
 	if (peer)
 		link_ends(end, peer);
 	else if (!server)
@@ -222,7 +257,7 @@ static void link_contact(const struct matching *matching, const struct contact *
 			COMP_BIT(is_local ? COMP_UNSEEN_LOCAL_PEER : COMP_UNSEEN_REMOTE_PEER);
 	/* Of two ends, the caller has made the link: an accept can be much later. */
 	if (!server && !end->datagrams && !end->calling && !(peer && peer->calling))
-		server = waiting_at(matching, contact, contact->local);
+		server = waiting_at(matching, contact, end->netns, contact->local);
 	if (server)
 		link_ends(end, server);
 }
@@ -238,23 +273,25 @@ static void drop_repeated_peers(struct comp_object *object)
 	g_ptr_array_set_size(object->peers, (int)count);
 }
 
-static void find_partners(struct matching *matching, const GPtrArray *ends)
+static void find_partners(struct matching *matching, const GPtrArray *ends, GHashTable *pairings)
 {
+	g_autoptr(GHashTable) far_ends = NULL;
+
 	for (guint i = 0; i < ends->len; i++)
 		index_end(matching, ends->pdata[i]);
-	g_hash_table_foreach(matching->flows, sort_contacts, NULL);
-	g_hash_table_foreach(matching->ports, sort_contacts, NULL);
-	g_hash_table_foreach(matching->flows, match_flow, matching->flows);
+	far_ends = pairings_index(pairings, matching->cookies);
 	for (guint i = 0; i < ends->len; i++) {
 		const struct end *end = ends->pdata[i];
 
-		for (guint j = 0; end->family == AF_UNIX && j < end->contacts->len; j++)
-			ends_contact(end, j)->partner = g_hash_table_lookup(
-				matching->cookies, &ends_contact(end, j)->peer_cookie);
+		for (guint j = 0; j < end->contacts->len; j++)
+			index_contact(matching, far_ends, ends_contact(end, j));
 	}
+	g_hash_table_foreach(matching->flows, sort_contacts, NULL);
+	g_hash_table_foreach(matching->ports, sort_contacts, NULL);
+	g_hash_table_foreach(matching->flows, match_flow, matching->flows);
 }
 
-void peers_match(GHashTable *table)
+void peers_match(struct computation *computation, GHashTable *table, GHashTable *pairings)
 {
 	GDestroyNotify unref = (GDestroyNotify)g_ptr_array_unref;
 	g_autoptr(GHashTable) cookies = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -264,7 +301,9 @@ void peers_match(GHashTable *table)
 	g_autoptr(GPtrArray) ends = computation_sorted(table);
 	struct matching matching = { cookies, flows, ports, waits };
 
-	find_partners(&matching, ends);
+	find_partners(&matching, ends, pairings);
+	for (guint i = 0; i < ends->len; i++)
+		name_translation(computation, ends->pdata[i]);
 	for (guint i = 0; i < ends->len; i++)
 		merge_connection(ends->pdata[i]);
 	for (guint i = 0; i < ends->len; i++) {

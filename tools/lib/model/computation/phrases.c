@@ -74,8 +74,12 @@ static void word_descriptor(struct action *action, const struct appfp_descriptor
 	}
 	if (record->op == APPFP_FD_OPEN && (record->flags & APPFP_OPEN_CREATED))
 		verb.words = "created";
-	say(action, verb.kind, "%s %s%s (fd %d", verb.words, object_name(action),
-	    verb.access ? access_words(record->flags) : "", record->fd);
+	say(action, verb.kind, "%s %s%s", verb.words, object_name(action),
+	    verb.access ? access_words(record->flags) : "");
+	if (record->fd < 0)
+		more(action, " (a direct descriptor of io_uring's");
+	else
+		more(action, " (fd %d", record->fd);
 	if (record->other >= 0)
 		more(action, ", from fd %d", record->other);
 	more(action, ")");
