@@ -29,6 +29,14 @@ _appfp_cgroups() {
 	_appfp_offer < <(cd "$root" && compgen -d -- "$cur")
 }
 
+# _appfp_in_cgroups REGEX: offers what matches in the paths of the cgroups.
+_appfp_in_cgroups() {
+	local root
+
+	root=$(findmnt -n -f -t cgroup2 -o TARGET) || return
+	_appfp_offer < <(find "$root" -type d 2>/dev/null | grep -oP "$1")
+}
+
 # _appfp_value PROGRAM HELP OPTION: completes the option's value, or fails if it takes none.
 _appfp_value() {
 	local pattern=$'\n'"  (-., )?$3(, --[a-z-]+)?=([^ ]+)"
@@ -41,6 +49,8 @@ _appfp_value() {
 	*=CGROUP) _appfp_cgroups ;;
 	*=PID) _pids ;;
 	*=*\|*) _appfp_offer <<<"${BASH_REMATCH[3]#*|}" ;;
+	--unit=*) _appfp_in_cgroups '[^/]+\.(service|scope|slice)$' ;;
+	--container=*) _appfp_in_cgroups '[0-9a-f]{12}(?=[0-9a-f]{52}(\.scope)?$)' ;;
 	--user=*) _appfp_offer < <(compgen -u) ;;
 	--env=*) _appfp_offer < <(compgen -e) ;;
 	--by=*) _appfp_offer < <(printf '%s\n' program process thread cgroup) ;;

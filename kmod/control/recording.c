@@ -208,7 +208,7 @@ static int start_counting(struct appfp_recording *rec, struct netlink_ext_ack *a
 	err = err ?: appfp_syscalls_attach(rec);
 	err = err ?: appfp_completions_attach(&rec->account);
 	err = explain_hooks(err ?: appfp_tracepoints_attach(&rec->account), ack);
-	err = err ?: appfp_cgroups_start(&rec->tasks, rec->plan->config->cgroup, ack);
+	err = err ?: appfp_cgroups_start(&rec->tasks, rec->plan->config, ack);
 	err = err ?: appfp_hotplug_start(rec, ack);
 	appfp_plan_end_trials(rec->plan);
 	if (err)

@@ -146,16 +146,20 @@ struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_s
 int appfp_request_get_details(struct genl_info *info, enum appfp_scope scope,
 			      struct appfp_config *config)
 {
+	const struct nlattr *stem = info->attrs[APPFP_ATTR_CGROUP_STEM];
+
 	config->details = nla_get_u32_default(info->attrs[APPFP_ATTR_WATCH], 0);
 	config->stacks = nla_get_u8_default(info->attrs[APPFP_ATTR_STACKS], APPFP_STACKS_NONE);
 	config->hops = nla_get_u8_default(info->attrs[APPFP_ATTR_HOPS], 1);
 	config->data_bytes = nla_get_u32_default(info->attrs[APPFP_ATTR_DATA_BYTES], 0);
-	if ((scope == APPFP_SCOPE_CGROUP) != !!info->attrs[APPFP_ATTR_CGROUP_ID]) {
+	if ((scope == APPFP_SCOPE_CGROUP) != !!info->attrs[APPFP_ATTR_CGROUP_ID] ||
+	    (stem && scope != APPFP_SCOPE_CGROUP)) {
 		NL_SET_ERR_MSG_MOD(info->extack,
 				   "a cgroup's id goes with that scope, and no other");
 		return -EINVAL;
 	}
 	config->cgroup = nla_get_u64_default(info->attrs[APPFP_ATTR_CGROUP_ID], 0);
+	config->cgroup_stem = stem ? nla_get_u8(stem) : -1;
 	if (config->data_bytes && !appfp_scope_has_roots(scope)) {
 		NL_SET_ERR_MSG_MOD(info->extack, "data is kept only for a command or a process");
 		return -EINVAL;

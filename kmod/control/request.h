@@ -11,7 +11,7 @@ extern const struct nla_policy appfp_event_policy[__APPFP_EVENT_ATTR_COUNT];
 
 /* Reads INTERVAL_MS, GENERIC and every EVENT. Returns an error pointer with a message. */
 struct appfp_config *appfp_request_get_config(struct genl_info *info, bool may_sample);
-/* Adds WATCH, HOPS, DATA_BYTES and CGROUP_ID to it. */
+/* Adds WATCH, HOPS, DATA_BYTES, CGROUP_ID and CGROUP_STEM to it. */
 int appfp_request_get_details(struct genl_info *info, enum appfp_scope scope,
 			      struct appfp_config *config);
 int appfp_request_get_owner(struct genl_info *info, struct appfp_owner *owner);

@@ -47,7 +47,8 @@ struct appfp_config {
 	bool generic;
 	bool add_samples; /* add samples of cycles, with no addresses, where they are precise */
 	u64 cgroup;
-	u32 details; /* APPFP_WATCH_* */
+	int cgroup_stem; /* or -1 */
+	u32 details;	 /* APPFP_WATCH_* */
 	u32 data_bytes;
 	u8 hops;
 	u8 stacks; /* enum appfp_stacks */

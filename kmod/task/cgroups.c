@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Follows the processes of a cgroup as they are moved in and out. */
+/* Follows the processes of a cgroup as they are moved in and out, and across its restarts. */
 
 #include <linux/cgroup.h>
 #include <linux/sched/signal.h>
 #include "base/compat.h"
 #include "base/hooks.h"
 #include "member/siblings.h"
+#include "pmu/config.h"
 #include "task/cgroups.h"
 #include "task/join.h"
 
@@ -70,6 +71,37 @@ bool appfp_cgroups_dismiss_if_gone(struct appfp_tasks *tasks, struct task_struct
 #ifdef CONFIG_CGROUPS
 #include <trace/events/cgroup.h>
 
+/* Whether two cgroups of one level have the same path. Under RCU, as the next two are. */
+static bool same_path(struct cgroup *a, struct cgroup *b)
+{
+	for (; a != b; a = cgroup_parent(a), b = cgroup_parent(b))
+		if (strcmp(appfp_kernfs_name(a->kn), appfp_kernfs_name(b->kn)))
+			return false;
+	return true;
+}
+
+/* Whether a cgroup of that level has the place and the kind of name that the service's next one would have. */
+static bool is_alike(const struct appfp_tasks *tasks, struct cgroup *cgroup)
+{
+	const char *name = appfp_kernfs_name(cgroup->kn);
+	const char *first = appfp_kernfs_name(tasks->cgroup->kn);
+
+	return strlen(name) == strlen(first) && !strncmp(name, first, tasks->cgroup_stem) &&
+	       same_path(cgroup_parent(cgroup), cgroup_parent(tasks->cgroup));
+}
+
+/* The reference to the first cgroup keeps its name and its ancestors', even after their removal. */
+static bool is_recorded(const struct appfp_tasks *tasks, struct cgroup *cgroup)
+{
+	if (cgroup == tasks->cgroup)
+		return true;
+	if (!cgroup || tasks->cgroup_stem < 0)
+		return false;
+	if (cgroup->self.serial_nr >= READ_ONCE(tasks->first_successor))
+		return is_alike(tasks, cgroup);
+	return same_path(cgroup, tasks->cgroup);
+}
+
 bool appfp_cgroups_hold(struct appfp_tasks *tasks, struct task_struct *task)
 {
 	bool holds;
@@ -80,7 +112,7 @@ bool appfp_cgroups_hold(struct appfp_tasks *tasks, struct task_struct *task)
 	rcu_read_lock();
 	if (appfp_task_is_exiting(task))
 		task = appfp_living_thread(task) ?: task;
-	holds = task_under_cgroup_hierarchy(task, tasks->cgroup);
+	holds = is_recorded(tasks, cgroup_ancestor(task_dfl_cgroup(task), tasks->cgroup->level));
 	rcu_read_unlock();
 	return holds;
 }
@@ -99,26 +131,45 @@ static void on_move(void *data, struct cgroup *to, const char *path, struct task
 	preempt_enable();
 }
 
-static struct appfp_hook hook = APPFP_HOOK(cgroup_attach_task, on_move);
+/*
+ * A cgroup with a new name takes over only if it is made after the first has emptied: one that is
+ * made earlier is another container of the pod. cgroup_mutex is held, so no task can enter it yet.
+ */
+static void on_mkdir(void *data, struct cgroup *cgroup, const char *path)
+{
+	struct appfp_tasks *tasks = data;
 
-int appfp_cgroups_start(struct appfp_tasks *tasks, u64 id, struct netlink_ext_ack *ack)
+	if (tasks->cgroup_stem >= 0 && tasks->first_successor == U64_MAX &&
+	    !cgroup_is_populated(tasks->cgroup))
+		WRITE_ONCE(tasks->first_successor, cgroup->self.serial_nr);
+}
+
+static struct appfp_hook hooks[] = {
+	APPFP_HOOK(cgroup_mkdir, on_mkdir),
+	APPFP_HOOK(cgroup_attach_task, on_move),
+};
+
+int appfp_cgroups_start(struct appfp_tasks *tasks, const struct appfp_config *config,
+			struct netlink_ext_ack *ack)
 {
 	struct cgroup *cgroup;
 
 	if (tasks->scope != APPFP_SCOPE_CGROUP)
 		return 0;
-	cgroup = cgroup_get_from_id(id);
+	cgroup = cgroup_get_from_id(config->cgroup);
 	if (IS_ERR_OR_NULL(cgroup)) {
 		NL_SET_ERR_MSG_MOD(ack, "the unified hierarchy has no such cgroup");
 		return -ENOENT;
 	}
+	tasks->cgroup_stem = config->cgroup_stem;
+	tasks->first_successor = U64_MAX;
 	tasks->cgroup = cgroup;
-	return appfp_hooks_attach(&hook, 1, tasks);
+	return appfp_hooks_attach(hooks, ARRAY_SIZE(hooks), tasks);
 }
 
 void appfp_cgroups_detach(struct appfp_tasks *tasks)
 {
-	appfp_hooks_detach(&hook, 1, tasks);
+	appfp_hooks_detach(hooks, ARRAY_SIZE(hooks), tasks);
 }
 
 void appfp_cgroups_release(struct appfp_tasks *tasks)
@@ -133,7 +184,8 @@ bool appfp_cgroups_hold(struct appfp_tasks *tasks, struct task_struct *task)
 	return false;
 }
 
-int appfp_cgroups_start(struct appfp_tasks *tasks, u64 id, struct netlink_ext_ack *ack)
+int appfp_cgroups_start(struct appfp_tasks *tasks, const struct appfp_config *config,
+			struct netlink_ext_ack *ack)
 {
 	if (tasks->scope != APPFP_SCOPE_CGROUP)
 		return 0;

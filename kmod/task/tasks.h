@@ -26,6 +26,8 @@ struct appfp_tasks {
 	void (*root_begins)(struct appfp_tasks *tasks, const struct appfp_member *root);
 	enum appfp_scope scope;
 	struct cgroup *cgroup; /* in that scope */
+	int cgroup_stem;       /* APPFP_ATTR_CGROUP_STEM, or -1 */
+	u64 first_successor; /* the serial number of the first cgroup made after that one emptied */
 	pid_t recorder_pid;
 	u64 kernel_image;
 	struct appfp_rename_budget __percpu *renames;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* appfp record -G: whose work is in the trace as processes come and go. */
+/* appfp record -G, --unit and --container: whose work is in the trace as processes come and go. */
 /* guests: arm64 intel */
 #include <linux/sched.h>
 #include <sched.h>
@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "support/actors.h"
 #include "support/crowd.h"
 #include "support/kprobe.h"
 #include "support/test.h"
@@ -18,6 +19,10 @@
 #define INSIDE "v2/appfp-test/in"
 #define BELOW INSIDE "/below"
 #define OUTSIDE "v2/appfp-test/out"
+#define SLICE "v2/appfp_test.slice"
+#define UNIT SLICE "/appfp_test-a.slice/appfp-web.service"
+#define POD SLICE "/kubepods-pod9d2e7c41_5b3a_4f8e_a1c6_0e7b2d9f4a35.slice"
+#define ID(start) start "0b7a2d5c83e6b1f09a7d3c2e5b8a4f6d1c0e9b7a3f2d5c8e1b6a4f0d9c"
 
 static bool make_groups(void)
 {
@@ -175,6 +180,129 @@ MODULE_TEST(work_counts_only_while_it_is_in_the_group)
 	EXPECT_EQ(4, threads_of(&raw, returns));
 	EXPECT_EQ(2, threads_of(&raw, goes));
 	EXPECT_EQ(0, threads_of(&raw, bystander) + threads_of(&raw, stranger));
+}
+
+static bool make_slice(void)
+{
+	if (!make_groups())
+		return false;
+	must_run("mkdir " SLICE);
+	undo("cd %s; for i in $(seq 50); do find " SLICE
+	     " -depth -type d | xargs rmdir 2>&- && break; sleep 0.1; done",
+	     g_get_current_dir());
+	return true;
+}
+
+static pid_t start_service(const char *group)
+{
+	CHECK(!g_mkdir_with_parents(group, 0755));
+	return worker_in(group);
+}
+
+static void stop_service(pid_t pid, const char *group)
+{
+	finish_with(pid, SIGKILL);
+	WAIT_UNTIL(!rmdir(group));
+}
+
+/*
+ * The service starts again by a move, and then by a clone, with which its first instructions are
+ * all that it runs. `other` is made in between, and is no part of it.
+ */
+static void check_restarts(struct __test_metadata *_metadata, const char *target, const char *group,
+			   const char *other)
+{
+	pid_t first = start_service(group), recorder = recorder_start("-e syscalls %s", target);
+	pid_t second, third, stranger;
+	struct raw raw;
+
+	step(first);
+	stop_service(first, group);
+	second = start_service(group);
+	step(second);
+	stop_service(second, group);
+	CHECK(!rmdir(g_path_get_dirname(group)));
+	stranger = start_service(other);
+	step(stranger);
+	CHECK(!g_mkdir_with_parents(group, 0755));
+	third = clone_into(group);
+	raw = recorder_stop(recorder);
+	EXPECT_EQ(1, steps_of(&raw, first));
+	EXPECT_EQ(1, steps_of(&raw, second));
+	EXPECT_EQ(1, steps_of(&raw, third));
+	EXPECT_EQ(0, threads_of(&raw, stranger));
+	EXPECT_EQ(1, json_array_size(get_array(read_json("trace --by cgroup"), "programs")));
+}
+
+MODULE_TEST(unit_is_followed_across_restarts)
+{
+	REQUIRE(make_slice(), "needs cgroup v2");
+	check_restarts(_metadata, "--unit appfp-web", UNIT,
+		       SLICE "/appfp_test-b.slice/appfp-web.service");
+}
+
+MODULE_TEST(container_is_followed_across_restarts)
+{
+	REQUIRE(make_slice(), "needs cgroup v2");
+	check_restarts(_metadata, "--container 4f1c9e", SLICE "/docker/" ID("4f1c9e"),
+		       SLICE "/docker/" ID("4f1c9f"));
+}
+
+MODULE_TEST(container_of_a_pod_is_followed_to_its_new_id)
+{
+	pid_t first, second, sidecar, late_sidecar, monitor, other_pod, recorder;
+	struct raw raw;
+
+	REQUIRE(make_slice(), "needs cgroup v2");
+	first = start_service(POD "/crio-" ID("4f1c9e") ".scope");
+	sidecar = start_service(POD "/crio-" ID("aaaaaa") ".scope");
+	recorder = recorder_start("-e syscalls --container cri-o://" ID("4f1c9e"));
+	late_sidecar = start_service(POD "/crio-" ID("bbbbbb") ".scope");
+	step(first);
+	stop_service(first, POD "/crio-" ID("4f1c9e") ".scope");
+	monitor = start_service(POD "/crio-conmon-" ID("cccccc") ".scope");
+	second = start_service(POD "/crio-" ID("cccccc") ".scope");
+	other_pod = start_service(POD "2/crio-" ID("dddddd") ".scope");
+	move(sidecar, POD "/crio-" ID("bbbbbb") ".scope");
+	move(late_sidecar, POD "/crio-" ID("aaaaaa") ".scope");
+	for (const pid_t *pid = (pid_t[]){ second, sidecar, late_sidecar, monitor, other_pod, 0 };
+	     *pid; pid++)
+		step(*pid);
+	raw = recorder_stop(recorder);
+	EXPECT_EQ(1, steps_of(&raw, first));
+	EXPECT_EQ(1, steps_of(&raw, second));
+	EXPECT_EQ(0, threads_of(&raw, sidecar) + threads_of(&raw, late_sidecar));
+	EXPECT_EQ(0, threads_of(&raw, monitor) + threads_of(&raw, other_pod));
+}
+
+MODULE_TEST(views_show_the_service_and_json_keeps_the_path)
+{
+	const char *group = LIMITED_CGROUP "/docker-" ID("4f1c9e") ".scope",
+		   *path = group + strlen("v2");
+	const char *views[] = { "--by cgroup", "--rank --by cgroup", "--rank", "--graph",
+				"--series --by cgroup" };
+	json_t *program, *cause;
+	pid_t recorder;
+
+	REQUIRE(!run("grep -qw ^cpu /proc/cgroups").status, "needs CPU quotas");
+	make_limited_cgroup("cpu.max", "max");
+	must_run("mkdir %s && echo 4000 20000 >%s/cpu.max", group, group);
+	undo("cd %s && rmdir %s", g_get_current_dir(), group);
+	recorder = recorder_start("--container 4f1c9e");
+	must_run("echo $$ >%s/cgroup.procs; exec spin 60", group);
+	recorder_stop(recorder);
+	program = get_named(read_json("trace --by cgroup"), "programs", path);
+	EXPECT_STREQ("docker:4f1c9e0b7a2d", get_string(program, "short_name"));
+	cause = get_named(program, "causes", path);
+	EXPECT_STREQ("throttled", get_string(cause, "kind"));
+	EXPECT_STREQ("docker:4f1c9e0b7a2d", get_string(cause, "short_name"));
+	for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+		/* The command that shows the quota needs the path. */
+		const char *text = must_run("appfp-read trace %s | grep -v cpu.max", views[i]);
+
+		EXPECT_CONTAINS(text, "docker:4f1c9e0b7a2d");
+		EXPECT_EQ(NULL, strstr(text, ".scope"));
+	}
 }
 
 static void *work_at_each_step(void *unused)

@@ -44,7 +44,7 @@ static void test_help(void)
 static void test_wrong_usage(void)
 {
 	refused("recrod", 2, "'recrod'");
-	refused("record", 2, "-- COMMAND, -p PID, -G CGROUP or -a");
+	refused("record", 2, "-- COMMAND, -p PID, -G CGROUP, --unit NAME, --container ID or -a");
 	refused("record --", 2, "nothing to record");
 	refused("record -a -- true", 2, "more than one target");
 	refused("record -a -G /", 2, "more than one target");

@@ -12,8 +12,8 @@ static const struct subcommand {
 	const char *summary;
 	int (*run)(GOptionContext *context, char **argv);
 } subcommands[] = {
-	{ "record", "(-- COMMAND... | -p PID | -G CGROUP | -a)",
-	  "Record a command, a running process, a container or the whole machine", record_main },
+	{ "record", "(-- COMMAND... | -p PID | -G CGROUP | --unit NAME | --container ID | -a)",
+	  "Record a command, a process, a service, a container or the whole machine", record_main },
 	{ "events", "[PATTERN]", "List the events that this machine can count", events_main },
 	{ "status", NULL, "Show the module, who is recording, and whether there is a PMU",
 	  status_main },

@@ -119,6 +119,12 @@ enum appfp_attr {
 	APPFP_ATTR_OFFSET,  /* u32: of the address in its function */
 	APPFP_ATTR_SIZE,    /* u32: of that function */
 	APPFP_ATTR_STATE,   /* u32, APPFP_STATE_* */
+	/*
+	 * u8, with CGROUP_ID: follows the service across restarts. Any later cgroup with the same path
+	 * is recorded too. So is one that is made in the same place after the first has emptied, if its
+	 * name is as long, and begins with the same bytes, up to this many.
+	 */
+	APPFP_ATTR_CGROUP_STEM,
 	__APPFP_ATTR_COUNT
 };
 

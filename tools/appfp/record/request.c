@@ -11,7 +11,8 @@
 #include "sampling.h"
 
 #define DEFAULT_OUTPUT "trace.bin"
-#define TARGETS "-- COMMAND, -p PID, -G CGROUP or -a"
+#define TARGETS "-- COMMAND, -p PID, -G CGROUP, --unit NAME, --container ID or -a"
+#define MOUNTS "/proc/self/mounts"
 #define MAX_SECONDS 1e9
 #define MAX_PID (4 * 1024 * 1024)
 
@@ -22,6 +23,8 @@ struct typed {
 	struct discovery discovery;
 	char **pids;
 	char **cgroups;
+	char **units;
+	char **containers;
 	gboolean machine;
 	gboolean stacks;
 	gboolean no_functions;
@@ -36,6 +39,10 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 			  "Record this process and its descendants until it exits"),
 		CLI_TEXTS("cgroup", 'G', &typed->cgroups, "CGROUP",
 			  "Record what runs in this cgroup, or below it, until Ctrl-C"),
+		CLI_TEXTS("unit", 0, &typed->units, "NAME",
+			  "Record this systemd unit, across its restarts, until Ctrl-C"),
+		CLI_TEXTS("container", 0, &typed->containers, "ID",
+			  "The same for a Docker, Podman or Kubernetes container"),
 		CLI_FLAG("all", 'a', &typed->machine, "Record the whole machine until Ctrl-C"),
 		CLI_TEXT("duration", 0, &typed->duration, "SECONDS",
 			 "Stop after this long; a COMMAND then gets SIGTERM"),
@@ -62,10 +69,25 @@ static void add_options(struct request *request, struct typed *typed, GOptionCon
 	discovery_add_options(&typed->discovery, context);
 }
 
+static guint count_of(char **values)
+{
+	return values ? g_strv_length(values) : 0;
+}
+
+static bool find_cgroup(const struct typed *typed, struct cgroup_target *target, GError **error)
+{
+	if (typed->units)
+		return cgroup_find_unit(MOUNTS, typed->units[0], target, error);
+	if (typed->containers)
+		return cgroup_find_container(MOUNTS, typed->containers[0], target, error);
+	return cgroup_find(MOUNTS, typed->cgroups[0], &target->id, error);
+}
+
 static bool choose_target(struct request *request, const struct typed *typed, GError **error)
 {
-	guint pids = typed->pids ? g_strv_length(typed->pids) : 0;
-	guint cgroups = typed->cgroups ? g_strv_length(typed->cgroups) : 0;
+	guint pids = count_of(typed->pids);
+	guint cgroups = count_of(typed->cgroups) + count_of(typed->units) +
+			count_of(typed->containers);
 	guint targets = pids + cgroups + !!typed->machine + !!request->command;
 	guint32 pid = 0;
 
@@ -75,8 +97,7 @@ static bool choose_target(struct request *request, const struct typed *typed, GE
 		return cli_misuse(error, "more than one target: give one of " TARGETS);
 	if (cgroups) {
 		request->scope = APPFP_SCOPE_CGROUP;
-		return cgroup_find("/proc/self/mounts", typed->cgroups[0], &request->plan->cgroup,
-				   error);
+		return find_cgroup(typed, &request->plan->cgroup, error);
 	}
 	if (pids && !cli_number("-p", typed->pids[0], 1, MAX_PID, &pid, error))
 		return false;
@@ -176,6 +197,8 @@ bool request_parse(struct request *request, GOptionContext *context, char **argv
 	discovery_clear(&typed.discovery);
 	g_strfreev(typed.pids);
 	g_strfreev(typed.cgroups);
+	g_strfreev(typed.units);
+	g_strfreev(typed.containers);
 	g_free(typed.duration);
 	g_free(typed.user);
 	return valid;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/cause.h"
 
+#include "util/cgroup_name.h"
 #include "util/sort.h"
 
 static const struct {
@@ -40,4 +41,11 @@ int cause_largest_first(const void *a, const void *b)
 	if (left->ns != right->ns)
 		return sort_descending(left->ns, right->ns);
 	return sort_ascending(left->kind, right->kind) ?: g_strcmp0(left->name, right->name);
+}
+
+const char *cause_short_name(const struct cause *cause)
+{
+	return cause->kind == CAUSE_THROTTLED && cause->name ?
+		       cgroup_intern_short_name(cause->name) :
+		       cause->name;
 }

@@ -74,6 +74,9 @@ const char *cause_kind_name(enum cause_kind kind);
 /* Its name for people, such as "own code" or "cgroup quota". */
 const char *cause_kind_title(enum cause_kind kind);
 
+/* A cause's name for people, in which a cgroup goes by its service. Interned, or NULL. */
+const char *cause_short_name(const struct cause *cause);
+
 /* Whether the name of a cause of this kind is another party, as opposed to a call. */
 static inline gboolean cause_names_party(enum cause_kind kind)
 {

@@ -155,3 +155,10 @@ char *cgroup_short_name(const char *path)
 {
 	return walk_down(path, true) ?: g_strdup(path);
 }
+
+const char *cgroup_intern_short_name(const char *path)
+{
+	g_autofree char *name = cgroup_short_name(path);
+
+	return g_intern_string(name);
+}

@@ -27,6 +27,9 @@ char *cgroup_service_name(const char *path);
  */
 char *cgroup_short_name(const char *path);
 
+/* The same, from g_intern_string(). */
+const char *cgroup_intern_short_name(const char *path);
+
 /* Where the ID begins in the name of a container's own cgroup, or NULL for any other name. */
 const char *cgroup_container_id(const char *name);
 

@@ -2,12 +2,22 @@
 #include "describe.h"
 
 #include "read/study/notes.h"
+#include "util/cgroup_name.h"
 
 #include <math.h>
+
+const char *describe_name(const struct series_group *group)
+{
+	return group->kind == SERIES_CGROUP ? cgroup_intern_short_name(group->name) : group->name;
+}
 
 void describe_group(struct document *doc, const struct series_group *group)
 {
 	document_text(doc, "name", group->name);
+	if (group->kind == SERIES_CGROUP) {
+		document_text(doc, "short_name", describe_name(group));
+		document_cell(doc, "name", "%s", describe_name(group));
+	}
 	if (group->outsider)
 		document_flag(doc, "outsider", TRUE);
 	if (group->kind == SERIES_PROCESS || group->kind == SERIES_THREAD) {
@@ -73,7 +83,7 @@ char *describe_title(const struct series_group *group)
 	if (group->kind == SERIES_THREAD)
 		return g_strdup_printf("%s (pid %u, tid %u, %s)", group->name, group->pid,
 				       group->tid, group->comm);
-	return g_strconcat(group->name, group->outsider ? " (outsider)" : "", NULL);
+	return g_strconcat(describe_name(group), group->outsider ? " (outsider)" : "", NULL);
 }
 
 char *describe_size(const struct series_group *group)

@@ -6,6 +6,9 @@
 #include "read/study/view.h"
 #include "util/text.h"
 
+/* The group's name for people, in which a cgroup goes by its service. */
+const char *describe_name(const struct series_group *group);
+
 /* Sets the group's name and reference and, where it has them, its ids. */
 void describe_group(struct document *doc, const struct series_group *group);
 

@@ -172,6 +172,7 @@ static void add_cells(const struct study *study, const struct row *row)
 	double speed = catalog_speed(catalog, seen);
 	struct document *doc = study->document;
 
+	document_cell(doc, "program", "%s", describe_name(row->group));
 	word_causes(counts, row);
 	for (guint i = 0; i < seen->nr_counts + seen->nr_calls; i++) {
 		const struct observed_count *count = &seen->counts[i];

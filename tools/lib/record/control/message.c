@@ -64,8 +64,10 @@ static void put_plan(struct nl_msg *message, const struct plan *plan)
 		nla_put_u32(message, APPFP_ATTR_OWNER_UID, plan->owner_uid);
 		nla_put_u32(message, APPFP_ATTR_OWNER_GID, plan->owner_gid);
 	}
-	if (plan->cgroup)
-		nla_put_u64(message, APPFP_ATTR_CGROUP_ID, plan->cgroup);
+	if (plan->cgroup.id)
+		nla_put_u64(message, APPFP_ATTR_CGROUP_ID, plan->cgroup.id);
+	if (plan->cgroup.follows_restarts)
+		nla_put_u8(message, APPFP_ATTR_CGROUP_STEM, plan->cgroup.stem);
 	for (guint i = 0; i < plan->events->len; i++)
 		put_event(message, plan_event(plan, i));
 }

@@ -3,6 +3,7 @@
 #ifndef APPFP_RECORD_EVENTS_PLAN_H
 #define APPFP_RECORD_EVENTS_PLAN_H
 
+#include "record/control/cgroup.h"
 #include "record/events/perf_metrics.h"
 
 struct plan {
@@ -16,7 +17,7 @@ struct plan {
 	guint8 stacks;	 /* enum appfp_stacks */
 	uid_t owner_uid; /* of the user who gets the trace, or 0 */
 	gid_t owner_gid;
-	guint64 cgroup; /* the id that APPFP_SCOPE_CGROUP needs */
+	struct cgroup_target cgroup; /* for APPFP_SCOPE_CGROUP */
 	struct perf_metrics *metrics;
 };
 

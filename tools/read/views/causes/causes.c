@@ -131,6 +131,8 @@ void causes_describe_one(struct document *doc, const struct cause *cause, double
 {
 	document_text(doc, "kind", cause_kind_name(cause->kind));
 	document_text(doc, "name", cause->name);
+	if (cause->kind == CAUSE_THROTTLED)
+		document_text(doc, "short_name", cause_short_name(cause));
 	document_number(doc, "ns", cause->ns);
 	document_real(doc, "share", cause->ns / working_ns);
 	document_number(doc, "count", cause->count ?: NAN);

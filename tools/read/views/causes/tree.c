@@ -50,7 +50,7 @@ static void add_row(const struct tree *tree, guint depth, const char *branch, co
 
 static char *label_name(const struct cause *cause)
 {
-	GString *label = g_string_new(cause->name ?: "unnamed");
+	GString *label = g_string_new(cause_short_name(cause) ?: "unnamed");
 
 	if (cause->pid && cause_names_party(cause->kind))
 		g_string_append_printf(label, " (pid %u)", cause->pid);

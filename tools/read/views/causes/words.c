@@ -54,7 +54,7 @@ static const struct {
 
 static char *phrase(const struct cause *cause, const char *extent)
 {
-	const char *name = cause->name;
+	const char *name = cause_short_name(cause);
 
 	if (cause->kind == CAUSE_OTHER)
 		return phrase_other(cause);

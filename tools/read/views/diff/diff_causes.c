@@ -107,6 +107,8 @@ static void add_row(struct document *doc, const struct growth *growth, const str
 	document_row(doc);
 	document_text(doc, "kind", cause_kind_name(row->cause.kind));
 	document_text(doc, "name", row->cause.name);
+	if (row->cause.kind == CAUSE_THROTTLED)
+		document_text(doc, "short_name", cause_short_name(&row->cause));
 	document_number(doc, "before_ns", round(row->ns[SIDE_BEFORE]));
 	document_number(doc, "after_ns", round(row->ns[SIDE_AFTER]));
 	document_flag(doc, "grew", row->grew);

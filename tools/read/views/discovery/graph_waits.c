@@ -193,8 +193,8 @@ static guint need_party(struct walk *walk, const struct cause *cause)
 	if (cause->kind == CAUSE_DISK)
 		return need_node(walk, "[disk]", "shape=cylinder, fillcolor=gray95", NULL);
 	if (cause->kind == CAUSE_THROTTLED)
-		return need_node(walk, cause->name ?: "[cgroup]", "shape=octagon, fillcolor=gray95",
-				 "CPU quota");
+		return need_node(walk, cause_short_name(cause) ?: "[cgroup]",
+				 "shape=octagon, fillcolor=gray95", "CPU quota");
 	if (party)
 		return need_waiter(walk, party);
 	return need_node(walk, cause->name ?: "[unknown]",
