@@ -131,6 +131,10 @@ static void test_the_table_of_another_cpu_is_passed_over(void)
 	g_assert_cmphex(code_in("all", "cpu_core/new.miss/"), ==, 0);
 	g_assert_nonnull(strstr(sources_need_table(&sources), "install a newer perf"));
 	begin("debian");
+	install("/bin/perf",
+		"[ $2 = --details ] && echo '  slots OR cpu/slots/  [Kernel PMU event]'");
+	g_assert_nonnull(strstr(sources_need_table(&sources), "install a newer perf"));
+	begin("debian");
 	install_perf("/usr/bin/perf_5.19", false, 0x60, true);
 	g_assert_cmphex(code_in("all", "cpu_core/new.miss/"), ==, 0x60);
 }

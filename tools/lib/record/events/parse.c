@@ -77,7 +77,9 @@ static bool no_such_event(struct sources *sources, const char *name, const struc
 	for (guint i = 0; sources->perf_list && i < sources->perf_list->len; i++) {
 		const struct perflist_entry *entry = sources->perf_list->pdata[i];
 
-		if (entry->formula)
+		/* perf lists a metric once for each of its groups. */
+		if (entry->formula &&
+		    !g_ptr_array_find_with_equal_func(names, entry->name, g_str_equal, NULL))
 			g_ptr_array_add(names, g_strdup(entry->name));
 	}
 	tracefs_list(&sources->tracefs, names);

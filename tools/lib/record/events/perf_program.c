@@ -143,5 +143,5 @@ GPtrArray *perf_program_list(const char *path)
 	if (entries || !json)
 		return entries;
 	details = output_of((const char *[]){ path, "list", "--details", "pmu", NULL });
-	return details ? perflist_from_details(details) : NULL;
+	return details && *details ? perflist_from_details(details) : NULL;
 }

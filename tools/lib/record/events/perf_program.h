@@ -13,8 +13,8 @@
 GPtrArray *perf_program_find(const char *root);
 
 /*
- * What that perf lists for this CPU, as perflist_read() gives it; or NULL. Root runs a perf that
- * another user could have changed as user 65534.
+ * What that perf lists for this CPU, as perflist_read() gives it; or NULL if it prints nothing. Root
+ * runs a perf that another user could have changed as user 65534.
  */
 GPtrArray *perf_program_list(const char *path);
 

@@ -163,7 +163,7 @@ bool sources_ask_perf(struct sources *sources)
 	sources->asked_perf = true;
 	for (guint i = 0; !sources->perf_list && i < programs->len; i++) {
 		sources->perf_list = perf_program_list(programs->pdata[i]);
-		sources->found_perf |= sources->perf_list && sources->perf_list->len;
+		sources->found_perf |= !!sources->perf_list;
 		if (!perf_knows_cpu(sources))
 			g_clear_pointer(&sources->perf_list, g_ptr_array_unref);
 	}
