@@ -55,17 +55,22 @@ static __always_inline struct appfp_cpu *appfp_running_first(enum appfp_topic to
 	return cpu;
 }
 
-/* Adds 1 to the u32 at @offset in the running slot of each of the topic's listeners. */
-static __always_inline void appfp_running_count(enum appfp_topic topic, size_t offset)
+/*
+ * Adds 1 to the u32 at @offset in the running slot of each of the topic's listeners. With @masked, the
+ * caller knows that interrupts are off.
+ */
+static __always_inline void appfp_running_count(enum appfp_topic topic, size_t offset, bool masked)
 {
 	struct appfp_cpu *cpu;
-	unsigned long flags;
+	unsigned long flags = 0;
 
-	local_irq_save(flags);
+	if (!masked)
+		local_irq_save(flags);
 	appfp_for_each_listener(cpu, topic)
 		if (cpu->slices.running)
 			++*(u32 *)((void *)cpu->slices.running + offset);
-	local_irq_restore(flags);
+	if (!masked)
+		local_irq_restore(flags);
 }
 
 #endif

@@ -72,7 +72,7 @@ static __always_inline void switch_out(struct appfp_cpu *cpu, struct appfp_slot 
 			appfp_blocked_begin(cpu, state, now);
 		note_leaving(member, false, now);
 	}
-	if (unlikely(next->rt_priority) && appfp_rotation_owns(next) && state == TASK_RUNNING) {
+	if (state == TASK_RUNNING && unlikely(next->rt_priority) && appfp_rotation_owns(next)) {
 		member->displaced = true;
 	} else {
 		slot->switches++;
@@ -169,22 +169,39 @@ static __always_inline void switch_for(struct appfp_cpu *cpu, unsigned int state
 		bury(account, current);
 }
 
-/* Interrupts are off and the run queue is locked: nothing here may wake a task. */
-static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
+static __always_inline void switch_for_all(unsigned int state, struct task_struct *next, u64 now)
 {
-	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : APPFP_SWITCH_STATE;
-	struct appfp_throttles *throttles = this_cpu_ptr(appfp_throttles);
-	u64 now = local_clock();
 	struct appfp_cpu *cpu;
 	u32 pipe_key = 0;
 
-	appfp_quota_note(throttles, current);
-	if (unlikely(throttles->open))
-		appfp_quota_note(throttles, next);
 	if (state == TASK_INTERRUPTIBLE && appfp_running_first(APPFP_TOPIC_SCHEDULER))
 		pipe_key = appfp_blocked_pipe_key();
 	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER)
 		switch_for(cpu, state, pipe_key, next, now);
+}
+
+static noinline void note_throttles(struct task_struct *next)
+{
+	struct appfp_throttles *throttles = this_cpu_ptr(appfp_throttles);
+
+	appfp_quota_note(throttles, current);
+	if (throttles->open)
+		appfp_quota_note(throttles, next);
+}
+
+/* Interrupts are off and the run queue is locked: nothing here may wake a task. */
+static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
+{
+	unsigned int state = preempt || task_is_running(prev) ? TASK_RUNNING : APPFP_SWITCH_STATE;
+	u64 now = local_clock();
+
+	if (unlikely(appfp_quota_throttled_level(current) || this_cpu_read(appfp_throttles->open)))
+		note_throttles(next);
+	/* The usual sleep gets a copy of the code that need not test the state for each listener. */
+	if (state == TASK_INTERRUPTIBLE)
+		switch_for_all(TASK_INTERRUPTIBLE, next, now);
+	else
+		switch_for_all(state, next, now);
 }
 
 APPFP_TIMED_HOOK(on_switch, see_switch, PARAMS(void *data, APPFP_SWITCH_PARAMS),
@@ -192,7 +209,7 @@ APPFP_TIMED_HOOK(on_switch, see_switch, PARAMS(void *data, APPFP_SWITCH_PARAMS),
 
 static noinline void wake_self(void)
 {
-	appfp_running_count(APPFP_TOPIC_SCHEDULER, offsetof(struct appfp_slot, wakings));
+	appfp_running_count(APPFP_TOPIC_SCHEDULER, offsetof(struct appfp_slot, wakings), false);
 }
 
 /* Returns the entry of the woken task if __appfp_blocked_wake() has yet to see it. */

@@ -12,7 +12,8 @@
 
 static void on_tlb_flush(void *unused, int reason, unsigned long pages)
 {
-	appfp_running_count(APPFP_TOPIC_TLB, offsetof(struct appfp_slot, tlb_flushes));
+	appfp_running_count(APPFP_TOPIC_TLB, offsetof(struct appfp_slot, tlb_flushes),
+			    reason == TLB_FLUSH_ON_TASK_SWITCH);
 }
 
 static struct appfp_hook hook = APPFP_HOOK(tlb_flush, on_tlb_flush);

@@ -102,14 +102,16 @@ static __always_inline struct appfp_cpu *count_again(struct appfp_cpu *cpu, u16 
 static __always_inline struct appfp_cpu *only_count(struct pt_regs *regs, unsigned long number)
 {
 	struct appfp_cpu *cpu;
+	unsigned int fd;
 	u8 deed;
 
 	if (unlikely(number >= APPFP_CALL_OTHER || appfp_arch_in_compat_call()))
 		return appfp_first_listener(APPFP_TOPIC_CALLS);
+	fd = first_descriptor(regs);
 	deed = appfp_deeds[number & APPFP_CALL_OTHER];
 	if (is_write(deed)) {
 		cpu = appfp_running_first(APPFP_TOPIC_CALLS);
-		if (!cpu || unlikely(appfp_channel_is_socket(first_descriptor(regs))))
+		if (!cpu || unlikely(appfp_channel_is_socket(fd)))
 			return cpu;
 		return count_again(cpu, number, true);
 	}

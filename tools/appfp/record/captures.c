@@ -20,7 +20,7 @@
 /* A capture without its stack's bytes, a captured wait, or a thread's exit. */
 struct pending {
 	struct appfp_record *record;
-	GArray *mappings; /* of a capture */
+	GArray *mappings; /* of a capture, as they were then; NULL if it is finished at once */
 	guint job;
 };
 
@@ -80,8 +80,11 @@ static void give_up(void *file, void *data)
 static guint32 add_user_frame(struct captures *captures, const struct pending *pending,
 			      guint32 caller, guint64 address)
 {
-	const struct spaces_mapping *mapping = spaces_search(pending->mappings, address);
-	guint32 pid = ((struct appfp_capture *)pending->record)->pid;
+	const struct appfp_capture *capture = (const void *)pending->record;
+	guint32 pid = capture->pid;
+	const struct spaces_mapping *mapping =
+		pending->mappings ? spaces_search(pending->mappings, address) :
+				    spaces_find(captures->spaces, pid, capture->image, address);
 	struct appfp_map *file = mapping ? mapping->file : NULL;
 	struct appfp_frame frame = { .caller = caller };
 
@@ -221,8 +224,6 @@ static void enqueue_capture(struct captures *captures, const struct appfp_captur
 				   spaces_copy(captures->spaces, capture->pid, capture->image),
 				   NO_JOB };
 
-	captures->count++;
-	captures->slowed += !!(capture->flags & APPFP_CAPTURE_SLOWED);
 	if (capture->nr_registers == APPFP_REGISTERS) {
 		if (unwinder_is_full(captures->unwinder, pending.mappings))
 			empty_queue(captures);
@@ -231,6 +232,17 @@ static void enqueue_capture(struct captures *captures, const struct appfp_captur
 		unwinder_add(captures->unwinder, capture, pending.mappings);
 	}
 	g_array_append_val(captures->queue, pending);
+}
+
+static void take_capture(struct captures *captures, const struct appfp_capture *capture)
+{
+	captures->count++;
+	captures->slowed += !!(capture->flags & APPFP_CAPTURE_SLOWED);
+	/* With nothing to unwind, neither the capture nor its process's mappings need be copied. */
+	if (captures->unwinder)
+		enqueue_capture(captures, capture);
+	else
+		finish_capture(captures, &(struct pending){ (void *)capture, NULL, NO_JOB });
 }
 
 /* NULL for memory that has no file. Only the vDSO has a file with no id. */
@@ -263,7 +275,7 @@ static void take_other(const struct appfp_record *head, struct tasks *tasks, voi
 	const void *record = head;
 
 	if (head->type == APPFP_RECORD_CAPTURE)
-		enqueue_capture(captures, record);
+		take_capture(captures, record);
 	else if (head->type == APPFP_RECORD_CAPTURED_WAIT)
 		enqueue(captures, head);
 	else if (head->type == APPFP_RECORD_MAP)
