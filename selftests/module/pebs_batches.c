@@ -83,6 +83,31 @@ MODULE_TEST(records_keep_their_task_through_switches_exec_and_exit)
 	expect_the_right_tasks(_metadata, "-a");
 }
 
+/* Each event has records of its own, and a drain for either recording brings those of both. */
+MODULE_TEST(each_of_two_recordings_gets_its_own_records_once)
+{
+	pid_t machine, process;
+	struct raw raws[2];
+
+	REQUIRE_MODEL();
+	machine = start_recorder("-a", 4);
+	must_run("mv trace machine");
+	process = start_recorder(this_process(), 4);
+	for (int i = 0; i < TURNS; i++) {
+		model_make_calls(50, getpid());
+		g_usleep(1000);
+	}
+	raws[0] = recorder_stop(process);
+	ASSERT_EQ(0, finish_with(machine, SIGINT));
+	raws[1] = raw_load("machine");
+	for (size_t i = 0; i < ARRAY_SIZE(raws); i++) {
+		/* The event that makes a record is not counted towards the next. */
+		EXPECT_NEAR(raw_samples_at(&raws[i], getpid()), 50 * TURNS / 5, 0.05);
+		EXPECT_EQ(0, raw_count(&raws[i], APPFP_RECORD_LOST));
+		EXPECT_EQ(0, raw_broken_promises(&raws[i]));
+	}
+}
+
 /* Makes records for half a second without sleeping. Each must be stored in time, or counted. */
 static struct raw record_steady_calls(struct __test_metadata *_metadata, const char *scope,
 				      unsigned int per_ms)

@@ -75,6 +75,26 @@ MODULE_TEST(slowdown_is_reported_with_its_event)
 	EXPECT_NEAR(get_number(report, "speed") / get_number(report, "enrolled_speed"), 0.5, 0.15);
 }
 
+MODULE_TEST(watcher_that_lends_its_counters_raises_no_alarm)
+{
+	pid_t watcher, job;
+
+	REQUIRE_MODEL();
+	enrol();
+	undo("appfp config --reset >/dev/null");
+	must_run("appfp config -e " EVENTS " && cp $(command -v drive) renamed");
+	watcher = start("appfp-read " APPFP_DEVICE
+			" --watch library --program renamed --json >reports");
+	job = start("./renamed phases usual 55 >/dev/null");
+	WAIT_UNTIL(file_size("reports"));
+	must_run("appfp record -e r0724,r0824 -o taker -- sleep 3");
+	ASSERT_EQ(0, finish(job));
+	ASSERT_EQ(0, finish_with(watcher, SIGINT));
+	EXPECT_CONTAINS(must_run("appfp-read taker --summary"), "from appfp-read");
+	EXPECT_CONTAINS(read_text("reports"), "\"identified\"");
+	EXPECT_EQ(1, count_lines(read_text("reports")));
+}
+
 MODULE_TEST(gate_fires_on_the_slowdown_alone)
 {
 	json_t *program;
