@@ -87,6 +87,15 @@ static bool may_record_readers(const struct appfp_recording *rec)
 	       !rec->discovery.data_bytes;
 }
 
+static void hide_current(struct appfp_recording *rec)
+{
+	appfp_scan_hide(&rec->tasks, current);
+	/* Its slice would otherwise go on until its next context switch. */
+	local_irq_disable();
+	appfp_slices_notice(this_cpu_ptr(rec->account.cpus));
+	local_irq_enable();
+}
+
 void appfp_roster_hide_reader(const struct appfp_recording *own)
 {
 	struct appfp_recording *rec;
@@ -95,7 +104,7 @@ void appfp_roster_hide_reader(const struct appfp_recording *own)
 	list_for_each_entry_rcu(rec, &roster, entry.link)
 		if (appfp_members_current(&rec->members) &&
 		    (rec == own || !may_record_readers(rec)))
-			appfp_scan_hide(&rec->tasks, current);
+			hide_current(rec);
 	rcu_read_unlock();
 }
 
