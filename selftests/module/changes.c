@@ -93,14 +93,15 @@ static void fail_at_everything(void)
 
 DISCOVERY_TEST(paths_are_absolute_however_they_were_spelled)
 {
-	expect_changes(_metadata,
-		       "mkdir -p d/e empty && touch d/dots d/owned d/e/linked d/e/at d/e/kept real"
-		       " && ln -s d/e link && ln -s real alias",
-		       spell_paths,
-		       "renamed d moved\ndeleted d/dots\ndeleted d/e/at\ndeleted d/e/linked\n"
-		       "deleted empty\nwritten moved/e/kept\ncreated moved/e/late\n"
-		       "written moved/e/late\nlinked moved/e/soft moved/owned\ncreated moved/made\n"
-		       "owner moved/owned 65534:0\nmode real 0600\n");
+	expect_changes(
+		_metadata,
+		"mkdir -p d/e empty && touch d/dots d/owned d/e/linked d/e/at d/e/kept real\n"
+		"ln -s d/e link && ln -s real alias",
+		spell_paths,
+		"renamed d moved\ndeleted d/dots\ndeleted d/e/at\ndeleted d/e/linked\n"
+		"deleted empty\nwritten moved/e/kept\ncreated moved/e/late\n"
+		"written moved/e/late\nlinked moved/e/soft moved/owned\ncreated moved/made\n"
+		"owner moved/owned 65534:0\nmode real 0600\n");
 }
 
 DISCOVERY_TEST(a_call_that_fails_changes_nothing)

@@ -9,7 +9,6 @@
  */
 #include <linux/ftrace.h>
 #include <linux/module.h>
-#include <linux/version.h>
 #include <asm/text-patching.h>
 
 static unsigned int mended;
@@ -41,8 +40,8 @@ static int mend(struct pt_regs *trap)
 	return 1;
 }
 
-/* Before Linux 5.11, a callback is given the registers themselves. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 11, 0)
+/* Before Linux 5.11, which added that header, a callback is given the registers themselves. */
+#ifndef _LINUX_TRACE_RECURSION_H
 #define ftrace_regs pt_regs
 #define ftrace_get_regs(call) (call)
 #endif

@@ -112,7 +112,7 @@ static bool is_true(const json_t *change, const struct listed *old, const struct
 	if (is(change, "owner"))
 		return !strcmp(after, owner_of(new));
 	if (is(change, "mode"))
-		return !after || strtoul(after, NULL, 8) == (new->status.st_mode &ALLPERMS);
+		return !after || strtoul(after, NULL, 8) == (ALLPERMS & new->status.st_mode);
 	return !old || !have_same_contents(old, new);
 }
 

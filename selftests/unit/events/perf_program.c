@@ -51,8 +51,8 @@ static void add_event(GString *text, bool json, const char *pmu, const char *nam
 	else
 		g_string_append_printf(
 			text,
-			"  %-50s\n       [Counts [some]. Unit: %s]\n        %s/event=0x%x,period=0x186a3/ \n",
-			name, pmu, pmu, code);
+			"  %-50s\n       [Counts [some]. Unit: %s]\n        %s/event=0x%x,period=0x186a3/%c\n",
+			name, pmu, pmu, code, ' ');
 }
 
 /* A perf that has new.miss with this code on P-cores, and the next on E-cores. */
