@@ -64,6 +64,9 @@ $(LINT)/%.checkpatch: % selftests/lint.mk selftests/typedefs.checkpatch | $(LINU
 		$(if $(filter %.c %.h,$<),,--ignore $(TEXT_IGNORES)) -f $<
 	$(stamp)
 
+# Its macros stand for several rows of a table.
+$(LINT)/tools/lib/model/calls/constants.c.checkpatch: IGNORES := $(IGNORES),COMPLEX_MACRO
+
 # It stands in for the kernel's own types, barriers and functions.
 $(LINT)/selftests/unit/support/kernel.h.checkpatch: \
 	IGNORES := $(IGNORES),MACRO_ARG_UNUSED,MEMORY_BARRIER,NEW_TYPEDEFS

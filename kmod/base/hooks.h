@@ -5,16 +5,19 @@
 #include <linux/tracepoint.h>
 #include <appfp/netlink.h>
 
+/* Of one hook or kprobe. A recording uses those of io_uring twice: for its causes and for discovery. */
+#define APPFP_MAX_USERS (2 * APPFP_MAX_RECORDINGS)
+
 /*
  * A probe on a tracepoint. Few tracepoints are exported, so they are found by name. Each recording
- * may attach it once, with data of its own, and it then runs once for each.
+ * attaches it with data of its own, and it then runs once for each.
  */
 struct appfp_hook {
 	const char *name;
 	void *probe;
 	bool early; /* it runs before the module's other probes on that tracepoint */
 	struct tracepoint *tracepoint;
-	void *data[APPFP_MAX_RECORDINGS]; /* with which it is attached, or NULL */
+	void *data[APPFP_MAX_USERS]; /* with which it is attached, or NULL */
 };
 
 /* Registration takes a void pointer: this makes a probe of the wrong type a build error. */
@@ -34,9 +37,13 @@ int appfp_hooks_attach(struct appfp_hook *hooks, size_t count, void *data);
 /* Passes over those that @data has not attached. Probes may run on until appfp_hooks_wait(). */
 void appfp_hooks_detach(struct appfp_hook *hooks, size_t count, void *data);
 
+/* It includes a grace period of RCU's, which tracepoints no longer need on the newest kernels. */
 static inline void appfp_hooks_wait(void)
 {
+	unsigned long before = get_state_synchronize_rcu();
+
 	tracepoint_synchronize_unregister();
+	cond_synchronize_rcu(before);
 }
 
 #endif

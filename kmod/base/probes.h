@@ -4,7 +4,7 @@
 
 #include <linux/kprobes.h>
 #include <linux/ptrace.h>
-#include <appfp/netlink.h>
+#include "base/hooks.h"
 
 struct appfp_probe_user {
 	void *data; /* NULL while the place is free */
@@ -22,7 +22,7 @@ struct appfp_probe {
 	void (*handler_of_all)(void *data, struct pt_regs *regs);
 	struct kprobe kprobe; /* is registered while there is a user */
 	u32 reach;	      /* the places from here on are free */
-	struct appfp_probe_user users[APPFP_MAX_RECORDINGS];
+	struct appfp_probe_user users[APPFP_MAX_USERS];
 };
 
 /*

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Several recordings at once: each is right by itself, whatever the others and their readers do. */
 /* guests: intel */
+#include <appfp/discovery.h>
 #include "support/relay.h"
 #include "support/test.h"
 
@@ -44,6 +45,31 @@ MODULE_TEST(stalled_and_killed_readers_harm_no_other)
 	EXPECT_EQ(1, raw_count(&raw, APPFP_RECORD_MARK));
 	raw = live_stop(&stalled);
 	EXPECT_LT(0, raw_lost(&raw, APPFP_LOSS_RECORDS));
+}
+
+DISCOVERY_TEST(as_many_as_there_can_be_all_discover)
+{
+	struct live lives[APPFP_MAX_RECORDINGS];
+
+	set_knob(RING_KB, "64");
+	set_knob("/sys/module/appfp/parameters/max_objects", "256");
+	set_knob("/sys/module/appfp/parameters/spare_threads", "64");
+	for (size_t i = 0; i < ARRAY_SIZE(lives); i++) {
+		struct nl_msg *msg;
+
+		lives[i] = live_open(0);
+		msg = live_request(&lives[i], APPFP_SCOPE_COMMAND, APPFP_DEFAULT_INTERVAL_MS);
+		put_event(msg, "faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS);
+		CHECK(!nla_put_u32(msg, APPFP_ATTR_WATCH, APPFP_WATCH_OBJECTS));
+		must_ask(msg);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(lives); i++) {
+		struct raw raw = live_stop(&lives[i]);
+		const struct appfp_discovery_info *info = raw_next(&raw, APPFP_RECORD_DISCOVERY,
+								   NULL);
+
+		EXPECT_FALSE(info->blind & (APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_TCP));
+	}
 }
 
 TEST_HARNESS_MAIN
