@@ -92,8 +92,8 @@ struct appfp_refusal {
 	__u16 family;
 	__u16 reserved;
 	struct appfp_address remote;
-	char name
-		[]; /* of a Unix socket: an absolute path that is not resolved, or '@' and a name */
+	/* Of a Unix socket: an absolute path that is not resolved, or '@' and a name. */
+	char name[];
 };
 
 #endif

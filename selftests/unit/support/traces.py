@@ -7,7 +7,7 @@ import struct
 import subprocess
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 MS = 1_000_000
 START = 1000 * MS
@@ -60,7 +60,7 @@ class Trace:
     def lose(self, count: int, kind: int = 0) -> None:
         self.record(7, struct.pack("<QII", count, kind, 0))
 
-    def end(self, survivors: int = 0) -> "Trace":
+    def end(self, survivors: int = 0) -> Self:
         self.record(8, struct.pack("<IIQ", survivors, 0, 0))
         return self
 

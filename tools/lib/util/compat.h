@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#if __has_include(<sys/pidfd.h>)
+#if __has_include("sys/pidfd.h")
 #include <sys/pidfd.h>
 #else
 #define pidfd_open(pid, flags) ((int)syscall(SYS_pidfd_open, pid, flags))

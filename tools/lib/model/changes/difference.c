@@ -106,6 +106,7 @@ static gboolean list_new_name(struct listing *listing, const struct name *name)
 	struct change change = { .replaced = replaces(listing, name) };
 	const struct change_author *author = name->made.program ? &name->made : &name->moved;
 	const struct named_file *file = name->file;
+	gboolean written = FALSE;
 
 	if (name->source && (file->listed_as || !file->is_new)) {
 		change.to = names_path(file->listed_as ?: name->source);
@@ -119,11 +120,11 @@ static gboolean list_new_name(struct listing *listing, const struct name *name)
 	} else if (change.replaced && S_ISREG(file->type)) {
 		add(listing, name, CHANGE_WRITTEN, file->written.program ? &file->written : author,
 		    change);
-		return TRUE;
+		written = TRUE;
 	} else {
 		add(listing, name, CHANGE_CREATED, author, change);
 	}
-	return FALSE;
+	return written;
 }
 
 static void list_old_name(struct listing *listing, const struct name *name)

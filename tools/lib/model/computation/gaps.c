@@ -149,8 +149,9 @@ void gaps_find_in_changes(struct computation *computation)
 	if (!(discovery->follows & APPFP_FOLLOWS_CHANGES))
 		gaps_add(computation, "the release that made the trace did not record changes");
 	if (discovery->blind & APPFP_BLIND_CHANGES)
-		gaps_add(computation, "the kernel gave no hook for changes to files, which need "
-				      "kprobes and CONFIG_SECURITY_PATH");
+		gaps_add(
+			computation,
+			"the kernel gave no hook for changes to files, which need kprobes and CONFIG_SECURITY_PATH");
 	find_process(computation, has_ring, "used io_uring, which can change files unseen");
 	find_process(computation, has_dumped_core, "dumped core, to a file that is not recorded");
 }

@@ -53,9 +53,11 @@ static gboolean matches(const char *const *patterns, const char *name)
 	return *patterns != NULL;
 }
 
+#define OTHERS_READ 0004
+
 static gboolean is_private(const struct comp_object *file)
 {
-	return file->mode && !(file->mode & S_IROTH);
+	return file->mode && !(file->mode & OTHERS_READ);
 }
 
 static gboolean is_routine(const struct comp_object *file)

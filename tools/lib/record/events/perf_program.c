@@ -98,12 +98,13 @@ static char *read_to_end(int fd)
 {
 	gint64 deadline = g_get_monotonic_time() / 1000 + PATIENCE_MS, left;
 	g_autoptr(GString) text = g_string_new(NULL);
+	struct pollfd readable = { .fd = fd, .events = POLLIN };
 	char chunk[16384];
 
 	while (text->len < MOST_OUTPUT && (left = deadline - g_get_monotonic_time() / 1000) > 0) {
 		ssize_t size;
 
-		if (poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, (int)left) <= 0)
+		if (poll(&readable, 1, (int)left) <= 0)
 			continue;
 		size = read(fd, chunk, sizeof(chunk));
 		if (size <= 0)
