@@ -13,7 +13,7 @@
 #include "record/stacks/confine.h"
 
 #define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"
-#define PATIENCE_MS 20000
+#define PATIENCE_MS 60000
 #define MOST_OUTPUT (64 << 20)
 
 static void add_program(GPtrArray *paths, const char *path)
