@@ -53,7 +53,9 @@ static bool add_entry(GPtrArray *entries, const json_t *object)
 	entry->pmu = encoded ? g_strdup(encoding[0]) : NULL;
 	entry->terms = encoded ? without_period(encoding[1]) : NULL;
 	entry->description = g_strdup(text_of(object, "BriefDescription"));
-	entry->deprecated = !g_strcmp0(text_of(object, "Deprecated"), "1");
+	/* perf 6.1 says so only in the description. */
+	entry->deprecated = !g_strcmp0(text_of(object, "Deprecated"), "1") ||
+			    g_str_has_prefix(entry->description ?: "", "This event is deprecated");
 	if (!encoded) {
 		entry->formula = g_strdup(text_of(object, "MetricExpr"));
 		entry->scale = g_strdup(text_of(object, "ScaleUnit"));
