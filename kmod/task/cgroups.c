@@ -80,7 +80,7 @@ static bool same_path(struct cgroup *a, struct cgroup *b)
 	return true;
 }
 
-/* Whether a cgroup of that level has the place and the kind of name that the service's next one would have. */
+/* Whether a cgroup of that level has the place and the kind of name that a successor would. */
 static bool is_alike(const struct appfp_tasks *tasks, struct cgroup *cgroup)
 {
 	const char *name = appfp_kernfs_name(cgroup->kn);
