@@ -109,6 +109,14 @@ def test_fewer_requests_are_no_slowdown() -> None:
     assert findings(server().serve(10).serve(10, cold).serve(70, {}).serve(10)) == []
 
 
+def test_clients_that_connect_are_no_slowdown() -> None:
+    trace = server().serve(10)
+    for thread in range(2, 42):
+        trace.fork(thread, 1)
+        trace.serve(0.1, {thread: Load(2, 40, 20)})
+    assert findings(trace.serve(5)) == []
+
+
 def test_uneven_requests_are_no_slowdown() -> None:
     dice, trace = random.Random(1), server()
     for _ in range(600):

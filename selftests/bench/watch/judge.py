@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 WITHIN_SECONDS = 5
-# The growth of the reader's memory from the first quarter of a trace to its end that is not flat.
+# The growth of the reader's memory in the second half of a trace that is not flat. By then, the
+# busiest stage has filled the buffer of --keep.
 GROWTH_KILOBYTES = 1000
 LONG_SECONDS = 240
 CLOCK, RECORDING = 5, 2
@@ -93,7 +94,7 @@ def judge_healthy(trace: Path) -> bool:
     seconds = summary["inputs"][0]["duration_ns"] / 1e9
     replies = sum(each["service"]["replies"] for each in summary["programs"] if each["service"])
     peaks = peak_kilobytes(trace) if seconds >= LONG_SECONDS else []
-    grew = bool(peaks) and peaks[-1] > peaks[0] + GROWTH_KILOBYTES
+    grew = bool(peaks) and peaks[-1] > peaks[1] + GROWTH_KILOBYTES
     print(f"{'ALARM' if found else 'GREW' if grew else 'ok':6} {trace.stem:26} "
           f"{len(found)} reports in {seconds:.0f} s and {replies:,} replies" +
           f"; kB by quarter: {peaks}" * bool(peaks))

@@ -34,6 +34,7 @@ struct stretch {
 	struct causes causes;
 	double length_ns;
 	double threads; /* that replied, in the step that had most */
+	double turnover;
 	double held_ns; /* for which requests were held up, as far as a step with no reply shows */
 };
 
@@ -148,6 +149,11 @@ void server_add_slice(struct server *server, const struct trace_slice *slice,
 	service_add_slice(service, slice_causes(slice->record), (double)seen->replies);
 }
 
+void server_add_turnover(struct server *server)
+{
+	server->step.turnover++;
+}
+
 /* These waits grow with the load alone. An idle CPU wakes more slowly the longer it has slept. */
 static gboolean comes_with_load(const struct server *server, const struct cause *cause)
 {
@@ -205,6 +211,7 @@ static struct level level_of(const struct server *server, const struct stretch *
 	struct level level = { {
 		[MEASURE_RATE] = replies * 1e9 / stretch->length_ns,
 		[MEASURE_THREADS] = stretch->threads,
+		[MEASURE_TURNOVER] = stretch->turnover * 1e9 / stretch->length_ns,
 		[MEASURE_MEAN] = mean,
 		[MEASURE_MEDIAN] = service->replies ? service_quantile(service, 0.5) : mean,
 		[MEASURE_WORK] = server->has_causes ? 0 : NAN,
@@ -371,6 +378,7 @@ static void suspect(struct server *server, const struct usual *reference, const 
 	g_array_append_vals(server->suspect_levels, step, 1);
 	causes_merge(&suspect->causes, &server->step.causes, 1);
 	suspect->length_ns += server->step.length_ns;
+	suspect->turnover += server->step.turnover;
 	suspect->held_ns += server->step.held_ns;
 	suspect->threads = fmax(suspect->threads, server->step.threads);
 	if (server->suspect_levels->len < STEPS_IN_A_ROW ||

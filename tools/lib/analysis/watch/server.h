@@ -28,6 +28,9 @@ void server_add_slice(struct server *server, const struct trace_slice *slice,
 /* Takes each cause of that slice, idle time included. */
 void server_add_cause(struct server *server, const struct cause *cause);
 
+/* Says that one of its processes has had its first request, or has exited. */
+void server_add_turnover(struct server *server);
+
 /* Takes a part of a wait that is under way. With `holds_up`, its thread has requests to answer. */
 void server_add_open_wait(struct server *server, const struct cause *cause, gboolean holds_up);
 

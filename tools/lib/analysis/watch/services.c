@@ -233,8 +233,11 @@ struct server *services_slice(struct services *services, const struct trace_slic
 	double rest_ns = end_open_wait(services, slice, causes);
 	struct server *server;
 
-	member->serves = member->serves || seen->replies ||
-			 (member->server && has_request(slice_causes(slice->record)));
+	if (member->server && !member->serves &&
+	    (seen->replies || has_request(slice_causes(slice->record)))) {
+		member->serves = TRUE;
+		server_add_turnover(member->server);
+	}
 	server = member->serves ? member->server : NULL;
 	if (server)
 		server_add_slice(server, slice, seen);
@@ -259,6 +262,18 @@ void services_end_wait(struct services *services, const struct trace_thread *thr
 		g_tree_remove(services->open_waits, &thread->id);
 	else
 		g_tree_remove_all(services->open_waits);
+}
+
+void services_exit(struct services *services, struct trace_thread *thread)
+{
+	struct member *member = thread->process->data;
+
+	services_end_wait(services, thread);
+	if (thread->process->living || !member || !member->serves || !thread->cgroup)
+		return;
+	member = place(services, thread, thread->image, FALSE);
+	if (member->server)
+		server_add_turnover(member->server);
 }
 
 void services_waiting(struct services *services, const struct appfp_waiting *record,

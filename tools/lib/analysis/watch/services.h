@@ -44,6 +44,9 @@ void services_waiting(struct services *services, const struct appfp_waiting *rec
 /* Says that a thread's wait is over or, with NULL, that the end of any wait may have been lost. */
 void services_end_wait(struct services *services, const struct trace_thread *thread);
 
+/* Takes a thread that has exited. */
+void services_exit(struct services *services, struct trace_thread *thread);
+
 /* Each struct server_state, and each struct unit, by name. Free the arrays alone. */
 GPtrArray *services_servers(const struct services *services);
 GPtrArray *services_units(const struct services *services);

@@ -22,6 +22,7 @@
 /* A server is less busy than usual if it works for less than this share of the usual time. */
 #define LESS_BUSY 0.7
 #define MORE_REPLIES 1.5
+#define FEW_PROCESSES 1.5
 
 void usual_clear(struct usual *usual)
 {
@@ -165,9 +166,27 @@ static double score_cpu_waits(const struct usual *usual, const struct level *lev
 	return score_of(1 + extra / usual->level.of[MEASURE_WORK], usual->work_limit);
 }
 
+/* A server that forks for each connection spends much CPU time when many clients come or go. */
+static struct level less_turnover(const struct usual *usual, const struct level *level)
+{
+	static const enum measure costs[] = { MEASURE_CPU, MEASURE_NEIGHBOUR };
+	struct level less = *level;
+
+	if (level->of[MEASURE_TURNOVER] <= 2 * usual->level.of[MEASURE_TURNOVER] + FEW_PROCESSES)
+		return less;
+	for (guint i = 0; i < G_N_ELEMENTS(costs); i++) {
+		double extra = fmax(0, rise(usual, level, costs[i]));
+
+		less.of[costs[i]] -= extra;
+		less.of[MEASURE_WORK] -= extra;
+	}
+	return less;
+}
+
 struct slowness usual_compare(const struct usual *usual, const struct level *level)
 {
-	double service = score_service(usual, level), cpu = score_cpu_waits(usual, level);
+	struct level less = less_turnover(usual, level);
+	double service = score_service(usual, &less), cpu = score_cpu_waits(usual, &less);
 
 	return (struct slowness){ fmax(service, cpu), service < 1 && cpu > service };
 }

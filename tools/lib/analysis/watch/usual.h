@@ -10,8 +10,9 @@
 
 enum measure {
 	/* The load. */
-	MEASURE_RATE,	 /* replies a second */
-	MEASURE_THREADS, /* that sent them */
+	MEASURE_RATE,	  /* replies a second */
+	MEASURE_THREADS,  /* that sent them */
+	MEASURE_TURNOVER, /* processes a second that begin to serve, or exit */
 	/* The service time. */
 	MEASURE_MEAN,
 	MEASURE_MEDIAN,

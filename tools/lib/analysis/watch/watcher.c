@@ -152,8 +152,8 @@ static void take_task(struct trace_thread *thread, const struct appfp_record *re
 	struct watcher *watcher = data;
 
 	ration_name(watcher, thread->image);
-	if (thread->exited)
-		services_end_wait(watcher->services, thread);
+	if (record->type == APPFP_RECORD_EXIT)
+		services_exit(watcher->services, thread);
 	if (record->type == APPFP_RECORD_EXEC || !thread->process->living)
 		end_entry(watcher, thread->process->id, TRUE);
 	if (record->type == APPFP_RECORD_EXEC)
