@@ -31,7 +31,7 @@ $(LINUX):
 	@mkdir -p $(@D)
 	dir=$$($(SCRIPTS)/linux-files) && ln -sfn "$$dir" $@
 
-$(STUBS): $(filter-out %/relief.c %/relief.h,$(wildcard kmod/stream/*))
+$(STUBS): $(filter-out %/relief.c %/relief.h,$(wildcard kmod/stream/*)) kmod/base/param.h
 	@sed -nE 's,^#include <((linux|asm)/.*)>,$@/\1,p' $^ | xargs -n1 install -D -m 644 /dev/null
 	@touch $@
 

@@ -69,7 +69,8 @@ static void test_absurd_details(void)
 		g_autoptr(GPtrArray) arguments = NULL;
 
 		for (size_t i = 0; i < size; i++)
-			((guint8 *)whole)[i] = g_test_rand_bit() ? g_test_rand_int() : round % 3;
+			((guint8 *)whole)[i] = g_test_rand_bit() ? (guint)g_test_rand_int() :
+								   round % 3;
 		whole->call.head.size = size;
 		whole->call.number = MAX(appfp_call_rows[round / 50].numbers[APPFP_ABI_X86_64], 0);
 		*detail = (struct appfp_call_detail){ round % 5, g_test_rand_int_range(1, 7),

@@ -219,7 +219,7 @@ static void vacate(struct listing *listing, struct name *name)
 	g_autofree char *first = earlier ? names_first_path(earlier) : NULL;
 	g_autofree char *second = earlier ? names_first_path(name) : NULL;
 
-	if (g_strcmp0(first, second))
+	if (earlier && g_strcmp0(first, second))
 		list_deletion(NULL, earlier, listing);
 	g_hash_table_insert(listing->vacated, key, name);
 }
