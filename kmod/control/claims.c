@@ -70,7 +70,7 @@ struct appfp_recording *appfp_claims_settle(struct list_head *recordings)
 
 		if (lot == APPFP_STATE_LACKS_COUNTERS && (was != lot || passes))
 			tell(rec, APPFP_COUNTERS_LACKED, winner);
-		if (lot == APPFP_STATE_LACKS_COUNTERS && was == APPFP_STATE_HAS_COUNTERS)
+		if (winner && lot == APPFP_STATE_LACKS_COUNTERS && was == APPFP_STATE_HAS_COUNTERS)
 			tell(winner, APPFP_COUNTERS_TAKEN, rec);
 		if (lot == APPFP_STATE_HAS_COUNTERS && was == APPFP_STATE_LACKS_COUNTERS)
 			tell(rec, APPFP_COUNTERS_REGAINED, NULL);

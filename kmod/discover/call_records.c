@@ -189,7 +189,7 @@ static void add_arguments(struct draft *draft, const struct appfp_call_row *row)
 {
 	u8 end = draft->record->call.result < 0 ? A_NEW_STRING : A_INT;
 
-	for (u8 i = 0; i < ARRAY_SIZE(row->arguments) && row->arguments[i]; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(row->arguments) && row->arguments[i]; i++)
 		if (row->arguments[i] < end)
 			add_argument(draft, i, row->arguments[i]);
 }
@@ -202,7 +202,7 @@ static void add_executed(struct draft *draft, const struct appfp_call_row *row)
 {
 	const struct mm_struct *mm = current->mm;
 
-	for (u8 i = 0; i < ARRAY_SIZE(row->arguments); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(row->arguments); i++)
 		if (row->arguments[i] == A_STRING)
 			add_string(draft, i, mm->env_end);
 		else if (row->arguments[i] == A_STRINGS)
