@@ -59,8 +59,10 @@ void appfp_completions_wake(const struct appfp_member *waker, struct appfp_membe
 {
 	struct appfp_waking *waking = &woken->wait.waking;
 
-	if (appfp_makes_calls(current) || !in_task() || waker->process != woken->process ||
-	    data_race(woken->wait.blocked.reason) != APPFP_WAIT_POLL)
+	if (appfp_makes_calls(current) || !in_task() || waker->process != woken->process)
+		return;
+	/* The task may still be leaving its CPU. A stale reason only misnames this one wait. */
+	if (data_race(woken->wait.blocked.reason) != APPFP_WAIT_POLL)
 		return;
 	/* A worker's own time shows what it did, as that of any other pool's thread does. */
 	if (appfp_uring_is_worker(current) || !waker->wait.completed_reason) {

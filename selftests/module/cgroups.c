@@ -279,8 +279,8 @@ MODULE_TEST(views_show_the_service_and_json_keeps_the_path)
 {
 	const char *group = LIMITED_CGROUP "/docker-" ID("4f1c9e") ".scope",
 		   *path = group + strlen("v2");
-	const char *views[] = { "--by cgroup", "--rank --by cgroup", "--rank", "--graph",
-				"--series --by cgroup" };
+	static const char *const views[] = { "--by cgroup", "--rank --by cgroup", "--rank",
+					     "--graph", "--series --by cgroup" };
 	json_t *program, *cause;
 	pid_t recorder;
 

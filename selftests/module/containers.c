@@ -177,7 +177,7 @@ static void outsider(void)
 }
 
 /* Each talk has a process of its own, since one that has joined stays. */
-static void outsiders(void)
+static void play_outsiders(void)
 {
 	for_each_talk(talk)
 		if (!talk->member_serves)
@@ -190,7 +190,7 @@ static void outsiders(void)
 }
 
 /* In its own network it has the same addresses, ports and bytes as each talk, just afterwards. */
-static void bystander(void)
+static void play_bystander(void)
 {
 	for_each_talk(talk)
 		open_server(talk);
@@ -267,9 +267,9 @@ static void expect_talks(struct __test_metadata *_metadata, bool bridged)
 		publish_ports(&real);
 	}
 	network = twin;
-	stage_fork(bystander);
+	stage_fork(play_bystander);
 	network = real;
-	stage_fork(outsiders);
+	stage_fork(play_outsiders);
 	stage_record("--discover", open_members_servers, member);
 	graph = read_json("trace --graph");
 	for_each_talk(talk)
@@ -432,7 +432,7 @@ static void relay_one(int listener)
 	send_byte(client);
 }
 
-static void proxy(void)
+static void play_proxy(void)
 {
 	int listener = listen_in(HOST, 8080, 1);
 
@@ -483,7 +483,7 @@ static void second_client(void)
 static json_t *record_around_proxy(void (*recorded)(void), void (*other)(void))
 {
 	network = network_make(false);
-	stage_fork(proxy);
+	stage_fork(play_proxy);
 	stage_fork(other);
 	stage_fork(second_client);
 	stage_record("--discover", NULL, recorded);

@@ -10,15 +10,16 @@
 	"ls -l d; mv d/f d/g; chmod 600 d/g; sleep 0.05; cd d; rm -r e g; exit 0) >out 2>&1; :"
 
 /* The commonest calls of a shell, its tools and their libraries. Each must be compared. */
-static const char common[] =
-	"access arch_prctl brk chdir clock_nanosleep close connect dup2 execve exit_group fadvise64 "
-	"fchmodat fcntl futex getdents64 getrandom ioctl lseek mkdir mmap mprotect munmap newfstatat "
-	"openat pipe2 pread64 prlimit64 read readlink renameat2 rseq rt_sigaction rt_sigprocmask "
-	"set_robust_list set_tid_address socket statfs statx symlinkat unlinkat wait4 write";
+#define COMMON                                                                                         \
+	"access arch_prctl brk chdir clock_nanosleep close connect dup2 execve exit_group fadvise64 "  \
+	"fchmodat fcntl futex getdents64 getrandom ioctl lseek mkdir mmap mprotect munmap newfstatat " \
+	"openat pipe2 pread64 prlimit64 read readlink renameat2 rseq rt_sigaction rt_sigprocmask "     \
+	"set_robust_list set_tid_address socket statfs statx symlinkat unlinkat wait4 write"
 
 /* Here strace shows data or a structure, and appfp its address. */
-static const char undecoded[] = " read:1 write:1 pread64:1 getrandom:0 statfs:1 ioctl:2 uname:0 "
-				"getxattr:2 lgetxattr:2 sysinfo:0 ";
+#define UNDECODED                                                         \
+	" read:1 write:1 pread64:1 getrandom:0 statfs:1 ioctl:2 uname:0 " \
+	"getxattr:2 lgetxattr:2 sysinfo:0 "
 
 /* Splits "a, {b, c}) = 0" into "a", "{b, c}" and the result. */
 static GPtrArray *split(const char *text)
@@ -48,7 +49,7 @@ static GPtrArray *split(const char *text)
 /* strace adds a comment to some arguments. */
 static bool agree(const char *call, guint index, const char *ours, const char *theirs)
 {
-	if (strstr(undecoded, g_strdup_printf(" %s:%u ", call, index)) &&
+	if (strstr(UNDECODED, g_strdup_printf(" %s:%u ", call, index)) &&
 	    g_str_has_prefix(ours, "0x"))
 		return true;
 	return g_str_has_prefix(theirs, ours) &&
@@ -119,7 +120,7 @@ MODULE_TEST(calls_read_as_in_strace)
 			TH_LOG("\n# appfp:  %s\n# strace: %s", get_string(action, "text"), line);
 	}
 	EXPECT_EQ(0, differences);
-	for (char **call = g_strsplit(common, " ", -1); *call; call++) {
+	for (char **call = g_strsplit(COMMON, " ", -1); *call; call++) {
 		EXPECT_NE(NULL, json_object_get(compared, *call))
 		TH_LOG("no %s was made", *call);
 	}

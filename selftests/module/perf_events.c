@@ -31,10 +31,10 @@ MODULE_TEST(planted_event_is_counted_under_its_name_on_each_type_of_core)
 
 	REQUIRE_HYBRID_AND_PERF();
 	model_default("");
-	write_text("phases", "20 c0=1000 3c=1000 2c4=1 f9c4=100\n");
+	write_text("script", "20 c0=1000 3c=1000 2c4=1 f9c4=100\n");
 	must_run(
 		"appfp record -o trace -e br_inst_retired.near_call -- sh -c 'for type in core atom; do taskset -c $(cat " DEVICES
-		"cpu_$type/cpus) drive phases phases >$type; done'");
+		"cpu_$type/cpus) drive phases script >$type; done'");
 	raw = raw_load("trace");
 	EXPECT_EQ((__u64)number_after(read_text("core"), "total r02c4"),
 		  SUM(&raw, .event = CORE_CALLS)->count);

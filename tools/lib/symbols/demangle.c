@@ -8,7 +8,7 @@
 
 /* Or libiberty would declare basename() in a way that glibc does not. */
 #define HAVE_DECL_BASENAME 1
-#if __has_include(<libiberty/demangle.h>)
+#if __has_include("libiberty/demangle.h")
 #include <libiberty/demangle.h>
 #else
 #include <demangle.h> /* as Red Hat installs it */
