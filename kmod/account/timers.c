@@ -151,6 +151,13 @@ static void show(struct appfp_cpu *cpu, u64 now)
 	appfp_slices_show(cpu, now);
 }
 
+/* A thread that is still in io_uring's call has yet to complete what it was woken for. */
+static bool has_shown_all(const struct appfp_member *member, u64 now)
+{
+	return appfp_blocked_is_unsettled(member) && now - member->wait.woke >= APPFP_SETTLE_NS &&
+	       !appfp_call_is_uring(appfp_call_of_current());
+}
+
 static enum hrtimer_restart on_interval(struct hrtimer *timer)
 {
 	struct appfp_cpu *cpu = container_of(timer, struct appfp_cpu, timers.interval);
@@ -161,8 +168,7 @@ static enum hrtimer_restart on_interval(struct hrtimer *timer)
 		sample_mode(cpu, 1);
 	else if (!slices->running)
 		cpu->timers.stolen_ns = stolen_ns();
-	if (slices->running && appfp_blocked_is_unsettled(slices->member) &&
-	    now - slices->member->wait.woke >= APPFP_SETTLE_NS)
+	if (slices->running && has_shown_all(slices->member, now))
 		appfp_blocked_settle(cpu);
 	if (slices->in_interval && now >= slices->boundary && !rotates(cpu, now))
 		appfp_slices_end_interval(cpu, now);
