@@ -291,7 +291,9 @@ void appfp_rotation_stop(struct appfp_rotation *rotation)
 		appfp_thread_stop(thread);
 		appfp_pace_report(&rotation->pace);
 	}
-	set_room(rotation, 0);
+	/* `room` itself stays, since the stream may describe the CPU once more. */
+	if (rotation->room)
+		WRITE_ONCE(per_cpu(rooms, rotation->counters->cpu), 0);
 	kfree(rotation->order);
 	rotation->order = NULL;
 }
