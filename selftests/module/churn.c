@@ -68,7 +68,8 @@ MODULE_TEST(rounds_of_load_record_and_unload)
 	int exact = 0;
 
 	REQUIRE(getenv("APPFP_KO"), "needs the module's path in $APPFP_KO");
-	undo("[ -e /sys/module/appfp ] || insmod \"$APPFP_KO\"");
+	/* The guest's insmod may give parameters, which load() does not. */
+	undo("[ ! -e /sys/module/appfp ] || rmmod appfp; insmod \"$APPFP_KO\"");
 	start("sh -c 'while :; do sleep 0.05; done'");
 	CHECK(unload());
 	for (int round = 0; round < ROUNDS; round++) {
