@@ -7,7 +7,8 @@
 #define STRACE "strace -ff -qq -y -s 256 -e signal=none -o strace/log "
 #define SCRIPT                                                                               \
 	"echo $$ >shell; (mkdir -p d/e; echo text >d/f; cat d/f none | wc -l; ln -s f d/l; " \
-	"ls -l d; mv d/f d/g; chmod 600 d/g; sleep 0.05; cd d; rm -r e g; exit 0) >out 2>&1; :"
+	"trap : USR1; LC_ALL=C.UTF-8 ls -l d; "                                              \
+	"mv d/f d/g; chmod 600 d/g; sleep 0.05; cd d; rm -r e g; exit 0) >out 2>&1; :"
 
 /* The commonest calls of a shell, its tools and their libraries. Each must be compared. */
 #define COMMON                                                                                         \
