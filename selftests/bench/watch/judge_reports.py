@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""judge.py DIR [GROUP...]: compares what --watch says of each trace with what was planted in it."""
+"""judge_reports.py DIR [GROUP...]: compares what --watch says of each trace with what was planted.
+"""
 import json
 import re
 import struct
