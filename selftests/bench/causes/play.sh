@@ -38,5 +38,5 @@ judge() {
 		mkdir -p "$KEEP"
 		cp -r "$work"/* "$KEEP"
 	fi
-	PATH=$top/.build/bin:$PATH "$here"/judge*.py "$work"
+	PATH=$top/.build/bin:$PATH "$here/judge_$benchmark.py" "$work"
 }
