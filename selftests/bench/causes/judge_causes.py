@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""judge_causes.py DIR: compares what appfp-read says of each trace in DIR/GROUP with what was planted."""
+"""judge_causes.py DIR: compares what appfp-read says of each trace with what was planted."""
 import json
 import re
 import subprocess

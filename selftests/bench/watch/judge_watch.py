@@ -1,7 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""judge_watch.py DIR [GROUP...]: compares what --watch says of each trace with what was planted.
-"""
+"""judge_watch.py DIR [GROUP...]: compares what --watch says of each trace with what was planted."""
 import json
 import re
 import struct
