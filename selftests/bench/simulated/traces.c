@@ -6,18 +6,21 @@
  */
 #include "../../unit/support/facts.h"
 
+#include <appfp/causes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define INTERVAL (5 * MS)
 #define ROUND_INTERVALS 10
 #define ROOM 4
-#define MOST_CPUS 16
+#define MOST_CPUS 256
 #define MOST_ROTATING 300
 #define PHASE_INTERVALS 200
 #define CALLS 6	      /* different ones in a slice, at most */
 #define REPERTOIRE 40 /* of a program */
 #define TEXT 0x400000
+#define NAMES 33000
+#define BUSY_EVENTS 4 /* the other software events of a real slice are nearly always zero */
 
 static const char *const software[] = {
 	"task-clock",
@@ -33,6 +36,12 @@ static const char *const software[] = {
 	"tlb:tlb_flush",
 	"block:block_bio_queue",
 	"sched:sched_waking",
+	"block:block_rq_issue",
+	"net:net_dev_xmit",
+	"net:netif_receive_skb",
+	"signal:signal_deliver",
+	"tcp:tcp_retransmit_skb",
+	"vmscan:mm_vmscan_direct_reclaim_begin",
 };
 
 static const struct shape {
@@ -40,16 +49,22 @@ static const struct shape {
 	guint cpus;
 	guint rotating; /* with none there is no PMU, and system calls are counted */
 	guint software;
-	guint programs; /* with one, a command is recorded, and otherwise the machine */
-	guint life;	/* of a process, in intervals, on average; 0 for ever */
-	gboolean facts; /* discovery and samples */
+	guint programs;	 /* with one, a command is recorded, and otherwise the machine */
+	guint life;	 /* of a process, in intervals, on average; 0 for ever */
+	gboolean facts;	 /* discovery and samples */
+	gboolean causes; /* and counts as sparse as those of a real default recording */
 } shapes[] = {
-	{ "rotating", 1, MOST_ROTATING, 6, 1, 0, FALSE },
-	{ "no-pmu", 1, 0, G_N_ELEMENTS(software), 1, 0, FALSE },
-	{ "cpus", MOST_CPUS, MOST_ROTATING, 6, 20, 1000, FALSE },
-	{ "processes", 8, 40, 6, 30, 4, FALSE },
-	{ "programs", 8, 40, 6, 2000, 100, FALSE },
-	{ "discovery", 4, 40, 6, 50, 4, TRUE },
+	{ "rotating", 1, MOST_ROTATING, 6, 1, .life = 0 },
+	{ "no-pmu", 1, 0, 13, 1, .life = 0 },
+	{ "cpus", 16, MOST_ROTATING, 6, 20, .life = 1000 },
+	{ "processes", 8, 40, 6, 30, .life = 4 },
+	{ "programs", 8, 40, 6, 2000, .life = 100 },
+	{ "discovery", 4, 40, 6, 50, 4, .facts = TRUE },
+	{ "default", 16, 0, G_N_ELEMENTS(software), 50, 1000, .causes = TRUE },
+	{ "large", MOST_CPUS, MOST_ROTATING, 6, 2000, 100, .causes = TRUE },
+	/* Each process of these two has a new name, until there have been NAMES. */
+	{ "names", 8, 0, G_N_ELEMENTS(software), NAMES, 4, .causes = TRUE },
+	{ "names-pmu", 8, 40, 6, NAMES, 4, .causes = TRUE },
 }, *shape;
 
 static struct cpu {
@@ -82,6 +97,13 @@ static guint sampled_index(void)
 	return first_rotating() + MAX(shape->rotating, 1);
 }
 
+static void announce_causes(GByteArray *preamble)
+{
+	struct appfp_recording_info *last = (void *)(preamble->data + preamble->len);
+
+	last[-1].flags |= APPFP_RECORDING_CAUSES | APPFP_RECORDING_TICKS;
+}
+
 static GByteArray *begin(void)
 {
 	gboolean command = shape->programs == 1 || shape->facts;
@@ -90,6 +112,8 @@ static GByteArray *begin(void)
 	struct appfp_event_info event = { .role = APPFP_ROLE_REFERENCE,
 					  .type = shape->rotating ? 0 : APPFP_TYPE_OWN };
 
+	if (shape->causes)
+		announce_causes(trace);
 	build_event(trace, event, shape->rotating ? "instructions" : "user-share");
 	for (guint i = 0; i < shape->software; i++) {
 		event = (struct appfp_event_info){ .index = 1 + i,
@@ -159,7 +183,7 @@ static void start_process(struct cpu *cpu)
 	g_autofree char *name = NULL;
 
 	cpu->thread = ++last_id;
-	cpu->program = draw(1 + draw(shape->programs));
+	cpu->program = shape->programs == NAMES ? last_id % NAMES : draw(1 + draw(shape->programs));
 	name = g_strdup_printf("program%u", cpu->program);
 	build_program(cpu->ring, now, cpu->thread, 1, name);
 	if (shape->facts) {
@@ -200,14 +224,56 @@ static void add_calls(const struct cpu *cpu, struct appfp_slice *slice)
 	}
 }
 
+/* Its kernel ticks fall in one call. It waits for the disk, a timer, or the next CPU's program. */
+static size_t add_causes(const struct cpu *cpu, struct appfp_slice *slice)
+{
+	static const struct appfp_wait kinds[] = {
+		{ .reason = APPFP_WAIT_CPU,
+		  .call = APPFP_NO_CALL,
+		  .party.type = APPFP_PARTY_MEMBER },
+		{ .reason = APPFP_WAIT_CONNECTED, .call = 45, .party.type = APPFP_PARTY_MEMBER },
+		{ .reason = APPFP_WAIT_IO, .call = 74 },
+		{ .reason = APPFP_WAIT_CALL, .call = 230 },
+	};
+	struct appfp_slice_causes *causes =
+		(void *)(slice->entries + slice->nr_counts + slice->nr_calls);
+	guint64 other = cpus[(cpu - cpus + 1) % shape->cpus].thread ?: 1;
+	struct appfp_wait *wait;
+
+	slice->flags |= APPFP_SLICE_CAUSES;
+	*causes = (struct appfp_slice_causes){ .nr_entries = slice->kernel_ticks > 0 };
+	causes->entries[0] = APPFP_ENTRY(cpu->program % 100 + draw(3), slice->kernel_ticks);
+	wait = (void *)(causes->entries + causes->nr_entries);
+	for (guint kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+		if (draw(1 + 3 * kind))
+			continue;
+		*wait = kinds[kind];
+		wait->count = 1;
+		wait->ns = wait->longest_ns = kind ? 1 + draw(9999) : slice->wait_ns;
+		if (wait->party.type) {
+			wait->party.pid = BUILD_PID + other;
+			wait->party.member.process = wait->party.member.image = other;
+		}
+		causes->nr_waits++;
+		wait++;
+	}
+	return (char *)wait - (char *)causes;
+}
+
+static gboolean has_happened(guint event)
+{
+	return !draw(shape->causes && event > BUSY_EVENTS ? event * event : event);
+}
+
 static void run(struct cpu *cpu, guint number)
 {
 	union {
 		struct appfp_slice slice;
-		char room[512];
+		char room[1024];
 	} record;
 	struct appfp_slice *slice = &record.slice;
 	guint phase = now / INTERVAL / PHASE_INTERVALS % 3, kernel = draw(3) + 6 * phase;
+	size_t size;
 
 	*slice = (struct appfp_slice){
 		.head = { APPFP_RECORD_SLICE, 0, number, BUILD_START + now + INTERVAL - draw(999) },
@@ -227,11 +293,13 @@ static void run(struct cpu *cpu, guint number)
 							   phase, 10000);
 	slice->entries[slice->nr_counts++] = APPFP_ENTRY(1, slice->cpu_ns);
 	for (guint i = 2; i <= shape->software; i++)
-		slice->entries[slice->nr_counts++] = entry(cpu, i, phase, draw(i) ? 0 : 10);
+		slice->entries[slice->nr_counts++] = entry(cpu, i, phase, has_happened(i) ? 10 : 0);
 	if (!shape->rotating)
 		add_calls(cpu, slice);
-	build_record(cpu->ring, slice->head, slice,
-		     sizeof(*slice) + (slice->nr_counts + slice->nr_calls) * sizeof(__u64), NULL);
+	size = sizeof(*slice) + (slice->nr_counts + slice->nr_calls) * sizeof(__u64);
+	if (shape->causes)
+		size += add_causes(cpu, slice);
+	build_record(cpu->ring, slice->head, slice, size, NULL);
 }
 
 static void run_interval(struct cpu *cpu, guint number)
