@@ -285,6 +285,16 @@ def test_the_file_is_whole_and_no_more_readable_than_its_trace() -> None:
     assert output.read_bytes() == before and sorted(os.listdir(folder)) == ["out", "trace"]
 
 
+def test_perf_stat_is_refused_whether_or_not_it_shows_a_bottleneck() -> None:
+    counts = {"instructions": 10 ** 8, "cycles": 10 ** 9, "branch-misses": 3 * 10 ** 7}
+    for seconds in 2, 40:
+        lines = [f"{second + 1}.000000000,{count},,{event},1000000000,100.00,,\n"
+                 for second in range(seconds) for event, count in counts.items()]
+        done = read("".join(lines).encode(), "--timeline", "-o", str(OUTPUT))
+        assert (done.returncode, done.stderr.count(b"\n")) == (1, 1), done.stderr
+        assert b"needs a trace" in done.stderr
+
+
 if __name__ == "__main__":
     with DIRECTORY:
         sys.exit(run_tests(globals()))

@@ -94,7 +94,8 @@ static void observe(struct series_group *group, const struct observation *seen, 
 	struct stretch *stretch;
 	guint events;
 
-	if (!seen->per)
+	/* The drawing begins with a trace. The output of perf stat is read only to be refused. */
+	if (!seen->per || !stretches->drawing->lanes)
 		return;
 	stretch = need_stretch(stretches, group, seen->core);
 	if (!stretch->tally) {
