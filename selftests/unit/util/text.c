@@ -67,6 +67,18 @@ static void test_percent(void)
 	expect(text_percent(1), "100%");
 }
 
+static void test_list(void)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	text_list(list, "%s", "a");
+	text_list(list, "b (pid %u)", 7);
+	text_list_rest(list, 2, 2);
+	g_assert_cmpstr(list->str, ==, "a, b (pid 7)");
+	text_list_rest(list, 5, 2);
+	g_assert_cmpstr(list->str, ==, "a, b (pid 7) and 3 more");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -75,5 +87,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/text/count", test_count);
 	g_test_add_func("/text/duration", test_duration);
 	g_test_add_func("/text/percent", test_percent);
+	g_test_add_func("/text/list", test_list);
 	return g_test_run();
 }

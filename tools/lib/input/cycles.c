@@ -2,8 +2,8 @@
 #include "input/cycles.h"
 
 #include "input/perf/name.h"
+#include "util/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum modes {
@@ -30,32 +30,15 @@ static const char *const core[] = {
 };
 /* clang-format on */
 
-static gboolean fits(const char *const *patterns, const char *base)
-{
-	for (; *patterns; patterns++)
-		if (!fnmatch(*patterns, base, 0))
-			return TRUE;
-	return FALSE;
-}
-
-static enum cycles_kind kind_of(const char *base)
-{
-	if (fits(foreign, base))
-		return CYCLES_FOREIGN;
-	if (fits(fixed, base))
-		return CYCLES_FIXED;
-	return fits(core, base) ? CYCLES_CORE : CYCLES_NONE;
-}
-
-/* libpfm may put its table first, as in skl::CPU_CLK_THREAD_UNHALTED:THREAD_P. */
 enum cycles_kind cycles_kind(const char *name)
 {
-	const char *table = strstr(name, "::");
-	struct perfstat_name *parts = perfstat_name_new(table ? table + 2 : name);
-	enum cycles_kind kind = kind_of(g_strdelimit(parts->base, ":", '.'));
+	g_autofree char *base = perfstat_name_dotted(name);
 
-	perfstat_name_free(parts);
-	return kind;
+	if (text_matches(foreign, base))
+		return CYCLES_FOREIGN;
+	if (text_matches(fixed, base))
+		return CYCLES_FIXED;
+	return text_matches(core, base) ? CYCLES_CORE : CYCLES_NONE;
 }
 
 static enum modes modes_of(const char *name)

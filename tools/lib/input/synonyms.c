@@ -21,11 +21,31 @@ static const char *const *const namesakes[] = {
 			       NULL },
 };
 
+/* The usual names of events that count about the same on any CPU, after perf's generic name. */
+/* clang-format off */
+static const char *const portable[][8] = {
+	{ "branches", "branch-loads", "br_retired", "br_pred" },
+	{ "branch-misses", "branch-load-misses", "br_mis_pred" },
+	{ "l1-dcache-loads", "mem_inst_retired.all_loads", "mem_uops_retired.all_loads",
+	  "ld_retired", "ls_dispatch.ld_dispatch" },
+	{ "l1-dcache-stores", "mem_inst_retired.all_stores", "mem_uops_retired.all_stores",
+	  "st_retired", "ls_dispatch.store_dispatch" },
+	{ "l1-dcache-load-misses", "l1-dcache-misses", "l1d.replacement", "l1d_cache_refill" },
+	{ "l1-icache-load-misses", "l1-icache-misses", "icache_64b.iftag_miss", "icache.misses",
+	  "l1i_cache_refill" },
+	/* To perf, "L2" is another word for the last level. */
+	{ "llc-load-misses", "llc-misses", "l2-load-misses", "l2-misses", "ll_cache_miss_rd" },
+	{ "llc-store-misses", "l2-store-misses" },
+	{ "dtlb-load-misses", "dtlb-misses", "dtlb_load_misses.walk_completed", "dtlb_walk" },
+	{ "dtlb-store-misses", "dtlb_store_misses.walk_completed" },
+	{ "itlb-load-misses", "itlb-misses", "itlb_misses.walk_completed", "itlb_walk" },
+};
+/* clang-format on */
+
 char *synonyms_key(const char *name)
 {
-	const char *table = strstr(name, "::");
-	struct perfstat_name *parts = perfstat_name_new(table ? table + 2 : name);
-	GString *key = g_string_new(g_strdelimit(parts->base, ":", '.'));
+	g_autofree char *base = perfstat_name_dotted(name);
+	GString *key = g_string_new(base);
 	const char *first = strchr(key->str, '/'), *last = strrchr(key->str, '/');
 
 	if (first != last && g_str_has_prefix(key->str, "cpu")) {
@@ -35,7 +55,6 @@ char *synonyms_key(const char *name)
 	g_string_replace(key, "cmask=0x", "cmask", 0);
 	g_string_replace(key, "cmask=", "cmask", 0);
 	g_strdelimit(key->str, ",", '.');
-	perfstat_name_free(parts);
 	return g_string_free(key, FALSE);
 }
 
@@ -49,4 +68,12 @@ const char *synonyms_usual(const char *key)
 	if (perfstat_name_fit(&name, NULL))
 		return "instructions";
 	return cycles_kind(key) == CYCLES_CORE && !strstr(key, "distributed") ? "cycles" : key;
+}
+
+const char *synonyms_portable(const char *usual)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(portable); i++)
+		if (g_strv_contains(portable[i], usual))
+			return portable[i][0];
+	return NULL;
 }

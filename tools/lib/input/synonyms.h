@@ -12,4 +12,7 @@ char *synonyms_key(const char *name);
 /* The usual name for the event with that key, in static words, or else the key itself. */
 const char *synonyms_usual(const char *key);
 
+/* For a usual name, perf's generic event that counts about the same on any CPU, or NULL. */
+const char *synonyms_portable(const char *usual);
+
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/text.h"
 
-#include <glib.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -183,4 +183,28 @@ struct text_number text_signal(unsigned int number)
 	else
 		g_snprintf(text.text, sizeof(text.text), "signal %u", number);
 	return text;
+}
+
+void text_list(GString *list, const char *format, ...)
+{
+	va_list arguments;
+
+	if (list->len)
+		g_string_append(list, ", ");
+	va_start(arguments, format);
+	g_string_append_vprintf(list, format, arguments);
+	va_end(arguments);
+}
+
+void text_list_rest(GString *list, guint count, guint shown)
+{
+	if (count > shown)
+		g_string_append_printf(list, " and %u more", count - shown);
+}
+
+gboolean text_matches(const char *const *patterns, const char *text)
+{
+	while (*patterns && fnmatch(*patterns, text, 0))
+		patterns++;
+	return *patterns != NULL;
 }

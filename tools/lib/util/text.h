@@ -3,7 +3,7 @@
 #ifndef APPFP_UTIL_TEXT_H
 #define APPFP_UTIL_TEXT_H
 
-#include <stddef.h>
+#include <glib.h>
 
 /*
  * Returns `bytes` as valid UTF-8 that cannot disturb a terminal; free it with g_free(). An
@@ -47,5 +47,14 @@ struct text_number text_signal(unsigned int number);
 
 /* "s" unless `count` is 1. */
 const char *text_plural(unsigned long long count);
+
+/* Appends an item to a list with commas. */
+void text_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Ends such a list with " and 3 more", if it shows fewer than `count` items. */
+void text_list_rest(GString *list, guint count, guint shown);
+
+/* Whether `text` fits one of the shell's patterns in a list that NULL ends. */
+gboolean text_matches(const char *const *patterns, const char *text);
 
 #endif

@@ -3,23 +3,6 @@
 
 #include "util/text.h"
 
-void notes_list(GString *list, const char *format, ...)
-{
-	va_list arguments;
-
-	if (list->len)
-		g_string_append(list, ", ");
-	va_start(arguments, format);
-	g_string_append_vprintf(list, format, arguments);
-	va_end(arguments);
-}
-
-void notes_list_rest(GString *list, guint count, guint shown)
-{
-	if (count > shown)
-		g_string_append_printf(list, " and %u more", count - shown);
-}
-
 char *notes_losses(const struct trace *trace)
 {
 	GString *list = g_string_new(NULL);
@@ -29,10 +12,10 @@ char *notes_losses(const struct trace *trace)
 		unsigned long long count = trace->lost[kind];
 
 		if (count && loss->noun)
-			notes_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count),
-				   loss->rest);
+			text_list(list, "%llu %s%s%s", count, loss->noun, text_plural(count),
+				  loss->rest);
 		else if (count)
-			notes_list(list, "%s%s", text_duration((double)count).text, loss->rest);
+			text_list(list, "%s%s", text_duration((double)count).text, loss->rest);
 	}
 	return g_string_free(list, !list->len);
 }

@@ -26,10 +26,4 @@ char *notes_losses(const struct trace *trace);
 /* "took the hardware counters from ...", or NULL if no other recording shared them. To be freed. */
 char *notes_counters(const struct trace *trace);
 
-/* Appends an item to a list with commas. */
-void notes_list(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* Ends such a list with " and 3 more", if it shows fewer than `count` items. */
-void notes_list_rest(GString *list, guint count, guint shown);
-
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "selected.h"
 
-#include "notes.h"
 #include "util/text.h"
 
 #define MOST_CHOICES 12
@@ -14,7 +13,7 @@ static void list_choices(GString *list, const struct study *study)
 	for (guint i = 0; link && i < MOST_CHOICES; i++, link = link->next) {
 		const struct series_member *member = link->data;
 
-		notes_list(list, "%s", member->name);
+		text_list(list, "%s", member->name);
 		if (study->selection.pid)
 			g_string_append_printf(list, " (pid %u)", member->pid);
 	}

@@ -3,6 +3,7 @@
 
 #include "input/catalog.h"
 #include "input/perf/name.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,10 +43,7 @@ static gboolean fits(const char *patterns, const char *name)
 {
 	g_auto(GStrv) each = g_strsplit(patterns, " ", 0);
 
-	for (char **pattern = each; *pattern; pattern++)
-		if (g_pattern_match_simple(*pattern, name))
-			return TRUE;
-	return FALSE;
+	return text_matches((const char *const *)each, name);
 }
 
 static enum nature nature_of_name(const struct perfstat_name *name)

@@ -5,6 +5,7 @@
 #include "input/catalog.h"
 #include "input/perf/name.h"
 #include "input/synonyms.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -17,27 +18,8 @@
 
 #define RECENT_NAMES 509
 
-/* The usual names of the hardware events that mean the same on any CPU. The first is the key. */
-/* clang-format off */
-static const char *const portable[][8] = {
-	{ "branches", "branch-loads", "br_retired", "br_pred" },
-	{ "branch-misses", "branch-load-misses", "br_mis_pred" },
-	{ "l1-dcache-loads", "mem_inst_retired.all_loads", "mem_uops_retired.all_loads",
-	  "ld_retired", "ls_dispatch.ld_dispatch" },
-	{ "l1-dcache-stores", "mem_inst_retired.all_stores", "mem_uops_retired.all_stores",
-	  "st_retired", "ls_dispatch.store_dispatch" },
-	{ "l1-dcache-load-misses", "l1-dcache-misses", "l1d.replacement", "l1d_cache_refill" },
-	{ "l1-icache-load-misses", "l1-icache-misses", "icache_64b.iftag_miss", "icache.misses",
-	  "l1i_cache_refill" },
-	/* To perf, "L2" is another word for the last level. */
-	{ "llc-load-misses", "llc-misses", "l2-load-misses", "l2-misses", "ll_cache_miss_rd" },
-	{ "llc-store-misses", "l2-store-misses" },
-	{ "dtlb-load-misses", "dtlb-misses", "dtlb_load_misses.walk_completed", "dtlb_walk" },
-	{ "dtlb-store-misses", "dtlb_store_misses.walk_completed" },
-	{ "itlb-load-misses", "itlb-misses", "itlb_misses.walk_completed", "itlb_walk" },
-};
-
 /* Patterns of the hardware events that count cycles, or the slots or queued requests of each. */
+/* clang-format off */
 static const char *const timing[] = {
 	"*cycle*", "*stall*", "*_activity.*", "*bound*", "*outstanding*", "*occupancy*", "*pend*",
 	"*_active*", "*duration*", "*.cmask*", "ld_head.*",
@@ -47,24 +29,9 @@ static const char *const timing[] = {
 static const char *const working[] = { "*_ports*", "*recovery_cycles*", "*not_delivered*", NULL };
 /* clang-format on */
 
-static const char *find_portable(const char *key)
-{
-	for (guint i = 0; i < G_N_ELEMENTS(portable); i++)
-		if (g_strv_contains(portable[i], key))
-			return portable[i][0];
-	return NULL;
-}
-
-static gboolean fits(const char *const *patterns, const char *key)
-{
-	while (*patterns && !g_pattern_match_simple(*patterns, key))
-		patterns++;
-	return *patterns != NULL;
-}
-
 static gboolean is_timing(const char *key)
 {
-	return cycles_kind(key) || (fits(timing, key) && !fits(working, key));
+	return cycles_kind(key) || (text_matches(timing, key) && !text_matches(working, key));
 }
 
 /* Tracepoints have a colon, and so have libpfm's names for hardware events, which are capitals. */
@@ -83,7 +50,7 @@ static gboolean is_hardware(const char *name)
 static struct meaning *meaning_new(const char *name)
 {
 	g_autofree char *spelling = synonyms_key(name);
-	const char *usual = synonyms_usual(spelling), *common = find_portable(usual);
+	const char *usual = synonyms_usual(spelling), *common = synonyms_portable(usual);
 	g_autofree char *key = g_strconcat(common ?: usual,
 					   cycles_modes_fit(name, "a:u") ? "" : ":k", NULL);
 	gboolean hardware = is_hardware(name);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "input/perf/name.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -67,6 +68,16 @@ void perfstat_name_free(struct perfstat_name *name)
 	g_free(name);
 }
 
+char *perfstat_name_dotted(const char *spelling)
+{
+	const char *table = strstr(spelling, "::");
+	struct perfstat_name *name = perfstat_name_new(table ? table + 2 : spelling);
+	char *dotted = g_strdelimit(g_steal_pointer(&name->base), ":", '.');
+
+	perfstat_name_free(name);
+	return dotted;
+}
+
 /* "power/energy-pkg/ (microJoules)" answers to "power/energy-pkg/" and to "energy-pkg". */
 static gboolean has_short_name(const struct perfstat_name *name, const char *wanted)
 {
@@ -104,13 +115,10 @@ gboolean perfstat_name_is_clock(const struct perfstat_name *name)
 
 gboolean perfstat_name_is_hardware(const struct perfstat_name *name)
 {
-	static const char *const software[] = { "*:*", "software/*", "*-clock",	   "*faults",
-						"cs",  "*-switches", "*migrations" };
+	static const char *const software[] = { "*:*", "software/*", "*-clock",	    "*faults",
+						"cs",  "*-switches", "*migrations", NULL };
 
-	for (guint i = 0; i < G_N_ELEMENTS(software); i++)
-		if (g_pattern_match_simple(software[i], name->base))
-			return FALSE;
-	return TRUE;
+	return !text_matches(software, name->base);
 }
 
 gboolean perfstat_name_is_tool(const struct perfstat_name *name)

@@ -20,6 +20,12 @@ struct perfstat_name {
 struct perfstat_name *perfstat_name_new(const char *printed);
 void perfstat_name_free(struct perfstat_name *name);
 
+/*
+ * The base of a name as perf or libpfm spells it, with no table and with dots for colons:
+ * "skl::INST_RETIRED:ANY_P:u" gives "inst_retired.any_p". Free the result with g_free().
+ */
+char *perfstat_name_dotted(const char *spelling);
+
 /* How well it answers to `wanted`, or to retired instructions for NULL. 0 is not at all. */
 guint perfstat_name_fit(const struct perfstat_name *name, const char *wanted);
 

@@ -2,8 +2,8 @@
 #include "model/computation/reads.h"
 
 #include "model/computation/alike.h"
+#include "util/text.h"
 
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 /* This many files in one directory share a phrase. */
@@ -46,13 +46,6 @@ static const char *const sensitive[] = {
 	"/etc/*", "*/.*", "*.pem", "*.key", "*/id_*", "*secret*", "*credential*", NULL,
 };
 
-static gboolean matches(const char *const *patterns, const char *name)
-{
-	while (*patterns && fnmatch(*patterns, name, 0))
-		patterns++;
-	return *patterns != NULL;
-}
-
 #define OTHERS_READ 0004
 
 static gboolean is_private(const struct comp_object *file)
@@ -62,13 +55,13 @@ static gboolean is_private(const struct comp_object *file)
 
 static gboolean is_routine(const struct comp_object *file)
 {
-	return S_ISDIR(file->mode) || (!is_private(file) && matches(routine, file->name));
+	return S_ISDIR(file->mode) || (!is_private(file) && text_matches(routine, file->name));
 }
 
 static gboolean is_sensitive(const struct comp_object *file)
 {
 	return is_private(file) ||
-	       (matches(sensitive, file->name) && !strstr(file->name, "/.git/"));
+	       (text_matches(sensitive, file->name) && !strstr(file->name, "/.git/"));
 }
 
 static char *directory_of(const void *item, void *unused)

@@ -11,6 +11,7 @@
 #include "record/control/control.h"
 #include "record/events/nearest.h"
 #include "util/cgroup_name.h"
+#include "util/text.h"
 
 #define NOT_MOUNTED "cgroup v2 is not mounted, and v1 will not do: mount it, or use -p PID"
 /* A shorter word of hex digits, such as "db", is more likely a container's name. */
@@ -158,9 +159,8 @@ static bool search_choose(const struct search *search, const char *typed,
 		return true;
 	}
 	for (guint i = 0; i < MIN(matches->len, MOST_NAMED); i++)
-		g_string_append_printf(names, "%s%s", i ? ", " : "", (char *)matches->pdata[i]);
-	if (matches->len > MOST_NAMED)
-		g_string_append_printf(names, " and %u more", matches->len - MOST_NAMED);
+		text_list(names, "%s", (char *)matches->pdata[i]);
+	text_list_rest(names, matches->len, MOST_NAMED);
 	g_set_error(error, CONTROL_ERROR, EINVAL, "'%s' could be any of %s: name one", typed,
 		    names->str);
 	return false;

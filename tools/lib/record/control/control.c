@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "record/control/message.h"
+#include "util/text.h"
 
 /* Any socket may send this much. */
 #define SMALL_MESSAGE 2048
@@ -222,8 +223,8 @@ static GError *device_busy(struct control *control)
 	if (!control_status(control, &status, NULL) || !status.nr_recordings)
 		return g_error_new(CONTROL_ERROR, EBUSY, APPFP_DEVICE " was busy: try again");
 	for (guint i = 0; i < status.nr_recordings; i++)
-		g_string_append_printf(readers, "%s%s (pid %u)", i ? ", " : "",
-				       status.recordings[i].comm, status.recordings[i].pid);
+		text_list(readers, "%s (pid %u)", status.recordings[i].comm,
+			  status.recordings[i].pid);
 	return g_error_new(
 		CONTROL_ERROR, EBUSY,
 		APPFP_DEVICE

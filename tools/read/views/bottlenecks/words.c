@@ -2,7 +2,6 @@
 /* Puts bottlenecks into words. */
 #include "bottlenecks.h"
 
-#include "read/study/notes.h"
 #include "util/text.h"
 
 /* A second kind with this part of the first's share is named with it. */
@@ -141,7 +140,7 @@ static void add_missing(GString *text, const struct bottlenecks *all, guint meth
 		if (!bottlenecks_find(all, kind) &&
 		    !(kind == BOTTLENECK_TLB && methods & METHOD_TOP_DOWN) &&
 		    !(in_backend && bottlenecks_find(all, BOTTLENECK_BACKEND)))
-			notes_list(missing, "%s", bottleneck_term(kind)->words);
+			text_list(missing, "%s", bottleneck_term(kind)->words);
 	}
 	if (missing->len)
 		g_string_append_printf(text, " Not known from these events: %s.", missing->str);

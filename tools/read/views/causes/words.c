@@ -3,10 +3,10 @@
 #include "causes.h"
 
 #include "model/causes/parties.h"
-#include "read/study/notes.h"
 #include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
 #include "read/views/stacks/functions.h"
+#include "util/text.h"
 
 #include <math.h>
 
@@ -117,12 +117,12 @@ char *causes_predicate(const struct series_group *group, const struct lead *lead
 	g_string_printf(text, "spent %s of its working time %s", text_percent(lead->share).text,
 			words);
 	if (!lead_has_one_cause(lead))
-		notes_list(details, "%s", text_percent(lead->most_share).text);
+		text_list(details, "%s", text_percent(lead->most_share).text);
 	if (most.count == 1)
-		notes_list(details, "once, for %s", text_duration(most.ns).text);
+		text_list(details, "once, for %s", text_duration(most.ns).text);
 	else if (most.count)
-		notes_list(details, "%s times, %s each", text_whole(most.count).text,
-			   text_duration(most.ns / most.count).text);
+		text_list(details, "%s times, %s each", text_whole(most.count).text,
+			  text_duration(most.ns / most.count).text);
 	if (details->len)
 		g_string_append_printf(text, " (%s)", details->str);
 	if (lead->most.ns >= MOSTLY * lead->all.ns)

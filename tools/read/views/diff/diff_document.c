@@ -121,7 +121,7 @@ static void add_names(struct document *doc, const char *indent, const char *lead
 	g_autoptr(GString) list = g_string_new(NULL);
 
 	for (guint i = 0; i < count; i++)
-		notes_list(list, "%s", (char *)names->pdata[i]);
+		text_list(list, "%s", (char *)names->pdata[i]);
 	if (count < names->len)
 		g_string_append_printf(list, " and %u more, which --all shows", names->len - count);
 	if (count)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The verdict of --fail-above. */
 #include "diff.h"
-#include "read/study/notes.h"
+#include "util/text.h"
 
 /* The costs that rose by more than the limit. */
 struct excess {
@@ -12,9 +12,9 @@ struct excess {
 
 static void list_row(GString *list, const char *program, const struct comparison_row *row)
 {
-	notes_list(list, "%s%s%s %+.1f%% (%+.1f%% to %+.1f%%)", program ?: "", program ? " " : "",
-		   row->name, 100 * (row->change.ratio - 1), 100 * (row->change.low - 1),
-		   100 * (row->change.high - 1));
+	text_list(list, "%s%s%s %+.1f%% (%+.1f%% to %+.1f%%)", program ?: "", program ? " " : "",
+		  row->name, 100 * (row->change.ratio - 1), 100 * (row->change.low - 1),
+		  100 * (row->change.high - 1));
 }
 
 /* Among a machine's many small programs, some always rise by chance. */

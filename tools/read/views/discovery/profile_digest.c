@@ -3,7 +3,6 @@
 
 #include "discovered.h"
 #include "model/computation/gaps.h"
-#include "read/study/notes.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -28,8 +27,8 @@ static void add_work(struct document *doc, const struct comp_work *work)
 	guint left = document_limit(doc, G_MAXUINT, MOST_CALLS);
 
 	for (const GList *link = names; link && left; link = link->next, left--)
-		notes_list(calls, "%s %" G_GUINT64_FORMAT, (char *)link->data,
-			   computation_calls(work, link->data));
+		text_list(calls, "%s %" G_GUINT64_FORMAT, (char *)link->data,
+			  computation_calls(work, link->data));
 	document_number(doc, "cpu_ns", (double)work->cpu_ns);
 	document_number(doc, "calls", (double)work->total_calls);
 	document_text(doc, "commonest", calls->str);
@@ -141,10 +140,10 @@ static void add_users(struct document *doc, const struct comp_object *object)
 		const struct comp_edge *edge = object->edges->pdata[i];
 
 		if (document_shows_all(doc))
-			notes_list(users, "%s %u", edge->process->name, edge->process->pid);
+			text_list(users, "%s %u", edge->process->name, edge->process->pid);
 		else if (g_hash_table_add(programs, (char *)edge->process->name) &&
 			 g_hash_table_size(programs) <= MOST_USERS)
-			notes_list(users, "%s", edge->process->name);
+			text_list(users, "%s", edge->process->name);
 	}
 	if (g_hash_table_size(programs) > MOST_USERS)
 		g_string_append_printf(users, " +%u", g_hash_table_size(programs) - MOST_USERS);

@@ -4,7 +4,6 @@
 #include "analysis/fingerprint/save.h"
 #include "analysis/fingerprint/shape.h"
 #include "model/computation/gather.h"
-#include "read/study/notes.h"
 #include "read/study/runs.h"
 #include "read/study/save.h"
 #include "util/text.h"
@@ -171,7 +170,7 @@ static gboolean refuse_choice(const GPtrArray *list, GError **error)
 	for (guint i = 0; i < MIN(list->len, MOST_CHOICES); i++) {
 		const struct found_run *found = list->pdata[i];
 
-		notes_list(choices, found->pid ? "%s (pid %u)" : "%s", found->program, found->pid);
+		text_list(choices, found->pid ? "%s (pid %u)" : "%s", found->program, found->pid);
 	}
 	return view_fail(error,
 			 "%s: choose what to enrol with --program or --pid; the busiest are %s",

@@ -3,7 +3,6 @@
 
 #include "analysis/fingerprint/load.h"
 #include "analysis/fingerprint/save.h"
-#include "read/study/notes.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -29,7 +28,7 @@ static void add_run(struct document *doc, const struct run *run, guint number)
 	for (guint i = 0; i < run->shape->len; i++) {
 		const struct run_count *entry = &g_array_index(run->shape, struct run_count, i);
 
-		notes_list(shape, "%s %.0f", entry->name, entry->count);
+		text_list(shape, "%s %.0f", entry->name, entry->count);
 	}
 	document_row(doc);
 	document_number(doc, "run", number);
@@ -127,8 +126,8 @@ static void add_commonest_calls(struct document *doc, const struct run *run)
 
 	g_array_sort(calls, commonest_first);
 	for (guint i = 0; i < count; i++)
-		notes_list(list, "%s %.0f", g_array_index(calls, struct run_call, i).name,
-			   g_array_index(calls, struct run_call, i).total);
+		text_list(list, "%s %.0f", g_array_index(calls, struct run_call, i).name,
+			  g_array_index(calls, struct run_call, i).total);
 	if (count < calls->len)
 		g_string_append_printf(list, " and %u more, which --all shows", calls->len - count);
 	if (list->len)

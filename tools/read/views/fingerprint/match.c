@@ -4,7 +4,6 @@
 #include "analysis/fingerprint/code.h"
 #include "analysis/fingerprint/distance.h"
 #include "analysis/fingerprint/match.h"
-#include "read/study/notes.h"
 #include "read/study/runs.h"
 #include "read/views/describe.h"
 #include "util/sort.h"
@@ -65,8 +64,8 @@ static char *name_rivals(const struct match *match)
 	GString *list = g_string_new(NULL);
 
 	for (guint i = 0; i < MIN(match->rivals, MOST_ROWS); i++)
-		notes_list(list, "%s", match_candidate(match, i)->program->name);
-	notes_list_rest(list, match->rivals, MOST_ROWS);
+		text_list(list, "%s", match_candidate(match, i)->program->name);
+	text_list_rest(list, match->rivals, MOST_ROWS);
 	return g_string_free(g_string_prepend(list, "too close to tell apart: "), FALSE);
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "rank_advice.h"
 
-#include "read/study/notes.h"
 #include "read/views/describe.h"
 #include "util/sort.h"
 #include "util/text.h"
@@ -165,7 +164,7 @@ void rank_advice_sort(GArray *events)
 /* NULL for an empty list. */
 static char *end_list(GString *list, guint count)
 {
-	notes_list_rest(list, count, MOST_NAMES);
+	text_list_rest(list, count, MOST_NAMES);
 	return g_string_free(list, !count);
 }
 
@@ -181,7 +180,7 @@ static char *list_names(const struct study *study, const struct ranking *ranking
 		if (row->verdict != verdict || !is_worth_naming(study, row) ||
 		    row->event == ranking->tally->per || ++count > MOST_NAMES)
 			continue;
-		notes_list(list, "%s", row->event->name);
+		text_list(list, "%s", row->event->name);
 		if (verdict == RANK_NOT_OPENED)
 			g_string_append_printf(list, " (%s)", row->event->failure);
 	}
@@ -196,7 +195,7 @@ static char *list_family(const struct ranking *ranking, const struct rank_event 
 
 	for (const struct rank_event *event = best + 1; event < end; event++)
 		if (event->family == best && ++count <= MOST_NAMES)
-			notes_list(list, "%s", event->event->name);
+			text_list(list, "%s", event->event->name);
 	return end_list(list, count);
 }
 
@@ -232,7 +231,7 @@ static void list_omission(GString *list, const struct tally *tally, enum tally_o
 		[TALLY_NOT_SERVING] = "threads that had yet to send a reply",
 	};
 
-	notes_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally_cpu_ns(tally)).text);
+	text_list(list, "%s in ", text_percent(tally->omitted_ns[why] / tally_cpu_ns(tally)).text);
 	if (why == TALLY_STALLED)
 		g_string_append_printf(list, "%.0f of %.0f ", tally->stalled_slices, tally->slices);
 	g_string_append(list, why == TALLY_UNMEASURED && tally->catalog->user_share ?

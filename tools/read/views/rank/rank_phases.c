@@ -2,9 +2,9 @@
 #include "rank.h"
 
 #include "analysis/rank/phases.h"
-#include "read/study/notes.h"
 #include "read/views/bottlenecks/bottlenecks.h"
 #include "read/views/describe.h"
+#include "util/text.h"
 
 #include <math.h>
 
@@ -38,9 +38,9 @@ static void list_leader(GString *list, const struct phase_leader *leader)
 	double ratio = leader->rate / leader->rate_elsewhere;
 
 	if (leader->rate_elsewhere)
-		notes_list(list, "%s (x%.*f)", leader->event->name, ratio < 10, ratio);
+		text_list(list, "%s (x%.*f)", leader->event->name, ratio < 10, ratio);
 	else
-		notes_list(list, "%s (only here)", leader->event->name);
+		text_list(list, "%s (only here)", leader->event->name);
 }
 
 static gboolean is_per_cycle(const struct tally *tally)

@@ -5,6 +5,7 @@
 #include "read/study/notes.h"
 #include "read/views/describe.h"
 #include "read/views/rank/rank_advice.h"
+#include "util/text.h"
 
 #include <math.h>
 
@@ -117,10 +118,10 @@ static void add_direction(GString *text, const struct answer *answer, gboolean n
 
 		if (is_sure(answer->ranking, event) && (event->result.r < 0) == negative &&
 		    ++count <= MOST_NAMED)
-			notes_list(names, EVENT " (r\u00a0%s%.2f)", event->event->name,
-				   negative ? "\u2212" : "+", fabs(event->result.r));
+			text_list(names, EVENT " (r\u00a0%s%.2f)", event->event->name,
+				  negative ? "\u2212" : "+", fabs(event->result.r));
 	}
-	notes_list_rest(names, count, MOST_NAMED);
+	text_list_rest(names, count, MOST_NAMED);
 	if (count)
 		add_sentence(text, "It %s with %s.", effect(answer, negative), names->str);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "samples_detail.h"
 
-#include "read/study/notes.h"
 #include "util/sort.h"
 #include "util/text.h"
 
@@ -98,8 +97,8 @@ static void describe_callers(struct document *doc, const GList *callers, double 
 		document_text(doc, "function", caller->name);
 		document_real(doc, "share", caller->weight / weight);
 		if (cell->len <= SHORT_CELL)
-			notes_list(cell, "%s (%s)", caller->name,
-				   text_percent(caller->weight / weight).text);
+			text_list(cell, "%s (%s)", caller->name,
+				  text_percent(caller->weight / weight).text);
 	}
 	document_end(doc);
 	if (cell->len)

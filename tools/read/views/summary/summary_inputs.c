@@ -113,7 +113,7 @@ static void add_events(struct document *doc, const struct input *input)
 		/* That the module's choice of reference failed is what "no PMU" means. */
 		if (event->failure && (trace->machine_flags & APPFP_MACHINE_PMU ||
 				       !(event->flags & APPFP_EVENT_IMPLIED)))
-			notes_list(failed, "%s (%s)", event->name, event->failure);
+			text_list(failed, "%s (%s)", event->name, event->failure);
 	}
 	document_end(doc);
 	if (input->kind != INPUT_PERF && !trace->interval_ns)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "words.h"
 
-#include "read/study/notes.h"
 #include "read/views/causes/causes.h"
 #include "util/text.h"
 
@@ -93,9 +92,9 @@ static void word_speed(GString *text, const struct report *report)
 static void word_ambiguous(GString *text, const struct report *report)
 {
 	for (guint i = 0; i < MIN(report->match->rivals, MOST_RIVALS); i++)
-		notes_list(text, "%s", match_candidate(report->match, i)->program->name);
+		text_list(text, "%s", match_candidate(report->match, i)->program->name);
 	g_string_prepend(text, "could be any of ");
-	notes_list_rest(text, report->match->rivals, MOST_RIVALS);
+	text_list_rest(text, report->match->rivals, MOST_RIVALS);
 }
 
 char *watch_message(const struct report *report)
