@@ -8,6 +8,7 @@
  */
 
 #include <linux/percpu.h>
+#include "pmu/hooked.h"
 
 struct appfp_account;
 struct appfp_cpu;
@@ -15,10 +16,10 @@ struct appfp_hook;
 
 enum appfp_topic {
 	APPFP_TOPIC_SCHEDULER,
-	APPFP_TOPIC_TLB,
 	APPFP_TOPIC_CALLS,
 	APPFP_TOPIC_RETURNS,
-	APPFP_TOPICS
+	APPFP_TOPIC_HITS, /* plus an enum appfp_hooked */
+	APPFP_TOPICS = APPFP_TOPIC_HITS + APPFP_NR_HOOKED
 };
 
 /* A link in each of a CPU's lists. Readers have preemption off, and so hold up a grace period. */
@@ -28,7 +29,7 @@ struct appfp_links {
 
 DECLARE_PER_CPU(struct appfp_links, appfp_listeners);
 
-/* They are attached while the topic has a listener. Their probes ignore the data that they get. */
+/* They are attached while the topic has a listener. Their probes get this as their data. */
 struct appfp_shared_hooks {
 	enum appfp_topic topic;
 	struct appfp_hook *hooks;

@@ -56,10 +56,11 @@ static __always_inline struct appfp_cpu *appfp_running_first(enum appfp_topic to
 }
 
 /*
- * Adds 1 to the u32 at @offset in the running slot of each of the topic's listeners. With @masked, the
+ * Counts a hit in the running slot of each of the topic's listeners. With @masked, the
  * caller knows that interrupts are off.
  */
-static __always_inline void appfp_running_count(enum appfp_topic topic, size_t offset, bool masked)
+static __always_inline void appfp_running_count(enum appfp_topic topic, enum appfp_hooked which,
+						bool masked)
 {
 	struct appfp_cpu *cpu;
 	unsigned long flags = 0;
@@ -68,7 +69,7 @@ static __always_inline void appfp_running_count(enum appfp_topic topic, size_t o
 		local_irq_save(flags);
 	appfp_for_each_listener(cpu, topic)
 		if (cpu->slices.running)
-			++*(u32 *)((void *)cpu->slices.running + offset);
+			cpu->slices.running->hits[which]++;
 	if (!masked)
 		local_irq_restore(flags);
 }

@@ -105,10 +105,6 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 		return slot->switches;
 	case APPFP_SOURCE_CGROUP_SWITCHES:
 		return slot->cgroup_switches;
-	case APPFP_SOURCE_WAKINGS:
-		return slot->wakings;
-	case APPFP_SOURCE_TLB_FLUSHES:
-		return slot->tlb_flushes;
 	case APPFP_SOURCE_PROGRESS:
 		return slot->progress;
 	case APPFP_SOURCE_REPLIES:
@@ -117,8 +113,10 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 		for (u32 i = 0; i < slot->nr_calls; i++)
 			calls += APPFP_ENTRY_VALUE(slot->calls[i]);
 		return calls;
-	default:
+	case APPFP_SOURCE_TIME:
 		return min(slot->cpu_ns, APPFP_ENTRY_VALUE_MAX);
+	default:
+		return slot->hits[source - APPFP_SOURCE_HITS];
 	}
 }
 

@@ -9,6 +9,7 @@
 
 #include <linux/list.h>
 #include "account/causes.h"
+#include "pmu/hooked.h"
 
 #define APPFP_SLOT_CALLS 96
 #define APPFP_CALL_HINTS 512
@@ -36,8 +37,7 @@ struct appfp_slot {
 		u32 kernel_ticks;
 		u32 switches;
 		u32 cgroup_switches;
-		u32 wakings;
-		u32 tlb_flushes;
+		u32 hits[APPFP_NR_HOOKED];
 		u32 nr_calls;
 	);
 	/* clang-format on */

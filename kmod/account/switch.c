@@ -209,7 +209,7 @@ APPFP_TIMED_HOOK(on_switch, see_switch, PARAMS(void *data, APPFP_SWITCH_PARAMS),
 
 static noinline void wake_self(void)
 {
-	appfp_running_count(APPFP_TOPIC_SCHEDULER, offsetof(struct appfp_slot, wakings), false);
+	appfp_running_count(APPFP_TOPIC_SCHEDULER, APPFP_HOOKED_WAKING, false);
 }
 
 /* Returns the entry of the woken task if __appfp_blocked_wake() has yet to see it. */
@@ -219,7 +219,7 @@ static __always_inline struct appfp_member *wake_for(struct appfp_cpu *cpu,
 	struct appfp_member *member = appfp_members_recorded(cpu->account->members, task);
 
 	if (likely(cpu->slices.running))
-		cpu->slices.running->wakings++;
+		cpu->slices.running->hits[APPFP_HOOKED_WAKING]++;
 	if (!member)
 		return NULL;
 	cpu->woken = member;

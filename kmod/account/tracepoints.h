@@ -6,6 +6,9 @@
 
 struct appfp_account;
 
+/* Once, as the module is loaded. */
+void appfp_tracepoints_init(void);
+
 /* Attaches the hooks of those that are in the plan. */
 int appfp_tracepoints_attach(struct appfp_account *account);
 void appfp_tracepoints_detach(struct appfp_account *account);

@@ -281,6 +281,9 @@ static inline unsigned int appfp_compat_state_at_switch(const struct task_struct
 #define APPFP_URING_COMPLETION ((struct io_uring_cqe){ user_data, result, flags })
 #endif
 
+/* Whether a call through a pointer traps unless the function has the pointer's type. */
+#define APPFP_CHECKS_CALL_TYPES (IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
+
 /* Under RCU. Only newer kernels mark the name __rcu. */
 #define appfp_kernfs_name(node) ((const char __force *)READ_ONCE((node)->name))
 

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <appfp/version.h>
 #include "account/timers.h"
+#include "account/tracepoints.h"
 #include "base/callmap.h"
 #include "base/channel.h"
 #include "control/device.h"
@@ -19,6 +20,7 @@ static int __init appfp_init(void)
 	appfp_callmap_init();
 	appfp_call_records_init();
 	appfp_tickers_init();
+	appfp_tracepoints_init();
 	err = appfp_channel_init() ?: appfp_hotplug_init();
 	if (err)
 		return err;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf's generic events, under perf's names: the only events that the module knows by name. */
+/* perf's generic events, under perf's names. */
 
 #include <linux/kernel.h>
 #include <linux/perf_event.h>

@@ -2,9 +2,9 @@
 /* Turns the events that were asked for into those that this machine will count. */
 
 #include <linux/slab.h>
-#include <linux/trace_events.h>
 #include "base/compat.h"
 #include "pmu/bottleneck.h"
+#include "pmu/hooked.h"
 #include "pmu/plan.h"
 #include "pmu/pmu.h"
 #include "pmu/rotation.h"
@@ -57,6 +57,10 @@ static int find_cores(struct cores *cores)
 
 static enum appfp_source derived_source(const struct appfp_event *event)
 {
+	int hooked = appfp_hooked_find(event);
+
+	if (hooked >= 0)
+		return APPFP_SOURCE_HITS + hooked;
 	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_SYSCALLS)
 		return APPFP_SOURCE_CALLS;
 	if (event->type == APPFP_TYPE_OWN && event->config[0] == APPFP_OWN_PROGRESS)
@@ -119,19 +123,6 @@ static struct perf_event *open_anywhere(struct appfp_event *event, struct cores 
 	return trial;
 }
 
-/* The source of a tracepoint that the module counts with a hook of its own, or else NONE. */
-static enum appfp_source hooked_source(const struct perf_event *trial)
-{
-	const struct trace_event_call *call = trial->tp_event;
-
-	if (trial->attr.type != PERF_TYPE_TRACEPOINT || trial->attr.exclude_kernel ||
-	    !(call->flags & TRACE_EVENT_FL_TRACEPOINT))
-		return APPFP_SOURCE_NONE;
-	if (!strcmp(call->tp->name, "sched_waking"))
-		return APPFP_SOURCE_WAKINGS;
-	return strcmp(call->tp->name, "tlb_flush") ? APPFP_SOURCE_NONE : APPFP_SOURCE_TLB_FLUSHES;
-}
-
 static void try_event(struct appfp_plan *plan, struct appfp_event *event, struct cores *cores)
 {
 	struct perf_event *trial;
@@ -156,7 +147,7 @@ static void try_event(struct appfp_plan *plan, struct appfp_event *event, struct
 	if (event->role == APPFP_ROLE_COUNTED && appfp_pmu_is_hardware(trial))
 		event->source = APPFP_SOURCE_ROTATING;
 	else if (event->role != APPFP_ROLE_SAMPLED)
-		event->source = hooked_source(trial) ?: APPFP_SOURCE_STEADY;
+		event->source = APPFP_SOURCE_STEADY;
 	if (!appfp_pmu_is_hardware(trial) && plan->nr_trials < ARRAY_SIZE(plan->trials))
 		plan->trials[plan->nr_trials++] = trial;
 	else
@@ -342,6 +333,8 @@ static void sort_event(struct appfp_plan *plan, u16 index)
 		append(&plan->derived, index);
 		plan->calls |= event->source == APPFP_SOURCE_CALLS;
 		plan->replies |= event->source == APPFP_SOURCE_REPLIES;
+		if (event->source >= APPFP_SOURCE_HITS)
+			plan->hooked |= BIT(event->source - APPFP_SOURCE_HITS);
 	}
 }
 

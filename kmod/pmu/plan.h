@@ -28,6 +28,7 @@ struct appfp_plan {
 	u32 machine_flags;
 	u32 tick_ns;	/* how often a timer samples the running member; 0 for once an interval */
 	u8 stacks;	/* as asked for, unless there are no ticks to take them at */
+	u8 hooked;	/* a bit for each enum appfp_hooked that is counted */
 	bool calls;	/* are counted */
 	bool replies;	/* are counted */
 	bool addresses; /* are kept in samples */
