@@ -61,18 +61,12 @@ static u64 *add_entry(u64 *entry, u16 key, u64 value)
 	return entry;
 }
 
-size_t appfp_causes_write(const struct appfp_causes *causes, struct appfp_slice_causes *to)
+u16 appfp_causes_list(struct appfp_causes *causes)
 {
-	size_t waits_size = causes->nr_waits * sizeof(*causes->waits);
-	u64 *end = to->entries + causes->nr_entries;
+	u64 *end = causes->entries + causes->nr_entries;
 
-	memcpy(to->entries, causes->entries, causes->nr_entries * sizeof(*end));
 	end = add_entry(end, APPFP_KEY_STOLEN_NS, causes->stolen_ns);
 	end = add_entry(end, APPFP_KEY_SERVICE_NS, causes->service_ns);
 	end = add_entry(end, APPFP_KEY_LONGEST_SERVICE_NS, causes->longest_service_ns);
-	if (end == to->entries && !waits_size)
-		return 0;
-	*to = (struct appfp_slice_causes){ end - to->entries, causes->nr_waits };
-	memcpy(end, causes->waits, waits_size);
-	return (void *)end + waits_size - (void *)to;
+	return end - causes->entries;
 }

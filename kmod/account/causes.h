@@ -27,18 +27,15 @@ struct appfp_causes {
 	struct appfp_cpu *observed;   /* the slot's CPU, if its recording observes waits */
 	struct appfp_wait *latest[2]; /* that was added to: for being blocked, and runnable */
 	struct appfp_wait waits[APPFP_SLOT_WAITS];
-	u64 entries[APPFP_SLOT_CAUSE_ENTRIES];
+	u64 entries[APPFP_SLOT_CAUSE_ENTRIES + 3]; /* with room for the three times */
 };
-
-/* The most that appfp_causes_write() writes. */
-#define APPFP_CAUSES_SIZE (sizeof(struct appfp_slice_causes) + sizeof(struct appfp_causes))
 
 extern const struct appfp_party appfp_several_parties;
 
 /* Adds 1 to an entry. Returns false if it has no room. */
 bool appfp_causes_count(struct appfp_causes *causes, u16 key);
-/* Returns the size of what it has written, which is 0 if there is nothing to say. */
-size_t appfp_causes_write(const struct appfp_causes *causes, struct appfp_slice_causes *to);
+/* Puts entries for the times after the first `nr_entries`, and returns how many there are in all. */
+u16 appfp_causes_list(struct appfp_causes *causes);
 
 /* Finds the sum of such waits, or makes one. Where there is no room, it gives a less exact one. */
 struct appfp_wait *appfp_causes_find_wait(struct appfp_causes *causes, u32 key,

@@ -17,22 +17,36 @@
 /* How long a CPU that goes offline may wait for room in the ring. */
 #define READER_PATIENCE HZ
 
+/* One block holds a slice's fixed fields and counts, and then the record that is made of them. */
+static int alloc_scratch(struct appfp_slices *slices, u32 counts, int node)
+{
+	size_t size = struct_size(slices->scratch, entries, counts);
+	size_t unpacked = size + APPFP_SLOT_CALLS * sizeof(u64) + sizeof(struct appfp_causes);
+
+	slices->scratch = kzalloc_node(size + 2 * unpacked, GFP_KERNEL, node);
+	if (!slices->scratch)
+		return -ENOMEM;
+	slices->packed = (void *)slices->scratch + size;
+	return 0;
+}
+
 int appfp_slices_alloc(struct appfp_cpu *cpu)
 {
 	const struct appfp_plan *plan = cpu->account->plan;
 	struct appfp_slices *slices = &cpu->slices;
 	u32 counters = plan->steady.count + APPFP_MAX_GROUP;
-	u32 entries = counters + plan->derived.count + APPFP_SLOT_CALLS;
 	int node = cpu_to_node(cpu->id);
 
 	if (!slices->scratch) {
 		INIT_LIST_HEAD(&slices->ordinary);
 		INIT_LIST_HEAD(&slices->lingering);
-		slices->scratch = kzalloc_node(struct_size(slices->scratch, entries, entries) +
-						       APPFP_CAUSES_SIZE,
-					       GFP_KERNEL, node);
+		if (alloc_scratch(slices, counters + plan->derived.count, node))
+			return -ENOMEM;
+		for (u32 i = 0; i < plan->steady.count; i++)
+			slices->nr_predicted +=
+				appfp_slices_predict(appfp_plan_event(plan, plan->steady.at[i]));
 	}
-	return slices->scratch ? appfp_slots_init(&slices->slots, counters, node) : -ENOMEM;
+	return appfp_slots_init(&slices->slots, counters, node);
 }
 
 void appfp_slices_free(struct appfp_cpu *cpu)
@@ -84,16 +98,29 @@ static u32 whole_counters(const struct appfp_cpu *cpu, const struct appfp_slot *
 	return (s32)(slot->generation - slices->steady_since) >= 0 ? slices->steady : 0;
 }
 
-static u64 *add_counted(u64 *entry, const struct appfp_cpu *cpu, const struct appfp_slot *slot)
+/*
+ * Lists the counters' events, but with @predict none that is predicted and 0. Returns whether every
+ * predicted one was counted.
+ */
+static bool list_counted(struct appfp_slice *slice, const struct appfp_cpu *cpu,
+			 const struct appfp_slot *slot, bool predict)
 {
 	u64 plausible = min(MAX_RATE * (slot->cpu_ns + NSEC_PER_USEC), APPFP_ENTRY_VALUE_MAX);
 	const struct appfp_counter *counters = cpu->counters.at;
+	u32 missing = cpu->slices.nr_predicted;
+	u64 *entry = slice->entries;
 
-	for (u32 i = 0, count = whole_counters(cpu, slot); i < count; i++)
-		if (slot->sums[i] <=
-		    (counters[i].self_updating ? APPFP_ENTRY_VALUE_MAX : plausible))
+	for (u32 i = 0, count = whole_counters(cpu, slot); i < count; i++) {
+		bool predicted = counters[i].self_updating;
+
+		if (slot->sums[i] > (predicted ? APPFP_ENTRY_VALUE_MAX : plausible))
+			continue;
+		missing -= predicted;
+		if (slot->sums[i] || !predicted || !predict)
 			*entry++ = APPFP_ENTRY(counters[i].index, slot->sums[i]);
-	return entry;
+	}
+	slice->nr_counts = entry - slice->entries;
+	return !missing;
 }
 
 static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
@@ -120,30 +147,31 @@ static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
 	}
 }
 
-static u64 *add_derived(u64 *entry, const struct appfp_plan *plan, const struct appfp_slot *slot)
+/* With @predict, it leaves out what a reader can work out. */
+static void add_derived(struct appfp_slice *slice, const struct appfp_plan *plan,
+			const struct appfp_slot *slot, bool predict)
 {
 	for (u32 i = 0; i < plan->derived.count; i++) {
 		u16 index = plan->derived.at[i];
+		enum appfp_source source = appfp_plan_event(plan, index)->source;
+		u64 count;
 
-		*entry++ = APPFP_ENTRY(index, derive(slot, appfp_plan_event(plan, index)->source));
+		if (predict && (source == APPFP_SOURCE_TIME || source == APPFP_SOURCE_CALLS))
+			continue;
+		count = derive(slot, source);
+		if (count || !predict)
+			slice->entries[slice->nr_counts++] = APPFP_ENTRY(index, count);
 	}
-	return entry;
 }
 
 /* A lingering slice has the time at which it ended, so that it sorts before its thread's exit. */
-static struct appfp_record *make_record(struct appfp_cpu *cpu, const struct appfp_slot *slot,
-					u32 flags)
+static struct appfp_slice *make_slice(struct appfp_cpu *cpu, const struct appfp_slot *slot,
+				      u32 flags)
 {
 	struct appfp_slice *slice = cpu->slices.scratch;
-	u64 *calls = add_derived(add_counted(slice->entries, cpu, slot), cpu->account->plan, slot);
-	size_t causes = appfp_causes_write(&slot->causes, (void *)(calls + slot->nr_calls));
-	u16 nr_counts = calls - slice->entries;
 
-	memcpy(calls, slot->calls, slot->nr_calls * sizeof(*calls));
 	*slice = (struct appfp_slice){
-		.head = appfp_head(APPFP_RECORD_SLICE,
-				   struct_size(slice, entries, nr_counts + slot->nr_calls) + causes,
-				   slot->lingers ? slot->left : 0),
+		.head = { .cpu = cpu->id, .time = slot->lingers ? slot->left : 0 },
 		.thread = slot->thread,
 		.image = slot->image,
 		.cgroup = slot->cgroup,
@@ -153,12 +181,31 @@ static struct appfp_record *make_record(struct appfp_cpu *cpu, const struct appf
 		.wait_ns = slot->wait_ns,
 		.user_ticks = slot->user_ticks,
 		.kernel_ticks = slot->kernel_ticks,
-		.nr_counts = nr_counts,
 		.nr_calls = slot->nr_calls,
-		.flags = flags | (causes ? APPFP_SLICE_CAUSES : 0),
+		.flags = flags,
 	};
-	slice->head.cpu = cpu->id;
-	return &slice->head;
+	if (likely(list_counted(slice, cpu, slot, true)))
+		slice->flags |= APPFP_PACKED_PREDICTED;
+	else
+		list_counted(slice, cpu, slot, false);
+	add_derived(slice, cpu->account->plan, slot, slice->flags & APPFP_PACKED_PREDICTED);
+	return slice;
+}
+
+static struct appfp_record *make_record(struct appfp_cpu *cpu, struct appfp_slot *slot, u32 flags)
+{
+	struct appfp_slice_parts parts = {
+		.slice = make_slice(cpu, slot, flags),
+		.interval_start = cpu->account->start + slot->interval * cpu->account->interval_ns,
+		.calls = slot->calls,
+		.cause_entries = slot->causes.entries,
+		.nr_cause_entries = appfp_causes_list(&slot->causes),
+		.waits = slot->causes.waits,
+		.nr_waits = slot->causes.nr_waits,
+	};
+
+	appfp_pack_slice(cpu->slices.packed, &parts);
+	return &cpu->slices.packed->head;
 }
 
 static struct appfp_slot *oldest_lingering(struct appfp_slices *slices)
@@ -264,7 +311,7 @@ void appfp_slices_show(struct appfp_cpu *cpu, u64 now)
 	list_for_each_entry(slot, &slices->ordinary, link) {
 		if (slot->shown_ns != slot->cpu_ns)
 			appfp_stream_put(cpu->account->stream,
-					 make_record(cpu, slot, APPFP_SLICE_PROVISIONAL));
+					 make_record(cpu, slot, APPFP_PACKED_PROVISIONAL));
 		slot->shown_ns = slot->cpu_ns;
 	}
 }

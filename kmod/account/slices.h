@@ -11,8 +11,9 @@
  * of records nor the time with interrupts off grows with the number of threads or of switches.
  */
 
-#include <appfp/trace.h>
+#include <appfp/packed.h>
 #include "account/slots.h"
+#include "pmu/plan.h"
 #include "stream/stream.h"
 
 struct appfp_cpu;
@@ -41,9 +42,18 @@ struct appfp_slices {
 	u32 generation;	  /* counts the changes of the published counters */
 	u32 steady_since; /* the generation in which the steady ones last changed */
 	u32 steady;	  /* how many of those are published */
+	u32 nr_predicted; /* the steady events of which appfp_slices_predict() holds */
 	struct appfp_slice *scratch;
+	struct appfp_packed_slice *packed;
 	struct appfp_named_cgroup cgroup; /* the last that this CPU has named */
 };
+
+/* Whether an event is to have APPFP_EVENT_PREDICTED: nearly every slice counts it, and many as 0. */
+static inline bool appfp_slices_predict(const struct appfp_event *event)
+{
+	return event->source >= APPFP_SOURCE_TIME ||
+	       (event->source == APPFP_SOURCE_STEADY && appfp_event_is_self_updating(event));
+}
 
 /* These four are for process context. */
 int appfp_slices_alloc(struct appfp_cpu *cpu);

@@ -63,7 +63,7 @@ static int describe_event(struct appfp_recording *rec, u16 index)
 	info->index = index;
 	info->role = event->role;
 	info->precise = event->precise;
-	info->flags = event->flags;
+	info->flags = event->flags | (appfp_slices_predict(event) ? APPFP_EVENT_PREDICTED : 0);
 	info->error = event->error;
 	info->type = event->type;
 	info->period = event->period;

@@ -59,8 +59,7 @@ int appfp_counters_push(struct appfp_counters *counters, u16 index)
 	counters->at[counters->count++] = (struct appfp_counter){
 		.event = event,
 		.index = index,
-		.self_updating = wanted->type == PERF_TYPE_SOFTWARE ||
-				 wanted->type == PERF_TYPE_TRACEPOINT,
+		.self_updating = appfp_event_is_self_updating(wanted),
 	};
 	return 0;
 }

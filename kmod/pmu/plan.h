@@ -2,6 +2,7 @@
 #ifndef APPFP_PMU_PLAN_H
 #define APPFP_PMU_PLAN_H
 
+#include <uapi/linux/perf_event.h>
 #include "pmu/generic.h"
 
 struct netlink_ext_ack;
@@ -51,6 +52,12 @@ void appfp_plan_free(struct appfp_plan *plan);
 static inline const struct appfp_event *appfp_plan_event(const struct appfp_plan *plan, u32 index)
 {
 	return &plan->config->events[index];
+}
+
+/* Whether perf adds to its count as things happen. */
+static inline bool appfp_event_is_self_updating(const struct appfp_event *event)
+{
+	return event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT;
 }
 
 /* Whether a sampled event takes one of the counters that the others rotate through. */

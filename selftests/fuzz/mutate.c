@@ -84,7 +84,7 @@ static void change_column(GString *file, const GArray *offsets, const struct app
 
 static void change_records(GString *file, const GArray *offsets)
 {
-	size_t at = any_record(offsets), to = any_record(offsets), width = 2 << below(3);
+	size_t at = any_record(offsets), to = any_record(offsets), width = 1 << below(4);
 	struct appfp_record *record = record_at(file, at), *other = record_at(file, to);
 	size_t size = record->size, word = 1 + below(size / sizeof(guint64) - 1);
 

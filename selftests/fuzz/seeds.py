@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
+from support.packing import packed
 from support.stacks import DIRECTORY, job
 from support.traces import Trace
 from support.workload import EVENTS, PHASES, command, enrolled, without_pmu
@@ -57,7 +58,8 @@ def main() -> None:
     stacked = job(steps=2)
     prints = [fingerprint(counted), fingerprint(calling)]
     seeds = {
-        "trace": [counted.data, calling.data, command(4).data, stacked.data, *stored("*.bin")],
+        "trace": [counted.data, calling.data, command(4).data, stacked.data, *stored("*.bin"),
+                  packed(calling.data), packed(stacked.data), *map(packed, stored("[dr]*.bin"))],
         "compressed": [compressed(counted.data), compressed(calling.data, "--no-check"),
                        compressed(perf_output(PERF_FORMS[1]), "--no-check"),
                        compressed(prints[1], "--no-check"), *stored("*.zst")],

@@ -9,7 +9,7 @@ static bool holds_exit(const char *path, const char *program)
 	const struct appfp_task *exec = raw_exec(&raw, program);
 	bool found = exec && raw_exit(&raw, exec->thread);
 
-	g_free((void *)raw.bytes);
+	raw_free(&raw);
 	return found;
 }
 

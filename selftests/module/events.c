@@ -24,7 +24,7 @@ static unsigned int still_waiting(const char *path, gint64 above)
 				(gint64)APPFP_ENTRY_VALUE(slice->entries[i]) > above;
 	for_each_record(appfp_event_info, event, &raw, APPFP_RECORD_EVENT)
 		waiting += rotates(event) && !seen[event->index];
-	g_free((char *)raw.bytes);
+	raw_free(&raw);
 	return waiting;
 }
 

@@ -246,7 +246,8 @@ MODULE_TEST(events_are_named_as_typed_and_counted_once)
 	must_run("appfp record -e faults:u,cs -e cs,task-clock --reference task-clock true");
 	raw = raw_load("trace.bin");
 	EXPECT_EQ(3, raw_count(&raw, APPFP_RECORD_EVENT));
-	EXPECT_EQ(APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV, raw_event(&raw, "faults:u")->flags);
+	EXPECT_EQ(APPFP_EVENT_NO_KERNEL | APPFP_EVENT_NO_HV | APPFP_EVENT_PREDICTED,
+		  raw_event(&raw, "faults:u")->flags);
 	EXPECT_GT(SUM(&raw, .event = "faults:u")->count, 0);
 	must_run("appfp record -e %s,cs -- true", has_pmu() ? "instructions" : "user-share");
 	raw = raw_load("trace.bin");

@@ -154,23 +154,33 @@ static bool is_kernel_address(__u64 word)
 	return word >> 56 == 0xff && word >> 31 != 0x1fffffffe;
 }
 
-/* Returns a bit for each type of record that the stream has, and for those with an address. */
+static void check_words(const struct appfp_record *record, __u64 *types, __u64 *with_address)
+{
+	const __u64 *end = (void *)record + record->size;
+
+	must_be_zero(record, check_fields(record), end);
+	if (record->type >= APPFP_RECORD_RECORDER)
+		return;
+	check_poison(record);
+	*types |= 1ULL << record->type;
+	for (const __u64 *word = (void *)record; word < end; word++)
+		*with_address |= (__u64)is_kernel_address(*word) << record->type;
+}
+
+/*
+ * Returns a bit for each type of record that the stream has, and for those with an address. Packing
+ * would disguise both, so slices are looked at unpacked, which checks their padding too.
+ */
 static __u64 check_stream(const struct raw *raw, __u64 *with_address)
 {
 	__u64 types = 0;
 
 	*with_address = 0;
-	for_each_record(appfp_record, record, raw, RAW_ANY) {
-		const __u64 *end = (void *)record + record->size;
-
-		must_be_zero(record, check_fields(record), end);
-		if (record->type >= APPFP_RECORD_RECORDER)
-			continue;
-		check_poison(record);
-		types |= 1ULL << record->type;
-		for (const __u64 *word = (void *)record; word < end; word++)
-			*with_address |= (__u64)is_kernel_address(*word) << record->type;
-	}
+	for_each_record(appfp_record, record, raw, RAW_ANY)
+		if (record->type != APPFP_RECORD_PACKED_SLICE)
+			check_words(record, &types, with_address);
+	for_each_record(appfp_record, record, raw, APPFP_RECORD_SLICE)
+		check_words(record, &types, with_address);
 	return types;
 }
 

@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from support.packing import records
 from support.traces import read, run_tests
 
 VERSION_1 = Path(__file__).resolve().parent / "version-1"
@@ -39,15 +40,8 @@ def printed(name: str) -> dict[str, int]:
 
 def count_records(data: bytes) -> tuple[Counter[int], int]:
     """The whole records of each type, and the bytes that follow them."""
-    kinds: Counter[int] = Counter()
-    at = 16
-    while at + 16 <= len(data):
-        kind, size = struct.unpack_from("<HH", data, at)
-        if at + size > len(data):
-            break
-        kinds[kind] += 1
-        at += size
-    return kinds, len(data) - at
+    whole = list(records(data))
+    return Counter(kind for kind, _ in whole), len(data) - 16 - sum(len(r) for _, r in whole)
 
 
 def test_each_opens_whole() -> None:

@@ -186,7 +186,7 @@ def test_bad_input() -> None:
     data = stormy(b"app").data
     expect_refusal(read(b""), 1, "empty")
     expect_refusal(read(b"PERFILE2" * 9), 1, "not an appfp trace")
-    expect_refusal(read(data[:8] + b"\2" + data[9:]), 1, "format 2", "newer")
+    expect_refusal(read(data[:8] + b"\3" + data[9:]), 1, "format 3", "newer")
     expect_refusal(read(data, "/"), 1, "/: Is a directory")
     expect_refusal(read(data, "/no/such\nfile"), 1, "No such file")
     done = read(data + bytes(64), "--rank", "--json")

@@ -92,6 +92,11 @@ struct appfp_wait {
 	struct appfp_party party;
 };
 
+static inline int appfp_wait_is_runnable(const struct appfp_wait *wait)
+{
+	return wait->reason == APPFP_WAIT_CPU || wait->reason == APPFP_WAIT_QUOTA;
+}
+
 /*
  * The keys of the entries below. A key under APPFP_NO_CALL is a system call's, and its value is how
  * many of the slice's kernel_ticks fell in that call. Any ticks that no entry has are of a kernel

@@ -8,6 +8,8 @@
  * version. Reserved fields and padding are zero. Strings end with a NUL and are bytes as the
  * kernel holds them: they need not be UTF-8, nor printable.
  *
+ * Format 2 adds PACKED_SLICE to format 1, and changes nothing else.
+ *
  * MACHINE, RECORDING and every EVENT come first. The rest is not in time order: see ROUND.
  *
  * Times are nanoseconds of the kernel's local_clock(). Pids are those that the process which
@@ -22,7 +24,7 @@
 #include <linux/types.h>
 
 #define APPFP_TRACE_MAGIC "\211appfp\r\n"
-#define APPFP_TRACE_VERSION 1
+#define APPFP_TRACE_VERSION 2
 
 #define APPFP_OUTSIDE_PID 10000000
 
@@ -75,13 +77,14 @@ enum appfp_record_type {
 	APPFP_RECORD_EXIT = 22,	  /* struct appfp_exit */
 	APPFP_RECORD_LEAVE = 23,  /* struct appfp_leave */
 
-	APPFP_RECORD_SLICE = 32,    /* struct appfp_slice */
-	APPFP_RECORD_SAMPLE = 33,   /* struct appfp_sample */
-	APPFP_RECORD_MAP = 34,	    /* struct appfp_map */
-	APPFP_RECORD_WEIGHTS = 35,  /* struct appfp_weights */
-	APPFP_RECORD_WAITING = 36,  /* struct appfp_waiting, in <appfp/causes.h> */
-	APPFP_RECORD_COUNTERS = 37, /* struct appfp_counters_info */
-	APPFP_RECORD_TURNS = 39,    /* struct appfp_turns */
+	APPFP_RECORD_SLICE = 32,	/* struct appfp_slice */
+	APPFP_RECORD_SAMPLE = 33,	/* struct appfp_sample */
+	APPFP_RECORD_MAP = 34,		/* struct appfp_map */
+	APPFP_RECORD_WEIGHTS = 35,	/* struct appfp_weights */
+	APPFP_RECORD_WAITING = 36,	/* struct appfp_waiting, in <appfp/causes.h> */
+	APPFP_RECORD_COUNTERS = 37,	/* struct appfp_counters_info */
+	APPFP_RECORD_PACKED_SLICE = 38, /* struct appfp_packed_slice, in <appfp/packed.h> */
+	APPFP_RECORD_TURNS = 39,	/* struct appfp_turns */
 
 	/* Types 40 and 41 are in <appfp/captures.h>. */
 	/* Type 43 is in <appfp/calls.h>, and 44 to 47 are in <appfp/changes.h>. */
@@ -168,6 +171,7 @@ enum appfp_role {
 #define APPFP_EVENT_STEADY (1U << 19)	 /* it keeps its hardware counter, and does not rotate */
 #define APPFP_EVENT_IBS (1U << 20)	 /* AMD's IBS samples it, on none of the core's counters */
 #define APPFP_EVENT_NO_SOURCE (1U << 21) /* the driver refused to sample its data source */
+#define APPFP_EVENT_PREDICTED (1U << 22) /* a packed slice need not list it: see <appfp/packed.h> */
 
 /*
  * Indexes count up from 0. An implied event that does not open is left out, unless it was to be
@@ -328,6 +332,8 @@ struct appfp_leave {
  * The entries are `nr_counts` of events, then `nr_calls` of system calls, each in no set order.
  * Every count covers all of `cpu_ns`. An event with no entry, the reference included, was not
  * counted. A system call with no entry was not made, provided that `syscalls` has one.
+ *
+ * Since format 2, the module writes it as a PACKED_SLICE. A trace may have slices of both types.
  */
 struct appfp_slice {
 	struct appfp_record head;

@@ -6,9 +6,11 @@
  */
 #include "../../unit/support/facts.h"
 
-#include <appfp/causes.h>
+#include <appfp/packed.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "input/trace/slice.h"
 
 #define INTERVAL (5 * MS)
 #define ROUND_INTERVALS 10
@@ -112,12 +114,14 @@ static GByteArray *begin(void)
 	struct appfp_event_info event = { .role = APPFP_ROLE_REFERENCE,
 					  .type = shape->rotating ? 0 : APPFP_TYPE_OWN };
 
+	((struct appfp_trace_header *)trace->data)->version = APPFP_TRACE_VERSION;
 	if (shape->causes)
 		announce_causes(trace);
 	build_event(trace, event, shape->rotating ? "instructions" : "user-share");
 	for (guint i = 0; i < shape->software; i++) {
-		event = (struct appfp_event_info){ .index = 1 + i,
-						   .flags = i ? 0 : APPFP_EVENT_CLOCK };
+		event = (struct appfp_event_info){
+			.index = 1 + i, .flags = APPFP_EVENT_PREDICTED | (i ? 0 : APPFP_EVENT_CLOCK)
+		};
 		build_event(trace, event, software[i]);
 	}
 	for (guint i = 0; i < shape->rotating; i++) {
@@ -128,6 +132,7 @@ static GByteArray *begin(void)
 		build_event(trace, event, name);
 	}
 	event = (struct appfp_event_info){ .index = first_rotating(),
+					   .flags = APPFP_EVENT_PREDICTED,
 					   .type = APPFP_TYPE_OWN,
 					   .config = { APPFP_OWN_SYSCALLS } };
 	if (!shape->rotating)
@@ -211,21 +216,19 @@ static __u64 entry(const struct cpu *cpu, guint index, guint phase, guint64 scal
 
 static void add_calls(const struct cpu *cpu, struct appfp_slice *slice)
 {
-	__u64 *sum = &slice->entries[slice->nr_counts++];
+	__u64 *calls = slice->entries + slice->nr_counts;
 	guint call = 0;
 
-	*sum = APPFP_ENTRY(first_rotating(), 0);
 	for (guint left = draw(CALLS + 1); left; left--) {
 		guint count = 1 + draw(30);
 
 		call += 1 + draw(REPERTOIRE / CALLS);
-		sum[++slice->nr_calls] = APPFP_ENTRY(cpu->program % 100 + call, count);
-		*sum += count;
+		calls[slice->nr_calls++] = APPFP_ENTRY(cpu->program % 100 + call, count);
 	}
 }
 
 /* Its kernel ticks fall in one call. It waits for the disk, a timer, or the next CPU's program. */
-static size_t add_causes(const struct cpu *cpu, struct appfp_slice *slice)
+static void add_causes(const struct cpu *cpu, struct appfp_slice *slice)
 {
 	static const struct appfp_wait kinds[] = {
 		{ .reason = APPFP_WAIT_CPU,
@@ -257,12 +260,34 @@ static size_t add_causes(const struct cpu *cpu, struct appfp_slice *slice)
 		causes->nr_waits++;
 		wait++;
 	}
-	return (char *)wait - (char *)causes;
 }
 
 static gboolean has_happened(guint event)
 {
 	return !draw(shape->causes && event > BUSY_EVENTS ? event * event : event);
+}
+
+/* The slice lists only the events that are not predicted. */
+static void put_slice(GByteArray *ring, struct appfp_slice *slice)
+{
+	const struct appfp_slice_causes *causes = slice_causes(slice);
+	struct appfp_slice_parts parts = {
+		.slice = slice,
+		.interval_start = BUILD_START + now,
+		.calls = slice->entries + slice->nr_counts,
+		.cause_entries = causes->entries,
+		.nr_cause_entries = causes->nr_entries,
+		.waits = slice_waits(causes),
+		.nr_waits = causes->nr_waits,
+	};
+	union {
+		struct appfp_packed_slice packed;
+		guint8 bytes[2048];
+	} record;
+
+	slice->flags = APPFP_PACKED_PREDICTED;
+	appfp_pack_slice(&record.packed, &parts);
+	g_byte_array_append(ring, record.bytes, record.packed.head.size);
 }
 
 static void run(struct cpu *cpu, guint number)
@@ -273,7 +298,6 @@ static void run(struct cpu *cpu, guint number)
 	} record;
 	struct appfp_slice *slice = &record.slice;
 	guint phase = now / INTERVAL / PHASE_INTERVALS % 3, kernel = draw(3) + 6 * phase;
-	size_t size;
 
 	*slice = (struct appfp_slice){
 		.head = { APPFP_RECORD_SLICE, 0, number, BUILD_START + now + INTERVAL - draw(999) },
@@ -291,15 +315,15 @@ static void run(struct cpu *cpu, guint number)
 	for (guint i = 0; i < MIN(shape->rotating, ROOM); i++)
 		slice->entries[slice->nr_counts++] = entry(cpu, first_rotating() + next_in_lap(cpu),
 							   phase, 10000);
-	slice->entries[slice->nr_counts++] = APPFP_ENTRY(1, slice->cpu_ns);
-	for (guint i = 2; i <= shape->software; i++)
-		slice->entries[slice->nr_counts++] = entry(cpu, i, phase, has_happened(i) ? 10 : 0);
+	for (guint i = 2; i <= shape->software; i++) {
+		slice->entries[slice->nr_counts] = entry(cpu, i, phase, has_happened(i) ? 10 : 0);
+		slice->nr_counts += APPFP_ENTRY_VALUE(slice->entries[slice->nr_counts]) > 0;
+	}
 	if (!shape->rotating)
 		add_calls(cpu, slice);
-	size = sizeof(*slice) + (slice->nr_counts + slice->nr_calls) * sizeof(__u64);
 	if (shape->causes)
-		size += add_causes(cpu, slice);
-	build_record(cpu->ring, slice->head, slice, size, NULL);
+		add_causes(cpu, slice);
+	put_slice(cpu->ring, slice);
 }
 
 static void run_interval(struct cpu *cpu, guint number)

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "raw.h"
+#include "input/trace/unpack.h"
 #include "shell.h"
 
 struct raw raw_parse(const void *bytes, size_t size)
 {
 	const struct appfp_trace_header *header = bytes;
-	struct raw raw = { .bytes = bytes, .size = size };
+	struct raw raw = { .bytes = bytes, .size = size, .slices = g_byte_array_new() };
 
 	if (size < sizeof(*header))
 		return raw;
@@ -32,6 +33,57 @@ struct raw raw_load(const char *path)
 	return raw_parse(bytes, size);
 }
 
+void raw_free(struct raw *raw)
+{
+	g_free((char *)raw->bytes);
+	g_byte_array_unref(raw->slices);
+}
+
+/* If a slice can do without its last byte that is not zero, that byte is stray. */
+static void check_padding(struct unpack *unpack, const struct appfp_record *record)
+{
+	g_autofree struct appfp_record *shorter = g_memdup2(record, record->size);
+	const char *damage;
+
+	while (!((const char *)shorter)[--shorter->size])
+		;
+	if (unpack_slice(unpack, shorter, &damage))
+		fail("a slice has a stray byte at %u", shorter->size);
+}
+
+static void unpack_slices(const struct raw *raw)
+{
+	struct trace *trace = trace_new();
+	struct unpack *unpack = unpack_new(trace);
+
+	for_each_record(appfp_record, record, raw, RAW_ANY) {
+		const struct appfp_slice *slice;
+		const char *damage;
+
+		if (record->type <= APPFP_RECORD_EVENT)
+			trace_note(trace, record);
+		if (record->type != APPFP_RECORD_PACKED_SLICE)
+			continue;
+		slice = unpack_slice(unpack, record, &damage);
+		if (!slice)
+			fail("a slice has %s", damage);
+		g_byte_array_append(raw->slices, (const void *)slice, slice->head.size);
+		check_padding(unpack, record);
+	}
+	unpack_free(unpack);
+	trace_free(trace);
+}
+
+static const void *next_slice(const struct raw *raw, const struct appfp_record *after)
+{
+	const guint8 *next;
+
+	if (!raw->slices->len)
+		unpack_slices(raw);
+	next = after ? (const guint8 *)after + after->size : raw->slices->data;
+	return next < raw->slices->data + raw->slices->len ? next : NULL;
+}
+
 const void *raw_next(const struct raw *raw, unsigned int type, const void *after)
 {
 	const struct appfp_trace_header *header = (const void *)raw->bytes;
@@ -40,6 +92,8 @@ const void *raw_next(const struct raw *raw, unsigned int type, const void *after
 
 	if (!raw->whole)
 		return NULL;
+	if (type == APPFP_RECORD_SLICE)
+		return next_slice(raw, after);
 	next = after ? after + record->size : raw->bytes + header->size;
 	for (; (const char *)next < raw->bytes + raw->whole; next += record->size) {
 		record = next;
@@ -53,6 +107,8 @@ size_t raw_count(const struct raw *raw, unsigned int type)
 {
 	size_t count = 0;
 
+	if (type == APPFP_RECORD_SLICE)
+		type = APPFP_RECORD_PACKED_SLICE;
 	for_each_record(appfp_record, record, raw, type)
 		count++;
 	return count;

@@ -60,7 +60,7 @@ static void test_refusals(void)
 {
 	g_autoptr(GByteArray) bytes = build_trace(APPFP_SCOPE_MACHINE);
 
-	((struct appfp_trace_header *)bytes->data)->version++;
+	((struct appfp_trace_header *)bytes->data)->version = APPFP_TRACE_VERSION + 1;
 	expect_fault(bytes, TRACE_ERROR_NEWER, 0);
 	expect_fault(g_byte_array_set_size(bytes, 15), TRACE_ERROR_EMPTY, 0);
 	bytes->data[1] = 'P';

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "receipt.h"
 
+#include <appfp/packed.h>
 #include <time.h>
 
 #include "../cli.h"
@@ -70,9 +71,9 @@ static void see(struct receipt *receipt, const void *record)
 
 	receipt->end_ns = MAX(receipt->end_ns, head->time);
 	switch (head->type) {
-	case APPFP_RECORD_SLICE:
-		receipt->slices += !(((struct appfp_slice *)record)->flags &
-				     APPFP_SLICE_PROVISIONAL);
+	case APPFP_RECORD_PACKED_SLICE:
+		receipt->slices += !(((struct appfp_packed_slice *)record)->fields[0] &
+				     APPFP_PACKED_PROVISIONAL);
 		break;
 	case APPFP_RECORD_SAMPLE:
 		receipt->samples++;

@@ -12,14 +12,11 @@
 
 #include "input/metric.h"
 
-#define DAY (TRACE_SECOND * 24 * 3600)
-#define LONGEST_RECORDING (DAY * 366 * 5)
 #define MAX_ERRNO 4095
 
-#define ABSURD "an absurd value"
+#define ABSURD CHECK_ABSURD
 #define SHORT "too few bytes for its type"
 #define NO_END "a string with no end"
-#define UNDEFINED "an event that is not defined"
 
 #define FIELD_ENDS(field) memchr(field, 0, sizeof(field))
 
@@ -42,7 +39,7 @@ static const char *check_recording(const struct trace *trace, const void *record
 {
 	const struct appfp_recording_info *recording = record;
 
-	return recording->interval_ns && recording->interval_ns <= DAY ? NULL : ABSURD;
+	return recording->interval_ns && recording->interval_ns <= CHECK_DAY ? NULL : ABSURD;
 }
 
 static const char *check_event(const struct trace *trace, const void *record)
@@ -97,37 +94,29 @@ static const char *check_leave(const struct trace *trace, const void *record)
 {
 	const struct appfp_leave *leave = record;
 
-	return leave->thread && leave->wait_ns <= LONGEST_RECORDING ? NULL : ABSURD;
-}
-
-static const char *check_wait(const struct appfp_wait *wait)
-{
-	return wait->ns <= LONGEST_RECORDING && wait->longest_ns <= wait->ns && wait->count &&
-			       wait->call <= APPFP_NO_CALL ?
-		       NULL :
-		       ABSURD;
+	return leave->thread && leave->wait_ns <= CHECK_LONGEST_RECORDING ? NULL : ABSURD;
 }
 
 static const char *check_waiting(const struct trace *trace, const void *record)
 {
 	const struct appfp_waiting *waiting = record;
 
-	return waiting->thread ? check_wait(&waiting->wait) : ABSURD;
+	return waiting->thread && check_is_wait(&waiting->wait) ? NULL : ABSURD;
 }
 
 static const char *check_causes(const struct appfp_slice *slice)
 {
 	const struct appfp_slice_causes *causes = slice_causes(slice);
 	size_t room = (const char *)slice + slice->head.size - (const char *)causes;
-	const char *damage = NULL;
 
 	if (room < sizeof(*causes) ||
 	    room < sizeof(*causes) + causes->nr_entries * sizeof(causes->entries[0]) +
 			    causes->nr_waits * sizeof(struct appfp_wait))
 		return "more causes than it has room for";
-	for (guint i = 0; i < causes->nr_waits && !damage; i++)
-		damage = check_wait(&slice_waits(causes)[i]);
-	return damage;
+	for (guint i = 0; i < causes->nr_waits; i++)
+		if (!check_is_wait(&slice_waits(causes)[i]))
+			return ABSURD;
+	return NULL;
 }
 
 static const char *check_slice(const struct trace *trace, const void *record)
@@ -136,13 +125,12 @@ static const char *check_slice(const struct trace *trace, const void *record)
 	guint entries = slice->nr_counts + slice->nr_calls;
 
 	if (sizeof(*slice) + entries * sizeof(slice->entries[0]) > slice->head.size)
-		return "more counts than it has room for";
-	if (!slice->thread || slice->cpu_ns > DAY || slice->wait_ns > LONGEST_RECORDING ||
-	    slice->start > slice->head.time + DAY)
+		return CHECK_OVERFULL;
+	if (!check_is_slice(slice))
 		return ABSURD;
 	for (guint i = 0; i < slice->nr_counts; i++)
 		if (!trace_event(trace, APPFP_ENTRY_KEY(slice->entries[i])))
-			return UNDEFINED;
+			return CHECK_UNDEFINED;
 	for (guint i = slice->nr_counts; i < entries; i++)
 		if (APPFP_ENTRY_KEY(slice->entries[i]) >= CHECK_CALL_KEYS)
 			return ABSURD;
@@ -153,7 +141,7 @@ static const char *check_sample(const struct trace *trace, const void *record)
 {
 	const struct appfp_sample *sample = record;
 
-	return trace_event(trace, sample->event) ? NULL : UNDEFINED;
+	return trace_event(trace, sample->event) ? NULL : CHECK_UNDEFINED;
 }
 
 static const char *check_map(const struct trace *trace, const void *record)
@@ -233,7 +221,7 @@ static const char *check_call(const struct trace *trace, const void *record)
 {
 	const struct appfp_call *call = record;
 
-	if (call->number >= CHECK_CALL_KEYS || call_duration_ns(call) > LONGEST_RECORDING)
+	if (call->number >= CHECK_CALL_KEYS || call_duration_ns(call) > CHECK_LONGEST_RECORDING)
 		return ABSURD;
 	return check_actor(trace, record);
 }
@@ -317,14 +305,14 @@ static const char *check_stack_run(const struct trace *trace, const void *record
 {
 	const struct appfp_stack_run *run = record;
 
-	return run->ns <= DAY ? check_actor(trace, record) : ABSURD;
+	return run->ns <= CHECK_DAY ? check_actor(trace, record) : ABSURD;
 }
 
 static const char *check_stack_wait(const struct trace *trace, const void *record)
 {
 	const struct appfp_stack_wait *stack = record;
 
-	return check_wait(&stack->wait) ?: check_actor(trace, record);
+	return check_is_wait(&stack->wait) ? check_actor(trace, record) : ABSURD;
 }
 
 static const struct rule {
@@ -347,6 +335,7 @@ static const struct rule {
 	[APPFP_RECORD_EXIT] = { sizeof(struct appfp_exit), NULL },
 	[APPFP_RECORD_LEAVE] = { sizeof(struct appfp_leave), check_leave },
 	[APPFP_RECORD_SLICE] = { sizeof(struct appfp_slice), check_slice },
+	[APPFP_RECORD_PACKED_SLICE] = { sizeof(struct appfp_record) + APPFP_RECORD_ALIGN, NULL },
 	[APPFP_RECORD_SAMPLE] = { sizeof(struct appfp_sample), check_sample },
 	[APPFP_RECORD_MAP] = { sizeof(struct appfp_map), check_map },
 	[APPFP_RECORD_WEIGHTS] = { sizeof(struct appfp_weights), check_weights },
@@ -410,7 +399,7 @@ const char *check_record(const struct trace *trace, const struct appfp_record *r
 	const struct rule *rule = rule_for(record->type);
 
 	if (record->time > G_MAXINT64 ||
-	    (trace->interval_ns && record->time > trace->start + LONGEST_RECORDING))
+	    (trace->interval_ns && record->time > trace->start + CHECK_LONGEST_RECORDING))
 		return "an absurd time";
 	if (!rule)
 		return NULL;

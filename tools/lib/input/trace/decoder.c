@@ -3,6 +3,7 @@
 
 #include "input/trace/check.h"
 #include "input/trace/order.h"
+#include "input/trace/unpack.h"
 
 /* The module announces its threads again soon after a loss; a slice waits this much for that. */
 #define HOLD_NS TRACE_SECOND
@@ -12,6 +13,7 @@ struct decoder {
 	struct trace *trace;
 	struct framer *framer;
 	struct order *order;
+	struct unpack *unpack;
 	struct tasks *tasks;
 	GQueue held; /* slices whose thread, image or cgroup has no name yet */
 	size_t held_bytes;
@@ -176,9 +178,14 @@ static void tap_record(const struct decoder *decoder, const struct appfp_record 
 		decoder->tap(record, decoder->tap_data);
 }
 
-static void take_ordered(const struct appfp_record *record, void *data)
+static void note_damage(struct trace *trace, const char *damage)
 {
-	struct decoder *decoder = data;
+	if (!trace->damaged++)
+		trace->first_damage = damage;
+}
+
+static void take_sound(struct decoder *decoder, const struct appfp_record *record)
+{
 	struct trace_thread *thread = NULL;
 	const void *body = record;
 
@@ -217,6 +224,20 @@ static void take_ordered(const struct appfp_record *record, void *data)
 		tasks_sweep(decoder->tasks, record->time);
 }
 
+/* A slice stays packed while it waits for its turn, so that less is copied. */
+static void take_ordered(const struct appfp_record *record, void *data)
+{
+	struct decoder *decoder = data;
+	const char *damage = NULL;
+
+	if (record->type == APPFP_RECORD_PACKED_SLICE)
+		record = (const void *)unpack_slice(decoder->unpack, record, &damage);
+	if (record)
+		take_sound(decoder, record);
+	else
+		note_damage(decoder->trace, damage);
+}
+
 struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, void *data)
 {
 	struct decoder *decoder = g_new(struct decoder, 1);
@@ -225,6 +246,7 @@ struct decoder *decoder_new(struct trace *trace, const struct decoder_ops *ops, 
 		.trace = trace,
 		.framer = framer_new(),
 		.order = order_new(take_ordered, decoder),
+		.unpack = unpack_new(trace),
 		.tasks = tasks_new(trace, forget_thread, decoder),
 	};
 	decoder_listen(decoder, ops, data);
@@ -251,8 +273,7 @@ static void take_record(struct decoder *decoder, const struct appfp_record *reco
 
 	trace->records++;
 	if (damage) {
-		if (!trace->damaged++)
-			trace->first_damage = damage;
+		note_damage(trace, damage);
 		return;
 	}
 	if (trace_note(trace, record)) {
@@ -294,6 +315,7 @@ gboolean decoder_finish(struct decoder *decoder, GError **error)
 	if (whole)
 		begin(decoder);
 	tasks_free(decoder->tasks, decoder->trace->latest);
+	unpack_free(decoder->unpack);
 	order_free(decoder->order);
 	framer_free(decoder->framer);
 	g_free(decoder);
