@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "record/inserter.h"
 
+#include <appfp/discovery.h>
+
 #include "../support/builder.h"
 #include "input/trace/framer.h"
 
 #define OURS APPFP_RECORD_RECORDER
+
+static void feed(struct inserter *inserter, const void *bytes, size_t size)
+{
+	memcpy(inserter_room(inserter, size + 100), bytes, size);
+	inserter_feed(inserter, size);
+}
 
 static void add(struct inserter *inserter, guint64 time, const char *text)
 {
@@ -57,7 +65,7 @@ static void test_places_and_times(const void *chunk)
 	inserter_listen(inserter, see, NULL);
 	add(inserter, 0, "first");
 	for (size_t at = 0; at < trace->len; at += step)
-		inserter_feed(inserter, trace->data + at, MIN(step, trace->len - at));
+		feed(inserter, trace->data + at, MIN(step, trace->len - at));
 	seen = describe(inserter_output(inserter));
 	g_assert_cmpstr(
 		seen, ==,
@@ -89,9 +97,47 @@ static void test_replacing(void)
 	build_loss(trace, 30, 0, 1);
 	build_round(trace, 40);
 	inserter_listen(inserter, replace, NULL);
-	inserter_feed(inserter, trace->data, trace->len);
+	feed(inserter, trace->data, trace->len);
 	seen = describe(inserter_output(inserter));
 	g_assert_cmpstr(strstr(seen, "round"), ==, "round@10 before@10 before@10 @31 round@40 ");
+	inserter_free(inserter);
+}
+
+static char *describe_index(const struct inserter *inserter, size_t size)
+{
+	GString *text = g_string_new(NULL);
+	const struct appfp_record *record;
+
+	for (guint i = 0; (record = inserter_record(inserter, i, size)); i++)
+		g_string_append_printf(text, "@%llu ", record->time - BUILD_START);
+	return g_string_free(text, FALSE);
+}
+
+/* The details reach the output unchanged, and the index has every other record. */
+static void test_details_pass_in_bulk(void)
+{
+	g_autoptr(GByteArray) trace = build_trace(APPFP_SCOPE_COMMAND);
+	struct appfp_traffic traffic = { .head = { APPFP_RECORD_TRAFFIC,
+						   .time = BUILD_START + 11 } };
+	struct inserter *inserter = inserter_new();
+	const GByteArray *output = inserter_output(inserter);
+	g_autofree char *whole = NULL, *cut = NULL;
+	guint start = trace->len;
+
+	feed(inserter, trace->data, start);
+	inserter_clear(inserter);
+	build_round(trace, 10);
+	for (int i = 0; i < 3; i++)
+		build_record(trace, traffic.head, &traffic, sizeof(traffic), NULL);
+	build_loss(trace, 20, 0, 1);
+	build_record(trace, traffic.head, &traffic, sizeof(traffic), NULL);
+	build_round(trace, 30);
+	feed(inserter, trace->data + start, trace->len - start);
+	g_assert_cmpmem(output->data, output->len, trace->data + start, trace->len - start);
+	whole = describe_index(inserter, output->len);
+	cut = describe_index(inserter, output->len - 1);
+	g_assert_cmpstr(whole, ==, "@10 @20 @30 ");
+	g_assert_cmpstr(cut, ==, "@10 @20 ");
 	inserter_free(inserter);
 }
 
@@ -112,6 +158,7 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/inserter/whole", GSIZE_TO_POINTER(1 << 20), test_places_and_times);
 	g_test_add_data_func("/inserter/in-pieces", GSIZE_TO_POINTER(7), test_places_and_times);
 	g_test_add_func("/inserter/replacing", test_replacing);
+	g_test_add_func("/inserter/details-pass-in-bulk", test_details_pass_in_bulk);
 	g_test_add_func("/inserter/too-long", test_too_long);
 	return g_test_run();
 }

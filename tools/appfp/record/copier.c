@@ -7,6 +7,8 @@
 
 #include "../cli.h"
 
+#define READ_BYTES (1 << 18)
+
 struct copier *copier_new(int device, const struct output *output, struct receipt *receipt)
 {
 	struct copier *copier = g_new0(struct copier, 1);
@@ -50,29 +52,45 @@ struct pollfd copier_wanted(const struct copier *copier)
 
 static bool fill(struct copier *copier, GError **error)
 {
-	ssize_t size = read(copier->device, copier->buffer, sizeof(copier->buffer));
+	ssize_t size;
+	void *room;
 
+	inserter_clear(copier->inserter);
+	copier->batch = inserter_output(copier->inserter);
+	copier->written = 0;
+	copier->counted = 0;
+	room = inserter_room(copier->inserter, READ_BYTES);
+	size = read(copier->device, room, READ_BYTES);
 	if (size < 0)
 		return errno == EAGAIN || errno == EINTR ||
 		       cli_errno(error, "cannot read " APPFP_DEVICE);
 	if (!size)
 		end(copier);
 	else if (copier->tap)
-		copier->tap(copier->buffer, size, copier->tap_data);
-	g_byte_array_set_size(inserter_output(copier->inserter), 0);
-	copier->written = 0;
-	inserter_feed(copier->inserter, copier->buffer, size);
+		copier->tap(room, size, copier->tap_data);
+	inserter_feed(copier->inserter, size);
 	/* A frame for each read loses no more than a plain trace does when the recorder dies. */
 	if (copier->packer)
 		copier->batch = packer_pack(copier->packer, inserter_output(copier->inserter));
 	return true;
 }
 
+/* The output has accepted `size` more bytes of the inserter's, and so its first `end`. */
+static void count(struct copier *copier, size_t size, size_t end)
+{
+	const struct appfp_record *record;
+
+	copier->receipt->bytes += size;
+	for (; (record = inserter_record(copier->inserter, copier->counted, end));
+	     copier->counted++)
+		receipt_see(copier->receipt, record);
+}
+
 static void count_frame(struct copier *copier)
 {
-	const GByteArray *plain = inserter_output(copier->inserter);
+	size_t size = inserter_output(copier->inserter)->len;
 
-	receipt_feed(copier->receipt, plain->data, plain->len);
+	count(copier, size, size);
 	copier->receipt->packed_bytes += copier->batch->len;
 }
 
@@ -99,7 +117,7 @@ static bool flush(struct copier *copier, GError **error)
 	}
 	copier->written += size;
 	if (!copier->packer)
-		receipt_feed(copier->receipt, bytes, size);
+		count(copier, size, copier->written);
 	else if (!unwritten(copier))
 		count_frame(copier);
 	return true;

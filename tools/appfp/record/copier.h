@@ -18,10 +18,10 @@ struct copier {
 	struct packer *packer;	   /* NULL unless the trace is compressed */
 	const GByteArray *batch;   /* the output of the one or the other */
 	size_t written;		   /* of the batch */
+	guint counted;		   /* of the inserter's records, for the receipt */
 	/* If set, it sees the module's bytes as they are read. */
 	void (*tap)(const void *bytes, size_t size, void *data);
 	void *tap_data;
-	char buffer[256 * 1024];
 };
 
 /* It takes the device over. The other two outlast the copier, which the caller frees. */

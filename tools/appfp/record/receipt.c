@@ -22,7 +22,6 @@ struct receipt *receipt_new(bool named_events)
 {
 	struct receipt *receipt = g_new0(struct receipt, 1);
 
-	receipt->framer = framer_new();
 	receipt->processes = g_hash_table_new(NULL, NULL);
 	receipt->named_events = named_events;
 	receipt->opened_ns = read_clock(CLOCK_MONOTONIC);
@@ -32,7 +31,6 @@ struct receipt *receipt_new(bool named_events)
 
 void receipt_free(struct receipt *receipt)
 {
-	framer_free(receipt->framer);
 	g_hash_table_unref(receipt->processes);
 	g_free(receipt);
 }
@@ -65,7 +63,7 @@ static void see_loss(struct receipt *receipt, const struct appfp_lost *lost)
 		receipt->lost[lost->kind] += lost->count;
 }
 
-static void see(struct receipt *receipt, const void *record)
+void receipt_see(struct receipt *receipt, const void *record)
 {
 	const struct appfp_record *head = record;
 
@@ -107,16 +105,6 @@ static void see(struct receipt *receipt, const void *record)
 	default:
 		break;
 	}
-}
-
-void receipt_feed(struct receipt *receipt, const void *bytes, size_t size)
-{
-	const struct appfp_record *record;
-
-	receipt->bytes += size;
-	framer_feed(receipt->framer, bytes, size);
-	while ((record = framer_next(receipt->framer, NULL)))
-		see(receipt, record);
 }
 
 static void append_count(GString *text, guint64 count, const char *noun, const char *verb)

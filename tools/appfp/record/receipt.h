@@ -6,12 +6,11 @@
 #ifndef APPFP_RECEIPT_H
 #define APPFP_RECEIPT_H
 
+#include <appfp/trace.h>
+#include <glib.h>
 #include <stdbool.h>
 
-#include "input/trace/framer.h"
-
 struct receipt {
-	struct framer *framer;
 	GHashTable *processes;
 	bool has_pmu;
 	bool named_events;
@@ -39,8 +38,8 @@ struct receipt {
 struct receipt *receipt_new(bool named_events);
 void receipt_free(struct receipt *receipt);
 
-/* Takes the bytes that the output has accepted. */
-void receipt_feed(struct receipt *receipt, const void *bytes, size_t size);
+/* Takes a record that the output has accepted. The caller counts the bytes. */
+void receipt_see(struct receipt *receipt, const void *record);
 
 /* "1.20 s, 3 processes, 240 slices, 31.2 kB, nothing lost". The caller frees it. */
 char *receipt_describe(const struct receipt *receipt);

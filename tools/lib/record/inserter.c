@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "record/inserter.h"
 
-#include <appfp/discovery.h>
+#include <appfp/calls.h>
 #include <string.h>
 
 #include "input/trace/framer.h"
+
+#define TYPES(first, last) ((2ULL << (last)) - (1ULL << (first)))
+/* The records that can come with each system call. */
+#define DETAILS                                                       \
+	(TYPES(APPFP_RECORD_CALL_ENTRY, APPFP_RECORD_DISCOVERY - 1) | \
+	 TYPES(APPFP_RECORD_OBJECT, APPFP_RECORD_UNCOUNTED))
 
 struct listener {
 	inserter_fn *see;
@@ -13,8 +19,11 @@ struct listener {
 
 struct inserter {
 	struct framer *framer;
+	void *room; /* the framer's */
 	GArray *listeners;
 	GByteArray *output;
+	GByteArray ready; /* the output, or the run if that is all of it */
+	GArray *index;
 	GByteArray *added; /* and not in the output yet */
 	GByteArray *substitute;
 	const guint8 *run; /* records in the framer that are next for the output */
@@ -36,6 +45,7 @@ struct inserter *inserter_new(void)
 		.framer = framer_new(),
 		.listeners = g_array_new(FALSE, FALSE, sizeof(struct listener)),
 		.output = g_byte_array_new(),
+		.index = g_array_new(FALSE, FALSE, sizeof(guint)),
 		.added = g_byte_array_new(),
 		.substitute = g_byte_array_new(),
 		.header_left = sizeof(struct appfp_trace_header),
@@ -49,6 +59,7 @@ void inserter_free(struct inserter *inserter)
 	framer_free(inserter->framer);
 	g_array_unref(inserter->listeners);
 	g_byte_array_unref(inserter->output);
+	g_array_unref(inserter->index);
 	g_byte_array_unref(inserter->added);
 	g_byte_array_unref(inserter->substitute);
 	g_free(inserter);
@@ -68,16 +79,30 @@ static void put_run(struct inserter *inserter)
 }
 
 /* Most records pass unchanged, and are copied together. */
-static void pass(struct inserter *inserter, const struct appfp_record *record)
+static void pass(struct inserter *inserter, const void *records, size_t size)
 {
 	if (!inserter->run_size)
-		inserter->run = (const guint8 *)record;
-	inserter->run_size += record->size;
+		inserter->run = records;
+	inserter->run_size += size;
+}
+
+static void index_next(struct inserter *inserter)
+{
+	guint offset = inserter->output->len + inserter->run_size;
+
+	g_array_append_val(inserter->index, offset);
+}
+
+static void pass_one(struct inserter *inserter, const struct appfp_record *record)
+{
+	index_next(inserter);
+	pass(inserter, record, record->size);
 }
 
 static void put(struct inserter *inserter, const struct appfp_record *record)
 {
 	put_run(inserter);
+	index_next(inserter);
 	g_byte_array_append(inserter->output, (const void *)record, record->size);
 }
 
@@ -95,12 +120,17 @@ static void put_added(struct inserter *inserter)
 	g_byte_array_set_size(added, 0);
 }
 
-static void put_round(struct inserter *inserter, struct appfp_record round)
+static void put_round(struct inserter *inserter, const struct appfp_record *record)
 {
+	struct appfp_record round = *record;
+
 	inserter->promise = MAX(inserter->promise, MIN(round.time, inserter->hold));
 	round.time = inserter->promise;
 	round.size = sizeof(round);
-	put(inserter, &round);
+	if (round.time == record->time && round.size == record->size)
+		pass_one(inserter, record);
+	else
+		put(inserter, &round);
 }
 
 static void put_substitute(struct inserter *inserter)
@@ -133,44 +163,79 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 		return;
 	}
 	if (!closes)
-		pass(inserter, record);
+		pass_one(inserter, record);
 	if (inserter->added->len && !is_preamble(record->type))
 		put_added(inserter);
 	if (record->type == APPFP_RECORD_ROUND)
-		put_round(inserter, *record);
+		put_round(inserter, record);
 	else if (closes)
-		put(inserter, record);
+		pass_one(inserter, record);
 	inserter->ended |= record->type == APPFP_RECORD_END;
 }
 
-/* These can come with each system call, at the expense of the program that is recorded. */
-static gboolean only_passes(const struct inserter *inserter, const struct appfp_record *record)
+/* The recorder handles these in bulk, since it runs at the expense of the program that it records. */
+static void pass_details(struct inserter *inserter)
 {
-	return record->type > APPFP_RECORD_DISCOVERY && !inserter->added->len;
+	size_t size;
+	const void *records = framer_skip(inserter->framer, DETAILS, &size);
+
+	pass(inserter, records, size);
 }
 
-void inserter_feed(struct inserter *inserter, const void *bytes, size_t size)
+void *inserter_room(struct inserter *inserter, size_t size)
+{
+	put_run(inserter);
+	inserter->ready = *inserter->output;
+	return inserter->room = framer_room(inserter->framer, size);
+}
+
+void inserter_feed(struct inserter *inserter, size_t size)
 {
 	size_t header = MIN(size, inserter->header_left);
 	const struct appfp_record *record;
 
-	g_byte_array_append(inserter->output, bytes, header);
+	g_byte_array_append(inserter->output, inserter->room, header);
 	inserter->header_left -= header;
 	inserter->feeds++;
-	framer_feed(inserter->framer, bytes, size);
+	framer_filled(inserter->framer, size);
 	while ((record = framer_next(inserter->framer, NULL))) {
 		inserter->latest = MAX(inserter->latest, record->time);
-		if (only_passes(inserter, record))
-			pass(inserter, record);
-		else
-			take(inserter, record);
+		take(inserter, record);
+		if (!inserter->added->len)
+			pass_details(inserter);
 	}
-	put_run(inserter);
+	if (inserter->output->len) {
+		put_run(inserter);
+		inserter->ready = *inserter->output;
+	} else {
+		inserter->ready = (GByteArray){ (guint8 *)inserter->run, inserter->run_size };
+	}
 }
 
-GByteArray *inserter_output(struct inserter *inserter)
+const GByteArray *inserter_output(const struct inserter *inserter)
 {
-	return inserter->output;
+	return &inserter->ready;
+}
+
+const struct appfp_record *inserter_record(const struct inserter *inserter, guint number,
+					   size_t size)
+{
+	const struct appfp_record *record;
+	guint offset;
+
+	if (number >= inserter->index->len)
+		return NULL;
+	offset = g_array_index(inserter->index, guint, number);
+	record = (const void *)(inserter->ready.data + offset);
+	return offset + record->size <= size ? record : NULL;
+}
+
+void inserter_clear(struct inserter *inserter)
+{
+	g_byte_array_set_size(inserter->output, 0);
+	g_array_set_size(inserter->index, 0);
+	inserter->run_size = 0;
+	inserter->ready.len = 0;
 }
 
 gboolean inserter_add(struct inserter *inserter, guint16 type, const void *record, size_t size,

@@ -15,8 +15,8 @@
 struct inserter;
 
 /*
- * Sees each record of the module's, though it may miss those of discovery.h. What it adds follows
- * that record, but precedes a ROUND or END.
+ * Sees each record of the module's, though it may miss those that can come with each system call.
+ * What it adds follows that record, but precedes a ROUND or END.
  */
 typedef void inserter_fn(struct inserter *inserter, const struct appfp_record *record, void *data);
 
@@ -26,11 +26,21 @@ void inserter_free(struct inserter *inserter);
 /* Before the first bytes are fed. */
 void inserter_listen(struct inserter *inserter, inserter_fn *see, void *data);
 
-/* Takes the next bytes of a stream of this program's version. */
-void inserter_feed(struct inserter *inserter, const void *bytes, size_t size);
+/* The caller writes up to `size` more bytes of a stream of this program's version to the room. */
+void *inserter_room(struct inserter *inserter, size_t size);
+/* Takes that many from it. */
+void inserter_feed(struct inserter *inserter, size_t size);
 
-/* What is ready to be written. The caller empties it. */
-GByteArray *inserter_output(struct inserter *inserter);
+/* What is ready to be written, until it is cleared. */
+const GByteArray *inserter_output(const struct inserter *inserter);
+void inserter_clear(struct inserter *inserter);
+
+/*
+ * One of the output's records, counting from 0 and without those that a listener may miss. Returns
+ * NULL unless all of it lies within the first `size` bytes.
+ */
+const struct appfp_record *inserter_record(const struct inserter *inserter, guint number,
+					   size_t size);
 
 /*
  * Copies `size` bytes that start with a struct appfp_record, and after them `text` unless it is
@@ -48,7 +58,7 @@ gboolean inserter_add(struct inserter *inserter, guint16 type, const void *recor
  */
 void inserter_replace(struct inserter *inserter, const struct appfp_record *record);
 
-/* The latest time in the stream so far, which is the recorder's nearest thing to now. */
+/* The latest time that the listeners have seen, which is the recorder's nearest thing to now. */
 guint64 inserter_latest(const struct inserter *inserter);
 
 /* How many times it has been fed. What one feed brings was read before a listener saw any of it. */

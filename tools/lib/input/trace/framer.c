@@ -22,11 +22,28 @@ void framer_free(struct framer *framer)
 	g_free(framer);
 }
 
+void *framer_room(struct framer *framer, size_t size)
+{
+	guint pending = framer_pending(framer);
+
+	g_byte_array_remove_range(framer->bytes, 0, framer->used);
+	framer->used = 0;
+	g_byte_array_set_size(framer->bytes, pending + size);
+	return g_byte_array_set_size(framer->bytes, pending)->data + pending;
+}
+
+void framer_filled(struct framer *framer, size_t size)
+{
+	g_byte_array_set_size(framer->bytes, framer->bytes->len + size);
+}
+
 void framer_feed(struct framer *framer, const void *bytes, size_t size)
 {
-	g_byte_array_remove_range(framer->bytes, 0, framer->used);
-	g_byte_array_append(framer->bytes, bytes, size);
-	framer->used = 0;
+	void *room = framer_room(framer, size);
+
+	if (size)
+		memcpy(room, bytes, size);
+	framer_filled(framer, size);
 }
 
 static gboolean take(struct framer *framer, size_t size)

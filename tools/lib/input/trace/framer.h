@@ -30,6 +30,9 @@ void framer_free(struct framer *framer);
 
 /* Copies the next bytes of the stream. It ends the life of the records returned so far. */
 void framer_feed(struct framer *framer, const void *bytes, size_t size);
+/* The same with no copy: the caller writes up to `size` bytes to the room, and says how many. */
+void *framer_room(struct framer *framer, size_t size);
+void framer_filled(struct framer *framer, size_t size);
 
 /* The number of bytes that wait for the rest of their record. */
 static inline size_t framer_pending(const struct framer *framer)
@@ -59,7 +62,6 @@ static inline const char *framer_find_fault(const struct appfp_record *record)
  * Returns the next record in stream order, or NULL: with `error` set if the stream cannot be
  * read any further, and otherwise because it needs more bytes. The record is aligned, and all of
  * its `size` bytes are there. Whether they are enough for its type is for the caller to check.
- * The recorder comes here twice for each record, at the expense of the program that it records.
  */
 static inline const struct appfp_record *framer_next(struct framer *framer, GError **error)
 {
@@ -71,6 +73,27 @@ static inline const struct appfp_record *framer_next(struct framer *framer, GErr
 	framer->used += record->size;
 	framer->offset += record->size;
 	return record;
+}
+
+/* Passes the next records, as long as `types` has a bit for each. Returns their bytes and `*size`. */
+static inline const void *framer_skip(struct framer *framer, guint64 types, size_t *size)
+{
+	const guint8 *start = framer->bytes->data + framer->used, *at = start;
+	size_t left = framer->offset ? framer_pending(framer) : 0;
+
+	while (left >= sizeof(struct appfp_record)) {
+		const struct appfp_record *record = (const void *)at;
+
+		if (record->type >= 64 || !(types >> record->type & 1) ||
+		    !framer_is_size(record->size, sizeof(*record)) || record->size > left)
+			break;
+		at += record->size;
+		left -= record->size;
+	}
+	*size = at - start;
+	framer->used += *size;
+	framer->offset += *size;
+	return start;
 }
 
 /* For the end of the stream: fails unless it had a whole header. */
