@@ -91,6 +91,15 @@ static const struct numbers deeds[] __initconst = {
 	{ APPFP_DEED_SETXATTR, __NR_setxattr, 226, 226 },
 	{ APPFP_DEED_SETXATTR, __NR_lsetxattr, 227, 227 },
 	{ APPFP_DEED_FSETXATTR, __NR_fsetxattr, 228, 228 },
+	{ APPFP_DEED_MOUNT, __NR_mount, 21, 21 },
+	{ APPFP_DEED_MOUNT, __NR_umount2, 52, 52 },
+	{ APPFP_DEED_MOUNT, NONE, 22, NONE }, /* umount */
+	{ APPFP_DEED_MOUNT, __NR_pivot_root, 217, 218 },
+	{ APPFP_DEED_MOUNT, __NR_unshare, 310, 337 },
+	{ APPFP_DEED_MOUNT, __NR_open_tree, 428, 428 },
+	{ APPFP_DEED_MOUNT, 467, 467, 467 }, /* open_tree_attr */
+	{ APPFP_DEED_MOUNT, __NR_move_mount, 429, 429 },
+	{ APPFP_DEED_MOUNT, __NR_fsmount, 432, 432 },
 	{ APPFP_DEED_CLOSE, __NR_close, 6, 6 },
 	{ APPFP_DEED_FLOCK, __NR_flock, 143, 143 },
 	{ APPFP_DEED_FCNTL, __NR_fcntl, 55, 55 },

@@ -48,6 +48,7 @@ enum appfp_deed {
 	APPFP_DEED_IOCTL,
 	APPFP_DEED_SETXATTR,
 	APPFP_DEED_FSETXATTR,
+	APPFP_DEED_MOUNT, /* it may make, move or copy one */
 	/* These two stand for others, which appfp_call_decode() finds. */
 	APPFP_DEED_SOCKETCALL,
 	APPFP_DEED_IPC,
@@ -122,9 +123,16 @@ static __always_inline u16 appfp_call_of_current(void)
 	return number < 0 ? APPFP_NO_CALL : appfp_call_key(number);
 }
 
+static __always_inline enum appfp_deed appfp_deed_of_current(void)
+{
+	u16 key = appfp_call_of_current();
+
+	return key == APPFP_NO_CALL ? APPFP_DEED_NONE : appfp_deeds[key];
+}
+
 static inline bool appfp_deed_may_change_file(enum appfp_deed deed)
 {
-	return deed >= APPFP_DEED_CHANGE && deed <= APPFP_DEED_FSETXATTR;
+	return deed >= APPFP_DEED_CHANGE && deed <= APPFP_DEED_MOUNT;
 }
 
 /* Packets between two ends on one machine are delivered in a softirq, within the sender's call. */

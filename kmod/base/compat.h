@@ -33,6 +33,10 @@
 #include <uapi/linux/futex.h>
 #include "have.h"
 
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 /* Numbers of the user interface, which are the same wherever they exist. */
 #ifndef __NR_epoll_pwait2
 #define __NR_epoll_pwait2 441

@@ -2,33 +2,14 @@
 /* Attaches kprobes, for what no tracepoint shows. */
 
 #include <linux/mutex.h>
-#include "base/cost.h"
+#include "base/fentry.h"
 #include "base/probes.h"
 
 static DEFINE_MUTEX(probes_lock);
 
-static __always_inline void handle(const struct appfp_probe *probe, void *data,
-				   struct pt_regs *regs)
-{
-	if (probe->handler)
-		probe->handler(data, appfp_probe_argument(regs, 0), appfp_probe_argument(regs, 1));
-	else
-		probe->handler_of_all(data, regs);
-}
-
 static int on_entry(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	struct appfp_probe *probe = container_of(kprobe, struct appfp_probe, kprobe);
-	u64 began = appfp_cost_begin();
-
-	for (u32 i = READ_ONCE(probe->reach); i--;) {
-		/* Pairs with appfp_probe_attach(). */
-		void *data = smp_load_acquire(&probe->users[i].data);
-
-		if (data)
-			handle(probe, data, regs);
-	}
-	appfp_cost_end(began);
+	appfp_probe_run(container_of(kprobe, struct appfp_probe, kprobe), regs);
 	return 0;
 }
 
@@ -51,8 +32,21 @@ static void set_reach(struct appfp_probe *probe)
 
 static int register_probe(struct appfp_probe *probe)
 {
-	probe->kprobe = (struct kprobe){ .symbol_name = probe->symbol, .pre_handler = on_entry };
-	return register_kprobe(&probe->kprobe);
+	struct kprobe *kprobe = &probe->kprobe;
+	int err;
+
+	*kprobe = (struct kprobe){
+		.symbol_name = probe->symbol,
+		.pre_handler = on_entry,
+		.flags = probe->is_busy ? KPROBE_FLAG_DISABLED : 0,
+	};
+	err = register_kprobe(kprobe);
+	if (err || !probe->is_busy || appfp_fentry_add(probe))
+		return err;
+	err = enable_kprobe(kprobe);
+	if (err)
+		unregister_kprobe(kprobe);
+	return err;
 }
 
 bool appfp_probe_attach(struct appfp_probe *probe, void *data)
@@ -90,8 +84,10 @@ u64 appfp_probes_detach(struct appfp_probe *probes, size_t count, void *data)
 		missed += appfp_probe_missed(probe) - user->missed;
 		WRITE_ONCE(user->data, NULL);
 		set_reach(probe);
-		if (!probe->reach)
-			unused[nr_unused++] = &probe->kprobe;
+		if (probe->reach)
+			continue;
+		appfp_fentry_remove(probe);
+		unused[nr_unused++] = &probe->kprobe;
 	}
 	/* Together, they wait for one grace period, which outlasts the handlers of the others too. */
 	unregister_kprobes(unused, nr_unused);
@@ -99,4 +95,27 @@ u64 appfp_probes_detach(struct appfp_probe *probes, size_t count, void *data)
 	if (was_user && !nr_unused)
 		synchronize_rcu();
 	return missed;
+}
+
+static noinline void appfp_probes_call(bool *heard)
+{
+	barrier_data(heard);
+}
+
+static void on_echo(void *data, void *heard, void *unused)
+{
+	*(bool *)heard = true;
+}
+
+struct appfp_probe appfp_probe_echo = { "appfp_probes_call", on_echo };
+
+bool appfp_probes_fire(void)
+{
+	void (*call)(bool *heard) = appfp_probes_call;
+	bool heard = false;
+
+	/* The compiler may not give the call a copy of the function under another name. */
+	OPTIMIZER_HIDE_VAR(call);
+	call(&heard);
+	return heard;
 }

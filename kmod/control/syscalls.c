@@ -16,7 +16,7 @@
 #include "control/syscalls.h"
 #include "discover/call_records.h"
 #include "discover/descriptors.h"
-#include "discover/transfers.h"
+#include "discover/returns.h"
 
 static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
 {
@@ -136,41 +136,6 @@ static __always_inline void see_entry(void *data, struct pt_regs *regs, long num
 APPFP_TIMED_HOOK(on_enter, see_entry, PARAMS(void *data, struct pt_regs *regs, long number),
 		 PARAMS(data, regs, number))
 
-static noinline void leave(struct appfp_recording *rec, struct pt_regs *regs, u16 key, long result)
-{
-	struct appfp_syscall call;
-
-	appfp_call_decode(&call, regs, key);
-	if (call.deed && call.deed <= APPFP_DEED_TEE)
-		appfp_transfers_exit(&rec->discovery, &call, result);
-	else if (rec->discovery.details & APPFP_WATCH_OBJECTS)
-		appfp_discover_exit(&rec->discovery, &call, result);
-}
-
-/* Opens that succeed are seen as their descriptors are installed, and closes on entry. */
-static __always_inline bool matters_on_exit(enum appfp_deed deed, long result)
-{
-	return deed && deed != APPFP_DEED_CLOSE && (deed != APPFP_DEED_OPEN || result < 0);
-}
-
-/* The short cut for the commonest calls. Returns whether it has dealt with this one. */
-static __always_inline bool repeats(struct appfp_recording *rec, struct pt_regs *regs,
-				    enum appfp_deed deed, long result)
-{
-	if (deed != APPFP_DEED_READ && deed != APPFP_DEED_WRITE)
-		return false;
-	return result < 0 || (!rec->discovery.data_bytes &&
-			      appfp_transfers_repeat(&rec->discovery, first_descriptor(regs),
-						     deed == APPFP_DEED_WRITE, result));
-}
-
-/* seccomp has turned it into a signal. It was never made, and what it returns is no result. */
-static __always_inline bool was_trapped(const struct pt_regs *regs, long result)
-{
-	return unlikely(result == appfp_arch_result_before_call(regs)) &&
-	       sigismember(&current->pending.signal, SIGSYS);
-}
-
 static __always_inline bool is_good_read(u16 key, long result)
 {
 	return appfp_deeds[key] >= APPFP_DEED_READ && appfp_deeds[key] < APPFP_DEED_WRITE &&
@@ -181,51 +146,6 @@ static __always_inline bool is_good_read(u16 key, long result)
 static __always_inline bool read_matters(const struct appfp_cpu *cpu, unsigned int fd)
 {
 	return cpu->slices.running && unlikely(appfp_replies_concern(cpu->slices.member, fd));
-}
-
-static __always_inline void follow_read(struct appfp_recording *rec, unsigned int fd, long result)
-{
-	struct appfp_cpu *cpu;
-
-	local_irq_disable();
-	cpu = this_cpu_ptr(rec->account.cpus);
-	if (read_matters(cpu, fd))
-		appfp_replies_read(cpu, fd, result);
-	local_irq_enable();
-}
-
-static noinline void see_exit(struct appfp_recording *rec, struct pt_regs *regs, long result,
-			      u16 key)
-{
-	u64 began = appfp_cost_begin();
-	enum appfp_deed deed = appfp_deeds[key];
-
-	if (was_trapped(regs, result))
-		result = -EPERM;
-	if (is_good_read(key, result) && rec->plan->replies)
-		follow_read(rec, first_descriptor(regs), result);
-	preempt_disable();
-	if (matters_on_exit(deed, result) &&
-	    ((rec->discovery.details & APPFP_WATCH_OBJECTS) || rec->discovery.data_bytes) &&
-	    !repeats(rec, regs, deed, result))
-		leave(rec, regs, key, result);
-	if (rec->discovery.details & APPFP_WATCH_CALLS)
-		appfp_call_records_exit(&rec->discovery, regs, key, result);
-	preempt_enable();
-	appfp_cost_end(began);
-}
-
-/* A call that was blocked before the recording began comes here too, so this needs no state. */
-static void on_exit(void *data, struct pt_regs *regs, long result)
-{
-	struct appfp_recording *rec = data;
-	long number = syscall_get_nr(current, regs);
-	u16 key = appfp_call_key(number);
-
-	/* A sigreturn leaves no number. */
-	if (number >= 0 && (matters_on_exit(appfp_deeds[key], result) ||
-			    (rec->discovery.details & APPFP_WATCH_CALLS)))
-		see_exit(rec, regs, result, key);
 }
 
 /* For @cpu and the listeners after it. It is called with interrupts off, and turns them on. */
@@ -240,7 +160,7 @@ static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long resu
 	local_irq_enable();
 }
 
-/* The recordings that discover nothing share this in place of on_exit(). */
+/* The recordings that discover nothing share this. The others have discover/returns.c. */
 static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
 {
 	struct appfp_cpu *cpu;
@@ -263,7 +183,6 @@ static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
 static struct appfp_hook entry = APPFP_HOOK(sys_enter, on_enter);
 static struct appfp_hook recorded_entry = APPFP_HOOK(sys_enter, appfp_call_records_on_enter);
 static struct appfp_hook plain_exit = APPFP_HOOK(sys_exit, on_plain_exit);
-static struct appfp_hook detailed_exit = APPFP_HOOK(sys_exit, on_exit);
 static struct appfp_shared_hooks entries = { APPFP_TOPIC_CALLS, &entry, 1 };
 static struct appfp_shared_hooks returns = { APPFP_TOPIC_RETURNS, &plain_exit, 1 };
 
@@ -278,7 +197,7 @@ int appfp_syscalls_attach(struct appfp_recording *rec)
 		return err;
 	if (rec->discovery.details || rec->discovery.data_bytes)
 		return appfp_listeners_add(&entries, account) ?:
-			       appfp_hooks_attach(&detailed_exit, 1, rec);
+								appfp_returns_attach(&rec->discovery);
 	if (rec->plan->replies)
 		return appfp_listeners_add(&entries, account) ?:
 			       appfp_listeners_add(&returns, account);
@@ -292,6 +211,6 @@ void appfp_syscalls_detach(struct appfp_recording *rec)
 	appfp_listeners_remove(&entries, &rec->account);
 	appfp_listeners_remove(&returns, &rec->account);
 	appfp_hooks_detach(&recorded_entry, 1, &rec->discovery);
-	appfp_hooks_detach(&detailed_exit, 1, rec);
+	appfp_returns_detach(&rec->discovery);
 	appfp_marks_detach(&rec->account);
 }

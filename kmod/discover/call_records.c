@@ -4,6 +4,7 @@
  * exec, and a call that closes a descriptor, need a record on entry too.
  */
 
+#include <linux/fdtable.h>
 #include <linux/magic.h>
 #include <linux/socket.h>
 #include <appfp/call_table.h>
@@ -14,12 +15,12 @@
 #include "base/user.h"
 #include "discover/call_records.h"
 #include "discover/roots.h"
-#include "member/names.h"
 
 #define MAX_STRINGS 64
 
 /* A record that is being put together. No call has more than four details as long as a path. */
 struct draft {
+	struct appfp_discovery *discovery;
 	struct appfp_whole_call *record;
 	struct appfp_call_detail *next;
 	bool compat;
@@ -67,8 +68,9 @@ static void add(struct draft *draft, u8 place, enum appfp_detail_type type, size
 /* d_path() may take a lock that sleeps on PREEMPT_RT. */
 static void add_path(struct draft *draft, u8 place, const struct path *path)
 {
-	size_t length = IS_ENABLED(CONFIG_PREEMPT_RT) ? 0 :
-							appfp_name_path(path, draft->next->bytes);
+	size_t length = IS_ENABLED(CONFIG_PREEMPT_RT) ?
+				0 :
+				appfp_paths_name(draft->discovery, path, draft->next->bytes);
 
 	if (length)
 		add(draft, place, APPFP_DETAIL_NAME, length);
@@ -87,14 +89,18 @@ static void add_file(struct draft *draft, u8 place, const struct file *file)
 	    sizeof(number));
 }
 
+/* Only another thread could close the file meanwhile. fdget() would pass over O_PATH's. */
 static void add_descriptor(struct draft *draft, u8 place, int fd)
 {
-	struct file *file = fd < 0 ? NULL : fget_raw(fd);
+	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
+	bool is_shared = atomic_read_acquire(&current->files->count) != 1;
+	struct file *file = is_shared ? fget_raw(fd) : files_lookup_fd_raw(current->files, fd);
 
 	if (!file)
 		return;
 	add_file(draft, place, file);
-	fput(file);
+	if (is_shared)
+		fput(file);
 }
 
 static void add_directory(struct draft *draft, u8 place, int fd)
@@ -185,7 +191,7 @@ static void add_argument(struct draft *draft, u8 place, enum appfp_argument kind
 		add_bytes(draft, place, value, appfp_argument_size(kind));
 }
 
-static void add_arguments(struct draft *draft, const struct appfp_call_row *row)
+static __always_inline void add_arguments(struct draft *draft, const struct appfp_call_row *row)
 {
 	u8 end = draft->record->call.result < 0 ? A_NEW_STRING : A_INT;
 
@@ -198,7 +204,7 @@ static void add_arguments(struct draft *draft, const struct appfp_call_row *row)
  * After a fork, a string in the program's file is often not mapped yet when an exec begins. The new
  * stack has a copy of each: the arguments, the environment and then the path.
  */
-static void add_executed(struct draft *draft, const struct appfp_call_row *row)
+static noinline void add_executed(struct draft *draft, const struct appfp_call_row *row)
 {
 	const struct mm_struct *mm = current->mm;
 
@@ -209,30 +215,32 @@ static void add_executed(struct draft *draft, const struct appfp_call_row *row)
 			add_bytes(draft, i, mm->arg_start, mm->arg_end - mm->arg_start);
 }
 
-static void begin(struct draft *draft, struct appfp_discovery *discovery,
-		  const struct appfp_member *member, struct pt_regs *regs, u16 key)
+static __always_inline void begin(struct draft *draft, struct appfp_discovery *discovery,
+				  const struct appfp_member *member, struct pt_regs *regs, u16 key)
 {
 	struct appfp_whole_call *record = appfp_discovery_room(discovery);
-	unsigned long args[6];
+	struct appfp_call *call = &record->call;
 
-	*draft = (struct draft){ record, (void *)record->details, key & APPFP_CALL_COMPAT };
+	*draft = (struct draft){ discovery, record, (void *)record->details,
+				 key & APPFP_CALL_COMPAT };
 	*record = (struct appfp_whole_call){ .call = { .thread = member->thread, .number = key } };
-	syscall_get_arguments(current, regs, args);
-	for (int i = 0; i < ARRAY_SIZE(args); i++)
-		record->call.arguments[i] = draft->compat ? (u32)args[i] : args[i];
+	syscall_get_arguments(current, regs, (unsigned long *)call->arguments);
+	if (unlikely(draft->compat))
+		for (size_t i = 0; i < ARRAY_SIZE(call->arguments); i++)
+			call->arguments[i] = (u32)call->arguments[i];
 }
 
-static void put(struct draft *draft, struct appfp_discovery *discovery, u16 type)
+static void put(struct draft *draft, u16 type)
 {
 	struct appfp_call *call = &draft->record->call;
 
 	*draft->next = (struct appfp_call_detail){};
 	call->head = appfp_head(type, (void *)draft->next - (void *)call, 0);
-	appfp_stream_put(discovery->stream, &call->head);
+	appfp_stream_put(draft->discovery->stream, &call->head);
 }
 
-static void put_entry(struct appfp_discovery *discovery, const struct appfp_member *member,
-		      struct pt_regs *regs, u16 key)
+static noinline void put_entry(struct appfp_discovery *discovery, const struct appfp_member *member,
+			       struct pt_regs *regs, u16 key)
 {
 	const struct appfp_call_row *row = row_of(key);
 	u8 closed = row->arguments[1] == A_CLOSED_FD;
@@ -242,10 +250,10 @@ static void put_entry(struct appfp_discovery *discovery, const struct appfp_memb
 	draft.record->call.flags = APPFP_CALL_NO_RESULT;
 	if (row->arguments[closed] == A_CLOSED_FD) {
 		add_descriptor(&draft, closed, draft.record->call.arguments[closed]);
-		put(&draft, discovery, APPFP_RECORD_CALL_ENTRY);
+		put(&draft, APPFP_RECORD_CALL_ENTRY);
 	} else {
 		add_arguments(&draft, row);
-		put(&draft, discovery, APPFP_RECORD_CALL);
+		put(&draft, APPFP_RECORD_CALL);
 	}
 }
 
@@ -266,7 +274,7 @@ void appfp_call_records_on_enter(void *data, struct pt_regs *regs, long number)
 
 	preempt_disable();
 	began = appfp_cost_begin();
-	member = appfp_members_find(discovery->members, current);
+	member = appfp_discovery_own_entry(discovery);
 	if (needs_entry(key) && appfp_member_is_recorded(member) &&
 	    appfp_may_detail(discovery->members, member))
 		put_entry(discovery, member, regs, key);
@@ -276,12 +284,10 @@ void appfp_call_records_on_enter(void *data, struct pt_regs *regs, long number)
 	preempt_enable();
 }
 
-static bool returns_descriptor(struct pt_regs *regs, u16 key)
+static noinline bool is_dup(struct pt_regs *regs, u16 key)
 {
 	struct appfp_syscall call;
 
-	if (appfp_deeds[key] != APPFP_DEED_FCNTL)
-		return row_of(key)->result == A_FD;
 	appfp_call_decode(&call, regs, key);
 	return call.deed == APPFP_DEED_DUP;
 }
@@ -289,8 +295,10 @@ static bool returns_descriptor(struct pt_regs *regs, u16 key)
 void appfp_call_records_exit(struct appfp_discovery *discovery, struct pt_regs *regs, u16 key,
 			     long result)
 {
-	struct appfp_member *member = appfp_current_in_detail(discovery->members);
-	bool is_exec = appfp_deeds[key] == APPFP_DEED_EXEC;
+	struct appfp_member *member = appfp_discovery_member(discovery);
+	const struct appfp_call_row *row = row_of(key);
+	enum appfp_deed deed = appfp_deeds[key];
+	bool is_exec = deed == APPFP_DEED_EXEC;
 	struct appfp_call *call;
 	struct draft draft;
 	u64 began;
@@ -301,7 +309,7 @@ void appfp_call_records_exit(struct appfp_discovery *discovery, struct pt_regs *
 	began = member->call_began;
 	member->call_began = 0;
 	/* A new child returns from a call that it never made. */
-	if (appfp_deeds[key] == APPFP_DEED_FORK && !result)
+	if (deed == APPFP_DEED_FORK && !result)
 		return;
 	begin(&draft, discovery, member, regs, key);
 	call = &draft.record->call;
@@ -309,14 +317,14 @@ void appfp_call_records_exit(struct appfp_discovery *discovery, struct pt_regs *
 	/* The thread may have begun on another CPU, whose clock can be a little ahead. */
 	draft.record->ns = began ? max_t(s64, local_clock() - began, 1) : 0;
 	if (is_exec && !result)
-		add_executed(&draft, row_of(key));
+		add_executed(&draft, row);
 	else
-		add_arguments(&draft, row_of(key));
-	if (result >= 0 && returns_descriptor(regs, key))
+		add_arguments(&draft, row);
+	if (result >= 0 && (deed == APPFP_DEED_FCNTL ? is_dup(regs, key) : row->result == A_FD))
 		add_descriptor(&draft, APPFP_PLACE_RESULT, result);
 	if (is_exec) {
 		call->flags = APPFP_CALL_NO_ARGUMENTS;
 		memset(call->arguments, 0, sizeof(call->arguments));
 	}
-	put(&draft, discovery, APPFP_RECORD_CALL);
+	put(&draft, APPFP_RECORD_CALL);
 }

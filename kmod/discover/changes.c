@@ -15,7 +15,6 @@
 #include "discover/changes.h"
 #include "discover/files.h"
 #include "discover/roots.h"
-#include "member/names.h"
 
 /* A record that is being put together. */
 struct draft {
@@ -25,8 +24,9 @@ struct draft {
 	char *end; /* of its strings */
 };
 
-static void begin_for(struct draft *draft, struct appfp_discovery *discovery,
-		      const struct appfp_member *member, enum appfp_change_op op, umode_t mode)
+static __always_inline void begin_for(struct draft *draft, struct appfp_discovery *discovery,
+				      const struct appfp_member *member, enum appfp_change_op op,
+				      umode_t mode)
 {
 	struct appfp_change *record = appfp_discovery_room(discovery);
 
@@ -38,7 +38,7 @@ static void begin_for(struct draft *draft, struct appfp_discovery *discovery,
 static __always_inline bool begin(struct draft *draft, struct appfp_discovery *discovery,
 				  enum appfp_change_op op, umode_t mode)
 {
-	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
+	const struct appfp_member *member = appfp_discovery_member(discovery);
 
 	if (member)
 		begin_for(draft, discovery, member, op, mode);
@@ -50,40 +50,31 @@ static umode_t mode_of(const struct dentry *dentry)
 	return d_really_is_positive(dentry) ? d_inode(dentry)->i_mode : 0;
 }
 
-/* Ends the string of @length bytes that has just been written, where 0 means that it is too long. */
-static void end_path(struct draft *draft, size_t length)
+/* Passes the string of @length bytes that has just been written. 0 means that it is too long. */
+static __always_inline void end_path(struct draft *draft, size_t length)
 {
-	if (!length)
+	if (unlikely(!length))
 		draft->record->flags |= APPFP_CHANGE_CUT;
-	draft->end[length] = 0;
 	draft->end += length + 1;
 }
 
-/* Returns its length, or 0 if it is too long. */
-static size_t write_path(struct draft *draft, const struct path *path)
+static __always_inline void add_root(struct draft *draft, const struct path *path)
 {
 	if (appfp_root_precede(draft->discovery, path))
 		draft->record->flags |= APPFP_CHANGE_ELSEWHERE;
-	return appfp_name_path(path, draft->end);
 }
 
-/* The directory, of @length bytes, has been written. Its lock keeps the name from changing. */
-static void add_name(struct draft *draft, size_t length, const struct dentry *dentry)
+static void add_path(struct draft *draft, const struct path *path)
 {
-	const struct qstr *name = &dentry->d_name;
-
-	if (!length || length + 1 + name->len >= PATH_MAX)
-		return end_path(draft, 0);
-	length -= length == 1;
-	draft->end[length] = '/';
-	memcpy(draft->end + length + 1, name->name, name->len);
-	end_path(draft, length + 1 + name->len);
+	add_root(draft, path);
+	end_path(draft, appfp_paths_name(draft->discovery, path, draft->end));
 }
 
-/* For a name that need not exist, which d_path() could call deleted. */
-static void add_entry(struct draft *draft, const struct path *dir, const struct dentry *dentry)
+/* For a name that need not exist. */
+static __always_inline void add_entry(struct draft *draft, const struct path *dir,
+				      const struct dentry *dentry)
 {
-	add_name(draft, write_path(draft, dir), dentry);
+	end_path(draft, appfp_paths_name_entry(draft->discovery, dir, dentry, draft->end));
 }
 
 static void add_file(struct draft *draft, const struct path *path)
@@ -92,7 +83,7 @@ static void add_file(struct draft *draft, const struct path *path)
 	struct appfp_key key;
 
 	if (!d_unlinked(path->dentry))
-		return end_path(draft, write_path(draft, path));
+		return add_path(draft, path);
 	key = appfp_inode_key(d_inode(path->dentry));
 	appfp_objects_find(draft->discovery, &key, &object);
 	draft->record->object = object.id;
@@ -103,14 +94,14 @@ static void add_file(struct draft *draft, const struct path *path)
 	*draft->end++ = 0;
 }
 
-static void put(struct draft *draft)
+static __always_inline struct appfp_spot put(struct draft *draft)
 {
 	struct appfp_change *record = draft->record;
 
 	/* The first of these ends the second string, if there is none. */
 	memset(draft->end, 0, APPFP_RECORD_ALIGN);
 	record->head = appfp_head(APPFP_RECORD_CHANGE, draft->end + 1 - (char *)record, 0);
-	appfp_stream_put(draft->discovery->stream, &record->head);
+	return appfp_stream_put(draft->discovery->stream, &record->head);
 }
 
 static void put_done(struct draft *draft)
@@ -119,7 +110,8 @@ static void put_done(struct draft *draft)
 	put(draft);
 }
 
-static void put_outcome(struct appfp_discovery *discovery, struct appfp_member *member, long result)
+static noinline void put_outcome(struct appfp_discovery *discovery, struct appfp_member *member,
+				 long result)
 {
 	struct appfp_outcome record = {
 		.head = appfp_head(APPFP_RECORD_OUTCOME, sizeof(record), 0),
@@ -127,15 +119,7 @@ static void put_outcome(struct appfp_discovery *discovery, struct appfp_member *
 		.error = result < 0 ? -result : 0,
 	};
 
-	member->changing = false;
 	appfp_stream_put(discovery->stream, &record.head);
-}
-
-static enum appfp_deed current_deed(void)
-{
-	u16 key = appfp_call_of_current();
-
-	return key == APPFP_NO_CALL ? APPFP_DEED_NONE : appfp_deeds[key];
 }
 
 /* Whether the return of such a call leads to appfp_changes_conclude(). */
@@ -145,25 +129,44 @@ static bool concludes(enum appfp_deed deed)
 	       deed == APPFP_DEED_SOCKETCALL || deed == APPFP_DEED_EXEC;
 }
 
-static void put_attempt(struct draft *draft)
+static __always_inline void put_attempt(struct draft *draft)
 {
+	struct appfp_member *member = draft->member;
+
 	/* The call starts again, as it does after it has broken a delegation. */
-	if (unlikely(draft->member->changing))
-		put_outcome(draft->discovery, draft->member, -EAGAIN);
+	if (unlikely(member->changing))
+		put_outcome(draft->discovery, member, -EAGAIN);
 	/* A core is dumped after the last call has returned. */
-	if (likely(concludes(current_deed()) && !(current->flags & PF_DUMPCORE)))
-		draft->member->changing = true;
-	else
+	member->changing = concludes(appfp_deed_of_current()) && !(current->flags & PF_DUMPCORE);
+	if (unlikely(!member->changing))
 		draft->record->flags |= APPFP_CHANGE_UNSURE;
-	put(draft);
+	member->change = put(draft);
+	member->renaming = 0;
+}
+
+/* Most changes succeed before the reader has their record, and so need no second one. */
+static __always_inline void conclude(struct appfp_discovery *discovery, struct appfp_member *member,
+				     long result)
+{
+	member->changing = false;
+	if (result < 0 ||
+	    !appfp_stream_amend(discovery->stream, member->change,
+				offsetof(struct appfp_change, flags), APPFP_CHANGE_DONE))
+		put_outcome(discovery, member, result);
+	if (member->renaming && !result)
+		appfp_paths_end_rename(&this_cpu_ptr(discovery->workspaces)->prefixes,
+				       member->renaming);
 }
 
 void appfp_changes_conclude(struct appfp_discovery *discovery, long result)
 {
-	struct appfp_member *member = appfp_members_find(discovery->members, current);
+	struct appfp_member *member;
 
+	preempt_disable();
+	member = appfp_discovery_own_entry(discovery);
 	if (member && member->changing)
-		put_outcome(discovery, member, result);
+		conclude(discovery, member, result);
+	preempt_enable();
 }
 
 static void change_entry(void *data, enum appfp_change_op op, umode_t mode, const struct path *dir,
@@ -173,6 +176,7 @@ static void change_entry(void *data, enum appfp_change_op op, umode_t mode, cons
 
 	if (!begin(&draft, data, op, mode))
 		return;
+	add_root(&draft, dir);
 	add_entry(&draft, dir, dentry);
 	put_attempt(&draft);
 }
@@ -182,7 +186,7 @@ void appfp_changes_on_mknod(void *data, struct pt_regs *regs)
 {
 	umode_t type = (unsigned long)appfp_probe_argument(regs, 2) & S_IFMT ?: S_IFREG;
 
-	if (type != S_IFREG || current_deed() == APPFP_DEED_CHANGE)
+	if (type != S_IFREG || appfp_deed_of_current() == APPFP_DEED_CHANGE)
 		change_entry(data, APPFP_CHANGE_MAKE, type, appfp_probe_argument(regs, 0),
 			     appfp_probe_argument(regs, 1));
 }
@@ -204,6 +208,7 @@ void appfp_changes_on_symlink(void *data, struct pt_regs *regs)
 
 	if (!begin(&draft, data, APPFP_CHANGE_SYMLINK, S_IFLNK))
 		return;
+	add_root(&draft, appfp_probe_argument(regs, 0));
 	add_entry(&draft, appfp_probe_argument(regs, 0), appfp_probe_argument(regs, 1));
 	end_path(&draft, scnprintf(draft.end, PATH_MAX, "%s", text));
 	put_attempt(&draft);
@@ -219,6 +224,7 @@ void appfp_changes_on_link(void *data, struct pt_regs *regs)
 	if (!begin(&draft, data, APPFP_CHANGE_LINK, mode_of(file.dentry)))
 		return;
 	add_file(&draft, &file);
+	add_root(&draft, dir);
 	add_entry(&draft, dir, appfp_probe_argument(regs, 2));
 	put_attempt(&draft);
 }
@@ -231,7 +237,6 @@ void appfp_changes_on_rename(void *data, struct pt_regs *regs)
 	const struct dentry *new = appfp_probe_argument(regs, 3);
 	unsigned int flags = (unsigned long)appfp_probe_argument(regs, 4);
 	struct draft draft;
-	size_t length;
 
 	/* A rename between two names of one file succeeds, and does nothing. */
 	if (d_inode(old) == d_inode(new) || !begin(&draft, data, APPFP_CHANGE_RENAME, mode_of(old)))
@@ -239,14 +244,18 @@ void appfp_changes_on_rename(void *data, struct pt_regs *regs)
 	draft.record->other_mode = mode_of(new);
 	draft.record->flags = (flags & RENAME_EXCHANGE ? APPFP_CHANGE_EXCHANGE : 0) |
 			      (flags & RENAME_WHITEOUT ? APPFP_CHANGE_WHITEOUT : 0);
-	length = write_path(&draft, old_dir);
-	add_name(&draft, length, old);
-	if (new_dir->dentry == old_dir->dentry && !(draft.record->flags & APPFP_CHANGE_CUT))
-		memcpy(draft.end, draft.record->paths, length);
-	else
-		length = write_path(&draft, new_dir);
-	add_name(&draft, length, new);
+	add_root(&draft, old_dir);
+	add_entry(&draft, old_dir, old);
+	if (new_dir->dentry == old_dir->dentry && !(draft.record->flags & APPFP_CHANGE_CUT)) {
+		end_path(&draft,
+			 appfp_paths_name_sibling(draft.record->paths,
+						  draft.end - old->d_name.len - 1, new, draft.end));
+	} else {
+		add_root(&draft, new_dir);
+		add_entry(&draft, new_dir, new);
+	}
 	put_attempt(&draft);
+	draft.member->renaming = appfp_paths_begin_rename(old, new);
 }
 
 /* For a change to the file at @path. Memory that has never had a name is nobody's file. */
@@ -322,8 +331,10 @@ void appfp_changes_on_exec(void *data, void *bprm, void *unused)
 	if (!member)
 		return;
 	begin_for(&draft, discovery, member, APPFP_CHANGE_EXECUTE, mode_of(path->dentry));
-	end_path(&draft, write_path(&draft, path));
+	add_path(&draft, path);
 	put_attempt(&draft);
+	/* The outcome comes after the EXEC record, and so tells who made the change. */
+	draft.member->change.lane = NULL;
 }
 
 void appfp_changes_see_mapping(struct appfp_discovery *discovery, const struct appfp_member *member,
@@ -346,7 +357,7 @@ static void change_descriptor(struct appfp_discovery *discovery, enum appfp_chan
 
 	if (!file) {
 		appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
-				  !!appfp_current_in_detail(discovery->members));
+				  !!appfp_discovery_member(discovery));
 		return;
 	}
 	if (begin_file(&draft, discovery, op, &file->f_path)) {
@@ -368,12 +379,12 @@ static void set_acl_by_path(struct appfp_discovery *discovery, unsigned long spe
 		return;
 	if (appfp_user_string(draft.end, spelled, PATH_MAX) > 0)
 		length = appfp_root_complete(discovery, draft.end);
+	draft.end[length] = 0;
 	end_path(&draft, length);
 	draft.record->flags |= APPFP_CHANGE_SPELLED;
 	rcu_read_lock();
 	root = appfp_root_peek(&current->fs->root);
-	if (appfp_root_precede(discovery, &root))
-		draft.record->flags |= APPFP_CHANGE_ELSEWHERE;
+	add_root(&draft, &root);
 	rcu_read_unlock();
 	put_done(&draft);
 }

@@ -31,7 +31,7 @@ static inline bool appfp_mapping_writes_file(const struct vm_area_struct *vma)
 /* For such a mapping. It does nothing with no @member. */
 void appfp_changes_see_mapping(struct appfp_discovery *discovery, const struct appfp_member *member,
 			       const struct vm_area_struct *vma);
-/* Writes the outcome of the current task's change, if one is under way. */
+/* Writes the outcome of the current task's change, if one is under way. It may be preempted. */
 void appfp_changes_conclude(struct appfp_discovery *discovery, long result);
 /* After a call that succeeded, and that no kprobe sees: fallocate, ioctl or setxattr. */
 void appfp_changes_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call);

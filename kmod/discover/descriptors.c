@@ -20,17 +20,20 @@ static __always_inline void put(struct appfp_discovery *discovery,
 				const struct appfp_member *member, enum appfp_descriptor_op op,
 				int fd, int other, u64 object, u32 flags)
 {
-	struct appfp_descriptor record = {
-		.head = appfp_head(APPFP_RECORD_DESCRIPTOR, sizeof(record), 0),
-		.thread = member->thread,
-		.object = object,
-		.fd = fd,
-		.other = other,
-		.op = op,
-		.flags = flags,
-	};
+	struct appfp_stream *stream = discovery->stream;
+	struct appfp_descriptor *record;
+	unsigned long interrupts;
 
-	appfp_stream_put(discovery->stream, &record.head);
+	local_irq_save(interrupts);
+	record = appfp_stream_open(stream, APPFP_RECORD_DESCRIPTOR, sizeof(*record));
+	record->thread = member->thread;
+	record->object = object;
+	record->fd = fd;
+	record->other = other;
+	record->op = op;
+	record->flags = flags;
+	appfp_stream_close(stream, record, sizeof(*record));
+	local_irq_restore(interrupts);
 }
 
 static __always_inline void put_file(struct appfp_discovery *discovery,
@@ -116,11 +119,9 @@ static enum appfp_descriptor_op op_of(enum appfp_deed deed)
 	}
 }
 
-/* The descriptor is not in the table yet, and so its process cannot have forked with it. */
-void appfp_descriptors_on_install(void *data, void *fd, void *file)
+static noinline void install_any(struct appfp_discovery *discovery,
+				 const struct appfp_member *member, int fd, struct file *file)
 {
-	struct appfp_discovery *discovery = data;
-	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
 	enum appfp_descriptor_op op;
 	struct appfp_syscall call;
 	struct appfp_object object;
@@ -143,12 +144,31 @@ void appfp_descriptors_on_install(void *data, void *fd, void *file)
 		member = appfp_file_use(discovery, file, use, &object);
 	if (!member)
 		return;
-	put(discovery, member, op, (long)fd,
+	put(discovery, member, op, fd,
 	    op == APPFP_FD_ACCEPT || op == APPFP_FD_RECEIVE ? call.args[0] : -1, object.id,
 	    appfp_file_flags(file));
 	/* An open that has truncated its file can no longer fail. */
 	if (unlikely(member->changing) && op == APPFP_FD_OPEN)
 		appfp_changes_conclude(discovery, 0);
+}
+
+/* The descriptor is not in the table yet, and so its process cannot have forked with it. */
+void appfp_descriptors_on_install(void *data, void *fd, void *installed)
+{
+	struct appfp_discovery *discovery = data;
+	const struct appfp_member *member = appfp_discovery_member(discovery);
+	struct file *file = installed;
+	u64 object = 0;
+
+	if (likely(!appfp_may_join(member) && !member->changing) &&
+	    appfp_deed_of_current() == APPFP_DEED_OPEN)
+		object = file->f_mode & FMODE_CREATED ?
+				 appfp_file_see_new(discovery, member, file) :
+				 appfp_file_recall(discovery, member, file, APPFP_JUST_OPENED);
+	if (object)
+		put(discovery, member, APPFP_FD_OPEN, (long)fd, -1, object, appfp_file_flags(file));
+	else
+		install_any(discovery, member, (long)fd, file);
 }
 
 void appfp_descriptors_direct(struct appfp_discovery *discovery, enum appfp_descriptor_op op,
@@ -170,41 +190,42 @@ void appfp_descriptors_on_fifo(void *data, void *inode, void *file)
 	appfp_file_use(data, file, APPFP_JUST_OPENED, &object);
 }
 
-/* fdget() is the cheaper, but passes over what was opened with O_PATH. */
-static __always_inline void put_descriptor(struct appfp_discovery *discovery,
-					   enum appfp_descriptor_op op, int fd, int other)
+static noinline void put_descriptor(struct appfp_discovery *discovery,
+				    const struct appfp_member *member, enum appfp_descriptor_op op,
+				    int fd, int other)
 {
-	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
-	struct file *file;
-	struct fd held;
+	struct file *file = fget_raw(fd);
 
-	if (!member)
-		return;
-	held = fdget(fd);
-	file = fd_file(held) ?: fget_raw(fd);
 	if (!file)
 		return;
 	put_file(discovery, member, op, fd, other, file);
-	if (fd_file(held))
-		fdput(held);
-	else
-		fput(file);
+	fput(file);
 }
 
 void appfp_descriptors_close(struct appfp_discovery *discovery, int fd)
 {
-	preempt_disable();
-	put_descriptor(discovery, APPFP_FD_CLOSE, fd, -1);
-	preempt_enable();
+	const struct appfp_member *member = appfp_discovery_member(discovery);
+	struct file *file = files_lookup_fd_raw(current->files, fd);
+	u64 object;
+
+	if (!member || !file)
+		return;
+	object = appfp_file_recall(discovery, member, file, 0);
+	if (object)
+		put(discovery, member, APPFP_FD_CLOSE, fd, -1, object, appfp_file_flags(file));
+	else
+		put_descriptor(discovery, member, APPFP_FD_CLOSE, fd, -1);
 }
 
 void appfp_descriptors_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,
 			    long result)
 {
-	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
+	const struct appfp_member *member = appfp_discovery_member(discovery);
 
+	if (!member)
+		return;
 	if (call->deed == APPFP_DEED_DUP)
-		put_descriptor(discovery, APPFP_FD_DUP, result, call->args[0]);
-	else if (member && !(call->args[2] & CLOSE_RANGE_CLOEXEC))
+		put_descriptor(discovery, member, APPFP_FD_DUP, result, call->args[0]);
+	else if (!(call->args[2] & CLOSE_RANGE_CLOEXEC))
 		put(discovery, member, APPFP_FD_CLOSE_RANGE, call->args[0], call->args[1], 0, 0);
 }

@@ -20,7 +20,7 @@ void appfp_descriptors_on_install(void *data, void *fd, void *file);
 void appfp_descriptors_direct(struct appfp_discovery *discovery, enum appfp_descriptor_op op,
 			      struct file *file);
 void appfp_descriptors_on_fifo(void *data, void *inode, void *file);
-/* On entry: the file is gone by the exit. It turns preemption off itself. */
+/* On entry, with preemption off: the file is gone by the exit. */
 void appfp_descriptors_close(struct appfp_discovery *discovery, int fd);
 /* After a dup or a close_range that succeeded. */
 void appfp_descriptors_exit(struct appfp_discovery *discovery, const struct appfp_syscall *call,

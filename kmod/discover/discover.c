@@ -27,43 +27,21 @@ static struct appfp_hook signal_hook = APPFP_HOOK(signal_generate, appfp_signals
 static struct appfp_hook tcp_hook = APPFP_HOOK(inet_sock_set_state, appfp_tcp_on_state);
 static struct appfp_hook refusal_hook = APPFP_HOOK(inet_sock_set_state, appfp_refusals_on_state);
 
-static noinline void appfp_discover_echo(bool *heard)
-{
-	barrier_data(heard);
-}
-
-static void on_echo(void *data, void *heard, void *unused)
-{
-	*(bool *)heard = true;
-}
-
-/* Kprobes can be switched off for the whole machine, and no exported call tells of it. */
-static bool kprobes_fire(void)
-{
-	void (*echo)(bool *heard) = appfp_discover_echo;
-	bool heard = false;
-
-	/* The compiler may not give the call a copy of the function under another name. */
-	OPTIMIZER_HIDE_VAR(echo);
-	echo(&heard);
-	return heard;
-}
-
 static struct appfp_probe probes[] = {
-	{ "fd_install", appfp_descriptors_on_install },
+	{ "fd_install", appfp_descriptors_on_install, .is_busy = true },
 	{ "fifo_open", appfp_descriptors_on_fifo },
 	{ "perf_event_mmap", appfp_memory_on_mmap },
 	{ "security_unix_may_send", appfp_unix_on_send },
 	{ "ip_send_skb", appfp_udp_on_send },
 	{ "skb_consume_udp", appfp_udp_on_receive },
 	{ "ip6_send_skb", appfp_udp_on_send6 },
-	{ "security_path_mknod", .handler_of_all = appfp_changes_on_mknod },
+	{ "security_path_mknod", .handler_of_all = appfp_changes_on_mknod, .is_busy = true },
 	{ "security_path_mkdir", appfp_changes_on_mkdir },
 	{ "security_path_rmdir", appfp_changes_on_unlink },
-	{ "security_path_unlink", appfp_changes_on_unlink },
+	{ "security_path_unlink", appfp_changes_on_unlink, .is_busy = true },
 	{ "security_path_symlink", .handler_of_all = appfp_changes_on_symlink },
 	{ "security_path_link", .handler_of_all = appfp_changes_on_link },
-	{ "security_path_rename", .handler_of_all = appfp_changes_on_rename },
+	{ "security_path_rename", .handler_of_all = appfp_changes_on_rename, .is_busy = true },
 	{ "security_path_truncate", appfp_changes_on_truncate },
 #ifdef HAVE_SECURITY_FILE_TRUNCATE
 	{ "security_file_truncate", appfp_changes_on_file_truncate },
@@ -71,7 +49,6 @@ static struct appfp_probe probes[] = {
 	{ "security_path_chmod", appfp_changes_on_chmod },
 	{ "security_path_chown", .handler_of_all = appfp_changes_on_chown },
 	{ "security_bprm_creds_for_exec", appfp_changes_on_exec },
-	{ "appfp_discover_echo", on_echo },
 };
 
 /* What each of the first is needed for. The rest are needed for changes. */
@@ -99,9 +76,11 @@ void appfp_discover_init(struct appfp_discovery *discovery, struct appfp_tasks *
 		.stream = tasks->stream,
 		.members = tasks->members,
 		.tasks = tasks,
+		.cpus = tasks->account->cpus,
 		.details = config->details,
 		.data_bytes = config->data_bytes,
 		.hops = tasks->scope == APPFP_SCOPE_MACHINE ? 0 : config->hops,
+		.is_limited = tasks->members->owner.limited,
 		.epoch = 1,
 		.root = READ_ONCE(current->fs->root.dentry),
 		.next_search = jiffies - MAX_JIFFY_OFFSET / 2,
@@ -113,14 +92,12 @@ int appfp_discover_start(struct appfp_discovery *discovery)
 {
 	if (!discovery->details)
 		return 0;
-	discovery->rooms = alloc_percpu(struct appfp_room);
-	if (!discovery->rooms)
+	discovery->workspaces = alloc_percpu(struct appfp_workspace);
+	if (!discovery->workspaces)
 		return -ENOMEM;
 	if (!appfp_discover_is_on(discovery))
 		return 0;
-	discovery->recents = alloc_percpu(struct appfp_recents);
-	if (!discovery->recents || appfp_objects_init(&discovery->objects) ||
-	    appfp_datagrams_init(&discovery->datagrams))
+	if (appfp_objects_init(&discovery->objects) || appfp_datagrams_init(&discovery->datagrams))
 		return -ENOMEM;
 	appfp_descriptors_bar_recorders(discovery);
 	for (int i = 0; i < ARRAY_SIZE(probes); i++)
@@ -130,7 +107,7 @@ int appfp_discover_start(struct appfp_discovery *discovery)
 	if (appfp_probe_attach(&packet_probes[0], discovery) &&
 	    appfp_probe_attach(&packet_probes[1], discovery))
 		discovery->follows |= APPFP_FOLLOWS_CONTAINERS;
-	if (!kprobes_fire())
+	if (!appfp_probe_attach(&appfp_probe_echo, discovery) || !appfp_probes_fire())
 		discovery->blind |= APPFP_BLIND_DESCRIPTORS | APPFP_BLIND_MEMORY |
 				    APPFP_BLIND_CHANGES;
 	if (appfp_hooks_attach(&tcp_hook, 1, discovery) ||
@@ -147,7 +124,8 @@ void appfp_discover_detach(struct appfp_discovery *discovery)
 	appfp_hooks_detach(&tcp_hook, 1, discovery);
 	appfp_hooks_detach(&refusal_hook, 1, discovery);
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
-			  !discovery->blind && !kprobes_fire());
+			  !discovery->blind && !appfp_probes_fire());
+	appfp_probes_detach(&appfp_probe_echo, 1, discovery);
 	appfp_operations_detach(discovery);
 	appfp_probes_detach(packet_probes, ARRAY_SIZE(packet_probes), discovery);
 	appfp_stream_lose(discovery->stream, APPFP_LOSS_FACTS,
@@ -171,8 +149,12 @@ void appfp_discover_destroy(struct appfp_discovery *discovery)
 	appfp_objects_destroy(&discovery->objects);
 	appfp_uring_destroy(&discovery->uring);
 	appfp_datagrams_destroy(&discovery->datagrams);
-	free_percpu(discovery->recents);
-	free_percpu(discovery->rooms);
+	free_percpu(discovery->workspaces);
+}
+
+struct appfp_member *appfp_discovery_find_member(struct appfp_discovery *discovery)
+{
+	return appfp_current_in_detail(discovery->members);
 }
 
 void appfp_discover_forget_names(struct appfp_discovery *discovery)

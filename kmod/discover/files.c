@@ -13,12 +13,11 @@
 #include "discover/holders.h"
 #include "discover/roots.h"
 #include "discover/sockets.h"
-#include "member/names.h"
 
 #define PTMX MKDEV(TTYAUX_MAJOR, 2)
 
 /* The slave's side of a pseudo-terminal, from either end. A tty outlives its open files. */
-static struct tty_struct *pty_of(const struct file *file)
+static __always_inline struct tty_struct *pty_of(const struct file *file)
 {
 	const struct tty_file_private *private = file->private_data;
 	const struct inode *inode = file_inode(file);
@@ -65,21 +64,27 @@ static bool is_shared(const struct inode *inode)
 }
 
 /* A snapshot keeps its inodes' numbers and generations. Only their handles for NFS differ. */
-static u64 subvolume_of(struct inode *inode)
+static noinline u64 subvolume_of(struct inode *inode)
 {
 	u32 handle[8] = {};
 	int words = ARRAY_SIZE(handle);
 
-	if (inode->i_sb->s_magic != BTRFS_SUPER_MAGIC)
-		return 0;
 	inode->i_sb->s_export_op->encode_fh(inode, handle, &words, NULL);
 	return (u64)jhash2(handle, ARRAY_SIZE(handle), 0) << 32;
 }
 
+static __always_inline struct appfp_key inode_key(struct inode *inode)
+{
+	u64 subvolume = inode->i_sb->s_magic == BTRFS_SUPER_MAGIC ? subvolume_of(inode) : 0;
+
+	return (struct appfp_key){ inode->i_ino ^ subvolume,
+				   (u64)inode->i_sb->s_dev << 32 | inode->i_generation,
+				   APPFP_KEY_INODE };
+}
+
 struct appfp_key appfp_inode_key(struct inode *inode)
 {
-	return (struct appfp_key){ inode->i_ino ^ subvolume_of(inode), appfp_inode_origin(inode),
-				   APPFP_KEY_INODE };
+	return inode_key(inode);
 }
 
 bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
@@ -95,7 +100,7 @@ bool appfp_file_key(struct file *file, bool for_member, struct appfp_key *key)
 	else if (is_anonymous(inode))
 		*key = anonymous_key(file);
 	else
-		*key = appfp_inode_key(inode);
+		*key = inode_key(inode);
 	return !sk || key->high;
 }
 
@@ -109,17 +114,18 @@ enum appfp_joined appfp_pipe_reason(const struct file *file)
 	return is_pipe(file) ? APPFP_JOINED_PIPE : APPFP_JOINED_FIFO;
 }
 
-static bool is_memory(const struct file *file, const char *name)
+/* @name has room for a path. */
+static __always_inline bool is_memory(const struct file *file, const char *name)
 {
 	const struct super_block *sb = file_inode(file)->i_sb;
 
 	if (sb->s_magic != TMPFS_MAGIC && sb->s_magic != HUGETLBFS_MAGIC)
 		return false;
-	return appfp_file_is_internal(file->f_path.dentry) || str_has_prefix(name, "/dev/shm/") ||
-	       str_has_prefix(name, "/run/shm/");
+	return appfp_file_is_internal(file->f_path.dentry) ||
+	       !__builtin_memcmp(name, "/dev/shm/", 9) || !__builtin_memcmp(name, "/run/shm/", 9);
 }
 
-static enum appfp_object_kind kind_of(struct file *file, const char *name)
+static __always_inline enum appfp_object_kind kind_of(struct file *file, const char *name)
 {
 	switch (file_inode(file)->i_mode & S_IFMT) {
 	case S_IFREG:
@@ -156,7 +162,7 @@ static bool may_be_new_fifo(const struct file *file)
 }
 
 /* Returns the flags that tell what a file's name is worth. It may write a ROOT record. */
-static u16 qualify_name(struct appfp_discovery *discovery, const struct file *file)
+static __always_inline u16 qualify_name(struct appfp_discovery *discovery, const struct file *file)
 {
 	const struct path *path = file_user_path(file);
 
@@ -167,7 +173,8 @@ static u16 qualify_name(struct appfp_discovery *discovery, const struct file *fi
 	return appfp_root_precede(discovery, path) ? APPFP_OBJECT_ELSEWHERE : 0;
 }
 
-static struct appfp_object_info *describe(struct appfp_discovery *discovery, struct file *file)
+static __always_inline struct appfp_object_info *describe(struct appfp_discovery *discovery,
+							  struct file *file)
 {
 	u16 flags = qualify_name(discovery, file);
 	struct appfp_object_info *info = appfp_stream_scratch(discovery->stream);
@@ -186,7 +193,7 @@ static struct appfp_object_info *describe(struct appfp_discovery *discovery, str
 		length = sprintf(info->name, "/dev/pts/%d", pty->index);
 		memset(info->name + length, 0, APPFP_RECORD_ALIGN);
 	} else {
-		length = appfp_name_path(file_user_path(file), info->name);
+		length = appfp_paths_name(discovery, file_user_path(file), info->name);
 	}
 	info->head = appfp_head(APPFP_RECORD_OBJECT, sizeof(*info) + length + 1, 0);
 	info->kind = kind_of(file, info->name);
@@ -194,8 +201,9 @@ static struct appfp_object_info *describe(struct appfp_discovery *discovery, str
 }
 
 /* Of the uses that are asked for, those that can adopt anyone through an object of this kind. */
-static u8 adopting_uses(struct appfp_discovery *discovery, const struct appfp_member *member,
-			struct file *file, enum appfp_object_kind kind, u32 use)
+static __always_inline u8 adopting_uses(struct appfp_discovery *discovery,
+					const struct appfp_member *member, struct file *file,
+					enum appfp_object_kind kind, u32 use)
 {
 	u8 uses = use & APPFP_USE_LOCKED;
 
@@ -213,9 +221,10 @@ static u8 adopting_uses(struct appfp_discovery *discovery, const struct appfp_me
 	return uses | (discovery->hops == APPFP_HOPS_ALL ? use & APPFP_USE_WRITTEN : 0);
 }
 
-static void update(struct appfp_discovery *discovery, const struct appfp_member *member,
-		   struct file *file, u32 use, bool unnamed, const struct appfp_key *key,
-		   struct appfp_object *object)
+static __always_inline void update(struct appfp_discovery *discovery,
+				   const struct appfp_member *member, struct file *file, u32 use,
+				   bool unnamed, const struct appfp_key *key,
+				   struct appfp_object *object)
 {
 	struct appfp_object_info *info = unnamed ? describe(discovery, file) : NULL;
 	enum appfp_object_kind kind = info ? info->kind : object->kind;
@@ -259,27 +268,30 @@ bool appfp_file_object(struct appfp_discovery *discovery, const struct appfp_mem
 	return true;
 }
 
-static void remember(struct appfp_discovery *discovery, const struct appfp_member *member,
-		     const struct file *file, u32 use, const struct appfp_object *object,
-		     u32 version)
+static __always_inline void remember(struct appfp_discovery *discovery,
+				     const struct appfp_member *member, const struct file *file,
+				     u32 use, const struct appfp_object *object, u32 version)
 {
 	const struct inode *inode = file_inode(file);
-	struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(discovery->recents)->at, inode);
+	struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(discovery->workspaces)->recents,
+						      inode);
+	bool awaits_write = discovery->hops == APPFP_HOPS_ALL && !(use & APPFP_USE_WRITTEN);
 
 	/* Whether shared memory adopts depends on who has mapped it since. */
-	if (is_shared(inode) || object->kind == APPFP_OBJECT_SHM)
+	if (is_shared(inode) || object->kind == APPFP_OBJECT_SHM || appfp_may_join(member))
 		return;
-	if (appfp_recent_is(recent, inode, version) && recent->hops == member->hops)
-		use |= recent->use;
+	if (awaits_write && appfp_recent_is(recent, inode, version) && recent->hops == member->hops)
+		awaits_write = recent->awaits_write;
 	*recent = (struct appfp_recent){
 		.inode = inode,
+		.sb = inode->i_sb,
 		.number = inode->i_ino,
-		.origin = appfp_inode_origin(inode),
 		.object = object->id,
+		.generation = inode->i_generation,
 		.version = version,
 		.name = object->name,
-		.use = use,
 		.hops = member->hops,
+		.awaits_write = awaits_write,
 	};
 }
 
@@ -292,6 +304,22 @@ void appfp_file_see(struct appfp_discovery *discovery, const struct appfp_member
 	if (appfp_file_object(discovery, member, file, use, object) && sock_of(file))
 		appfp_socket_describe(discovery, member, object, sock_of(file), APPFP_SOCKET_SEEN);
 	remember(discovery, member, file, use, object, version);
+}
+
+u64 appfp_file_see_new(struct appfp_discovery *discovery, const struct appfp_member *member,
+		       struct file *file)
+{
+	struct appfp_key key = inode_key(file_inode(file));
+	struct appfp_object object;
+	u32 version;
+
+	if (!file_inode(file)->i_generation)
+		appfp_objects_forget(discovery, &key);
+	/* As in appfp_file_see(). */
+	version = atomic_read_acquire(&discovery->objects.version);
+	update(discovery, member, file, APPFP_JUST_OPENED, true, &key, &object);
+	remember(discovery, member, file, APPFP_JUST_OPENED, &object, version);
+	return object.id;
 }
 
 /* Returns the uses by a member that would adopt the current task for using a regular file. */

@@ -31,6 +31,9 @@ void appfp_file_see(struct appfp_discovery *discovery, const struct appfp_member
  */
 const struct appfp_member *appfp_file_use(struct appfp_discovery *discovery, struct file *file,
 					  u32 use, struct appfp_object *object);
+/* A short cut for that, for a regular file that a member's open has just created. Returns its id. */
+u64 appfp_file_see_new(struct appfp_discovery *discovery, const struct appfp_member *member,
+		       struct file *file);
 /* For a pipe or a FIFO. */
 enum appfp_joined appfp_pipe_reason(const struct file *file);
 
@@ -49,18 +52,21 @@ static inline u32 appfp_file_flags(const struct file *file)
 	       (file->f_mode & FMODE_CREATED ? APPFP_OPEN_CREATED : 0);
 }
 
-/* A short cut for appfp_file_use(): the object's id, if that would change nothing, or else 0. */
+/*
+ * A short cut for appfp_file_use(): the object's id, if that would change nothing, or else 0. Unless
+ * the file has just been opened, RCU is enough to hold it.
+ */
 static __always_inline u64 appfp_file_recall(struct appfp_discovery *discovery,
 					     const struct appfp_member *member,
 					     const struct file *file, u32 use)
 {
-	const struct inode *inode = file_inode(file);
-	const struct appfp_recent *recent = appfp_recent_of(this_cpu_ptr(discovery->recents)->at,
-							    inode);
+	const struct inode *inode = READ_ONCE(file->f_inode);
+	const struct appfp_recent *recent =
+		appfp_recent_of(this_cpu_ptr(discovery->workspaces)->recents, inode);
 
 	if (!appfp_recent_is(recent, inode, atomic_read(&discovery->objects.version)) ||
-	    appfp_may_join(member) || member->hops != recent->hops ||
-	    (use & APPFP_USE_WRITTEN & ~recent->use))
+	    member->barren || member->hops != recent->hops ||
+	    ((use & APPFP_USE_WRITTEN) && recent->awaits_write))
 		return 0;
 	if ((use & APPFP_JUST_OPENED) &&
 	    ((file->f_mode & FMODE_CREATED) || recent->name != appfp_name_hash(file)))

@@ -10,7 +10,7 @@
 #include "base/param.h"
 #include "discover/state.h"
 
-#define HASH_BITS 15
+#define BUCKET_BITS 15
 /* How far the hand moves for one entry, at most. */
 #define MAX_SWEEP 64
 
@@ -35,11 +35,11 @@ int appfp_objects_init(struct appfp_objects *objects)
 	*objects = (struct appfp_objects){ .capacity = READ_ONCE(max_objects) };
 	raw_spin_lock_init(&objects->lock);
 	get_random_bytes(&objects->secret, sizeof(objects->secret));
-	objects->buckets = kvmalloc_array(BIT(HASH_BITS), sizeof(*objects->buckets), GFP_KERNEL);
+	objects->buckets = kvmalloc_array(BIT(BUCKET_BITS), sizeof(*objects->buckets), GFP_KERNEL);
 	objects->entries = kvmalloc_array(objects->capacity, sizeof(*objects->entries), GFP_KERNEL);
 	if (!objects->buckets || !objects->entries)
 		return -ENOMEM;
-	for (u32 i = 0; i < BIT(HASH_BITS); i++)
+	for (u32 i = 0; i < BIT(BUCKET_BITS); i++)
 		INIT_HLIST_NULLS_HEAD(&objects->buckets[i], i);
 	return 0;
 }
@@ -54,7 +54,7 @@ void appfp_objects_destroy(struct appfp_objects *objects)
 static u32 bucket_of(const struct appfp_objects *objects, const struct appfp_key *key)
 {
 	return hash_64((key->high * (objects->secret.key[0] | 1)) ^ key->low ^ key->kind,
-		       HASH_BITS);
+		       BUCKET_BITS);
 }
 
 static bool has_key(const struct appfp_object_entry *entry, const struct appfp_key *key)
@@ -166,8 +166,9 @@ static struct appfp_object_entry *take_entry(struct appfp_discovery *discovery)
 }
 
 /* With the lock held. @entry is @key's, or NULL. */
-static void store(struct appfp_discovery *discovery, struct appfp_object_entry *entry,
-		  const struct appfp_key *key, const struct appfp_object *object)
+static __always_inline void store(struct appfp_discovery *discovery,
+				  struct appfp_object_entry *entry, const struct appfp_key *key,
+				  const struct appfp_object *object)
 {
 	struct appfp_objects *objects = &discovery->objects;
 	bool is_new = !entry;

@@ -15,24 +15,15 @@
 
 struct appfp_recent {
 	const struct inode *inode;
+	const struct super_block *sb;
 	u64 number;
-	u64 origin;
 	u64 object;
+	u32 generation;
 	u32 version; /* of the objects' table */
 	u32 name;
-	u32 use;
-	u8 hops; /* of the member */
+	u8 hops;	   /* of the member, which could come no nearer */
+	bool awaits_write; /* the member's first write will make it adopt readers */
 };
-
-struct appfp_recents {
-	struct appfp_recent at[1 << APPFP_RECENT_BITS];
-};
-
-/* With its number, this tells an inode from the others. */
-static inline u64 appfp_inode_origin(const struct inode *inode)
-{
-	return (u64)inode->i_sb->s_dev << 32 | inode->i_generation;
-}
 
 /* It changes with the name, its directory or its mount. It is never 0. */
 static inline u32 appfp_name_hash(const struct file *file)
@@ -49,8 +40,9 @@ static inline struct appfp_recent *appfp_recent_of(struct appfp_recent *all,
 static inline bool appfp_recent_is(const struct appfp_recent *recent, const struct inode *inode,
 				   u32 version)
 {
-	return recent->inode == inode && recent->number == inode->i_ino &&
-	       recent->origin == appfp_inode_origin(inode) && recent->version == version;
+	return recent->inode == inode && likely(inode) && recent->number == inode->i_ino &&
+	       recent->generation == inode->i_generation && recent->sb == inode->i_sb &&
+	       recent->version == version;
 }
 
 #endif

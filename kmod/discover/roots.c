@@ -33,9 +33,9 @@ bool appfp_root_describe(struct appfp_discovery *discovery, const struct path *p
 	bool is_under;
 
 	rcu_read_lock();
-	root = appfp_root_peek(&current->fs->root);
+	is_under = appfp_paths_is_under_root(discovery, path, &root);
 	inode = d_inode_rcu(root.dentry);
-	is_under = inode && path_is_under(path, &root);
+	is_under = is_under && inode;
 	if (is_under) {
 		length = name_from_outside(&root, record->path);
 		memset(record->path + length, 0, APPFP_RECORD_ALIGN);

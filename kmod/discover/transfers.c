@@ -119,18 +119,20 @@ static noinline void keep_data(struct appfp_discovery *discovery, const struct a
 /* Returns whether the current task is a member. */
 static bool account(struct appfp_discovery *discovery, struct transfer *transfer)
 {
-	const struct appfp_member *member = NULL;
+	const struct appfp_member *member = appfp_discovery_member(discovery);
 	struct fd held = fdget(transfer->fd);
 	struct file *file = fd_file(held);
 	struct appfp_object object = {};
 
 	if (file && transfer->call->deed == APPFP_DEED_VMSPLICE)
 		transfer->written = file->f_mode & FMODE_WRITE;
-	if (file && (discovery->details & APPFP_WATCH_OBJECTS))
-		member = appfp_file_use(discovery, file, transfer->written ? APPFP_USE_WRITTEN : 0,
-					&object);
-	else
-		member = appfp_current_in_detail(discovery->members);
+	if (file && (discovery->details & APPFP_WATCH_OBJECTS)) {
+		u32 use = transfer->written ? APPFP_USE_WRITTEN : 0;
+
+		object.id = member ? appfp_file_recall(discovery, member, file, use) : 0;
+		if (!object.id)
+			member = appfp_file_use(discovery, file, use, &object);
+	}
 	fdput(held);
 	if (!member)
 		return false;
@@ -195,24 +197,4 @@ void appfp_transfers_exit(struct appfp_discovery *discovery, const struct appfp_
 	if (only_peeks(call))
 		transfer.bytes = 0;
 	account(discovery, &transfer);
-}
-
-bool appfp_transfers_repeat(struct appfp_discovery *discovery, unsigned int fd, bool written,
-			    u64 bytes)
-{
-	const struct appfp_member *member = appfp_current_in_detail(discovery->members);
-	u64 object = 0;
-	struct fd held;
-
-	if (!member)
-		return false;
-	held = fdget(fd);
-	if (fd_file(held))
-		object = appfp_file_recall(discovery, member, fd_file(held),
-					   written ? APPFP_USE_WRITTEN : 0);
-	fdput(held);
-	if (object)
-		appfp_traffic_add(discovery->tasks->account, member->process, object, written,
-				  bytes);
-	return object;
 }

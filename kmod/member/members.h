@@ -69,6 +69,8 @@ struct appfp_member {
 	bool withheld;	/* it has been counted as a thread whose details the owner may not see */
 	bool changing;	/* the call that it is in has begun to change a file, and owes an outcome */
 	bool displaced; /* it was last switched out for a rotation */
+	u32 renaming;	/* that change is a rename with this token from discover/paths.h; or 0 */
+	struct appfp_spot change; /* that change's record, if it may be amended */
 	struct appfp_party party; /* itself, as those that wait for it have it */
 	struct appfp_member_wait wait;
 	u64 call_began; /* when it entered its system call, if each call has a record; or 0 */

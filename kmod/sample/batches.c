@@ -16,36 +16,6 @@ struct appfp_batch {
 	u64 settled;				/* it holds no member's record that is older */
 };
 
-static DEFINE_PER_CPU(bool, has_echoed);
-
-static noinline void appfp_batches_echo(void)
-{
-	barrier();
-}
-
-static void on_echo(void *data, void *first, void *second)
-{
-	this_cpu_write(has_echoed, true);
-}
-
-static struct appfp_probe echo = { "appfp_batches_echo", on_echo };
-
-/*
- * The records come through a kprobe. None fires inside the handler of another, or while kprobes are
- * switched off for the whole machine, and no exported call tells of either. So this tries one.
- */
-static bool kprobes_fire(void)
-{
-	bool echoed;
-
-	preempt_disable();
-	this_cpu_write(has_echoed, false);
-	appfp_batches_echo();
-	echoed = this_cpu_read(has_echoed);
-	preempt_enable();
-	return echoed;
-}
-
 static struct perf_event *find_cpu_event(const struct appfp_samples *samples)
 {
 	const struct appfp_cpu_samples *cpu = this_cpu_read(samples->batches->events);
@@ -111,11 +81,11 @@ static void drain_here(void *arg)
 {
 	const struct collection *collection = arg;
 	struct appfp_batch *batch = this_cpu_ptr(collection->samples->batches);
-	u64 missed = appfp_probe_missed(&echo);
+	u64 missed = appfp_probe_missed(&appfp_probe_echo);
 
-	if (!kprobes_fire()) {
+	if (!appfp_probes_fire()) {
 		/* This has interrupted a kprobe's handler, so the batch waits for the next round. */
-		if (appfp_probe_missed(&echo) != missed)
+		if (appfp_probe_missed(&appfp_probe_echo) != missed)
 			return;
 		/* Kprobes have been switched off, and nothing counts the records that are dropped. */
 		appfp_stream_lose(collection->samples->stream, APPFP_LOSS_DRIVER, 1);
@@ -159,7 +129,7 @@ int appfp_batches_start(struct appfp_samples *samples)
 	samples->batches = alloc_percpu(struct appfp_batch);
 	if (!samples->batches)
 		return -ENOMEM;
-	samples->batched = appfp_probe_attach(&echo, samples) && kprobes_fire() &&
+	samples->batched = appfp_probe_attach(&appfp_probe_echo, samples) && appfp_probes_fire() &&
 			   !appfp_hooks_attach(&hook, 1, samples);
 	return 0;
 }
@@ -170,7 +140,7 @@ void appfp_batches_stop(struct appfp_samples *samples)
 		return;
 	WRITE_ONCE(samples->batched, false);
 	appfp_hooks_detach(&hook, 1, samples);
-	appfp_probes_detach(&echo, 1, samples);
+	appfp_probes_detach(&appfp_probe_echo, 1, samples);
 	/* The hook on exec, which stays, drains too. */
 	appfp_hooks_wait();
 	free_percpu(samples->batches);

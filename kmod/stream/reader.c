@@ -33,7 +33,7 @@ static u64 settle(struct appfp_lane *lane, u64 now)
 	/* Pairs with the producer's. A record that is under way may be older than `now`. */
 	if (!smp_load_acquire(&lane->busy))
 		lane->settled = now;
-	lane->end = appfp_ring_head(&lane->ring);
+	WRITE_ONCE(lane->end, appfp_ring_head(&lane->ring));
 	return lane->settled;
 }
 
@@ -52,6 +52,8 @@ static void begin_round(struct appfp_reader *reader)
 			settled =
 				min(settled,
 				    settle(&per_cpu_ptr(reader->stream->cpus, cpu)->lanes[i], now));
+	/* Pairs with appfp_stream_amend(). */
+	smp_mb();
 	if (settled > reader->promise + PROMISE_SLACK_NS)
 		reader->promise = settled - PROMISE_SLACK_NS;
 	reader->last_round = reader->stream->stopped;

@@ -26,19 +26,35 @@ static inline u64 appfp_ring_used(struct appfp_ring *ring)
 	return ring->head - smp_load_acquire(&ring->tail);
 }
 
+static inline void *appfp_ring_at(const struct appfp_ring *ring, u64 position)
+{
+	return ring->data + (position & (ring->size - 1));
+}
+
+/* How many bytes lie between the head and the end of `data`. */
+static inline u64 appfp_ring_ahead(const struct appfp_ring *ring)
+{
+	return ring->size - (ring->head & (ring->size - 1));
+}
+
+/* Adds the bytes that have been written at the head. */
+static inline void appfp_ring_advance(struct appfp_ring *ring, u64 size)
+{
+	/* Pairs with appfp_ring_head(). */
+	smp_store_release(&ring->head, ring->head + size);
+}
+
 /* Adds all of the bytes, or none. */
 static inline bool appfp_ring_put(struct appfp_ring *ring, const void *bytes, u64 size)
 {
-	u64 offset = ring->head & (ring->size - 1);
-	u64 first = min(size, ring->size - offset);
+	u64 first = min(size, appfp_ring_ahead(ring));
 
 	if (size > ring->size - appfp_ring_used(ring))
 		return false;
-	memcpy(ring->data + offset, bytes, first);
+	memcpy(appfp_ring_at(ring, ring->head), bytes, first);
 	if (first < size)
 		memcpy(ring->data, (const char *)bytes + first, size - first);
-	/* Pairs with appfp_ring_head(). */
-	smp_store_release(&ring->head, ring->head + size);
+	appfp_ring_advance(ring, size);
 	return true;
 }
 
@@ -47,7 +63,7 @@ static inline void *appfp_ring_reserve(struct appfp_ring *ring, u64 size)
 {
 	if (size > ring->size - appfp_ring_used(ring))
 		return NULL;
-	return ring->data + (ring->head & (ring->size - 1));
+	return appfp_ring_at(ring, ring->head);
 }
 
 /* Adds the first @size bytes of that room. */
@@ -57,14 +73,13 @@ static inline void appfp_ring_commit(struct appfp_ring *ring, u64 size)
 
 	if (end > ring->size)
 		memcpy(ring->data, ring->data + ring->size, end - ring->size);
-	/* Pairs with appfp_ring_head(). */
-	smp_store_release(&ring->head, ring->head + size);
+	appfp_ring_advance(ring, size);
 }
 
 /* For the consumer: the position up to which it may read, which lies between two puts. */
 static inline u64 appfp_ring_head(struct appfp_ring *ring)
 {
-	/* Pairs with appfp_ring_put(). */
+	/* Pairs with appfp_ring_advance(). */
 	return smp_load_acquire(&ring->head);
 }
 

@@ -117,25 +117,8 @@ void appfp_stream_stop(struct appfp_stream *stream)
 	wake_readers(stream);
 }
 
-static bool lane_put(struct appfp_lane *lane, struct appfp_record *record)
-{
-	bool fits;
-
-	/* An NMI or a probe has interrupted another write. */
-	if (READ_ONCE(lane->busy))
-		return false;
-	WRITE_ONCE(lane->busy, true);
-	barrier();
-	if (!record->time)
-		record->time = local_clock();
-	fits = appfp_ring_put(&lane->ring, record, record->size);
-	/* Pairs with the reader's, who then sees the new head. */
-	smp_store_release(&lane->busy, false);
-	return fits;
-}
-
 /* This may be an NMI, or hold a run queue's lock: it can wake nobody itself. */
-static noinline void hurry(struct appfp_stream *stream, u64 used)
+static void hurry(struct appfp_stream *stream, u64 used)
 {
 	if (!READ_ONCE(stream->due))
 		irq_work_queue(&stream->wake);
@@ -143,26 +126,70 @@ static noinline void hurry(struct appfp_stream *stream, u64 used)
 		appfp_relief_ask(&stream->relief, APPFP_READER_IS_BEHIND);
 }
 
-static void put(struct appfp_stream *stream, int which, enum appfp_loss loss,
-		struct appfp_record *record)
+/* Returns whether the record fitted. */
+static noinline bool put_with_care(struct appfp_stream *stream, struct appfp_lane *lane,
+				   const struct appfp_record *record)
 {
-	struct appfp_lane *lane;
+	struct appfp_ring *ring = &lane->ring;
+	bool fits = appfp_ring_put(ring, record, record->size);
+	u64 used = appfp_ring_used(ring);
+
+	if (used > stream->wake_at)
+		hurry(stream, used);
+	else if (ring->size)
+		lane->carefree = ring->head + min(stream->wake_at - used, appfp_ring_ahead(ring));
+	return fits;
+}
+
+void appfp_stream_put_spare(struct appfp_stream *stream, struct appfp_lane *lane)
+{
+	if (!put_with_care(stream, lane, (void *)lane->spare))
+		appfp_stream_lose(stream, APPFP_LOSS_RECORDS, 1);
+}
+
+static __always_inline struct appfp_spot lane_put(struct appfp_stream *stream,
+						  struct appfp_lane *lane,
+						  struct appfp_record *record)
+{
+	struct appfp_spot spot = { .lane = lane };
+
+	/* An NMI or a probe has interrupted another write. */
+	if (unlikely(READ_ONCE(lane->busy)))
+		return (struct appfp_spot){};
+	WRITE_ONCE(lane->busy, true);
+	barrier();
+	if (!record->time)
+		record->time = local_clock();
+	spot.position = lane->ring.head;
+	if (likely(appfp_lane_is_carefree(lane, record->size))) {
+		memcpy(appfp_ring_at(&lane->ring, spot.position), record, record->size);
+		appfp_ring_advance(&lane->ring, record->size);
+	} else if (!put_with_care(stream, lane, record)) {
+		spot.lane = NULL;
+	}
+	appfp_lane_end(lane);
+	return spot;
+}
+
+static __always_inline struct appfp_spot put(struct appfp_stream *stream, int which,
+					     enum appfp_loss loss, struct appfp_record *record)
+{
+	struct appfp_spot spot;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	lane = &this_cpu_ptr(stream->cpus)->lanes[which];
 	if (record->cpu == APPFP_NO_CPU)
 		record->cpu = smp_processor_id();
-	if (!lane_put(lane, record))
+	spot = lane_put(stream, &this_cpu_ptr(stream->cpus)->lanes[which], record);
+	if (unlikely(!spot.lane))
 		appfp_stream_lose(stream, loss, 1);
-	if (appfp_ring_used(&lane->ring) > stream->wake_at)
-		hurry(stream, appfp_ring_used(&lane->ring));
 	local_irq_restore(flags);
+	return spot;
 }
 
-void appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record)
+struct appfp_spot appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record)
 {
-	put(stream, APPFP_LANE_RECORDS, APPFP_LOSS_RECORDS, record);
+	return put(stream, APPFP_LANE_RECORDS, APPFP_LOSS_RECORDS, record);
 }
 
 void appfp_stream_put_sample(struct appfp_stream *stream, struct appfp_sample *sample)
@@ -187,8 +214,7 @@ void appfp_stream_commit_capture(struct appfp_stream *stream, struct appfp_recor
 	if (!record->time)
 		record->time = local_clock();
 	appfp_ring_commit(&lane->ring, record->size);
-	/* Pairs with the reader's, who then sees the new head. */
-	smp_store_release(&lane->busy, false);
+	appfp_lane_end(lane);
 	/* A reader that is behind with stacks gets fewer of them, and no higher priority. */
 	if (appfp_ring_used(&lane->ring) > lane->ring.size / 8 && !READ_ONCE(stream->due))
 		irq_work_queue(&stream->wake);

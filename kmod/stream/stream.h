@@ -8,6 +8,7 @@
 #include <linux/irq_work.h>
 #include <linux/limits.h>
 #include <linux/percpu.h>
+#include <linux/sched/clock.h>
 #include <linux/wait.h>
 #include <appfp/trace.h>
 #include "stream/relief.h"
@@ -15,12 +16,22 @@
 
 #define APPFP_LOSS_KINDS (APPFP_LOSS_REQUESTS + 1)
 
+#define APPFP_SMALL_RECORD 64
+
 /* A ring that one CPU writes records to, with interrupts off. */
 struct appfp_lane {
 	struct appfp_ring ring;
-	bool busy;   /* a record has its time, or is about to, and is not in the ring yet */
-	u64 end;     /* the reader's: where this round stops */
-	u64 settled; /* the reader's: records that are older lie before `end` */
+	u64 carefree; /* up to here, records neither wrap round nor need the reader to be woken */
+	bool busy;    /* a record has its time, or is about to, and is not in the ring yet */
+	u64 end;      /* the reader's: where this round stops */
+	u64 settled;  /* the reader's: records that are older lie before `end` */
+	u64 spare[APPFP_SMALL_RECORD / 8]; /* for a record that cannot be written in place */
+};
+
+/* Where a record was put. It has no lane if it was lost. */
+struct appfp_spot {
+	const struct appfp_lane *lane;
+	u64 position;
 };
 
 enum {
@@ -92,7 +103,7 @@ void appfp_stream_stop(struct appfp_stream *stream);
  * These two work in any context. They stamp the record with the time, unless it has one, and
  * count it as lost if it does not fit.
  */
-void appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record);
+struct appfp_spot appfp_stream_put(struct appfp_stream *stream, struct appfp_record *record);
 void appfp_stream_put_sample(struct appfp_stream *stream, struct appfp_sample *sample);
 
 /*
@@ -110,10 +121,26 @@ static inline u32 appfp_stream_capture_eighths(struct appfp_stream *stream)
 	return 8 * appfp_ring_used(ring) / ring->size;
 }
 
-/* The ring that this CPU's records other than samples go to. */
+/* The lane that this CPU's records other than samples go to. */
+static inline struct appfp_lane *appfp_stream_lane(struct appfp_stream *stream)
+{
+	return &raw_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_RECORDS];
+}
+
 static inline struct appfp_ring *appfp_stream_ring(struct appfp_stream *stream)
 {
-	return &raw_cpu_ptr(stream->cpus)->lanes[APPFP_LANE_RECORDS].ring;
+	return &appfp_stream_lane(stream)->ring;
+}
+
+static inline bool appfp_lane_is_carefree(const struct appfp_lane *lane, size_t size)
+{
+	return lane->ring.head + size <= lane->carefree;
+}
+
+static inline void appfp_lane_end(struct appfp_lane *lane)
+{
+	/* Pairs with the reader's, who then sees the new head. */
+	smp_store_release(&lane->busy, false);
 }
 
 /* Whether this CPU's records that can wait should do so. */
@@ -149,6 +176,65 @@ static inline int appfp_stream_note(struct appfp_stream *stream, const struct ap
 static inline void appfp_stream_lose(struct appfp_stream *stream, enum appfp_loss kind, u64 count)
 {
 	atomic64_add(count, &stream->lost[kind]);
+}
+
+/* For the next two alone. */
+void appfp_stream_put_spare(struct appfp_stream *stream, struct appfp_lane *lane);
+
+/*
+ * The commonest records are written in place, with interrupts off, and never from an NMI or from
+ * inside another write. The first call fills in the header. The caller fills in the rest of the @size
+ * bytes, which are at most APPFP_SMALL_RECORD, and then makes the second.
+ */
+static __always_inline void *appfp_stream_open(struct appfp_stream *stream, u16 type, size_t size)
+{
+	struct appfp_lane *lane = appfp_stream_lane(stream);
+	struct appfp_record *record = (void *)lane->spare;
+	u64 time;
+
+	WRITE_ONCE(lane->busy, true);
+	barrier();
+	time = local_clock();
+	if (likely(appfp_lane_is_carefree(lane, size)))
+		record = appfp_ring_at(&lane->ring, lane->ring.head);
+	*record = (struct appfp_record){ type, size, smp_processor_id(), time };
+	return record;
+}
+
+static __always_inline void appfp_stream_close(struct appfp_stream *stream, const void *record,
+					       size_t size)
+{
+	struct appfp_lane *lane = appfp_stream_lane(stream);
+
+	if (likely(record != lane->spare))
+		appfp_ring_advance(&lane->ring, size);
+	else
+		appfp_stream_put_spare(stream, lane);
+	appfp_lane_end(lane);
+}
+
+/*
+ * With preemption off. Sets @bits in a field of a record that was put, if the reader has not begun on
+ * it. Returns whether the reader is sure to see them. It may see them in any case.
+ */
+static inline bool appfp_stream_amend(struct appfp_stream *stream, struct appfp_spot spot,
+				      size_t offset, u16 bits)
+{
+	struct appfp_lane *lane = appfp_stream_lane(stream);
+	unsigned long flags;
+	bool is_unread;
+
+	if (lane != spot.lane)
+		return false;
+	/* No other record can take its room meanwhile. */
+	local_irq_save(flags);
+	is_unread = READ_ONCE(lane->end) <= spot.position;
+	if (is_unread)
+		*(u16 *)appfp_ring_at(&lane->ring, spot.position + offset) |= bits;
+	local_irq_restore(flags);
+	/* Pairs with the reader's, between its choice of a round's end and its copy. */
+	smp_mb();
+	return is_unread && READ_ONCE(lane->end) <= spot.position;
 }
 
 static inline struct appfp_record appfp_head(u16 type, size_t size, u64 time)

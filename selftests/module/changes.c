@@ -13,6 +13,7 @@
 #include "support/test.h"
 
 #define KPROBES "/sys/kernel/debug/kprobes/enabled"
+#define FTRACE "/proc/sys/kernel/ftrace_enabled"
 #define NOBODY 65534
 #define OPEN_PORT 7001
 #define SHUT_PORT 7002
@@ -235,6 +236,54 @@ DISCOVERY_TEST(paths_in_a_chroot_are_given_from_outside)
 		       "renamed jail/f jail/g\ncreated jail/new\nwritten jail/new\n");
 }
 
+static void move_mount_from_outside(void)
+{
+	stage_await("ready");
+	CHECK(!mount("w/b/m", "w/c", NULL, MS_MOVE, NULL));
+	stage_post("moved");
+}
+
+/* One CPU sees all of it, and has learnt where the mount is before each move. */
+static void follow_a_mount(void)
+{
+	int top = open("a/m", O_PATH);
+
+	pin_to_cpu(0);
+	CHECK(!mkdirat(top, "1", 0755) && !rename("a", "b") && !mkdirat(top, "2", 0755));
+	stage_post("../ready");
+	stage_await("../moved");
+	CHECK(!mkdirat(top, "3", 0755) && !chroot(".") && !mkdirat(top, "4", 0755));
+}
+
+DISCOVERY_TEST(paths_follow_a_mount_that_moves)
+{
+	const char *lines;
+
+	private_mounts();
+	must_run("mkdir -p w/a/m w/c");
+	CHECK(!mount("none", "w/a/m", "tmpfs", 0, NULL));
+	stage_fork(move_mount_from_outside);
+	steps = follow_a_mount;
+	stage_record("--discover -e page-faults", NULL, enter_and_act);
+	lines = lines_of(read_json("trace --changes"));
+	EXPECT_CONTAINS(lines, "created b/m/1\ncreated b/m/2\ncreated c/3\ncreated c/4\n");
+}
+
+#define DEEP "1/2/3/4/5/6/7/8/9/10/11/12/13/14/15/16/17"
+
+static void change_deep_down(void)
+{
+	CHECK(!chdir(DEEP) && !rename("old", "new") && !unlink("../gone"));
+}
+
+DISCOVERY_TEST(a_path_may_be_deep)
+{
+	expect_changes(_metadata, "mkdir -p " DEEP " && cd " DEEP " && touch old ../gone",
+		       change_deep_down,
+		       "renamed " DEEP "/old " DEEP "/new\n"
+		       "deleted 1/2/3/4/5/6/7/8/9/10/11/12/13/14/15/16/gone\n");
+}
+
 #ifdef __x86_64__
 static long call32(long number, const char *first, const void *second)
 {
@@ -289,6 +338,21 @@ DISCOVERY_TEST(kprobes_that_are_switched_off_are_a_gap)
 	set_knob(KPROBES, "0");
 	must_run("appfp record -o trace --discover -e page-faults -- mkdir d");
 	EXPECT_CONTAINS(must_run("appfp-read trace --changes"), "no hook for changes");
+}
+
+DISCOVERY_TEST(switching_ftrace_off_hides_no_change_unnoticed)
+{
+	json_t *report;
+
+	REQUIRE(!access(FTRACE, W_OK), "needs ftrace");
+	set_knob(FTRACE, "0");
+	must_run("mkdir w && touch w/old");
+	must_run("appfp record -o trace --discover -e page-faults -- mv w/old w/new");
+	report = read_json("trace --changes");
+	if (json_is_true(json_object_get(report, "complete")))
+		EXPECT_CONTAINS(lines_of(report), "renamed old new\n");
+	else
+		EXPECT_CONTAINS(json_dumps(get_array(report, "gaps"), 0), "no hook for changes");
 }
 
 TEST_HARNESS_MAIN

@@ -9,20 +9,31 @@
 
 #define RING_BYTES 1024
 #define LONGEST 200
+#define MOST_RECORDS 20000
 
 /* Its bytes follow from its lane and its number. */
 struct numbered {
 	struct appfp_record head;
-	u64 number;
+	u32 number;
+	u16 amended;
+	u16 reserved;
 	guint8 bytes[LONGEST];
 };
 
 typedef void interrupt_fn(void);
 
+enum amendment {
+	UNTRIED,
+	REFUSED,
+	PROMISED,
+};
+
 static struct appfp_stream stream;
 static struct appfp_reader reader;
 static GByteArray *taken;
 static u64 made[nr_cpu_ids][APPFP_LANES];
+static struct appfp_spot spots[nr_cpu_ids][MOST_RECORDS];
+static guint8 amendments[nr_cpu_ids][MOST_RECORDS];
 static _Atomic u64 ticks;
 static __thread GRand *dice;
 static __thread interrupt_fn *interruption;
@@ -121,6 +132,40 @@ static void capture(const struct numbered *record)
 		made[this_cpu][APPFP_LANE_CAPTURES]--;
 }
 
+static void put_in_place(const struct numbered *record)
+{
+	size_t size = record->head.size;
+	struct appfp_record *room = appfp_stream_open(&stream, record->head.type, size);
+
+	memcpy(room + 1, &record->number, size - sizeof(*room));
+	appfp_stream_close(&stream, room, size);
+}
+
+/* Mostly the latest record, but also one whose room has long been reused. */
+static void amend_one(u32 latest)
+{
+	u32 number = latest - roll(roll(4) ? 1 : MIN(latest + 1, 50));
+	bool is_sure = appfp_stream_amend(&stream, spots[this_cpu][number],
+					  offsetof(struct numbered, amended), 1);
+
+	amendments[this_cpu][number] = MAX(amendments[this_cpu][number],
+					   is_sure ? PROMISED : REFUSED);
+}
+
+static void put_record(struct numbered *record)
+{
+	if (appfp_stream_lane(&stream)->busy) {
+		appfp_stream_put(&stream, &record->head);
+		return;
+	}
+	if (record->head.size <= APPFP_SMALL_RECORD)
+		put_in_place(record);
+	else
+		spots[this_cpu][record->number] = appfp_stream_put(&stream, &record->head);
+	if (roll(2))
+		amend_one(record->number);
+}
+
 static void put_one(void)
 {
 	int lane = (int)roll(APPFP_LANES);
@@ -131,7 +176,7 @@ static void put_one(void)
 	else if (lane == APPFP_LANE_SAMPLES)
 		appfp_stream_put_sample(&stream, (void *)&record);
 	else
-		appfp_stream_put(&stream, &record.head);
+		put_record(&record);
 }
 
 static ssize_t read_some(void)
@@ -176,6 +221,8 @@ static void begin(guint seed)
 	dice = g_rand_new_with_seed(seed);
 	taken = g_byte_array_new();
 	memset(made, 0, sizeof(made));
+	memset(spots, 0, sizeof(spots));
+	memset(amendments, UNTRIED, sizeof(amendments));
 	stream = (struct appfp_stream){};
 	appfp_stream_init(&stream);
 	appfp_stream_alloc(&stream, 1);
@@ -188,6 +235,19 @@ static void begin(guint seed)
 	}
 }
 
+static u64 kept_promises;
+
+static void check_amendment(const struct numbered *record)
+{
+	enum amendment amendment = record->head.type - APPFP_RECORD_SLICE == APPFP_LANE_RECORDS ?
+					   amendments[record->head.cpu][record->number] :
+					   UNTRIED;
+
+	if (amendment != REFUSED)
+		g_assert_cmpuint(record->amended, ==, amendment == PROMISED);
+	kept_promises += amendment == PROMISED;
+}
+
 static void check_numbered(const struct numbered *record, u64 *next)
 {
 	struct numbered truth = numbered((int)record->head.cpu,
@@ -198,6 +258,7 @@ static void check_numbered(const struct numbered *record, u64 *next)
 	g_assert_cmpmem(record->bytes, length, truth.bytes, length);
 	g_assert_cmpuint(record->number, >=, *next);
 	*next = record->number + 1;
+	check_amendment(record);
 }
 
 /*
@@ -283,6 +344,7 @@ static void test_any_interleaving(void)
 		lost = end();
 		g_assert_true(lost > 0 && lost < 0.5);
 	}
+	g_assert_cmpuint(kept_promises, >, 0);
 }
 
 static _Atomic int producers;
@@ -296,7 +358,7 @@ static void *produce(void *cpu)
 {
 	this_cpu = GPOINTER_TO_INT(cpu);
 	dice = g_rand_new_with_seed(this_cpu);
-	for (int i = 0; i < 20000; i++) {
+	for (int i = 0; i < MOST_RECORDS; i++) {
 		interruption = roll(50) ? NULL : nap;
 		put_one();
 	}

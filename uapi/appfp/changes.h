@@ -30,7 +30,10 @@ enum appfp_change_op {
 	APPFP_CHANGE_EXECUTE = 11,
 };
 
-/* With neither of these two, the thread's next OUTCOME says whether the change was made. */
+/*
+ * With neither of these two, the thread's next OUTCOME says whether the change was made. One that is
+ * DONE may have an OUTCOME too.
+ */
 #define APPFP_CHANGE_DONE (1U << 0)
 #define APPFP_CHANGE_UNSURE (1U << 1) /* it is part of no system call, as with io_uring */
 

@@ -22,6 +22,8 @@ typedef int wait_queue_head_t;
 #define __percpu
 #define __aligned(bytes) __attribute__((aligned(bytes)))
 #define noinline
+#define likely G_LIKELY
+#define unlikely G_UNLIKELY
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 #define SZ_1K 1024
@@ -47,6 +49,7 @@ typedef int wait_queue_head_t;
 #define smp_load_acquire(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
 #define smp_store_release(pointer, value) __atomic_store_n(pointer, value, __ATOMIC_RELEASE)
 #define smp_store_mb(place, value) __atomic_store_n(&(place), value, __ATOMIC_SEQ_CST)
+#define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define atomic64_add(count, pointer) (*(pointer) += (count))
 #define atomic64_set(pointer, value) (*(pointer) = (value))
