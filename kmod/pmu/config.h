@@ -22,8 +22,6 @@ enum appfp_source {
 	APPFP_SOURCE_HITS, /* plus an enum appfp_hooked */
 };
 
-#define APPFP_FULL_STRIDE 4096
-
 /* Up to `error`, the fields are those of struct appfp_event_info. */
 struct appfp_event {
 	u32 type;

@@ -36,9 +36,12 @@ struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 inde
 		.cpu = counters->cpu,
 		.core_type = counters->core_type,
 		.stand_in = wanted->role == APPFP_ROLE_SAMPLED,
+		.disabled = wanted->source == APPFP_SOURCE_ROTATING,
 	};
-	struct perf_event *event = appfp_standby_resume(&counters->standby, index);
+	struct perf_event *event = appfp_standby_get(&counters->standby, index);
 
+	if (event && !place.disabled)
+		perf_event_enable(event);
 	if (event)
 		return event;
 	if (appfp_shared_applies(wanted))
@@ -62,6 +65,24 @@ int appfp_counters_push(struct appfp_counters *counters, u16 index)
 		.self_updating = appfp_event_is_self_updating(wanted),
 	};
 	return 0;
+}
+
+void appfp_counters_start_group(struct appfp_counters *counters)
+{
+	struct perf_event *last = NULL;
+
+	for (u32 i = counters->count; i > counters->steady; i--) {
+		struct perf_event *event = counters->at[i - 1].event;
+
+		if (appfp_pmu_is_on(event))
+			continue;
+		if (last)
+			appfp_pmu_enable_with(event, last);
+		else
+			last = event;
+	}
+	if (last)
+		perf_event_enable(last);
 }
 
 static bool is_shared(const struct appfp_counters *counters, const struct appfp_counter *counter)

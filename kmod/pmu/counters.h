@@ -52,10 +52,12 @@ int appfp_counters_alloc(struct appfp_counters *counters);
 void appfp_counters_free(struct appfp_counters *counters);
 /* Opens the steady events. One that this CPU cannot count is left out. */
 int appfp_counters_open_steady(struct appfp_counters *counters);
-/* Turns an event on, or a stand-in for a sampled one, until appfp_standby_rest(). */
+/* Gets an event, or a stand-in for a sampled one, until appfp_standby_rest(). A rotating one is off. */
 struct perf_event *appfp_counters_take(struct appfp_counters *counters, u16 index);
-/* Appends an event, whether or not it finds a hardware counter. */
+/* Takes an event, and appends it. */
 int appfp_counters_push(struct appfp_counters *counters, u16 index);
+/* Turns on those of the group that are off, whether or not they find a hardware counter. */
+void appfp_counters_start_group(struct appfp_counters *counters);
 /* Stops all but the first @count, which must include every published one. */
 void appfp_counters_trim(struct appfp_counters *counters, u32 count);
 /* Lets go of the steady hardware events. None may be published until the steady ones are opened anew. */

@@ -132,6 +132,23 @@ struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event, const struct
 	return trial;
 }
 
+/*
+ * perf_event_enable() marks an event as inactive, takes all of its PMU's events off the counters,
+ * and puts back those that are marked. Marking the others beforehand makes that once for a group,
+ * as for a perf group, which a module cannot make. Only the event's time_enabled comes out wrong.
+ */
+void appfp_pmu_enable_with(struct perf_event *event, const struct perf_event *other)
+{
+	if (event->pmu != other->pmu) {
+		perf_event_enable(event);
+		return;
+	}
+	raw_spin_lock_irq(&event->ctx->lock);
+	if (event->state == PERF_EVENT_STATE_OFF || event->state == PERF_EVENT_STATE_ERROR)
+		WRITE_ONCE(event->state, PERF_EVENT_STATE_INACTIVE);
+	raw_spin_unlock_irq(&event->ctx->lock);
+}
+
 void appfp_pmu_close(struct perf_event *event)
 {
 	if (!IS_ERR_OR_NULL(event))
@@ -152,7 +169,7 @@ struct perf_event *appfp_pmu_anchor(int cpu)
 	return open_disabled(&appfp_instructions, cpu) ?: open_disabled(&appfp_cycles, cpu);
 }
 
-int appfp_pmu_count_free(int cpu)
+int appfp_pmu_count_free(int cpu, u64 *made)
 {
 	struct perf_event *trials[APPFP_MAX_GROUP + 1];
 	struct appfp_place place = { .cpu = cpu };
@@ -162,6 +179,7 @@ int appfp_pmu_count_free(int cpu)
 		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
 
 		trials[opened++] = trial;
+		*made += !IS_ERR(trial);
 		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
 	}
 	if (trials[opened - 1] == ERR_PTR(-ENOMEM))

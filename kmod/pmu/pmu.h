@@ -34,6 +34,8 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 /* The same for a sampled event, which it adapts if the driver takes it only in another form. */
 struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event,
 					 const struct appfp_place *place);
+/* Has a pinned event come on when @other is enabled, which must follow. Both are of one CPU, and off. */
+void appfp_pmu_enable_with(struct perf_event *event, const struct perf_event *other);
 /* Takes NULL and error pointers too. */
 void appfp_pmu_close(struct perf_event *event);
 /*
@@ -42,8 +44,11 @@ void appfp_pmu_close(struct perf_event *event);
  * The only error is -ENOMEM.
  */
 struct perf_event *appfp_pmu_anchor(int cpu);
-/* How many more events a CPU could count, or -ENOMEM. Cycles fit any counter but the other fixed. */
-int appfp_pmu_count_free(int cpu);
+/*
+ * How many more events a CPU could count, or -ENOMEM. Cycles fit any counter but the other fixed.
+ * It adds the number of pinned events that it has opened on trial to @made.
+ */
+int appfp_pmu_count_free(int cpu, u64 *made);
 /* APPFP_MACHINE_*, or -ENOMEM. */
 int appfp_pmu_machine_flags(void);
 /* Whether the driver would collect the records of precise events in batches. */

@@ -5,6 +5,7 @@
  */
 
 #include <linux/kthread.h>
+#include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include "base/compat.h"
@@ -20,6 +21,8 @@
 #define LONGEST_SIZING_REST_NS (10 * NSEC_PER_SEC)
 /* Events that may be passed over for one group, because they need a counter that is taken. */
 #define MAX_PASSED_OVER 8
+
+static_assert(APPFP_MAX_GROUP + MAX_PASSED_OVER <= APPFP_MOST_DRAWN);
 
 static DEFINE_PER_CPU(u32, rooms);
 
@@ -41,11 +44,14 @@ static void set_room(struct appfp_rotation *rotation, u32 room)
  */
 static int size_groups(struct appfp_rotation *rotation)
 {
+	struct appfp_counters *counters = rotation->counters;
 	u64 began = local_clock(), now;
-	int err = appfp_stand_ins_hold(&rotation->stand_ins, rotation->counters);
-	int free = rotation->length ? appfp_pmu_count_free(rotation->counters->cpu) : 0;
+	int err = appfp_stand_ins_hold(&rotation->stand_ins, counters), free = 0;
 
-	appfp_stand_ins_release(&rotation->stand_ins, rotation->counters);
+	/* The trials are the module's own, so the events on standby need not be opened anew. */
+	if (rotation->lap.length)
+		free = appfp_pmu_count_free(counters->cpu, &counters->standby.age);
+	appfp_stand_ins_release(&rotation->stand_ins, counters);
 	if (free < 0)
 		return free;
 	set_room(rotation, free - (free > 1));
@@ -55,96 +61,107 @@ static int size_groups(struct appfp_rotation *rotation)
 	return err;
 }
 
-/* A new order on each lap keeps a periodic program from falling in step with the rotation. */
-static void start_lap(struct appfp_rotation *rotation)
+static u32 stride_of(u16 index, void *counters)
 {
-	for (u32 i = rotation->length; i > 1; i--) {
-		u32 other = get_random_u32_below(i);
-
-		swap(rotation->order[i - 1], rotation->order[other]);
-	}
-	rotation->next = 0;
+	return READ_ONCE(
+		appfp_plan_event(((struct appfp_counters *)counters)->plan, index)->stride);
 }
 
-enum offer {
-	OFFER_SERVED, /* it is in the group, has no turn on this lap, or does not fit even alone */
-	OFFER_LATER,
-	OFFER_NEVER, /* it is for another type of core */
-};
+static bool is_in_group(const struct appfp_counters *counters, u16 index)
+{
+	for (u32 i = counters->steady; i < counters->count; i++)
+		if (counters->at[i].index == index)
+			return true;
+	return false;
+}
 
-static bool group_is_on(const struct appfp_rotation *rotation)
+/* Draws events until @count counters are taken, and leaves them off. Returns whether it added any. */
+static bool draw_events(struct appfp_rotation *rotation, u32 count, u32 *draws)
+{
+	struct appfp_counters *counters = rotation->counters;
+	struct appfp_lap *lap = &rotation->lap;
+	u32 before = counters->count;
+
+	while (counters->count < count && *draws) {
+		int index = appfp_lap_draw(lap, stride_of, counters), err;
+
+		if (index < 0)
+			break;
+		err = is_in_group(counters, index) ? -EBUSY : appfp_counters_push(counters, index);
+		/* These mean that it is for another type of core. */
+		if (err == -ENOENT || err == -EINVAL || err == -EOPNOTSUPP) {
+			appfp_lap_remove(lap, index);
+			continue;
+		}
+		if (err && counters->count > counters->steady)
+			appfp_lap_pass_over(lap, index);
+		--*draws;
+	}
+	return counters->count > before;
+}
+
+/* How many of the counters are on, up to the first of the group that is not. */
+static u32 count_on(const struct appfp_rotation *rotation)
 {
 	const struct appfp_counters *counters = rotation->counters;
+	u32 count = counters->steady;
 
-	for (u32 i = counters->steady; i < counters->count; i++)
-		if (!appfp_pmu_is_on(counters->at[i].event))
-			return false;
-	return appfp_stand_ins_are_on(&rotation->stand_ins);
+	if (!appfp_stand_ins_are_on(&rotation->stand_ins))
+		return count;
+	while (count < counters->count && appfp_pmu_is_on(counters->at[count].event))
+		count++;
+	return count;
 }
 
 /* An event that stayed open may be older than others of its group, and have pushed those off. */
-static void take_back_last(struct appfp_rotation *rotation)
+static void take_back_to(struct appfp_rotation *rotation, u32 count)
 {
-	struct appfp_counters *counters = rotation->counters;
-
-	appfp_counters_trim(counters, counters->count - 1);
+	appfp_counters_trim(rotation->counters, count);
 	appfp_stand_ins_enable(&rotation->stand_ins);
-	for (u32 i = counters->steady; i < counters->count; i++)
-		perf_event_enable(counters->at[i].event);
+	appfp_counters_start_group(rotation->counters);
 }
 
-static enum offer offer(struct appfp_rotation *rotation, u16 index)
+/* Most groups fit as they are drawn. Of one that does not, the events that come first stay. */
+static void add_together(struct appfp_rotation *rotation, u32 *draws)
 {
 	struct appfp_counters *counters = rotation->counters;
-	int err;
+	u32 on;
 
-	for (u32 i = counters->steady; i < counters->count; i++)
-		if (counters->at[i].index == index)
-			return OFFER_LATER;
-	err = appfp_counters_push(counters, index);
-	if (err == -ENOENT || err == -EINVAL || err == -EOPNOTSUPP)
-		return OFFER_NEVER;
-	if (!err && group_is_on(rotation))
-		return OFFER_SERVED;
-	if (!err)
-		take_back_last(rotation);
-	return counters->count > counters->steady ? OFFER_LATER : OFFER_SERVED;
+	draw_events(rotation, counters->steady + rotation->room, draws);
+	appfp_counters_start_group(counters);
+	on = count_on(rotation);
+	if (on == counters->count)
+		return;
+	for (u32 i = counters->count; i > on; i--, ++*draws)
+		appfp_lap_put_back(&rotation->lap, counters->at[i - 1].index);
+	take_back_to(rotation, on);
 }
 
-/* Events that are passed over stay at the head of the lap, so none starves. */
+/* An event that is passed over comes first next time. One that does not fit even alone loses its turn. */
+static void add_singly(struct appfp_rotation *rotation, u32 *draws)
+{
+	struct appfp_counters *counters = rotation->counters;
+
+	while (counters->count < counters->steady + rotation->room &&
+	       draw_events(rotation, counters->count + 1, draws)) {
+		u32 last = counters->count - 1;
+
+		appfp_counters_start_group(counters);
+		if (count_on(rotation) == counters->count)
+			continue;
+		if (last > counters->steady)
+			appfp_lap_pass_over(&rotation->lap, counters->at[last].index);
+		take_back_to(rotation, last);
+	}
+}
+
 static void choose_group(struct appfp_rotation *rotation)
 {
-	struct appfp_counters *counters = rotation->counters;
-	u32 passed = 0, offers = rotation->room + MAX_PASSED_OVER;
+	u32 draws = rotation->room + MAX_PASSED_OVER;
 
-	while (counters->count - counters->steady < rotation->room && rotation->length && offers) {
-		struct appfp_turn *candidate;
-		u32 credit;
-
-		if (rotation->next == rotation->length)
-			start_lap(rotation);
-		if (rotation->next + passed == rotation->length)
-			break;
-		candidate = &rotation->order[rotation->next + passed];
-		credit = candidate->credit +
-			 READ_ONCE(appfp_plan_event(counters->plan, candidate->index)->stride);
-		switch (credit < APPFP_FULL_STRIDE ? OFFER_SERVED :
-						     offer(rotation, candidate->index)) {
-		case OFFER_SERVED:
-			offers -= credit >= APPFP_FULL_STRIDE;
-			candidate->credit = credit % APPFP_FULL_STRIDE;
-			swap(*candidate, rotation->order[rotation->next]);
-			rotation->next++;
-			break;
-		case OFFER_LATER:
-			passed++;
-			offers--;
-			break;
-		case OFFER_NEVER:
-			*candidate = rotation->order[--rotation->length];
-			break;
-		}
-	}
+	appfp_lap_begin_group(&rotation->lap);
+	add_together(rotation, &draws);
+	add_singly(rotation, &draws);
 }
 
 static void fill_group(struct appfp_rotation *rotation)
@@ -156,7 +173,7 @@ static void fill_group(struct appfp_rotation *rotation)
 		choose_group(rotation);
 		appfp_stand_ins_release(&rotation->stand_ins, counters);
 	}
-	rotation->rotates = counters->count - counters->steady < rotation->length;
+	rotation->rotates = counters->count - counters->steady < rotation->lap.length;
 }
 
 static void rotate(struct appfp_rotation *rotation)
@@ -170,7 +187,7 @@ static void rotate(struct appfp_rotation *rotation)
 	for (u32 i = 0; i < counters->steady; i++)
 		if (!appfp_pmu_is_on(counters->at[i].event))
 			perf_event_enable(counters->at[i].event);
-	if (rotation->length && local_clock() >= rotation->next_sizing)
+	if (rotation->lap.length && local_clock() >= rotation->next_sizing)
 		size_groups(rotation);
 	if (rotation->room != room)
 		rotation->resized(rotation);
@@ -240,6 +257,7 @@ int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counter
 			   const struct appfp_rotation_terms *terms)
 {
 	const struct appfp_indexes *rotating = &counters->plan->rotating;
+	u32 length = terms->has_counters ? rotating->count : 0;
 	int err;
 
 	*rotation = (struct appfp_rotation){
@@ -250,22 +268,18 @@ int appfp_rotation_prepare(struct appfp_rotation *rotation, struct appfp_counter
 	appfp_pace_init(&rotation->pace, terms->stream, counters->cpu);
 	if (!counters->anchor)
 		return 0;
-	rotation->order = kmalloc_array(rotating->count, sizeof(*rotation->order), GFP_KERNEL);
-	if (!rotation->order)
+	rotation->memory = kvmalloc(appfp_lap_size(length), GFP_KERNEL);
+	if (!rotation->memory)
 		return -ENOMEM;
-	for (u32 i = 0; i < rotating->count; i++)
-		rotation->order[i] = (struct appfp_turn){ rotating->at[i],
-							  get_random_u32_below(APPFP_FULL_STRIDE) };
-	rotation->length = terms->has_counters ? rotating->count : 0;
-	start_lap(rotation);
-	err = rotation->length || terms->followers.own ? size_groups(rotation) : 0;
+	appfp_lap_init(&rotation->lap, rotation->memory, rotating->at, length);
+	err = length || terms->followers.own ? size_groups(rotation) : 0;
 	fill_group(rotation);
 	return err;
 }
 
 struct task_struct *appfp_rotation_create_thread(struct appfp_rotation *rotation)
 {
-	if (!rotation->order)
+	if (!rotation->memory)
 		return NULL;
 	return kthread_create_on_cpu(rotation_thread, rotation, rotation->counters->cpu,
 				     "appfp/%u");
@@ -294,6 +308,6 @@ void appfp_rotation_stop(struct appfp_rotation *rotation)
 	/* `room` itself stays, since the stream may describe the CPU once more. */
 	if (rotation->room)
 		WRITE_ONCE(per_cpu(rooms, rotation->counters->cpu), 0);
-	kfree(rotation->order);
-	rotation->order = NULL;
+	kvfree(rotation->memory);
+	rotation->memory = NULL;
 }

@@ -2,17 +2,16 @@
 #ifndef APPFP_PMU_ROTATION_H
 #define APPFP_PMU_ROTATION_H
 
+#include <linux/random.h>
+#include <linux/string.h>
+#include "base/compat.h"
+#include "pmu/lap.h"
 #include "pmu/pace.h"
 #include "pmu/stand_ins.h"
 
 struct appfp_counters;
 struct appfp_rotation;
 struct task_struct;
-
-struct appfp_turn {
-	u16 index;
-	u16 credit; /* gains the event's stride on each lap, and pays for a turn when it is full */
-};
 
 /* What a rotation is to do. */
 struct appfp_rotation_terms {
@@ -29,9 +28,8 @@ struct appfp_rotation {
 	struct appfp_stand_ins stand_ins;
 	struct appfp_pace pace;
 	struct task_struct *thread;
-	struct appfp_turn *order; /* this lap: the events that this CPU can open */
-	u32 length;
-	u32 next; /* those before it have had their turn */
+	struct appfp_lap lap; /* of the events that this CPU can open */
+	void *memory;	      /* the lap's; NULL with no PMU */
 	u32 room;
 	u64 next_sizing;
 	bool rotates; /* the group leaves some event out */

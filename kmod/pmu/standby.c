@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * To enable an event costs less than to open it, but perf walks all of a CPU's disabled events
- * each time. So a short list stays open, and of a long one only the current group exists.
+ * for each group. So most lists stay open, and of a very long one only the current group exists.
  */
 
 #include <linux/slab.h>
@@ -9,7 +9,8 @@
 #include "pmu/pmu.h"
 #include "pmu/standby.h"
 
-#define MAX_STANDBY 64
+/* Where the walk takes as many instructions as to open and close a group, on arm64. */
+#define MAX_STANDBY 192
 
 int appfp_standby_alloc(struct appfp_standby *standby, const struct appfp_plan *plan, int cpu)
 {
@@ -43,16 +44,12 @@ static u64 age_of_youngest(const struct perf_event *any)
 	return READ_ONCE(any->ctx->pinned_groups.index);
 }
 
-struct perf_event *appfp_standby_resume(struct appfp_standby *standby, u16 index)
+struct perf_event *appfp_standby_get(struct appfp_standby *standby, u16 index)
 {
 	struct perf_event *event = standby->events ? standby->events[index] : NULL;
 
-	if (!event)
-		return NULL;
-	if (age_of_youngest(event) == standby->age) {
-		perf_event_enable(event);
+	if (!event || age_of_youngest(event) == standby->age)
 		return event;
-	}
 	appfp_pmu_close(event);
 	standby->events[index] = NULL;
 	return NULL;
@@ -76,7 +73,7 @@ void appfp_standby_rest(struct appfp_standby *standby, u16 index, struct perf_ev
 /*
  * When counters run out the oldest pinned events win, and the loser stays off for good. So that
  * ours lose against another user's, they are opened anew after one. Only an event that is made
- * between the check and the call in appfp_standby_resume() can still meet an older one of ours.
+ * while a group is being drawn can still meet an older one of ours.
  */
 void appfp_standby_stay_youngest(struct appfp_standby *standby, const struct perf_event *any)
 {

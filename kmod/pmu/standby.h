@@ -19,8 +19,8 @@ struct appfp_standby {
 
 int appfp_standby_alloc(struct appfp_standby *standby, const struct appfp_plan *plan, int cpu);
 void appfp_standby_free(struct appfp_standby *standby);
-/* Enables the event and returns it, if it is open and no other user's is younger. */
-struct perf_event *appfp_standby_resume(struct appfp_standby *standby, u16 index);
+/* Returns the event, if it is open and no other user's is younger. */
+struct perf_event *appfp_standby_get(struct appfp_standby *standby, u16 index);
 /* Takes over an event that has just been opened, unless there are too many to stay open. */
 void appfp_standby_add(struct appfp_standby *standby, u16 index, struct perf_event *event);
 /* Ends an event's turn: disables it if it stays open, and otherwise closes it. */

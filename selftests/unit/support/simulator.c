@@ -1,44 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "simulator.h"
 
+#include "lap.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #define ROUND_NS (50 * MS)
 
-struct simulator_turn {
-	guint event;
-	double credit;
-};
-
-static void start_lap(struct simulator *simulator)
+static u32 stride_of(u16 event, void *simulator)
 {
-	for (guint i = simulator->script->events; i > 1; i--) {
-		guint other = g_rand_int_range(simulator->rand, 0, i);
-		struct simulator_turn turn = simulator->order[other];
-
-		simulator->order[other] = simulator->order[i - 1];
-		simulator->order[i - 1] = turn;
-	}
-	simulator->next = 0;
+	return ((struct simulator *)simulator)->strides[event];
 }
 
 static void rotate(struct simulator *simulator)
 {
-	for (guint filled = 0; filled < SIMULATOR_ROOM;) {
-		struct simulator_turn *turn;
+	int event;
+
+	lap_rand = simulator->rand;
+	appfp_lap_begin_group(simulator->lap);
+	simulator->filled = 0;
+	while (simulator->filled < SIMULATOR_ROOM &&
+	       (event = appfp_lap_draw(simulator->lap, stride_of, simulator)) >= 0) {
 		gboolean present = FALSE;
 
-		if (simulator->next == simulator->script->events)
-			start_lap(simulator);
-		turn = &simulator->order[simulator->next++];
-		turn->credit += simulator->strides[turn->event];
-		for (guint i = 0; i < filled; i++)
-			present |= simulator->group[i] == turn->event;
-		if (turn->credit >= 1 && !present) {
-			turn->credit--;
-			simulator->group[filled++] = turn->event;
-		}
+		for (guint i = 0; i < simulator->filled; i++)
+			present |= simulator->group[i] == (guint)event;
+		if (present)
+			appfp_lap_pass_over(simulator->lap, event);
+		else
+			simulator->group[simulator->filled++] = event;
 	}
 	simulator->group_ns = 0;
 }
@@ -64,21 +55,22 @@ static void describe(struct simulator *simulator)
 struct simulator *simulator_new(const struct script *script, guint interval_ms, guint seed)
 {
 	struct simulator *simulator = g_new(struct simulator, 1);
+	g_autofree u16 *indexes = g_new(u16, script->events);
 
 	*simulator = (struct simulator){
 		.script = script,
 		.interval_ns = interval_ms * MS,
 		.rand = g_rand_new_with_seed(~seed),
-		.order = g_new(struct simulator_turn, script->events),
-		.strides = g_new(double, script->events),
+		.lap = g_malloc(sizeof(struct appfp_lap) + appfp_lap_size(script->events)),
+		.strides = g_new(guint, script->events),
 	};
 	for (guint event = 0; event < script->events; event++) {
-		simulator->order[event].event = event;
-		simulator->order[event].credit = g_rand_double(simulator->rand);
-		simulator->strides[event] = 1;
+		indexes[event] = event;
+		simulator->strides[event] = APPFP_FULL_STRIDE;
 	}
 	describe(simulator);
-	start_lap(simulator);
+	lap_rand = simulator->rand;
+	appfp_lap_init(simulator->lap, simulator->lap + 1, indexes, script->events);
 	rotate(simulator);
 	return simulator;
 }
@@ -88,7 +80,7 @@ void simulator_free(struct simulator *simulator)
 	g_clear_pointer(&simulator->advisor, advisor_free);
 	g_byte_array_unref(simulator->bytes);
 	g_rand_free(simulator->rand);
-	g_free(simulator->order);
+	g_free(simulator->lap);
 	g_free(simulator->strides);
 	g_free(simulator);
 }
@@ -106,7 +98,7 @@ void simulator_weigh(struct simulator *simulator, const guint8 *weights)
 	for (guint event = 0; event < events; event++)
 		heaviest = MAX(heaviest, weights[1 + event]);
 	for (guint event = 0; event < events; event++)
-		simulator->strides[event] = (double)weights[1 + event] / heaviest;
+		simulator->strides[event] = APPFP_FULL_STRIDE * weights[1 + event] / heaviest;
 }
 
 static void end_round(struct simulator *simulator)
@@ -136,7 +128,7 @@ static void count(struct simulator *simulator, guint64 ns, double *counts)
 		guint64 part = MIN(ns, script->ns[simulator->phase] - simulator->in_phase_ns);
 
 		counts[0] += row[0] * part / 1e3;
-		for (guint i = 0; i < SIMULATOR_ROOM; i++)
+		for (guint i = 0; i < simulator->filled; i++)
 			counts[1 + i] += row[1 + simulator->group[i]] * part / 1e3;
 		ns -= part;
 		simulator->in_phase_ns += part;
@@ -150,7 +142,7 @@ static void count(struct simulator *simulator, guint64 ns, double *counts)
 static void put_slice(struct simulator *simulator, guint64 ns)
 {
 	struct built_slice slice = { simulator->runs, simulator->runs, .end = simulator->now + ns,
-				     .cpu_ns = ns, .nr_counts = 1 + SIMULATOR_ROOM };
+				     .cpu_ns = ns, .nr_counts = 1 + simulator->filled };
 	double counts[1 + SIMULATOR_ROOM] = { 0 };
 
 	count(simulator, ns, counts);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Writes the stream that the module would for a script on one CPU with four counters: shuffled
+ * Writes the stream that the module would for a script on one CPU with four counters: its own
  * laps, weights, slices on a grid, and rounds. Event N of the script is named "eN", and has the
  * index N + 1.
  */
@@ -29,10 +29,10 @@ struct simulator {
 	guint fed;
 	guint phase;
 	guint64 in_phase_ns;
-	struct simulator_turn *order;
-	double *strides;
-	guint next;
+	struct appfp_lap *lap;
+	guint *strides;
 	guint group[SIMULATOR_ROOM];
+	guint filled;
 	guint64 group_ns; /* for which the program has run under it */
 };
 
