@@ -11,11 +11,16 @@
 #include <stdlib.h>
 
 #define SEEDS 100
+/* The estimator and the order of turns were tuned on the seeds below this. */
+#define FIRST_SEED 5000
 #define INTERVAL_MS 5
 /* They last about 10 seconds. */
 #define PHASES 33
+#define RUN_MS 10000
 /* A second in the guest takes the host many. */
 #define GUEST_PHASES 7
+#define NOISE_NS (7 * MS)
+#define LOOP_PHASES 4
 #define TARGET 0.7
 /* The mean error over so few events and seeds is itself uncertain. */
 #define NO_WORSE 1.05
@@ -38,6 +43,71 @@ static struct script *new_script(guint events, guint phases, guint seed)
 	return script_new(&(struct script_recipe){ events, phases, 100, 500, 0.95, 0.8, 0.3 },
 			  seed);
 }
+
+static struct script *long_phases(guint events, guint seed)
+{
+	return new_script(events, PHASES, seed);
+}
+
+static struct script *short_phases(guint events, guint seed)
+{
+	return script_new(&(struct script_recipe){ events, RUN_MS / 50, 10, 90, 0.95, 0.8, 0.3 },
+			  seed);
+}
+
+/* Each rate gets noise of its own, up to a fifth for an event and a twentieth for the reference. */
+static struct script *noisy(guint events, guint seed)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+	struct script *script = long_phases(events, seed);
+
+	script_split(script, NOISE_NS);
+	for (guint phase = 0; phase < script->phases; phase++)
+		for (guint i = 0; i <= events; i++)
+			script_row(script, phase)[i] *=
+				1 + (i ? 0.2 : 0.05) * g_rand_double_range(rand, -1, 1);
+	return script;
+}
+
+/* Two in three changes of phase leave the reference as it was. */
+static struct script *hidden(guint events, guint seed)
+{
+	struct script *script = long_phases(events, seed);
+
+	for (guint phase = 0; phase < script->phases; phase++)
+		script_row(script, phase)[0] = script_row(script, phase - phase % 3)[0];
+	return script;
+}
+
+static struct script *loop_of(guint events, double period_ms, guint seed)
+{
+	struct script *script = new_script(events, LOOP_PHASES, seed);
+
+	script_scale(script, period_ms * MS);
+	script_repeat(script, RUN_MS / period_ms);
+	return script;
+}
+
+static struct script *periodic(guint events, guint seed)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(~seed);
+
+	return loop_of(events, 10 * pow(100, g_rand_double(rand)), seed);
+}
+
+/* Its period is the time in which every event has one turn. */
+static struct script *in_step(guint events, guint seed)
+{
+	return loop_of(events, events / SIMULATOR_ROOM * INTERVAL_MS, seed);
+}
+
+static const struct kind {
+	const char *name;
+	struct script *(*script)(guint events, guint seed);
+} kinds[] = {
+	{ "long", long_phases }, { "short", short_phases }, { "noisy", noisy },
+	{ "hidden", hidden },	 { "periodic", periodic },  { "in step", in_step },
+};
 
 static struct series *record(const struct script *script, guint64 ns, guint seed)
 {
@@ -84,15 +154,15 @@ static double *perf_totals(const struct script *script, guint64 tick_ns)
 	return totals;
 }
 
-static void add_errors(guint events, guint seed, struct errors *strong, struct errors *weak)
+static void add_errors(struct script *script, guint seed, struct errors *strong,
+		       struct errors *weak)
 {
-	struct script *script = new_script(events, PHASES, seed);
 	struct series *series = record(script, script_length_ns(script), seed);
 	g_autofree double *perf_250 = perf_totals(script, 4 * MS);
 	g_autofree double *perf_1000 = perf_totals(script, MS);
 	const struct tally *tally = tally_of(series);
 
-	for (guint event = 0; event < events; event++) {
+	for (guint event = 0; event < script->events; event++) {
 		const struct tally_event *sums = tally_event(tally, 1 + event);
 		struct errors *errors = event < SCRIPT_PLANTED ? strong : weak;
 		double truth = script_total(script, event);
@@ -113,19 +183,22 @@ static void print_figure(double figure, gboolean met)
 	status |= !met;
 }
 
-static void measure_totals(guint events)
+/* The targets are for the first kind. On none may the estimates be worse than scaling by time. */
+static void measure_totals(const struct kind *kind, guint events)
 {
 	struct errors strong = { 0 }, weak = { 0 };
 	double ours, ratio;
 
-	for (guint seed = 0; seed < SEEDS; seed++)
-		add_errors(events, seed, &strong, &weak);
+	for (guint seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++)
+		add_errors(kind->script(events, seed), seed, &strong, &weak);
 	ours = strong.appfp + weak.appfp;
-	printf("%6u %9.2f%%", events, 100 * ours / events / SEEDS);
+	printf("%-8s %6u %9.3f%%", kind->name, events, 100 * ours / events / SEEDS);
 	ratio = ours / (strong.perf_250 + weak.perf_250);
-	print_figure(ratio, ratio <= TARGET);
-	print_figure(ours / (strong.perf_1000 + weak.perf_1000), TRUE);
-	print_figure(strong.appfp / strong.by_time, strong.appfp <= TARGET * strong.by_time);
+	print_figure(ratio, kind != kinds || ratio <= TARGET);
+	ratio = ours / (strong.perf_1000 + weak.perf_1000);
+	print_figure(ratio, kind != kinds || ratio <= 1);
+	ratio = strong.appfp / strong.by_time;
+	print_figure(ratio, ratio <= (kind == kinds ? TARGET : NO_WORSE));
 	print_figure(weak.appfp / weak.by_time, weak.appfp <= NO_WORSE * weak.by_time);
 	putchar('\n');
 }
@@ -177,12 +250,13 @@ static int simulate(void)
 
 	printf("Simulated slices, %d seeds. A figure with ! misses its target.\n", SEEDS);
 	puts("The mean error of the totals, and that as a part of another method's:");
-	printf("%6s %10s %10s %10s %10s %10s\n", "", "", "perf at", "perf at", "By time,",
+	printf("%15s %10s %10s %10s %10s %10s\n", "", "", "perf at", "perf at", "By time,",
 	       "By time,");
-	printf("%6s %10s %10s %10s %10s %10s\n", "Events", "Error", "250 Hz", "1000 Hz", "strong",
-	       "weak");
-	for (guint events = 16; events <= 256; events *= 4)
-		measure_totals(events);
+	printf("%-8s %6s %10s %10s %10s %10s %10s\n", "Program", "Events", "Error", "250 Hz",
+	       "1000 Hz", "strong", "weak");
+	for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
+		for (guint events = 16; events <= 256; events *= 4)
+			measure_totals(&kinds[i], events);
 	puts("The share of the 95% intervals that hold the generator's r:");
 	printf("%6s %10s %10s %10s %10s\n", "1 in", "5 s, weak", "strong", "20 s, weak", "strong");
 	for (guint i = 0; i < G_N_ELEMENTS(strides); i++)

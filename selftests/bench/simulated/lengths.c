@@ -187,13 +187,10 @@ static struct script *short_script(guint events, guint seed)
 {
 	struct script_recipe recipe = cases[SHORT].recipe;
 	struct script *script;
-	double scale;
 
 	recipe.events = events;
 	script = script_new(&recipe, seed);
-	scale = 20.0 * MS / script_length_ns(script);
-	for (guint phase = 0; phase < script->phases; phase++)
-		script->ns[phase] *= scale;
+	script_scale(script, 20.0 * MS);
 	return script;
 }
 

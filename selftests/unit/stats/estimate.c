@@ -9,6 +9,12 @@
 
 typedef double rate_fn(double speed, GRand *rand);
 
+static void add_turn(struct estimate *estimate, double speed, double rate)
+{
+	estimate_turn(estimate, (struct estimate_stretch){ 0 }, rate, speed, SECOND);
+	estimate_add(estimate, (struct exposure){ SECOND, speed * SECOND }, rate, 1);
+}
+
 /* The mean error over that of scaling by time, for an event that has one slice in 20. */
 static double error_ratio(rate_fn *rate_of)
 {
@@ -29,11 +35,10 @@ static double error_ratio(rate_fn *rate_of)
 			if (i % 20)
 				continue;
 			counted += rate;
-			estimate_add(&estimate, (struct exposure){ SECOND, speed * SECOND }, rate,
-				     1);
-			estimate_step(&estimate, rate, speed, SECOND);
+			add_turn(&estimate, speed, rate);
 		}
-		ours += fabs(estimate_total(&estimate, all) - truth);
+		ours += fabs(estimate_total(&estimate, all, NULL) - truth);
+		estimate_clear(&estimate);
 		scaled += fabs(20 * counted - truth);
 	}
 	return ours / scaled;
@@ -72,15 +77,16 @@ static void test_errors(void)
 static double extrapolate(double at_100, double at_101)
 {
 	struct estimate estimate = { 0 }, pooled = { 0 };
+	double total;
 
-	for (guint i = 0; i < 10; i++) {
-		double speed = 100 + i % 2, rate = i % 2 ? at_101 : at_100;
-
-		estimate_add(&estimate, (struct exposure){ SECOND, speed * SECOND }, rate, 1);
-		estimate_step(&estimate, rate, speed, SECOND);
-	}
+	for (guint i = 0; i < 10; i++)
+		add_turn(&estimate, 100 + i % 2, i % 2 ? at_101 : at_100);
 	estimate_merge(&pooled, &estimate);
-	return estimate_total(&pooled, (struct exposure){ 100 * SECOND, 500 * 100 * SECOND });
+	total = estimate_total(&pooled, (struct exposure){ 100 * SECOND, 500 * 100 * SECOND },
+			       NULL);
+	estimate_clear(&estimate);
+	estimate_clear(&pooled);
+	return total;
 }
 
 static void test_slope_reaches_one_step(void)

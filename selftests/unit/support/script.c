@@ -111,6 +111,45 @@ struct script *script_new(const struct script_recipe *recipe, guint seed)
 	return script;
 }
 
+void script_scale(struct script *script, double ns)
+{
+	double scale = ns / script_length_ns(script);
+
+	for (guint phase = 0; phase < script->phases; phase++)
+		script->ns[phase] *= scale;
+}
+
+static void rewrite(struct script *script, guint times, guint64 most_ns)
+{
+	GArray *rates = g_array_new(FALSE, FALSE, sizeof(double));
+	GArray *lengths = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+	for (guint i = 0; i < times * script->phases; i++) {
+		guint phase = i % script->phases;
+
+		for (guint64 left = script->ns[phase], ns; left; left -= ns) {
+			ns = MIN(left, most_ns);
+			g_array_append_val(lengths, ns);
+			g_array_append_vals(rates, script_row(script, phase), script->events + 1);
+		}
+	}
+	g_free(script->ns);
+	g_free(script->rates);
+	script->phases = lengths->len;
+	script->ns = (void *)g_array_free(lengths, FALSE);
+	script->rates = (void *)g_array_free(rates, FALSE);
+}
+
+void script_repeat(struct script *script, guint times)
+{
+	rewrite(script, times, G_MAXUINT64);
+}
+
+void script_split(struct script *script, guint64 ns)
+{
+	rewrite(script, 1, ns);
+}
+
 void script_free(struct script *script)
 {
 	g_free(script->ns);

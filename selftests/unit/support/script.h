@@ -34,6 +34,12 @@ static inline double *script_row(const struct script *script, guint phase)
 	return script->rates + (size_t)phase * (script->events + 1);
 }
 
+/* These three leave every r as it is. The first makes one pass last `ns`, less the rounding. */
+void script_scale(struct script *script, double ns);
+void script_repeat(struct script *script, guint times);
+/* Cuts the phases into pieces of at most `ns`. */
+void script_split(struct script *script, guint64 ns);
+
 guint64 script_length_ns(const struct script *script);
 
 /* An event's count in one pass. */

@@ -1,19 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/tally.h"
 
-#include <math.h>
+#include "stats/stretch.h"
 
 #define CACHE_LINE 64
 #define CACHED_EVENTS 2048
 /* As a part of the mean speed. A slice with no instructions would have endless time for each. */
 #define SLOWEST 0.01
+/* The least step that ends a stretch, as a part of the reference. */
+#define BREAK_PART 0.002
 
 /* What the events of one observation share. */
 struct slice {
 	const struct observation *seen;
 	double ns;
 	struct exposure exposure;
-	double rate; /* catalog_reference_rate() */
+	struct estimate_stretch stretch; /* up to its start */
+	double rate;			 /* catalog_reference_rate() */
 	double per_second;
 	gboolean fit; /* to correlate; else the rest is zero, and the reference NaN */
 	struct correlation_point point;
@@ -33,6 +36,7 @@ static void clear_history(void *id, void *value, void *data)
 static void free_event(void *event)
 {
 	clear_history(NULL, event, NULL);
+	estimate_clear(&((struct tally_event *)event)->estimate);
 	g_free(event);
 }
 
@@ -126,17 +130,16 @@ G_ALWAYS_INLINE static inline void add_count(struct tally *tally, const struct s
 
 	event->count += count;
 	event->counted_ns += slice->ns;
+	if (event->counted_ns != tally_cpu_ns(tally)) {
+		estimate_turn(&event->estimate, slice->stretch, count * slice->per_second,
+			      slice->rate, slice->per_second ? stands_for * slice->ns : 0);
+		tally->stretch.turns++;
+	}
 	estimate_add(&event->estimate, slice->exposure, count, stands_for);
 	if (slice->seen->cycles) {
 		event->beside_cycles.count += stands_for * count;
 		event->beside_cycles.cycles += stands_for * slice->seen->cycles;
 	}
-	if (observed->event == tally->catalog->reference_id)
-		return;
-	/* An event that is counted all the time needs no slope. */
-	if (event->counted_ns != tally_cpu_ns(tally) && slice->per_second)
-		estimate_step(&event->estimate, count * slice->per_second, slice->rate,
-			      stands_for * slice->ns);
 	if (!slice->fit || !event->correlation)
 		return;
 	if (stands_for != 1) {
@@ -187,6 +190,30 @@ static struct exposure expose(const struct tally *tally, const struct observatio
 	return (struct exposure){ ns, count * 1e9 };
 }
 
+static struct estimate_stretch open_stretch(const struct tally *tally)
+{
+	return (struct estimate_stretch){ tally->stretch.start_ns, tally->exposure.ns };
+}
+
+/* Such a stretch has had about a lap of turns, which also pay for a walk over the events. */
+static gboolean stretch_is_long(const struct tally *tally)
+{
+	return tally->stretch.turns > tally->events.count;
+}
+
+static void end_event_stretch(void *id, void *event, void *tally)
+{
+	estimate_end_stretch(&((struct tally_event *)event)->estimate, open_stretch(tally));
+}
+
+static void end_stretch(struct tally *tally)
+{
+	if (stretch_is_long(tally))
+		id_table_foreach(&tally->events, end_event_stretch, tally);
+	tally->stretch.start_ns = tally->exposure.ns;
+	tally->stretch.turns = 0;
+}
+
 static struct slice begin_slice(struct tally *tally, const struct observation *seen)
 {
 	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
@@ -194,12 +221,15 @@ static struct slice begin_slice(struct tally *tally, const struct observation *s
 	struct exposure *all = &tally->exposure;
 
 	slice.exposure = expose(tally, seen, rate);
-	all->ns += slice.exposure.ns;
-	all->reference += slice.exposure.reference;
 	if (!isnan(rate)) {
+		if (stretch_ends(&tally->stretch.usual_step, tally->latest_rate, rate, BREAK_PART))
+			end_stretch(tally);
 		tally->latest_rate = rate;
 		slice.per_second = 1e9 / ns;
 	}
+	slice.stretch = open_stretch(tally);
+	all->ns += slice.exposure.ns;
+	all->reference += slice.exposure.reference;
 	slice.point.y = seen->per ? catalog_speed(tally->catalog, seen) : rate;
 	if (isnan(slice.point.y))
 		return slice;
@@ -369,6 +399,8 @@ void tally_merge(struct tally *tally, struct tally *other)
 {
 	struct merger merger = { tally, &other->track, tally->track.place.stretch };
 
+	end_stretch(tally);
+	end_stretch(other);
 	if (!has_rates(tally))
 		tally->per = other->per;
 	tally->cycles += other->cycles;
@@ -397,7 +429,7 @@ static void take_total(void *id, void *value, void *tally)
 
 	event->count = whole->count;
 	event->counted_ns = whole->counted_ns;
-	event->estimate = whole->estimate;
+	estimate_copy(&event->estimate, &whole->estimate);
 }
 
 void tally_take_totals(struct tally *tally, const struct tally *whole)
@@ -408,12 +440,14 @@ void tally_take_totals(struct tally *tally, const struct tally *whole)
 	tally->times = whole->times;
 	tally->slices = whole->slices;
 	tally->exposure = whole->exposure;
+	tally->stretch = whole->stretch;
 	id_table_foreach(&whole->events, take_total, tally);
 }
 
 double tally_total(const struct tally *tally, guint id)
 {
 	const struct tally_event *event = find_event(tally, id), *timed = event;
+	struct estimate_stretch open = open_stretch(tally);
 
 	if (catalog_event(tally->catalog, id)->kind == CATALOG_CALL)
 		timed = find_event(tally, tally->catalog->syscalls_id);
@@ -425,7 +459,8 @@ double tally_total(const struct tally *tally, guint id)
 		return event->count;
 	if (event != timed)
 		return round(event->count * tally_cpu_ns(tally) / timed->counted_ns);
-	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure)));
+	return fmax(event->count, round(estimate_total(&event->estimate, tally->exposure,
+						       stretch_is_long(tally) ? &open : NULL)));
 }
 
 double tally_cycles_total(const struct tally *tally)

@@ -50,6 +50,12 @@ struct tally_event {
 	struct tally_detail detail[];
 };
 
+struct tally_stretch {
+	double start_ns; /* the exposure before it */
+	double usual_step;
+	guint64 turns; /* its counts of events that have missed a slice */
+};
+
 struct tally {
 	const struct catalog *catalog;
 	const char *core;
@@ -64,6 +70,8 @@ struct tally {
 	gboolean coarse; /* some of its slices are intervals of perf stat */
 	struct exposure exposure;
 	double latest_rate; /* the latest catalog_reference_rate() that was known */
+	/* The latest stretch of that rate, for the estimates. */
+	struct tally_stretch stretch;
 	struct spread spread;
 	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
 	struct quota_share share;

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/track.h"
 
-#include <math.h>
+#include "stats/stretch.h"
 
-/* A stretch ends at a step of this many usual ones, and this part of the reference more. */
-#define BREAK_STEPS 4
+/* The least step that ends a stretch, as a part of the reference. */
 #define BREAK_PART 0.01
-#define STEP_GAIN 0.0625
 
 void track_clear(struct track *track)
 {
@@ -74,11 +72,8 @@ static void put(struct track *track, struct track_bin part, double middle)
 
 static void follow_stretch(struct track *track, double reference)
 {
-	double step = fabs(reference - track->place.reference);
-	double most = BREAK_STEPS * track->usual_step + BREAK_PART * reference;
-
-	track->place.stretch += step > most;
-	track->usual_step += STEP_GAIN * (MIN(step, most) - track->usual_step);
+	track->place.stretch += stretch_ends(&track->usual_step, track->place.reference, reference,
+					     BREAK_PART);
 	track->place.reference = (float)reference;
 }
 
