@@ -22,7 +22,6 @@ struct inserter {
 	void *room; /* the framer's */
 	GArray *listeners;
 	GByteArray *output;
-	GByteArray ready; /* the output, or the run if that is all of it */
 	GArray *index;
 	GByteArray *added; /* and not in the output yet */
 	GByteArray *substitute;
@@ -93,12 +92,6 @@ static void index_next(struct inserter *inserter)
 	g_array_append_val(inserter->index, offset);
 }
 
-static void pass_one(struct inserter *inserter, const struct appfp_record *record)
-{
-	index_next(inserter);
-	pass(inserter, record, record->size);
-}
-
 static void put(struct inserter *inserter, const struct appfp_record *record)
 {
 	put_run(inserter);
@@ -120,17 +113,12 @@ static void put_added(struct inserter *inserter)
 	g_byte_array_set_size(added, 0);
 }
 
-static void put_round(struct inserter *inserter, const struct appfp_record *record)
+static void put_round(struct inserter *inserter, struct appfp_record round)
 {
-	struct appfp_record round = *record;
-
 	inserter->promise = MAX(inserter->promise, MIN(round.time, inserter->hold));
 	round.time = inserter->promise;
 	round.size = sizeof(round);
-	if (round.time == record->time && round.size == record->size)
-		pass_one(inserter, record);
-	else
-		put(inserter, &round);
+	put(inserter, &round);
 }
 
 static void put_substitute(struct inserter *inserter)
@@ -162,14 +150,16 @@ static void take(struct inserter *inserter, const struct appfp_record *record)
 		put_substitute(inserter);
 		return;
 	}
-	if (!closes)
-		pass_one(inserter, record);
+	if (!closes) {
+		index_next(inserter);
+		pass(inserter, record, record->size);
+	}
 	if (inserter->added->len && !is_preamble(record->type))
 		put_added(inserter);
 	if (record->type == APPFP_RECORD_ROUND)
-		put_round(inserter, record);
+		put_round(inserter, *record);
 	else if (closes)
-		pass_one(inserter, record);
+		put(inserter, record);
 	inserter->ended |= record->type == APPFP_RECORD_END;
 }
 
@@ -184,8 +174,6 @@ static void pass_details(struct inserter *inserter)
 
 void *inserter_room(struct inserter *inserter, size_t size)
 {
-	put_run(inserter);
-	inserter->ready = *inserter->output;
 	return inserter->room = framer_room(inserter->framer, size);
 }
 
@@ -204,17 +192,12 @@ void inserter_feed(struct inserter *inserter, size_t size)
 		if (!inserter->added->len)
 			pass_details(inserter);
 	}
-	if (inserter->output->len) {
-		put_run(inserter);
-		inserter->ready = *inserter->output;
-	} else {
-		inserter->ready = (GByteArray){ (guint8 *)inserter->run, inserter->run_size };
-	}
+	put_run(inserter);
 }
 
 const GByteArray *inserter_output(const struct inserter *inserter)
 {
-	return &inserter->ready;
+	return inserter->output;
 }
 
 const struct appfp_record *inserter_record(const struct inserter *inserter, guint number,
@@ -226,7 +209,7 @@ const struct appfp_record *inserter_record(const struct inserter *inserter, guin
 	if (number >= inserter->index->len)
 		return NULL;
 	offset = g_array_index(inserter->index, guint, number);
-	record = (const void *)(inserter->ready.data + offset);
+	record = (const void *)(inserter->output->data + offset);
 	return offset + record->size <= size ? record : NULL;
 }
 
@@ -234,8 +217,6 @@ void inserter_clear(struct inserter *inserter)
 {
 	g_byte_array_set_size(inserter->output, 0);
 	g_array_set_size(inserter->index, 0);
-	inserter->run_size = 0;
-	inserter->ready.len = 0;
 }
 
 gboolean inserter_add(struct inserter *inserter, guint16 type, const void *record, size_t size,
