@@ -62,13 +62,21 @@ static enum nature nature_of_name(const struct perfstat_name *name)
 	return NATURE_HARDWARE;
 }
 
+/* Each of thousands of programs asks about the same events, so the answers are kept. */
 enum nature nature_of(const char *name)
 {
-	struct perfstat_name *parts = perfstat_name_new(name);
-	enum nature nature = nature_of_name(parts);
+	static GHashTable *known;
+	struct perfstat_name *parts;
+	void *nature;
 
+	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
+	if (g_hash_table_lookup_extended(known, name, NULL, &nature))
+		return GPOINTER_TO_UINT(nature);
+	parts = perfstat_name_new(name);
+	nature = GUINT_TO_POINTER(nature_of_name(parts));
 	perfstat_name_free(parts);
-	return nature;
+	g_hash_table_insert(known, g_strdup(name), nature);
+	return GPOINTER_TO_UINT(nature);
 }
 
 double nature_spread(enum nature nature, double count)
