@@ -1,38 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/bins.h"
 
-static struct bin *bin_at(const GArray *row, guint index)
-{
-	return &g_array_index(row, struct bin, index);
-}
+#include <string.h>
 
 void bins_clear(struct bins *bins)
 {
-	id_table_clear(&bins->rows, (GDestroyNotify)g_array_unref);
+	id_table_clear(&bins->rows, g_free);
+}
+
+/* The row may move. */
+static struct bins_row *make_room(struct bins *bins, guint id, struct bins_row *row)
+{
+	guint count = row ? row->count : 0, room = count + count / 2 + 1;
+
+	if (row)
+		id_table_remove(&bins->rows, id);
+	row = g_realloc(row, sizeof(*row) + room * sizeof(*row->bins));
+	row->count = count;
+	row->room = room;
+	return id_table_add(&bins->rows, id, row);
 }
 
 /* Slices come nearly in order, so the search is from the end. */
-void bins_add(struct bins *bins, guint row, const struct bin *bin)
+void bins_insert(struct bins *bins, guint row, const struct bin *bin)
 {
-	GArray *own = id_table_get(&bins->rows, row);
-	guint place;
+	struct bins_row *own = id_table_get(&bins->rows, row);
+	guint place = own ? own->count : 0;
 
-	if (!own)
-		own = id_table_add(&bins->rows, row, g_array_new(FALSE, FALSE, sizeof(*bin)));
-	for (place = own->len; place && bin_at(own, place - 1)->column > bin->column;)
+	while (place && own->bins[place - 1].column > bin->column)
 		place--;
-	if (place && bin_at(own, place - 1)->column == bin->column)
-		bin_join(bin_at(own, place - 1), bin);
-	else
-		g_array_insert_vals(own, place, bin, 1);
+	if (place && own->bins[place - 1].column == bin->column) {
+		bin_join(&own->bins[place - 1], bin);
+		return;
+	}
+	if (!own || own->count == own->room)
+		own = make_room(bins, row, own);
+	memmove(own->bins + place + 1, own->bins + place, (own->count++ - place) * sizeof(*bin));
+	own->bins[place] = *bin;
 }
 
 static void merge_row(void *id, void *value, void *bins)
 {
-	const GArray *row = value;
+	const struct bins_row *row = value;
 
-	for (guint i = 0; i < row->len; i++)
-		bins_add(bins, GPOINTER_TO_UINT(id), bin_at(row, i));
+	for (guint i = 0; i < row->count; i++)
+		bins_add(bins, GPOINTER_TO_UINT(id), &row->bins[i]);
 }
 
 void bins_merge(struct bins *bins, const struct bins *other)
@@ -42,19 +54,19 @@ void bins_merge(struct bins *bins, const struct bins *other)
 
 static void widen_row(void *id, void *value, void *data)
 {
-	GArray *row = value;
+	struct bins_row *row = value;
 	guint kept = 0;
 
-	for (guint i = 0; i < row->len; i++) {
-		struct bin bin = *bin_at(row, i);
+	for (guint i = 0; i < row->count; i++) {
+		struct bin bin = row->bins[i];
 
 		bin.column /= 2;
-		if (kept && bin_at(row, kept - 1)->column == bin.column)
-			bin_join(bin_at(row, kept - 1), &bin);
+		if (kept && row->bins[kept - 1].column == bin.column)
+			bin_join(&row->bins[kept - 1], &bin);
 		else
-			*bin_at(row, kept++) = bin;
+			row->bins[kept++] = bin;
 	}
-	g_array_set_size(row, kept);
+	row->count = kept;
 }
 
 void bins_widen(struct bins *bins)
@@ -65,18 +77,18 @@ void bins_widen(struct bins *bins)
 static void drop_before(void *id, void *value, void *data)
 {
 	guint64 first = *(guint64 *)data;
-	GArray *row = value;
+	struct bins_row *row = value;
 	guint kept = 0;
 
-	for (guint i = 0; i < row->len; i++) {
-		struct bin bin = *bin_at(row, i);
+	for (guint i = 0; i < row->count; i++) {
+		struct bin bin = row->bins[i];
 
 		if (bin.column < first)
 			continue;
 		bin.column -= first;
-		*bin_at(row, kept++) = bin;
+		row->bins[kept++] = bin;
 	}
-	g_array_set_size(row, kept);
+	row->count = kept;
 }
 
 void bins_drop_before(struct bins *bins, guint64 first)
@@ -84,7 +96,7 @@ void bins_drop_before(struct bins *bins, guint64 first)
 	id_table_foreach(&bins->rows, drop_before, &first);
 }
 
-/* A GArray never shrinks, and a copy is no larger than it need be. */
+/* A row never shrinks, and a copy is little larger than it need be. */
 void bins_trim(struct bins *bins)
 {
 	struct bins copy = { 0 };
@@ -96,10 +108,10 @@ void bins_trim(struct bins *bins)
 
 const struct bin *bins_row(const struct bins *bins, guint row, guint *count)
 {
-	const GArray *own = id_table_get(&bins->rows, row);
+	const struct bins_row *own = id_table_get(&bins->rows, row);
 
-	*count = own ? own->len : 0;
-	return own ? (const struct bin *)own->data : NULL;
+	*count = own ? own->count : 0;
+	return own ? own->bins : NULL;
 }
 
 struct bin bins_sum(const struct bins *bins, guint row, guint64 first)

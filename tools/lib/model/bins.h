@@ -16,16 +16,23 @@ struct bin {
 	double position; /* on the program's track, of its latest slice; 0 if that is not kept */
 };
 
+/* Not a GArray, which would double the memory of a program that ran briefly. */
+struct bins_row {
+	guint count;
+	guint room;
+	struct bin bins[]; /* by ascending column */
+};
+
 /* All zero when empty. */
 struct bins {
-	struct id_table rows; /* each is a GArray of struct bin, by ascending column */
+	struct id_table rows; /* struct bins_row */
 };
 
 /* Leaves them empty. */
 void bins_clear(struct bins *bins);
 
-/* Adds to the bin of a row that has the same column. */
-void bins_add(struct bins *bins, guint row, const struct bin *bin);
+/* For bins_add() alone. */
+void bins_insert(struct bins *bins, guint row, const struct bin *bin);
 
 /* Adds all of another's, whose columns are as wide. */
 void bins_merge(struct bins *bins, const struct bins *other);
@@ -51,6 +58,17 @@ static inline void bin_join(struct bin *bin, const struct bin *later)
 	bin->count += later->count;
 	bin->ns += later->ns;
 	bin->position = later->position;
+}
+
+/* Adds to the bin of a row that has the same column. That is mostly its last. */
+static inline void bins_add(struct bins *bins, guint row, const struct bin *bin)
+{
+	struct bins_row *own = id_table_get(&bins->rows, row);
+
+	if (own && own->count && own->bins[own->count - 1].column == bin->column)
+		bin_join(&own->bins[own->count - 1], bin);
+	else
+		bins_insert(bins, row, bin);
 }
 
 #endif

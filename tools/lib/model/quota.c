@@ -23,8 +23,6 @@ static gboolean has_earned(const struct quota_share *share, guint events)
 {
 	const struct quota *quota = share->quota;
 
-	if (g_bit_storage(share->slices) <= quota->charged / QUOTA_STEP)
-		return FALSE;
 	if (!quota->holders || quota->histories + events <= QUOTA_MOST)
 		return TRUE;
 	return !(share->slices % RETRY) && share->slices > LEAD * least_holder(quota)->slices;
@@ -41,10 +39,11 @@ static void charge(struct quota_share *share, guint charged, guint histories)
 gboolean quota_add_slice(struct quota_share *share, guint events)
 {
 	struct quota *quota = share->quota;
+	gboolean due = quota_is_due(share);
 
 	share->slices++;
 	if (!share->charged) {
-		if (!has_earned(share, events))
+		if (!due || !has_earned(share, events))
 			return FALSE;
 		quota->holders = g_slist_prepend(quota->holders, share);
 	}

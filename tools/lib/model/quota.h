@@ -32,6 +32,12 @@ struct quota_share {
 /* Counts a slice of a tally with so many events, and says whether it is to keep histories. */
 gboolean quota_add_slice(struct quota_share *share, guint events);
 
+/* Whether the next slice may earn the tally its histories. */
+static inline gboolean quota_is_due(const struct quota_share *share)
+{
+	return g_bit_storage(share->slices + 1) > share->quota->charged / QUOTA_STEP;
+}
+
 /* The holder that must be released next, or NULL. One is always left. */
 struct quota_share *quota_excess(const struct quota *quota);
 

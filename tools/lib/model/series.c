@@ -2,7 +2,6 @@
 #include "model/series.h"
 
 #include "model/basis.h"
-#include "model/silent.h"
 #include "util/sort.h"
 
 #include <math.h>
@@ -72,6 +71,7 @@ void series_free(struct series *series)
 	g_ptr_array_unref(series->groups);
 	g_ptr_array_unref(series->all);
 	g_ptr_array_unref(series->catalogs);
+	g_free(series->silence.zero_ns);
 	g_free(series);
 }
 
@@ -113,6 +113,8 @@ struct series_group *series_group_new(struct series *series, const struct catalo
 	};
 	sums_init(&group->sums, catalog,
 		  (struct sums_options){ .correlate = series->correlate,
+					 .postpone = !series->keep_runs,
+					 .only_times = series->keep_runs,
 					 .quota = series->explain ? &series->quota : NULL });
 	g_ptr_array_add(series->all, group);
 	return group;
@@ -193,6 +195,7 @@ static void run_free(void *data)
 	struct series_run *run = data;
 
 	sums_clear(&run->sums);
+	backlog_clear(&run->backlog);
 	g_free(run);
 }
 
@@ -215,21 +218,57 @@ static struct series_run *need_run(const struct series *series, struct series_gr
 	return run;
 }
 
+struct delivery {
+	const struct series *series;
+	struct series_group *group; /* its `latest_run` gets the observations */
+};
+
+static void deliver(const struct observation *seen, void *data)
+{
+	const struct delivery *to = data;
+
+	sums_add(&to->group->latest_run->sums, seen);
+	if (to->series->observe)
+		to->series->observe(to->group, seen, to->series->data);
+}
+
+static void deliver_backlog(const struct series *series, struct series_group *group,
+			    struct series_run *run)
+{
+	group->latest_run = run;
+	backlog_replay(&run->backlog, deliver, &(struct delivery){ series, group });
+	backlog_clear(&run->backlog);
+}
+
+static void add_to_run(const struct series *series, struct series_group *group,
+		       const struct observation *seen)
+{
+	struct series_run *run = need_run(series, group, seen->run);
+
+	group->latest_run = run;
+	if (run->sums.latest) {
+		deliver(seen, &(struct delivery){ series, group });
+		return;
+	}
+	backlog_add(&run->backlog, seen);
+	if (backlog_is_full(&run->backlog))
+		deliver_backlog(series, group, run);
+}
+
 static void take(void *owner, const struct observation *seen, void *data)
 {
 	struct series_group *group = owner;
 	struct series *series = data;
 
+	silence_add(&series->silence, group->catalog, seen);
 	sums_add(&group->sums, seen);
 	if (seen->replies && series->for_servers && !group->by_replies.tallies)
 		sums_init(&group->by_replies, series->for_servers, group->sums.options);
 	if (group->by_replies.tallies)
 		sums_add(&group->by_replies, seen);
-	if (series->keep_runs) {
-		group->latest_run = need_run(series, group, seen->run);
-		sums_add(&group->latest_run->sums, seen);
-	}
-	if (series->observe)
+	if (series->keep_runs)
+		add_to_run(series, group, seen);
+	else if (series->observe)
 		series->observe(group, seen, series->data);
 }
 
@@ -285,8 +324,27 @@ static void settle_reference(struct series_group *group)
 	sums_clear(&group->by_replies);
 }
 
-static void end_group(struct series *series, struct series_group *group)
+static void forget_events(const struct sums *sums, const GArray *ids)
 {
+	for (guint i = 0; sums->tallies && i < sums->tallies->len; i++)
+		for (guint j = 0; j < ids->len; j++)
+			tally_forget(sums->tallies->pdata[i], g_array_index(ids, guint, j));
+}
+
+static void complete_sums(const struct series *series, struct series_group *group,
+			  const GArray *silent)
+{
+	forget_events(&group->sums, silent);
+	forget_events(&group->by_replies, silent);
+	for (guint i = 0; i < series_nr_runs(group); i++) {
+		deliver_backlog(series, group, series_run_at(group, i));
+		forget_events(&series_run_at(group, i)->sums, silent);
+	}
+}
+
+static void end_group(struct series *series, struct series_group *group, const GArray *silent)
+{
+	complete_sums(series, group, silent);
 	if (series->end)
 		series->end(group, series->data);
 	settle_reference(group);
@@ -304,19 +362,19 @@ static void end_group(struct series *series, struct series_group *group)
 	if (!group->sums.tallies->len)
 		sums_tally(&group->sums, g_intern_static_string(""));
 	for (guint i = 0; i < group->sums.tallies->len; i++)
-		spread_settle(&((struct tally *)group->sums.tallies->pdata[i])->spread);
+		tally_end(group->sums.tallies->pdata[i]);
 	g_ptr_array_add(series->groups, group);
 }
 
 void series_end_input(struct series *series)
 {
+	g_autoptr(GArray) silent = NULL;
+
 	g_clear_pointer(&series->basis, basis_finish);
 	series->for_servers = NULL;
-	if (series->ended < series->all->len)
-		silent_forget((struct series_group **)series->all->pdata + series->ended,
-			      series->all->len - series->ended);
+	silent = silence_end(&series->silence);
 	while (series->ended < series->all->len)
-		end_group(series, series->all->pdata[series->ended++]);
+		end_group(series, series->all->pdata[series->ended++], silent);
 }
 
 static int busiest_first(const void *a, const void *b)

@@ -8,7 +8,9 @@
 #define APPFP_MODEL_SERIES_H
 
 #include "input/fitness.h"
+#include "model/backlog.h"
 #include "model/causes/causes.h"
+#include "model/silent.h"
 #include "model/sums.h"
 
 #define SERIES_RUNNING (-1)
@@ -33,6 +35,7 @@ struct series_member {
 struct series_run {
 	guint number; /* from 0 */
 	struct sums sums;
+	struct backlog backlog; /* what `sums` and the series' `observe` have yet to get */
 	/* Set when the input ends. It leaves out loss and damage: see fitness_of_trace(). */
 	struct fitness fitness;
 	void *data; /* for the series' callbacks, which must free it in `end` */
@@ -101,7 +104,11 @@ struct series {
 	gboolean correlate; /* else only totals are kept */
 	gboolean explain;   /* with `correlate`: families and phases can be found */
 	gboolean by_cycle;  /* rates are per cycle where they can be, even without `correlate` */
-	gboolean keep_runs; /* each run also gets sums of its own */
+	/*
+	 * Each run gets the sums of its events, and a group only those of its times. A short run's
+	 * observations reach `observe` and the run's sums just before its group ends.
+	 */
+	gboolean keep_runs;
 	struct sums_options run_options; /* for those */
 	gboolean no_causes;		 /* the groups' causes are not wanted */
 	/*
@@ -123,7 +130,8 @@ struct series {
 	GHashTable *pools;
 	GHashTable *program_causes; /* by interned name, of the programs that are no group */
 	struct quota quota;
-	/* These three are of the current input. */
+	/* These four are of the current input. */
+	struct silence silence;
 	const struct trace *trace;
 	struct basis *basis;		   /* or NULL */
 	const struct catalog *for_servers; /* NULL unless servers are ranked against replies */

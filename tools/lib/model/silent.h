@@ -6,9 +6,24 @@
 #ifndef APPFP_MODEL_SILENT_H
 #define APPFP_MODEL_SILENT_H
 
-#include "model/series.h"
+#include "input/catalog.h"
 
-/* Takes the silent events out of the sums of an input's one or more groups, once nothing more is added. */
-void silent_forget(struct series_group *const *groups, guint count);
+/* What one input has shown. All zero when empty. */
+struct silence {
+	const struct catalog *catalog;
+	/* By id: the time for which an event has read zero, or NaN if it cannot be silent. */
+	double *zero_ns;
+	guint nr_events;
+	guint suspects;	  /* how many are not NaN */
+	gboolean has_run; /* some event that cannot be zero has counted */
+	gboolean coarse;
+};
+
+/* Takes each selected observation of an input. */
+void silence_add(struct silence *silence, const struct catalog *catalog,
+		 const struct observation *seen);
+
+/* Flags the silent events in the catalog, returns a new array of their ids, and leaves it empty. */
+GArray *silence_end(struct silence *silence);
 
 #endif

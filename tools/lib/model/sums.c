@@ -6,7 +6,7 @@ void sums_init(struct sums *sums, const struct catalog *catalog, struct sums_opt
 	*sums = (struct sums){
 		.catalog = catalog,
 		.options = options,
-		.tallies = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free),
+		.tallies = g_ptr_array_new_full(1, (GDestroyNotify)tally_free),
 		.first_ns = G_MAXUINT64,
 	};
 }
@@ -35,8 +35,17 @@ struct tally *sums_tally(struct sums *sums, const char *core)
 	}
 	tally = tally_new(sums->catalog, core);
 	tally->share.quota = sums->options.quota;
+	tally->only_times = sums->options.only_times;
+	if (sums->options.postpone)
+		tally_postpone(tally);
 	g_ptr_array_add(sums->tallies, tally);
 	return tally;
+}
+
+void sums_shrink(const struct sums *sums)
+{
+	for (guint i = 0; i < sums->tallies->len; i++)
+		tally_shrink(tally_at(sums, i));
 }
 
 gboolean sums_can_pool(const struct sums *sums, const struct sums *other)

@@ -13,6 +13,8 @@
 struct sums_options {
 	gboolean correlate;
 	gboolean any_core;   /* one tally takes every type of core */
+	gboolean postpone;   /* see tally_postpone() */
+	gboolean only_times; /* nothing is kept of the events */
 	struct quota *quota; /* if set, tracks and histories are kept within it */
 };
 
@@ -45,6 +47,9 @@ static inline void sums_add(struct sums *sums, const struct observation *seen)
 	sums->first_ns = MIN(sums->first_ns, seen->time_ns);
 	sums->last_ns = MAX(sums->last_ns, seen->time_ns + seen->cpu_ns);
 }
+
+/* tally_shrink() for each tally. A view that goes through every group calls it after each. */
+void sums_shrink(const struct sums *sums);
 
 /* Whether pooling the two would keep the rates on each type of core in one unit. */
 gboolean sums_can_pool(const struct sums *sums, const struct sums *other);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/tally.h"
 
+#include "model/backlog.h"
 #include "stats/stretch.h"
 
 #define CACHE_LINE 64
@@ -23,6 +24,14 @@ struct slice {
 	double length; /* observation_length() */
 	double scale;  /* what turns a count into a ranking's rate */
 	double slowness;
+};
+
+/* One input's part of a tally that is postponed. */
+struct postponed {
+	struct backlog backlog;
+	GSList *forgotten;	/* the ids that tally_forget() got */
+	struct postponed *next; /* of an input that was pooled with it */
+	gboolean expanded;	/* only in the first */
 };
 
 static void clear_history(void *id, void *value, void *data)
@@ -49,14 +58,43 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 	return tally;
 }
 
-void tally_free(struct tally *tally)
+static void clear_details(struct tally *tally)
 {
 	spread_settle(&tally->spread);
-	quota_release(&tally->share);
 	track_clear(&tally->track);
 	correlation_shares_clear(&tally->calls);
 	id_table_clear(&tally->events, free_event);
+}
+
+static void drop_backlogs(struct tally *tally)
+{
+	while (tally->postponed) {
+		g_autofree struct postponed *part = tally->postponed;
+
+		tally->postponed = part->next;
+		backlog_clear(&part->backlog);
+		g_slist_free(part->forgotten);
+	}
+}
+
+void tally_free(struct tally *tally)
+{
+	quota_release(&tally->share);
+	clear_details(tally);
+	drop_backlogs(tally);
 	g_free(tally);
+}
+
+void tally_postpone(struct tally *tally)
+{
+	tally->postponed = g_new0(struct postponed, 1);
+}
+
+/* From now on the tally is like one that was never postponed. */
+static void catch_up(struct tally *tally)
+{
+	tally_expand(tally);
+	drop_backlogs(tally);
 }
 
 static struct tally_event *find_event(const struct tally *tally, guint id)
@@ -66,6 +104,8 @@ static struct tally_event *find_event(const struct tally *tally, guint id)
 
 const struct tally_event *tally_event(const struct tally *tally, guint id)
 {
+	if (tally->postponed)
+		tally_expand(tally);
 	return find_event(tally, id);
 }
 
@@ -73,6 +113,8 @@ void tally_forget(struct tally *tally, guint id)
 {
 	struct tally_event *event = find_event(tally, id);
 
+	for (struct postponed *part = tally->postponed; part; part = part->next)
+		part->forgotten = g_slist_prepend(part->forgotten, GUINT_TO_POINTER(id));
 	if (!event)
 		return;
 	id_table_remove(&tally->events, id);
@@ -295,12 +337,16 @@ static struct track_total total_of(const struct tally *tally, const struct slice
 			      (struct track_total){ count * 1e9, slice->ns };
 }
 
+static double work_of(const struct tally *tally, const struct slice *slice)
+{
+	return tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9;
+}
+
 static void add_to_track(struct tally *tally, const struct slice *slice)
 {
 	struct quota_share *excess;
 
-	track_add(&tally->track, slice->seen, slice->point.y,
-		  tally->catalog->user_share ? slice->ns : slice->exposure.reference / 1e9);
+	track_add(&tally->track, slice->seen, slice->point.y, work_of(tally, slice));
 	track_add_total(&tally->track, total_of(tally, slice));
 	tally->track.fine = quota_add_slice(&tally->share, tally->events.count);
 	while ((excess = quota_excess(tally->share.quota)))
@@ -331,30 +377,131 @@ static enum tally_omission omission_of(const struct tally *tally, const struct o
 	return seen->cpu_ns < CATALOG_LEAST_NS ? TALLY_BRIEF : TALLY_UNMEASURED;
 }
 
-void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
+static void add_times(struct tally *tally, const struct slice *slice)
 {
-	struct slice slice = begin_slice(tally, seen);
+	const struct observation *seen = slice->seen;
 
-	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
-		prefetch(tally, seen);
 	tally->per = seen->per;
-	tally->correlates = correlate;
 	tally->coarse |= seen->coarse;
 	observation_add_times(seen, &tally->times);
 	tally->slices++;
-	if (!slice.fit) {
+	tally->used_slices += slice->fit && tally->correlates;
+	if (!slice->fit) {
 		enum tally_omission why = omission_of(tally, seen);
 
-		tally->omitted_ns[why] += slice.ns;
+		tally->omitted_ns[why] += slice->ns;
 		tally->stalled_slices += why == TALLY_STALLED;
 	}
-	if (slice.fit && correlate) {
-		tally->used_slices++;
-		add_to_spread(tally, seen, slice.point.y);
-	}
+}
+
+static void add_details(struct tally *tally, const struct slice *slice)
+{
+	if (tally->share.quota && tally->share.quota->histories > CACHED_EVENTS)
+		prefetch(tally, slice->seen);
+	if (slice->fit && tally->correlates)
+		add_to_spread(tally, slice->seen, slice->point.y);
 	if (tally->share.quota)
-		add_to_track(tally, &slice);
-	add_counts(tally, &slice);
+		add_to_track(tally, slice);
+	add_counts(tally, slice);
+}
+
+/* The track keeps its position, and makes no bin for a slice that has no reference. */
+static void add_to_backlog(struct tally *tally, const struct slice *slice)
+{
+	backlog_add(&tally->postponed->backlog, slice->seen);
+	if (!tally->share.quota)
+		return;
+	track_add(&tally->track, slice->seen, NAN, work_of(tally, slice));
+	tally->share.slices++;
+}
+
+static gboolean must_catch_up(const struct tally *tally)
+{
+	return tally->postponed->expanded || backlog_is_full(&tally->postponed->backlog) ||
+	       (tally->share.quota && quota_is_due(&tally->share));
+}
+
+void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
+{
+	struct slice slice;
+
+	if (tally->postponed && must_catch_up(tally))
+		catch_up(tally);
+	tally->correlates = correlate;
+	slice = begin_slice(tally, seen);
+	add_times(tally, &slice);
+	if (tally->postponed)
+		add_to_backlog(tally, &slice);
+	else if (!tally->only_times)
+		add_details(tally, &slice);
+}
+
+void tally_end(struct tally *tally)
+{
+	tally->ended = TRUE;
+	spread_settle(&tally->spread);
+}
+
+static void add_again(const struct observation *seen, void *data)
+{
+	struct tally *tally = data;
+
+	tally_add(tally, seen, tally->correlates);
+}
+
+/* A new tally of one input's observations, none of which had earned a history. */
+static struct tally *replay(const struct tally *like, const struct postponed *part)
+{
+	struct quota spent = { .charged = G_MAXUINT };
+	struct tally *tally = tally_new(like->catalog, like->core);
+
+	tally->correlates = like->correlates;
+	tally->share.quota = like->share.quota ? &spent : NULL;
+	backlog_replay(&part->backlog, add_again, tally);
+	tally->share.quota = NULL;
+	for (const GSList *link = part->forgotten; link; link = link->next)
+		tally_forget(tally, GPOINTER_TO_UINT(link->data));
+	if (like->ended)
+		tally_end(tally);
+	return tally;
+}
+
+static void move_details(struct tally *to, struct tally *from)
+{
+	to->stretch = from->stretch;
+	to->spread = from->spread;
+	to->track = from->track;
+	to->events = from->events;
+	to->calls = from->calls;
+}
+
+/* These two change how a tally is stored and not what it holds, so they take a const one. */
+void tally_expand(const struct tally *tally)
+{
+	g_autofree struct tally *whole = NULL;
+
+	if (!tally->postponed || tally->postponed->expanded)
+		return;
+	whole = replay(tally, tally->postponed);
+	for (const struct postponed *part = tally->postponed->next; part; part = part->next) {
+		struct tally *other = replay(tally, part);
+
+		tally_merge(whole, other);
+		tally_free(other);
+	}
+	move_details((struct tally *)tally, whole);
+	tally->postponed->expanded = TRUE;
+}
+
+void tally_shrink(const struct tally *tally)
+{
+	struct tally bare = { .track = { .runs = tally->track.runs } };
+
+	if (!tally->postponed || !tally->postponed->expanded || !tally->ended)
+		return;
+	clear_details((struct tally *)tally);
+	move_details((struct tally *)tally, &bare);
+	tally->postponed->expanded = FALSE;
 }
 
 struct merger {
@@ -395,10 +542,31 @@ gboolean tally_can_pool(const struct tally *tally, const struct tally *other)
 					  tally->per == other->per;
 }
 
+static gboolean is_backlog_only(const struct tally *tally)
+{
+	return tally->postponed && !tally->postponed->expanded;
+}
+
+static void merge_backlogs(struct tally *tally, struct tally *other)
+{
+	struct postponed **end = &tally->postponed;
+
+	if (!is_backlog_only(tally) || !is_backlog_only(other)) {
+		catch_up(tally);
+		catch_up(other);
+		return;
+	}
+	while (*end)
+		end = &(*end)->next;
+	*end = g_steal_pointer(&other->postponed);
+}
+
 void tally_merge(struct tally *tally, struct tally *other)
 {
-	struct merger merger = { tally, &other->track, tally->track.place.stretch };
+	struct merger merger = { .tally = tally, .other = &other->track };
 
+	merge_backlogs(tally, other);
+	merger.stretches = tally->track.place.stretch;
 	end_stretch(tally);
 	end_stretch(other);
 	if (!has_rates(tally))
@@ -416,8 +584,8 @@ void tally_merge(struct tally *tally, struct tally *other)
 	tally->used_slices += other->used_slices;
 	for (int why = 0; why < TALLY_OMISSIONS; why++)
 		tally->omitted_ns[why] += other->omitted_ns[why];
-	spread_settle(&tally->spread);
-	spread_settle(&other->spread);
+	tally_end(tally);
+	tally_end(other);
 	spread_merge(&tally->spread, &other->spread);
 	id_table_foreach(&other->events, merge_event, &merger);
 }
@@ -434,6 +602,8 @@ static void take_total(void *id, void *value, void *tally)
 
 void tally_take_totals(struct tally *tally, const struct tally *whole)
 {
+	catch_up(tally);
+	tally_expand(whole);
 	tally->omitted_ns[TALLY_NOT_SERVING] += tally_cpu_ns(whole) - tally_cpu_ns(tally);
 	tally->per = whole->per;
 	tally->correlates = whole->correlates;
@@ -446,7 +616,7 @@ void tally_take_totals(struct tally *tally, const struct tally *whole)
 
 double tally_total(const struct tally *tally, guint id)
 {
-	const struct tally_event *event = find_event(tally, id), *timed = event;
+	const struct tally_event *event = tally_event(tally, id), *timed = event;
 	struct estimate_stretch open = open_stretch(tally);
 
 	if (catalog_event(tally->catalog, id)->kind == CATALOG_CALL)
@@ -479,10 +649,11 @@ double tally_left_out(const struct tally *tally)
 
 double tally_reference_total(const struct tally *tally)
 {
-	const struct tally_event *event = find_event(tally, tally->catalog->reference_id);
+	const struct tally_event *event;
 
 	if (tally->catalog->user_share)
 		return times_user_share(&tally->times);
+	event = tally_event(tally, tally->catalog->reference_id);
 	if (!event)
 		return tally->slices ? NAN : 0;
 	/* perf multiplexes its reference too, and a CPU that comes online is without it at first. */

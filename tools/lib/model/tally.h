@@ -67,10 +67,13 @@ struct tally {
 	double cycles;	       /* in the slices that were fit, where rates are per cycle */
 	double omitted_ns[TALLY_OMISSIONS];
 	gboolean correlates;
-	gboolean coarse; /* some of its slices are intervals of perf stat */
+	gboolean coarse;     /* some of its slices are intervals of perf stat */
+	gboolean only_times; /* the owner may set this, to have nothing kept of the events */
+	gboolean ended;
 	struct exposure exposure;
-	double latest_rate; /* the latest catalog_reference_rate() that was known */
-	/* The latest stretch of that rate, for the estimates. */
+	double latest_rate;	     /* the latest catalog_reference_rate() that was known */
+	struct postponed *postponed; /* or NULL: see tally_postpone() */
+	/* The latest stretch of a steady rate, for the estimates. */
 	struct tally_stretch stretch;
 	struct spread spread;
 	/* The owner sets its quota, which its tallies share, to have a track and histories kept. */
@@ -84,8 +87,22 @@ struct tally {
 struct tally *tally_new(const struct catalog *catalog, const char *core);
 void tally_free(struct tally *tally);
 
+/*
+ * Has a new tally keep its first observations in a backlog, to save memory. Its events, its spread
+ * and the bins of its track are then worked out by tally_expand(), which the functions that need
+ * them call. The results are the same.
+ */
+void tally_postpone(struct tally *tally);
+void tally_expand(const struct tally *tally);
+
+/* Frees what tally_expand() can work out again. Pointers to its events become invalid. */
+void tally_shrink(const struct tally *tally);
+
 /* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);
+
+/* Ends its run, which settles the spread. It may not be added to afterwards. */
+void tally_end(struct tally *tally);
 
 /* The length of its slices, which the counts cover. It includes stolen time. */
 static inline double tally_cpu_ns(const struct tally *tally)

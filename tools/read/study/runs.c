@@ -17,7 +17,7 @@ static void found_free(void *data)
 {
 	struct found_run *found = data;
 
-	g_clear_pointer(&found->run, run_free);
+	squeezed_clear(&found->run);
 	g_free(found->program);
 	g_free(found);
 }
@@ -48,11 +48,12 @@ static gboolean is_partial(const struct selection *selection, const struct input
 	       (input->kind == INPUT_TRACE && (!input->trace->ended || input->trace->survivors));
 }
 
-static struct found_run *add_found(struct runs *runs, const char *program, struct run *run)
+static struct found_run *add_found(struct runs *runs, const char *program, const struct run *run)
 {
 	struct found_run *found = g_new(struct found_run, 1);
 
-	*found = (struct found_run){ study_last_input(runs->study), g_strdup(program), .run = run };
+	*found = (struct found_run){ study_last_input(runs->study), g_strdup(program),
+				     .cpu_ns = run->cpu_ns, .run = run_squeeze(run) };
 	g_ptr_array_add(found_in(runs, found->input), found);
 	return found;
 }
@@ -63,11 +64,8 @@ static void add_run(struct runs *runs, const struct series_group *group,
 	guint count = series_nr_runs(group);
 	const struct input *input = study_last_input(runs->study);
 	struct run *run = sketch_run(own->data, input->trace);
-	struct found_run *found = add_found(runs, group->name, run);
+	struct found_run *found;
 
-	found->pid = group->pid;
-	found->tid = group->tid;
-	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
 	run->fitness = own->fitness;
 	run->partial = is_partial(&runs->study->selection, input);
 	run->wall_ns = series_run_elapsed_ns(group, own);
@@ -79,6 +77,11 @@ static void add_run(struct runs *runs, const struct series_group *group,
 		run_add_shape(run, g_intern_static_string("processes"), group->processes / count);
 		run_add_shape(run, g_intern_static_string("threads"), group->threads / count);
 	}
+	found = add_found(runs, group->name, run);
+	found->pid = group->pid;
+	found->tid = group->tid;
+	found->alone = group->kind == SERIES_COMMAND && !group->outsider;
+	run_free(run);
 }
 
 static void end_group(struct series_group *group, void *runs)
@@ -118,8 +121,8 @@ gboolean runs_load(struct runs *runs, const char *text, size_t size, GError **er
 
 	if (!print)
 		return FALSE;
-	while (print->runs->len)
-		add_found(runs, print->name, g_ptr_array_steal_index(print->runs, 0))->alone = TRUE;
+	for (guint i = 0; i < print->runs->len; i++)
+		add_found(runs, print->name, fingerprint_run(print, i))->alone = TRUE;
 	fingerprint_free(print);
 	return TRUE;
 }
@@ -136,7 +139,7 @@ static int busiest_first(const void *a, const void *b)
 
 	if (left->alone || right->alone)
 		return right->alone - left->alone;
-	return sort_descending(left->run->cpu_ns, right->run->cpu_ns);
+	return sort_descending(left->cpu_ns, right->cpu_ns);
 }
 
 GPtrArray *runs_of(const struct runs *runs, const struct input *input)
@@ -151,12 +154,18 @@ GPtrArray *runs_of(const struct runs *runs, const struct input *input)
 			before->number = before->number ?: 1;
 			found->number = before->number + 1;
 		}
-		if (found->run)
-			fitness_add_flaw(&found->run->fitness, input->flaw);
 		g_ptr_array_add(list, found);
 	}
 	g_ptr_array_sort(list, busiest_first);
 	return list;
+}
+
+struct run *runs_open(const struct found_run *found)
+{
+	struct run *run = run_unsqueeze(&found->run);
+
+	fitness_add_flaw(&run->fitness, found->input->flaw);
+	return run;
 }
 
 char *runs_title(const struct found_run *found)

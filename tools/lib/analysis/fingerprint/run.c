@@ -37,6 +37,50 @@ void run_free(struct run *run)
 	g_free(run);
 }
 
+static void squeeze_array(struct squeezed *squeezed, GArray *array)
+{
+	guint64 length = array->len;
+
+	squeeze(squeezed, &length, sizeof(length));
+	squeeze(squeezed, array->data, length * g_array_get_element_size(array));
+}
+
+struct squeezed run_squeeze(const struct run *run)
+{
+	struct squeezed squeezed = { 0 };
+
+	squeeze(&squeezed, run, sizeof(*run));
+	squeeze_array(&squeezed, run->events);
+	squeeze_array(&squeezed, run->calls);
+	squeeze_array(&squeezed, run->pages);
+	squeeze_array(&squeezed, run->shape);
+	squeezed_trim(&squeezed);
+	return squeezed;
+}
+
+static GArray *unsqueeze_array(const guint8 **from, guint element_size)
+{
+	GArray *array = g_array_new(FALSE, FALSE, element_size);
+	guint64 length;
+
+	*from = unsqueeze(*from, &length, sizeof(length));
+	g_array_set_size(array, length);
+	*from = unsqueeze(*from, array->data, length * element_size);
+	return array;
+}
+
+struct run *run_unsqueeze(const struct squeezed *squeezed)
+{
+	struct run *run = g_new(struct run, 1);
+	const guint8 *from = unsqueeze(squeezed->bytes, run, sizeof(*run));
+
+	run->events = unsqueeze_array(&from, sizeof(struct run_event));
+	run->calls = unsqueeze_array(&from, sizeof(struct run_call));
+	run->pages = unsqueeze_array(&from, sizeof(struct run_page));
+	run->shape = unsqueeze_array(&from, sizeof(struct run_count));
+	return run;
+}
+
 struct run_event *run_event(const struct run *run, const char *name)
 {
 	for (guint i = 0; i < run->events->len; i++)

@@ -6,6 +6,7 @@
 #include "analysis/fingerprint/meaning.h"
 #include "input/fitness.h"
 #include "stats/digest.h"
+#include "util/squeeze.h"
 
 /* A run's starts are its first 0.5, 2 and 8 s of CPU time. */
 #define RUN_STARTS 3
@@ -90,6 +91,10 @@ struct run {
 
 struct run *run_new(void);
 void run_free(struct run *run);
+
+/* Returns a copy in a third of the memory, and makes a new run of such a copy. */
+struct squeezed run_squeeze(const struct run *run);
+struct run *run_unsqueeze(const struct squeezed *squeezed);
 
 static inline struct run_event *run_event_at(const struct run *run, guint index)
 {

@@ -217,7 +217,7 @@ static void describe_ranks(struct tally *tally, struct run *run)
 {
 	struct ranking *ranking;
 
-	spread_settle(&tally->spread);
+	tally_end(tally);
 	ranking = rank_new(tally);
 	for (guint i = 0; i < ranking->ranked->len; i++) {
 		const struct rank_event *row = rank_event_at(ranking->ranked, i);

@@ -82,14 +82,16 @@ static enum rank_verdict judge_spread(const struct tally *tally)
 
 enum rank_verdict rank_judge(const struct tally *tally)
 {
-	double total = tally_reference_total(tally);
+	double total;
 
 	if (tally->catalog->absence)
 		return RANK_NO_REFERENCE;
-	if (isnan(total) && catalog_reference_is_silent(tally->catalog))
+	if (catalog_reference_is_silent(tally->catalog) && isnan(tally_reference_total(tally)))
 		return RANK_ZERO_REFERENCE;
 	if (tally->slices < needed(tally, RANK_PROGRAM_SLICES))
 		return RANK_TOO_SHORT;
+	tally_expand(tally);
+	total = tally_reference_total(tally);
 	if (!tally->catalog->user_share && isnan(total))
 		return RANK_NO_REFERENCE;
 	if (total == 0 &&
@@ -204,6 +206,7 @@ struct ranking *rank_new(const struct tally *tally)
 	const struct catalog *catalog = tally->catalog;
 	struct ranking *ranking = g_new(struct ranking, 1);
 
+	tally_expand(tally);
 	*ranking = (struct ranking){
 		.tally = tally,
 		.verdict = rank_judge(tally),

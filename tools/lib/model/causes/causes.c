@@ -18,21 +18,11 @@ struct cause_sum {
 
 void causes_clear(struct causes *causes)
 {
-	g_clear_pointer(&causes->sums, g_array_unref);
+	g_free(causes->sums);
 	bins_clear(&causes->bins);
 	service_clear(&causes->service);
 	stacks_clear(&causes->stacks);
 	*causes = (struct causes){ 0 };
-}
-
-static guint nr_sums(const struct causes *causes)
-{
-	return causes->sums ? causes->sums->len : 0;
-}
-
-static struct cause_sum *sum_at(const struct causes *causes, guint index)
-{
-	return &g_array_index(causes->sums, struct cause_sum, index);
 }
 
 /* Returns whether the challenger takes the lead. */
@@ -57,8 +47,8 @@ static void join(struct cause_sum *sum, const struct cause_sum *other)
 /* Each that is found moves up a place, so the frequent ones come first. */
 static struct cause_sum *find(const struct causes *causes, const struct cause *like)
 {
-	for (guint i = 0, count = nr_sums(causes); i < count; i++) {
-		struct cause_sum *sum = sum_at(causes, i), before;
+	for (guint i = 0, count = causes->nr_sums; i < count; i++) {
+		struct cause_sum *sum = &causes->sums[i], before;
 
 		if (sum->cause.name != like->name || sum->cause.kind != like->kind)
 			continue;
@@ -72,19 +62,24 @@ static struct cause_sum *find(const struct causes *causes, const struct cause *l
 	return NULL;
 }
 
+/* New causes are rare, and most programs have few, so no room is kept spare. */
 static void append(struct causes *causes, const struct cause_sum *sum)
 {
-	if (!causes->sums)
-		causes->sums = g_array_new(FALSE, FALSE, sizeof(*sum));
-	g_array_append_vals(causes->sums, sum, 1);
+	causes->sums = g_renew(struct cause_sum, causes->sums, causes->nr_sums + 1);
+	causes->sums[causes->nr_sums++] = *sum;
+}
+
+static void remove_sum(struct causes *causes, struct cause_sum *sum)
+{
+	*sum = causes->sums[--causes->nr_sums];
 }
 
 static void unname_smallest(struct causes *causes, enum cause_kind kind)
 {
 	struct cause_sum *smallest = NULL, *unnamed, evicted;
 
-	for (guint i = 0; i < nr_sums(causes); i++) {
-		struct cause_sum *sum = sum_at(causes, i);
+	for (guint i = 0; i < causes->nr_sums; i++) {
+		struct cause_sum *sum = &causes->sums[i];
 
 		if (sum->cause.kind == kind && sum->cause.name &&
 		    (!smallest || sum->cause.ns < smallest->cause.ns))
@@ -95,7 +90,7 @@ static void unname_smallest(struct causes *causes, enum cause_kind kind)
 	evicted = *smallest;
 	evicted.cause.name = NULL;
 	evicted.cause.pid = 0;
-	g_array_remove_index_fast(causes->sums, smallest - sum_at(causes, 0));
+	remove_sum(causes, smallest);
 	unnamed = find(causes, &evicted.cause);
 	if (unnamed)
 		join(unnamed, &evicted);
@@ -108,8 +103,8 @@ void causes_name_the_rest(struct causes *causes, enum cause_kind kind)
 	struct cause_sum *unnamed = find(causes, &(struct cause){ .kind = kind }), *most = NULL;
 	double named_ns = 0;
 
-	for (guint i = 0; unnamed && i < nr_sums(causes); i++) {
-		struct cause_sum *sum = sum_at(causes, i);
+	for (guint i = 0; unnamed && i < causes->nr_sums; i++) {
+		struct cause_sum *sum = &causes->sums[i];
 
 		if (sum->cause.kind != kind || sum == unnamed)
 			continue;
@@ -123,7 +118,7 @@ void causes_name_the_rest(struct causes *causes, enum cause_kind kind)
 	unnamed->cause.pid = most->cause.pid;
 	unnamed->pid_lead = unnamed->cause.ns * most->pid_lead / most->cause.ns;
 	join(most, unnamed);
-	g_array_remove_index_fast(causes->sums, unnamed - sum_at(causes, 0));
+	remove_sum(causes, unnamed);
 }
 
 static void add_sum(struct causes *causes, const struct cause_sum *other)
@@ -134,7 +129,7 @@ static void add_sum(struct causes *causes, const struct cause_sum *other)
 		join(sum, other);
 		return;
 	}
-	if (nr_sums(causes) >= MOST_SUMS && cause_names_party(other->cause.kind))
+	if (causes->nr_sums >= MOST_SUMS && cause_names_party(other->cause.kind))
 		unname_smallest(causes, other->cause.kind);
 	append(causes, other);
 }
@@ -195,10 +190,10 @@ void causes_merge(struct causes *causes, const struct causes *other, double fact
 	causes->idle_ns += factor * other->idle_ns;
 	service_merge(&causes->service, &other->service);
 	stacks_merge(&causes->stacks, &other->stacks, factor);
-	if (!factor || !nr_sums(other))
+	if (!factor || !other->nr_sums)
 		return;
-	for (guint i = 0; i < nr_sums(other); i++) {
-		struct cause_sum sum = *sum_at(other, i);
+	for (guint i = 0; i < other->nr_sums; i++) {
+		struct cause_sum sum = other->sums[i];
 
 		sum.cause.ns *= factor;
 		sum.cause.count *= factor;
@@ -216,11 +211,11 @@ GArray *causes_sorted(const struct causes *causes)
 {
 	GArray *sorted = g_array_new(FALSE, FALSE, sizeof(struct cause));
 
-	for (guint i = 0; i < nr_sums(causes); i++) {
-		struct cause cause = sum_at(causes, i)->cause;
+	for (guint i = 0; i < causes->nr_sums; i++) {
+		struct cause cause = causes->sums[i].cause;
 
 		/* A lead of half the votes is sure to be a majority's. */
-		if (2 * sum_at(causes, i)->pid_lead < cause.ns)
+		if (2 * causes->sums[i].pid_lead < cause.ns)
 			cause.pid = 0;
 		cause.ns = round(cause.ns);
 		cause.count = ceil(cause.count);
@@ -236,9 +231,9 @@ double causes_kind_ns(const struct causes *causes, enum cause_kind kind)
 {
 	double ns = kind == CAUSE_IDLE ? causes->idle_ns : 0;
 
-	for (guint i = 0; i < nr_sums(causes); i++)
-		if (sum_at(causes, i)->cause.kind == kind)
-			ns += sum_at(causes, i)->cause.ns;
+	for (guint i = 0; i < causes->nr_sums; i++)
+		if (causes->sums[i].cause.kind == kind)
+			ns += causes->sums[i].cause.ns;
 	return round(ns);
 }
 
@@ -246,8 +241,8 @@ double causes_working_ns(const struct causes *causes)
 {
 	double ns = 0;
 
-	for (guint i = 0; i < nr_sums(causes); i++)
-		ns += round(sum_at(causes, i)->cause.ns);
+	for (guint i = 0; i < causes->nr_sums; i++)
+		ns += round(causes->sums[i].cause.ns);
 	return ns;
 }
 

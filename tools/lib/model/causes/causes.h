@@ -18,7 +18,8 @@
 /* All zero when empty. */
 struct causes {
 	gboolean known; /* an input gave them. perf's output and the traces of 0.1.0 do not. */
-	GArray *sums;	/* of struct cause_sum; NULL until there is one */
+	guint nr_sums;
+	struct cause_sum *sums;
 	double idle_ns;
 	struct bins bins; /* a row for each kind, along the selected time of each input */
 	guint doublings;  /* of the width of a column */

@@ -226,10 +226,11 @@ static gboolean add_input(struct enrolment *enrolment, const struct input *input
 	for (guint i = 0; i < list->len; i++) {
 		struct found_run *found = list->pdata[i];
 		g_autofree char *title = runs_title(found);
+		struct run *run = runs_open(found);
 
 		if (computation && (found->alone || selected))
-			shape_describe(computation, list->len, found->run);
-		if (!fingerprint_add(print, g_steal_pointer(&found->run), error)) {
+			shape_describe(computation, list->len, run);
+		if (!fingerprint_add(print, run, error)) {
 			g_prefix_error(error, "%s: ", title);
 			return FALSE;
 		}

@@ -251,7 +251,7 @@ static void add_verdict(struct document *doc, const char *title, const struct ma
 }
 
 static void add_result(const struct study *study, const struct found_run *found,
-		       const struct match *match, gboolean first)
+		       const struct match *match, const struct run *seen, gboolean first)
 {
 	g_autofree char *title = runs_title(found);
 	struct matching *matching = study->data;
@@ -269,29 +269,23 @@ static void add_result(const struct study *study, const struct found_run *found,
 	document_id(doc, "pid", found->pid);
 	document_id(doc, "tid", found->tid);
 	document_number(doc, "run", found->number ?: 1);
-	document_number(doc, "cpu_ns", found->run->cpu_ns);
-	add_verdict(doc, title, match, found->run);
+	document_number(doc, "cpu_ns", seen->cpu_ns);
+	add_verdict(doc, title, match, seen);
 }
 
-/* Shows the verdict, and returns whether it is the expected one. */
-static gboolean judge(const struct study *study, const struct found_run *found, gboolean first)
+/* Shows the verdict, frees the run, and returns whether the verdict is the expected one. */
+static gboolean judge(const struct study *study, const struct found_run *found, struct run *seen,
+		      gboolean first)
 {
 	const struct matching *matching = study->data;
-	struct match *match = match_new_anywhere(matching->library, found->run);
+	struct match *match = match_new_anywhere(matching->library, seen);
 	gboolean met = expected && match->verdict == MATCH_FOUND &&
 		       match_candidate(match, 0)->program->name == text_intern(expected);
 
-	add_result(study, found, match, first);
+	add_result(study, found, match, seen, first);
 	match_free(match);
+	run_free(seen);
 	return met;
-}
-
-static void judge_nothing(const struct study *study, const struct input *input)
-{
-	struct found_run nothing = { .input = input, .run = run_new() };
-
-	judge(study, &nothing, TRUE);
-	run_free(nothing.run);
 }
 
 /* Each run of a command has to be the expected program, and one of a machine's programs. */
@@ -301,10 +295,10 @@ static void judge_input(struct study *study, const struct input *input)
 	gboolean some = FALSE, each = TRUE;
 
 	if (!list->len)
-		judge_nothing(study, input);
+		judge(study, &(struct found_run){ .input = input }, run_new(), TRUE);
 	for (guint i = 0; i < list->len; i++) {
 		const struct found_run *found = list->pdata[i];
-		gboolean met = judge(study, found, !i);
+		gboolean met = judge(study, found, runs_open(found), !i);
 
 		some |= met;
 		each &= met || !found->alone;

@@ -113,6 +113,7 @@ static void add_group(struct document *doc, const struct study *study,
 		rank_add_ranking(doc, study, group, ranking);
 		rank_free(ranking);
 	}
+	sums_shrink(&group->sums);
 	document_gap(doc);
 }
 
@@ -131,6 +132,7 @@ static void add_other(struct document *doc, const struct series_group *group)
 	else
 		document_text(doc, "ranking", reason ?: "no event is known to explain its speed");
 	rank_free(ranking);
+	sums_shrink(&group->sums);
 }
 
 /* People get only a line for each of the less busy programs. */
@@ -148,10 +150,12 @@ static void add_others(struct document *doc, const GPtrArray *groups)
 
 static gboolean has_enough_slices(const struct series_group *group)
 {
+	gboolean enough = FALSE;
+
 	for (guint i = 0; i < group->sums.tallies->len; i++)
-		if (rank_judge(group->sums.tallies->pdata[i]) != RANK_TOO_SHORT)
-			return TRUE;
-	return FALSE;
+		enough |= rank_judge(group->sums.tallies->pdata[i]) != RANK_TOO_SHORT;
+	sums_shrink(&group->sums);
+	return enough;
 }
 
 static gboolean is_worth_showing(const struct series_group *group, const struct series_group *first)

@@ -124,6 +124,7 @@ static void add_group(const struct study *study, const struct series_group *grou
 	causes_describe(doc, group);
 	summary_add_members(doc, group);
 	add_totals(study, group);
+	sums_shrink(&group->sums);
 	document_csv_line(doc);
 }
 
@@ -189,6 +190,8 @@ static guint add_totals_table(struct document *doc, struct series_group **groups
 	}
 	document_end(doc);
 	document_gap(doc);
+	for (guint i = 0; i < columns; i++)
+		sums_shrink(&groups[i]->sums);
 	return columns;
 }
 
