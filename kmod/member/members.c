@@ -81,12 +81,14 @@ static struct appfp_member *take_entry(struct appfp_members *members)
 struct appfp_member *appfp_members_add(struct appfp_members *members, struct task_struct *task,
 				       const struct appfp_member *like)
 {
+	const size_t start = offsetofend(struct appfp_member, task);
 	struct appfp_member *member = take_entry(members);
 
 	lockdep_assert_held(&members->lock);
 	if (!member)
 		return NULL;
-	/* A lookup may still be passing through the entry, so its node is left alone. */
+	/* A lookup may still be passing through the entry, so its node and task are left alone. */
+	memset((void *)member + start, 0, sizeof(*member) - start);
 	member->thread = appfp_members_new_id(members);
 	member->process = like->process ?: member->thread;
 	member->image = like->image;
@@ -95,8 +97,6 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	/* Only a new child is recorded from the start, and it is about to be runnable. */
 	appfp_wait_reset(&member->wait, like->state == APPFP_MEMBER_RECORDED ? local_clock() : 0,
 			 true);
-	member->began = 0;
-	member->ended = 0;
 	member->first_event = like->first_event;
 	member->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
 	member->tid = appfp_members_pid(members, task, PIDTYPE_PID);
@@ -105,14 +105,11 @@ struct appfp_member *appfp_members_add(struct appfp_members *members, struct tas
 	if (task->flags & PF_KTHREAD)
 		member->party = (struct appfp_party){ .type = APPFP_PARTY_KERNEL };
 	member->state = like->state;
-	member->lead = APPFP_LEAD_NONE;
 	member->joined = like->joined;
 	member->hops = like->hops;
 	member->barren = like->barren;
 	member->newcomer = like->newcomer;
 	member->announced = like->state == APPFP_MEMBER_RECORDED;
-	member->withheld = false;
-	member->displaced = false;
 	members->found += like->state == APPFP_MEMBER_FOUND;
 	/* Such a lookup may find it as soon as it has a task. */
 	smp_store_release(&member->task, task);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <appfp/calls.h>
 
 #include "support/facts.h"
 #include "support/stage.h"
@@ -108,6 +109,33 @@ MODULE_TEST(rings_grow_for_a_record_of_each_call)
 		calls += call->number == SYS_getppid;
 	EXPECT_EQ(BUSY_CALLS, calls);
 	EXPECT_EQ(0, raw_count(&raw, APPFP_RECORD_LOST));
+}
+
+static void call_once(void)
+{
+	syscall(SYS_getppid);
+}
+
+/* The second process takes over the first one's entry in the table of members. */
+MODULE_TEST(call_that_began_before_its_thread_was_followed_has_no_duration)
+{
+	pid_t reader;
+	struct live live;
+	struct raw raw;
+	int ends[2];
+
+	CHECK(!pipe(ends));
+	reader = fork();
+	if (!reader)
+		_exit(read(ends[0], &(char){ 0 }, 1) != 1);
+	CHECK(!finish(run_unread(&live, APPFP_WATCH_CALLS, call_once)));
+	WAIT_UNTIL(raw_count(live_more(&live), APPFP_RECORD_EXIT));
+	WAIT_UNTIL(strstr(read_text(g_strdup_printf("/proc/%d/status", reader)), "(sleeping)"));
+	live_follow(&live, reader);
+	CHECK(write(ends[1], "", 1) == 1 && !finish(reader));
+	raw = live_stop(&live);
+	EXPECT_LT(0, ((const struct appfp_whole_call *)only_call(&raw, SYS_getppid))->ns);
+	EXPECT_EQ(0, ((const struct appfp_whole_call *)only_call(&raw, SYS_read))->ns);
 }
 
 static void open_while_the_ring_is_full(void)
