@@ -130,15 +130,18 @@ static __always_inline char *copy_words(char *to, const void *from, size_t lengt
 	return to + length;
 }
 
-/* Returns the length, or 0 if it fails. */
+/*
+ * Returns the length, or 0 if it fails. The path of an entry must end with the entry's name, and so
+ * fails if the entry is itself the task's root or the top of the mount.
+ */
 static __always_inline size_t write(struct appfp_discovery *discovery, struct vfsmount *mount,
-				    const struct dentry *dentry, char *text)
+				    const struct dentry *dentry, const bool is_entry, char *text)
 {
 	struct climb climb __uninitialized;
 	const struct appfp_prefix *prefix = ascend(discovery, &climb, mount, dentry);
 	char *end;
 
-	if (unlikely(!prefix) || was_disturbed(&climb))
+	if (unlikely(!prefix || (is_entry && !climb.depth)) || was_disturbed(&climb))
 		return 0;
 	end = copy_words(text, prefix->words, prefix->length);
 	while (climb.depth--) {
@@ -157,7 +160,7 @@ size_t appfp_paths_name(struct appfp_discovery *discovery, const struct path *pa
 	size_t length = 0;
 
 	if (likely(!d_unlinked(dentry) && !(dentry->d_op && dentry->d_op->d_dname)))
-		length = write(discovery, path->mnt, dentry, text);
+		length = write(discovery, path->mnt, dentry, false, text);
 	return length ?: appfp_name_path(path, text);
 }
 
@@ -182,8 +185,9 @@ static noinline size_t name_entry_slowly(const struct path *dir, const struct qs
 size_t appfp_paths_name_entry(struct appfp_discovery *discovery, const struct path *dir,
 			      const struct dentry *entry, char *text)
 {
-	return write(discovery, dir->mnt, entry, text) ?:
-							 name_entry_slowly(dir, &entry->d_name, text);
+	size_t length = write(discovery, dir->mnt, entry, true, text);
+
+	return length ?: name_entry_slowly(dir, &entry->d_name, text);
 }
 
 size_t appfp_paths_name_sibling(const char *dir, const char *end, const struct dentry *entry,

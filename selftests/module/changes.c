@@ -236,6 +236,17 @@ DISCOVERY_TEST(paths_in_a_chroot_are_given_from_outside)
 		       "renamed jail/f jail/g\ncreated jail/new\nwritten jail/new\n");
 }
 
+/* The working directory stays outside. */
+static void change_the_jail_itself(void)
+{
+	CHECK(!chroot("jail") && !rename("jail", "cell") && !rmdir("cell"));
+}
+
+DISCOVERY_TEST(a_process_may_rename_and_delete_its_own_root)
+{
+	expect_changes(_metadata, "mkdir jail", change_the_jail_itself, "deleted jail\n");
+}
+
 static void move_mount_from_outside(void)
 {
 	stage_await("ready");
