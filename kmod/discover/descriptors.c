@@ -2,7 +2,6 @@
 /* The descriptors that members gain and give up. */
 
 #include <linux/close_range.h>
-#include <linux/fdtable.h>
 #include <linux/file.h>
 #include <linux/sched/task.h>
 #include "base/callmap.h"
@@ -205,12 +204,13 @@ static noinline void put_descriptor(struct appfp_discovery *discovery,
 void appfp_descriptors_close(struct appfp_discovery *discovery, int fd)
 {
 	const struct appfp_member *member = appfp_discovery_member(discovery);
-	struct file *file = files_lookup_fd_raw(current->files, fd);
+	u32 use = 0;
+	struct file *file = appfp_file_peek(fd, &use);
 	u64 object;
 
 	if (!member || !file)
 		return;
-	object = appfp_file_recall(discovery, member, file, 0);
+	object = appfp_file_recall(discovery, member, file, use);
 	if (object)
 		put(discovery, member, APPFP_FD_CLOSE, fd, -1, object, appfp_file_flags(file));
 	else

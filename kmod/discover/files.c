@@ -292,6 +292,7 @@ static __always_inline void remember(struct appfp_discovery *discovery,
 		.name = object->name,
 		.hops = member->hops,
 		.awaits_write = awaits_write,
+		.is_pipe = object->kind == APPFP_OBJECT_PIPE,
 	};
 }
 

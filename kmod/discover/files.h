@@ -4,12 +4,14 @@
 
 /* From an open file to its object. All of it needs preemption off, in a task's context. */
 
+#include <linux/fdtable.h>
 #include <linux/fs.h>
 #include "discover/adopt.h"
 
 /* How a file is being used, beside APPFP_USE_*. */
 #define APPFP_JUST_OPENED BIT(8) /* so this is a name for it, and perhaps a new file */
 #define APPFP_JUST_MADE BIT(9)	 /* so nobody can have been there first */
+#define APPFP_MAY_GO BIT(10)	 /* another thread could close it, and only RCU holds it */
 
 struct appfp_key appfp_inode_key(struct inode *inode);
 /* Returns false for a socket that nobody has given a cookie, and so that no member has used. */
@@ -52,9 +54,20 @@ static inline u32 appfp_file_flags(const struct file *file)
 	       (file->f_mode & FMODE_CREATED ? APPFP_OPEN_CREATED : 0);
 }
 
+/* The current task's file or NULL, with no reference. It may add APPFP_MAY_GO to *@use. */
+static __always_inline struct file *appfp_file_peek(unsigned int fd, u32 *use)
+{
+	struct files_struct *files = current->files;
+
+	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
+	if (atomic_read_acquire(&files->count) != 1)
+		*use |= APPFP_MAY_GO;
+	return files_lookup_fd_raw(files, fd);
+}
+
 /*
  * A short cut for appfp_file_use(): the object's id, if that would change nothing, or else 0. Unless
- * the file has just been opened, RCU is enough to hold it.
+ * it has just been opened, the file may come from appfp_file_peek().
  */
 static __always_inline u64 appfp_file_recall(struct appfp_discovery *discovery,
 					     const struct appfp_member *member,
@@ -64,6 +77,8 @@ static __always_inline u64 appfp_file_recall(struct appfp_discovery *discovery,
 	const struct appfp_recent *recent =
 		appfp_recent_of(this_cpu_ptr(discovery->workspaces)->recents, inode);
 
+	if ((use & APPFP_MAY_GO) && recent->is_pipe)
+		return 0;
 	if (!appfp_recent_is(recent, inode, atomic_read(&discovery->objects.version)) ||
 	    member->barren || member->hops != recent->hops ||
 	    ((use & APPFP_USE_WRITTEN) && recent->awaits_write))

@@ -23,6 +23,7 @@ struct appfp_recent {
 	u32 name;
 	u8 hops;	   /* of the member, which could come no nearer */
 	bool awaits_write; /* the member's first write will make it adopt readers */
+	bool is_pipe;	   /* its inode is freed with no grace period */
 };
 
 /* It changes with the name, its directory or its mount. It is never 0. */

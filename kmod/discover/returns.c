@@ -97,12 +97,13 @@ static __always_inline bool add_again(struct appfp_discovery *discovery, unsigne
 {
 	struct appfp_cpu *cpu = this_cpu_ptr(discovery->cpus);
 	const struct appfp_member *member = cpu->slices.member;
-	struct file *file = files_lookup_fd_raw(current->files, fd);
+	u32 use = written ? APPFP_USE_WRITTEN : 0;
+	struct file *file = appfp_file_peek(fd, &use);
 	u64 object;
 
 	if (unlikely(!cpu->slices.running || !file))
 		return false;
-	object = appfp_file_recall(discovery, member, file, written ? APPFP_USE_WRITTEN : 0);
+	object = appfp_file_recall(discovery, member, file, use);
 	if (unlikely(!object || (!written && read_matters(cpu, fd))))
 		return false;
 	appfp_traffic_add_here(cpu, &cpu->sums, member->process, object, written, bytes);
