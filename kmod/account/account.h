@@ -42,6 +42,7 @@ struct appfp_account {
 	const struct appfp_plan *plan;
 	u64 interval_ns;
 	bool each_switch;		 /* gets a record */
+	bool spares;			 /* it has called appfp_bystanders_get() */
 	u64 start;			 /* 0 until the stream has been described */
 	u64 counted_until;		 /* 0 until the CPUs stop counting */
 	struct appfp_observer *observer; /* or NULL; changes only while no CPU is active */

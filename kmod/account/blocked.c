@@ -6,6 +6,8 @@
 #include "account/completions.h"
 #include "account/futex.h"
 
+DEFINE_PER_CPU(bool, appfp_plain_return);
+
 /* A parent in vfork() counts as frozen too, but sleeps uninterruptibly. */
 static bool is_frozen(const struct task_struct *task, unsigned int state)
 {

@@ -18,6 +18,12 @@
 #define APPFP_SETTLE_NS (2 * NSEC_PER_MSEC)
 
 /*
+ * The return of the current task's call is known to show nothing about its requests or its waits. The
+ * hook on entries sets it for all but reads. A switch clears it, unless it ends a wait on a pipe.
+ */
+DECLARE_PER_CPU(bool, appfp_plain_return);
+
+/*
  * The key of the wait of a task that sleeps in @state, in @call. It has APPFP_WAIT_FILE if the first
  * argument's descriptor will tell more.
  */
@@ -90,6 +96,7 @@ static __always_inline void appfp_blocked_end(struct appfp_cpu *cpu, struct appf
 	if (likely(wait->blocked.reason == APPFP_WAIT_PIPE && !wait->waking.flags &&
 		   !task_sigpending(member->task))) {
 		wait->busy_since = to;
+		this_cpu_write(appfp_plain_return, true);
 		appfp_causes_add_blocked(&slot->causes, wait->blocked.key, &wait->waking.party,
 					 to - from);
 	} else {

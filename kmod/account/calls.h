@@ -22,11 +22,12 @@ static __always_inline bool appfp_calls_count_again(struct appfp_slot *slot, u16
 	return true;
 }
 
-static inline void appfp_calls_count(struct appfp_cpu *cpu, u16 key)
+static __always_inline void appfp_calls_count(struct appfp_cpu *cpu, u16 key)
 {
 	struct appfp_slot *slot = cpu->slices.running;
 
-	if (slot && cpu->account->plan->calls && !appfp_calls_count_again(slot, key))
+	if (likely(slot) && unlikely(!appfp_calls_count_again(slot, key)) &&
+	    cpu->account->plan->calls)
 		appfp_calls_count_new(cpu, key);
 }
 

@@ -53,17 +53,36 @@ static __always_inline void follow(struct appfp_cpu *cpu, enum appfp_wait_reason
 		count_reply(cpu, read_at);
 }
 
-static void transfer(struct appfp_cpu *cpu, unsigned int fd, bool writing, long bytes)
+static __always_inline void transfer_on(struct appfp_cpu *cpu, struct file *file, unsigned int fd,
+					bool writing, long bytes)
 {
-	struct fd held = fdget(fd);
-	struct file *file = fd_file(held);
 	enum appfp_wait_reason channel = file ? appfp_channel_of(file) : APPFP_WAIT_FILE;
 
 	if (appfp_blocked_is_unsettled(cpu->slices.member))
 		appfp_blocked_settle_on(cpu, file, channel, writing);
 	if (file)
 		follow(cpu, channel, appfp_replies_key(file), fd, writing, bytes);
+}
+
+static noinline void transfer_on_shared(struct appfp_cpu *cpu, unsigned int fd, bool writing,
+					long bytes)
+{
+	struct fd held = fdget(fd);
+
+	transfer_on(cpu, fd_file(held), fd, writing, bytes);
 	fdput(held);
+}
+
+static __always_inline void transfer(struct appfp_cpu *cpu, unsigned int fd, bool writing,
+				     long bytes)
+{
+	struct file *file = appfp_channel_own_file(fd);
+
+	/* As for fdget(), one that only names a path is no file. */
+	if (file && likely(!(file->f_mode & FMODE_PATH)))
+		transfer_on(cpu, file, fd, writing, bytes);
+	else
+		transfer_on_shared(cpu, fd, writing, bytes);
 }
 
 void appfp_replies_complete(struct appfp_cpu *cpu, enum appfp_wait_reason channel, u64 key,

@@ -44,15 +44,19 @@ static __always_inline void appfp_running_leave(struct appfp_cpu *cpu, struct ap
 		__appfp_slices_leave(cpu, slot, now, last);
 }
 
-/* The first of the topic's listeners that records the current task, or NULL. */
-static __always_inline struct appfp_cpu *appfp_running_first(enum appfp_topic topic)
+/* The first of the topic's listeners, from @cpu on, that records the current task; or NULL. */
+static __always_inline struct appfp_cpu *appfp_running_from(struct appfp_cpu *cpu,
+							    enum appfp_topic topic)
 {
-	struct appfp_cpu *cpu;
-
-	appfp_for_each_listener(cpu, topic)
+	appfp_for_each_listener_from(cpu, topic)
 		if (likely(cpu->slices.running))
 			break;
 	return cpu;
+}
+
+static __always_inline struct appfp_cpu *appfp_running_first(enum appfp_topic topic)
+{
+	return appfp_running_from(appfp_first_listener(topic), topic);
 }
 
 /*

@@ -1,7 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Looks back over a CPU's latest runs. */
 
+#include <asm/word-at-a-time.h>
 #include "account/runs.h"
+
+/* Copies a name a word at a time, but for the tail that a longer one has left after its NUL. */
+static __always_inline void copy_comm(struct appfp_party *party, const struct task_struct *task)
+{
+	const struct word_at_a_time constants = WORD_AT_A_TIME_CONSTANTS;
+	unsigned long words[APPFP_COMM_LEN / sizeof(long)], bits;
+	bool ended = false;
+
+	/* A task that is renamed meanwhile gets a mixture of its two names. */
+	data_race(memcpy(words, task->comm, sizeof(words)));
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		if (ended) {
+			words[i] = 0;
+		} else if (has_zero(words[i], &bits, &constants)) {
+			bits = create_zero_mask(prep_zero_mask(words[i], bits, &constants));
+			words[i] &= zero_bytemask(bits);
+			ended = true;
+		}
+	}
+	memcpy(party->comm, words, sizeof(words));
+}
 
 void appfp_party_of_outsider(struct appfp_party *party, const struct appfp_members *members,
 			     struct task_struct *task)
@@ -10,19 +32,21 @@ void appfp_party_of_outsider(struct appfp_party *party, const struct appfp_membe
 	if (task->flags & PF_KTHREAD) {
 		party->type = is_idle_task(task) ? APPFP_PARTY_NONE : APPFP_PARTY_KERNEL;
 		/* What the module's own threads take is the recorder's doing, and not the kernel's. */
-		if (!memcmp(task->comm, KBUILD_MODNAME, strlen(KBUILD_MODNAME)))
+		if (party->type && !memcmp(task->comm, KBUILD_MODNAME, strlen(KBUILD_MODNAME)))
 			*party = (struct appfp_party){ APPFP_PARTY_OUTSIDER,
 						       .comm = KBUILD_MODNAME };
 		return;
 	}
 	party->type = APPFP_PARTY_OUTSIDER;
 	party->pid = appfp_members_pid(members, task, PIDTYPE_TGID);
-	/* The leader of a thread that has been released may be gone. A longer name leaves its tail. */
+	if (thread_group_leader(task)) {
+		copy_comm(party, task);
+		return;
+	}
+	/* The leader of a thread that has been released may be gone. */
 	rcu_read_lock();
-	strscpy(party->comm, (pid_alive(task) ? task->group_leader : task)->comm,
-		sizeof(party->comm));
+	copy_comm(party, pid_alive(task) ? task->group_leader : task);
 	rcu_read_unlock();
-	memset(party->comm + strlen(party->comm), 0, sizeof(party->comm) - strlen(party->comm));
 }
 
 /* A party for which there is no room takes the place of the one with the least time, if it has more. */

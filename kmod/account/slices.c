@@ -6,6 +6,7 @@
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include "account/blocked.h"
+#include "account/bystanders.h"
 #include "account/running.h"
 #include "member/names.h"
 
@@ -403,6 +404,7 @@ void appfp_slices_resume(struct appfp_cpu *cpu)
 		return;
 	slices->member = appfp_members_current(cpu->account->members);
 	if (slices->member) {
+		appfp_bystanders_recall();
 		slices->member->wait.left = 0;
 		appfp_counters_rebase(&cpu->counters);
 		enter(cpu, slices->member, local_clock());

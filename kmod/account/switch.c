@@ -4,6 +4,7 @@
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <trace/events/sched.h>
+#include "account/bystanders.h"
 #include "account/replies.h"
 #include "account/runnable.h"
 #include "account/running.h"
@@ -45,7 +46,8 @@ static noinline void switch_out_uncounted(struct appfp_cpu *cpu, bool runnable, 
 {
 	struct appfp_member *member = appfp_members_current(cpu->account->members);
 
-	if (to_member && cpu->slices.active)
+	appfp_bystanders_recall();
+	if (to_member && cpu->slices.active && !appfp_counters_are_still(&cpu->counters))
 		appfp_counters_rebase(&cpu->counters);
 	/* The stop has yet to report the waits that were under way when counting ended. */
 	if (!member || READ_ONCE(cpu->account->counted_until))
@@ -197,6 +199,7 @@ static __always_inline void see_switch(void *data, APPFP_SWITCH_PARAMS)
 
 	if (unlikely(appfp_quota_throttled_level(current) || this_cpu_read(appfp_throttles->open)))
 		note_throttles(next);
+	this_cpu_write(appfp_plain_return, false);
 	/* The usual sleep gets a copy of the code that need not test the state for each listener. */
 	if (state == TASK_INTERRUPTIBLE)
 		switch_for_all(TASK_INTERRUPTIBLE, next, now);
@@ -223,6 +226,8 @@ static __always_inline struct appfp_member *wake_for(struct appfp_cpu *cpu,
 	if (!member)
 		return NULL;
 	cpu->woken = member;
+	/* The scheduler may be moving a sleeper that it has yet to take off its queue. */
+	member->wait.waking.old_stamp = data_race(appfp_task_last_queued(task));
 	return likely(appfp_blocked_wake(cpu, member)) ? NULL : member;
 }
 
@@ -263,26 +268,54 @@ static __always_inline void see_waking(void *data, struct task_struct *task)
 }
 
 /*
+ * When a task that has just been woken was put on its run queue, by the queue's clock, which is
+ * local_clock(). That saves reading the clock again. It gives 0 if the scheduler has not said.
+ */
+static __always_inline u64 queued_at(const struct appfp_member *member,
+				     const struct task_struct *task)
+{
+	u64 stamp = appfp_task_last_queued(task);
+
+	return stamp > member->wait.left && !member->wait.waking.old_stamp ? stamp : 0;
+}
+
+/* With @quick it makes no call, and returns false where it would need one. It may be repeated. */
+static __always_inline bool note_ready(struct task_struct *task, const bool quick)
+{
+	struct appfp_cpu *cpu;
+
+	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
+		struct appfp_member *member = recorded(cpu, task);
+		u64 ready;
+
+		/* A preempted task can be woken too, and has been waiting for longer. */
+		if (!member ||
+		    unlikely(member->wait.ready || READ_ONCE(cpu->account->counted_until)))
+			continue;
+		ready = queued_at(member, task);
+		if (unlikely(!ready) && quick)
+			return false;
+		WRITE_ONCE(member->wait.ready, ready ?: local_clock());
+	}
+	return true;
+}
+
+static noinline void see_any_wakeup(struct task_struct *task)
+{
+	if (task != current)
+		appfp_quota_note(per_cpu_ptr(appfp_throttles, task_cpu(task)), task);
+	note_ready(task, false);
+}
+
+/*
  * The task has been put on a run queue, which is locked unless the task is the current one. Then only
  * preemption is off.
  */
 static __always_inline void see_wakeup(void *data, struct task_struct *task)
 {
-	struct appfp_cpu *cpu;
-	u64 now = 0;
-
-	if (likely(task != current))
-		appfp_quota_note(per_cpu_ptr(appfp_throttles, task_cpu(task)), task);
-	appfp_for_each_listener(cpu, APPFP_TOPIC_SCHEDULER) {
-		const struct appfp_account *account = cpu->account;
-		struct appfp_member *member = recorded(cpu, task);
-
-		/* A preempted task can be woken too, and has been waiting for longer. */
-		if (!member || unlikely(member->wait.ready || READ_ONCE(account->counted_until)))
-			continue;
-		now = now ?: local_clock();
-		WRITE_ONCE(member->wait.ready, now);
-	}
+	if (unlikely(task == current || appfp_quota_throttled_level(task) ||
+		     per_cpu_ptr(appfp_throttles, task_cpu(task))->open || !note_ready(task, true)))
+		see_any_wakeup(task);
 }
 
 APPFP_TIMED_HOOK(on_waking, see_waking, PARAMS(void *data, struct task_struct *task),

@@ -13,8 +13,12 @@ static struct appfp_shared_hooks shared[APPFP_NR_HOOKED];
 /* It comes with nearly every context switch, where interrupts are off already. */
 static void on_tlb_flush(void *unused, int reason, unsigned long pages)
 {
-	appfp_running_count(APPFP_TOPIC_HITS + APPFP_HOOKED_TLB_FLUSH, APPFP_HOOKED_TLB_FLUSH,
-			    reason == TLB_FLUSH_ON_TASK_SWITCH);
+	const enum appfp_topic topic = APPFP_TOPIC_HITS + APPFP_HOOKED_TLB_FLUSH;
+
+	if (likely(reason == TLB_FLUSH_ON_TASK_SWITCH))
+		appfp_running_count(topic, APPFP_HOOKED_TLB_FLUSH, true);
+	else
+		appfp_running_count(topic, APPFP_HOOKED_TLB_FLUSH, false);
 }
 
 /* The tracepoint's own arguments differ between kernels, and a count needs none. */

@@ -71,26 +71,27 @@ static bool is_inet(const struct sock *sk)
 	return sk->sk_family == AF_INET || sk->sk_family == AF_INET6;
 }
 
-static struct sock *sock_of(struct file *file)
+/* As sock_from_file(), with no call. */
+static __always_inline struct sock *sock_of(struct file *file)
 {
-	struct socket *socket = sock_from_file(file);
+	struct socket *socket = file->f_op == appfp_socket_operations ? file->private_data : NULL;
 
 	return socket ? socket->sk : NULL;
 }
 
 enum appfp_wait_reason appfp_channel_of(struct file *file)
 {
-	umode_t mode = file_inode(file)->i_mode;
-	struct sock *sk;
+	struct sock *sk = sock_of(file);
+	umode_t mode;
 
-	if (S_ISFIFO(mode))
-		return APPFP_WAIT_PIPE;
-	if (S_ISREG(mode) || S_ISBLK(mode))
-		return APPFP_WAIT_FILE;
-	sk = sock_of(file);
+	if (sk && is_inet(sk))
+		return of_inet(sk);
 	if (sk && sk->sk_family == AF_UNIX)
 		return of_unix(sk);
-	return sk && is_inet(sk) ? of_inet(sk) : APPFP_WAIT_DEVICE;
+	mode = file_inode(file)->i_mode;
+	if (S_ISFIFO(mode))
+		return APPFP_WAIT_PIPE;
+	return S_ISREG(mode) || S_ISBLK(mode) ? APPFP_WAIT_FILE : APPFP_WAIT_DEVICE;
 }
 
 static void name_address(const struct sock *sk, struct appfp_party *party)

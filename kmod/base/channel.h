@@ -45,7 +45,7 @@ int appfp_channel_init(void);
 extern const struct file_operations *appfp_socket_operations;
 
 /*
- * These two take no reference to the current task's file, and so need interrupts off, which holds up
+ * These three take no reference to the current task's file, and so need interrupts off, which holds up
  * its freeing. One that another thread closes meanwhile may be reused at once, for any other file.
  */
 static __always_inline bool appfp_channel_is_socket(unsigned int fd)
@@ -55,16 +55,22 @@ static __always_inline bool appfp_channel_is_socket(unsigned int fd)
 	return likely(file) && READ_ONCE(file->f_op) == appfp_socket_operations;
 }
 
-/* It gives false if another thread could close the file: nothing holds up the freeing of a pipe. */
-static __always_inline bool appfp_channel_is_own_pipe(unsigned int fd)
+/* It gives NULL if another thread could close the file. Otherwise that needs no reference. */
+static __always_inline struct file *appfp_channel_own_file(unsigned int fd)
 {
 	struct files_struct *files = current->files;
-	struct file *file;
 
 	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
 	if (!files || atomic_read_acquire(&files->count) != 1)
-		return false;
-	file = files_lookup_fd_raw(files, fd);
+		return NULL;
+	return files_lookup_fd_raw(files, fd);
+}
+
+/* It gives false if another thread could close the file: nothing holds up the freeing of a pipe. */
+static __always_inline bool appfp_channel_is_own_pipe(unsigned int fd)
+{
+	struct file *file = appfp_channel_own_file(fd);
+
 	return file && S_ISFIFO(file_inode(file)->i_mode);
 }
 

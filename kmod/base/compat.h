@@ -251,6 +251,19 @@ static inline unsigned int appfp_compat_state_at_switch(const struct task_struct
 #define appfp_clone_flags_t unsigned long
 #endif
 
+/* When a task that waits for a CPU was put on its run queue. It is 0 where that is not kept. */
+#ifdef CONFIG_SCHED_INFO
+#define appfp_task_last_queued(task) ((task)->sched_info.last_queued)
+#else
+#define appfp_task_last_queued(task) ((void)(task), 0ULL)
+#endif
+
+/* The flags for work in system calls were thread flags. */
+#ifndef set_task_syscall_work
+#define set_task_syscall_work(task, work) set_tsk_thread_flag(task, TIF_##work)
+#define clear_syscall_work(work) clear_thread_flag(TIF_##work)
+#endif
+
 /* Newer kernels throttle a group's tasks one by one, and leave the group on its queue. */
 #ifdef HAVE_TASK_THROTTLED
 #define appfp_task_is_throttled(task) ((task)->throttled)

@@ -15,6 +15,33 @@ static void match(struct tracepoint *tracepoint, void *arg)
 		hook->tracepoint = tracepoint;
 }
 
+static void find(struct appfp_hook *hook)
+{
+	if (!hook->tracepoint)
+		for_each_kernel_tracepoint(match, hook);
+}
+
+void appfp_hook_find(struct appfp_hook *hook)
+{
+	mutex_lock(&hooks_lock);
+	find(hook);
+	mutex_unlock(&hooks_lock);
+}
+
+bool appfp_hook_is_alone(const struct appfp_hook *hook)
+{
+	const struct tracepoint_func *each;
+	bool alone = true;
+
+	if (!hook->tracepoint)
+		return false;
+	rcu_read_lock();
+	for (each = rcu_dereference(hook->tracepoint->funcs); each && each->func; each++)
+		alone &= each->func == hook->probe;
+	rcu_read_unlock();
+	return alone;
+}
+
 static void **place_of(struct appfp_hook *hook, const void *data)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(hook->data); i++)
@@ -30,8 +57,7 @@ static int attach(struct appfp_hook *hook, void *data)
 
 	if (WARN_ON_ONCE(!place))
 		return -EBUSY;
-	if (!hook->tracepoint)
-		for_each_kernel_tracepoint(match, hook);
+	find(hook);
 	if (!hook->tracepoint)
 		return -EOPNOTSUPP;
 	err = tracepoint_probe_register_prio(hook->tracepoint, hook->probe, data,

@@ -37,6 +37,11 @@ int appfp_hooks_attach(struct appfp_hook *hooks, size_t count, void *data);
 /* Passes over those that @data has not attached. Probes may run on until appfp_hooks_wait(). */
 void appfp_hooks_detach(struct appfp_hook *hooks, size_t count, void *data);
 
+/* Sets its tracepoint, as attaching does, unless the kernel lacks that. It sleeps. */
+void appfp_hook_find(struct appfp_hook *hook);
+/* Whether its tracepoint has been found, and has no probe but the hook's. */
+bool appfp_hook_is_alone(const struct appfp_hook *hook);
+
 /* It includes a grace period of RCU's, which tracepoints no longer need on the newest kernels. */
 static inline void appfp_hooks_wait(void)
 {

@@ -3,6 +3,7 @@
 
 #include <linux/module.h>
 #include <appfp/version.h>
+#include "account/bystanders.h"
 #include "account/timers.h"
 #include "account/tracepoints.h"
 #include "base/callmap.h"
@@ -43,6 +44,7 @@ static void __exit appfp_exit(void)
 	appfp_netlink_exit();
 	appfp_config_set_defaults(NULL);
 	appfp_hotplug_exit();
+	appfp_bystanders_exit();
 }
 
 module_init(appfp_init);

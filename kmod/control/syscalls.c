@@ -4,6 +4,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/syscall.h>
 #include <trace/events/syscalls.h>
+#include "account/bystanders.h"
 #include "account/calls.h"
 #include "account/marks.h"
 #include "account/replies.h"
@@ -39,108 +40,157 @@ static __always_inline bool is_write(enum appfp_deed deed)
 	return deed >= APPFP_DEED_WRITE && deed <= APPFP_DEED_SENDFILE;
 }
 
-/* With interrupts off, for a member whose replies are counted. */
-static void follow_entry(struct appfp_cpu *cpu, unsigned int fd, enum appfp_deed deed)
+static __always_inline struct appfp_recording *recording_of(const struct appfp_cpu *cpu)
 {
-	const struct appfp_member *member = cpu->slices.member;
-
-	if (is_write(deed) && appfp_replies_concern(member, fd))
-		appfp_replies_write(cpu, fd);
-	else if (deed == APPFP_DEED_CLOSE && member->wait.request_key &&
-		 member->wait.request_fd == fd)
-		appfp_replies_abandon(cpu);
-	else if (deed == APPFP_DEED_ACCEPT && appfp_blocked_is_unsettled(member))
-		appfp_blocked_settle_on(cpu, NULL, APPFP_WAIT_ACCEPTED, false);
+	return container_of(cpu->account, struct appfp_recording, account);
 }
 
-/* It is called with preemption and interrupts off, and turns interrupts on meanwhile. */
-static __always_inline void see_any_entry(struct appfp_cpu *cpu, struct pt_regs *regs, long number)
+/* With interrupts off. */
+static __always_inline void count_and_follow(struct appfp_cpu *cpu, u16 key, enum appfp_deed deed,
+					     unsigned int fd)
 {
-	struct appfp_recording *rec = container_of(cpu->account, struct appfp_recording, account);
-	u16 key = appfp_call_key(number);
-	enum appfp_deed deed = appfp_deeds[key];
+	const struct appfp_member *member;
 
 	appfp_calls_count(cpu, key);
-	if (deed >= APPFP_DEED_WRITE && cpu->slices.running && rec->plan->replies)
-		follow_entry(cpu, first_descriptor(regs), deed);
-	local_irq_enable();
-	if (deed > APPFP_DEED_CLOSE)
-		enter(rec, regs, key);
-	else if (deed == APPFP_DEED_CLOSE && (rec->discovery.details & APPFP_WATCH_OBJECTS))
-		appfp_descriptors_close(&rec->discovery, first_descriptor(regs));
-	local_irq_disable();
+	member = cpu->slices.member;
+	if (unlikely(!cpu->slices.running))
+		return;
+	if (deed == APPFP_DEED_CLOSE) {
+		if (unlikely(member->wait.request_key) && member->wait.request_fd == fd)
+			appfp_replies_abandon(cpu);
+	} else if (is_write(deed)) {
+		if (cpu->account->plan->replies && appfp_replies_concern(member, fd))
+			appfp_replies_write(cpu, fd);
+	} else if (deed == APPFP_DEED_ACCEPT) {
+		if (cpu->account->plan->replies && appfp_blocked_is_unsettled(member))
+			appfp_blocked_settle_on(cpu, NULL, APPFP_WAIT_ACCEPTED, false);
+	}
 }
 
 /* For @cpu and the listeners after it. It is called with interrupts off, and turns them on. */
-static noinline void see_other_entry(struct appfp_cpu *cpu, struct pt_regs *regs, long number)
+static __always_inline void see_in_full(struct appfp_cpu *cpu, struct pt_regs *regs, u16 key,
+					enum appfp_deed deed, unsigned int fd)
 {
 	preempt_disable();
-	appfp_for_each_listener_from(cpu, APPFP_TOPIC_CALLS)
-		see_any_entry(cpu, regs, number);
-	local_irq_enable();
+	for (;;) {
+		struct appfp_recording *rec = recording_of(cpu);
+
+		count_and_follow(cpu, key, deed, fd);
+		local_irq_enable();
+		if (deed > APPFP_DEED_CLOSE)
+			enter(rec, regs, key);
+		else if (deed == APPFP_DEED_CLOSE && (rec->discovery.details & APPFP_WATCH_OBJECTS))
+			appfp_descriptors_close(&rec->discovery, fd);
+		cpu = READ_ONCE(cpu->links.next[APPFP_TOPIC_CALLS]);
+		if (likely(!cpu))
+			break;
+		local_irq_disable();
+	}
 	preempt_enable();
 }
 
-/*
- * Counts a call again for @cpu and the listeners after it. It returns the first that needs more, or
- * NULL. A write needs more if it may show what a poll was for.
- */
-static __always_inline struct appfp_cpu *count_again(struct appfp_cpu *cpu, u16 key, bool writes)
-{
-	appfp_for_each_listener_from(cpu, APPFP_TOPIC_CALLS) {
-		struct appfp_slot *slot = cpu->slices.running;
+/* These four end the hook, and turn interrupts on. The first three go on from @cpu. */
 
-		if (likely(slot) &&
-		    unlikely((writes && appfp_blocked_is_unsettled(cpu->slices.member)) ||
-			     !appfp_calls_count_again(slot, key)))
-			break;
-	}
-	return cpu;
+static noinline void see_any(struct appfp_cpu *cpu, struct pt_regs *regs, u16 key)
+{
+	see_in_full(cpu, regs, key, appfp_deeds[key], first_descriptor(regs));
 }
 
-/* Deals with the usual call, which needs at most to be counted again. Returns as count_again(). */
-static __always_inline struct appfp_cpu *only_count(struct pt_regs *regs, unsigned long number)
+static noinline void see_close(struct appfp_cpu *cpu, unsigned int fd)
+{
+	see_in_full(cpu, NULL, __NR_close, APPFP_DEED_CLOSE, fd);
+}
+
+static noinline void see_socket_write(struct appfp_cpu *cpu, unsigned int fd, u16 key)
+{
+	appfp_for_each_listener_from(cpu, APPFP_TOPIC_CALLS) {
+		appfp_calls_count(cpu, key);
+		if (cpu->slices.running && cpu->account->plan->replies)
+			appfp_replies_write(cpu, fd);
+	}
+	local_irq_enable();
+}
+
+static noinline void see_bystander(void)
+{
+	appfp_bystanders_spare();
+	local_irq_enable();
+}
+
+/*
+ * The usual call needs only to be counted again, by @cpu, which has a slot running, and the listeners
+ * after it. A write needs more if it may show what a poll was for.
+ */
+static __always_inline void count_again(struct appfp_cpu *cpu, struct pt_regs *regs, u16 key,
+					const bool writes)
+{
+	do {
+		if (unlikely((writes && appfp_blocked_is_unsettled(cpu->slices.member)) ||
+			     !appfp_calls_count_again(cpu->slices.running, key))) {
+			see_any(cpu, regs, key);
+			return;
+		}
+		cpu = appfp_running_from(READ_ONCE(cpu->links.next[APPFP_TOPIC_CALLS]),
+					 APPFP_TOPIC_CALLS);
+	} while (unlikely(cpu));
+	local_irq_enable();
+}
+
+static __always_inline void see_usual(struct appfp_cpu *cpu, struct pt_regs *regs, u16 key,
+				      const bool writes, unsigned int fd)
+{
+	cpu = appfp_running_from(cpu, APPFP_TOPIC_CALLS);
+	if (unlikely(!cpu))
+		see_bystander();
+	else if (writes && unlikely(appfp_channel_is_socket(fd)))
+		see_socket_write(cpu, fd, key);
+	else
+		count_again(cpu, regs, key, writes);
+}
+
+static __always_inline bool is_read(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_READ && deed < APPFP_DEED_WRITE;
+}
+
+/* It makes no call that returns to it, and so needs no stack frame. */
+static __always_inline void see_entry(void *data, struct pt_regs *regs, long number)
 {
 	struct appfp_cpu *cpu;
 	unsigned int fd;
 	u8 deed;
 
-	if (unlikely(number >= APPFP_CALL_OTHER || appfp_arch_in_compat_call()))
-		return appfp_first_listener(APPFP_TOPIC_CALLS);
-	fd = first_descriptor(regs);
-	deed = appfp_deeds[number & APPFP_CALL_OTHER];
-	if (is_write(deed)) {
-		cpu = appfp_running_first(APPFP_TOPIC_CALLS);
-		if (!cpu || unlikely(appfp_channel_is_socket(fd)))
-			return cpu;
-		return count_again(cpu, number, true);
-	}
-	cpu = appfp_first_listener(APPFP_TOPIC_CALLS);
-	if (unlikely(deed == APPFP_DEED_ACCEPT || deed >= APPFP_DEED_CLOSE))
-		return cpu;
-	return count_again(cpu, number, false);
-}
-
-static __always_inline void see_entry(void *data, struct pt_regs *regs, long number)
-{
-	struct appfp_cpu *cpu;
-
 	local_irq_disable();
-	cpu = only_count(regs, number);
-	if (unlikely(cpu))
-		see_other_entry(cpu, regs, number);
+	cpu = appfp_first_listener(APPFP_TOPIC_CALLS);
+	if (unlikely(!cpu || (unsigned long)number >= APPFP_CALL_OTHER ||
+		     appfp_arch_in_compat_call())) {
+		this_cpu_write(appfp_plain_return, false);
+		if (cpu)
+			see_any(cpu, regs, appfp_call_key(number));
+		else
+			local_irq_enable();
+		return;
+	}
+	fd = first_descriptor(regs);
+	deed = appfp_deeds[number];
+	if (is_read(deed)) {
+		this_cpu_write(appfp_plain_return, false);
+		see_usual(cpu, regs, number, false, fd);
+		return;
+	}
+	this_cpu_write(appfp_plain_return, true);
+	if (is_write(deed))
+		see_usual(cpu, regs, number, true, fd);
+	else if (deed != APPFP_DEED_ACCEPT && deed < APPFP_DEED_CLOSE)
+		see_usual(cpu, regs, number, false, fd);
+	else if (number == __NR_close)
+		see_close(cpu, fd);
 	else
-		local_irq_enable();
+		see_any(cpu, regs, number);
 }
 
 APPFP_TIMED_HOOK(on_enter, see_entry, PARAMS(void *data, struct pt_regs *regs, long number),
 		 PARAMS(data, regs, number))
-
-static __always_inline bool is_good_read(u16 key, long result)
-{
-	return appfp_deeds[key] >= APPFP_DEED_READ && appfp_deeds[key] < APPFP_DEED_WRITE &&
-	       result >= 0;
-}
 
 /* With interrupts off: whether a read may be a request, or show what a poll was for. */
 static __always_inline bool read_matters(const struct appfp_cpu *cpu, unsigned int fd)
@@ -165,7 +215,9 @@ static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
 {
 	struct appfp_cpu *cpu;
 
-	if (!is_good_read(appfp_call_key(syscall_get_nr(current, regs)), result))
+	if (likely(this_cpu_read(appfp_plain_return)))
+		return;
+	if (result < 0 || !is_read(appfp_deeds[appfp_call_key(syscall_get_nr(current, regs))]))
 		return;
 	local_irq_disable();
 	cpu = appfp_running_first(APPFP_TOPIC_RETURNS);
@@ -198,16 +250,18 @@ int appfp_syscalls_attach(struct appfp_recording *rec)
 	if (rec->discovery.details || rec->discovery.data_bytes)
 		return appfp_listeners_add(&entries, account) ?:
 								appfp_returns_attach(&rec->discovery);
-	if (rec->plan->replies)
-		return appfp_listeners_add(&entries, account) ?:
-			       appfp_listeners_add(&returns, account);
-	if (!rec->plan->calls && appfp_marks_attach(account))
+	if (!rec->plan->replies && !rec->plan->calls && appfp_marks_attach(account))
 		return 0;
-	return appfp_listeners_add(&entries, account);
+	err = appfp_listeners_add(&entries, account);
+	if (err)
+		return err;
+	appfp_bystanders_get(account, &entry, &plain_exit);
+	return rec->plan->replies ? appfp_listeners_add(&returns, account) : 0;
 }
 
 void appfp_syscalls_detach(struct appfp_recording *rec)
 {
+	appfp_bystanders_put(&rec->account);
 	appfp_listeners_remove(&entries, &rec->account);
 	appfp_listeners_remove(&returns, &rec->account);
 	appfp_hooks_detach(&recorded_entry, 1, &rec->discovery);

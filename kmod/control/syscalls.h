@@ -6,7 +6,7 @@
 
 struct appfp_recording;
 
-/* Attaches only what the recording needs: any hook here slows every task's system calls. */
+/* Attaches only what the recording needs: any hook here slows system calls. */
 int appfp_syscalls_attach(struct appfp_recording *rec);
 /* The hooks may run on until appfp_hooks_wait(). */
 void appfp_syscalls_detach(struct appfp_recording *rec);

@@ -18,11 +18,13 @@ struct appfp_futex_place {
 
 /*
  * Whoever wakes the thread writes this, and may do so before the thread's switch-out. It is read
- * only at the next switch-in, which the scheduler orders after both.
+ * only at the wake-up and at the next switch-in, which the scheduler orders after both.
  */
 struct appfp_waking {
 	struct appfp_party party;
 	u64 held_since; /* the waker has passed on a futex, which was taken from then on; else 0 */
+	/* Unless this is 0, the scheduler had a time of queueing already, and will not note another. */
+	u64 old_stamp;
 	u32 chain;
 	u8 flags;
 	u8 reason; /* for which one of io_uring's threads has ended a poll, or 0 */

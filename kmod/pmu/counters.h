@@ -12,7 +12,7 @@
 /* Set in a sum that misses a part of its time, or in a reading that failed. */
 #define APPFP_GAP BIT_ULL(63)
 
-#define APPFP_COUNTS_STRIDE 12
+#define APPFP_COUNTS_STRIDE 6
 
 struct appfp_counter {
 	struct perf_event *event;
@@ -136,7 +136,7 @@ static __always_inline bool appfp_counters_are_still(const struct appfp_counters
 	if (left == APPFP_GAP)
 		return false;
 	do {
-#pragma GCC unroll 12
+#pragma GCC unroll 6
 		for (int i = 0; i < APPFP_COUNTS_STRIDE; i++) {
 			/* Only this CPU adds to it, and a plain read is part of the subtraction. */
 			left -= *(const u64 *)count[i];
