@@ -124,45 +124,37 @@ static bool list_counted(struct appfp_slice *slice, const struct appfp_cpu *cpu,
 	return !missing;
 }
 
-static u64 derive(const struct appfp_slot *slot, enum appfp_source source)
+static u64 sum_calls(const struct appfp_slot *slot)
 {
 	u64 calls = 0;
 
-	switch (source) {
-	case APPFP_SOURCE_SWITCHES:
-		return slot->switches;
-	case APPFP_SOURCE_CGROUP_SWITCHES:
-		return slot->cgroup_switches;
-	case APPFP_SOURCE_PROGRESS:
-		return slot->progress;
-	case APPFP_SOURCE_REPLIES:
-		return slot->causes.replies;
-	case APPFP_SOURCE_CALLS:
-		for (u32 i = 0; i < slot->nr_calls; i++)
-			calls += APPFP_ENTRY_VALUE(slot->calls[i]);
-		return calls;
-	case APPFP_SOURCE_TIME:
-		return min(slot->cpu_ns, APPFP_ENTRY_VALUE_MAX);
-	default:
-		return slot->hits[source - APPFP_SOURCE_HITS];
-	}
+	for (u32 i = 0; i < slot->nr_calls; i++)
+		calls += APPFP_ENTRY_VALUE(slot->calls[i]);
+	return calls;
 }
 
-/* With @predict, it leaves out what a reader can work out. */
-static void add_derived(struct appfp_slice *slice, const struct appfp_plan *plan,
-			const struct appfp_slot *slot, bool predict)
+/* With @predict, it leaves out what is 0, and what a reader can work out. */
+static __always_inline void add_derived(struct appfp_slice *slice, const struct appfp_plan *plan,
+					const struct appfp_slot *slot, bool predict)
 {
-	for (u32 i = 0; i < plan->derived.count; i++) {
-		u16 index = plan->derived.at[i];
-		enum appfp_source source = appfp_plan_event(plan, index)->source;
-		u64 count;
+	const struct appfp_event *events = plan->config->events;
+	const u16 *index = plan->derived.at, *end = index + plan->derived.count;
+	u64 *entry = slice->entries + slice->nr_counts;
+	u64 counts[APPFP_SOURCE_HITS + APPFP_NR_HOOKED] = {
+		[APPFP_SOURCE_TIME] = predict ? 0 : min(slot->cpu_ns, APPFP_ENTRY_VALUE_MAX),
+		[APPFP_SOURCE_SWITCHES] = slot->switches,
+		[APPFP_SOURCE_CGROUP_SWITCHES] = slot->cgroup_switches,
+		[APPFP_SOURCE_CALLS] = predict ? 0 : sum_calls(slot),
+		[APPFP_SOURCE_PROGRESS] = slot->progress,
+		[APPFP_SOURCE_REPLIES] = slot->causes.replies,
+	};
 
-		if (predict && (source == APPFP_SOURCE_TIME || source == APPFP_SOURCE_CALLS))
-			continue;
-		count = derive(slot, source);
-		if (count || !predict)
-			slice->entries[slice->nr_counts++] = APPFP_ENTRY(index, count);
-	}
+	for (int i = 0; i < APPFP_NR_HOOKED; i++)
+		counts[APPFP_SOURCE_HITS + i] = slot->hits[i];
+	for (; index < end; index++)
+		if (counts[events[*index].source] || !predict)
+			*entry++ = APPFP_ENTRY(*index, counts[events[*index].source]);
+	slice->nr_counts = entry - slice->entries;
 }
 
 /* A lingering slice has the time at which it ended, so that it sorts before its thread's exit. */
@@ -185,11 +177,13 @@ static struct appfp_slice *make_slice(struct appfp_cpu *cpu, const struct appfp_
 		.nr_calls = slot->nr_calls,
 		.flags = flags,
 	};
-	if (likely(list_counted(slice, cpu, slot, true)))
+	if (likely(list_counted(slice, cpu, slot, true))) {
 		slice->flags |= APPFP_PACKED_PREDICTED;
-	else
+		add_derived(slice, cpu->account->plan, slot, true);
+	} else {
 		list_counted(slice, cpu, slot, false);
-	add_derived(slice, cpu->account->plan, slot, slice->flags & APPFP_PACKED_PREDICTED);
+		add_derived(slice, cpu->account->plan, slot, false);
+	}
 	return slice;
 }
 

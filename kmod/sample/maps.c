@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reports new executable mappings, by which a reader finds the function behind an address. */
 
-#include <linux/jhash.h>
+#include <linux/hash.h>
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
@@ -149,10 +149,13 @@ static bool is_news(struct appfp_mappings *mappings, const struct appfp_member *
 {
 	const u64 facts[] = { member->process, member->image, vma->vm_start,
 			      vma->vm_end,     vma->vm_pgoff, (unsigned long)vma->vm_file };
-	u32 hash = 0, *place;
+	u64 mixed = 0;
+	u32 hash, *place;
 
+	/* A product's high bits are the well mixed ones. */
 	for (int i = 0; i < ARRAY_SIZE(facts); i++)
-		hash = jhash_2words(facts[i], facts[i] >> 32, hash);
+		mixed = rol64((mixed ^ facts[i]) * GOLDEN_RATIO_64, 32);
+	hash = mixed;
 	place = &mappings->reported[hash % ARRAY_SIZE(mappings->reported)];
 	return READ_ONCE(*place) != hash && xchg(place, hash) != hash;
 }
