@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from support.packing import PACKED_SLICE, packed, records
+from support.packing import PACKED_RUNS, PACKED_SLICE, packed, records
+from support.stacks import job
 from support.traces import read, run_tests
 
 VERSION_1 = Path(__file__).resolve().parent / "version-1"
@@ -23,6 +24,14 @@ def test_each_view_is_the_same() -> None:
         for options in ["--rank", "--json"], ["--summary", "--json"], ["--series", "--csv"]:
             old, new = read(data, *options), read(packed(data), *options)
             assert (new.returncode, new.stdout, new.stderr) == (0, old.stdout, old.stderr), options
+
+
+def test_stacks_and_causes_are_the_same() -> None:
+    data = bytes(job(steps=20).data)
+    assert any(kind == PACKED_RUNS for kind, _ in records(packed(data)))
+    for options in ["--stacks"], ["--samples", "--json"], ["--rank", "--json"]:
+        old, new = read(data, *options), read(packed(data), *options)
+        assert (new.returncode, new.stdout, new.stderr) == (0, old.stdout, old.stderr), options
 
 
 def test_damage_to_one_slice_loses_only_that_slice() -> None:

@@ -16,10 +16,11 @@
 #include <appfp/causes.h>
 
 enum appfp_stack_record_type {
-	APPFP_RECORD_CODE = 0x8020,	  /* struct appfp_code */
-	APPFP_RECORD_FRAMES = 0x8021,	  /* struct appfp_frames */
-	APPFP_RECORD_STACK_RUN = 0x8022,  /* struct appfp_stack_run */
-	APPFP_RECORD_STACK_WAIT = 0x8023, /* struct appfp_stack_wait */
+	APPFP_RECORD_CODE = 0x8020,	   /* struct appfp_code */
+	APPFP_RECORD_FRAMES = 0x8021,	   /* struct appfp_frames */
+	APPFP_RECORD_STACK_RUN = 0x8022,   /* struct appfp_stack_run */
+	APPFP_RECORD_STACK_WAIT = 0x8023,  /* struct appfp_stack_wait */
+	APPFP_RECORD_PACKED_RUNS = 0x8024, /* struct appfp_packed_runs */
 };
 
 enum appfp_code_kind {
@@ -72,6 +73,25 @@ struct appfp_stack_run {
 	__u16 key;
 	__u16 reserved;
 };
+
+/*
+ * Several STACK_RUN records, which is how the recorder writes them. The kinds of field are those of
+ * <appfp/packed.h>. The runs end with the record, or at a `frame` of 0. Each has these fields, where
+ * the run before the first is all zero:
+ *
+ *   number  frame
+ *   time    its time, less that of the run before. It counts as no earlier than the record's.
+ *   offset  thread, from that of the run before
+ *   offset  image, from thread
+ *   offset  ns, from that of the run before
+ *   number  key plus APPFP_PACKED_KEY_BIAS, modulo 2^16
+ */
+struct appfp_packed_runs {
+	struct appfp_record head;
+	__u8 fields[];
+};
+
+#define APPFP_PACKED_KEY_BIAS 2
 
 /*
  * One wait, which ended shortly before the record's time, with the facts that a slice has of it.

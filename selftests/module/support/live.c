@@ -65,8 +65,8 @@ const struct raw *live_more(struct live *live)
 	static struct raw raw;
 
 	CHECK(live_read(live, LARGE_READ) > 0);
-	if (raw.slices)
-		g_free(g_byte_array_steal(raw.slices, NULL));
+	if (raw.unpacked)
+		g_free(g_byte_array_steal(raw.unpacked, NULL));
 	raw = raw_parse(live->bytes->data, live->bytes->len);
 	return &raw;
 }

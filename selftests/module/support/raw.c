@@ -6,7 +6,7 @@
 struct raw raw_parse(const void *bytes, size_t size)
 {
 	const struct appfp_trace_header *header = bytes;
-	struct raw raw = { .bytes = bytes, .size = size, .slices = g_byte_array_new() };
+	struct raw raw = { .bytes = bytes, .size = size, .unpacked = g_byte_array_new() };
 
 	if (size < sizeof(*header))
 		return raw;
@@ -36,7 +36,7 @@ struct raw raw_load(const char *path)
 void raw_free(struct raw *raw)
 {
 	g_free((char *)raw->bytes);
-	g_byte_array_unref(raw->slices);
+	g_byte_array_unref(raw->unpacked);
 }
 
 /* If a slice can do without its last byte that is not zero, that byte is stray. */
@@ -51,7 +51,12 @@ static void check_padding(struct unpack *unpack, const struct appfp_record *reco
 		fail("a slice has a stray byte at %u", shorter->size);
 }
 
-static void unpack_slices(const struct raw *raw)
+static void append(const struct appfp_record *record, void *array)
+{
+	g_byte_array_append(array, (const void *)record, record->size);
+}
+
+static void unpack_all(const struct raw *raw)
 {
 	struct trace *trace = trace_new();
 	struct unpack *unpack = unpack_new(trace);
@@ -62,40 +67,37 @@ static void unpack_slices(const struct raw *raw)
 
 		if (record->type <= APPFP_RECORD_EVENT)
 			trace_note(trace, record);
+		if (record->type == APPFP_RECORD_PACKED_RUNS)
+			CHECK(!unpack_runs(record, append, raw->unpacked));
 		if (record->type != APPFP_RECORD_PACKED_SLICE)
 			continue;
 		slice = unpack_slice(unpack, record, &damage);
 		if (!slice)
 			fail("a slice has %s", damage);
-		g_byte_array_append(raw->slices, (const void *)slice, slice->head.size);
+		append(&slice->head, raw->unpacked);
 		check_padding(unpack, record);
 	}
 	unpack_free(unpack);
 	trace_free(trace);
 }
 
-static const void *next_slice(const struct raw *raw, const struct appfp_record *after)
-{
-	const guint8 *next;
-
-	if (!raw->slices->len)
-		unpack_slices(raw);
-	next = after ? (const guint8 *)after + after->size : raw->slices->data;
-	return next < raw->slices->data + raw->slices->len ? next : NULL;
-}
-
 const void *raw_next(const struct raw *raw, unsigned int type, const void *after)
 {
 	const struct appfp_trace_header *header = (const void *)raw->bytes;
 	const struct appfp_record *record = after;
-	const void *next;
+	const void *next, *end;
 
 	if (!raw->whole)
 		return NULL;
-	if (type == APPFP_RECORD_SLICE)
-		return next_slice(raw, after);
-	next = after ? after + record->size : raw->bytes + header->size;
-	for (; (const char *)next < raw->bytes + raw->whole; next += record->size) {
+	next = raw->bytes + header->size;
+	end = raw->bytes + raw->whole;
+	if (type == APPFP_RECORD_SLICE || type == APPFP_RECORD_STACK_RUN) {
+		if (!raw->unpacked->len)
+			unpack_all(raw);
+		next = raw->unpacked->data;
+		end = next + raw->unpacked->len;
+	}
+	for (next = after ? after + record->size : next; next < end; next += record->size) {
 		record = next;
 		if (type == RAW_ANY || record->type == type)
 			return record;

@@ -10,8 +10,8 @@
 struct raw {
 	const char *bytes;
 	size_t size;
-	size_t whole;	    /* the bytes up to the end of the last whole record */
-	GByteArray *slices; /* unpacked, once they have been asked for */
+	size_t whole;	      /* the bytes up to the end of the last whole record */
+	GByteArray *unpacked; /* slices and runs, once they have been asked for */
 };
 
 /* The bytes must be aligned for a record, and may end anywhere. */
@@ -23,8 +23,8 @@ void raw_free(struct raw *raw);
 #define RAW_ANY 0
 
 /*
- * The next record of a type in stream order, or NULL. With no `after`, the first. The type SLICE gives
- * the PACKED_SLICE records unpacked, and RAW_ANY gives them as they are.
+ * The next record of a type in stream order, or NULL. With no `after`, the first. The types SLICE and
+ * STACK_RUN give what packed records hold, and RAW_ANY gives those as they are.
  */
 const void *raw_next(const struct raw *raw, unsigned int type, const void *after);
 size_t raw_count(const struct raw *raw, unsigned int type);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The bytes here were written by hand from <appfp/packed.h>. */
+/* The bytes here were written by hand from <appfp/packed.h> and <appfp/stacks.h>. */
 #include "input/trace/unpack.h"
 
 #include <string.h>
 
 #include "input/trace/check.h"
 #include "input/trace/slice.h"
+#include "record/stacks/numbering.h"
+#include "../support/builder.h"
 
 #define START 1000000000
 #define INTERVAL 5000000
@@ -215,6 +217,100 @@ static void test_damage(void)
 	expect_damage(UNPACK_BRIEF(0, 0, 0x10, 0x05, 1, 0, 0, 2, 17, [28] = 0), CHECK_ABSURD);
 }
 
+static const guint8 two_runs[] = {
+	0x05, 0x10, 0x27, 0x00, /* frame 5 at 10,000 ns, which is before the record's time */
+	0x0e, 0x01, 0xd0, 0x0f, /* thread 7, image 6, for 1,000 ns */
+	0x01,			/* in user mode */
+	0x80, 0x01,		/* frame 128 */
+	0x00, 0x00, 0x80, 0x01, /* 8,388,608 ns later */
+	0x03, 0x00, 0x14, 0x03, /* thread 5, image 5, for 1,010 ns, in call 1 */
+};
+
+static void keep_run(const struct appfp_record *run, void *runs)
+{
+	g_array_append_vals(runs, run, 1);
+}
+
+static GArray *unpack_run_fields(const guint8 *fields, size_t size)
+{
+	g_autofree struct appfp_packed_runs *record = g_malloc(sizeof(*record) + size);
+	GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct appfp_stack_run));
+
+	record->head = (struct appfp_record){ .size = sizeof(*record) + size, .time = 20000 };
+	memcpy(record->fields, fields, size);
+	damage = unpack_runs(&record->head, keep_run, runs);
+	return runs;
+}
+
+static void test_unpacks_runs(void)
+{
+	const struct appfp_stack_run expected[] = {
+		{ { APPFP_RECORD_STACK_RUN, 48, 0, 20000 },
+		  7,
+		  6,
+		  1000,
+		  5,
+		  .key = APPFP_STACK_IN_USER },
+		{ { APPFP_RECORD_STACK_RUN, 48, 0, 8398608 }, 5, 5, 1010, 128, .key = 1 },
+	};
+	const size_t first_size = 9;
+
+	for (size_t size = 1; size <= sizeof(two_runs); size++) {
+		g_autoptr(GArray) runs = unpack_run_fields(two_runs, size);
+		size_t whole = (size >= first_size) + (size == sizeof(two_runs));
+
+		g_assert_cmpmem(runs->data, runs->len * sizeof(*expected), expected,
+				whole * sizeof(*expected));
+		g_assert_cmpstr(damage, ==,
+				size == first_size || whole == 2 ? NULL : CHECK_OVERFULL);
+	}
+	/* A key of 2^21. */
+	g_array_unref(
+		unpack_run_fields((const guint8[]){ 1, 0, 0, 0, 2, 0, 0, 128, 128, 128, 1 }, 11));
+	g_assert_cmpstr(damage, ==, CHECK_ABSURD);
+}
+
+/* Their times go back and forth, and their values have every length. */
+static void test_runs_that_fill_several_records_come_back(void)
+{
+	g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct appfp_stack_run));
+	g_autoptr(GArray) back = g_array_new(FALSE, FALSE, sizeof(struct appfp_stack_run));
+	g_autoptr(GByteArray) stream = build_trace(APPFP_SCOPE_MACHINE);
+	struct inserter *inserter = inserter_new();
+	struct numbering *numbering = numbering_new(inserter);
+	const GByteArray *output;
+	const struct appfp_record *record;
+
+	for (guint i = 0; i < 10000; i++) {
+		guint64 value = 0x9e3779b97f4a7c15 * i >> i % 64;
+		struct appfp_stack_run run = { { APPFP_RECORD_STACK_RUN, sizeof(run), APPFP_NO_CPU,
+						 BUILD_START + value / 4 },
+					       value,
+					       ~value,
+					       -value,
+					       (guint32)value ?: 1,
+					       .key = (guint16)value };
+
+		g_array_append_val(runs, run);
+		numbering_add_run(numbering, &run);
+	}
+	numbering_publish(numbering);
+	build_round(stream, 1);
+	memcpy(inserter_room(inserter, stream->len), stream->data, stream->len);
+	inserter_feed(inserter, stream->len);
+	output = inserter_output(inserter);
+	for (size_t at = sizeof(struct appfp_trace_header); at < output->len; at += record->size) {
+		record = (const void *)(output->data + at);
+		if (record->type == APPFP_RECORD_PACKED_RUNS)
+			g_assert_null(unpack_runs(record, keep_run, back));
+	}
+	g_assert_cmpuint(output->len, >, 3 * APPFP_RECORD_MAX);
+	g_assert_cmpmem(back->data, back->len * sizeof(struct appfp_stack_run), runs->data,
+			runs->len * sizeof(struct appfp_stack_run));
+	numbering_free(numbering);
+	inserter_free(inserter);
+}
+
 static void define_event(struct trace *trace, struct appfp_event_info info)
 {
 	g_autofree struct appfp_event_info *record = g_malloc0(sizeof(info) + 8);
@@ -249,6 +345,9 @@ int main(int argc, char **argv)
 	g_test_add_func("/unpack/extreme-values-come-back", test_extreme_values_come_back);
 	g_test_add_func("/unpack/not-counted-is-not-zero", test_not_counted_is_not_zero);
 	g_test_add_func("/unpack/damage", test_damage);
+	g_test_add_func("/unpack/unpacks-runs", test_unpacks_runs);
+	g_test_add_func("/unpack/runs-that-fill-several-records-come-back",
+			test_runs_that_fill_several_records_come_back);
 	status = g_test_run();
 	unpack_free(unpack);
 	trace_free(trace);

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Rewrites a trace of format 1 in format 2, from the specification in uapi/appfp/packed.h."""
+"""Rewrites a trace of format 1 in format 2, from the specifications in uapi/appfp/."""
 import struct
 from collections.abc import Iterator
+from itertools import groupby
 
-RECORDING, EVENT, SLICE, PACKED_SLICE = 2, 3, 32, 38
+RECORDING, EVENT, SLICE, PACKED_SLICE, RUN, PACKED_RUNS = 2, 3, 32, 38, 0x8022, 0x8024
 HARDWARE, CLOCK, PREDICTED_EVENT = 1 << 16, 1 << 17, 1 << 22
 OWN, USER_SHARE, SYSCALLS, SAMPLED = 0xFFFFFFFF, 0, 1, 2
 PROVISIONAL, CAUSES = 1, 2
@@ -60,6 +61,21 @@ def wait(record: bytes, at: int, thread: int) -> bytes:
             time(longest) + number(8 * pid + kind) + party)
 
 
+def sealed(kind: int, cpu_and_time: bytes, body: bytes) -> bytes:
+    body += bytes(-len(body) % 8)
+    return struct.pack("<HH", kind, 16 + len(body)) + cpu_and_time + body
+
+
+def runs(plain: list[bytes]) -> bytes:
+    body, last = b"", (0, 0, 0)
+    for record in plain:
+        at, thread, image, ns, frame, key = struct.unpack_from("<4QIH", record, 8)
+        body += (number(frame) + time(at - last[0]) + offset(thread - last[1]) +
+                 offset(image - thread) + offset(ns - last[2]) + number((key + 2) % 2 ** 16))
+        last = at, thread, ns
+    return sealed(PACKED_RUNS, plain[0][4:16], body)
+
+
 class Packer:
     def __init__(self) -> None:
         self.start = self.interval_ns = 0
@@ -95,8 +111,7 @@ class Packer:
             *(number(index) + number(count) for index, count in counts), tallies(calls),
             tallies(causes),
             *(wait(record, at + 8 + 8 * nr_causes + 48 * i, thread) for i in range(nr_waits))])
-        body += bytes(-len(body) % 8)
-        return struct.pack("<HH", PACKED_SLICE, 16 + len(body)) + record[4:16] + body
+        return sealed(PACKED_SLICE, record[4:16], body)
 
     def record(self, kind: int, record: bytes) -> bytes:
         if kind == RECORDING:
@@ -108,5 +123,8 @@ class Packer:
 
 def packed(data: bytes) -> bytes:
     packer = Packer()
-    return b"".join([data[:8], struct.pack("<II", 2, 16),
-                     *(packer.record(kind, record) for kind, record in records(data))])
+    parts = [data[:8], struct.pack("<II", 2, 16)]
+    for kind, group in groupby(records(data), lambda pair: pair[0]):
+        plain = [record for _, record in group]
+        parts += [runs(plain)] if kind == RUN else [packer.record(kind, each) for each in plain]
+    return b"".join(parts)

@@ -31,7 +31,6 @@ struct waiter {
 };
 
 struct captures {
-	struct inserter *inserter;
 	struct names *names;
 	struct proc_view proc;
 	struct trace *trace;
@@ -141,12 +140,6 @@ static guint32 add_stack(struct captures *captures, const struct pending *pendin
 	return frame ?: numbering_cut(captures->numbering);
 }
 
-static void insert(struct captures *captures, guint16 type, const void *record, size_t size)
-{
-	numbering_publish(captures->numbering);
-	inserter_add(captures->inserter, type, record, size, NULL);
-}
-
 static void finish_capture(struct captures *captures, const struct pending *pending)
 {
 	const struct appfp_capture *capture = (const void *)pending->record;
@@ -160,7 +153,7 @@ static void finish_capture(struct captures *captures, const struct pending *pend
 	struct waiter *waiter;
 
 	if (!runnable && !(capture->flags & APPFP_CAPTURE_BLOCKED)) {
-		insert(captures, APPFP_RECORD_STACK_RUN, &run, sizeof(run));
+		numbering_add_run(captures->numbering, &run);
 		return;
 	}
 	waiter = g_hash_table_lookup(captures->waiters, GSIZE_TO_POINTER(capture->thread));
@@ -183,7 +176,7 @@ static void finish_wait(struct captures *captures, const struct appfp_captured_w
 		if (waiter->times[i] == captured->captured)
 			wait.frame = waiter->frames[i];
 	wait.frame = wait.frame ?: numbering_cut(captures->numbering);
-	insert(captures, APPFP_RECORD_STACK_WAIT, &wait, sizeof(wait));
+	numbering_add_wait(captures->numbering, &wait);
 }
 
 static void empty_queue(struct captures *captures)
@@ -209,6 +202,7 @@ static void empty_queue(struct captures *captures)
 		unwinder_clear(captures->unwinder);
 	g_array_set_size(captures->queue, 0);
 	g_array_set_size(captures->jobs, 0);
+	numbering_publish(captures->numbering);
 }
 
 static void enqueue(struct captures *captures, const struct appfp_record *record)
@@ -362,7 +356,6 @@ struct captures *captures_new(struct inserter *inserter, struct mappings *mappin
 {
 	struct captures *captures = g_new0(struct captures, 1);
 
-	captures->inserter = inserter;
 	captures->names = names;
 	captures->proc = proc_look();
 	captures->trace = trace_new();

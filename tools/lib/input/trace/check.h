@@ -35,7 +35,7 @@ static inline gboolean check_is_slice(const struct appfp_slice *slice)
 /*
  * Returns what is wrong with a whole record, as a phrase, or NULL. A record that passes is as
  * long as its type's structure, its strings end, and its indexes are defined in `trace`. A type
- * that this reader does not know passes, and so do the contents of a PACKED_SLICE.
+ * that this reader does not know passes, and so do the contents of a packed record.
  */
 const char *check_record(const struct trace *trace, const struct appfp_record *record);
 

@@ -180,7 +180,7 @@ static void tap_record(const struct decoder *decoder, const struct appfp_record 
 
 static void note_damage(struct trace *trace, const char *damage)
 {
-	if (!trace->damaged++)
+	if (damage && !trace->damaged++)
 		trace->first_damage = damage;
 }
 
@@ -266,6 +266,17 @@ void decoder_tap(struct decoder *decoder, decoder_tap_fn *tap, void *data)
 	decoder->tap_data = data;
 }
 
+/* Unlike a slice, a run is unpacked before it is sorted, since each has a time of its own. */
+static void take_run(const struct appfp_record *run, void *data)
+{
+	struct decoder *decoder = data;
+	const char *damage = check_record(decoder->trace, run);
+
+	note_damage(decoder->trace, damage);
+	if (!damage)
+		order_add(decoder->order, run);
+}
+
 static void take_record(struct decoder *decoder, const struct appfp_record *record)
 {
 	struct trace *trace = decoder->trace;
@@ -280,7 +291,10 @@ static void take_record(struct decoder *decoder, const struct appfp_record *reco
 		tap_record(decoder, record);
 		return;
 	}
-	order_add(decoder->order, record);
+	if (record->type == APPFP_RECORD_PACKED_RUNS)
+		note_damage(trace, unpack_runs(record, take_run, decoder));
+	else
+		order_add(decoder->order, record);
 	if (record->type == APPFP_RECORD_ROUND)
 		order_release(decoder->order, record->time);
 }

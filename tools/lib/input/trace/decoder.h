@@ -51,7 +51,7 @@ void decoder_listen(struct decoder *decoder, const struct decoder_ops *ops, void
 
 typedef void decoder_tap_fn(const struct appfp_record *record, void *data);
 
-/* Has `tap` see each sound record, with slices unpacked, in time order and before the callbacks. */
+/* Has `tap` see each sound record, unpacked and in time order, before any of the callbacks does. */
 void decoder_tap(struct decoder *decoder, decoder_tap_fn *tap, void *data);
 
 /*

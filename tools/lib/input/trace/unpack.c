@@ -338,3 +338,27 @@ const struct appfp_slice *unpack_slice(struct unpack *unpack, const struct appfp
 	*damage = get_slice(unpack, record);
 	return *damage ? NULL : &unpack->slice;
 }
+
+const char *unpack_runs(const struct appfp_record *record, unpack_run_fn *take, void *data)
+{
+	struct cursor in = { (const guint8 *)record, .at = sizeof(*record), .size = record->size };
+	struct appfp_stack_run run = { .head = { APPFP_RECORD_STACK_RUN, sizeof(run),
+						 record->cpu } };
+	guint64 time = 0;
+
+	while (in.at < in.size && in.bytes[in.at]) {
+		run.frame = within(&in, get_number(&in), 32);
+		time += get_time(&in);
+		run.head.time = MAX(time, record->time);
+		run.thread = get_offset(&in, run.thread);
+		run.image = get_offset(&in, run.thread);
+		run.ns = get_offset(&in, run.ns);
+		run.key = within(&in, get_number(&in), 16) - APPFP_PACKED_KEY_BIAS;
+		if (in.at > in.size)
+			return CHECK_OVERFULL;
+		if (in.excess)
+			return CHECK_ABSURD;
+		take(&run.head, data);
+	}
+	return NULL;
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Numbers the codes and frames of <appfp/stacks.h>, and puts each into the trace once. */
+/* Writes the records of <appfp/stacks.h>. Each code and frame gets a number, and is written once. */
 #ifndef APPFP_RECORD_STACKS_NUMBERING_H
 #define APPFP_RECORD_STACKS_NUMBERING_H
 
@@ -23,7 +23,10 @@ guint32 numbering_add(struct numbering *numbering, struct appfp_frame frame);
 /* That root. */
 guint32 numbering_cut(struct numbering *numbering);
 
-/* Inserts the frames that are new. It comes before the record that uses them. */
+/* Runs are packed together, and wait for numbering_publish(). */
+void numbering_add_run(struct numbering *numbering, const struct appfp_stack_run *run);
+void numbering_add_wait(struct numbering *numbering, const struct appfp_stack_wait *wait);
+/* Inserts all that is not in the trace yet. It must come before each ROUND. */
 void numbering_publish(struct numbering *numbering);
 
 #endif
