@@ -33,6 +33,19 @@ json_t *data_texts(const GPtrArray *texts)
 	return list;
 }
 
+static int write_part(const char *bytes, size_t size, void *data)
+{
+	for (size_t i = 0; i < size; i++)
+		putchar_unlocked(bytes[i]);
+	return 0;
+}
+
+/* Jansson writes a few bytes at a time, and json_dumpf() would call fwrite() for each part. */
+static void write_json(const json_t *value, size_t flags)
+{
+	json_dump_callback(value, write_part, NULL, flags);
+}
+
 static void separate(struct data_json *json)
 {
 	printf("%s", json->begun ? ", " : "{");
@@ -44,7 +57,7 @@ static void write_members(struct data_json *json, const json_t *members)
 	if (!json_object_size(members))
 		return;
 	separate(json);
-	json_dumpf(members, stdout, JSON_EMBED);
+	write_json(members, JSON_EMBED);
 }
 
 void data_json_begin_list(struct data_json *json, const json_t *members, const char *key)
@@ -59,7 +72,7 @@ void data_json_begin_list(struct data_json *json, const json_t *members, const c
 void data_json_item(struct data_json *json, const json_t *item)
 {
 	printf("%s\n", json->has_items ? "," : "");
-	json_dumpf(item, stdout, 0);
+	write_json(item, 0);
 	json->has_items = TRUE;
 }
 
@@ -78,7 +91,7 @@ void data_json_end(struct data_json *json, const json_t *members)
 
 void data_json_line(const json_t *value)
 {
-	json_dumpf(value, stdout, 0);
+	write_json(value, 0);
 	putchar_unlocked('\n');
 }
 
@@ -131,7 +144,13 @@ void data_csv_value(const json_t *value, gboolean last)
 		write_list(value, last);
 		return;
 	}
-	if (value && !json_is_null(value) && !json_is_string(value))
-		json_dumpf(value, stdout, JSON_ENCODE_ANY);
-	data_csv_text(json_string_value(value) ?: "", last);
+	if (json_is_string(value)) {
+		data_csv_text(json_string_value(value), last);
+		return;
+	}
+	if (json_is_integer(value))
+		printf("%lld", json_integer_value(value));
+	else if (value && !json_is_null(value))
+		write_json(value, JSON_ENCODE_ANY);
+	putchar_unlocked(last ? '\n' : ',');
 }

@@ -2,6 +2,7 @@
 #include "input/cycles.h"
 
 #include "input/perf/name.h"
+#include "util/memo.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ enum cycles_kind cycles_kind(const char *name)
 	return text_matches(core, base) ? CYCLES_CORE : CYCLES_NONE;
 }
 
-static enum modes modes_of(const char *name)
+static void *find_modes(const char *name)
 {
 	struct perfstat_name *parts = perfstat_name_new(name);
 	const char *modifiers = parts->event + strlen(parts->base);
@@ -49,7 +50,14 @@ static enum modes modes_of(const char *name)
 			   (strchr(modifiers, 'k') ? KERNEL : 0);
 
 	perfstat_name_free(parts);
-	return modes ?: USER | KERNEL;
+	return GUINT_TO_POINTER(modes ?: USER | KERNEL);
+}
+
+static enum modes modes_of(const char *name)
+{
+	static struct memo known;
+
+	return GPOINTER_TO_UINT(memo_get(&known, name, find_modes));
 }
 
 guint cycles_modes_fit(const char *name, const char *other)

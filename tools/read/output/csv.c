@@ -65,13 +65,17 @@ void csv_write_header(struct csv *csv)
 
 void csv_write_line(struct csv *csv, const json_t *record, const json_t *outermost)
 {
+	const struct csv_column *columns = (const void *)csv->columns->data;
+	const json_t *value = NULL;
+
 	csv_write_header(csv);
 	for (guint i = 0; i < csv->columns->len; i++) {
-		const struct csv_column *column = &g_array_index(csv->columns, struct csv_column,
-								 i);
-		const json_t *value = json_object_get(column->outermost ? outermost : record,
-						      column->key);
+		const struct csv_column *column = &columns[i];
 
+		/* Hundreds of columns in a row may be members of one object. */
+		if (!i || !column->member || !column[-1].member || column->key != column[-1].key)
+			value = json_object_get(column->outermost ? outermost : record,
+						column->key);
 		data_csv_value(column->member ? json_object_get(value, column->member) : value,
 			       i + 1 == csv->columns->len);
 	}

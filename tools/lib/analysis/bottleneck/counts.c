@@ -2,10 +2,11 @@
 #include "analysis/bottleneck/counts.h"
 
 #include "input/synonyms.h"
+#include "util/memo.h"
 
 struct counts {
 	const char *like;
-	GHashTable *events; /* struct candidate, by name */
+	GHashTable *events; /* struct candidate, by key */
 };
 
 struct candidate {
@@ -13,14 +14,40 @@ struct candidate {
 	guint fit;
 };
 
-/* A key with the modes that the name is limited to, if it is. Free it with g_free(). */
-static char *with_modes(const char *key, const char *name)
+struct key {
+	const char *bare;
+	const char *limited; /* with the modes that the name is limited to, if it is */
+};
+
+/* What a name answers to. The keys are interned. */
+struct keys {
+	struct key own;
+	struct key usual;
+};
+
+static struct key key_for(const char *bare, const char *name)
 {
 	const char *modes = cycles_modes_fit(name, "a:u") == CYCLES_SAME_MODES ? ":u" :
 			    cycles_modes_fit(name, "a:k") == CYCLES_SAME_MODES ? ":k" :
 										 "";
+	g_autofree char *limited = g_strconcat(bare, modes, NULL);
 
-	return g_strconcat(key, modes, NULL);
+	return (struct key){ g_intern_string(bare), g_intern_string(limited) };
+}
+
+static void *find_keys(const char *name)
+{
+	g_autofree char *bare = synonyms_key(name);
+	struct keys keys = { key_for(bare, name), key_for(synonyms_usual(bare), name) };
+
+	return g_memdup2(&keys, sizeof(keys));
+}
+
+static const struct keys *keys_of(const char *name)
+{
+	static struct memo known;
+
+	return memo_get(&known, name, find_keys);
 }
 
 static void offer(struct counts *counts, const char *key, struct counted event, guint fit)
@@ -29,28 +56,27 @@ static void offer(struct counts *counts, const char *key, struct counted event, 
 	struct candidate candidate = { event, fit };
 
 	if (!best || fit > best->fit)
-		g_hash_table_insert(counts->events, g_strdup(key),
+		g_hash_table_insert(counts->events, (char *)key,
 				    g_memdup2(&candidate, sizeof(candidate)));
 }
 
 /* An event answers to a key with its modes, and to the bare key if those modes suit. */
-static void offer_both(struct counts *counts, const char *key, struct counted event, gboolean own)
+static void offer_both(struct counts *counts, struct key key, struct counted event, gboolean own)
 {
 	guint fit = cycles_modes_fit(event.name, counts->like);
-	g_autofree char *limited = with_modes(key, event.name);
 
 	if (fit)
-		offer(counts, key, event, 2 * fit + own);
-	if (!g_str_equal(limited, key))
-		offer(counts, limited, event, own);
+		offer(counts, key.bare, event, 2 * fit + own);
+	if (key.limited != key.bare)
+		offer(counts, key.limited, event, own);
 }
 
 void counts_add(struct counts *counts, struct counted event)
 {
-	g_autofree char *key = synonyms_key(event.name);
+	const struct keys *keys = keys_of(event.name);
 
-	offer_both(counts, key, event, TRUE);
-	offer_both(counts, synonyms_usual(key), event, FALSE);
+	offer_both(counts, keys->own, event, TRUE);
+	offer_both(counts, keys->usual, event, FALSE);
 }
 
 struct counts *counts_new(const char *like)
@@ -58,7 +84,7 @@ struct counts *counts_new(const char *like)
 	struct counts *counts = g_new(struct counts, 1);
 
 	counts->like = like;
-	counts->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	counts->events = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return counts;
 }
 
@@ -75,7 +101,8 @@ struct counts *counts_of_tally(const struct tally *tally)
 			continue;
 		counts_add(counts, counted);
 		if (event->vendor_name)
-			offer_both(counts, synonyms_usual(event->vendor_name), counted, FALSE);
+			offer_both(counts, key_for(synonyms_usual(event->vendor_name), event->name),
+				   counted, FALSE);
 	}
 	return counts;
 }
@@ -86,30 +113,12 @@ void counts_free(struct counts *counts)
 	g_free(counts);
 }
 
-/* The table's names are looked up for every program, so each is taken apart only once. */
-static char *const *keys_of(const char *name)
-{
-	static GHashTable *known;
-	char **keys;
-
-	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
-	keys = g_hash_table_lookup(known, name);
-	if (!keys) {
-		g_autofree char *key = synonyms_key(name);
-
-		keys = g_new(char *, 2);
-		keys[0] = with_modes(key, name);
-		keys[1] = with_modes(synonyms_usual(key), name);
-		g_hash_table_insert(known, g_strdup(name), keys);
-	}
-	return keys;
-}
-
 const struct counted *counts_find(const struct counts *counts, const char *name)
 {
-	char *const *keys = keys_of(name);
-	const struct candidate *found = g_hash_table_lookup(counts->events, keys[0]) ?:
-						g_hash_table_lookup(counts->events, keys[1]);
+	const struct keys *keys = keys_of(name);
+	const struct candidate *found = g_hash_table_lookup(counts->events, keys->own.limited) ?:
+						g_hash_table_lookup(counts->events,
+								    keys->usual.limited);
 
 	return found ? &found->event : NULL;
 }

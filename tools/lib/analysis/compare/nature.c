@@ -3,6 +3,7 @@
 
 #include "input/catalog.h"
 #include "input/perf/name.h"
+#include "util/memo.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -62,21 +63,20 @@ static enum nature nature_of_name(const struct perfstat_name *name)
 	return NATURE_HARDWARE;
 }
 
-/* Each of thousands of programs asks about the same events, so the answers are kept. */
+static void *find_nature(const char *name)
+{
+	struct perfstat_name *parts = perfstat_name_new(name);
+	enum nature nature = nature_of_name(parts);
+
+	perfstat_name_free(parts);
+	return GUINT_TO_POINTER(nature);
+}
+
 enum nature nature_of(const char *name)
 {
-	static GHashTable *known;
-	struct perfstat_name *parts;
-	void *nature;
+	static struct memo known;
 
-	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
-	if (g_hash_table_lookup_extended(known, name, NULL, &nature))
-		return GPOINTER_TO_UINT(nature);
-	parts = perfstat_name_new(name);
-	nature = GUINT_TO_POINTER(nature_of_name(parts));
-	perfstat_name_free(parts);
-	g_hash_table_insert(known, g_strdup(name), nature);
-	return GPOINTER_TO_UINT(nature);
+	return GPOINTER_TO_UINT(memo_get(&known, name, find_nature));
 }
 
 double nature_spread(enum nature nature, double count)

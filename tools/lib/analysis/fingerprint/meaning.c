@@ -5,6 +5,7 @@
 #include "input/catalog.h"
 #include "input/perf/name.h"
 #include "input/synonyms.h"
+#include "util/memo.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static gboolean is_hardware(const char *name)
 }
 
 /* Counts with and without the kernel's part are alike for most programs, so they share a key. */
-static struct meaning *meaning_new(const char *name)
+static void *meaning_new(const char *name)
 {
 	g_autofree char *spelling = synonyms_key(name);
 	const char *usual = synonyms_usual(spelling), *common = synonyms_portable(usual);
@@ -65,33 +66,17 @@ static struct meaning *meaning_new(const char *name)
 	return g_memdup2(&meaning, sizeof(meaning));
 }
 
-static const struct meaning *look_up(const char *name)
-{
-	static GHashTable *known;
-	static GMutex lock;
-	struct meaning *meaning;
-
-	g_mutex_lock(&lock);
-	known = known ?: g_hash_table_new(NULL, NULL);
-	meaning = g_hash_table_lookup(known, name);
-	if (!meaning) {
-		meaning = meaning_new(name);
-		g_hash_table_insert(known, (char *)name, meaning);
-	}
-	g_mutex_unlock(&lock);
-	return meaning;
-}
-
 /* The threads that read a library ask for the same few names, and would wait for the lock. */
 const struct meaning *meaning_of(const char *name)
 {
 	static _Thread_local const char *names[RECENT_NAMES];
 	static _Thread_local const struct meaning *meanings[RECENT_NAMES];
+	static struct memo known;
 	guint slot = g_direct_hash(name) % RECENT_NAMES;
 
 	if (names[slot] != name) {
 		names[slot] = name;
-		meanings[slot] = look_up(name);
+		meanings[slot] = memo_get(&known, name, meaning_new);
 	}
 	return meanings[slot];
 }
