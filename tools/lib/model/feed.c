@@ -17,6 +17,7 @@ struct feed {
 	struct grouping *grouping;	 /* unless the series diverts the slices */
 	struct lifetimes *lifetimes;	 /* if the series keeps runs */
 	struct attribution *attribution; /* if causes are wanted, and the trace has them */
+	struct attribution *sampling;	 /* the same, or one for the stacks on a CPU alone */
 };
 
 struct feed *feed_new(struct series *series, const struct trace *trace,
@@ -34,7 +35,7 @@ void feed_finish(struct feed *feed)
 {
 	if (feed->grouping)
 		grouping_finish(feed->grouping);
-	g_clear_pointer(&feed->attribution, attribution_finish);
+	g_clear_pointer(&feed->sampling, attribution_finish);
 	if (feed->lifetimes)
 		lifetimes_finish(feed->lifetimes, feed->series);
 	series_end_input(feed->series);
@@ -56,8 +57,11 @@ static void begin(void *data)
 	if (!feed->series->divert)
 		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
 					      feed->selection);
-	if (!feed->series->no_causes && (feed->trace->flags & APPFP_RECORDING_CAUSES))
-		feed->attribution = attribution_new(feed->series, feed->trace, feed->selection);
+	if ((feed->trace->flags & APPFP_RECORDING_CAUSES) &&
+	    (!feed->series->no_causes || feed->series->frames))
+		feed->sampling = attribution_new(feed->series, feed->trace, feed->selection);
+	if (!feed->series->no_causes)
+		feed->attribution = feed->sampling;
 	if (feed->series->keep_runs)
 		feed->lifetimes = lifetimes_new(feed->trace, feed->selection, TRUE);
 }
@@ -127,9 +131,8 @@ static void take_span(const struct trace_span *span, void *data)
 static void take_stack(struct feed *feed, const struct appfp_record *record, struct tasks *tasks)
 {
 	frames_take(feed->series->frames, record);
-	if (record->type == APPFP_RECORD_STACK_RUN && feed->attribution)
-		attribution_stack_run(feed->attribution, (const void *)record, tasks,
-				      feed->grouping);
+	if (record->type == APPFP_RECORD_STACK_RUN && feed->sampling)
+		attribution_stack_run(feed->sampling, (const void *)record, tasks, feed->grouping);
 	if (record->type == APPFP_RECORD_STACK_WAIT && feed->attribution)
 		attribution_stack_wait(feed->attribution, (const void *)record, tasks,
 				       feed->grouping);

@@ -110,7 +110,8 @@ struct series {
 	 */
 	gboolean keep_runs;
 	struct sums_options run_options; /* for those */
-	gboolean no_causes;		 /* the groups' causes are not wanted */
+	/* Of the groups' causes, only the stacks that were sampled on a CPU are wanted, if any. */
+	gboolean no_causes;
 	/*
 	 * If the caller makes this array, it holds each struct cause of the latest slice or, after a
 	 * thread's last span, of the waits that it was still in.

@@ -18,11 +18,12 @@ static size_t squeeze_block(guint8 *to, const guint8 *from, size_t words)
 		guint64 word;
 
 		memcpy(&word, from + i * WORD, WORD);
-		present |= (word != 0) << i;
+		if (!word)
+			continue;
+		present |= 1U << i;
 		for (; word >= MORE; word >>= 7)
 			to[size++] = (guint8)word | MORE;
-		to[size] = (guint8)word;
-		size += word != 0;
+		to[size++] = (guint8)word;
 	}
 	*to = (guint8)present;
 	return size;

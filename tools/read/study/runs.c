@@ -103,6 +103,7 @@ struct runs *runs_new(struct study *study)
 	/* Nothing reads the sums in which the runs are pooled. */
 	study->series->correlate = FALSE;
 	study->series->by_cycle = study->view->correlates;
+	study->series->no_causes = TRUE;
 	study->series->observe = observe;
 	study->series->end = end_group;
 	study->series->data = runs;
