@@ -43,6 +43,9 @@
  *     for MEMBER:                    an offset for process from thread, and one for image from process
  *     for CGROUP:                    a number
  *     for any other type:            a byte for a length, and so many of the union's first bytes
+ *
+ * A length of APPFP_PACKED_OWN_NAME has no bytes after it, and stands for the name "appfp". With a
+ * PMU, nearly every slice has a wait for the module's thread that rotates the counters.
  */
 #ifndef _UAPI_APPFP_PACKED_H
 #define _UAPI_APPFP_PACKED_H
@@ -72,6 +75,9 @@ struct appfp_packed_slice {
 #define APPFP_PACKED_TIME_BITS 23
 #define APPFP_PACKED_NOT_SMALL 15
 #define APPFP_PACKED_PARTY_TYPES 8
+#define APPFP_PACKED_OWN_NAME 0xff
+
+static const char appfp_packed_own_name[APPFP_COMM_LEN] = "appfp";
 
 /* What is to be packed. The record takes at most twice the room of a SLICE with the same entries. */
 struct appfp_slice_parts {
@@ -165,6 +171,10 @@ static inline __u8 *appfp_pack_party(__u8 *at, const struct appfp_party *party, 
 	case APPFP_PARTY_CGROUP:
 		return appfp_pack_number(at, party->cgroup);
 	default:
+		if (!__builtin_memcmp(party->comm, appfp_packed_own_name, sizeof(party->comm))) {
+			*at = APPFP_PACKED_OWN_NAME;
+			return at + 1;
+		}
 		while (length && !party->address[length - 1])
 			length--;
 		*at++ = length;

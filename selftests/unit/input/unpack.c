@@ -33,7 +33,7 @@ static const guint8 busy[] = {
 	0x10, 0x27, 0x00,		    /* 10,000 ns into it */
 	0x80, 0x96, 0x98, 0x01,		    /* for 10,000,000 ns */
 	0x3f, 0x14,			    /* 20 user ticks and 3 of the kernel */
-	0x32, 0x52,			    /* 2 events, 3 calls, 2 entries and 5 waits */
+	0x32, 0x62,			    /* 2 events, 3 calls, 2 entries and 6 waits */
 	0x00, 0x80, 0x89, 0x7a, 0x04, 0x05, /* 2,000,000 cycles and 5 switches */
 	0x12, 0x00, 0x80, 0x0e,		    /* call 1 twice, and call 232 as often */
 	0x3f, 0x40, 0x64,		    /* compat call 3 a hundred times */
@@ -46,6 +46,7 @@ static const guint8 busy[] = {
 	0x0f, 0x06, 0x00, 0x00,		    /* 6 ns on a pipe */
 	0x3a, 0x02, 's',  'h',		    /* of the outsider sh, with pid 7 */
 	0x05, 0x00, 0x00, 0x80, 0x01, 0x00, /* 8,388,608 ns for I/O, and nobody */
+	0x02, 0x04, 0x00, 0x00, 0x02, 0xff, /* 4 ns runnable behind appfp */
 };
 
 static const __u64 busy_counts[] = { APPFP_ENTRY(CYCLES, 2000000), APPFP_ENTRY(SWITCHES, 5) };
@@ -67,6 +68,7 @@ static const struct appfp_wait busy_waits[] = {
 	WAIT(5, APPFP_WAIT_QUOTA, .party = { APPFP_PARTY_CGROUP, .cgroup = 9 }),
 	WAIT(6, APPFP_WAIT_PIPE, .party = { APPFP_PARTY_OUTSIDER, 7, .comm = "sh" }),
 	WAIT(8388608, APPFP_WAIT_IO, .party.type = APPFP_PARTY_NONE),
+	WAIT(4, APPFP_WAIT_CPU, .party = { APPFP_PARTY_OUTSIDER, .comm = "appfp" }),
 };
 
 static const struct appfp_slice busy_fields = {
@@ -77,7 +79,7 @@ static const struct appfp_slice busy_fields = {
 	.interval = 200,
 	.start = 2000010000,
 	.cpu_ns = 10000000,
-	.wait_ns = 105,
+	.wait_ns = 109,
 	.user_ticks = 20,
 	.kernel_ticks = 3,
 };
@@ -121,7 +123,7 @@ static void test_unpacks_each_kind_of_field(void)
 
 	g_assert_cmpuint(slice->head.type, ==, APPFP_RECORD_SLICE);
 	g_assert_cmpuint(slice->head.cpu, ==, 3);
-	g_assert_cmpuint(slice->head.size, ==, 88 + 8 * (5 + 3) + 8 + 8 * 2 + 48 * 5);
+	g_assert_cmpuint(slice->head.size, ==, 88 + 8 * (5 + 3) + 8 + 8 * 2 + 48 * 6);
 	g_assert_cmpuint(slice->flags, ==, APPFP_SLICE_CAUSES);
 	g_assert_cmpmem((const char *)slice + head, size, (const char *)&busy_fields + head, size);
 	for (guint i = 0; i < G_N_ELEMENTS(counts); i++)
@@ -147,7 +149,7 @@ static void test_packs_each_kind_of_field(void)
 	memcpy(slice->entries, busy_counts, sizeof(busy_counts));
 	memset(record, 0xff, APPFP_RECORD_MAX);
 	appfp_pack_slice(record, &(struct appfp_slice_parts){ slice, 2000000000, busy_calls,
-							      busy_entries, busy_waits, 2, 5 });
+							      busy_entries, busy_waits, 2, 6 });
 	memcpy(padded, busy, sizeof(busy));
 	g_assert_cmpuint(record->head.type, ==, APPFP_RECORD_PACKED_SLICE);
 	g_assert_cmpmem(record->fields, record->head.size - sizeof(*record), padded,

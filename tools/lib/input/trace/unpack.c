@@ -180,6 +180,10 @@ static __always_inline void get_party(struct cursor *in, struct appfp_party *par
 		break;
 	default:
 		length = get_bytes(in, 1);
+		if (length == APPFP_PACKED_OWN_NAME) {
+			memcpy(party->comm, appfp_packed_own_name, sizeof(party->comm));
+			break;
+		}
 		in->excess |= length > sizeof(party->address);
 		for (guint i = 0; i < MIN(length, sizeof(party->address)); i++)
 			party->address[i] = get_bytes(in, 1);
