@@ -8,10 +8,13 @@
 #include <linux/mm.h>
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 #include <appfp/trace.h>
 #include "base/compat.h"
 #include "base/user.h"
 #include "member/names.h"
+
+#define NAME_TRIES 4
 
 /* A path such as /proc/self/exe, or the one that fexecve() makes up, does not name its file. */
 static bool name_from_path(const char *path, char *name)
@@ -130,10 +133,44 @@ size_t appfp_name_path(const struct path *path, char *text)
 }
 
 #ifdef CONFIG_CGROUPS
-/* Under RCU, which outlasts a name that a renaming has replaced. */
-static const char *own_name(const struct cgroup *cgroup)
+/* Copies a name that may have been freed. Returns whether @to held the same already. */
+static bool copy_warily(const char *name, char *to, size_t size)
 {
-	return cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/";
+	bool same = true;
+
+	for (size_t i = 0; i < size; i++) {
+		char letter;
+
+		if (i == size - 1 || get_kernel_nofault(letter, name + i))
+			letter = 0;
+		same &= to[i] == letter;
+		to[i] = letter;
+		if (!letter)
+			break;
+	}
+	return same;
+}
+
+/*
+ * Copies as much of a cgroup's own name as fits, and returns that length. Outside the unified
+ * hierarchy a cgroup can be renamed. Before Linux 6.15 that frees the old name at once, under a lock
+ * that the scheduler's hooks cannot take. So a copy counts only once a second one agrees with it.
+ */
+static size_t copy_name(const struct cgroup *cgroup, char *to, size_t size)
+{
+	if (!cgroup->level || !cgroup->root->hierarchy_id)
+		return scnprintf(to, size, "%s",
+				 cgroup->level ? appfp_kernfs_name(cgroup->kn) : "/");
+	for (int tries = 0; tries < NAME_TRIES; tries++) {
+		const char *name = appfp_kernfs_name(cgroup->kn);
+		bool same = copy_warily(name, to, size);
+
+		/* A name is replaced before it is freed. */
+		smp_rmb();
+		if (same && name == appfp_kernfs_name(cgroup->kn))
+			return strlen(to);
+	}
+	return scnprintf(to, size, "[%llu]", cgroup_id(cgroup));
 }
 
 /* Returns its length. Nothing limits the length of one cgroup's name to NAME_MAX. */
@@ -141,14 +178,18 @@ static size_t write_path(const struct cgroup *cgroup, char *path)
 {
 	size_t length = 0;
 
-	for (int level = min(cgroup->level, 1); level <= cgroup->level; level++) {
-		length += snprintf(path + length, PATH_MAX - length, level ? "/%s" : "%s",
-				   own_name(cgroup_ancestor((struct cgroup *)cgroup, level)));
-		if (length >= PATH_MAX)
-			return scnprintf(path, PATH_MAX, "[%llu]/%.*s", cgroup_id(cgroup), NAME_MAX,
-					 own_name(cgroup));
+	if (!cgroup->level)
+		return copy_name(cgroup, path, PATH_MAX);
+	/* There is room for one byte too many, which shows a path that is too long. */
+	for (int level = 1; level <= cgroup->level && length < PATH_MAX; level++) {
+		path[length++] = '/';
+		length += copy_name(cgroup_ancestor((struct cgroup *)cgroup, level), path + length,
+				    PATH_MAX + 1 - length);
 	}
-	return length;
+	if (length < PATH_MAX)
+		return length;
+	length = sprintf(path, "[%llu]/", cgroup_id(cgroup));
+	return length + copy_name(cgroup, path + length, NAME_MAX + 1);
 }
 #endif
 
@@ -160,7 +201,7 @@ struct appfp_record *appfp_name_this_cgroup(const struct cgroup *cgroup,
 	named->id = appfp_cgroup_key(cgroup);
 #ifdef CONFIG_CGROUPS
 	rcu_read_lock();
-	length = scnprintf(named->text, NAME_MAX + 1, "%s", own_name(cgroup)) + 1;
+	length = copy_name(cgroup, named->text, NAME_MAX + 1) + 1;
 	length += write_path(cgroup, named->text + length);
 	rcu_read_unlock();
 #endif
