@@ -2,6 +2,7 @@
 /* Each of the module's allocations fails in turn. The command is refused, or the trace is right. */
 /* guests: intel */
 #include "support/chance.h"
+#include "support/relay.h"
 #include "support/test.h"
 #include "support/witness.h"
 
@@ -37,12 +38,14 @@ static void check_machine(const struct raw *raw)
 {
 	const struct appfp_machine *machine = raw_next(raw, APPFP_RECORD_MACHINE, NULL);
 	bool pmu = machine_flags & APPFP_MACHINE_PMU;
+	bool alone = !raw_count(raw, APPFP_RECORD_COUNTERS);
 
 	CHECK(machine->flags == machine_flags);
 	for_each_record(appfp_event_info, event, raw, APPFP_RECORD_EVENT)
 		CHECK(!pmu || !event->error);
 	for_each_record(appfp_cpu_info, cpu, raw, APPFP_RECORD_CPU)
-		CHECK(!pmu || (cpu->core_type && cpu->room) || raw_lost(raw, APPFP_LOSS_CPUS));
+		CHECK(!pmu || (cpu->core_type && (cpu->room || !alone)) ||
+		      raw_lost(raw, APPFP_LOSS_CPUS));
 }
 
 static void finish_recording(struct live *live, struct witness *witness)
@@ -191,22 +194,25 @@ static void run_the_programs(void)
 	finish_with(outsider, SIGKILL);
 }
 
-/* Goes on until the scene has no path left on which the nth call has yet to fail. */
+/* Returns false if the scene has no path left on which the nth call has yet to fail. */
+static bool fail_once(void (*scene)(void), int nth, GHashTable *sites)
+{
+	char *site;
+
+	write_text(SCARCITY "arm", g_strdup_printf("%d", nth));
+	scene();
+	write_text(SCARCITY "arm", "0");
+	site = g_strchomp(read_text(SCARCITY "site"));
+	if (*site && g_hash_table_add(sites, site))
+		ksft_print_msg("failed %s\n", site);
+	fflush(stdout);
+	return *site;
+}
+
 static void sweep(void (*scene)(void), int nth, GHashTable *sites)
 {
-	for (;;) {
-		char *site;
-
-		write_text(SCARCITY "arm", g_strdup_printf("%d", nth));
-		scene();
-		write_text(SCARCITY "arm", "0");
-		site = g_strchomp(read_text(SCARCITY "site"));
-		if (!*site)
-			return;
-		if (g_hash_table_add(sites, site))
-			ksft_print_msg("failed %s\n", site);
-		fflush(stdout);
-	}
+	while (fail_once(scene, nth, sites))
+		;
 }
 
 static char *prepared(const char *name)
@@ -232,15 +238,20 @@ static unsigned int count_calls_never_failed(GHashTable *sites)
 	return left;
 }
 
-MODULE_TEST(each_allocation_fails_in_turn)
+static void load_scarcity(struct __test_metadata *_metadata)
 {
-	GHashTable *sites = g_hash_table_new(g_str_hash, g_str_equal);
-
 	REQUIRE(!access(prepared("arguments"), R_OK), "needs an x86-64 guest");
 	REQUIRE(has_model() || is_stress_run(), "on a stock kernel, only `make stress` runs it");
 	find_machine();
 	undo("rmmod scarcity");
 	must_run("insmod %s $(cat %s)", prepared("scarcity.ko"), prepared("arguments"));
+}
+
+MODULE_TEST(each_allocation_fails_in_turn)
+{
+	GHashTable *sites = g_hash_table_new(g_str_hash, g_str_equal);
+
+	load_scarcity(_metadata);
 	sweep(count_machine, 1, sites);
 	sweep(sample_and_watch_machine, 1, sites);
 	sweep(follow_and_weigh, 1, sites);
@@ -257,6 +268,44 @@ MODULE_TEST(each_allocation_fails_in_turn)
 	/* The rotation's memory is allocated only where there is a PMU. */
 	if (has_pmu())
 		EXPECT_EQ(0, count_calls_never_failed(sites));
+}
+
+static struct relay relay;
+static enum extras extras_of_fourth;
+
+/* A start may have the counters shared out anew. */
+static void record_as_fourth(void)
+{
+	record_machine(extras_of_fourth);
+	witness_work_on_each_cpu(&relay.witness);
+}
+
+/* A stop may pass them on. */
+static void stop_one_of_four(void)
+{
+	extras_of_fourth = relay_stop_one(&relay);
+}
+
+MODULE_TEST(allocations_fail_while_three_other_recordings_go_on)
+{
+	GHashTable *sites = g_hash_table_new(g_str_hash, g_str_equal);
+	int rounds = is_stress_run() ? INT_MAX : 3;
+	bool failed = true;
+
+	load_scarcity(_metadata);
+	relay = relay_start();
+	for (int round = 0; failed && round < rounds; round++) {
+		/* It is the starts that succeed which take the time. */
+		if (round % 4 == 0 && round)
+			relay_refill(&relay);
+		if (round % 4 == 0)
+			fail_once(stop_one_of_four, 1, sites);
+		failed = fail_once(record_as_fourth, 1, sites);
+	}
+	relay_refill(&relay);
+	relay_finish(&relay);
+	EXPECT_TRUE(relay.honest);
+	EXPECT_LT(0, g_hash_table_size(sites));
 }
 
 /* These failures fall deep inside perf, the tracepoints and vmalloc(), at any point of a start. */

@@ -15,9 +15,13 @@ static void work(struct relay *relay)
 	witness_work(&relay->stranger);
 }
 
+static enum extras allowed_for(int index)
+{
+	return index < SAMPLING_LEGS ? WITH_ALL : WITH_ALL & ~WITH_SAMPLES;
+}
+
 static void start_leg(struct relay *relay, int index)
 {
-	enum extras allowed = index < SAMPLING_LEGS ? WITH_ALL : WITH_ALL & ~WITH_SAMPLES;
 	struct leg *leg = &relay->legs[index];
 
 	leg->live = live_open(0);
@@ -27,7 +31,7 @@ static void start_leg(struct relay *relay, int index)
 		live_more(&leg->live);
 	} else {
 		struct nl_msg *msg = witness_request(&leg->live, leg->scope,
-						     chance(WITH_ALL + 1) & allowed);
+						     chance(WITH_ALL + 1) & allowed_for(index));
 
 		CHECK(!nla_put_u8(msg, APPFP_ATTR_STACKS, chance(APPFP_STACKS_WHOLE + 1)));
 		must_ask(msg);
@@ -45,10 +49,13 @@ static void stop_leg(struct relay *relay, struct leg *leg)
 						     relay->stranger.pid);
 	/* Discovery may adopt it, for the descriptors that it has inherited. */
 	bool knows_stranger = stranger && stranger->joined < APPFP_JOINED_SIGNAL;
+	bool whole;
 
 	since.calls -= leg->at_start.calls;
 	since.faults_before = leg->at_start.faults;
-	relay->whole &= witness_is_counted(&since, &raw);
+	whole = witness_is_counted(&since, &raw);
+	relay->whole &= whole;
+	relay->honest &= whole || raw_count(&raw, APPFP_RECORD_LOST);
 	CHECK(knows_stranger == (leg->scope == APPFP_SCOPE_MACHINE));
 	g_byte_array_unref(leg->live.bytes);
 }
@@ -56,7 +63,8 @@ static void stop_leg(struct relay *relay, struct leg *leg)
 struct relay relay_start(void)
 {
 	const struct live none = { .fd = -1 };
-	struct relay relay = { witness_born(&none), witness_born(&none), .whole = true };
+	struct relay relay = { witness_born(&none), witness_born(&none), .whole = true,
+			       .honest = true };
 
 	/* The plain read comes first, so that the counters are taken from it. */
 	for (int i = RELAY_RECORDINGS; i--;)
@@ -64,17 +72,27 @@ struct relay relay_start(void)
 	return relay;
 }
 
-void relay_replace_one(struct relay *relay)
+enum extras relay_stop_one(struct relay *relay)
 {
-	int index = chance(RELAY_RECORDINGS);
-
+	relay->vacant = chance(RELAY_RECORDINGS);
 	work(relay);
 	if (chance(4))
-		stop_leg(relay, &relay->legs[index]);
+		stop_leg(relay, &relay->legs[relay->vacant]);
 	else
-		CHECK(!close(relay->legs[index].live.fd));
+		CHECK(!close(relay->legs[relay->vacant].live.fd));
 	work(relay);
-	start_leg(relay, index);
+	return allowed_for(relay->vacant);
+}
+
+void relay_refill(struct relay *relay)
+{
+	start_leg(relay, relay->vacant);
+}
+
+void relay_replace_one(struct relay *relay)
+{
+	relay_stop_one(relay);
+	relay_refill(relay);
 }
 
 bool relay_finish(struct relay *relay)
