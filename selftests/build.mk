@@ -49,10 +49,16 @@ $(MODULE_PROGRAMS) $(CHECK_HARDWARE): %: %.o $(call objects,selftests/module/sup
 $(WORKLOADS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
 
-# Only selftests/fuzz/run builds this, with clang and its own O.
-$(O)/reader: $(call objects,selftests/fuzz/*.c) $(READER) $(LIBRARY)
-	objcopy --redefine-sym main=reader_main $(O)/tools/read/main.o
-	$(link) -fsanitize=fuzzer
+# Only selftests/fuzz/run builds these, with clang and its own O.
+FUZZ_SUPPORT := $(call objects,selftests/fuzz/interning.c selftests/fuzz/mutate.c)
+FUZZERS := $(filter-out $(FUZZ_SUPPORT:.o=),$(call programs,selftests/fuzz/*.c))
+$(O)/selftests/fuzz/events: $(O)/selftests/unit/support/fake_sources.o
+$(O)/selftests/fuzz/reader: $(READER:%/read/main.o=%/read/renamed.o)
+$(FUZZERS): %: %.o $(FUZZ_SUPPORT) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(LIBRARY) $(TOOLS_LIBS)
+
+$(O)/tools/read/renamed.o: $(O)/tools/read/main.o
+	objcopy --redefine-sym main=reader_main $< $@
 
 selftests-all: $(PROGRAMS) $(WORKLOADS) $(CHECK_HARDWARE) $(MODULE_TESTS)
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Changes a trace record by record, and text number by number. Nearly every change to plain bytes
- * would stop the framer or the parser, and so never reach the analysis.
+ * Changes a trace record by record, an ELF file in place, and text number by number. Nearly every
+ * change to plain bytes would stop the framer or the parser, and so never reach the analysis.
  */
 #include <appfp/trace.h>
+#include <elf.h>
 #include <string.h>
 
 #include "fuzz.h"
@@ -53,16 +54,20 @@ static guint64 odd_value(guint64 old)
 	return pick(values);
 }
 
-/* Any field but the type and the size. */
-static void change_field(struct appfp_record *record, size_t at, size_t width)
+static void change_value(char *field, size_t width)
 {
 	guint64 value = 0;
 
-	if (at < offsetof(struct appfp_record, cpu) || at + width > record->size)
-		return;
-	memcpy(&value, (char *)record + at, width);
+	memcpy(&value, field, width);
 	value = odd_value(value);
-	memcpy((char *)record + at, &value, width);
+	memcpy(field, &value, width);
+}
+
+/* Any field but the type and the size. */
+static void change_field(struct appfp_record *record, size_t at, size_t width)
+{
+	if (at >= offsetof(struct appfp_record, cpu) && at + width <= record->size)
+		change_value((char *)record + at, width);
 }
 
 /* One field in many records of a type, since the analysis shrugs off a single odd slice. */
@@ -141,6 +146,20 @@ static void change_line(GString *file)
 		g_string_insert_len(file, (gssize)to, file->str + at, (gssize)size);
 }
 
+/* The parts of an ELF file are found by their offsets, so none may move. */
+static void change_in_place(GString *file)
+{
+	size_t width = 1 << below(4), fields = file->len / width;
+	char *field = file->str + below(fields) * width;
+
+	if (below(2))
+		change_value(field, width);
+	else if (below(2))
+		memmove(field, file->str + below(fields) * width, width);
+	else
+		LLVMFuzzerMutate((uint8_t *)field, width, width);
+}
+
 /* Returns FALSE to leave the file to libFuzzer. */
 static gboolean change_file(GString *file)
 {
@@ -152,6 +171,10 @@ static gboolean change_file(GString *file)
 			return FALSE;
 		change_records(file, offsets);
 		return TRUE;
+	}
+	if (g_str_has_prefix(file->str, ELFMAG) && file->len > EI_NIDENT) {
+		change_in_place(file);
+		return below(64);
 	}
 	if (!g_str_is_ascii(file->str) || g_random_boolean())
 		return FALSE;

@@ -55,6 +55,10 @@ static const char *const commands[] = {
 	"counted.bin calling.bin --match library",
 	"counted.bin --watch library",
 	"-o " INPUT " counted.bin --fingerprint --add --name job",
+	INPUT " --changes --json",
+	INPUT " --rank --perf-list metrics.json",
+	"counted.bin --rank --perf-list " INPUT,
+	"counted.bin --rank --json --perf-metrics top --perf-list " INPUT,
 };
 
 /* Whatever the input, the output is text that a terminal only shows, and JSON if that was asked. */
@@ -79,17 +83,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autofree char *line = NULL;
 	g_auto(GStrv) words = NULL;
-	FILE *file;
 
-	if (!size--)
-		return 0;
-	file = fopen(INPUT, "w");
-	g_assert(file && fwrite(data, 1, size, file) == size && !fclose(file));
-	line = g_strconcat("appfp-read ", commands[data[size] % G_N_ELEMENTS(commands)], NULL);
+	fuzz_write(INPUT, data, size - !!size);
+	line = g_strconcat("appfp-read ",
+			   commands[fuzz_choice(data, size) % G_N_ELEMENTS(commands)], NULL);
 	if (getenv("FUZZ_VERBOSE"))
 		fprintf(stderr, "%s\n", line);
-	/* GLib only complains of a wrong argument, and goes on. */
-	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 	/* Graphviz would take nearly all the time. */
 	g_setenv("PATH", "known", TRUE);
 	words = g_strsplit(line, " ", -1);

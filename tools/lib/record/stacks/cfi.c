@@ -26,21 +26,37 @@ struct cfi {
 	GHashTable *rules; /* by offset */
 };
 
+static void rule_free(void *data)
+{
+	struct rule *rule = data;
+
+	for (guint i = 0; i < rule->nr_saved; i++)
+		g_free(rule->saved[i].ops);
+	g_free(rule->cfa.ops);
+	g_free(rule);
+}
+
+void cfi_close(struct cfi *cfi)
+{
+	g_hash_table_unref(cfi->rules);
+	dwarf_cfi_end(cfi->frames);
+	elf_end(cfi->elf);
+	g_free(cfi);
+}
+
 struct cfi *cfi_open(int fd)
 {
-	struct cfi cfi = { 0 };
+	struct cfi *cfi = g_new(struct cfi, 1);
 
 	elf_version(EV_CURRENT);
-	cfi.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	elf_cntl(cfi.elf, ELF_C_FDDONE);
+	cfi->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	elf_cntl(cfi->elf, ELF_C_FDDONE);
 	close(fd);
-	cfi.frames = cfi.elf ? dwarf_getcfi_elf(cfi.elf) : NULL;
-	if (!cfi.frames) {
-		elf_end(cfi.elf);
-		return NULL;
-	}
-	cfi.rules = g_hash_table_new(NULL, NULL);
-	return g_memdup2(&cfi, sizeof(cfi));
+	cfi->frames = cfi->elf ? dwarf_getcfi_elf(cfi->elf) : NULL;
+	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, rule_free);
+	if (!cfi->frames)
+		g_clear_pointer(&cfi, cfi_close);
+	return cfi;
 }
 
 static Dwarf_Frame *find_frame(const struct cfi *cfi, guint64 offset)

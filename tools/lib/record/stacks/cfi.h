@@ -21,6 +21,7 @@ struct cfi;
 
 /* It closes `fd`. Returns NULL if the file has no such information. */
 struct cfi *cfi_open(int fd);
+void cfi_close(struct cfi *cfi);
 
 /* Leaves the frame of the code at this offset in the file. */
 enum cfi_result cfi_step(struct cfi *cfi, guint64 offset, struct frame_state *state);
