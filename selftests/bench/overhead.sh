@@ -6,9 +6,12 @@
 . "$(dirname "$0")/../scripts/lib.sh"
 
 need bench
+redis=$("$top/selftests/scripts/redis")
+postgres=$("$top/selftests/scripts/postgres")
 status=0
 for kernel in ${KERNELS:-6.1 arm64 intel}; do
 	TESTS=none "$top/selftests/vm/guest" -k "$kernel" -i -t 1800 \
-		env "ROWS=${ROWS:-*}" sh /appfp/source/selftests/bench/overhead/job || status=$?
+		env "ROWS=${ROWS:-*}" "REDIS=$redis" "POSTGRES=$postgres" \
+		sh /appfp/source/selftests/bench/overhead/job || status=$?
 done
 exit $status

@@ -7,10 +7,6 @@
 
 jobs=/appfp/source/selftests/bench/stacks
 
-make_redis() {
-	with_apt amd64 unpack "${packages[@]}"
-}
-
 cost() {
 	TESTS=none "$top/selftests/vm/guest" -i -t 3600 "$jobs/cost"
 }
@@ -18,8 +14,7 @@ cost() {
 whole() {
 	local redis postgres
 
-	mapfile -t packages < <(need -l stacks-unpacked)
-	redis=$(entry "redis-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)" make_redis)
+	redis=$("$top/selftests/scripts/redis")
 	postgres=$("$top/selftests/scripts/postgres")
 	TESTS=none "$top/selftests/vm/guest" -t 3600 -D ext4 ${KEEP:+-d "$KEEP"} \
 		"$jobs/whole" "$redis" "$postgres"
