@@ -37,6 +37,18 @@ views=(
 	'processes --diff BEFORE'
 	'processes --watch library'
 	'processes --report -o out.html'
+	'default --rank'
+	'default --summary --json'
+	'default --series --csv'
+	'default --report -o out.html'
+	'default --timeline -o out.json'
+	'large --rank'
+	'large --rank --json'
+	'large --diff BEFORE'
+	'large --watch library'
+	'names --rank'
+	'names --match library'
+	'names --diff BEFORE'
 	'rotating --fingerprint --name app -o out.fp'
 	'rotating --watch library'
 	'rotating --report -o out.html'
@@ -80,7 +92,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir library
-for shape in discovery processes rotating; do
+for shape in discovery processes default large names rotating; do
 	for times in 1 10; do
 		"$top/$GENERATOR" $shape $((times * size)) >$shape.$times 2>log || die "$(<log)"
 	done
