@@ -62,10 +62,12 @@ struct subject_standing subject_judge(const struct subject *subject, gboolean re
 				      double *claims)
 {
 	struct subject_standing standing = { 0 };
-	struct tally so_far = *subject->tally;
 	struct ranking *ranking;
+	struct tally so_far;
 
-	/* Settling ends a run, so it is done to a copy. */
+	/* Settling ends a run, so it is done to a copy, which shares the sums of the events. */
+	tally_expand(subject->tally);
+	so_far = *subject->tally;
 	if (so_far.spread.ends)
 		so_far.spread.ends = g_array_copy(so_far.spread.ends);
 	spread_settle(&so_far.spread);
