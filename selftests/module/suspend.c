@@ -64,7 +64,11 @@ MODULE_TEST(several_recordings_go_on_after_suspend)
 
 	prepare(_metadata);
 	relay = relay_start();
+	/* Linux 6.1 wakes a sleeper as it thaws it, which is before the counters are back. */
+	CHECK(!kill(relay.witness.pid, SIGSTOP));
+	wait_for_stop(relay.witness.pid);
 	write_text("/sys/power/state", "mem");
+	CHECK(!kill(relay.witness.pid, SIGCONT));
 	witness_work_on_each_cpu(&relay.witness);
 	relay_replace_one(&relay);
 	EXPECT_TRUE(relay_finish(&relay));
