@@ -69,20 +69,13 @@ int appfp_counters_push(struct appfp_counters *counters, u16 index)
 
 void appfp_counters_start_group(struct appfp_counters *counters)
 {
-	struct perf_event *last = NULL;
+	struct perf_event *off[APPFP_MAX_GROUP];
+	u32 count = 0;
 
-	for (u32 i = counters->count; i > counters->steady; i--) {
-		struct perf_event *event = counters->at[i - 1].event;
-
-		if (appfp_pmu_is_on(event))
-			continue;
-		if (last)
-			appfp_pmu_enable_with(event, last);
-		else
-			last = event;
-	}
-	if (last)
-		perf_event_enable(last);
+	for (u32 i = counters->steady; i < counters->count; i++)
+		if (!appfp_pmu_is_on(counters->at[i].event))
+			off[count++] = counters->at[i].event;
+	appfp_pmu_enable_all(off, count);
 }
 
 static bool is_shared(const struct appfp_counters *counters, const struct appfp_counter *counter)

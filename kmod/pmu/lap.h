@@ -10,9 +10,10 @@
 
 /* An event with this stride has a turn on every lap. */
 #define APPFP_FULL_STRIDE 4096
-/* An event keeps its drift for about this many laps. */
-#define APPFP_DRIFT_LAPS 16
-#define APPFP_USUAL_DRIFT 44
+/* An event keeps its drift for up to this many laps. */
+#define APPFP_DRIFT_LAPS 32
+/* The greatest drift in places, unless the lap is short or very long. */
+#define APPFP_USUAL_DRIFT 36
 /* No more than this many may be drawn for one group. */
 #define APPFP_MOST_DRAWN 48
 
@@ -20,7 +21,8 @@ struct appfp_turn {
 	u16 index;
 	u16 credit; /* gains the event's stride on each lap, and pays for a turn when it is full */
 	s16 drift;  /* in places for each lap */
-	u16 place;  /* on the next lap, which others may want too */
+	u16 laps_left; /* with that drift */
+	u16 place;     /* on the next lap, which others may want too */
 };
 
 struct appfp_lap {
@@ -44,11 +46,12 @@ static inline size_t appfp_lap_size(u32 length)
  * A drift of up to three fifths of the lap is as safe from periodic programs as a shuffle. A long lap
  * is near the length of a program's phases, and then it matters more that few of them are missed.
  */
-static inline s16 appfp_lap_new_drift(const struct appfp_lap *lap)
+static inline void appfp_lap_new_drift(const struct appfp_lap *lap, struct appfp_turn *turn)
 {
-	int length = lap->length, most = clamp(APPFP_USUAL_DRIFT, length / 6, length * 3 / 5);
+	int length = lap->length, most = clamp(APPFP_USUAL_DRIFT, length / 8, length * 3 / 5);
 
-	return (int)get_random_u32_below(2 * most + 1) - most;
+	turn->drift = (int)get_random_u32_below(2 * most + 1) - most;
+	turn->laps_left = 1 + get_random_u32_below(APPFP_DRIFT_LAPS);
 }
 
 /* Starts the first lap, in a random order. @memory has appfp_lap_size(), and outlasts the lap. */
@@ -64,7 +67,6 @@ static inline void appfp_lap_init(struct appfp_lap *lap, void *memory, const u16
 		lap->order[i] = (struct appfp_turn){
 			.index = indexes[i],
 			.credit = get_random_u32_below(APPFP_FULL_STRIDE),
-			.drift = appfp_lap_new_drift(lap),
 		};
 		swap(lap->order[i], lap->order[other]);
 	}
@@ -75,8 +77,9 @@ static inline void appfp_lap_move(const struct appfp_lap *lap, struct appfp_turn
 {
 	int length = lap->length, place;
 
-	if (!get_random_u32_below(APPFP_DRIFT_LAPS))
-		turn->drift = appfp_lap_new_drift(lap);
+	if (!turn->laps_left)
+		appfp_lap_new_drift(lap, turn);
+	turn->laps_left--;
 	place = from + turn->drift;
 	if (place < 0 || place >= length) {
 		place = place < 0 ? -1 - place : 2 * length - 1 - place;

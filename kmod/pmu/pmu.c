@@ -8,6 +8,7 @@
 
 /* No stand-in is on for long enough to count this many. */
 #define STAND_IN_PERIOD BIT_ULL(40)
+#define TRIALS_AT_ONCE 8
 
 static void set_sampling(struct perf_event_attr *attr, const struct appfp_event *event,
 			 const struct appfp_place *place)
@@ -134,19 +135,25 @@ struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event, const struct
 
 /*
  * perf_event_enable() marks an event as inactive, takes all of its PMU's events off the counters,
- * and puts back those that are marked. Marking the others beforehand makes that once for a group,
- * as for a perf group, which a module cannot make. Only the event's time_enabled comes out wrong.
+ * and puts back those that are marked. Marking the others beforehand makes that once for them all,
+ * as for a perf group, which a module cannot make. Only their time_enabled comes out wrong.
  */
-void appfp_pmu_enable_with(struct perf_event *event, const struct perf_event *other)
+static void mark_enabled(struct perf_event *event)
 {
-	if (event->pmu != other->pmu) {
-		perf_event_enable(event);
-		return;
-	}
 	raw_spin_lock_irq(&event->ctx->lock);
 	if (event->state == PERF_EVENT_STATE_OFF || event->state == PERF_EVENT_STATE_ERROR)
 		WRITE_ONCE(event->state, PERF_EVENT_STATE_INACTIVE);
 	raw_spin_unlock_irq(&event->ctx->lock);
+}
+
+void appfp_pmu_enable_all(struct perf_event **events, u32 count)
+{
+	for (u32 i = 0; i < count; i++) {
+		if (i + 1 < count && events[i]->pmu == events[i + 1]->pmu)
+			mark_enabled(events[i]);
+		else
+			perf_event_enable(events[i]);
+	}
 }
 
 void appfp_pmu_close(struct perf_event *event)
@@ -172,21 +179,23 @@ struct perf_event *appfp_pmu_anchor(int cpu)
 int appfp_pmu_count_free(int cpu, u64 *made)
 {
 	struct perf_event *trials[APPFP_MAX_GROUP + 1];
-	struct appfp_place place = { .cpu = cpu };
-	int opened = 0, fit = 0;
+	struct appfp_place place = { .cpu = cpu, .disabled = true };
+	int opened = 0, fit = 0, err = 0;
 
-	while (fit == opened && opened < ARRAY_SIZE(trials)) {
-		struct perf_event *trial = appfp_pmu_open(&appfp_cycles, &place);
-
-		trials[opened++] = trial;
-		*made += !IS_ERR(trial);
-		fit += !IS_ERR(trial) && appfp_pmu_is_on(trial);
+	/* The oldest get the counters. */
+	while (fit == opened && opened < ARRAY_SIZE(trials) && !err) {
+		do {
+			trials[opened] = appfp_pmu_open(&appfp_cycles, &place);
+			err = PTR_ERR_OR_ZERO(trials[opened]);
+		} while (!err && ++opened < ARRAY_SIZE(trials) && opened % TRIALS_AT_ONCE);
+		appfp_pmu_enable_all(trials + fit, opened - fit);
+		while (fit < opened && appfp_pmu_is_on(trials[fit]))
+			fit++;
 	}
-	if (trials[opened - 1] == ERR_PTR(-ENOMEM))
-		fit = -ENOMEM;
+	*made += opened;
 	while (opened)
 		appfp_pmu_close(trials[--opened]);
-	return fit;
+	return err == -ENOMEM ? err : fit;
 }
 
 void appfp_pmu_default_sampled(struct appfp_event *event)

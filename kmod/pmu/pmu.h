@@ -34,8 +34,8 @@ struct perf_event *appfp_pmu_open(const struct appfp_event *event, const struct 
 /* The same for a sampled event, which it adapts if the driver takes it only in another form. */
 struct perf_event *appfp_pmu_try_sampled(struct appfp_event *event,
 					 const struct appfp_place *place);
-/* Has a pinned event come on when @other is enabled, which must follow. Both are of one CPU, and off. */
-void appfp_pmu_enable_with(struct perf_event *event, const struct perf_event *other);
+/* Takes pinned events of one CPU, none of which is on. Ask appfp_pmu_is_on() which found a counter. */
+void appfp_pmu_enable_all(struct perf_event **events, u32 count);
 /* Takes NULL and error pointers too. */
 void appfp_pmu_close(struct perf_event *event);
 /*

@@ -9,8 +9,8 @@
 #include "pmu/pmu.h"
 #include "pmu/standby.h"
 
-/* Where the walk takes as many instructions as to open and close a group, on arm64. */
-#define MAX_STANDBY 192
+/* Beyond this, the walk would make turns on arm64 more than a tenth longer than the default interval. */
+#define MAX_STANDBY 320
 
 int appfp_standby_alloc(struct appfp_standby *standby, const struct appfp_plan *plan, int cpu)
 {
