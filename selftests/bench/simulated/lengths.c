@@ -120,7 +120,7 @@ static void compare_rotations(guint which)
 
 	if (which == STRONG)
 		check(fmax(worst, worst_even) <= 20, "the top 10 within 20 s, for every seed");
-	else if (which == WEAK)
+	else
 		check(focus.right <= even.right / 2, "focus is right in half the time");
 }
 

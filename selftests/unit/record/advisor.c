@@ -27,13 +27,20 @@ static guint64 time_to_settle(const struct script *script, gboolean focus)
 	return ns;
 }
 
+/* The ratio for one program is a matter of luck. */
 static void test_focus_pays(void)
 {
 	struct script_recipe recipe = { 300, 200, 10, 90, 0.9, 0.5, 0.3 };
-	struct script *script = script_new(&recipe, 1);
+	guint64 focused = 0, even = 0;
 
-	g_assert_cmpuint(time_to_settle(script, TRUE), <, time_to_settle(script, FALSE) * 2 / 3);
-	script_free(script);
+	for (guint seed = 1; seed <= 8; seed++) {
+		struct script *script = script_new(&recipe, seed);
+
+		focused += time_to_settle(script, TRUE);
+		even += time_to_settle(script, FALSE);
+		script_free(script);
+	}
+	g_assert_cmpuint(focused, <, even * 2 / 3);
 }
 
 static void test_sleeper_is_given_up(void)

@@ -256,6 +256,18 @@ static void end_stretch(struct tally *tally)
 	tally->stretch.turns = 0;
 }
 
+/* The slice in which the speed changes has a part of both, and is kept with the stretch that follows. */
+static void follow_stretch(struct tally *tally, double rate)
+{
+	struct tally_stretch *stretch = &tally->stretch;
+
+	stretch->is_new = stretch_ends(&stretch->usual_step, tally->latest_rate, rate,
+				       BREAK_PART) &&
+			  !stretch->is_new;
+	if (stretch->is_new)
+		end_stretch(tally);
+}
+
 static struct slice begin_slice(struct tally *tally, const struct observation *seen)
 {
 	double ns = (double)seen->cpu_ns, rate = catalog_reference_rate(tally->catalog, seen);
@@ -264,8 +276,7 @@ static struct slice begin_slice(struct tally *tally, const struct observation *s
 
 	slice.exposure = expose(tally, seen, rate);
 	if (!isnan(rate)) {
-		if (stretch_ends(&tally->stretch.usual_step, tally->latest_rate, rate, BREAK_PART))
-			end_stretch(tally);
+		follow_stretch(tally, rate);
 		tally->latest_rate = rate;
 		slice.per_second = 1e9 / ns;
 	}

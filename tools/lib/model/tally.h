@@ -53,7 +53,8 @@ struct tally_event {
 struct tally_stretch {
 	double start_ns; /* the exposure before it */
 	double usual_step;
-	guint64 turns; /* its counts of events that have missed a slice */
+	guint64 turns;	 /* its counts of events that have missed a slice */
+	gboolean is_new; /* it began with the latest slice */
 };
 
 struct tally {
