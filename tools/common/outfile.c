@@ -140,6 +140,14 @@ struct outfile *outfile_open(const struct outfile_terms *terms, GError **error)
 	return NULL;
 }
 
+/* A second link, where the file system has those, so that a kill cannot leave the name with no file. */
+static bool keep_as(const struct place *place, const char *old)
+{
+	unlinkat(place->directory, old, 0);
+	return !linkat(place->directory, place->name, place->directory, old, 0) ||
+	       !renameat(place->directory, place->name, place->directory, old);
+}
+
 bool outfile_commit(struct outfile *outfile, GError **error)
 {
 	const struct place *place = &outfile->place;
@@ -148,10 +156,16 @@ bool outfile_commit(struct outfile *outfile, GError **error)
 
 	if (!check_names(outfile, &old, &moves, error))
 		return false;
-	if (moves && renameat(place->directory, place->name, place->directory, old))
+	if (moves && !keep_as(place, old))
 		return fail(outfile, error);
 	outfile->kept = g_steal_pointer(&old);
-	return draft_publish(&outfile->draft, place->name) || fail(outfile, error);
+	if (draft_publish(&outfile->draft, place->name))
+		return true;
+	fail(outfile, error);
+	/* Nothing that comes later may take the earlier file for this one. */
+	if (moves)
+		unlinkat(place->directory, place->name, 0);
+	return false;
 }
 
 bool outfile_close(struct outfile *outfile, GError **error)
