@@ -38,7 +38,9 @@ static void append(const char *text, size_t length, void *data)
 
 	if (length > sizeof(output->text) - output->length)
 		give_up(0);
-	memcpy(output->text + output->length, text, length);
+	/* An empty name comes as NULL. */
+	if (length)
+		memcpy(output->text + output->length, text, length);
 	output->length += length;
 }
 
