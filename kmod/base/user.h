@@ -27,22 +27,17 @@ static inline size_t appfp_user_copy(void *to, unsigned long from, size_t size)
  */
 static inline ssize_t appfp_user_string(char *to, unsigned long from, size_t size)
 {
-	for (size_t done = 0; done < size;) {
-		/* Most are short. A piece of this size that is aligned lies within one page. */
-		size_t part = min_t(size_t, size - done, 64 - (from + done) % 64);
-		size_t length;
+	long length;
 
-		if (copy_from_user_nofault(to + done, (const void __user *)(from + done), part)) {
-			to[done] = 0;
-			return -EFAULT;
-		}
-		length = strnlen(to + done, part);
-		if (length < part)
-			return done + length;
-		done += part;
+	pagefault_disable();
+	length = strncpy_from_user(to, (const char __user *)from, size);
+	pagefault_enable();
+	if (length < 0) {
+		*to = 0;
+		return -EFAULT;
 	}
 	to[size - 1] = 0;
-	return -E2BIG;
+	return length < size ? length : -E2BIG;
 }
 
 /* Takes a process's mmap lock to read, unless it is stuck: that must not hold up a recording. */
