@@ -12,6 +12,7 @@
 
 /* So many slow calls on a CPU cost about as much as the kprobe takes to attach. */
 #define PATIENCE 16384
+#define CHECK_MS 50
 
 enum state {
 	OFF,
@@ -25,6 +26,7 @@ static DEFINE_PER_CPU(unsigned int, slow_calls);
 static DEFINE_MUTEX(bystanders_lock);
 static unsigned int users;
 static bool is_guarded; /* the kprobe and the hook on forks are attached */
+static bool cannot_guard;
 static struct appfp_hook *entry_hook, *exit_hook;
 static int state;
 static bool saw_trial;
@@ -94,32 +96,53 @@ static bool passes_trial(void)
 	return READ_ONCE(saw_trial) && hooks_are_alone();
 }
 
+static void recall_here(void *unused)
+{
+	appfp_bystanders_recall();
+}
+
+static void recall_all(void)
+{
+	WRITE_ONCE(state, OFF);
+	on_each_cpu(recall_here, NULL, true);
+}
+
+static void check(struct work_struct *work);
+static DECLARE_DELAYED_WORK(checking, check);
+
+/* Root can disarm the kprobe at any time, and a task that keeps its CPU would then stay spared. */
+static void check(struct work_struct *work)
+{
+	mutex_lock(&bystanders_lock);
+	if (READ_ONCE(state) == ON && !hooks_are_alone())
+		recall_all();
+	if (READ_ONCE(state) == ON)
+		queue_delayed_work(system_unbound_wq, &checking, msecs_to_jiffies(CHECK_MS));
+	mutex_unlock(&bystanders_lock);
+}
+
 static void begin(struct work_struct *work)
 {
 	mutex_lock(&bystanders_lock);
-	if (users && !is_guarded)
+	if (users && !is_guarded) {
 		is_guarded = attach_guards();
+		WRITE_ONCE(cannot_guard, !is_guarded);
+	}
 	if (is_guarded && READ_ONCE(state) != ON) {
 		WRITE_ONCE(state, TRYING);
-		if (passes_trial())
-			cmpxchg(&state, TRYING, ON);
+		if (passes_trial() && cmpxchg(&state, TRYING, ON) == TRYING)
+			queue_delayed_work(system_unbound_wq, &checking, 0);
 	}
 	mutex_unlock(&bystanders_lock);
 }
 
 static DECLARE_WORK(beginning, begin);
 
-static void recall_here(void *unused)
-{
-	appfp_bystanders_recall();
-}
-
 static void end(void)
 {
 	struct task_struct *process, *thread;
 
-	WRITE_ONCE(state, OFF);
-	on_each_cpu(recall_here, NULL, true);
+	recall_all();
 	/*
 	 * A fork may have copied a missing flag, and have yet to reach the hook. It copies under the
 	 * lock of the list of tasks, as it enters the child there, which holds up a grace period.
@@ -142,6 +165,7 @@ void appfp_bystanders_get(struct appfp_account *account, struct appfp_hook *entr
 		entry_hook = entry;
 		exit_hook = exit;
 		appfp_hook_find(exit);
+		WRITE_ONCE(cannot_guard, false);
 	}
 	account->spares = true;
 	/* The hook on entries is running already. */
@@ -164,6 +188,7 @@ void appfp_bystanders_put(struct appfp_account *account)
 void appfp_bystanders_exit(void)
 {
 	cancel_work_sync(&beginning);
+	cancel_delayed_work_sync(&checking);
 }
 
 void __appfp_bystanders_recall(void)
@@ -190,7 +215,7 @@ void appfp_bystanders_spare(void)
 	if (READ_ONCE(state) != ON) {
 		/* Pairs with appfp_bystanders_get(). */
 		if (!(__this_cpu_inc_return(slow_calls) % PATIENCE) && smp_load_acquire(&users) &&
-		    hooks_are_alone())
+		    !READ_ONCE(cannot_guard) && hooks_are_alone())
 			queue_work(system_unbound_wq, &beginning);
 		return;
 	}

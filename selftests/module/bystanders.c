@@ -11,6 +11,7 @@
 #include "support/test.h"
 
 #define CALLS 20000
+#define KPROBES "/sys/kernel/debug/kprobes/enabled"
 
 static volatile unsigned long *made;
 
@@ -29,6 +30,13 @@ static bool is_guarded(void)
 	return strstr(read_text("debugfs/kprobes/list"), " tracepoint_add_func");
 }
 
+static void await_sparing(void)
+{
+	WAIT_UNTIL(is_guarded());
+	g_usleep(G_USEC_PER_SEC / 2);
+	make_calls();
+}
+
 /* Returns the recorder of another process, once the test is being spared. */
 static pid_t record_another(void)
 {
@@ -39,9 +47,7 @@ static pid_t record_another(void)
 	private_mounts();
 	must_run(
 		"mkdir debugfs tracefs; mount -t debugfs none debugfs; mount -t tracefs none tracefs");
-	WAIT_UNTIL(is_guarded());
-	g_usleep(G_USEC_PER_SEC / 2);
-	make_calls();
+	await_sparing();
 	return recorder;
 }
 
@@ -86,11 +92,18 @@ static int open_counter(const char *tracepoint, pid_t pid)
 	return counter;
 }
 
-static guint64 close_counter(int counter)
+static guint64 read_counter(int counter)
 {
 	guint64 count;
 
 	CHECK(read(counter, &count, sizeof(count)) == sizeof(count));
+	return count;
+}
+
+static guint64 close_counter(int counter)
+{
+	guint64 count = read_counter(counter);
+
 	close(counter);
 	return count;
 }
@@ -116,6 +129,47 @@ MODULE_TEST(perf_sees_each_exit_of_a_running_task)
 {
 	REQUIRE(usable_cpus() > 1, "needs two CPUs");
 	expect_perf_sees_caller(_metadata, "sys_exit");
+}
+
+static double switches_of(pid_t pid)
+{
+	return number_after(read_text(g_strdup_printf("/proc/%d/status", pid)),
+			    "nonvoluntary_ctxt_switches:");
+}
+
+/* Returns whether perf came to see the caller while that kept its CPU. */
+static bool is_seen_with_no_kprobes(void)
+{
+	double switches;
+	pid_t caller;
+	bool stayed;
+	int counter;
+
+	await_sparing();
+	set_knob(KPROBES, "0");
+	caller = start_caller();
+	switches = switches_of(caller);
+	counter = open_counter("sys_enter", caller);
+	WAIT_UNTIL(read_counter(counter));
+	stayed = switches_of(caller) == switches;
+	finish_with(caller, SIGKILL);
+	close(counter);
+	set_knob(KPROBES, "1");
+	return stayed;
+}
+
+MODULE_TEST(perf_sees_a_running_task_though_kprobes_are_switched_off)
+{
+	bool seen = false;
+	pid_t recorder;
+
+	REQUIRE(usable_cpus() > 1, "needs two CPUs");
+	REQUIRE(!access(KPROBES, W_OK), "needs debugfs");
+	recorder = record_another();
+	for (int try = 0; try < 10 && !seen; try++)
+		seen = is_seen_with_no_kprobes();
+	EXPECT_TRUE(seen);
+	recorder_stop(recorder);
 }
 
 MODULE_TEST(perf_sees_a_child_of_a_spared_task_after_the_recording)
