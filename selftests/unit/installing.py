@@ -42,7 +42,7 @@ def check_tools(prefix: Path) -> None:
     for path in prefix.rglob("*"):
         executable = path.is_dir() or path.parent.name == "bin"
         assert path.stat().st_mode & 0o777 == (0o755 if executable else 0o644), path
-    assert "\nExecStart=/opt/x/bin/appfp-read " in (prefix / UNIT).read_text()
+    assert "exec /opt/x/bin/appfp-read " in (prefix / UNIT).read_text()
     for header in prefix.glob("include/appfp/*"):
         subprocess.run(["gcc", "-fsyntax-only", "-I", prefix / "include", header], check=True)
 
