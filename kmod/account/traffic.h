@@ -33,7 +33,7 @@ void appfp_traffic_replace(struct appfp_cpu *cpu, unsigned int place, u64 proces
 /* The CPU's timer calls this, and so the sums come out even if nothing displaces them. */
 void appfp_traffic_flush(struct appfp_cpu *cpu);
 
-/* With interrupts off, and a running slot. @sums are @cpu's. */
+/* With interrupts off. @sums are @cpu's, whose structure this header cannot see. */
 static __always_inline void appfp_traffic_add_here(struct appfp_cpu *cpu, struct appfp_sums *sums,
 						   u64 process, u64 object, bool written, u64 bytes)
 {

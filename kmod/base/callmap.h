@@ -130,6 +130,11 @@ static __always_inline enum appfp_deed appfp_deed_of_current(void)
 	return key == APPFP_NO_CALL ? APPFP_DEED_NONE : appfp_deeds[key];
 }
 
+static __always_inline bool appfp_deed_is_read(enum appfp_deed deed)
+{
+	return deed >= APPFP_DEED_READ && deed < APPFP_DEED_WRITE;
+}
+
 static inline bool appfp_deed_may_change_file(enum appfp_deed deed)
 {
 	return deed >= APPFP_DEED_CHANGE && deed <= APPFP_DEED_MOUNT;
@@ -164,6 +169,12 @@ static __always_inline unsigned long appfp_call_argument(struct task_struct *tas
 
 	syscall_get_arguments(task, regs, args);
 	return args[index];
+}
+
+/* For a call of the current task whose first argument is one. */
+static __always_inline unsigned int appfp_call_descriptor(struct pt_regs *regs)
+{
+	return appfp_call_argument(current, regs, 0);
 }
 
 /* The rest of appfp_call_decode(), which few calls need. */

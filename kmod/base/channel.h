@@ -44,6 +44,13 @@ int appfp_channel_init(void);
 
 extern const struct file_operations *appfp_socket_operations;
 
+/* Whether another thread could close the current task's files, of which it must have a table. */
+static __always_inline bool appfp_channel_table_is_shared(void)
+{
+	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
+	return atomic_read_acquire(&current->files->count) != 1;
+}
+
 /*
  * These three take no reference to the current task's file, and so need interrupts off, which holds up
  * its freeing. One that another thread closes meanwhile may be reused at once, for any other file.
@@ -58,12 +65,9 @@ static __always_inline bool appfp_channel_is_socket(unsigned int fd)
 /* It gives NULL if another thread could close the file. Otherwise that needs no reference. */
 static __always_inline struct file *appfp_channel_own_file(unsigned int fd)
 {
-	struct files_struct *files = current->files;
-
-	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
-	if (!files || atomic_read_acquire(&files->count) != 1)
+	if (!current->files || appfp_channel_table_is_shared())
 		return NULL;
-	return files_lookup_fd_raw(files, fd);
+	return files_lookup_fd_raw(current->files, fd);
 }
 
 /* It gives false if another thread could close the file: nothing holds up the freeing of a pipe. */

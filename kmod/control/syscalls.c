@@ -19,11 +19,6 @@
 #include "discover/descriptors.h"
 #include "discover/returns.h"
 
-static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
-{
-	return appfp_call_argument(current, regs, 0);
-}
-
 static noinline void enter(struct appfp_recording *rec, struct pt_regs *regs, u16 key)
 {
 	struct appfp_syscall call;
@@ -93,7 +88,7 @@ static __always_inline void see_in_full(struct appfp_cpu *cpu, struct pt_regs *r
 
 static noinline void see_any(struct appfp_cpu *cpu, struct pt_regs *regs, u16 key)
 {
-	see_in_full(cpu, regs, key, appfp_deeds[key], first_descriptor(regs));
+	see_in_full(cpu, regs, key, appfp_deeds[key], appfp_call_descriptor(regs));
 }
 
 static noinline void see_close(struct appfp_cpu *cpu, unsigned int fd)
@@ -148,11 +143,6 @@ static __always_inline void see_usual(struct appfp_cpu *cpu, struct pt_regs *reg
 		count_again(cpu, regs, key, writes);
 }
 
-static __always_inline bool is_read(enum appfp_deed deed)
-{
-	return deed >= APPFP_DEED_READ && deed < APPFP_DEED_WRITE;
-}
-
 /* It makes no call that returns to it, and so needs no stack frame. */
 static __always_inline void see_entry(void *data, struct pt_regs *regs, long number)
 {
@@ -171,9 +161,9 @@ static __always_inline void see_entry(void *data, struct pt_regs *regs, long num
 			local_irq_enable();
 		return;
 	}
-	fd = first_descriptor(regs);
+	fd = appfp_call_descriptor(regs);
 	deed = appfp_deeds[number];
-	if (is_read(deed)) {
+	if (appfp_deed_is_read(deed)) {
 		this_cpu_write(appfp_plain_return, false);
 		see_usual(cpu, regs, number, false, fd);
 		return;
@@ -192,19 +182,13 @@ static __always_inline void see_entry(void *data, struct pt_regs *regs, long num
 APPFP_TIMED_HOOK(on_enter, see_entry, PARAMS(void *data, struct pt_regs *regs, long number),
 		 PARAMS(data, regs, number))
 
-/* With interrupts off: whether a read may be a request, or show what a poll was for. */
-static __always_inline bool read_matters(const struct appfp_cpu *cpu, unsigned int fd)
-{
-	return cpu->slices.running && unlikely(appfp_replies_concern(cpu->slices.member, fd));
-}
-
 /* For @cpu and the listeners after it. It is called with interrupts off, and turns them on. */
 static noinline void take_read(struct appfp_cpu *cpu, unsigned int fd, long result)
 {
 	u64 began = appfp_cost_begin();
 
 	appfp_for_each_listener_from(cpu, APPFP_TOPIC_RETURNS)
-		if (read_matters(cpu, fd))
+		if (cpu->slices.running && appfp_replies_concern(cpu->slices.member, fd))
 			appfp_replies_read(cpu, fd, result);
 	appfp_cost_end(began);
 	local_irq_enable();
@@ -217,17 +201,18 @@ static void on_plain_exit(void *unused, struct pt_regs *regs, long result)
 
 	if (likely(this_cpu_read(appfp_plain_return)))
 		return;
-	if (result < 0 || !is_read(appfp_deeds[appfp_call_key(syscall_get_nr(current, regs))]))
+	if (result < 0 ||
+	    !appfp_deed_is_read(appfp_deeds[appfp_call_key(syscall_get_nr(current, regs))]))
 		return;
 	local_irq_disable();
 	cpu = appfp_running_first(APPFP_TOPIC_RETURNS);
-	if (cpu && likely(!appfp_channel_is_socket(first_descriptor(regs))))
+	if (cpu && likely(!appfp_channel_is_socket(appfp_call_descriptor(regs))))
 		appfp_for_each_listener_from(cpu, APPFP_TOPIC_RETURNS)
 			if (cpu->slices.running &&
 			    unlikely(appfp_blocked_is_unsettled(cpu->slices.member)))
 				break;
 	if (unlikely(cpu))
-		take_read(cpu, first_descriptor(regs), result);
+		take_read(cpu, appfp_call_descriptor(regs), result);
 	else
 		local_irq_enable();
 }

@@ -10,6 +10,7 @@
 #include <appfp/call_table.h>
 #include <appfp/calls.h>
 #include "base/callmap.h"
+#include "base/channel.h"
 #include "base/compat.h"
 #include "base/cost.h"
 #include "base/user.h"
@@ -92,8 +93,7 @@ static void add_file(struct draft *draft, u8 place, const struct file *file)
 /* Only another thread could close the file meanwhile. fdget() would pass over O_PATH's. */
 static void add_descriptor(struct draft *draft, u8 place, int fd)
 {
-	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
-	bool is_shared = atomic_read_acquire(&current->files->count) != 1;
+	bool is_shared = appfp_channel_table_is_shared();
 	struct file *file = is_shared ? fget_raw(fd) : files_lookup_fd_raw(current->files, fd);
 
 	if (!file)

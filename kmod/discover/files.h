@@ -6,6 +6,7 @@
 
 #include <linux/fdtable.h>
 #include <linux/fs.h>
+#include "base/channel.h"
 #include "discover/adopt.h"
 
 /* How a file is being used, beside APPFP_USE_*. */
@@ -59,8 +60,7 @@ static __always_inline struct file *appfp_file_peek(unsigned int fd, u32 *use)
 {
 	struct files_struct *files = current->files;
 
-	/* Pairs with the exit of the last thread that shared the table, as in fdget(). */
-	if (atomic_read_acquire(&files->count) != 1)
+	if (appfp_channel_table_is_shared())
 		*use |= APPFP_MAY_GO;
 	return files_lookup_fd_raw(files, fd);
 }

@@ -15,11 +15,6 @@
 #include "discover/returns.h"
 #include "discover/transfers.h"
 
-static __always_inline unsigned int first_descriptor(struct pt_regs *regs)
-{
-	return appfp_call_argument(current, regs, 0);
-}
-
 /* Opens that succeed are seen as their descriptors are installed, and closes on entry. */
 static __always_inline bool matters(enum appfp_deed deed, long result)
 {
@@ -73,8 +68,8 @@ static noinline void see_any(struct appfp_discovery *discovery, struct pt_regs *
 		return;
 	if (was_trapped(regs, result))
 		result = -EPERM;
-	if (deed >= APPFP_DEED_READ && deed < APPFP_DEED_WRITE && result >= 0)
-		follow_read(discovery, first_descriptor(regs), result);
+	if (appfp_deed_is_read(deed) && result >= 0)
+		follow_read(discovery, appfp_call_descriptor(regs), result);
 	else if (deed == APPFP_DEED_MOUNT || deed == APPFP_DEED_FORK)
 		appfp_paths_forget_mounts(discovery);
 	preempt_disable();
@@ -118,7 +113,7 @@ static __always_inline void see_transfer(struct appfp_discovery *discovery, stru
 	if (unlikely(result < 0) || was_trapped(regs, result))
 		return;
 	local_irq_disable();
-	done = add_again(discovery, first_descriptor(regs), result, written);
+	done = add_again(discovery, appfp_call_descriptor(regs), result, written);
 	local_irq_enable();
 	if (unlikely(!done))
 		see_any(discovery, regs, result);

@@ -226,13 +226,12 @@ static int check_tried(const struct appfp_plan *plan, const struct appfp_event *
 static int count_free(const struct appfp_event *reference, struct appfp_place place)
 {
 	struct perf_event *trial = NULL;
-	u64 made = 0;
 	int free;
 
 	place.disabled = false;
 	if (reference)
 		trial = appfp_pmu_open(reference, &place);
-	free = trial == ERR_PTR(-ENOMEM) ? -ENOMEM : appfp_pmu_count_free(place.cpu, &made);
+	free = trial == ERR_PTR(-ENOMEM) ? -ENOMEM : appfp_pmu_count_free(place.cpu, NULL);
 	appfp_pmu_close(trial);
 	return free < 0 ?
 		       free :

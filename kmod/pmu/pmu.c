@@ -192,7 +192,8 @@ int appfp_pmu_count_free(int cpu, u64 *made)
 		while (fit < opened && appfp_pmu_is_on(trials[fit]))
 			fit++;
 	}
-	*made += opened;
+	if (made)
+		*made += opened;
 	while (opened)
 		appfp_pmu_close(trials[--opened]);
 	return err == -ENOMEM ? err : fit;

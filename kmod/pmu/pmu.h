@@ -46,7 +46,7 @@ void appfp_pmu_close(struct perf_event *event);
 struct perf_event *appfp_pmu_anchor(int cpu);
 /*
  * How many more events a CPU could count, or -ENOMEM. Cycles fit any counter but the other fixed.
- * It adds the number of pinned events that it has opened on trial to @made.
+ * It adds the number of pinned events that it has opened on trial to *@made, unless that is NULL.
  */
 int appfp_pmu_count_free(int cpu, u64 *made);
 /* APPFP_MACHINE_*, or -ENOMEM. */

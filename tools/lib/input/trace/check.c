@@ -14,7 +14,6 @@
 
 #define MAX_ERRNO 4095
 
-#define ABSURD CHECK_ABSURD
 #define SHORT "too few bytes for its type"
 #define NO_END "a string with no end"
 
@@ -39,7 +38,7 @@ static const char *check_recording(const struct trace *trace, const void *record
 {
 	const struct appfp_recording_info *recording = record;
 
-	return recording->interval_ns && recording->interval_ns <= CHECK_DAY ? NULL : ABSURD;
+	return recording->interval_ns && recording->interval_ns <= CHECK_DAY ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_event(const struct trace *trace, const void *record)
@@ -47,7 +46,7 @@ static const char *check_event(const struct trace *trace, const void *record)
 	const struct appfp_event_info *event = record;
 
 	if (event->index >= TRACE_MAX_EVENTS || event->error > MAX_ERRNO)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return check_tail(record, event->name);
 }
 
@@ -56,7 +55,7 @@ static const char *check_cpu(const struct trace *trace, const void *record)
 	const struct appfp_cpu_info *cpu = record;
 
 	if (cpu->head.cpu >= TRACE_MAX_CPUS)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return FIELD_ENDS(cpu->pmu) && FIELD_ENDS(cpu->model) ? NULL : NO_END;
 }
 
@@ -64,7 +63,7 @@ static const char *check_lost(const struct trace *trace, const void *record)
 {
 	const struct appfp_lost *lost = record;
 
-	return lost->count <= APPFP_ENTRY_VALUE_MAX ? NULL : ABSURD;
+	return lost->count <= APPFP_ENTRY_VALUE_MAX ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_name(const struct trace *trace, const void *record)
@@ -79,7 +78,7 @@ static const char *check_task(const struct trace *trace, const void *record)
 	const struct appfp_task *task = record;
 
 	if (!task->thread || !task->process)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return FIELD_ENDS(task->comm) ? NULL : NO_END;
 }
 
@@ -94,14 +93,14 @@ static const char *check_leave(const struct trace *trace, const void *record)
 {
 	const struct appfp_leave *leave = record;
 
-	return leave->thread && leave->wait_ns <= CHECK_LONGEST_RECORDING ? NULL : ABSURD;
+	return leave->thread && leave->wait_ns <= CHECK_LONGEST_RECORDING ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_waiting(const struct trace *trace, const void *record)
 {
 	const struct appfp_waiting *waiting = record;
 
-	return waiting->thread && check_is_wait(&waiting->wait) ? NULL : ABSURD;
+	return waiting->thread && check_is_wait(&waiting->wait) ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_causes(const struct appfp_slice *slice)
@@ -115,7 +114,7 @@ static const char *check_causes(const struct appfp_slice *slice)
 		return "more causes than it has room for";
 	for (guint i = 0; i < causes->nr_waits; i++)
 		if (!check_is_wait(&slice_waits(causes)[i]))
-			return ABSURD;
+			return CHECK_ABSURD;
 	return NULL;
 }
 
@@ -127,13 +126,13 @@ static const char *check_slice(const struct trace *trace, const void *record)
 	if (sizeof(*slice) + entries * sizeof(slice->entries[0]) > slice->head.size)
 		return CHECK_OVERFULL;
 	if (!check_is_slice(slice))
-		return ABSURD;
+		return CHECK_ABSURD;
 	for (guint i = 0; i < slice->nr_counts; i++)
 		if (!trace_event(trace, APPFP_ENTRY_KEY(slice->entries[i])))
 			return CHECK_UNDEFINED;
 	for (guint i = slice->nr_counts; i < entries; i++)
 		if (APPFP_ENTRY_KEY(slice->entries[i]) >= CHECK_CALL_KEYS)
-			return ABSURD;
+			return CHECK_ABSURD;
 	return slice->flags & APPFP_SLICE_CAUSES ? check_causes(slice) : NULL;
 }
 
@@ -148,35 +147,35 @@ static const char *check_map(const struct trace *trace, const void *record)
 {
 	const struct appfp_map *map = record;
 
-	return map->start < map->end ? check_tail(record, map->path) : ABSURD;
+	return map->start < map->end ? check_tail(record, map->path) : CHECK_ABSURD;
 }
 
 static const char *check_weights(const struct trace *trace, const void *record)
 {
 	const struct appfp_weights *weights = record;
 
-	return weights->count <= weights->head.size - sizeof(*weights) ? NULL : ABSURD;
+	return weights->count <= weights->head.size - sizeof(*weights) ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_build_id(const struct trace *trace, const void *record)
 {
 	const struct appfp_build_id *id = record;
 
-	return id->length && id->length <= sizeof(id->bytes) ? NULL : ABSURD;
+	return id->length && id->length <= sizeof(id->bytes) ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_function(const struct trace *trace, const void *record)
 {
 	const struct appfp_function *function = record;
 
-	return check_tail(record, function->name) ?: *function->name ? NULL : ABSURD;
+	return check_tail(record, function->name) ?: *function->name ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_object(const struct trace *trace, const void *record)
 {
 	const struct appfp_object_info *object = record;
 
-	return object->id ? check_tail(record, object->name) : ABSURD;
+	return object->id ? check_tail(record, object->name) : CHECK_ABSURD;
 }
 
 /* These records all start with the id of the thread or the process that acted. */
@@ -184,7 +183,7 @@ static const char *check_actor(const struct trace *trace, const void *record)
 {
 	const __u64 *actor = (const void *)((const struct appfp_record *)record + 1);
 
-	return *actor ? NULL : ABSURD;
+	return *actor ? NULL : CHECK_ABSURD;
 }
 
 static const char *check_traffic(const struct trace *trace, const void *record)
@@ -193,7 +192,7 @@ static const char *check_traffic(const struct trace *trace, const void *record)
 
 	if (!traffic->object || traffic->read_bytes > APPFP_ENTRY_VALUE_MAX ||
 	    traffic->written_bytes > APPFP_ENTRY_VALUE_MAX)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return check_actor(trace, record);
 }
 
@@ -202,7 +201,7 @@ static const char *check_socket(const struct trace *trace, const void *record)
 	const struct appfp_socket *socket = record;
 
 	if (!socket->thread || !socket->object)
-		return ABSURD;
+		return CHECK_ABSURD;
 	if (socket->family != AF_UNIX)
 		return NULL;
 	if (socket->head.size < sizeof(*socket) + 2 * sizeof(socket->names[0]))
@@ -214,7 +213,7 @@ static const char *check_lock(const struct trace *trace, const void *record)
 {
 	const struct appfp_lock *lock = record;
 
-	return lock->error <= MAX_ERRNO ? check_actor(trace, record) : ABSURD;
+	return lock->error <= MAX_ERRNO ? check_actor(trace, record) : CHECK_ABSURD;
 }
 
 static const char *check_call(const struct trace *trace, const void *record)
@@ -222,7 +221,7 @@ static const char *check_call(const struct trace *trace, const void *record)
 	const struct appfp_call *call = record;
 
 	if (call->number >= CHECK_CALL_KEYS || call_duration_ns(call) > CHECK_LONGEST_RECORDING)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return check_actor(trace, record);
 }
 
@@ -232,7 +231,7 @@ static const char *check_data(const struct trace *trace, const void *record)
 
 	if (sizeof(*data) + data->length > data->head.size)
 		return "more data than it has room for";
-	return data->length <= data->size ? check_actor(trace, record) : ABSURD;
+	return data->length <= data->size ? check_actor(trace, record) : CHECK_ABSURD;
 }
 
 static const char *check_counters(const struct trace *trace, const void *record)
@@ -262,7 +261,7 @@ static const char *check_outcome(const struct trace *trace, const void *record)
 {
 	const struct appfp_outcome *outcome = record;
 
-	return outcome->error <= MAX_ERRNO ? check_actor(trace, record) : ABSURD;
+	return outcome->error <= MAX_ERRNO ? check_actor(trace, record) : CHECK_ABSURD;
 }
 
 static const char *check_root(const struct trace *trace, const void *record)
@@ -277,14 +276,14 @@ static const char *check_refusal(const struct trace *trace, const void *record)
 	const struct appfp_refusal *refusal = record;
 
 	return refusal->error && refusal->error <= MAX_ERRNO ? check_tail(record, refusal->name) :
-							       ABSURD;
+							       CHECK_ABSURD;
 }
 
 static const char *check_code(const struct trace *trace, const void *record)
 {
 	const struct appfp_code *code = record;
 
-	return code->id ? check_tail(record, code->name) : ABSURD;
+	return code->id ? check_tail(record, code->name) : CHECK_ABSURD;
 }
 
 static const char *check_frames(const struct trace *trace, const void *record)
@@ -294,7 +293,7 @@ static const char *check_frames(const struct trace *trace, const void *record)
 	if (frames->count > (frames->head.size - sizeof(*frames)) / sizeof(frames->frames[0]))
 		return "more frames than it has room for";
 	if (!frames->first || frames->first > G_MAXINT32)
-		return ABSURD;
+		return CHECK_ABSURD;
 	for (guint i = 0; i < frames->count; i++)
 		if (frames->frames[i].caller >= frames->first + i)
 			return "a frame that comes before its caller";
@@ -305,14 +304,14 @@ static const char *check_stack_run(const struct trace *trace, const void *record
 {
 	const struct appfp_stack_run *run = record;
 
-	return run->ns <= CHECK_DAY ? check_actor(trace, record) : ABSURD;
+	return run->ns <= CHECK_DAY ? check_actor(trace, record) : CHECK_ABSURD;
 }
 
 static const char *check_stack_wait(const struct trace *trace, const void *record)
 {
 	const struct appfp_stack_wait *stack = record;
 
-	return check_is_wait(&stack->wait) ? check_actor(trace, record) : ABSURD;
+	return check_is_wait(&stack->wait) ? check_actor(trace, record) : CHECK_ABSURD;
 }
 
 static const struct rule {
@@ -367,7 +366,7 @@ static const struct rule {
 static const char *check_metric(const struct trace *trace, const void *record)
 {
 	if (trace->metrics->len == TRACE_MAX_METRICS)
-		return ABSURD;
+		return CHECK_ABSURD;
 	return metric_from_record(record, &(struct metric){ 0 }) ? NULL : NO_END;
 }
 
