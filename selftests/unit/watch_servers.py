@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from support.traces import MS, START, Trace, as_csv, read, run_tests, text
-from support.waits import CALL, FLOCK, Wait, disk, neighbour, peer
+from support.waits import CALL, FLOCK, QUOTA, Wait, disk, neighbour, peer
 from support.watching import Load, Machine, checked_metrics, peak_kilobytes, watch
 from support.workload import FOLDER, enrolled, saved
 
@@ -270,6 +270,21 @@ def test_memory_is_flat() -> None:
         return peak_kilobytes(trace, "--keep", "5", "-o", folder, "--metrics", folder + "/metrics")
 
     assert peak_after(24000) < peak_after(8000) + 1500
+
+
+def test_throttled_jobs_take_no_memory_and_leave_a_server_its_name() -> None:
+    def throttled_after(jobs: int) -> Machine:
+        trace = Machine()
+        for thread in range(2, jobs):
+            trace.launch(thread, b"job", f"/batch/{thread:0200}")
+            trace.serve(0.1, {thread: Load(0, 1, 0, [Wait(MS, QUOTA, party=thread - 1)])})
+            trace.exit(thread, 0)
+        trace.launch(1, b"db", UNIT).serve(10)
+        return trace.serve(5, Load(50, 5, 1, [Wait(60 * MS, QUOTA, party=trace.ids[UNIT])]))
+
+    many = throttled_after(40000)
+    assert peak_kilobytes(many) < peak_kilobytes(throttled_after(24000)) + 1500
+    assert findings(many) == [("slow", "throttled", UNIT)]
 
 
 def test_the_folder_is_optional() -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from support.traces import COMMAND_SCOPE, MS, SERVICE_NS, SLICE_CAUSES, START, Trace
 
 RECORDING_CAUSES, RECORDING_TICKS = 1 << 3, 1 << 4
-CPU, CALL, IO, POLL, ACCEPTED, CONNECTED = 2, 4, 5, 12, 13, 14
+CPU, QUOTA, CALL, IO, POLL, ACCEPTED, CONNECTED = 2, 3, 4, 5, 12, 13, 14
 ASKING, OPEN, SERVER = 1 << 1, 1 << 6, 1 << 7
 READ, WAIT4, FLOCK, FDATASYNC, NO_CALL = 0, 61, 73, 75, 0x800
 TICK_NS = 250_000
@@ -15,7 +15,7 @@ TICK_NS = 250_000
 
 @dataclass(frozen=True)
 class Wait:
-    """The party is a member's thread, or an outsider's name, whose pid is 900."""
+    """The party is a member's thread, an outsider's name, whose pid is 900, or a quota's cgroup."""
     ns: int
     reason: int
     call: int = NO_CALL
@@ -26,6 +26,8 @@ class Wait:
     def pack(self, flags: int = 0) -> bytes:
         if isinstance(self.party, bytes):
             party = struct.pack("<2I16s", 2, 900, self.party)
+        elif self.reason == QUOTA:
+            party = struct.pack("<2I2Q", 4, 0, self.party, 0)
         else:
             party = struct.pack("<2I2Q", 1, 100 + self.party, self.party, self.party)
         return struct.pack("<2QI2BH", self.ns, self.ns // self.count, self.count, self.reason,

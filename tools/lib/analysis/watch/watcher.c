@@ -3,12 +3,12 @@
 
 #include "util/sort.h"
 #include "analysis/watch/tracked.h"
+#include "model/causes/parties.h"
 
 #include <unistd.h>
 
 #define KERNEL_THREADS "[kernel]"
-/* Once so many names are interned, a new program is a cause under this name for its first second. */
-#define MOST_NAMES 4096
+/* Once PARTIES_FREE_NAMES are interned, a new program is a cause under this name for its first second. */
 #define BRIEF_PROGRAMS "[brief programs]"
 
 struct entry {
@@ -106,7 +106,7 @@ static void ration_name(struct watcher *watcher, struct trace_name *image)
 {
 	if (image->interned || g_quark_try_string(image->text))
 		return;
-	if (watcher->names < MOST_NAMES)
+	if (watcher->names < PARTIES_FREE_NAMES)
 		watcher->names++;
 	else
 		image->interned = watcher->brief;
@@ -132,9 +132,11 @@ static void take_slice(const struct trace_slice *slice, const struct catalog *ca
 	struct server *server;
 	struct entry *entry;
 
-	if (slice->image->interned == watcher->brief &&
-	    slice->record->start > slice->thread->since + TRACE_SECOND)
-		slice->image->interned = NULL;
+	if (slice->image->interned == watcher->brief && watcher->names < PARTIES_MOST_NAMES &&
+	    slice->record->start > slice->thread->since + TRACE_SECOND) {
+		watcher->names += !g_quark_try_string(slice->image->text);
+		slice->image->interned = g_intern_string(slice->image->text);
+	}
 	if (!selection_has_task(watcher->selection, seen->pid, slice->image->text))
 		return;
 	services_advance(watcher->services, slice->record->start);

@@ -63,7 +63,7 @@ struct attribution *attribution_new(struct series *series, const struct trace *t
 		.series = series,
 		.trace = trace,
 		.selection = selection,
-		.parties = parties_new(trace),
+		.parties = parties_new(trace, series->divert != NULL),
 		.ledgers = g_hash_table_new_full(NULL, NULL, NULL, ledger_free),
 		.faults = find_faults(trace),
 		.kernel = g_intern_static_string(PARTIES_KERNEL),

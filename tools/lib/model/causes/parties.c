@@ -11,6 +11,8 @@
 
 struct parties {
 	const struct trace *trace;
+	gboolean is_stream;
+	guint names; /* that it has interned for a stream */
 	struct call calls[APPFP_NO_CALL + 1];
 	/* By the low bits of the pid. It spares most names their cleaning and interning. */
 	struct outsider {
@@ -31,11 +33,12 @@ static const char *const purposes[] = {
 	[CALL_PAUSES] = " pause rt_sigsuspend sigsuspend rt_sigtimedwait ",
 };
 
-struct parties *parties_new(const struct trace *trace)
+struct parties *parties_new(const struct trace *trace, gboolean is_stream)
 {
 	struct parties *parties = g_new0(struct parties, 1);
 
 	parties->trace = trace;
+	parties->is_stream = is_stream;
 	return parties;
 }
 
@@ -55,41 +58,68 @@ const struct call *parties_call(struct parties *parties, guint key)
 	return call;
 }
 
-static const char *name_outsider(struct parties *parties, const struct appfp_party *party)
+/* NULL if a stream has no room for another name. */
+static const char *intern(struct parties *parties, const struct trace_thread *waiter,
+			  const char *text)
+{
+	if (parties->is_stream && !g_quark_try_string(text)) {
+		if (parties->names >= (waiter->serving ? PARTIES_MOST_NAMES : PARTIES_FREE_NAMES))
+			return NULL;
+		parties->names++;
+	}
+	return g_intern_string(text);
+}
+
+static const char *name_outsider(struct parties *parties, const struct trace_thread *waiter,
+				 const struct appfp_party *party)
 {
 	struct outsider *outsider = &parties->outsiders[party->pid % OUTSIDERS];
 
 	if (!outsider->name || memcmp(outsider->comm, party->comm, sizeof(party->comm)) != 0) {
-		memcpy(outsider->comm, party->comm, sizeof(party->comm));
-		outsider->name = text_intern(outsider->comm);
+		g_autofree char *text =
+			text_clean(memcpy(outsider->comm, party->comm, sizeof(party->comm)));
+
+		outsider->name = intern(parties, waiter, text);
 	}
 	return outsider->name;
 }
 
-static const char *name_address(const struct appfp_party *party)
+static const char *name_cgroup(struct parties *parties, const struct trace_thread *waiter,
+			       struct trace_name *cgroup)
+{
+	if (!cgroup->interned)
+		cgroup->interned = intern(parties, waiter, cgroup->text);
+	return cgroup->interned;
+}
+
+static const char *name_address(struct parties *parties, const struct trace_thread *waiter,
+				const struct appfp_party *party)
 {
 	struct appfp_address address = { .port = (guint16)party->pid };
 	g_autofree char *text = NULL;
+	const char *name;
 
 	memcpy(address.ip, party->address, sizeof(address.ip));
 	text = address_inet(&address);
-	return g_intern_string(text ?: PARTIES_MACHINE);
+	name = text ? intern(parties, waiter, text) : NULL;
+	return name ?: g_intern_static_string(PARTIES_MACHINE);
 }
 
 static const char *name_party(struct parties *parties, struct tasks *tasks,
-			      const struct appfp_party *party, guint64 time)
+			      const struct trace_thread *waiter, const struct appfp_party *party,
+			      guint64 time)
 {
 	switch (party->type) {
 	case APPFP_PARTY_MEMBER:
 		return tasks_intern(tasks_image(tasks, party->member.image, time));
 	case APPFP_PARTY_OUTSIDER:
-		return name_outsider(parties, party);
+		return name_outsider(parties, waiter, party);
 	case APPFP_PARTY_KERNEL:
 		return g_intern_static_string(PARTIES_KERNEL);
 	case APPFP_PARTY_CGROUP:
-		return tasks_intern(tasks_cgroup(tasks, party->cgroup, time));
+		return name_cgroup(parties, waiter, tasks_cgroup(tasks, party->cgroup, time));
 	case APPFP_PARTY_MACHINE:
-		return name_address(party);
+		return name_address(parties, waiter, party);
 	default:
 		return NULL;
 	}
@@ -99,8 +129,9 @@ struct named_wait parties_look_up(struct parties *parties, struct tasks *tasks,
 				  const struct trace_thread *thread, const struct appfp_wait *wait,
 				  guint64 time)
 {
-	struct named_wait named = { .wait = *wait,
-				    .party = name_party(parties, tasks, &wait->party, time) };
+	struct named_wait named = {
+		.wait = *wait, .party = name_party(parties, tasks, thread, &wait->party, time)
+	};
 	const struct trace_process *own = thread->process, *process = own;
 
 	if (wait->party.type != APPFP_PARTY_MEMBER)

@@ -10,6 +10,13 @@
 #define PARTIES_KERNEL "[kernel]"
 #define PARTIES_MACHINE "[another machine]" /* whose address the trace may not hold */
 
+/*
+ * Names are interned for good, and a stream never runs out of new ones. Once it has had the first
+ * number of them, only those are added that a report may need, and after the second none is.
+ */
+#define PARTIES_FREE_NAMES 4096
+#define PARTIES_MOST_NAMES 65536
+
 /* What a wait in a system call is for, where the call alone says so. */
 enum call_purpose {
 	CALL_OTHER,
@@ -30,7 +37,7 @@ struct call {
 struct parties;
 
 /* The trace outlasts the result. Free it with g_free(). */
-struct parties *parties_new(const struct trace *trace);
+struct parties *parties_new(const struct trace *trace, gboolean is_stream);
 
 /* `key` is at most APPFP_NO_CALL. */
 const struct call *parties_call(struct parties *parties, guint key);
