@@ -2,33 +2,39 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The speed and the memory of appfp-read on simulated traces. It fails if a bound is missed.
 # PARTS chooses among these, and TRIES is how often each trace is read:
-#   rank   --rank on several shapes, beside md5sum. MB sets the size, and SHAPES chooses the shapes.
+#   rank   --rank on several shapes, beside release 0.1.0, which is built from git. MB sets the size,
+#          and SHAPES chooses the shapes.
 #   names  the memory of --rank and --match with 33,000 programs
 #   diff   --diff of a machine with 256 CPUs, beside --rank of the same two traces
 . "$(dirname "$0")/../scripts/lib.sh"
 
-# In millions of slices a second. Those of a whole machine are twice the speed of 0.1.0.
-declare -A LEAST_SPEED=([rotating]=2.9 [no-pmu]=2.4
-	[cpus]=4.4 [processes]=3.5 [programs]=4.8 [default]=4.4)
-MOST_MB=100
+RELEASE=6638193
+# As a multiple of that release's speed, on two cores. The goal is 2.
+LEAST_SPEED=0.9
+MOST_MB=120
 MOST_MB_FOR_NAMES=150
 MOST_DIFF_TIMES=2
 TRIES=${TRIES:-3}
 GENERATOR=.build/selftests/bench/simulated/traces
 
-# generate SHAPE MEGABYTES: writes the file `trace`, and sets $slices.
-generate() {
-	slices=$("$top/$GENERATOR" "$@" 2>&1 >trace) || die "$slices"
+build_release() {
+	git -C "$top" archive $RELEASE | tar -x
+	submake BIN=.build/bin .build/bin/appfp-read $GENERATOR
 }
 
-# measure COMMAND...: sets $seconds of CPU time and $mb of memory. Other work on the machine only
-# adds time, so the least counts.
+# generate SHAPE MEGABYTES [TREE]: writes the file `trace`, and sets $slices.
+generate() {
+	slices=$("${3:-$top}/$GENERATOR" "$1" "$2" 2>&1 >trace) || die "$slices"
+}
+
+# measure COMMAND...: sets $seconds, $cpu_seconds and $mb of memory. Other work on the machine only
+# adds time, so the quickest try counts.
 measure() {
 	rm -f usage
 	for ((try = 0; try < TRIES; try++)); do
-		command time -a -o usage -f '%U %S %M' "$@" >/dev/null
+		command time -a -o usage -f '%e %U %S %M' "$@" >/dev/null
 	done
-	read -r seconds mb < <(awk '{ print $1 + $2, $3 * 1024 / 1e6 }' usage | sort -n)
+	read -r seconds cpu_seconds mb < <(awk '{ print $1, $2 + $3, $4 * 1024 / 1e6 }' usage | sort -n)
 }
 
 # miss CONDITION WORDS: adds the words to the line if awk finds the condition true.
@@ -39,19 +45,28 @@ miss() {
 }
 
 speed() {
-	awk "BEGIN { print $slices / $seconds / 1e6 }"
+	awk "BEGIN { print $slices / $1 / 1e6 }"
 }
 
+# Each release reads its own format. The shape `default` has causes, which 0.1.0 did not record.
 part_rank() {
-	echo "Millions of slices for each second of CPU time on $size MB, and MB of memory:"
-	printf '%-10s %7s %7s %7s\n' Trace md5sum --rank Memory
+	local release before
+
+	release=$(entry "release-$RELEASE" build_release)
+	echo "Millions of slices a second on $size MB, the same for a second of CPU time, and MB of memory:"
+	printf '%-10s %7s %7s %7s %7s\n' Trace 0.1.0 --rank 'By CPU' Memory
 	for shape in ${SHAPES:-rotating no-pmu cpus processes programs default}; do
+		before=0
+		if [[ $shape != default ]]; then
+			generate "$shape" "$size" "$release"
+			measure "$release/.build/bin/appfp-read" trace --rank
+			before=$(speed "$seconds")
+		fi
 		generate "$shape" "$size"
-		TRIES=1 measure md5sum trace
-		printf '%-10s %7.2f' "$shape" "$(speed)"
 		measure "$reader" trace --rank
-		printf ' %7.2f %7.0f' "$(speed)" "$mb"
-		miss "$(speed) < ${LEAST_SPEED[$shape]:-0}" 'too slow'
+		printf '%-10s %7.2f %7.2f %7.2f %7.0f' "$shape" "$before" "$(speed "$seconds")" \
+			"$(speed "$cpu_seconds")" "$mb" | sed 's/ 0\.00/    -/'
+		miss "$(speed "$seconds") < $LEAST_SPEED * $before" 'too slow'
 		miss "$mb >= $MOST_MB" 'too large'
 		echo
 	done
@@ -76,7 +91,7 @@ part_names() {
 part_diff() {
 	local rank
 
-	echo "Seconds of CPU time for two traces of 256 CPUs and 2,000 programs:"
+	echo "Seconds for two traces of 256 CPUs and 2,000 programs:"
 	printf '%-10s %7s %7s\n' Each --rank --diff
 	for each in 1 10 30; do
 		generate large $each

@@ -121,6 +121,24 @@ def test_a_start_and_a_client_count_only_in_totals() -> None:
     assert "34% in threads that had yet to send a reply. " in prose(trace, "--rank")
 
 
+def test_a_long_trace_is_summed_whole() -> None:
+    """It is long enough for a second thread, which meets the first reply and a new call."""
+    dice = numpy.random.default_rng(1)
+    replies = dice.integers(50, 150, 6000)
+    faults = 200 - replies + dice.integers(0, 60, len(replies))
+    trace = compute(begin(), 1, 5000)
+    start_faults = by_name(ranked(trace)["server"]["events"])["page-faults"]["total"]
+    assert start_faults == sum(900 + index % 7 for index in range(5000) if index // 20 % 2)
+    for index, count in enumerate(replies.tolist()):
+        run(trace, 1, {WRITE if index < 5000 else SENDTO: count}, 6, count, int(faults[index]))
+    program = ranked(trace)["server"]
+    events = by_name(program["events"])
+    assert (program["slices"], program["used_slices"]) == (11000, 6000)
+    assert events["page-faults"]["total"] == start_faults + faults.sum()
+    assert events["syscalls:sendto"]["total"] == replies[5000:].sum()
+    assert abs(events["page-faults"]["r"] - numpy.corrcoef(faults, replies)[0, 1]) < 1e-4
+
+
 def test_the_series_gives_the_same_r() -> None:
     trace = with_start_and_client()
     rows = [row for row in as_csv(trace, "--series") if row["reference_rate"]]

@@ -33,7 +33,10 @@ G_NORETURN static void give_up(void)
 {
 	static const char line[] =
 		"appfp-read: out of memory; allow it more, or read less with --program, --pid or --to\n";
+	static GMutex first;
 
+	/* A second thread that runs out waits here for the end. */
+	g_mutex_lock(&first);
 	(void)!write(STDERR_FILENO, line, sizeof(line) - 1);
 	_exit(STATUS_FAILED);
 }

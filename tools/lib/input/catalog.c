@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Held while an array of events may move. */
+G_LOCK_DEFINE_STATIC(events);
+
 static void event_free(void *data)
 {
 	struct catalog_event *event = data;
@@ -58,7 +61,9 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 		.cycles = kind == CATALOG_COUNTER ? cycles_kind(name) : CYCLES_NONE,
 	};
 	catalog->has_cycles |= event->cycles != CYCLES_NONE;
+	G_LOCK(events);
 	g_ptr_array_add(catalog->events, event);
+	G_UNLOCK(events);
 	g_hash_table_insert(catalog->by_name, event->name, event);
 	if (!catalog->user_share && g_str_equal(name, catalog->reference))
 		catalog->reference_id = event->id;
@@ -69,6 +74,16 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 	if (kind == CATALOG_SYSCALLS && catalog->syscalls_id == CATALOG_NONE)
 		catalog->syscalls_id = event->id;
 	return event;
+}
+
+gboolean catalog_is_clock(const struct catalog *catalog, guint id)
+{
+	enum catalog_kind kind;
+
+	G_LOCK(events);
+	kind = catalog_event(catalog, id)->kind;
+	G_UNLOCK(events);
+	return kind == CATALOG_CLOCK;
 }
 
 const struct catalog *catalog_for_servers(struct catalog *catalog)

@@ -87,6 +87,9 @@ static inline const struct catalog_event *catalog_event(const struct catalog *ca
 	return catalog->events->pdata[id];
 }
 
+/* Unlike catalog_event(), it may be asked while another thread adds system calls. */
+gboolean catalog_is_clock(const struct catalog *catalog, guint id);
+
 static inline gboolean catalog_reference_is_silent(const struct catalog *catalog)
 {
 	return catalog->reference_id != CATALOG_NONE &&

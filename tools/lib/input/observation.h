@@ -61,6 +61,20 @@ struct observation {
 	double cause_ns[CAUSE_KINDS];
 };
 
+/* Takes an observation for its owner, such as a group. */
+typedef void observation_fn(void *owner, const struct observation *seen, void *data);
+
+/* The bytes of its two arrays. */
+static inline size_t observation_counts_size(const struct observation *seen)
+{
+	return (seen->nr_counts + seen->nr_calls) * sizeof(*seen->counts);
+}
+
+static inline size_t observation_stands_for_size(const struct observation *seen)
+{
+	return seen->stands_for ? seen->nr_counts * sizeof(*seen->stands_for) : 0;
+}
+
 /* An event's count. NaN if it was not counted. */
 static inline double observation_count(const struct observation *seen, guint id)
 {

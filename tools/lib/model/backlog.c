@@ -1,21 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/backlog.h"
 
-static size_t counts_size(const struct observation *seen)
-{
-	return (seen->nr_counts + seen->nr_calls) * sizeof(*seen->counts);
-}
-
-static size_t stands_for_size(const struct observation *seen)
-{
-	return seen->stands_for ? seen->nr_counts * sizeof(*seen->stands_for) : 0;
-}
-
 void backlog_add(struct backlog *backlog, const struct observation *seen)
 {
 	squeeze(&backlog->squeezed, seen, sizeof(*seen));
-	squeeze(&backlog->squeezed, seen->counts, counts_size(seen));
-	squeeze(&backlog->squeezed, seen->stands_for, stands_for_size(seen));
+	squeeze(&backlog->squeezed, seen->counts, observation_counts_size(seen));
+	squeeze(&backlog->squeezed, seen->stands_for, observation_stands_for_size(seen));
 }
 
 static const guint8 *replay_one(const guint8 *from, backlog_fn *take, void *data)
@@ -25,10 +15,10 @@ static const guint8 *replay_one(const guint8 *from, backlog_fn *take, void *data
 	struct observation seen;
 
 	from = unsqueeze(from, &seen, sizeof(seen));
-	seen.counts = counts = g_malloc(counts_size(&seen));
-	from = unsqueeze(from, counts, counts_size(&seen));
-	seen.stands_for = stands_for = g_malloc(stands_for_size(&seen));
-	from = unsqueeze(from, stands_for, stands_for_size(&seen));
+	seen.counts = counts = g_malloc(observation_counts_size(&seen));
+	from = unsqueeze(from, counts, observation_counts_size(&seen));
+	seen.stands_for = stands_for = g_malloc(observation_stands_for_size(&seen));
+	from = unsqueeze(from, stands_for, observation_stands_for_size(&seen));
 	take(&seen, data);
 	return from;
 }

@@ -26,13 +26,13 @@ struct choice {
 
 struct basis {
 	const struct catalog *catalog;
-	basis_fn *take;
+	observation_fn *take;
 	void *data;
 	GArray *held;
 	GArray *choices;
 };
 
-struct basis *basis_new(const struct catalog *catalog, basis_fn *take, void *data)
+struct basis *basis_new(const struct catalog *catalog, observation_fn *take, void *data)
 {
 	struct basis *basis = g_new(struct basis, 1);
 
@@ -124,10 +124,8 @@ static void hold(struct basis *basis, void *owner, const struct observation *see
 {
 	struct held held = { owner, *seen };
 
-	held.seen.counts = g_memdup2(seen->counts,
-				     (seen->nr_counts + seen->nr_calls) * sizeof(*seen->counts));
-	held.seen.stands_for = g_memdup2(seen->stands_for,
-					 seen->nr_counts * sizeof(*seen->stands_for));
+	held.seen.counts = g_memdup2(seen->counts, observation_counts_size(seen));
+	held.seen.stands_for = g_memdup2(seen->stands_for, observation_stands_for_size(seen));
 	g_array_append_val(basis->held, held);
 }
 

@@ -8,13 +8,10 @@
 
 #include "input/catalog.h"
 
-/* Takes each observation, in order, with `per` and `cycles` set. */
-typedef void basis_fn(void *owner, const struct observation *seen, void *data);
-
 struct basis;
 
-/* The catalog outlasts it. */
-struct basis *basis_new(const struct catalog *catalog, basis_fn *take, void *data);
+/* The catalog outlasts it. `take` gets each observation, in order, with `per` and `cycles` set. */
+struct basis *basis_new(const struct catalog *catalog, observation_fn *take, void *data);
 
 /* Passes on what still waits, and frees the basis. */
 void basis_finish(struct basis *basis);

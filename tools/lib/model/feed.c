@@ -54,6 +54,7 @@ static void begin(void *data)
 	feed->observer = observer_new(feed->trace, feed->catalog);
 	if (reference && (reference->flags & APPFP_EVENT_IMPLIED) && feed->catalog->user_share)
 		series_rank_servers(feed->series, feed->catalog);
+	series_begin_trace(feed->series);
 	if (!feed->series->divert)
 		feed->grouping = grouping_new(feed->series, feed->catalog, feed->trace,
 					      feed->selection);

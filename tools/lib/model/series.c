@@ -2,6 +2,7 @@
 #include "model/series.h"
 
 #include "model/basis.h"
+#include "model/relay.h"
 #include "util/sort.h"
 
 #include <math.h>
@@ -255,17 +256,33 @@ static void add_to_run(const struct series *series, struct series_group *group,
 		deliver_backlog(series, group, run);
 }
 
+static void add_to_group(void *owner, const struct observation *seen, void *for_servers)
+{
+	struct series_group *group = owner;
+
+	sums_add(&group->sums, seen);
+	if (seen->replies && for_servers && !group->by_replies.tallies)
+		sums_init(&group->by_replies, for_servers, group->sums.options);
+	if (group->by_replies.tallies)
+		sums_add(&group->by_replies, seen);
+}
+
+void series_begin_trace(struct series *series)
+{
+	if (series->sums_apart)
+		series->relay = relay_new(add_to_group, (void *)series->for_servers);
+}
+
 static void take(void *owner, const struct observation *seen, void *data)
 {
 	struct series_group *group = owner;
 	struct series *series = data;
 
 	silence_add(&series->silence, group->catalog, seen);
-	sums_add(&group->sums, seen);
-	if (seen->replies && series->for_servers && !group->by_replies.tallies)
-		sums_init(&group->by_replies, series->for_servers, group->sums.options);
-	if (group->by_replies.tallies)
-		sums_add(&group->by_replies, seen);
+	if (series->relay)
+		relay_add(series->relay, group, seen);
+	else
+		add_to_group(group, seen, (void *)series->for_servers);
 	if (series->keep_runs)
 		add_to_run(series, group, seen);
 	else if (series->observe)
@@ -371,6 +388,7 @@ void series_end_input(struct series *series)
 	g_autoptr(GArray) silent = NULL;
 
 	g_clear_pointer(&series->basis, basis_finish);
+	g_clear_pointer(&series->relay, relay_finish);
 	series->for_servers = NULL;
 	silent = silence_end(&series->silence);
 	while (series->ended < series->all->len)

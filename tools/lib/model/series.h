@@ -105,6 +105,11 @@ struct series {
 	gboolean explain;   /* with `correlate`: families and phases can be found */
 	gboolean by_cycle;  /* rates are per cycle where they can be, even without `correlate` */
 	/*
+	 * A second thread may add a trace's slices to the groups' sums. Until the input has ended, no
+	 * other part of those may be touched than their `times`.
+	 */
+	gboolean sums_apart;
+	/*
 	 * Each run gets the sums of its events, and a group only those of its times. A short run's
 	 * observations reach `observe` and the run's sums just before its group ends.
 	 */
@@ -123,19 +128,20 @@ struct series {
 	/* If set, it takes each slice in the selected time, and a trace gets no groups. */
 	series_divert_fn *divert;
 	void *data;
-	GPtrArray *groups;		/* of the inputs that have ended, pooled */
+	/* These five are of the current input. */
+	struct silence silence;
+	const struct trace *trace;
+	struct basis *basis;		   /* or NULL */
+	struct relay *relay;		   /* or NULL */
+	const struct catalog *for_servers; /* NULL unless servers are ranked against replies */
+	GPtrArray *groups;		   /* of the inputs that have ended, pooled */
 	struct series_group unselected; /* only its members: the programs that were passed over */
 	GPtrArray *catalogs;
 	GPtrArray *all; /* owns every group */
 	guint ended;	/* how many of `all` belong to inputs that have ended */
 	GHashTable *pools;
 	GHashTable *program_causes; /* by interned name, of the programs that are no group */
-	struct quota quota;
-	/* These four are of the current input. */
-	struct silence silence;
-	const struct trace *trace;
-	struct basis *basis;		   /* or NULL */
-	const struct catalog *for_servers; /* NULL unless servers are ranked against replies */
+	struct quota quota; /* the second thread writes it, so it is far from what the first uses */
 };
 
 /* The caller sets the fields up to `data` before the first input, and frees the series. */
@@ -147,6 +153,9 @@ struct catalog *series_catalog(struct series *series, const char *reference, gbo
 
 /* Has the current input's servers ranked against replies, if the series is for a ranking. */
 void series_rank_servers(struct series *series, struct catalog *catalog);
+
+/* Comes once a trace's events are in their catalog, and after series_rank_servers(). */
+void series_begin_trace(struct series *series);
 
 /* The sums that a group would be ranked by if its input ended now. */
 static inline const struct sums *series_group_ranked(const struct series_group *group)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/sums.h"
 
+#include "model/postponed.h"
+
 void sums_init(struct sums *sums, const struct catalog *catalog, struct sums_options options)
 {
 	*sums = (struct sums){

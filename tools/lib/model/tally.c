@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/tally.h"
 
-#include "model/backlog.h"
+#include "model/postponed.h"
 #include "stats/stretch.h"
 
 #define CACHE_LINE 64
@@ -24,14 +24,6 @@ struct slice {
 	double length; /* observation_length() */
 	double scale;  /* what turns a count into a ranking's rate */
 	double slowness;
-};
-
-/* One input's part of a tally that is postponed. */
-struct postponed {
-	struct backlog backlog;
-	GSList *forgotten;	/* the ids that tally_forget() got */
-	struct postponed *next; /* of an input that was pooled with it */
-	gboolean expanded;	/* only in the first */
 };
 
 static void clear_history(void *id, void *value, void *data)
@@ -58,7 +50,7 @@ struct tally *tally_new(const struct catalog *catalog, const char *core)
 	return tally;
 }
 
-static void clear_details(struct tally *tally)
+void tally_clear_details(struct tally *tally)
 {
 	spread_settle(&tally->spread);
 	track_clear(&tally->track);
@@ -66,35 +58,12 @@ static void clear_details(struct tally *tally)
 	id_table_clear(&tally->events, free_event);
 }
 
-static void drop_backlogs(struct tally *tally)
-{
-	while (tally->postponed) {
-		g_autofree struct postponed *part = tally->postponed;
-
-		tally->postponed = part->next;
-		backlog_clear(&part->backlog);
-		g_slist_free(part->forgotten);
-	}
-}
-
 void tally_free(struct tally *tally)
 {
 	quota_release(&tally->share);
-	clear_details(tally);
-	drop_backlogs(tally);
+	tally_clear_details(tally);
+	postponed_drop(tally);
 	g_free(tally);
-}
-
-void tally_postpone(struct tally *tally)
-{
-	tally->postponed = g_new0(struct postponed, 1);
-}
-
-/* From now on the tally is like one that was never postponed. */
-static void catch_up(struct tally *tally)
-{
-	tally_expand(tally);
-	drop_backlogs(tally);
 }
 
 static struct tally_event *find_event(const struct tally *tally, guint id)
@@ -113,8 +82,7 @@ void tally_forget(struct tally *tally, guint id)
 {
 	struct tally_event *event = find_event(tally, id);
 
-	for (struct postponed *part = tally->postponed; part; part = part->next)
-		part->forgotten = g_slist_prepend(part->forgotten, GUINT_TO_POINTER(id));
+	postponed_forget(tally, id);
 	if (!event)
 		return;
 	id_table_remove(&tally->events, id);
@@ -125,7 +93,7 @@ G_NO_INLINE static struct tally_event *add_event(struct tally *tally, guint id)
 {
 	const struct catalog *catalog = tally->catalog;
 	gboolean detailed = tally->correlates && id != catalog->reference_id &&
-			    catalog_event(catalog, id)->kind != CATALOG_CLOCK;
+			    !catalog_is_clock(catalog, id);
 	struct tally_event *event =
 		g_malloc0(sizeof(*event) + (detailed ? sizeof(*event->detail) : 0));
 
@@ -419,25 +387,19 @@ static void add_details(struct tally *tally, const struct slice *slice)
 /* The track keeps its position, and makes no bin for a slice that has no reference. */
 static void add_to_backlog(struct tally *tally, const struct slice *slice)
 {
-	backlog_add(&tally->postponed->backlog, slice->seen);
+	postponed_add(tally, slice->seen);
 	if (!tally->share.quota)
 		return;
 	track_add(&tally->track, slice->seen, NAN, work_of(tally, slice));
 	tally->share.slices++;
 }
 
-static gboolean must_catch_up(const struct tally *tally)
-{
-	return tally->postponed->expanded || backlog_is_full(&tally->postponed->backlog) ||
-	       (tally->share.quota && quota_is_due(&tally->share));
-}
-
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate)
 {
 	struct slice slice;
 
-	if (tally->postponed && must_catch_up(tally))
-		catch_up(tally);
+	if (tally->postponed && postponed_is_due(tally))
+		postponed_catch_up(tally);
 	tally->correlates = correlate;
 	slice = begin_slice(tally, seen);
 	add_times(tally, &slice);
@@ -451,68 +413,6 @@ void tally_end(struct tally *tally)
 {
 	tally->ended = TRUE;
 	spread_settle(&tally->spread);
-}
-
-static void add_again(const struct observation *seen, void *data)
-{
-	struct tally *tally = data;
-
-	tally_add(tally, seen, tally->correlates);
-}
-
-/* A new tally of one input's observations, none of which had earned a history. */
-static struct tally *replay(const struct tally *like, const struct postponed *part)
-{
-	struct quota spent = { .charged = G_MAXUINT };
-	struct tally *tally = tally_new(like->catalog, like->core);
-
-	tally->correlates = like->correlates;
-	tally->share.quota = like->share.quota ? &spent : NULL;
-	backlog_replay(&part->backlog, add_again, tally);
-	tally->share.quota = NULL;
-	for (const GSList *link = part->forgotten; link; link = link->next)
-		tally_forget(tally, GPOINTER_TO_UINT(link->data));
-	if (like->ended)
-		tally_end(tally);
-	return tally;
-}
-
-static void move_details(struct tally *to, struct tally *from)
-{
-	to->stretch = from->stretch;
-	to->spread = from->spread;
-	to->track = from->track;
-	to->events = from->events;
-	to->calls = from->calls;
-}
-
-/* These two change how a tally is stored and not what it holds, so they take a const one. */
-void tally_expand(const struct tally *tally)
-{
-	g_autofree struct tally *whole = NULL;
-
-	if (!tally->postponed || tally->postponed->expanded)
-		return;
-	whole = replay(tally, tally->postponed);
-	for (const struct postponed *part = tally->postponed->next; part; part = part->next) {
-		struct tally *other = replay(tally, part);
-
-		tally_merge(whole, other);
-		tally_free(other);
-	}
-	move_details((struct tally *)tally, whole);
-	tally->postponed->expanded = TRUE;
-}
-
-void tally_shrink(const struct tally *tally)
-{
-	struct tally bare = { .track = { .runs = tally->track.runs } };
-
-	if (!tally->postponed || !tally->postponed->expanded || !tally->ended)
-		return;
-	clear_details((struct tally *)tally);
-	move_details((struct tally *)tally, &bare);
-	tally->postponed->expanded = FALSE;
 }
 
 struct merger {
@@ -553,30 +453,11 @@ gboolean tally_can_pool(const struct tally *tally, const struct tally *other)
 					  tally->per == other->per;
 }
 
-static gboolean is_backlog_only(const struct tally *tally)
-{
-	return tally->postponed && !tally->postponed->expanded;
-}
-
-static void merge_backlogs(struct tally *tally, struct tally *other)
-{
-	struct postponed **end = &tally->postponed;
-
-	if (!is_backlog_only(tally) || !is_backlog_only(other)) {
-		catch_up(tally);
-		catch_up(other);
-		return;
-	}
-	while (*end)
-		end = &(*end)->next;
-	*end = g_steal_pointer(&other->postponed);
-}
-
 void tally_merge(struct tally *tally, struct tally *other)
 {
 	struct merger merger = { .tally = tally, .other = &other->track };
 
-	merge_backlogs(tally, other);
+	postponed_merge(tally, other);
 	merger.stretches = tally->track.place.stretch;
 	end_stretch(tally);
 	end_stretch(other);
@@ -613,7 +494,7 @@ static void take_total(void *id, void *value, void *tally)
 
 void tally_take_totals(struct tally *tally, const struct tally *whole)
 {
-	catch_up(tally);
+	postponed_catch_up(tally);
 	tally_expand(whole);
 	tally->omitted_ns[TALLY_NOT_SERVING] += tally_cpu_ns(whole) - tally_cpu_ns(tally);
 	tally->per = whole->per;

@@ -73,7 +73,7 @@ struct tally {
 	gboolean ended;
 	struct exposure exposure;
 	double latest_rate;	     /* the latest catalog_reference_rate() that was known */
-	struct postponed *postponed; /* or NULL: see tally_postpone() */
+	struct postponed *postponed; /* or NULL: see postponed.h */
 	/* The latest stretch of a steady rate, for the estimates. */
 	struct tally_stretch stretch;
 	struct spread spread;
@@ -88,16 +88,8 @@ struct tally {
 struct tally *tally_new(const struct catalog *catalog, const char *core);
 void tally_free(struct tally *tally);
 
-/*
- * Has a new tally keep its first observations in a backlog, to save memory. Its events, its spread
- * and the bins of its track are then worked out by tally_expand(), which the functions that need
- * them call. The results are the same.
- */
-void tally_postpone(struct tally *tally);
-void tally_expand(const struct tally *tally);
-
-/* Frees what tally_expand() can work out again. Pointers to its events become invalid. */
-void tally_shrink(const struct tally *tally);
+/* Frees its events, its spread and its track, but leaves the pointers to them. */
+void tally_clear_details(struct tally *tally);
 
 /* Adds to the totals and, if `correlate`, which never changes, to the correlations. */
 void tally_add(struct tally *tally, const struct observation *seen, gboolean correlate);

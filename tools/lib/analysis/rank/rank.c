@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/rank/rank.h"
 
+#include "model/postponed.h"
 #include "util/text.h"
 
 #include <math.h>

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "record/focus/subject.h"
 
+#include "model/postponed.h"
+
 #include <math.h>
 
 /* Slices that are mostly too brief to use, as a daemon's are, stay so. */

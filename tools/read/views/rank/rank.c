@@ -168,6 +168,7 @@ static gboolean is_worth_showing(const struct series_group *group, const struct 
 static gboolean prepare(struct study *study, GError **error)
 {
 	study->series->explain = TRUE;
+	study->series->sums_apart = TRUE;
 	return rank_metrics_prepare(error);
 }
 
