@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 CGROUPS = Path("/sys/fs/cgroup")
+WATCH = "appfp-read - --watch --metrics metrics --keep 30 -o kept"
 TENANTS_PER_SECOND = 16
 REQUESTS = 10
 SAMPLES = 12
@@ -50,7 +51,8 @@ def churn(watcher: int, seconds: float) -> list[int]:
         time.sleep(max(0, began + number / TENANTS_PER_SECOND - time.monotonic()))
         if time.monotonic() - began >= seconds * (len(sizes) + 1) / SAMPLES:
             sizes.append(kilobytes(watcher))
-            print(f"# {time.monotonic() - began:.0f} s, {number} tenants: {sizes[-1]} kB", flush=True)
+            print(f"# {time.monotonic() - began:.0f} s, {number} tenants: {sizes[-1]} kB",
+                  flush=True)
         if len(sizes) == SAMPLES:
             break
     return sizes
@@ -61,8 +63,7 @@ def main() -> None:
         mountpoint -q {CGROUPS} || mount -t cgroup2 none {CGROUPS}
         echo +cpu >{CGROUPS}/cgroup.subtree_control"""], check=True)
     with open("/dev/appfp", "rb") as device:
-        watcher = subprocess.Popen("appfp-read - --watch --metrics metrics --keep 30 -o kept".split(),
-                                   stdin=device, stdout=subprocess.DEVNULL)
+        watcher = subprocess.Popen(WATCH.split(), stdin=device, stdout=subprocess.DEVNULL)
     print("1..2", flush=True)
     sizes = churn(watcher.pid, 60 * float(os.environ["MINUTES"]))
     is_flat = sizes[-1] - sizes[SAMPLES // 2 - 1] <= MOST_GROWTH_KILOBYTES
