@@ -3,6 +3,6 @@
 #ifndef _UAPI_APPFP_VERSION_H
 #define _UAPI_APPFP_VERSION_H
 
-#define APPFP_VERSION "0.1.0"
+#define APPFP_VERSION "0.2.0"
 
 #endif
