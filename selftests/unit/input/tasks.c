@@ -94,11 +94,33 @@ static void test_forgets_after_a_loss(void)
 	churn(FALSE);
 }
 
+/* Threads that live on fill the tables too, and so change when those are crowded. */
+static void test_empty_cgroups_have_one_bound(void)
+{
+	guint forgotten = 0, most = 0;
+	struct trace trace = { 0 };
+	struct tasks *tasks = tasks_new(&trace, count_forgotten, &forgotten);
+
+	for (guint id = 1; id <= 700; id++)
+		define(tasks, 0, id, id, 0);
+	for (guint64 id = 1; id < 50000; id++) {
+		g_autoptr(GList) cgroups = id % 500 ? NULL : tasks_list_cgroups(tasks);
+
+		most = MAX(most, g_list_length(cgroups));
+		tasks_cgroup(tasks, id, id * TRACE_SECOND / 10);
+		tasks_sweep(tasks, id * TRACE_SECOND / 10);
+	}
+	g_assert_cmpuint(most, >, 15500);
+	g_assert_cmpuint(most, <=, 16384);
+	tasks_free(tasks, G_MAXINT64);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/tasks/family", test_family);
 	g_test_add_func("/tasks/forgets-the-dead", test_forgets_the_dead);
 	g_test_add_func("/tasks/forgets-after-a-loss", test_forgets_after_a_loss);
+	g_test_add_func("/tasks/empty-cgroups-have-one-bound", test_empty_cgroups_have_one_bound);
 	return g_test_run();
 }

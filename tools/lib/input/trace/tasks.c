@@ -29,6 +29,7 @@ struct tasks {
 	GHashTable *cgroups;
 	struct trace_thread *recent[RECENT]; /* by the low bits of the id; it spares most lookups */
 	guint crowd;
+	guint cgroup_crowd;
 	guint64 now;
 	guint64 loss; /* the time of the latest */
 	tasks_forget_fn *forget;
@@ -94,6 +95,7 @@ struct tasks *tasks_new(struct trace *trace, tasks_forget_fn *forget, void *data
 		.images = table_new(name_free),
 		.cgroups = table_new(name_free),
 		.crowd = TASKS_CROWD,
+		.cgroup_crowd = MOST_CGROUPS,
 		.forget = forget,
 		.data = data,
 	};
@@ -381,20 +383,27 @@ static gboolean is_unused(void *key, void *value, void *data)
 
 static guint population(const struct tasks *tasks)
 {
-	return g_hash_table_size(tasks->threads) + g_hash_table_size(tasks->images) +
-	       g_hash_table_size(tasks->cgroups);
+	return g_hash_table_size(tasks->threads) + g_hash_table_size(tasks->images);
+}
+
+/* A cgroup that stood empty is not named again when it is next used, so many are kept. */
+static void sweep_cgroups(struct tasks *tasks, guint64 now)
+{
+	if (g_hash_table_size(tasks->cgroups) < tasks->cgroup_crowd)
+		return;
+	tasks->now = now;
+	g_hash_table_foreach_remove(tasks->cgroups, is_unused, tasks);
+	tasks->cgroup_crowd = MAX(MOST_CGROUPS, 2 * g_hash_table_size(tasks->cgroups));
 }
 
 void tasks_sweep(struct tasks *tasks, guint64 now)
 {
+	sweep_cgroups(tasks, now);
 	if (population(tasks) < tasks->crowd)
 		return;
 	tasks->now = now;
 	forget_threads(tasks, FALSE);
 	g_hash_table_foreach_remove(tasks->images, is_unused, tasks);
-	/* A cgroup that stood empty is not named again when it is next used, so few are dropped. */
-	if (g_hash_table_size(tasks->cgroups) >= MOST_CGROUPS)
-		g_hash_table_foreach_remove(tasks->cgroups, is_unused, tasks);
 	tasks->crowd = MAX(TASKS_CROWD, 2 * population(tasks));
 }
 
