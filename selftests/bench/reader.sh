@@ -18,8 +18,8 @@ TRIES=${TRIES:-3}
 GENERATOR=.build/selftests/bench/simulated/traces
 
 build_release() {
-	git -C "$top" archive $RELEASE | tar -x
-	submake BIN=.build/bin .build/bin/appfp-read $GENERATOR
+	git -C "$top" archive "$RELEASE" | tar -x
+	submake BIN=.build/bin .build/bin/appfp-read "$GENERATOR"
 }
 
 # generate SHAPE MEGABYTES [TREE]: writes the file `trace`, and sets $slices.

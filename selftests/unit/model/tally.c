@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/tally.h"
+#include "model/postponed.h"
 
 #include <math.h>
 
