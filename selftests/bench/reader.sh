@@ -17,6 +17,7 @@ MOST_DIFF_TIMES=2
 TRIES=${TRIES:-3}
 GENERATOR=.build/selftests/bench/simulated/traces
 
+# shellcheck disable=SC2317 # entry calls it.
 build_release() {
 	git -C "$top" archive "$RELEASE" | tar -x
 	submake BIN=.build/bin .build/bin/appfp-read "$GENERATOR"
