@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Held while an array of events may move. */
-G_LOCK_DEFINE_STATIC(events);
-
 static void event_free(void *data)
 {
 	struct catalog_event *event = data;
@@ -35,6 +32,7 @@ void catalog_free(struct catalog *catalog)
 {
 	g_hash_table_unref(catalog->by_name);
 	g_ptr_array_unref(catalog->events);
+	g_slist_free(catalog->clock_ids);
 	g_free(catalog->reference);
 	g_free(catalog->remedy);
 	g_free(catalog->for_servers);
@@ -61,9 +59,10 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 		.cycles = kind == CATALOG_COUNTER ? cycles_kind(name) : CYCLES_NONE,
 	};
 	catalog->has_cycles |= event->cycles != CYCLES_NONE;
-	G_LOCK(events);
 	g_ptr_array_add(catalog->events, event);
-	G_UNLOCK(events);
+	if (kind == CATALOG_CLOCK)
+		catalog->clock_ids = g_slist_prepend(catalog->clock_ids,
+						     GUINT_TO_POINTER(event->id));
 	g_hash_table_insert(catalog->by_name, event->name, event);
 	if (!catalog->user_share && g_str_equal(name, catalog->reference))
 		catalog->reference_id = event->id;
@@ -78,12 +77,7 @@ struct catalog_event *catalog_add(struct catalog *catalog, const char *name, enu
 
 gboolean catalog_is_clock(const struct catalog *catalog, guint id)
 {
-	enum catalog_kind kind;
-
-	G_LOCK(events);
-	kind = catalog_event(catalog, id)->kind;
-	G_UNLOCK(events);
-	return kind == CATALOG_CLOCK;
+	return g_slist_find(catalog->clock_ids, GUINT_TO_POINTER(id)) != NULL;
 }
 
 const struct catalog *catalog_for_servers(struct catalog *catalog)

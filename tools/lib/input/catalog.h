@@ -47,6 +47,7 @@ struct catalog {
 	guint syscalls_id;
 	guint faults_id;
 	guint replies_id;
+	GSList *clock_ids;
 	gboolean has_cycles; /* some event counts them */
 	GPtrArray *events;   /* by id */
 	GHashTable *by_name;
