@@ -8,7 +8,7 @@
 #define BATCH_BYTES (256 << 10)
 #define BATCHES 4
 /* A thread would save fewer observations no time. */
-#define TAKEN_AT_ONCE 4096
+#define LEAST_FOR_A_THREAD 4096
 
 /* Its counts follow it, and then what they stand for. */
 struct item {
@@ -108,14 +108,13 @@ static void add_to_batch(struct relay *relay, void *owner, const struct observat
 					       stands_for);
 }
 
-void relay_add(struct relay *relay, void *owner, const struct observation *seen)
+gboolean relay_offer(struct relay *relay, void *owner, const struct observation *seen)
 {
-	if (++relay->count == TAKEN_AT_ONCE && g_get_num_processors() > 1)
+	if (++relay->count == LEAST_FOR_A_THREAD && g_get_num_processors() > 1)
 		start_thread(relay);
 	if (relay->thread)
 		add_to_batch(relay, owner, seen);
-	else
-		relay->take(owner, seen, relay->data);
+	return relay->thread != NULL;
 }
 
 void relay_finish(struct relay *relay)

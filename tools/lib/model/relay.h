@@ -7,14 +7,14 @@
 
 struct relay;
 
-/*
- * `take` gets each observation in order, one at a time. It runs on the caller's thread if there are
- * few of them, if there is only one CPU, or if no thread can be started.
- */
+/* On the second thread, `take` gets the observations that the relay has accepted, in order. */
 struct relay *relay_new(observation_fn *take, void *data);
 
-/* It copies the observation. */
-void relay_add(struct relay *relay, void *owner, const struct observation *seen);
+/*
+ * Copies the observation, or returns FALSE and leaves it to the caller: while there have been few,
+ * if there is only one CPU, or if no thread can be started. Once it has accepted one, it accepts all.
+ */
+gboolean relay_offer(struct relay *relay, void *owner, const struct observation *seen);
 
 /* Waits until `take` has had them all, and frees the relay. */
 void relay_finish(struct relay *relay);

@@ -279,9 +279,7 @@ static void take(void *owner, const struct observation *seen, void *data)
 	struct series *series = data;
 
 	silence_add(&series->silence, group->catalog, seen);
-	if (series->relay)
-		relay_add(series->relay, group, seen);
-	else
+	if (!series->relay || !relay_offer(series->relay, group, seen))
 		add_to_group(group, seen, (void *)series->for_servers);
 	if (series->keep_runs)
 		add_to_run(series, group, seen);
