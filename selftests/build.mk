@@ -49,8 +49,11 @@ $(MODULE_PROGRAMS) $(CHECK_HARDWARE): %: %.o $(call objects,selftests/module/sup
 $(WORKLOADS): %: %.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -pthread -Wl,--as-needed -lm
 
+INTERNING := $(call objects,selftests/fuzz/interning.c)
+$(BIN)/appfp-read: $(if $(findstring -fsanitize=address,$(CFLAGS)),$(INTERNING))
+
 # Only selftests/fuzz/run builds these, with clang and its own O.
-FUZZ_SUPPORT := $(call objects,selftests/fuzz/interning.c selftests/fuzz/mutate.c)
+FUZZ_SUPPORT := $(INTERNING) $(call objects,selftests/fuzz/mutate.c)
 FUZZERS := $(filter-out $(FUZZ_SUPPORT:.o=),$(call programs,selftests/fuzz/*.c))
 $(O)/selftests/fuzz/events: $(O)/selftests/unit/support/fake_sources.o
 $(O)/selftests/fuzz/reader: $(READER:%/read/main.o=%/read/renamed.o)

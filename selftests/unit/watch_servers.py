@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """appfp-read --watch on servers: a planted cause is named, and a change of load is not."""
 import json
-import os
 import random
 import shlex
 import struct
@@ -12,7 +11,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from support.traces import MS, START, Trace, as_csv, read, run_tests, text
 from support.waits import CALL, FLOCK, QUOTA, Wait, disk, neighbour, peer
@@ -286,9 +284,7 @@ def test_throttled_jobs_take_no_memory_and_leave_a_server_its_name() -> None:
 
     many = throttled_after(40000)
     assert peak_kilobytes(many) < peak_kilobytes(throttled_after(24000)) + 1500
-    # GLib leaks its table of interned names on purpose, each time that the table grows.
-    with mock.patch.dict(os.environ, LSAN_OPTIONS="detect_leaks=0"):
-        assert findings(many) == [("slow", "throttled", UNIT)]
+    assert findings(many) == [("slow", "throttled", UNIT)]
 
 
 def test_the_folder_is_optional() -> None:
