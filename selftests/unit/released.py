@@ -16,7 +16,7 @@ from typing import Any
 
 from support.traces import run_tests
 
-RELEASES = sorted(Path(__file__).resolve().parent.glob("release-*"))
+RELEASES = [Path(__file__).resolve().parent / f"release-{number}" for number in ("0.1.0", "0.2.0")]
 
 
 def output(path: Path, *options: str) -> str:
