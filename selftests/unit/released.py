@@ -3,17 +3,19 @@
 """Traces and a fingerprint that each release wrote still open whole, and mean the same.
 
 "scripts/store-traces release" made them. The truth is in that script, and in the totals that the
-Intel model's "drive" printed.
+workloads printed.
 """
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from stored import check_errands
 from support.traces import run_tests
 
 RELEASES = [Path(__file__).resolve().parent / f"release-{number}" for number in ("0.1.0", "0.2.0")]
@@ -40,11 +42,11 @@ def driven(path: Path, event: str) -> list[int]:
 
 
 def test_each_trace_opens_whole(release: Path) -> None:
-    for name in "marks.bin", "hotspot.bin.zst", "repeat.bin.zst", "another.bin.zst":
-        summary = view(release / name)
+    for path in release / "marks.bin", *release.glob("*.bin.zst"):
+        summary = view(path)
         described, = summary["inputs"]
         assert (summary["lost"], summary["damaged"], described["unreadable"]) == (0, 0, None)
-        assert described["stopped"] and not described["cut_bytes"]
+        assert described["stopped"] == (path.name != "machine.bin.zst") and not described["cut_bytes"]
 
 
 def test_marks_keep_their_kind_and_their_place_among_the_programs(release: Path) -> None:
@@ -71,13 +73,31 @@ def test_samples_of_the_clock_keep_their_file(release: Path) -> None:
     assert 95 <= files.count("/appfp/bin/hotspot") <= len(files) <= 110
 
 
-def test_the_time_keeps_its_cause(release: Path) -> None:
-    program, = view(release / "hotspot.bin.zst", "--rank")["programs"]
-    if release.name == "release-0.1.0":
-        assert program["causes"] == []
-    else:
-        assert program["causes"][0]["kind"] == "code"
-        assert abs(program["causes"][0]["ns"] / 200e6 - 1) < 0.05
+def test_since_0_2_0_the_time_keeps_its_cause(release: Path) -> None:
+    """nested computes for 200 ms in each of three places, and sleeps 20 times."""
+    for name in "stacks", "machine":
+        program, = view(release / f"{name}.bin.zst", "--rank", "--program", "nested")["programs"]
+        code, sleep, *_ = program["causes"]
+        napped_ns = 1000 * int((release / f"{name}.txt").read_text().split()[1])
+        assert code["kind"] == "code" and abs(code["ns"] / 600e6 - 1) < 0.02
+        assert (sleep["kind"], sleep["call"], sleep["count"]) == ("sleep", "clock_nanosleep", 20)
+        assert 200e6 <= sleep["ns"] <= napped_ns
+
+
+def test_since_0_2_0_stacks_keep_their_depth_and_their_time(release: Path) -> None:
+    """The names of user functions depend on the files that are at hand, so only depth is compared."""
+    lines = [line.rsplit(" ", 1) for line in output(release / "stacks.bin.zst", "--stacks").splitlines()]
+    longest = sorted(lines, key=lambda line: -int(line[1]))[:4]
+    assert all(abs(int(us) / 200e3 - 1) < 0.02 and stack.count(";") >= 4 for stack, us in longest)
+    assert sum(bool(re.search(r";do_nanosleep;.*;\[sleep]$", stack)) for stack, _ in longest) == 1
+
+
+def test_since_0_2_0_discovery_keeps_its_bytes_and_its_changes(release: Path) -> None:
+    check_errands(view(release / "discover.bin.zst", "--graph"))
+    changes = view(release / "discover.bin.zst", "--changes")["changes"]
+    assert {(change["action"], change["path"]) for change in changes if change["kind"] != "tcp"} == {
+        ("executed", "/appfp/bin/errands"), ("created", "/tmp/ledger"), ("written", "/tmp/ledger"),
+        ("listened", "/tmp/counter"), ("connected", "/tmp/counter")}
 
 
 def test_repeated_runs_are_one_program(release: Path) -> None:
@@ -103,5 +123,6 @@ def test_the_fingerprint_names_another_run_and_no_other_program(release: Path) -
 
 
 if __name__ == "__main__":
-    sys.exit(run_tests({f"{name} ({release.name})": partial(test, release) for release in RELEASES
-                        for name, test in globals().items() if name.startswith("test_")}))
+    sys.exit(run_tests({f"{name} ({release.name})": partial(test, release)
+                        for name, test in globals().items() if name.startswith("test_")
+                        for release in (RELEASES[1:] if "since_0_2_0" in name else RELEASES)}))

@@ -66,18 +66,22 @@ def test_with_no_pmu_the_faults_are_counted_and_ranked() -> None:
     assert abs(whole["events"][0]["r"] - -0.887) < 0.01
 
 
-def test_discovery_has_each_errand() -> None:
-    graph = view("discover.bin", "--graph")
+def check_errands(graph: Any) -> None:
     assert graph["complete"]
-    assert sorted((p["name"], p["joined_by"]) for p in graph["processes"]) == [
-        ("errands", "fork"), ("errands", "fork"), ("sh", "root"), ("sleep", "signal"),
-        ("storms", "fork")]
     objects = {item["id"]: item for item in graph["objects"]}
     moved = {(objects[edge["object"]]["kind"], edge["read_bytes"], edge["written_bytes"])
              for edge in graph["edges"]}
     assert moved >= {("file", 0, 1234), ("pipe", 0, 2345), ("pipe", 2345, 0), ("shm", 0, 0),
                      ("socket", 345, 345), ("socket", 456, 456)}
     assert by_name(objects.values())["/tmp/ledger"]["kind"] == "file"
+
+
+def test_discovery_has_each_errand() -> None:
+    graph = view("discover.bin", "--graph")
+    check_errands(graph)
+    assert sorted((p["name"], p["joined_by"]) for p in graph["processes"]) == [
+        ("errands", "fork"), ("errands", "fork"), ("sh", "root"), ("sleep", "signal"),
+        ("storms", "fork")]
     calls = view("discover.bin", "--program", "errands")["programs"][0]["totals"]
     assert (calls["syscalls:sched_yield"], calls["syscalls:flock"]) == (17, 1)
 
