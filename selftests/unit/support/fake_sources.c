@@ -75,7 +75,7 @@ const char *fake_file(const char *name, const char *text)
 	g_snprintf(path, sizeof(path), "%s/%s", root, name);
 	directory = g_path_get_dirname(path);
 	g_assert_no_errno(g_mkdir_with_parents(directory, 0700));
-	g_assert_true(g_file_set_contents_full(path, text, -1, 0, 0600, NULL));
+	g_assert_true(g_file_set_contents(path, text, -1, NULL));
 	return path;
 }
 
