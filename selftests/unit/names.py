@@ -193,6 +193,12 @@ def test_damaged_binary_is_survived() -> None:
         assert len(Sampled(os.path.abspath("damaged.so"), addresses).rows()) == len(addresses), lap
 
 
+def test_object_file_in_the_place_of_a_binary_is_survived() -> None:
+    """Its first section is at address 0, for which libdw asks its caller."""
+    shell("g++ -g -r -Wl,--build-id=0x12345678 shop.cc -o object.o")
+    assert Sampled(os.path.abspath("object.o"), [0x100]).top() == [(None, 1)]
+
+
 def test_kernel_and_module_places() -> None:
     trace = Sampled("")
     trace.function(IN_KERNEL, 1 << 32, 0x80, b"vfs_read")

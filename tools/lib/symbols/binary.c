@@ -54,6 +54,14 @@ static int find_debug_file(Dwfl_Module *module, void **data, const char *module_
 	return files_find_debug(binary->path, link, binary->build_id, binary->directory);
 }
 
+/* libdw asks this of a relocatable object, which no program has mapped. */
+static int find_no_section(Dwfl_Module *module, void **data, const char *module_name,
+			   Dwarf_Addr base, const char *name, GElf_Word index,
+			   const GElf_Shdr *header, Dwarf_Addr *address)
+{
+	return -1;
+}
+
 static const char *without_version(struct binary *binary, const char *name)
 {
 	const char *version = strchr(name + 1, '@');
@@ -114,7 +122,8 @@ static void list_stubs(struct binary *binary)
 /* Takes the descriptor over. */
 static bool load(struct binary *binary, int fd)
 {
-	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_debug_file };
+	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_debug_file,
+						  .section_address = find_no_section };
 	void **data;
 
 	binary->dwfl = dwfl_begin(&callbacks);
