@@ -46,7 +46,8 @@ def test_each_trace_opens_whole(release: Path) -> None:
         summary = view(path)
         described, = summary["inputs"]
         assert (summary["lost"], summary["damaged"], described["unreadable"]) == (0, 0, None)
-        assert described["stopped"] == (path.name != "machine.bin.zst") and not described["cut_bytes"]
+        assert described["stopped"] == (path.name != "machine.bin.zst")
+        assert not described["cut_bytes"]
 
 
 def test_marks_keep_their_kind_and_their_place_among_the_programs(release: Path) -> None:
@@ -85,8 +86,9 @@ def test_since_0_2_0_the_time_keeps_its_cause(release: Path) -> None:
 
 
 def test_since_0_2_0_stacks_keep_their_depth_and_their_time(release: Path) -> None:
-    """The names of user functions depend on the files that are at hand, so only depth is compared."""
-    lines = [line.rsplit(" ", 1) for line in output(release / "stacks.bin.zst", "--stacks").splitlines()]
+    """User functions' names depend on the files that are at hand, so only depth is compared."""
+    folded = output(release / "stacks.bin.zst", "--stacks")
+    lines = [line.rsplit(" ", 1) for line in folded.splitlines()]
     longest = sorted(lines, key=lambda line: -int(line[1]))[:4]
     assert all(abs(int(us) / 200e3 - 1) < 0.02 and stack.count(";") >= 4 for stack, us in longest)
     assert sum(bool(re.search(r";do_nanosleep;.*;\[sleep]$", stack)) for stack, _ in longest) == 1
@@ -95,7 +97,7 @@ def test_since_0_2_0_stacks_keep_their_depth_and_their_time(release: Path) -> No
 def test_since_0_2_0_discovery_keeps_its_bytes_and_its_changes(release: Path) -> None:
     check_errands(view(release / "discover.bin.zst", "--graph"))
     changes = view(release / "discover.bin.zst", "--changes")["changes"]
-    assert {(change["action"], change["path"]) for change in changes if change["kind"] != "tcp"} == {
+    assert {(row["action"], row["path"]) for row in changes if row["kind"] != "tcp"} == {
         ("executed", "/appfp/bin/errands"), ("created", "/tmp/ledger"), ("written", "/tmp/ledger"),
         ("listened", "/tmp/counter"), ("connected", "/tmp/counter")}
 
