@@ -49,7 +49,7 @@ speed() {
 	awk "BEGIN { print $slices / $1 / 1e6 }"
 }
 
-# Each release reads its own format. The shape `default` has causes, which 0.1.0 did not record.
+# Each release reads its own format. 0.1.0 has no shape `default`, so `cpus` stands in for it.
 part_rank() {
 	local release before
 
@@ -57,16 +57,13 @@ part_rank() {
 	echo "Millions of slices a second on $size MB, the same for a second of CPU time, and MB of memory:"
 	printf '%-10s %7s %7s %7s %7s\n' Trace 0.1.0 --rank 'By CPU' Memory
 	for shape in ${SHAPES:-rotating no-pmu cpus processes programs default}; do
-		before=0
-		if [[ $shape != default ]]; then
-			generate "$shape" "$size" "$release"
-			measure "$release/.build/bin/appfp-read" trace --rank
-			before=$(speed "$seconds")
-		fi
+		generate "${shape/default/cpus}" "$size" "$release"
+		measure "$release/.build/bin/appfp-read" trace --rank
+		before=$(speed "$seconds")
 		generate "$shape" "$size"
 		measure "$reader" trace --rank
 		printf '%-10s %7.2f %7.2f %7.2f %7.0f' "$shape" "$before" "$(speed "$seconds")" \
-			"$(speed "$cpu_seconds")" "$mb" | sed 's/ 0\.00/    -/'
+			"$(speed "$cpu_seconds")" "$mb"
 		miss "$(speed "$seconds") < $LEAST_SPEED * $before" 'too slow'
 		miss "$mb >= $MOST_MB" 'too large'
 		echo
