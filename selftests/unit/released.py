@@ -42,11 +42,14 @@ def driven(path: Path, event: str) -> list[int]:
 
 
 def test_each_trace_opens_whole(release: Path) -> None:
-    for path in release / "marks.bin", *release.glob("*.bin.zst"):
-        summary = view(path)
+    names = ["marks.bin", "hotspot.bin.zst", "repeat.bin.zst", "another.bin.zst"]
+    if release.name != "release-0.1.0":
+        names += ["stacks.bin.zst", "machine.bin.zst", "discover.bin.zst"]
+    for name in names:
+        summary = view(release / name)
         described, = summary["inputs"]
         assert (summary["lost"], summary["damaged"], described["unreadable"]) == (0, 0, None)
-        assert described["stopped"] == (path.name != "machine.bin.zst")
+        assert described["stopped"] == (name != "machine.bin.zst")
         assert not described["cut_bytes"]
 
 
@@ -72,6 +75,15 @@ def test_samples_of_the_clock_keep_their_file(release: Path) -> None:
     files = [sample["file"] for sample in rows(release / "hotspot.bin.zst", "--samples")]
     # The program computes for 200 ms, and is sampled every 2 ms.
     assert 95 <= files.count("/appfp/bin/hotspot") <= len(files) <= 110
+
+
+def test_with_chosen_events_the_time_is_split_by_ticks(release: Path) -> None:
+    program, = view(release / "hotspot.bin.zst", "--rank")["programs"]
+    if release.name == "release-0.1.0":
+        assert program["causes"] == []
+    else:
+        assert program["causes"][0]["kind"] == "code"
+        assert abs(program["causes"][0]["ns"] / 200e6 - 1) < 0.05
 
 
 def test_since_0_2_0_the_time_keeps_its_cause(release: Path) -> None:
