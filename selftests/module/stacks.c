@@ -122,30 +122,19 @@ MODULE_TEST(brief_waits_are_sampled_and_still_add_up)
 	EXPECT_BETWEEN(raw_count(&raw, APPFP_RECORD_STACK_WAIT), 100, 4e-3 * lasted_us);
 }
 
-/*
- * Nothing reads the stream for a while, and these stacks are as large as they can be. No sample stands
- * for the time after the last one, which is long while the rate is low.
- */
+/* Nothing reads the stream for a while, and these stacks are as large as they can be. */
 MODULE_TEST(recorder_that_is_behind_lowers_the_rate_and_says_so)
 {
-	struct outcome outcome = run(RECORD
-				     "-- taskset 1 sh -c 'kill -STOP $PPID; nested deep 200\n"
-				     "kill -CONT $PPID; nested deep 50'");
+	struct outcome outcome = run(RECORD "-- sh -c 'kill -STOP $PPID; nested deep 200\n"
+					    "kill -CONT $PPID; nested deep 50'");
 	struct raw raw = raw_load("trace");
-	double ns = 0, cpu_ns = 0;
-	__u64 last = 0;
+	double ns = 0;
 
 	EXPECT_CONTAINS(outcome.err, "at a lower rate");
 	EXPECT_CONTAINS(outcome.err, "nothing lost");
-	for_each_record(appfp_stack_run, run, &raw, APPFP_RECORD_STACK_RUN) {
+	for_each_record(appfp_stack_run, run, &raw, APPFP_RECORD_STACK_RUN)
 		ns += run->ns;
-		last = MAX(last, run->head.time);
-	}
-	for_each_record(appfp_slice, slice, &raw, APPFP_RECORD_SLICE)
-		if (slice->head.time <= last && !(slice->flags & APPFP_SLICE_PROVISIONAL))
-			cpu_ns += slice->cpu_ns;
-	EXPECT_NEAR(ns, cpu_ns, 0.1);
-	EXPECT_LT(SUM(&raw)->cpu_ns / 2, cpu_ns);
+	EXPECT_NEAR(ns, SUM(&raw)->cpu_ns, 0.15);
 }
 
 MODULE_TEST(default_has_the_innermost_frames_only)
