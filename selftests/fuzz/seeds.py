@@ -106,6 +106,14 @@ def traces_of_views() -> list[Trace]:
             timeline.family()]
 
 
+def once_failed() -> list[bytes]:
+    """Only clang's sanitizer sees what went wrong with these, so no unit test can keep them."""
+    cpu_first = Trace(EVENTS)
+    del cpu_first.data[16:]
+    cpu_first.record(4, bytes(72))
+    return [cpu_first.data]
+
+
 def write(name: str, data: bytes) -> None:
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(data)
@@ -119,7 +127,7 @@ def main() -> None:
     seeds = {
         "trace": [counted.data, calling.data, command(4).data, stacked.data, *stored("*.bin"),
                   packed(calling.data), packed(stacked.data), *map(packed, stored("[dr]*.bin")),
-                  *views, *map(packed, views)],
+                  *views, *map(packed, views), *once_failed()],
         "compressed": [compressed(counted.data), compressed(calling.data, "--no-check"),
                        compressed(perf_output(PERF_FORMS[1]), "--no-check"),
                        compressed(prints[1], "--no-check"), *stored("*.zst")],

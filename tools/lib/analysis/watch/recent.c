@@ -179,7 +179,7 @@ struct recent *recent_new(const struct trace *trace, struct decoder *decoder, gu
 	*recent = (struct recent){
 		.trace = trace,
 		.keep_ns = keep_ns,
-		.head = g_byte_array_new(),
+		.head = g_byte_array_sized_new(APPFP_RECORD_MAX),
 		.past = trace_new(),
 	};
 	recent->tasks = tasks_new(recent->past, forget_nothing, NULL);
