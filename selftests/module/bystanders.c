@@ -59,7 +59,10 @@ static unsigned long await_calls(void)
 	return *made - before - 1;
 }
 
-/* It keeps a CPU to itself, since a task that leaves its CPU is back on the slow path anyway. */
+/*
+ * It keeps a CPU to itself, since a task that leaves its CPU is back on the slow path anyway. On
+ * PREEMPT_RT that would starve the threads of RCU and of the timers, and hang the kernel.
+ */
 static pid_t start_caller(void)
 {
 	int first = usable_cpu(0), second = usable_cpu(1);
@@ -70,7 +73,8 @@ static pid_t start_caller(void)
 	CHECK(caller >= 0);
 	if (!caller) {
 		pin_to_cpu(second);
-		CHECK(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }));
+		if (!is_realtime())
+			CHECK(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }));
 		for (;;)
 			make_calls();
 	}
@@ -165,6 +169,7 @@ MODULE_TEST(perf_sees_a_running_task_though_kprobes_are_switched_off)
 
 	REQUIRE(usable_cpus() > 1, "needs two CPUs");
 	REQUIRE(!access(KPROBES, W_OK), "needs debugfs");
+	REQUIRE(!is_realtime(), "on PREEMPT_RT the caller cannot keep its CPU");
 	recorder = record_another();
 	for (int try = 0; try < 10 && !seen; try++)
 		seen = is_seen_with_no_kprobes();
