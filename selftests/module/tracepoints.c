@@ -46,10 +46,14 @@ static void expect_perfs_counts(struct __test_metadata *_metadata, const char *n
 	}
 }
 
+/*
+ * perf drops a hit that comes while it counts another in the same context. On PREEMPT_RT the end of
+ * an interrupt wakes a thread in the task's context, so wakings have a recording to themselves.
+ */
 MODULE_TEST(pages_and_wakings_have_perfs_counts)
 {
-	expect_perfs_counts(_metadata, "kmem:mm_page_alloc,sched:sched_waking",
-			    "load forks; load renames");
+	expect_perfs_counts(_metadata, "kmem:mm_page_alloc", "load forks; load renames");
+	expect_perfs_counts(_metadata, "sched:sched_waking", "load forks; load renames");
 #ifdef __x86_64__
 	expect_perfs_counts(_metadata, "exceptions:page_fault_kernel,tlb:tlb_flush", "load forks");
 #endif
