@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "symbols/demangle.h"
 
+#include <fnmatch.h>
 #include <glib.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -17,6 +18,9 @@
 /* A symbol can refer to its own parts, so that a few hundred bytes stand for terabytes. */
 #define LONGEST_NAME 16384
 #define MOST_CPU_US 50000
+/* These also match some plain names and hashes. Only Rust's newer symbols have either. */
+#define MAYBE_PUNYCODE "_R*u[0-9]*"
+#define MAYBE_LONG_BINDER "_R*[DF]G[!_][!_]*"
 
 struct output {
 	size_t length;
@@ -44,17 +48,35 @@ static void append(const char *text, size_t length, void *data)
 	output->length += length;
 }
 
+static void start_timer(void)
+{
+	struct sigaction action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
+
+	sigaction(SIGVTALRM, &action, NULL);
+	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = MOST_CPU_US }, NULL);
+}
+
 /*
  * libiberty walks all of a pack expansion before it prints any, so only a timer can stop that. Its
  * C++ demangler neither allocates nor locks, and may be left at any point.
  */
 static int demangle_cplus(const char *symbol, int options, demangle_callbackref take, void *data)
 {
-	struct sigaction action = { .sa_handler = give_up, .sa_flags = SA_NODEFER };
-
-	sigaction(SIGVTALRM, &action, NULL);
-	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = MOST_CPU_US }, NULL);
+	start_timer();
 	return cplus_demangle_v3_callback(symbol, options, take, data);
+}
+
+/*
+ * libiberty counts through a binder's lifetimes even where it prints nothing. It allocates for a name
+ * in Punycode, which the timer must not interrupt, so a symbol that may have both is not tried.
+ */
+static int demangle_rust(const char *symbol, int options, demangle_callbackref take, void *data)
+{
+	if (fnmatch(MAYBE_PUNYCODE, symbol, 0) == FNM_NOMATCH)
+		start_timer();
+	else if (fnmatch(MAYBE_LONG_BINDER, symbol, 0) != FNM_NOMATCH)
+		return 0;
+	return rust_demangle_callback(symbol, options, take, data);
 }
 
 static bool run(demangler_fn *demangler, const char *symbol, int options, struct output *output)
@@ -66,18 +88,18 @@ static bool run(demangler_fn *demangler, const char *symbol, int options, struct
 	} else {
 		output->length = 0;
 	}
-	if (demangler == demangle_cplus)
-		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
+	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
 	return output->length;
 }
 
 char *demangle(const char *symbol, bool parameters)
 {
 	int options = parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS;
+	bool is_mangled = g_str_has_prefix(symbol, "_R") || g_str_has_prefix(symbol, "_Z");
 	struct output output;
 
 	/* Rust's older symbols are valid C++ too, so Rust has the first try. */
-	if (run(rust_demangle_callback, symbol, options, &output) ||
+	if ((is_mangled && run(demangle_rust, symbol, options, &output)) ||
 	    (g_str_has_prefix(symbol, "_Z") && run(demangle_cplus, symbol, options, &output)))
 		return g_strndup(output.text, output.length);
 	return g_strdup(symbol);

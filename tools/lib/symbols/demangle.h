@@ -7,8 +7,8 @@
 
 /*
  * Returns the name, which the caller frees with g_free(). With `parameters`, a C++ name has their
- * types. A symbol that is not mangled, or whose name would be absurdly long, comes back as it is.
- * It takes over SIGVTALRM, and is for one thread only.
+ * types. A symbol that is not mangled, or that could take absurdly much room or time, comes back as
+ * it is. It takes over SIGVTALRM, and is for one thread only.
  */
 char *demangle(const char *symbol, bool parameters);
 
