@@ -88,19 +88,23 @@ static bool run(demangler_fn *demangler, const char *symbol, int options, struct
 	} else {
 		output->length = 0;
 	}
-	setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
+	if (demangler != rust_demangle_callback)
+		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
 	return output->length;
 }
 
 char *demangle(const char *symbol, bool parameters)
 {
 	int options = parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS;
-	bool is_mangled = g_str_has_prefix(symbol, "_R") || g_str_has_prefix(symbol, "_Z");
 	struct output output;
+	bool done = false;
 
-	/* Rust's older symbols are valid C++ too, so Rust has the first try. */
-	if ((is_mangled && run(demangle_rust, symbol, options, &output)) ||
-	    (g_str_has_prefix(symbol, "_Z") && run(demangle_cplus, symbol, options, &output)))
-		return g_strndup(output.text, output.length);
-	return g_strdup(symbol);
+	if (g_str_has_prefix(symbol, "_R")) {
+		done = run(demangle_rust, symbol, options, &output);
+	} else if (g_str_has_prefix(symbol, "_Z")) {
+		/* Rust's older symbols are valid C++ too, so Rust has the first try. */
+		done = run(rust_demangle_callback, symbol, options, &output) ||
+		       run(demangle_cplus, symbol, options, &output);
+	}
+	return done ? g_strndup(output.text, output.length) : g_strdup(symbol);
 }
